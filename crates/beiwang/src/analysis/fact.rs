@@ -1,0 +1,121 @@
+//! Subject-action-object facts.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Entity, Span};
+use crate::Str;
+
+/// The subject of what users say of themselves.
+pub(crate) const SPEAKER: &str = "用户";
+
+/// Something that someone states, wants, plans or asks to have done.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Fact {
+    pub(crate) subject: Str,
+    pub(crate) action: Str,
+    pub(crate) attribute: Option<Str>,
+    pub(crate) object: Option<Str>,
+    pub(crate) negated: bool,
+    pub(crate) values: Vec<Entity>,
+    pub(crate) text: Str,
+    pub(crate) span: Span,
+    pub(crate) rule: Str,
+    /// The slot that it fills for its subject: `budget`, `book`, `allergy`, `power`.
+    #[serde(skip)]
+    pub(crate) slot: Str,
+    /// Which item of the slot it is about: the folded object with synonyms merged, or a device with
+    /// its room. It is empty in a single-valued slot, and when no object was named.
+    #[serde(skip)]
+    pub(crate) item: Str,
+    #[serde(skip)]
+    pub(crate) change: Change,
+    #[serde(skip)]
+    pub(crate) traits: Traits,
+}
+
+/// What a fact does to those already known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Change {
+    /// It takes the place of the fact with its subject, slot and item, whichever is negated.
+    #[default]
+    States,
+    /// It gives new values to an earlier fact, which it names by slot or item, or not at all:
+    /// 预约时间改成三点, 面试改到周二, 不是周二，是周四.
+    Corrects,
+    /// It ends the earlier facts that it names by slot or item: 包间取消吧, 我搬家了.
+    Retires,
+}
+
+/// What the packs say about keeping a fact.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Traits {
+    /// It belongs in the user's profile.
+    pub lasting: bool,
+    /// It is never crowded out of recall.
+    pub critical: bool,
+    /// Its line tells the model how often it was said.
+    pub counted: bool,
+    /// From the assistant it is a diagnosis or an opinion, and waits for a person's approval.
+    pub reviewed: bool,
+    pub sensitive: Option<Sensitivity>,
+}
+
+/// The sensitive kinds of PIPL article 28 that a fact can be of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Sensitivity {
+    Health,
+    Religion,
+    Identity,
+    Finance,
+    Movement,
+    Minor,
+}
+
+impl Fact {
+    /// 用户 for the speaker; otherwise a name, or a relation such as 女儿.
+    pub fn subject(&self) -> &str {
+        &self.subject
+    }
+
+    /// The canonical action, such as `purchase` or `book`.
+    pub fn action(&self) -> &str {
+        &self.action
+    }
+
+    /// The property that the object fills, such as 预算.
+    pub fn attribute(&self) -> Option<&str> {
+        self.attribute.as_deref()
+    }
+
+    /// The thing or the value, in the user's words.
+    pub fn object(&self) -> Option<&str> {
+        self.object.as_deref()
+    }
+
+    /// Whether the verb is denied.
+    pub fn negated(&self) -> bool {
+        self.negated
+    }
+
+    /// The times, amounts and places that belong to it.
+    pub fn values(&self) -> &[Entity] {
+        &self.values
+    }
+
+    /// The line that the model would see.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it was said.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// The rule that read it. Rule names may change between releases.
+    pub fn rule(&self) -> &str {
+        &self.rule
+    }
+}

@@ -1,0 +1,137 @@
+//! What the user tells the assistant: how to reply, and what to forget.
+
+use serde::{Deserialize, Serialize};
+
+use super::Span;
+use crate::Str;
+
+/// A demand on how the assistant replies.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Instruction {
+    pub(crate) group: Group,
+    pub(crate) value: Str,
+    pub(crate) effect: Effect,
+    pub(crate) once: bool,
+    pub(crate) text: Str,
+    pub(crate) span: Span,
+    pub(crate) rule: Str,
+    /// The folded slot within the group. It is empty where the group holds one value; for a ban it
+    /// is the thing without its verb, so that 可以给代码 lifts 不生成代码.
+    #[serde(skip)]
+    pub(crate) slot: Str,
+}
+
+/// What an [`Instruction`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Group {
+    /// The language of replies.
+    Language,
+    /// Something that replies must not do.
+    Prohibition,
+    /// A table, JSON, points.
+    OutputFormat,
+    /// How long replies are.
+    Length,
+    /// Tone or level.
+    Style,
+    /// Who the assistant plays.
+    Role,
+    /// What to call the user.
+    Address,
+    /// The subject to stay within.
+    Domain,
+    /// Any other standing demand.
+    Requirement,
+}
+
+/// Whether an [`Instruction`] begins or ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Effect {
+    /// It comes into force.
+    Set,
+    /// It no longer holds.
+    Lift,
+}
+
+impl Instruction {
+    /// What it is about.
+    pub fn group(&self) -> Group {
+        self.group
+    }
+
+    /// What is demanded or banned: 中文, 生成代码, 100字以内.
+    pub fn value(&self) -> &str {
+        &self.value
+    }
+
+    /// Whether it is set or lifted.
+    pub fn effect(&self) -> Effect {
+        self.effect
+    }
+
+    /// Whether it holds for this turn only.
+    pub fn once(&self) -> bool {
+        self.once
+    }
+
+    /// The imperative line that the model would see.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it was said.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// The rule that read it. Rule names may change between releases.
+    pub fn rule(&self) -> &str {
+        &self.rule
+    }
+
+    /// Whether the two speak of the same thing, so that one repeats, replaces or lifts the other.
+    pub(crate) fn shares_slot(&self, other: &Self) -> bool {
+        self.group == other.group && self.slot == other.slot
+    }
+}
+
+/// A request to forget.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Forget {
+    pub(crate) scope: Scope,
+    pub(crate) target: Option<Str>,
+    /// Whether it is about the person (关于我的一切) and not just this conversation.
+    #[serde(skip)]
+    pub(crate) whole_user: bool,
+}
+
+/// How much a [`Forget`] request covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Scope {
+    /// Everything.
+    All,
+    /// What matches the target.
+    Matching,
+    /// The standing instructions.
+    Instructions,
+    /// This message only.
+    Message,
+}
+
+impl Forget {
+    /// How much it covers.
+    pub fn scope(&self) -> Scope {
+        self.scope
+    }
+
+    /// What to forget, when the scope is [`Scope::Matching`].
+    pub fn target(&self) -> Option<&str> {
+        self.target.as_deref()
+    }
+}

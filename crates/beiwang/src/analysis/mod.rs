@@ -1,0 +1,104 @@
+//! What one message says. These types serialise to the JSON of `beiwang extract --jsonl`.
+
+mod entity;
+mod fact;
+mod instruction;
+mod pii;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Str;
+pub(crate) use entity::{Bounds, Period, Value};
+pub use entity::{Entity, EntityKind};
+pub use fact::Fact;
+pub(crate) use fact::{Change, SPEAKER, Sensitivity, Traits};
+pub use instruction::{Effect, Forget, Group, Instruction, Scope};
+pub use pii::{Pii, PiiKind};
+
+/// Everything that was understood of one message.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The text, with a placeholder for each personal identifier.
+    pub redacted: String,
+    /// The kinds and places of the identifiers that were dropped.
+    pub pii: Vec<Pii>,
+    /// People, organisations, places, references, times and amounts, in order.
+    pub entities: Vec<Entity>,
+    /// What is stated, wanted, planned or asked for.
+    pub facts: Vec<Fact>,
+    /// How the assistant is told to reply.
+    pub instructions: Vec<Instruction>,
+    /// Who the user is, what they study and what they need.
+    pub topics: Vec<Topic>,
+    /// A request to forget something.
+    pub forget: Option<Forget>,
+    /// Whether the message asks, orders or tells.
+    pub intent: Intent,
+    #[serde(skip)]
+    pub(crate) focus: Focus,
+}
+
+/// What a message is about, for recall and for the anchor line.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Focus {
+    /// Its key terms in the user's words, in order: 牛顿第二定律, 公式.
+    pub keywords: Vec<Str>,
+    /// The slots that its words point at: 住哪 points at the residence, 药 at the drugs.
+    pub slots: Vec<Str>,
+    /// Whether it points back at the turn before: 继续, 按上次说的.
+    pub points_back: bool,
+}
+
+/// A half-open range of code points in the caller's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Span(u32, u32);
+
+impl Span {
+    pub(crate) fn new(start: u32, end: u32) -> Self {
+        Self(start, end)
+    }
+
+    /// The first code point.
+    pub fn start(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The code point after the last.
+    pub fn end(self) -> usize {
+        self.1 as usize
+    }
+}
+
+/// A tagged phrase for the topic summary, such as `[学科]牛顿力学`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Topic {
+    pub(crate) tag: Str,
+    pub(crate) text: Str,
+}
+
+impl Topic {
+    /// 身份, 学科 or 需求, or a tag from a pack of your own.
+    pub fn tag(&self) -> &str {
+        &self.tag
+    }
+
+    /// The phrase, in the user's words.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+/// What a message does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Intent {
+    /// It asks.
+    Question,
+    /// It orders or requests.
+    Command,
+    /// It tells.
+    #[default]
+    Statement,
+}

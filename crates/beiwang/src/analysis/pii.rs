@@ -1,0 +1,42 @@
+//! The record that an identifier was dropped. It never holds the identifier.
+
+use serde::{Deserialize, Serialize};
+
+use super::Span;
+
+/// A personal identifier that was dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Pii {
+    /// What it was.
+    pub kind: PiiKind,
+    /// Where it stood.
+    pub span: Span,
+}
+
+/// The kinds of personal identifier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PiiKind {
+    /// A resident identity card number.
+    IdCard,
+    /// A bank card or account number.
+    BankCard,
+    /// A mobile or landline number.
+    Phone,
+    /// An e-mail address.
+    Email,
+    /// A password, verification code or API key.
+    Password,
+    /// A passport or travel permit number.
+    Passport,
+    /// A vehicle's plate.
+    Plate,
+    /// An address down to the door.
+    Address,
+    /// Fingerprint, face or voice data.
+    Biometric,
+    /// Any other run of six or more digits.
+    Digits,
+}

@@ -1,0 +1,28 @@
+//! What the user tells the assistant: how to reply, and what to forget.
+
+use std::ops::Range;
+
+use super::Parsed;
+use crate::lexicon::Lexicon;
+use crate::{Forget, Instruction, Result};
+
+#[derive(Debug, Default)]
+pub(super) struct Directions {
+    pub instructions: Vec<Instruction>,
+    pub forget: Option<Forget>,
+    /// The characters that were read as directions, which therefore state no fact.
+    pub claimed: Vec<Range<usize>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Instructions {}
+
+impl Instructions {
+    pub fn load(_lexicon: &Lexicon) -> Result<Self> {
+        Ok(Self {})
+    }
+
+    pub fn read(&self, _parsed: &Parsed) -> Directions {
+        Directions::default()
+    }
+}

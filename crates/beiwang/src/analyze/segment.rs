@@ -1,0 +1,105 @@
+//! Cuts a message into words: jieba's cut, corrected by the lexicon.
+//!
+//! Domain words stay out of jieba, where the first one added costs memory and speed. Its hidden
+//! Markov model stays off: it glues grammar words together, and caches users' words per thread.
+
+use std::ops::Range;
+
+use jieba_rs::Jieba;
+use once_cell::sync::Lazy;
+
+use super::Found;
+use super::token::{Pos, Token, stretches};
+use crate::lexicon::Hits;
+use crate::privacy::Redacted;
+use crate::text::{MASK, Text, is_han};
+
+pub(super) static JIEBA: Lazy<Jieba> = Lazy::new(Jieba::new);
+
+// The cheapest path wins. So few words beat many, the lexicon beats the dictionary, and cutting
+// into a dictionary word has to pay for itself.
+const LEXICON_WORD: u32 = 8;
+const DICTIONARY_WORD: u32 = 10;
+const FRAGMENT: u32 = 16;
+const NEW_BOUNDARY: u32 = 3;
+
+#[derive(Clone, Copy)]
+struct Step {
+    /// The dictionary word that covers the character here.
+    word: (u32, u32, Pos),
+    /// The cheapest way to reach this position, and where its last word starts.
+    cost: u32,
+    from: u32,
+}
+
+/// The tokens of `message`. They cover all of it, and each value is one token.
+pub(super) fn segment<'l>(message: &Redacted<'l>, values: &[Found]) -> Vec<Token<'l>> {
+    let (text, hits) = (message.text(), message.hits());
+    let mut tokens = Vec::with_capacity(text.len());
+    let mut steps = Vec::new();
+    let mut values = stretches(values).peekable();
+    let mut at = 0;
+    while at < text.len() {
+        let limit = values.peek().map_or(text.len(), |(range, _)| range.start);
+        let run = |test: fn(char) -> bool| at + text.chars()[at..limit].iter().take_while(|&&c| test(c)).count();
+        let (end, pos) = match text.char_at(at) {
+            _ if at == limit => values.next().map(|(range, pos)| (range.end, pos)).expect("a value starts here"),
+            c if is_han(c) || c.is_ascii_alphanumeric() => {
+                let end = run(|c| is_han(c) || c.is_ascii_alphanumeric());
+                cut(text, hits, at..end, &mut steps, &mut tokens);
+                at = end;
+                continue;
+            }
+            ' ' => (run(|c| c == ' '), Pos::Space),
+            MASK => (at + 1, Pos::Mask),
+            c if c.is_alphanumeric() => (run(|c| c.is_alphanumeric() && !is_han(c)), Pos::Latin),
+            _ => (at + 1, Pos::Mark),
+        };
+        tokens.push(Token::new(at..end, pos, hits));
+        at = end;
+    }
+    tokens
+}
+
+/// Cuts one run of Han characters, letters and digits.
+fn cut<'l>(text: &Text, hits: &Hits<'l>, run: Range<usize>, steps: &mut Vec<Step>, tokens: &mut Vec<Token<'l>>) {
+    let len = run.len();
+    steps.clear();
+    steps.reserve(len + 1);
+    for tag in JIEBA.tag(text.folded(run.clone()), false) {
+        let pos = if tag.word.is_ascii() { Pos::Latin } else { Pos::of_tag(tag.tag) };
+        steps.resize(tag.end, Step { word: (tag.start as u32, tag.end as u32, pos), cost: u32::MAX, from: 0 });
+    }
+    steps.push(Step { word: (len as u32, len as u32, Pos::Mark), cost: u32::MAX, from: 0 });
+    steps[0].cost = 0;
+    for from in 0..len {
+        let Step { word: (word_start, word_end, pos), cost, .. } = steps[from];
+        if cost == u32::MAX {
+            continue;
+        }
+        let mut reach = |to: usize, price: u32| {
+            let step = &mut steps[to];
+            let total = cost + price + if step.word.0 as usize == to { 0 } else { NEW_BOUNDARY };
+            if total < step.cost {
+                (step.cost, step.from) = (total, from as u32);
+            }
+        };
+        reach(word_end as usize, if word_start as usize == from { DICTIONARY_WORD } else { FRAGMENT });
+        if pos != Pos::Latin {
+            reach(from + 1, FRAGMENT);
+        }
+        for hit in hits.at(run.start + from).iter().filter(|hit| hit.word.whole && hit.end <= run.end) {
+            reach(hit.end - run.start, if hit.word.len > 1 { LEXICON_WORD } else { DICTIONARY_WORD });
+        }
+    }
+    let first = tokens.len();
+    let mut end = len;
+    while end > 0 {
+        let start = steps[end].from as usize;
+        let (word_start, word_end, pos) = steps[start].word;
+        let pos = if (word_start as usize, word_end as usize) == (start, end) { pos } else { Pos::Unknown };
+        tokens.push(Token::new(run.start + start..run.start + end, pos, hits));
+        end = start;
+    }
+    tokens[first..].reverse();
+}

@@ -1,0 +1,42 @@
+//! Word classes: the names by which rules ask for vocabulary.
+
+pub(crate) const MAX_CLASSES: usize = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Class(pub(super) u16);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ClassSet([u64; MAX_CLASSES / 64]);
+
+impl ClassSet {
+    pub fn insert(&mut self, class: Class) {
+        self.0[usize::from(class.0 / 64)] |= 1 << (class.0 % 64);
+    }
+
+    #[inline]
+    pub fn contains(&self, class: Class) -> bool {
+        self.0[usize::from(class.0) % MAX_CLASSES / 64] >> (class.0 % 64) & 1 == 1
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(mine, theirs)| *mine |= theirs);
+    }
+}
+
+/// Declares the classes that a stage needs, as a struct whose fields are looked up by name at load.
+macro_rules! classes {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident { $($class:ident),* $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Debug)]
+        $vis struct $name {
+            $(pub $class: $crate::lexicon::Class,)*
+        }
+
+        impl $name {
+            pub fn load(lexicon: &$crate::lexicon::Lexicon) -> $crate::Result<Self> {
+                Ok(Self { $($class: lexicon.require(stringify!($class))?,)* })
+            }
+        }
+    };
+}
+pub(crate) use classes;

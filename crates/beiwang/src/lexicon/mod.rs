@@ -1,0 +1,127 @@
+//! The vocabulary of all loaded packs, compiled into one automaton.
+
+mod class;
+mod pack;
+mod scan;
+pub(crate) mod slot;
+
+use aho_corasick::nfa::contiguous::NFA;
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use crate::text::fold;
+use crate::{Error, ErrorKind, Result, Str};
+pub(crate) use class::{Class, ClassSet, classes};
+pub(crate) use pack::{Entries, Source};
+pub(crate) use scan::{Hit, Hits};
+
+/// One folded string and all that the packs say of it.
+#[derive(Debug, Default)]
+pub(crate) struct Word {
+    /// Its index in [`Lexicon::words`], for tables that a stage builds at load.
+    pub id: usize,
+    pub text: Str,
+    /// Its length in characters.
+    pub len: usize,
+    /// Whether segmentation should keep it whole.
+    pub whole: bool,
+    classes: ClassSet,
+    values: SmallVec<[(Class, Str); 1]>,
+}
+
+impl Word {
+    #[inline]
+    pub fn is(&self, class: Class) -> bool {
+        self.classes.contains(class)
+    }
+
+    /// What it stands for in `class`: the value it is listed under, or else itself.
+    pub fn value(&self, class: Class) -> Option<&str> {
+        let listed = || self.values.iter().rfind(|(of, _)| *of == class);
+        self.is(class).then(|| listed().map_or(self.text.as_str(), |(_, value)| value))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Lexicon {
+    vocabulary: Vocabulary,
+    automaton: NFA,
+}
+
+#[derive(Debug, Default)]
+struct Vocabulary {
+    classes: HashMap<Str, Class>,
+    words: Vec<Word>,
+    ids: HashMap<Str, u32>,
+}
+
+impl Vocabulary {
+    fn class(&mut self, name: &str) -> Option<Class> {
+        let next = self.classes.len();
+        let class = *self.classes.entry(name.into()).or_insert(Class(next as u16));
+        (self.classes.len() <= class::MAX_CLASSES).then_some(class)
+    }
+
+    fn word(&mut self, folded: Str) -> &mut Word {
+        let id = *self.ids.entry(folded).or_insert_with_key(|text| {
+            let id = self.words.len();
+            self.words.push(Word { id, text: text.clone(), len: text.chars().count(), ..Word::default() });
+            id as u32
+        });
+        &mut self.words[id as usize]
+    }
+
+    fn add(&mut self, source: &Source, name: &str, entries: &Entries, whole: bool) -> Result<()> {
+        let too_many = || source.error(0, format_args!("more than {} word classes", class::MAX_CLASSES));
+        let class = self.class(name).ok_or_else(too_many)?;
+        for (text, value) in &entries.0 {
+            let folded: Str = fold(text);
+            if folded.is_empty() {
+                continue;
+            }
+            let word = self.word(folded);
+            word.whole |= whole;
+            word.classes.insert(class);
+            word.values.extend(value.clone().map(|value| (class, value)));
+        }
+        Ok(())
+    }
+}
+
+impl Lexicon {
+    /// Compiles `sources`. Their classes add up; where two give a word a value, the later one wins.
+    pub fn compile(sources: &[Source]) -> Result<Self> {
+        let mut vocabulary = Vocabulary::default();
+        for source in sources {
+            let pack = source.parse()?;
+            for (tables, whole) in [(&pack.words, true), (&pack.cues, false)] {
+                for (name, entries) in tables {
+                    vocabulary.add(source, name, entries, whole)?;
+                }
+            }
+        }
+        let automaton = NFA::builder()
+            .prefilter(false)
+            .dense_depth(3)
+            .build(vocabulary.words.iter().map(|word| word.text.as_bytes()))
+            .map_err(|error| Error::new(ErrorKind::InvalidPack, error.to_string()))?;
+        Ok(Self { vocabulary, automaton })
+    }
+
+    pub fn class(&self, name: &str) -> Option<Class> {
+        self.vocabulary.classes.get(name).copied()
+    }
+
+    pub fn require(&self, name: &str) -> Result<Class> {
+        let missing = || Error::new(ErrorKind::InvalidPack, format!("no pack has the word class {name:?}"));
+        self.class(name).ok_or_else(missing)
+    }
+
+    pub fn words(&self) -> &[Word] {
+        &self.vocabulary.words
+    }
+
+    pub fn word(&self, folded: &str) -> Option<&Word> {
+        self.vocabulary.ids.get(folded).map(|&id| &self.words()[id as usize])
+    }
+}

@@ -1,0 +1,110 @@
+//! A pack as it is written in TOML.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::slot::SlotSpec;
+use crate::{Error, ErrorKind, Result, Settings};
+
+const MAX_PACK_BYTES: u64 = 16 << 20;
+
+/// The text of a pack, and the name that its errors carry.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: Cow<'static, str>,
+}
+
+impl Source {
+    /// The packs that `settings` asks for, in the order of loading.
+    pub fn gather(settings: &Settings) -> Result<Vec<Self>> {
+        let domains = beiwang_lexicons::DOMAINS;
+        let known = |name: &&String| domains.iter().any(|pack| pack.name == name.as_str());
+        if let Some(name) = settings.domains.iter().flatten().find(|name| !known(name)) {
+            let names: Vec<_> = domains.iter().map(|pack| pack.name).collect();
+            let message = format!("domains: {name:?} is not one of {}", names.join(", "));
+            return Err(Error::new(ErrorKind::InvalidSettings, message));
+        }
+        let wanted = |name| settings.domains.as_ref().is_none_or(|names| names.iter().any(|n| n == name));
+        let bundled = beiwang_lexicons::CORE.iter().chain(domains.iter().filter(|pack| wanted(pack.name)));
+        let bundled = bundled.map(|pack| Ok(Self { name: format!("{}.toml", pack.name), text: pack.toml.into() }));
+        bundled.chain(settings.packs.iter().map(|path| Self::read(path))).collect()
+    }
+
+    fn read(path: &std::path::Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let unreadable = |cause| Error::new(ErrorKind::InvalidPack, format!("{name}: {cause}"));
+        if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_PACK_BYTES {
+            let message = format!("{name}: a pack may hold at most {} MiB", MAX_PACK_BYTES >> 20);
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        let text = std::fs::read_to_string(path).map_err(unreadable)?.into();
+        Ok(Self { name, text })
+    }
+
+    /// An error that names this file and the line that holds byte `offset`.
+    pub fn error(&self, offset: usize, cause: impl fmt::Display) -> Error {
+        let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        Error::new(ErrorKind::InvalidPack, format!("{}:{line}: {cause}", self.name))
+    }
+
+    pub(super) fn parse(&self) -> Result<Pack> {
+        toml::from_str(&self.text)
+            .map_err(|error| self.error(error.span().map_or(0, |span| span.start), error.message()))
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Pack {
+    /// Words that segmentation keeps whole, by class.
+    pub words: BTreeMap<String, Entries>,
+    /// Strings that rules look for but that have no say in segmentation, by class.
+    pub cues: BTreeMap<String, Entries>,
+    pub slots: BTreeMap<String, toml::Spanned<SlotSpec>>,
+}
+
+/// The members of a class, each with the value it stands for, if any.
+///
+/// They are written as one string of words between spaces, as an array when an entry has a space
+/// in it, or as a table from a value to either of those.
+#[derive(Debug, Default)]
+pub(crate) struct Entries(pub Vec<(crate::Str, Option<crate::Str>)>);
+
+impl<'de> Deserialize<'de> for Entries {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Entries::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("words in a string or an array, or a table of them")
+    }
+
+    fn visit_str<E: de::Error>(self, words: &str) -> Result<Self, E> {
+        // People who type Chinese separate a list with its own commas.
+        let words = words.split(|c: char| c.is_whitespace() || matches!(c, '，' | '、'));
+        Ok(Self(words.filter(|word| !word.is_empty()).map(|word| (word.into(), None)).collect()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut words: A) -> Result<Self, A::Error> {
+        while let Some(word) = words.next_element::<String>()? {
+            self.0.push((word.trim().into(), None));
+        }
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut table: A) -> Result<Self, A::Error> {
+        while let Some((value, words)) = table.next_entry::<crate::Str, Self>()? {
+            self.0.extend(words.0.into_iter().map(|(word, _)| (word, Some(value.clone()))));
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,23 @@
+//! A memory for Chinese chat applications that calls no model.
+
+#![forbid(unsafe_code)]
+
+mod analysis;
+mod analyze;
+mod error;
+mod lexicon;
+mod privacy;
+mod settings;
+mod text;
+mod time;
+
+pub use analysis::{
+    Analysis, Effect, Entity, EntityKind, Fact, Forget, Group, Instruction, Intent, Pii, PiiKind, Scope, Span, Topic,
+};
+pub use analyze::Analyzer;
+pub use error::{Error, ErrorKind, Result};
+pub use settings::Settings;
+pub use time::Time;
+
+/// Holds up to eight Han characters without allocating, which covers most words.
+type Str = compact_str::CompactString;

@@ -1,0 +1,33 @@
+//! The TOML packs that beiwang bundles. This crate has no stable interface: depend on `beiwang`.
+
+/// A pack's name and text.
+#[derive(Debug)]
+pub struct Pack {
+    /// Its file name, without the ending.
+    pub name: &'static str,
+    /// Its text.
+    pub toml: &'static str,
+}
+
+macro_rules! packs {
+    ($($name:literal),* $(,)?) => {
+        &[$(Pack { name: $name, toml: include_str!(concat!("../", $name, ".toml")) }),*]
+    };
+}
+
+/// The packs that the engine always loads.
+pub const CORE: &[Pack] = packs![
+    "numbers",
+    "times",
+    "privacy",
+    "names",
+    "places",
+    "grammar",
+    "actions",
+    "everyday",
+    "instructions",
+    "forgetting",
+];
+
+/// The packs that the `domains` setting chooses among.
+pub const DOMAINS: &[Pack] = packs!["education", "medical", "shopping", "legal", "home"];
