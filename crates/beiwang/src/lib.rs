@@ -7,6 +7,7 @@ mod analyze;
 mod error;
 mod lexicon;
 mod privacy;
+mod prompt;
 mod settings;
 mod text;
 mod time;
@@ -16,6 +17,7 @@ pub use analysis::{
 };
 pub use analyze::Analyzer;
 pub use error::{Error, ErrorKind, Result};
+pub use prompt::budget::Tokenizer;
 pub use settings::Settings;
 pub use time::Time;
 

@@ -1,0 +1,3 @@
+//! What the model sees: state in, memorandum out.
+
+pub(crate) mod budget;
