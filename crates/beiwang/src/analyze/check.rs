@@ -1,0 +1,41 @@
+//! Runs the sentences that every rule carries.
+
+use super::Analyzer;
+use crate::lexicon::{Example, Rule};
+use crate::{Error, ErrorKind, Result, Time};
+
+/// Examples are read at a fixed time, so that a pack does not pass on one day and fail on another.
+const EXAMPLE_TIME: &str = "2026-06-15T10:00:00+08:00";
+
+impl Analyzer {
+    /// Runs the `match` and `ignore` sentences of every loaded rule, and returns how many there are.
+    ///
+    /// If any fails, the error is an [`ErrorKind::InvalidPack`] with one `file:line: cause` line for each.
+    pub fn check(&self) -> Result<usize> {
+        let now: Time = EXAMPLE_TIME.parse()?;
+        let (mut count, mut failures) = (0, Vec::new());
+        for rule in self.lexicon.rules() {
+            for example in &rule.examples {
+                count += 1;
+                let cause = self.fault(rule, example, now)?;
+                failures.extend(cause.map(|cause| format!("{}:{}: {cause}", rule.file, example.line)));
+            }
+        }
+        if failures.is_empty() { Ok(count) } else { Err(Error::new(ErrorKind::InvalidPack, failures.join("\n"))) }
+    }
+
+    fn fault(&self, rule: &Rule, example: &Example, now: Time) -> Result<Option<String>> {
+        let analysis = self.analyze(&example.text, now)?;
+        let instructions = analysis.instructions.iter().map(|instruction| instruction.rule.as_str());
+        let facts = analysis.facts.iter().map(|fact| fact.rule.as_str());
+        let forget = analysis.forget.iter().map(|forget| forget.rule.as_str());
+        let fired: Vec<_> = instructions.chain(facts).chain(forget).collect();
+        let (name, text) = (&rule.name, &analysis.redacted);
+        Ok(match (example.should_match, fired.contains(&name.as_str())) {
+            (true, false) if fired.is_empty() => Some(format!("rule {name:?} does not match {text:?}")),
+            (true, false) => Some(format!("rule {name:?} does not match {text:?}, which is read by {fired:?}")),
+            (false, true) => Some(format!("rule {name:?} matches {text:?}, which it must ignore")),
+            _ => None,
+        })
+    }
+}

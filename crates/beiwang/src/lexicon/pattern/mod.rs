@@ -1,0 +1,86 @@
+//! The pattern language of `[[rule]]`: parsed to a tree, compiled to steps, and run on one clause.
+//!
+//! Patterns match characters and lexicon hits, not tokens, so that a rule does not depend on how
+//! a phrase happened to be cut. Only the ends of a match and of each gap must lie between tokens.
+
+mod compile;
+mod parse;
+mod run;
+
+use super::Class;
+use crate::{EntityKind, Str};
+pub(super) use compile::triggers;
+pub(super) use parse::{Names, parse};
+pub(crate) use run::{Match, Subject};
+
+/// Rules do not read a longer stretch, which keeps their cost linear in the message.
+pub(crate) const MAX_CLAUSE_CHARS: usize = 250;
+const MAX_CAPTURES: usize = 8;
+
+/// What `<@name>` asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Entity(EntityKind),
+    /// A run of digits or Chinese numerals, also inside an entity.
+    Number,
+    Quote,
+    Latin,
+    Noun,
+    Verb,
+    Adjective,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Atom {
+    Literal(Str),
+    Class(Class),
+    Kind(Kind),
+}
+
+#[derive(Debug)]
+pub(super) enum Node {
+    Atom(Atom),
+    Not(Vec<Atom>),
+    Gap { min: u8, max: u8 },
+    Start,
+    End,
+    Sequence(Vec<Node>),
+    Either(Vec<Node>),
+    Optional(Box<Node>),
+    /// Once or more.
+    Repeated(Box<Node>),
+    Capture(Str, Box<Node>),
+}
+
+#[derive(Debug)]
+enum Step {
+    Atom(Atom),
+    Not(Vec<Atom>),
+    Gap { min: u8, max: u8 },
+    Start,
+    End,
+    /// Goes on to the next step, and to this one if that fails.
+    Fork(u16),
+    Jump(u16),
+    Open(u8),
+    /// Ends a capture. One that holds just a class takes its value from that class.
+    Close(u8, Option<Class>),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Pattern {
+    steps: Vec<Step>,
+    captures: Vec<Str>,
+}
+
+impl Pattern {
+    pub fn captures(&self) -> &[Str] {
+        &self.captures
+    }
+
+    /// Whether it ends in a gap that runs to `$`.
+    pub fn is_open_ended(&self) -> bool {
+        let mut last = self.steps.iter().rev().filter(|step| !matches!(step, Step::Close(..)));
+        matches!((last.next(), last.next()), (Some(Step::End), Some(Step::Gap { .. })))
+    }
+}

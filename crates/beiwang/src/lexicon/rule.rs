@@ -1,0 +1,159 @@
+//! The `[[rule]]` tables of all packs, compiled and indexed by trigger.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use serde::Deserialize;
+use smallvec::SmallVec;
+use toml::Spanned;
+
+use super::gives::{ForgetSpec, Gives, InstructionSpec};
+use super::pack::Pack;
+use super::pattern::{self, Atom, Names, Pattern};
+use super::slot::FactSpec;
+use super::{Hits, Lexicon, Source, Vocabulary};
+use crate::text::fold;
+use crate::{Result, Str};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RuleSpec {
+    name: Spanned<Str>,
+    pattern: Spanned<String>,
+    instruction: Option<InstructionSpec>,
+    forget: Option<ForgetSpec>,
+    fact: Option<FactSpec>,
+    r#match: Vec<Spanned<String>>,
+    ignore: Vec<Spanned<String>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Rule {
+    pub name: Str,
+    pub pattern: Pattern,
+    pub gives: Gives,
+    /// The pack that it is written in.
+    pub file: Str,
+    pub examples: Vec<Example>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Example {
+    pub text: String,
+    pub line: usize,
+    pub should_match: bool,
+}
+
+/// Rules in the order of trying: a later pack before an earlier one, and top down within a pack.
+#[derive(Debug, Default)]
+pub(super) struct Rules {
+    all: Vec<Rule>,
+    /// Those with no mandatory word, which every clause has to try.
+    untriggered: Vec<u32>,
+}
+
+impl Rules {
+    pub fn compile(packs: Vec<(&Source, Pack)>, vocabulary: &mut Vocabulary) -> Result<Self> {
+        let phrases = phrases(&packs, vocabulary)?;
+        let mut members = vec![Vec::new(); vocabulary.classes.len()];
+        for word in &vocabulary.words {
+            word.classes.iter().for_each(|class| members[usize::from(class.0)].push((word.id, word.len)));
+        }
+        // Short words are the common ones, and a trigger should be rare.
+        let commonness = |length: usize| 4096 >> (4 * length.min(3));
+        let cost = |atom: &Atom| match atom {
+            Atom::Class(class) => members[usize::from(class.0)].iter().map(|&(_, length)| commonness(length)).sum(),
+            Atom::Literal(word) => commonness(word.chars().count()),
+            Atom::Kind(_) => 0,
+        };
+        let mut rules = Self::default();
+        let mut files = HashMap::default();
+        for (source, pack) in packs.into_iter().rev() {
+            for spec in pack.rule {
+                let (name, at) = (spec.name.get_ref().clone(), spec.pattern.span().start);
+                if let Some(other) = files.insert(name.clone(), &source.name) {
+                    return Err(source.error(spec.name.span().start, format_args!("{other} also has a rule {name:?}")));
+                }
+                let bad_pattern = |cause| source.error(at, format_args!("the pattern of rule {name:?}: {cause}"));
+                let names = Names { classes: &vocabulary.classes, phrases: &phrases };
+                let tree = pattern::parse(spec.pattern.get_ref(), &names).map_err(bad_pattern)?;
+                let index = rules.all.len() as u32;
+                rules.all.push(Rule::new(source, spec, Pattern::compile(&tree).map_err(bad_pattern)?)?);
+                let triggers = pattern::triggers(&tree, &cost);
+                rules.untriggered.extend(triggers.is_none().then_some(index));
+                for atom in triggers.into_iter().flatten() {
+                    match atom {
+                        Atom::Literal(word) => vocabulary.word(word.clone()).rules.push(index),
+                        Atom::Class(class) => {
+                            let words = &members[usize::from(class.0)];
+                            words.iter().for_each(|&(id, _)| vocabulary.words[id].rules.push(index));
+                        }
+                        Atom::Kind(_) => {}
+                    }
+                }
+            }
+        }
+        Ok(rules)
+    }
+}
+
+/// The phrases of all packs, each checked where it is written.
+fn phrases(packs: &[(&Source, Pack)], vocabulary: &Vocabulary) -> Result<HashMap<Str, String>> {
+    let written = || packs.iter().flat_map(|(source, pack)| pack.phrases.iter().map(move |phrase| (source, phrase)));
+    let mut phrases = HashMap::default();
+    for (source, (name, phrase)) in written() {
+        let name: Str = fold(name);
+        if vocabulary.classes.contains_key(&name) || phrases.insert(name.clone(), phrase.get_ref().clone()).is_some() {
+            return Err(source.error(phrase.span().start, format_args!("<{name}> is already a class or a phrase")));
+        }
+    }
+    for (source, (name, phrase)) in written() {
+        pattern::parse(phrase.get_ref(), &Names { classes: &vocabulary.classes, phrases: &phrases })
+            .map_err(|cause| source.error(phrase.span().start, format_args!("phrase <{name}>: {cause}")))?;
+    }
+    Ok(phrases)
+}
+
+impl Rule {
+    fn new(source: &Source, spec: RuleSpec, pattern: Pattern) -> Result<Self> {
+        let (at, name) = (spec.name.span().start, spec.name.into_inner());
+        let fault = |cause: &str| source.error(at, format_args!("rule {name:?} {cause}"));
+        let gives = match (spec.instruction, spec.forget, spec.fact) {
+            (Some(instruction), None, None) => Gives::Instruction(instruction),
+            (None, Some(forget), None) => Gives::Forget(forget),
+            (None, None, Some(fact)) => Gives::Fact(fact),
+            _ => return Err(fault("must have exactly one of `instruction`, `forget` and `fact`")),
+        };
+        if let Some(missing) = gives.captures().iter().find(|&name| !pattern.captures().iter().any(|c| c == name)) {
+            return Err(fault(&format!("needs a capture {{{missing}: …}} in its pattern")));
+        }
+        if spec.r#match.is_empty() || spec.ignore.is_empty() {
+            return Err(fault("needs a sentence under `match` and one under `ignore`"));
+        }
+        let examples = [(spec.r#match, true), (spec.ignore, false)].into_iter().flat_map(|(texts, should_match)| {
+            texts.into_iter().map(move |text| Example {
+                line: source.line(text.span().start),
+                text: text.into_inner(),
+                should_match,
+            })
+        });
+        Ok(Self { examples: examples.collect(), file: source.name.as_str().into(), name, pattern, gives })
+    }
+}
+
+impl Lexicon {
+    pub fn rules(&self) -> &[Rule] {
+        &self.rules.all
+    }
+
+    /// The rules whose trigger stands in `range`, in the order of trying.
+    pub fn triggered<'l>(&'l self, hits: &Hits, range: Range<usize>) -> impl Iterator<Item = &'l Rule> + use<'l> {
+        let mut found = SmallVec::<[u32; 16]>::from_slice(&self.rules.untriggered);
+        for hit in hits.within(range) {
+            found.extend_from_slice(&hit.word.rules);
+        }
+        found.sort_unstable();
+        found.dedup();
+        found.into_iter().map(|index| &self.rules.all[index as usize])
+    }
+}
