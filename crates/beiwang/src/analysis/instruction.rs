@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Span;
 use crate::Str;
+use crate::text::fold_char;
 
 /// A demand on how the assistant replies.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,6 +20,9 @@ pub struct Instruction {
     /// is the thing without its verb, so that 可以给代码 lifts 不生成代码.
     #[serde(skip)]
     pub(crate) slot: Str,
+    /// Whether it answers a conflict (以英文为准), and so wins even under `strict`.
+    #[serde(skip)]
+    pub(crate) settles: bool,
 }
 
 /// What an [`Instruction`] is about.
@@ -97,6 +101,17 @@ impl Instruction {
     pub(crate) fn shares_slot(&self, other: &Self) -> bool {
         self.group == other.group && self.slot == other.slot
     }
+
+    /// Whether one bans what the other demands, as 不用表格 and the format 表格 do.
+    pub(crate) fn excludes(&self, other: &Self) -> bool {
+        let bans = |ban: &Self, demand: &Self| {
+            let demanded = if demand.group == Group::Requirement { &demand.slot } else { &demand.value };
+            (ban.group, ban.effect, demand.effect) == (Group::Prohibition, Effect::Set, Effect::Set)
+                && demand.group != Group::Prohibition
+                && ban.slot.chars().eq(demanded.chars().filter_map(fold_char))
+        };
+        bans(self, other) || bans(other, self)
+    }
 }
 
 /// A request to forget.
@@ -107,6 +122,11 @@ pub struct Forget {
     /// Whether it is about the person (关于我的一切) and not just this conversation.
     #[serde(skip)]
     pub(crate) whole_user: bool,
+    /// The folded content words of the target: 芒果 and 过敏 for 我对芒果过敏这件事.
+    #[serde(skip)]
+    pub(crate) terms: Vec<Str>,
+    pub(crate) span: Span,
+    pub(crate) rule: Str,
 }
 
 /// How much a [`Forget`] request covers.

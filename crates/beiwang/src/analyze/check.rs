@@ -5,14 +5,14 @@ use crate::lexicon::{Example, Rule};
 use crate::{Error, ErrorKind, Result, Time};
 
 /// Examples are read at a fixed time, so that a pack does not pass on one day and fail on another.
-const EXAMPLE_TIME: &str = "2026-06-15T10:00:00+08:00";
+pub(super) const FIXED_TIME: &str = "2026-06-15T10:00:00+08:00";
 
 impl Analyzer {
     /// Runs the `match` and `ignore` sentences of every loaded rule, and returns how many there are.
     ///
     /// If any fails, the error is an [`ErrorKind::InvalidPack`] with one `file:line: cause` line for each.
     pub fn check(&self) -> Result<usize> {
-        let now: Time = EXAMPLE_TIME.parse()?;
+        let now: Time = FIXED_TIME.parse()?;
         let (mut count, mut failures) = (0, Vec::new());
         for rule in self.lexicon.rules() {
             for example in &rule.examples {

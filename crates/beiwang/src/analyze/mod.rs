@@ -1,9 +1,11 @@
 //! Text in, [`Analysis`] out. Each stage knows only those before it.
 
+mod check;
 mod clause;
 mod instructions;
 mod names;
 mod quotes;
+mod rules;
 mod segment;
 mod token;
 mod values;

@@ -18,6 +18,15 @@ impl ClassSet {
         self.0[usize::from(class.0) % MAX_CLASSES / 64] >> (class.0 % 64) & 1 == 1
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = Class> {
+        self.0.into_iter().enumerate().flat_map(|(block, bits)| {
+            let remaining = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+            remaining
+                .take_while(|&bits| bits != 0)
+                .map(move |bits| Class(block as u16 * 64 + bits.trailing_zeros() as u16))
+        })
+    }
+
     pub fn extend(&mut self, other: &Self) {
         self.0.iter_mut().zip(other.0).for_each(|(mine, theirs)| *mine |= theirs);
     }

@@ -1,7 +1,10 @@
 //! The vocabulary of all loaded packs, compiled into one automaton.
 
 mod class;
+mod gives;
 mod pack;
+mod pattern;
+mod rule;
 mod scan;
 pub(crate) mod slot;
 
@@ -12,7 +15,10 @@ use smallvec::SmallVec;
 use crate::text::fold;
 use crate::{Error, ErrorKind, Result, Str};
 pub(crate) use class::{Class, ClassSet, classes};
+pub(crate) use gives::{Gives, InstructionSpec, Needs, template_parts};
 pub(crate) use pack::{Entries, Source};
+pub(crate) use pattern::{Kind, MAX_CLAUSE_CHARS, Match, Subject};
+pub(crate) use rule::{Example, Rule};
 pub(crate) use scan::{Hit, Hits};
 
 /// One folded string and all that the packs say of it.
@@ -27,6 +33,8 @@ pub(crate) struct Word {
     pub whole: bool,
     classes: ClassSet,
     values: SmallVec<[(Class, Str); 1]>,
+    /// The rules that it triggers.
+    rules: SmallVec<[u32; 4]>,
 }
 
 impl Word {
@@ -45,6 +53,7 @@ impl Word {
 #[derive(Debug)]
 pub(crate) struct Lexicon {
     vocabulary: Vocabulary,
+    rules: rule::Rules,
     automaton: NFA,
 }
 
@@ -58,7 +67,7 @@ struct Vocabulary {
 impl Vocabulary {
     fn class(&mut self, name: &str) -> Option<Class> {
         let next = self.classes.len();
-        let class = *self.classes.entry(name.into()).or_insert(Class(next as u16));
+        let class = *self.classes.entry(fold(name)).or_insert(Class(next as u16));
         (self.classes.len() <= class::MAX_CLASSES).then_some(class)
     }
 
@@ -92,6 +101,7 @@ impl Lexicon {
     /// Compiles `sources`. Their classes add up; where two give a word a value, the later one wins.
     pub fn compile(sources: &[Source]) -> Result<Self> {
         let mut vocabulary = Vocabulary::default();
+        let mut packs = Vec::new();
         for source in sources {
             let pack = source.parse()?;
             for (tables, whole) in [(&pack.words, true), (&pack.cues, false)] {
@@ -99,13 +109,15 @@ impl Lexicon {
                     vocabulary.add(source, name, entries, whole)?;
                 }
             }
+            packs.push((source, pack));
         }
+        let rules = rule::Rules::compile(packs, &mut vocabulary)?;
         let automaton = NFA::builder()
             .prefilter(false)
             .dense_depth(3)
             .build(vocabulary.words.iter().map(|word| word.text.as_bytes()))
             .map_err(|error| Error::new(ErrorKind::InvalidPack, error.to_string()))?;
-        Ok(Self { vocabulary, automaton })
+        Ok(Self { vocabulary, rules, automaton })
     }
 
     pub fn class(&self, name: &str) -> Option<Class> {

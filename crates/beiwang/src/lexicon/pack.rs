@@ -1,12 +1,14 @@
 //! A pack as it is written in TOML.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::rule::RuleSpec;
 use super::slot::SlotSpec;
 use crate::{Error, ErrorKind, Result, Settings};
 
@@ -17,9 +19,14 @@ const MAX_PACK_BYTES: u64 = 16 << 20;
 pub(crate) struct Source {
     pub name: String,
     pub text: Cow<'static, str>,
+    line_ends: OnceCell<Vec<usize>>,
 }
 
 impl Source {
+    pub fn new(name: String, text: impl Into<Cow<'static, str>>) -> Self {
+        Self { name, text: text.into(), line_ends: OnceCell::new() }
+    }
+
     /// The packs that `settings` asks for, in the order of loading.
     pub fn gather(settings: &Settings) -> Result<Vec<Self>> {
         let domains = beiwang_lexicons::DOMAINS;
@@ -31,7 +38,7 @@ impl Source {
         }
         let wanted = |name| settings.domains.as_ref().is_none_or(|names| names.iter().any(|n| n == name));
         let bundled = beiwang_lexicons::CORE.iter().chain(domains.iter().filter(|pack| wanted(pack.name)));
-        let bundled = bundled.map(|pack| Ok(Self { name: format!("{}.toml", pack.name), text: pack.toml.into() }));
+        let bundled = bundled.map(|pack| Ok(Self::new(format!("{}.toml", pack.name), pack.toml)));
         bundled.chain(settings.packs.iter().map(|path| Self::read(path))).collect()
     }
 
@@ -42,14 +49,18 @@ impl Source {
             let message = format!("{name}: a pack may hold at most {} MiB", MAX_PACK_BYTES >> 20);
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        let text = std::fs::read_to_string(path).map_err(unreadable)?.into();
-        Ok(Self { name, text })
+        let text = std::fs::read_to_string(path).map_err(unreadable)?;
+        Ok(Self::new(name, text))
     }
 
     /// An error that names this file and the line that holds byte `offset`.
     pub fn error(&self, offset: usize, cause: impl fmt::Display) -> Error {
-        let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        Error::new(ErrorKind::InvalidPack, format!("{}:{line}: {cause}", self.name))
+        Error::new(ErrorKind::InvalidPack, format!("{}:{}: {cause}", self.name, self.line(offset)))
+    }
+
+    pub(super) fn line(&self, offset: usize) -> usize {
+        let ends = self.line_ends.get_or_init(|| self.text.match_indices('\n').map(|(at, _)| at).collect());
+        1 + ends.partition_point(|&end| end < offset)
     }
 
     pub(super) fn parse(&self) -> Result<Pack> {
@@ -66,6 +77,9 @@ pub(super) struct Pack {
     /// Strings that rules look for but that have no say in segmentation, by class.
     pub cues: BTreeMap<String, Entries>,
     pub slots: BTreeMap<String, toml::Spanned<SlotSpec>>,
+    /// Named parts of patterns.
+    pub phrases: BTreeMap<String, toml::Spanned<String>>,
+    pub rule: Vec<RuleSpec>,
 }
 
 /// The members of a class, each with the value it stands for, if any.

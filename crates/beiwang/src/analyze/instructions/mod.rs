@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Parsed;
+use super::{Analyzer, Parsed};
 use crate::lexicon::Lexicon;
-use crate::{Forget, Instruction, Result};
+use crate::{Forget, Instruction, Result, Time};
 
 #[derive(Debug, Default)]
 pub(super) struct Directions {
@@ -24,5 +24,14 @@ impl Instructions {
 
     pub fn read(&self, _parsed: &Parsed) -> Directions {
         Directions::default()
+    }
+}
+
+impl Analyzer {
+    /// Reads a pin or an API call, which is about replies whether or not it says so.
+    pub(crate) fn read_directive(&self, text: &str) -> Result<Vec<Instruction>> {
+        let (message, _) = self.redact(text)?;
+        let now = self.place(super::check::FIXED_TIME.parse::<Time>()?)?;
+        Ok(self.instructions.read(&self.parse(&message, now)).instructions)
     }
 }

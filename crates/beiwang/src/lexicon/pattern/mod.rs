@@ -41,7 +41,10 @@ pub(super) enum Atom {
 pub(super) enum Node {
     Atom(Atom),
     Not(Vec<Atom>),
-    Gap { min: u8, max: u8 },
+    Gap {
+        min: u8,
+        max: u8,
+    },
     Start,
     End,
     Sequence(Vec<Node>),
@@ -56,7 +59,10 @@ pub(super) enum Node {
 enum Step {
     Atom(Atom),
     Not(Vec<Atom>),
-    Gap { min: u8, max: u8 },
+    Gap {
+        min: u8,
+        max: u8,
+    },
     Start,
     End,
     /// Goes on to the next step, and to this one if that fails.

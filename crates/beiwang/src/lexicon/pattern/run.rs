@@ -33,6 +33,13 @@ struct Thread {
     captured: [Captured; MAX_CAPTURES],
 }
 
+impl Thread {
+    fn moved(mut self, offset: usize) -> Self {
+        self.at = offset as u8;
+        self
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Match<'p> {
     pub range: Range<usize>,
@@ -128,7 +135,7 @@ impl<'p, 's, S: Subject> Search<'p, 's, S> {
                 Step::Atom(Atom::Class(class)) => {
                     let words = subject.hits().at(next).iter().rev();
                     let ends = words.filter(|hit| hit.word.is(class) && hit.end <= limit).map(|hit| hit.end);
-                    self.waiting.extend(ends.map(|end| Thread { at: (end - origin) as u8, ..*thread }));
+                    self.waiting.extend(ends.map(|end| thread.moved(end - origin)));
                     return None;
                 }
                 Step::Atom(ref atom) => thread.at = self.offset(self.end_of(atom, next)?),
@@ -164,7 +171,7 @@ impl<'p, 's, S: Subject> Search<'p, 's, S> {
         let longest = chars.iter().take(bounds.end).take_while(|&&c| c != MASK).count();
         let lengths = (bounds.start.max(1)..=longest).rev();
         let ends = lengths.filter(|&length| chars[length - 1] != ' ' && subject.is_boundary(start + length));
-        self.waiting.extend(ends.map(|length| Thread { at: (start + length - origin) as u8, ..*thread }));
+        self.waiting.extend(ends.map(|length| thread.moved(start + length - origin)));
     }
 
     fn end_of(&self, atom: &Atom, at: usize) -> Option<usize> {

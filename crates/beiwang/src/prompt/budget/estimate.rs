@@ -35,7 +35,9 @@ impl Tokenizer {
             'a'..='z' | ' ' => lower_case,
             'A'..='Z' => capital,
             '\u{4e00}'..='\u{9fff}' => han,
-            '\u{3000}'..='\u{3011}' | '！' | '（' | '）' | '，' | '：' | '；' | '？' | '“' | '”' => wide_punctuation,
+            '\u{3000}'..='\u{3011}' | '！' | '（' | '）' | '，' | '：' | '；' | '？' | '“' | '”' => {
+                wide_punctuation
+            }
             _ => 100 * c.len_utf8(),
         };
         text.chars().map(cost).sum::<usize>().div_ceil(100)
