@@ -1,22 +1,122 @@
 //! People, organisations, places and lettered references.
 
+mod org;
+mod person;
+mod place;
+mod reference;
+mod scorer;
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
 use super::Found;
-use super::token::Token;
-use crate::Result;
-use crate::lexicon::Lexicon;
+use super::token::{Pos, Token};
+use crate::analysis::Value;
+use crate::lexicon::{Class, Hit, Hits, Lexicon, classes};
 use crate::privacy::Redacted;
+use crate::text::Text;
+use crate::{EntityKind, Result};
+
+classes! {
+    struct Classes {
+        surname, surname_noun, surname_verb, person_title, person_prefix, name_label, before_person, after_person,
+        speaks, before_measure, person, nickname, not_person,
+        org, org_suffix, org_legal_suffix, org_trade, org_realm,
+        room, province, region, region_or_word, before_place, region_suffix, landmark_suffix,
+        reference_label,
+    }
+}
 
 #[derive(Debug)]
-pub(super) struct Names {}
+pub(super) struct Names {
+    classes: Classes,
+}
 
 impl Names {
-    pub fn load(_lexicon: &Lexicon) -> Result<Self> {
-        Ok(Self {})
+    pub fn load(lexicon: &Lexicon) -> Result<Self> {
+        scorer::load();
+        Ok(Self { classes: Classes::load(lexicon)? })
     }
 
     /// The names in `message`, in order. They may cut across words, but overlap neither each other
     /// nor a value.
-    pub fn find(&self, _message: &Redacted, _tokens: &[Token]) -> Vec<Found> {
-        Vec::new()
+    pub fn find(&self, message: &Redacted, tokens: &[Token]) -> Vec<Found> {
+        let reader = Reader { is: &self.classes, text: message.text(), hits: message.hits(), tokens };
+        let mut names: SmallVec<[(Range<usize>, EntityKind); 4]> = SmallVec::new();
+        for (index, token) in tokens.iter().enumerate() {
+            let taken = names.last().map_or(0, |(range, _)| range.end);
+            if token.start >= taken {
+                let after_person = names.last().is_some_and(|(_, kind)| *kind == EntityKind::Person);
+                let listed = after_person && token.start == taken + 1 && reader.joins_list(taken);
+                names.extend(reader.name_from(index, listed).map(|(end, kind)| (token.start..end, kind)));
+            }
+            // An organisation is known by its end, and takes in the places and people it is named after.
+            if let Some(mut start) = reader.org_ending_with(index).filter(|_| token.end >= taken) {
+                while let Some((inner, _)) = names.last().filter(|(range, _)| range.end > start) {
+                    start = start.min(inner.start);
+                    names.pop();
+                }
+                names.push((start..token.end, EntityKind::Org));
+            }
+        }
+        names.into_iter().map(|(range, kind)| Found::new(reader.text, range, kind, Value::Name {})).collect()
     }
+}
+
+/// One message, and the questions that every kind of name asks of it.
+struct Reader<'a> {
+    is: &'a Classes,
+    text: &'a Text<'a>,
+    hits: &'a Hits<'a>,
+    tokens: &'a [Token<'a>],
+}
+
+impl<'a> Reader<'a> {
+    /// The end and the kind of the name that starts with token `index`.
+    fn name_from(&self, index: usize, listed: bool) -> Option<(usize, EntityKind)> {
+        let of = |kind| move |end| (end, kind);
+        match self.tokens[index].pos {
+            Pos::Latin => self.reference(index).map(of(EntityKind::Id)),
+            _ if !is_word(&self.tokens[index]) => None,
+            _ => (self.whole(index, self.is.org).map(of(EntityKind::Org)))
+                .or_else(|| self.place(index).map(of(EntityKind::Place)))
+                .or_else(|| self.person(index, listed).map(of(EntityKind::Person))),
+        }
+    }
+
+    fn joins_list(&self, at: usize) -> bool {
+        matches!(self.text.char_at(at), '、' | '和' | '与' | '跟' | '及')
+    }
+
+    /// The index of the token after the words that run from token `index` exactly to `end`.
+    fn boundary(&self, index: usize, end: usize) -> Option<usize> {
+        let words = self.tokens[index..].iter().take_while(|token| token.end <= end && is_word(token));
+        words.enumerate().find(|(_, token)| token.end == end).map(|(count, _)| index + count + 1)
+    }
+
+    /// The end of the longest word of `class` that starts at `at` and ends where a word does.
+    /// `at` lies in token `index`, or after it.
+    fn whole_at(&self, index: usize, at: usize, class: Class) -> Option<usize> {
+        let fits = |hit: &&Hit| hit.word.is(class) && self.boundary(index, hit.end).is_some();
+        self.hits.at(at).iter().find(fits).map(|hit| hit.end)
+    }
+
+    /// The end of the longest word of `class` that is made of whole tokens from `index` on.
+    fn whole(&self, index: usize, class: Class) -> Option<usize> {
+        self.whole_at(index, self.tokens[index].start, class)
+    }
+
+    /// Whether a word of `class` stands before `at`, with at most a colon and a space between.
+    fn follows(&self, mut at: usize, class: Class) -> bool {
+        for gap in [' ', ':'] {
+            at -= usize::from(self.text.char_before(at) == gap);
+        }
+        self.hits.ending(at, class).is_some()
+    }
+}
+
+/// Whether `token` is made of Han characters and is not part of a value.
+fn is_word(token: &Token) -> bool {
+    !matches!(token.pos, Pos::Latin | Pos::Space | Pos::Mark | Pos::Mask | Pos::Entity(..) | Pos::Quote | Pos::Foreign)
 }

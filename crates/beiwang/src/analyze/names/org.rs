@@ -1,0 +1,88 @@
+//! Organisations, read leftwards from their suffix: region, own name, trade, suffix.
+
+use super::{Reader, is_word, scorer};
+use crate::analyze::token::{Pos, Token};
+
+const LONGEST: usize = 24;
+const LONGEST_OWN_NAME: usize = 5;
+/// How much likelier a lone character must be in a name than in a sentence.
+const NAME_LIKE: f32 = 2.5;
+
+/// What a word can be in an organisation's name.
+enum Part {
+    /// A region or a known organisation, which makes the rest a name: 杭州市第一人民医院.
+    Anchor,
+    /// A word of trade: 科技.
+    Trade,
+    /// Characters with no meaning in the sentence: 星, 禾.
+    Coined,
+    /// Any other content word.
+    Plain,
+}
+
+impl Reader<'_> {
+    /// The start of the organisation whose suffix ends token `index`.
+    pub(super) fn org_ending_with(&self, index: usize) -> Option<usize> {
+        let (is, last) = (self.is, &self.tokens[index]);
+        if !(self.hits.any(is.org_suffix) || self.hits.any(is.org_legal_suffix)) || !is_word(last) {
+            return None;
+        }
+        let legal = self.hits.ending(last.end, is.org_legal_suffix);
+        let suffix = legal.or_else(|| self.hits.ending(last.end, is.org_suffix))?;
+        let (mut start, mut anchored, mut own_name, mut coined) = (None, false, 0, 0);
+        let before_suffix = self.tokens[..=index].iter().rev().skip_while(|token| token.start >= suffix.start);
+        for token in before_suffix.take_while(|token| last.end - token.start <= LONGEST) {
+            let len = token.end.min(suffix.start) - token.start;
+            match self.part(token, suffix.start) {
+                Some(Part::Anchor) => (start, anchored) = (Some(token.start), true),
+                _ if anchored => break,
+                Some(Part::Trade) if own_name == 0 => {}
+                Some(Part::Coined) if own_name + len <= LONGEST_OWN_NAME => {
+                    (own_name, coined) = (own_name + len, coined + len);
+                    if coined > 1 || legal.is_some() && own_name > 1 {
+                        start = Some(token.start);
+                    }
+                }
+                Some(Part::Plain | Part::Trade) if own_name < 2 || coined == 0 && own_name + len <= 4 => {
+                    own_name += len;
+                    if legal.is_some() && start.is_none() {
+                        start = Some(token.start);
+                    }
+                }
+                _ => break,
+            }
+        }
+        start
+    }
+
+    /// What `token` can be, as far as it lies before the suffix at `limit`.
+    fn part(&self, token: &Token, limit: usize) -> Option<Part> {
+        let is = self.is;
+        if !is_word(token) {
+            return None;
+        }
+        let anchors = [is.region, is.province, is.org, is.org_realm];
+        let starts = self.hits.at(token.start);
+        let anchor = starts.iter().any(|hit| anchors.iter().any(|&class| hit.word.is(class)));
+        let word = self.text.folded(token.range());
+        let trade = starts.iter().any(|hit| hit.word.is(is.org_trade) && hit.end >= token.end.min(limit));
+        Some(match token.pos {
+            _ if anchor => Part::Anchor,
+            Pos::PlaceTag if token.len() > 2 && self.ends_with_suffix(token.end) => Part::Anchor,
+            _ if trade || token.is(is.region_suffix) || token.is(is.org_suffix) => Part::Trade,
+            Pos::Pronoun | Pos::Preposition | Pos::Conjunction | Pos::Particle => return None,
+            _ if token.len() == 1 => {
+                let name_like = scorer::ordinary(word) - scorer::given(self.text.char_at(token.start)) >= NAME_LIKE;
+                return name_like.then_some(Part::Coined);
+            }
+            Pos::PersonTag | Pos::PlaceTag if token.end <= limit && self.is_rare(word) => Part::Coined,
+            Pos::Noun | Pos::VerbNoun | Pos::PersonTag | Pos::PlaceTag | Pos::OrgTag => Part::Plain,
+            _ => return None,
+        })
+    }
+
+    /// Whether `word` is too rare to be one of the everyday words that the dictionary tags as names.
+    fn is_rare(&self, word: &str) -> bool {
+        scorer::ordinary(word) > 13.5
+    }
+}

@@ -1,0 +1,225 @@
+//! People. A false one becomes the subject of a fact, so a doubtful name is left alone.
+
+use super::scorer::{self, UNSEEN};
+use super::{Reader, is_word};
+use crate::analyze::token::{Pos, Token};
+use crate::lexicon::Hit;
+
+// Costs, in the scorer's units.
+/// That a word is a name at all.
+const NAME: f32 = 6.5;
+/// That a given name has one character rather than two.
+const SHORT_GIVEN_NAME: f32 = 1.2;
+/// That a surname which is nothing else stands with no name after it.
+const STRAY_SURNAME: f32 = 12.5;
+/// The third son and his like: 张三, 陈七.
+const BIRTH_ORDER: f32 = 4.5;
+/// How much cheaper than the ordinary words a name must be.
+const MARGIN: f32 = 2.0;
+
+// What the words around a name add to its case.
+const LABELLED: f32 = 4.0;
+const HINTED: f32 = 1.25;
+
+/// The mean cost of a character in a likely transliteration.
+const FOREIGN_MEAN: f32 = 5.6;
+const LONGEST_FOREIGN: usize = 20;
+
+impl Reader<'_> {
+    /// The end of the person who starts with token `index`; `listed` if another comes just before.
+    pub(super) fn person(&self, index: usize, listed: bool) -> Option<usize> {
+        let (is, token) = (self.is, &self.tokens[index]);
+        let mut end = None;
+        for hit in self.hits.at(token.start) {
+            let whole = || self.boundary(index, hit.end);
+            if hit.word.is(is.not_person) && whole().is_some() {
+                return end;
+            }
+            let found = match () {
+                () if hit.word.is(is.person) => whole().map(|_| hit.end),
+                () if hit.word.is(is.nickname) => whole().filter(|&next| !self.is_noun(next)).map(|_| hit.end),
+                () if hit.word.is(is.person_prefix) => self.prefixed(index, hit.end),
+                () if hit.word.is(is.surname) => {
+                    self.titled(index, hit).or_else(|| self.full_name(index, hit, listed))
+                }
+                () => None,
+            };
+            end = end.max(found);
+        }
+        end.max(self.transliterated(index, listed)).filter(|&end| !self.names_a_place(index, end))
+    }
+
+    fn is_noun(&self, index: usize) -> bool {
+        self.tokens.get(index).is_some_and(|token| token.pos == Pos::Noun)
+    }
+
+    /// 张自忠路 is a street.
+    fn names_a_place(&self, index: usize, end: usize) -> bool {
+        let next = self.boundary(index, end).and_then(|next| self.tokens.get(next));
+        next.is_some_and(|token| token.is(self.is.landmark_suffix) && token.pos != Pos::Verb)
+    }
+
+    fn surname_cost(&self, surname: &Hit) -> f32 {
+        match surname.word.value(self.is.surname) {
+            Some("leading") => 3.2,
+            Some("common") => 5.0,
+            Some("rare") => 8.5,
+            _ => 6.7,
+        }
+    }
+
+    fn is_everyday(&self, surname: &Hit) -> bool {
+        surname.word.is(self.is.surname_noun) || surname.word.is(self.is.surname_verb)
+    }
+
+    /// What the word before token `index` says for a person there.
+    fn lead_in(&self, index: usize) -> f32 {
+        let (is, start) = (self.is, self.tokens[index].start);
+        let before = index.checked_sub(1).map(|index| &self.tokens[index]);
+        let titled = before.is_some_and(|token| self.hits.ending(token.end, is.person_title).is_some_and(|title| title.word.len > 1));
+        match before {
+            _ if titled || self.follows(start, is.name_label) => LABELLED,
+            Some(token) if token.is(is.before_person) => HINTED,
+            Some(token) if token.is(is.before_measure) || token.pos == Pos::Numeral => -LABELLED,
+            _ => 0.0,
+        }
+    }
+
+    fn lead_out(&self, end: usize) -> f32 {
+        let hinted = self.hits.at(end).iter().any(|hit| hit.word.is(self.is.after_person) || hit.word.is(self.is.speaks));
+        if hinted { HINTED } else { 0.0 }
+    }
+
+    /// 小李, 老周.
+    fn prefixed(&self, index: usize, at: usize) -> Option<usize> {
+        let surname = self.hits.longest(at, self.is.surname)?;
+        let next = self.boundary(index, surname.end)?;
+        let context = self.lead_in(index) + self.lead_out(surname.end);
+        let sure = match surname.word.value(self.is.surname) {
+            Some("rare") => false,
+            Some("leading") if !self.is_noun(next) => true,
+            _ if self.is_everyday(&surname) => context > 0.0 && !self.is_noun(next),
+            _ => true,
+        };
+        let titled = || self.whole_at(index, surname.end, self.is.person_title);
+        (sure && context >= 0.0).then(|| titled().unwrap_or(surname.end))
+    }
+
+    /// 王老师, 李总.
+    fn titled(&self, index: usize, surname: &Hit) -> Option<usize> {
+        let end = self.whole_at(index, surname.end, self.is.person_title)?;
+        let (lead_in, short) = (self.lead_in(index), end - surname.end == 1);
+        let doubtful = surname.word.is(self.is.surname_verb) || short && self.surname_cost(surname) > 5.0;
+        let sure = match () {
+            () if doubtful => lead_in > 0.0 || !short && index == 0 && self.lead_out(end) > 0.0,
+            () => lead_in >= 0.0 || !self.is_everyday(surname),
+        };
+        sure.then_some(end)
+    }
+
+    /// A surname with the given name, of one character or two, that beats the ordinary words by most.
+    fn full_name(&self, index: usize, surname: &Hit, listed: bool) -> Option<usize> {
+        let first = &self.tokens[index];
+        if first.end > surname.end && first.pos != Pos::PersonTag && first.len() > 2 {
+            return None;
+        }
+        let mut cost = NAME + self.surname_cost(surname);
+        let mut best = None;
+        let mut best_margin = MARGIN;
+        for end in [surname.end + 1, surname.end + 2] {
+            let c = self.text.char_before(end);
+            let short = end == surname.end + 1;
+            let given = scorer::given(c);
+            let numbered = short && ('三' == c || "四五六七八九".contains(c)) && self.surname_cost(surname) <= 5.0;
+            let name = cost + if numbered { BIRTH_ORDER } else { given } + if short { SHORT_GIVEN_NAME } else { 0.0 };
+            cost += given;
+            if given >= UNSEEN && !numbered && self.is_everyday(surname) {
+                break;
+            }
+            let Some(words) = self.as_words(index, surname, end) else { break };
+            let context = if listed { LABELLED } else { self.lead_in(index) } + self.lead_out(end);
+            if words + context - name > best_margin {
+                (best, best_margin) = (Some(end), words + context - name);
+            }
+        }
+        best
+    }
+
+    /// The cost of reading from token `index` to `end` as the words that segmentation found.
+    fn as_words(&self, index: usize, surname: &Hit, end: usize) -> Option<f32> {
+        let mut cost = 0.0;
+        let mut reached = 0;
+        for token in self.tokens[index..].iter().take_while(|token| token.start < end) {
+            if !is_word(token) || token.end > end + 1 {
+                return None;
+            }
+            cost += if token.start == surname.start { self.opening(token, surname) } else { self.ordinary(token) };
+            reached = token.end;
+        }
+        // A name that ends inside a word has to pay for the character that it leaves.
+        let left_over = (reached > end).then(|| scorer::ordinary(self.text.folded(end..reached)) + HINTED);
+        (reached >= end).then(|| cost - left_over.unwrap_or(0.0))
+    }
+
+    fn ordinary(&self, token: &Token) -> f32 {
+        scorer::ordinary(self.text.folded(token.range()))
+    }
+
+    /// The cost of the word that holds the surname, if it is no name.
+    fn opening(&self, token: &Token, surname: &Hit) -> f32 {
+        let everyday = self.is_everyday(surname);
+        // Another pack's word is known to mean something else.
+        let tagged = token.pos == Pos::PersonTag && !token.word.is_some_and(|word| word.whole);
+        // The dictionary's frequency counts uses as a name too, and so says too much for the other side.
+        let least = match token.end.saturating_sub(surname.end) {
+            0 if !everyday => STRAY_SURNAME,
+            0 if surname.word.value(self.is.surname) == Some("leading") => 10.0,
+            1 if tagged && !everyday => 23.5,
+            1 if tagged && surname.word.value(self.is.surname) == Some("leading") => 17.5,
+            2 if tagged && !everyday => 31.0,
+            2 if tagged => 27.0,
+            _ => 0.0,
+        };
+        self.ordinary(token).max(least)
+    }
+
+    /// 约翰·史密斯, or 史密斯 where a person is called for. Brands and drugs are spelt the same way.
+    fn transliterated(&self, index: usize, listed: bool) -> Option<usize> {
+        let start = self.tokens[index].start;
+        if scorer::foreign(self.text.char_at(start)) > 8.0 {
+            return None;
+        }
+        let mut end = start;
+        let mut dotted = false;
+        for token in self.tokens[index..].iter().take_while(|token| token.end - start <= LONGEST_FOREIGN) {
+            if matches!(self.text.char_at(token.start), '·' | '•' | '・') && token.start == end && end > start + 1 {
+                continue;
+            }
+            if !self.sounds_foreign(token) {
+                break;
+            }
+            dotted |= token.start > end;
+            end = token.end;
+        }
+        if end < start + 2 {
+            return None;
+        }
+        let titled = self.whole_at(index, end, self.is.person_title).filter(|&title| title > end + 1);
+        let speaks = self.hits.longest(end, self.is.speaks).is_some();
+        let called_for = listed || speaks || self.lead_in(index) >= LABELLED;
+        let long = end - start > 2 || self.tokens[index].pos == Pos::PersonTag && self.tokens[index].end == end;
+        (dotted || long && (called_for || titled.is_some())).then(|| titled.unwrap_or(end))
+    }
+
+    fn sounds_foreign(&self, token: &Token) -> bool {
+        let named = matches!(token.pos, Pos::PersonTag | Pos::PlaceTag) && !token.word.is_some_and(|word| word.whole);
+        if !is_word(token) || token.len() > 1 && !named || token.is(self.is.region) {
+            return false;
+        }
+        let cost: f32 = self.text.chars()[token.range()].iter().map(|&c| scorer::foreign(c)).sum();
+        match token.len() {
+            1 => cost < 7.0 && cost + MARGIN < self.ordinary(token),
+            len => cost <= FOREIGN_MEAN * len as f32,
+        }
+    }
+}

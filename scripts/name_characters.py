@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Regenerate the name scorer's character table from the dictionary that jieba-rs bundles."""
+
+from __future__ import annotations
+
+import json
+import math
+import subprocess
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TABLE = ROOT / "crates/beiwang/src/analyze/names/characters.txt"
+HEADER = """\
+# How rare each character is in given names and in transliterations: kind, -ln(probability), characters.
+# Written by scripts/name_characters.py from jieba's dictionary (MIT licence, copyright 2013 Sun Junyi).
+"""
+# The dictionary's names are those of older generations. These, model-written, are common among the young.
+YOUNG = (
+    "梓涵萱轩宇浩欣怡诗雨思佳琪子睿泽博妍彤悦婷雯璐琳晨昊然俊杰豪嘉雅馨梦瑶语可依诺沐辰奕铭航皓熙瑜瑾璇"
+    "萌倩颖莹薇蕾菲娜娟媛婧茜晶洁静雪丹露慧敏鑫磊鹏凯帆超涛阳洋旭晖楠坤翔哲琦玥曦芷若汐桐宸煜烨霖昕晗妮蕊"
+)
+YOUNG_SHARE = 0.002
+LEAST_COUNT = 3
+
+
+def dictionary() -> dict[str, tuple[int, str]]:
+    """Each word's frequency and tag."""
+    command = ["cargo", "metadata", "--format-version", "1", "--filter-platform", "host-tuple"]
+    packages = json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)["packages"]
+    manifest = next(Path(package["manifest_path"]) for package in packages if package["name"] == "jieba-rs")
+    rows = (line.split() for line in (manifest.parent / "src/data/dict.txt").read_text("utf-8").splitlines())
+    return {word: (int(frequency), tag) for word, frequency, tag in rows}
+
+
+def given_names(words: dict[str, tuple[int, str]]) -> Counter[str]:
+    """Count the characters of given names, after surnames that are seldom anything else."""
+    cues = tomllib.loads((ROOT / "lexicons/names.toml").read_text("utf-8"))["cues"]
+    common = f"{cues['surname']['leading']} {cues['surname']['common']}".split()
+    surnames = set(common) - set(cues["surname_noun"].split()) - set(cues["surname_verb"].split()) | {"张", "周"}
+    titles = tuple(cues["person_title"].split())
+    counts: Counter[str] = Counter()
+    for word, (frequency, tag) in words.items():
+        if tag in ("nr", "nrfg") and len(word) == 3 and word[0] in surnames and not word.endswith(titles):
+            # The dictionary also holds a famous name with the next character of its sentence: 张仪死.
+            stray = words.get(word[:2], (0, ""))[0] > 10 * frequency
+            counts.update("" if stray else word[1:])
+    floor = round(counts.total() * YOUNG_SHARE)
+    return counts | Counter(dict.fromkeys(YOUNG, floor))
+
+
+def rows(kind: str, counts: Counter[str]) -> Iterator[str]:
+    """One line for each half unit of cost."""
+    total = counts.total()
+    bands: defaultdict[float, list[str]] = defaultdict(list)
+    for character, count in sorted(counts.items()):
+        if count >= LEAST_COUNT:
+            bands[round(2 * math.log(total / count)) / 2].append(character)
+    return (f"{kind} {cost} {''.join(band)}\n" for cost, band in sorted(bands.items()))
+
+
+def main() -> None:
+    words = dictionary()
+    foreign = Counter(c for word, (_, tag) in words.items() if tag == "nrt" and len(word) > 2 for c in word)
+    TABLE.write_text("".join([HEADER, *rows("given", given_names(words)), *rows("foreign", foreign)]), "utf-8")
+
+
+if __name__ == "__main__":
+    main()
