@@ -39,9 +39,7 @@ impl Reader<'_> {
                 () if hit.word.is(is.person) => whole().map(|_| hit.end),
                 () if hit.word.is(is.nickname) => whole().filter(|&next| !self.is_noun(next)).map(|_| hit.end),
                 () if hit.word.is(is.person_prefix) => self.prefixed(index, hit.end),
-                () if hit.word.is(is.surname) => {
-                    self.titled(index, hit).or_else(|| self.full_name(index, hit, listed))
-                }
+                () if hit.word.is(is.surname) => self.titled(index, hit).or_else(|| self.full_name(index, hit, listed)),
                 () => None,
             };
             end = end.max(found);
@@ -76,7 +74,8 @@ impl Reader<'_> {
     fn lead_in(&self, index: usize) -> f32 {
         let (is, start) = (self.is, self.tokens[index].start);
         let before = index.checked_sub(1).map(|index| &self.tokens[index]);
-        let titled = before.is_some_and(|token| self.hits.ending(token.end, is.person_title).is_some_and(|title| title.word.len > 1));
+        let titled = before
+            .is_some_and(|token| self.hits.ending(token.end, is.person_title).is_some_and(|title| title.word.len > 1));
         match before {
             _ if titled || self.follows(start, is.name_label) => LABELLED,
             Some(token) if token.is(is.before_person) => HINTED,
@@ -86,7 +85,8 @@ impl Reader<'_> {
     }
 
     fn lead_out(&self, end: usize) -> f32 {
-        let hinted = self.hits.at(end).iter().any(|hit| hit.word.is(self.is.after_person) || hit.word.is(self.is.speaks));
+        let hinted =
+            self.hits.at(end).iter().any(|hit| hit.word.is(self.is.after_person) || hit.word.is(self.is.speaks));
         if hinted { HINTED } else { 0.0 }
     }
 
