@@ -23,6 +23,10 @@ pub enum ErrorKind {
     InvalidPack,
     /// An input is past a stated limit.
     TooLarge,
+    /// The current turn does not fit the context limit, whatever is trimmed.
+    ContextOverflow,
+    /// The memorandum was lost in the middle of a tool round with signed thinking. Restart the turn.
+    TurnLost,
 }
 
 impl Error {

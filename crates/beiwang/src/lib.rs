@@ -11,15 +11,18 @@ mod prompt;
 mod settings;
 mod text;
 mod time;
+#[doc(hidden)]
+pub mod wire;
 
 pub use analysis::{
     Analysis, Effect, Entity, EntityKind, Fact, Forget, Group, Instruction, Intent, Pii, PiiKind, Scope, Span, Topic,
 };
 pub use analyze::Analyzer;
 pub use error::{Error, ErrorKind, Result};
-pub use prompt::budget::Tokenizer;
+pub use prompt::budget::{Budget, Tokenizer};
 pub use settings::Settings;
 pub use time::Time;
+pub use wire::{Message, Placement};
 
 /// Holds up to eight Han characters without allocating, which covers most words.
 type Str = compact_str::CompactString;

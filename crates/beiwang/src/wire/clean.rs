@@ -1,0 +1,50 @@
+//! What a message loses before it is sent: stale signed thinking and, on request, identifiers.
+
+use super::node::items;
+use super::request::{Part, block_text, is_signed};
+use super::{Edit, Key, Node};
+use crate::Result;
+
+/// Gives the text without its identifiers, or `None` if it has none.
+pub(crate) type Redact<'a> = &'a dyn Fn(&str) -> Result<Option<String>>;
+
+/// The message as it will be sent, or `None` if nothing is left of it.
+///
+/// The signature on thinking covers the memorandum of its own turn, which has since moved on. So a
+/// `completed` turn always loses it, whether or not there is a memorandum now.
+pub(super) fn clean<N: Node>(message: N, completed: bool, redact: Option<Redact>) -> Result<Option<Edit<N>>> {
+    let Some(content) = message.get(Key::Content) else { return Ok(Some(Edit::Keep(message))) };
+    let redact = redact.filter(|_| match Part::of(&message) {
+        Part::User | Part::ToolResults => true,
+        Part::Assistant => completed,
+        Part::System | Part::Other => false,
+    });
+    let is_stale = |block: &N| completed && is_signed(block);
+    if redact.is_none() && !items(&content).any(|block| is_stale(&block)) {
+        return Ok(Some(Edit::Keep(message)));
+    }
+    let redacted = |text: Option<N>| match (redact, text.as_ref().and_then(N::text)) {
+        (Some(redact), Some(text)) => Ok(redact(&text)?.map(Edit::Text)),
+        _ => Ok(None),
+    };
+    let message = Edit::Keep(message);
+    let Some(length) = content.length() else {
+        return Ok(Some(match redacted(Some(content))? {
+            Some(text) => message.with(Key::Content, text),
+            None => message,
+        }));
+    };
+    let mut blocks = Vec::with_capacity(length);
+    for block in items(&content).filter(|block| !is_stale(block)) {
+        blocks.push(match redacted(redact.and_then(|_| block_text(&block)))? {
+            Some(text) if block.text().is_some() => text,
+            Some(text) => Edit::Keep(block).with(Key::Text, text),
+            None => Edit::Keep(block),
+        });
+    }
+    if blocks.len() == length && blocks.iter().all(|block| matches!(block, Edit::Keep(_))) {
+        return Ok(Some(message));
+    }
+    let has_calls = || message.get(Key::ToolCalls).is_some_and(|calls| !calls.into_items().is_empty());
+    Ok((!blocks.is_empty() || has_calls()).then(|| message.with(Key::Content, Edit::List(blocks))))
+}
