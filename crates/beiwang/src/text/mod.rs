@@ -4,6 +4,7 @@
 //! in the caller's code points.
 
 mod fold;
+pub(crate) mod numeral;
 
 use std::borrow::Cow;
 use std::ops::Range;
