@@ -19,6 +19,7 @@ pub use analysis::{
 };
 pub use analyze::Analyzer;
 pub use error::{Error, ErrorKind, Result};
+pub use privacy::Privacy;
 pub use prompt::budget::{Budget, Tokenizer};
 pub use settings::Settings;
 pub use time::Time;

@@ -15,10 +15,17 @@ pub struct Settings {
     pub domains: Option<Vec<String>>,
     /// Pack files to load after the bundled ones.
     pub packs: Vec<PathBuf>,
+    /// Which personal identifiers are dropped.
+    pub privacy: crate::Privacy,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { timezone: "Asia/Shanghai".to_owned(), domains: None, packs: Vec::new() }
+        Self {
+            timezone: "Asia/Shanghai".to_owned(),
+            domains: None,
+            packs: Vec::new(),
+            privacy: crate::Privacy::default(),
+        }
     }
 }

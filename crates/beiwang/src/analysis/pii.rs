@@ -40,3 +40,34 @@ pub enum PiiKind {
     /// Any other run of six or more digits.
     Digits,
 }
+
+impl PiiKind {
+    pub(crate) const ALL: [Self; 10] = [
+        Self::IdCard,
+        Self::BankCard,
+        Self::Phone,
+        Self::Email,
+        Self::Password,
+        Self::Passport,
+        Self::Plate,
+        Self::Address,
+        Self::Biometric,
+        Self::Digits,
+    ];
+
+    /// What stands in its place in redacted text.
+    pub(crate) fn placeholder(self) -> &'static str {
+        match self {
+            Self::IdCard => "[身份证号]",
+            Self::BankCard => "[银行卡号]",
+            Self::Phone => "[电话]",
+            Self::Email => "[邮箱]",
+            Self::Password => "[密码]",
+            Self::Passport => "[证件号]",
+            Self::Plate => "[车牌]",
+            Self::Address => "[地址]",
+            Self::Biometric => "[生物特征]",
+            Self::Digits => "[号码]",
+        }
+    }
+}

@@ -1,8 +1,27 @@
 //! Finds personal identifiers and drops them, before anything else reads the message.
 
+mod address;
+mod digits;
+mod email;
+mod exceptions;
+mod number;
+mod plate;
+mod scanner;
+mod secret;
+mod settings;
+mod shape;
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
 use crate::lexicon::{Hits, Lexicon};
-use crate::text::Text;
-use crate::{Pii, Result, Settings};
+use crate::text::{Text, fold};
+use crate::{Error, ErrorKind, Pii, PiiKind, Result, Settings, Str};
+use scanner::{Classes, Scanner};
+pub use settings::Privacy;
+
+/// Dropping one identifier can take away what excused its neighbour, so the result is read again.
+const MOST_PASSES: usize = 4;
 
 /// A message with no identifier left in it. Extraction accepts nothing else.
 #[derive(Debug)]
@@ -12,6 +31,10 @@ pub(crate) struct Redacted<'a> {
 }
 
 impl<'a> Redacted<'a> {
+    fn scan(lexicon: &'a Lexicon, text: Text<'a>) -> Self {
+        Self { hits: lexicon.scan(&text), text }
+    }
+
     pub fn text(&self) -> &Text<'a> {
         &self.text
     }
@@ -21,17 +44,84 @@ impl<'a> Redacted<'a> {
     }
 }
 
+/// An identifier, and where it stands in the folded text.
 #[derive(Debug)]
-pub(crate) struct Redactor {}
+struct Find {
+    range: Range<usize>,
+    kind: PiiKind,
+}
+
+#[derive(Debug)]
+pub(crate) struct Redactor {
+    classes: Classes,
+    key_prefixes: Vec<Str>,
+    exceptions: bool,
+    allow: Vec<PiiKind>,
+    allow_after: Vec<Vec<char>>,
+}
 
 impl Redactor {
-    pub fn load(_lexicon: &Lexicon, _settings: &Settings) -> Result<Self> {
-        Ok(Self {})
+    pub fn load(lexicon: &Lexicon, settings: &Settings) -> Result<Self> {
+        let Privacy { exceptions, allow, allow_after } = settings.privacy.clone();
+        let allow_after: Vec<Vec<char>> = allow_after.iter().map(|word| fold(word.trim())).collect();
+        if allow_after.iter().any(Vec::is_empty) {
+            return Err(Error::new(ErrorKind::InvalidSettings, "privacy.allow_after: a word is blank"));
+        }
+        let classes = Classes::load(lexicon)?;
+        let prefixes = lexicon.words().iter().filter(|word| word.is(classes.key_prefix));
+        let key_prefixes = prefixes.map(|word| word.text.clone()).collect();
+        Ok(Self { classes, key_prefixes, exceptions, allow, allow_after })
     }
 
+    /// Redacting the result again changes nothing: a placeholder reads as the mask it stands for.
     pub fn redact<'a>(&self, lexicon: &'a Lexicon, message: &'a str) -> (Redacted<'a>, Vec<Pii>) {
-        let text = Text::new(message);
-        let hits = lexicon.scan(&text);
-        (Redacted { text, hits }, Vec::new())
+        let mut message = Redacted::scan(lexicon, mask_placeholders(Text::new(message)));
+        let mut pii = Vec::new();
+        for _ in 0..MOST_PASSES {
+            let finds = self.find(&message);
+            if finds.is_empty() {
+                break;
+            }
+            pii.extend(finds.iter().map(|find| Pii { kind: find.kind, span: message.text.span(find.range.clone()) }));
+            let holes = finds.into_iter().map(|find| (find.range, find.kind.placeholder()));
+            message = Redacted::scan(lexicon, message.text.masked(holes));
+        }
+        pii.sort_unstable_by_key(|pii| pii.span.start());
+        (message, pii)
     }
+
+    /// What is to be dropped, in order and without overlap.
+    fn find(&self, message: &Redacted) -> Vec<Find> {
+        let mut finds = Scanner { redactor: self, is: &self.classes, text: &message.text, hits: &message.hits }.run();
+        finds.sort_by_key(|find| (find.range.start, Reverse(find.range.end)));
+        let (mut dropped, mut allowed) = (0, 0);
+        finds.retain_mut(|find| {
+            if self.allow.contains(&find.kind) {
+                allowed = allowed.max(find.range.end);
+                return false;
+            }
+            // The digits of an allowed e-mail address are part of it, but a phone number in it is still one.
+            if find.range.end <= dropped || find.range.end <= allowed && find.kind == PiiKind::Digits {
+                return false;
+            }
+            find.range.start = find.range.start.max(dropped);
+            dropped = find.range.end;
+            true
+        });
+        finds
+    }
+}
+
+fn mask_placeholders(text: Text) -> Text {
+    if !text.source().contains('[') {
+        return text;
+    }
+    let placeholder_at = |start: usize| {
+        let rest = text.said(start..text.len());
+        let placeholder = PiiKind::ALL.iter().map(|kind| kind.placeholder()).find(|mark| rest.starts_with(mark))?;
+        let range = start..start + placeholder.chars().count();
+        Some((range.clone(), text.said(range)))
+    };
+    let holes: Vec<_> = (0..text.len()).filter(|&at| text.char_at(at) == '[').filter_map(placeholder_at).collect();
+    if holes.is_empty() { text } else { text.masked(holes) }
 }

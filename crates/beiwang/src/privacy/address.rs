@@ -1,0 +1,122 @@
+//! Addresses down to the door. The street goes with the number; the city and the district stay.
+
+use super::Find;
+use super::digits::digit;
+use super::scanner::Scanner;
+use crate::PiiKind;
+use crate::text::is_han;
+
+const LONGEST_NUMBER: usize = 8;
+const MOST_PARTS: usize = 8;
+/// The longest name of a street or an estate, and how much is taken when its start is unclear.
+const LONGEST_NAME: usize = 10;
+const USUAL_NAME: usize = 2;
+
+fn in_number(c: char) -> bool {
+    c.is_ascii_alphanumeric() || digit(c).is_some() || matches!(c, '十' | '百' | '甲' | '乙' | '丙' | '-')
+}
+
+/// What a chain such as 88号3幢2单元501室 has in it.
+#[derive(Default)]
+struct Chain {
+    end: usize,
+    number: bool,
+    building: bool,
+    entrance: bool,
+    floor: bool,
+    room: bool,
+    /// Whether it could count things instead: 一栋三层.
+    counts: bool,
+}
+
+impl Scanner<'_> {
+    pub(super) fn addresses(&self, finds: &mut Vec<Find>) {
+        let mut read = 0;
+        for part in self.hits.all().iter().filter(|hit| hit.word.is(self.is.address_part)) {
+            if part.start <= read {
+                continue;
+            }
+            let number_end = self.skip_back(part.start, 1, |c| c == ' ');
+            let start = self.skip_back(number_end, LONGEST_NUMBER.min(number_end - read), in_number);
+            if start == number_end {
+                continue;
+            }
+            let chain = self.chain(start);
+            let name_end = self.skip_back(start, 1, |c| c == ' ');
+            let street = self.hits.ending(name_end, self.is.address_street);
+            let estate = self.hits.ending(name_end, self.is.address_estate);
+            let on_street = street.is_some() && (chain.number || chain.building && !chain.counts);
+            let on_estate = estate.is_some() && (chain.room || chain.building && !chain.counts);
+            let by_itself = chain.building && (chain.entrance || chain.room || chain.number)
+                || chain.room && (chain.entrance || chain.floor);
+            if on_street || on_estate || by_itself {
+                let start = street.or(estate).map_or(start, |ending| self.name_start(ending.start).max(read));
+                finds.push(Find { range: start..chain.end, kind: PiiKind::Address });
+                read = chain.end;
+            }
+        }
+    }
+
+    fn chain(&self, start: usize) -> Chain {
+        let mut chain = Chain { end: start, counts: self.text.char_at(start) == '一', ..Chain::default() };
+        for index in 0..MOST_PARTS {
+            let at = chain.end
+                + usize::from(index > 0 && matches!(self.text.char_at(chain.end), ' ' | ',' | '-' | '之' | '附'));
+            let len = self.text.chars().iter().skip(at).take(LONGEST_NUMBER + 1).take_while(|&&c| in_number(c)).count();
+            let mut digits = self.skip(at, |c| c.is_ascii_digit() || c == '-').min(at + len);
+            let word = self.past_space(at + len);
+            if len == 0 || len > LONGEST_NUMBER || self.hits.longest(word, self.is.not_door).is_some() {
+                break;
+            }
+            let Some(part) = self.hits.longest(word, self.is.address_part) else {
+                // A flat's number often goes without its 室.
+                digits = if digits == at { at + len } else { digits };
+                let dictated_digits = self.text.chars()[at..digits].iter().filter(|&&c| digit(c).is_some()).count();
+                if index > 0 && (3..=6).contains(&dictated_digits) && !self.has_unit(digits) {
+                    (chain.end, chain.room) = (digits, true);
+                }
+                break;
+            };
+            match part.word.value(self.is.address_part) {
+                Some("building") => chain.building = true,
+                Some("entrance") => chain.entrance |= part.word.len > 1,
+                Some("number") => chain.number = true,
+                Some("room") if len >= 3 => chain.room = true,
+                Some("room") if !chain.building => break,
+                _ => chain.floor = true,
+            }
+            chain.end = part.end;
+        }
+        chain
+    }
+
+    /// Where the name starts whose ending, such as 路 or 小区, starts at `ending`.
+    fn name_start(&self, ending: usize) -> usize {
+        let earliest = self.skip_back(ending, LONGEST_NAME, is_han);
+        let is = self.is;
+        let starts = |&at: &usize| {
+            let leads = |class| self.hits.ending(at, class).is_some();
+            leads(is.address_lead) || at + 1 < ending && (leads(is.region_suffix) || leads(is.region))
+        };
+        let unclear = if ending - earliest < LONGEST_NAME { earliest } else { ending - USUAL_NAME };
+        (earliest..=ending).rev().find(starts).unwrap_or(unclear)
+    }
+
+    /// A door given in bare numbers that start at `at`: 阳光小区3-2-501, 门牌号302.
+    pub(super) fn numbered_door(&self, at: usize) -> Option<Find> {
+        let name_end = self.skip_back(at, 1, |c| c == ' ');
+        let estate = self.hits.ending(name_end, self.is.address_estate);
+        let labelled = self.hits.any(self.is.identifier_label) && self.labelled_kind(at) == Some(PiiKind::Address);
+        if estate.is_none() && !labelled {
+            return None;
+        }
+        let end = self.skip(at, |c| c.is_ascii_alphanumeric() || matches!(c, '-' | '#'));
+        let code = self.text.folded(at..end);
+        let (first, last) = (code.split(['-', '#']).next()?, code.rsplit(['-', '#']).next()?);
+        let flat =
+            first.len() <= 3 && first.len() < last.len() && (3..=4).contains(&last.len()) && !last.ends_with("00");
+        let start = estate.map_or(at, |estate| self.name_start(estate.start));
+        let numbered = code.ends_with(|c: char| c.is_ascii_digit()) && !self.has_unit(end);
+        (numbered && (labelled || flat)).then_some(Find { range: start..end, kind: PiiKind::Address })
+    }
+}

@@ -1,0 +1,130 @@
+//! One pass over a message, which calls each detector only where its kind could start.
+
+use super::digits::digit;
+use super::{Find, Redactor};
+use crate::PiiKind;
+use crate::lexicon::{Class, Hit, Hits, classes};
+use crate::text::{Text, is_han};
+
+classes! {
+    pub(super) struct Classes {
+        label_link, label_filler, identifier_label, amount_label, date_label,
+        secret_label, key_label, key_prefix, key_block, not_secret, biometric_label, biometric_data,
+        email_at, email_at_loose, email_dot, email_provider,
+        plate_region, plate_ending,
+        address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
+        unit, currency,
+    }
+}
+
+/// The fewest digits that make an identifier with no label.
+pub(super) const FEWEST_DIGITS: usize = 6;
+/// How many links, fillers and spaces may part a label from its value.
+pub(super) const LONGEST_GAP: usize = 6;
+
+pub(super) struct Scanner<'a> {
+    pub redactor: &'a Redactor,
+    pub is: &'a Classes,
+    pub text: &'a Text<'a>,
+    pub hits: &'a Hits<'a>,
+}
+
+impl<'a> Scanner<'a> {
+    /// Every identifier. They may overlap; of two with the same range, the first is the better named.
+    pub fn run(&self) -> Vec<Find> {
+        let (mut digits, mut latin) = (0, false);
+        for &c in self.text.chars() {
+            digits += usize::from(digit(c).is_some());
+            latin |= c.is_ascii_alphanumeric();
+        }
+        let mut finds = Vec::new();
+        self.secrets(&mut finds);
+        if self.hits.any(self.is.address_part) {
+            self.addresses(&mut finds);
+        }
+        if latin {
+            self.latin_words(&mut finds);
+        }
+        if digits >= FEWEST_DIGITS {
+            self.numbers(&mut finds);
+        }
+        finds
+    }
+
+    /// Tries each run of letters and digits as the start of an identifier.
+    fn latin_words(&self, finds: &mut Vec<Find>) {
+        let mut at = 0;
+        while at < self.text.len() {
+            let end = self.skip(at, |c| c.is_ascii_alphanumeric());
+            if end == at {
+                at += 1;
+                continue;
+            }
+            let find = (self.email(at..end).or_else(|| self.key(at..end)))
+                .or_else(|| self.plate(at))
+                .or_else(|| self.numbered_door(at));
+            at = find.as_ref().map_or(end, |find| find.range.end.max(end));
+            finds.extend(find);
+        }
+    }
+
+    /// The first position from `at` on whose character fails `test`.
+    pub fn skip(&self, at: usize, test: impl Fn(char) -> bool) -> usize {
+        at + self.text.chars().iter().skip(at).take_while(|&&c| test(c)).count()
+    }
+
+    /// The start of the run of at most `most` characters before `at` that pass `test`.
+    pub fn skip_back(&self, at: usize, most: usize, test: impl Fn(char) -> bool) -> usize {
+        at - self.text.chars()[..at].iter().rev().take(most).take_while(|&&c| test(c)).count()
+    }
+
+    /// `at`, or the position after it if a space stands there.
+    pub fn past_space(&self, at: usize) -> usize {
+        at + usize::from(self.text.char_at(at) == ' ')
+    }
+
+    /// The first answer of `label`, asked at each position where a label of the value at `at` could end.
+    pub fn before_value<T>(&self, mut at: usize, label: impl Fn(usize) -> Option<T>) -> Option<T> {
+        for _ in 0..LONGEST_GAP {
+            if let Some(found) = label(at) {
+                return Some(found);
+            }
+            let word =
+                || self.hits.ending(at, self.is.label_link).or_else(|| self.hits.ending(at, self.is.label_filler));
+            at = if matches!(self.text.char_before(at), ' ' | '\n' | '#' | '"' | '“') {
+                at - 1
+            } else {
+                word()?.start
+            };
+        }
+        None
+    }
+
+    /// The word of `class` that labels the value at `at`.
+    pub fn label(&self, at: usize, class: Class) -> Option<Hit<'a>> {
+        self.before_value(at, |end| self.hits.ending(end, class))
+    }
+
+    /// The kind that a label gives to the value at `at`.
+    pub fn labelled_kind(&self, at: usize) -> Option<PiiKind> {
+        let class = self.is.identifier_label;
+        // 银行卡号 and 会员卡号 both end in 卡号; the longest label decides.
+        let name = self.label(at, class)?.word.value(class)?;
+        Some(serde_json::from_value(name.into()).unwrap_or(PiiKind::Digits))
+    }
+
+    /// Whether the number that ends at `end` counts or measures something.
+    pub fn has_unit(&self, end: usize) -> bool {
+        let at = self.past_space(end);
+        let at = at + usize::from(matches!(self.text.char_at(at), '多' | '余'));
+        let measures = |hit: &Hit| {
+            let whole = is_han(self.text.char_at(at)) || !self.text.char_at(hit.end).is_ascii_alphanumeric();
+            (hit.word.is(self.is.unit) || hit.word.is(self.is.currency)) && whole
+        };
+        match self.text.char_at(at) {
+            '号' => false,
+            '%' | '万' | '亿' | '年' | '月' | '日' | '天' | '点' | '秒' | '分' | '位' => true,
+            _ => self.hits.at(at).iter().any(measures),
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Passwords, codes, keys and biometric data: values with no form, known by what they are called.
+
+use std::ops::Range;
+
+use super::Find;
+use super::digits::digit;
+use super::scanner::{LONGEST_GAP, Scanner};
+use crate::PiiKind;
+use crate::lexicon::{Class, Hit};
+use crate::text::{MASK, is_han};
+
+/// How far into its clause a label reaches, and the longest secret in Han characters.
+const REACH: usize = 12;
+const LONGEST_QUOTED: usize = 128;
+const SHORTEST_KEY: usize = 16;
+
+/// Where a label's value starts, and whether a word such as 是 or a colon announces it.
+struct Lead {
+    at: usize,
+    linked: bool,
+}
+
+impl Scanner<'_> {
+    pub(super) fn secrets(&self, finds: &mut Vec<Find>) {
+        let is = self.is;
+        if ![is.secret_label, is.key_label, is.key_block, is.biometric_label].iter().any(|&class| self.hits.any(class))
+        {
+            return;
+        }
+        let mut read = 0;
+        for label in self.hits.all() {
+            let (range, kind) = match label.word {
+                _ if label.start < read => continue,
+                word if word.is(is.key_block) => (self.key_block(label), PiiKind::Password),
+                word if word.is(is.secret_label) => (self.secret(label), PiiKind::Password),
+                word if word.is(is.key_label) => (self.labelled_key(label), PiiKind::Password),
+                word if word.is(is.biometric_label) => (self.biometric(label), PiiKind::Biometric),
+                _ => continue,
+            };
+            if let Some(range) = range {
+                read = range.end;
+                finds.push(Find { range, kind });
+            }
+        }
+    }
+
+    fn lead(&self, label: &Hit, fillers: &[Class]) -> Lead {
+        let mut lead = Lead { at: label.end, linked: false };
+        // The closing quote of a JSON key.
+        lead.at +=
+            usize::from(matches!(self.text.char_at(lead.at), '"' | '\'') && self.text.char_at(lead.at + 1) == ':');
+        for _ in 0..LONGEST_GAP {
+            if let Some(link) = self.hits.longest(lead.at, self.is.label_link) {
+                lead = Lead { at: link.end, linked: true };
+            } else if let Some(filler) = fillers.iter().find_map(|&class| self.hits.longest(lead.at, class)) {
+                lead.at = filler.end;
+            } else if matches!(self.text.char_at(lead.at), ' ' | '\n') {
+                lead.at += 1;
+            }
+        }
+        lead
+    }
+
+    /// The characters from `start` that could be typed into a password box.
+    fn typed(&self, start: usize) -> Range<usize> {
+        // Folding has made the sentence's own full-width marks look like a password's.
+        let in_value = |&at: &usize| {
+            self.text.char_at(at).is_ascii_graphic()
+                && !self.text.said(at..at + 1).starts_with(['，', '；', '？', '（', '）'])
+        };
+        let end = start + (start..self.text.len()).take_while(in_value).count();
+        start..self.skip_back(end, end - start, |c| matches!(c, ',' | '.' | ';' | '?'))
+    }
+
+    fn has_digit(&self, range: Range<usize>) -> bool {
+        self.text.chars()[range].iter().any(char::is_ascii_digit)
+    }
+
+    /// Whether `value` is a count, as in 密码8-16位 and 验证码60秒.
+    fn is_count(&self, value: Range<usize>) -> bool {
+        let short = self
+            .text
+            .folded(value.clone())
+            .split(['-', '~'])
+            .all(|part| part.len() <= 3 || super::shape::is_year(part));
+        short && self.text.char_before(value.end).is_ascii_digit() && self.has_unit(value.end)
+    }
+
+    fn secret(&self, label: &Hit) -> Option<Range<usize>> {
+        let lead = self.lead(label, &[self.is.label_filler]);
+        (self.quoted(lead.at).or_else(|| self.typed_secret(label, &lead)))
+            .or_else(|| self.dictated(lead.at))
+            .or_else(|| self.later_in_clause(label.end))
+            .or_else(|| self.worded(&lead))
+            .or_else(|| self.before_label(label))
+    }
+
+    fn quoted(&self, at: usize) -> Option<Range<usize>> {
+        let closing = match self.text.char_at(at) {
+            '“' => '”',
+            '‘' => '’',
+            '「' => '」',
+            '【' => '】',
+            mark @ ('"' | '\'' | '`') => mark,
+            _ => return None,
+        };
+        let inside = self.text.chars()[at + 1..].iter().take(LONGEST_QUOTED).take_while(|&&c| c != MASK);
+        let len = inside.into_iter().position(|&c| c == closing)?;
+        (len > 0).then(|| at + 1..at + 1 + len)
+    }
+
+    fn typed_secret(&self, label: &Hit, lead: &Lead) -> Option<Range<usize>> {
+        let mut value = self.typed(lead.at);
+        let letters_only = self.text.chars()[value.clone()].iter().all(char::is_ascii_lowercase);
+        // A code in groups, or a user name and then its password.
+        while !value.is_empty() && self.text.char_at(value.end) == ' ' {
+            let next = self.typed(value.end + 1);
+            let grouped =
+                self.text.char_before(value.end).is_ascii_digit() && self.text.char_at(next.start).is_ascii_digit();
+            let paired = letters_only && next.len() >= 4 && !self.has_digit(value.clone());
+            if !(grouped && next.len() <= 4 || paired) || !self.has_digit(next.clone()) || self.is_count(next.clone()) {
+                break;
+            }
+            value.end = next.end;
+        }
+        let chars = &self.text.chars()[value.clone()];
+        let telling = if self.has_digit(value.clone()) {
+            !self.is_count(value.clone())
+        } else {
+            let remark = self.hits.longest(value.start, self.is.not_secret).is_some_and(|word| word.end == value.end);
+            let in_chinese = is_han(self.text.char_before(label.end));
+            !remark && chars.iter().any(char::is_ascii_lowercase) && (lead.linked || in_chinese && value.len() >= 6)
+        };
+        (value.len() >= 3 && telling).then_some(value)
+    }
+
+    /// 验证码四八二七.
+    fn dictated(&self, at: usize) -> Option<Range<usize>> {
+        let end = self.skip(at, |c| digit(c).is_some() || c == ' ');
+        let end = self.skip_back(end, end - at, |c| c == ' ');
+        (end - at >= 4).then_some(at..end)
+    }
+
+    /// 验证码刚收到是4827.
+    fn later_in_clause(&self, from: usize) -> Option<Range<usize>> {
+        let at = from
+            + self.text.chars()[from..].iter().take(REACH).take_while(|&&c| is_han(c) || c == ' ' || c == ':').count();
+        let after_comma = self.text.char_at(at) == ',';
+        let at = if after_comma { self.hits.longest(at + 1, self.is.label_link)?.end } else { at };
+        let value = self.typed(at);
+        let announced = self.label(at, self.is.label_link).is_some() && self.labelled_kind(at).is_none();
+        let code_like = value.len() >= 4 && self.has_digit(value.clone()) && !self.has_unit(value.end);
+        (announced && code_like).then_some(value)
+    }
+
+    /// 密码是芝麻开门.
+    fn worded(&self, lead: &Lead) -> Option<Range<usize>> {
+        let word = self.text.chars()[lead.at.min(self.text.len())..].iter().take(REACH + 1);
+        let len = word.take_while(|&&c| is_han(c) || c.is_ascii_alphanumeric()).count();
+        let value = lead.at..lead.at + len;
+        let remark = self.hits.within(value.clone()).iter().any(|hit| hit.word.is(self.is.not_secret));
+        let asked = matches!(self.text.char_at(value.end), '?' | MASK) || self.text.char_before(value.end) == '的';
+        (lead.linked && is_han(self.text.char_at(lead.at)) && (2..=REACH).contains(&len) && !remark && !asked)
+            .then_some(value)
+    }
+
+    /// 4827是我的验证码.
+    fn before_label(&self, label: &Hit) -> Option<Range<usize>> {
+        let from = self.skip_back(label.start, LONGEST_GAP, is_han);
+        let end = self.skip_back(from, 1, |c| c == ' ');
+        let value = self.skip_back(end, LONGEST_QUOTED, |c| c.is_ascii_graphic() && !matches!(c, ',' | ':'))..end;
+        let says_so =
+            ["是", "就是", "这是", "为"].iter().any(|link| self.text.folded(from..label.start).starts_with(link));
+        let ends_clause = !is_han(self.text.char_at(label.end));
+        (says_so && ends_clause && value.len() >= 4 && self.has_digit(value.clone())).then_some(value)
+    }
+
+    fn labelled_key(&self, label: &Hit) -> Option<Range<usize>> {
+        let lead = self.lead(label, &[self.is.label_filler]);
+        if lead.at == label.end && self.text.char_before(lead.at).is_ascii() {
+            return None;
+        }
+        let value = self.quoted(lead.at).unwrap_or_else(|| self.typed(lead.at));
+        let chars = &self.text.chars()[value.clone()];
+        let mixed = self.has_digit(value.clone()) && chars.iter().any(char::is_ascii_lowercase);
+        let code = chars.contains(&'(') || chars.contains(&'[');
+        (!code && (mixed && value.len() >= 8 || lead.linked && value.len() >= 20)).then_some(value)
+    }
+
+    /// The body of a PEM block.
+    fn key_block(&self, label: &Hit) -> Option<Range<usize>> {
+        let opens = self.text.folded(label.start.saturating_sub(16)..label.start).contains("begin");
+        let end = if opens { self.skip(label.end, |c| c.is_ascii() && c != '-') } else { label.end };
+        (end > label.end + 1).then_some(label.end..end)
+    }
+
+    fn biometric(&self, label: &Hit) -> Option<Range<usize>> {
+        let lead = self.lead(label, &[self.is.biometric_data, self.is.label_filler]);
+        if !self.text.char_at(lead.at).is_ascii_graphic() {
+            return self.quoted(lead.at).filter(|value| lead.linked && self.has_digit(value.clone()));
+        }
+        let mut value = self.typed(lead.at);
+        // The numbers of a vector.
+        loop {
+            let next = self.skip(value.end, |c| matches!(c, ' ' | ',' | '、'));
+            let more = self.typed(next);
+            if more.is_empty() || !matches!(self.text.char_at(next), '0'..='9' | '-') || self.has_unit(more.end) {
+                break;
+            }
+            value.end = more.end;
+        }
+        let described = lead.linked || self.hits.longest(label.end, self.is.biometric_data).is_some();
+        let data = self.has_digit(value.clone()) && value.len() >= 6 || lead.linked && value.len() >= 12;
+        (data && (described || value.len() >= SHORTEST_KEY)).then_some(value)
+    }
+
+    /// A key with no label, which starts with `word`: it has a vendor's prefix, or looks random.
+    pub(super) fn key(&self, word: Range<usize>) -> Option<Find> {
+        let rest = self.text.folded(word.start..self.text.len());
+        let in_key = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.' | '+' | '/' | '=');
+        let prefixed = self.redactor.key_prefixes.iter().any(|prefix| rest.starts_with(prefix.as_str()))
+            && rest.chars().take(SHORTEST_KEY).filter(|&c| in_key(c)).count() == SHORTEST_KEY;
+        let changes = |pair: &&[char]| pair[0].is_ascii_digit() != pair[1].is_ascii_digit();
+        let random = word.len() >= 20 && self.text.chars()[word.clone()].windows(2).filter(changes).count() >= 4;
+        (prefixed || random).then(|| Find { range: word.start..self.skip(word.end, in_key), kind: PiiKind::Password })
+    }
+}
