@@ -272,7 +272,7 @@ impl Scanner<'_> {
         }
         let counted = (self.unit_at(end) && !self.splits_word(end + 1))
             || self.eat(end, "百千万点.:kw").is_some()
-            || (self.char(at) == '一' && self.char(at - 1) != '初' && is_han(self.char(end)));
+            || (self.char(at) == '一' && self.text.char_before(at) != '初' && is_han(self.char(end)));
         (!counted && self.char(at) != '两').then_some((day, end))
     }
 
