@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::text::numeral::han_digit;
 use crate::text::{Text, is_han};
 
 /// The most characters that may part two groups of one number.
@@ -13,17 +14,11 @@ pub(super) fn digit(c: char) -> Option<u8> {
     let from = |first: char| c as u32 - first as u32;
     Some(match c {
         '0'..='9' => from('0'),
-        '零' | '〇' | '○' | '⓪' | '⓿' | '⁰' => 0,
-        '一' | '幺' | '壹' | '¹' => 1,
-        '二' | '贰' | '²' => 2,
-        '三' | '叁' | '³' => 3,
-        '四' | '肆' => 4,
-        '五' | '伍' => 5,
-        '六' | '陆' => 6,
-        '七' | '柒' => 7,
-        '八' | '捌' => 8,
-        '九' | '玖' => 9,
-        '\u{3008}'..='\u{ffff}' => return None,
+        '幺' | '¹' => 1,
+        '\u{3000}'..='\u{ffff}' => han_digit(c)?,
+        '○' | '⓪' | '⓿' | '⁰' => 0,
+        '²' => 2,
+        '³' => 3,
         '①'..='⑨' => from('①') + 1,
         '⑴'..='⑼' => from('⑴') + 1,
         '❶'..='❾' => from('❶') + 1,

@@ -13,13 +13,13 @@ impl Scanner<'_> {
     pub(super) fn is_excused(&self, run: &[Group], digits: &str) -> bool {
         let range = extent(run);
         let short_groups = run.iter().all(|group| group.len() < FEWEST_DIGITS);
-        let priced = self.hits.ending(self.skip_back(range.start, 1, |c| c == ' '), self.is.currency).is_some();
+        let priced = self.hits.ending(self.skip_back(range.start, 1, |c| c == ' '), self.is.currency_sign).is_some();
         let before_hyphen = self.skip_back(range.start, 1, |c| c == '-');
         if self.text.char_before(before_hyphen).is_ascii_lowercase() && !priced {
             let hyphenated = !self.text.chars()[range].contains(&' ');
             return short_groups && hyphenated && digits.len() < shape::LONGEST;
         }
-        let measured = priced || self.has_unit(range.end) || self.label(range.start, self.is.amount_label).is_some();
+        let measured = priced || self.has_unit(range.end) || self.is_announced(run, digits);
         match run {
             [group] if group.spoken => shape::is_date(digits) || "123456789".starts_with(digits),
             [group] => self.is_amount(group, digits, measured) || self.is_compact_date(group, digits),
@@ -33,6 +33,17 @@ impl Scanner<'_> {
                 measured && plain(&run[0]) && (range || digits.len() <= LONGEST_AMOUNT && (thousands || short_groups))
             }
         }
+    }
+
+    /// Whether a word such as 预算 or 左右 makes an amount of a number with no unit.
+    fn is_announced(&self, run: &[Group], digits: &str) -> bool {
+        let (is, range) = (self.is, extent(run));
+        let leads = |at| [is.money_lead, is.measure_lead, is.bound_before].iter().any(|&c| self.label(at, c).is_some());
+        // What is sent 给 a number goes to an account.
+        let link = self.hits.ending(range.start, is.value_link).filter(|link| link.word.text != "给");
+        let bounded = self.hits.longest(range.end, is.bound_after).is_some();
+        let modest = run.len() > 1 || digits.len() < LONGEST_AMOUNT - 1 || shape::is_round(digits, 4);
+        modest && (bounded || leads(range.start) || link.is_some_and(|link| leads(link.start)))
     }
 
     fn spelt(&self, group: &Group) -> String {

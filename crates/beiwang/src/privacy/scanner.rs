@@ -8,12 +8,13 @@ use crate::text::{Text, is_han};
 
 classes! {
     pub(super) struct Classes {
-        label_link, label_filler, identifier_label, amount_label, date_label,
+        label_link, label_filler, identifier_label, date_label, weak_unit,
         secret_label, key_label, key_prefix, key_block, not_secret, biometric_label, biometric_data,
         email_at, email_at_loose, email_dot, email_provider,
         plate_region, plate_ending,
         address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
-        unit, currency,
+        currency, currency_sign, measure_unit, counter, duration_unit, not_unit,
+        money_lead, measure_lead, value_link, bound_before, bound_after,
     }
 }
 
@@ -117,14 +118,13 @@ impl<'a> Scanner<'a> {
     pub fn has_unit(&self, end: usize) -> bool {
         let at = self.past_space(end);
         let at = at + usize::from(matches!(self.text.char_at(at), '多' | '余'));
+        let is = self.is;
         let measures = |hit: &Hit| {
+            let units = [is.currency, is.measure_unit, is.counter, is.duration_unit];
             let whole = is_han(self.text.char_at(at)) || !self.text.char_at(hit.end).is_ascii_alphanumeric();
-            (hit.word.is(self.is.unit) || hit.word.is(self.is.currency)) && whole
+            units.iter().any(|&class| hit.word.is(class)) && !hit.word.is(is.weak_unit) && whole
         };
-        match self.text.char_at(at) {
-            '号' => false,
-            '%' | '万' | '亿' | '年' | '月' | '日' | '天' | '点' | '秒' | '分' | '位' => true,
-            _ => self.hits.at(at).iter().any(measures),
-        }
+        let scaled = matches!(self.text.char_at(at), '万' | '亿' | '点');
+        self.hits.longest(at, is.not_unit).is_none() && (scaled || self.hits.at(at).iter().any(measures))
     }
 }
