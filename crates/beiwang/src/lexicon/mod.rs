@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use crate::text::fold;
 use crate::{Error, ErrorKind, Result, Str};
 pub(crate) use class::{Class, ClassSet, classes};
-pub(crate) use gives::{Gives, InstructionSpec, Needs, template_parts};
+pub(crate) use gives::{ForgetSpec, Gives, InstructionSpec, Needs, template_parts};
 pub(crate) use pack::{Entries, Source};
 pub(crate) use pattern::{Kind, MAX_CLAUSE_CHARS, Match, Subject};
 pub(crate) use rule::{Example, Rule};

@@ -18,7 +18,10 @@ impl Pattern {
             Node::Not(atoms) => self.steps.push(Step::Not(atoms.clone())),
             &Node::Gap { min, max } => self.steps.push(Step::Gap { min, max }),
             Node::Start => self.steps.push(Step::Start),
-            Node::End => self.steps.push(Step::End),
+            Node::End => {
+ self.open_ended = true;
+ self.steps.push(Step::End);
+}
             Node::Sequence(parts) => parts.iter().for_each(|part| self.emit(part)),
             Node::Either(options) => {
                 let mut jumps = Vec::new();

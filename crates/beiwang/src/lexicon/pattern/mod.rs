@@ -77,6 +77,7 @@ enum Step {
 pub(crate) struct Pattern {
     steps: Vec<Step>,
     captures: Vec<Str>,
+    open_ended: bool,
 }
 
 impl Pattern {
@@ -84,9 +85,8 @@ impl Pattern {
         &self.captures
     }
 
-    /// Whether it ends in a gap that runs to `$`.
+    /// Whether it has a `$`, and so depends on where its stretch ends.
     pub fn is_open_ended(&self) -> bool {
-        let mut last = self.steps.iter().rev().filter(|step| !matches!(step, Step::Close(..)));
-        matches!((last.next(), last.next()), (Some(Step::End), Some(Step::Gap { .. })))
+        self.open_ended
     }
 }

@@ -1,0 +1,261 @@
+//! Reads one direction at one place: lead-in words, a rule's core, and trailing words.
+
+use std::ops::Range;
+
+use super::cues::{Cue, Cued, Stop};
+use crate::Group;
+use crate::lexicon::{Gives, InstructionSpec, Match, Needs, Rule, Subject};
+
+/// How far a free-form core is searched for its end.
+const MAX_CORE_CHARS: usize = 80;
+
+/// What the words around a core do with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stance {
+    Demand,
+    Ban,
+    Permit,
+    /// An earlier demand no longer holds.
+    Release,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Direction<'a> {
+    pub rule: &'a Rule,
+    pub core: Match<'a>,
+    /// With its lead-in and trailing words.
+    pub range: Range<usize>,
+    pub cues: Cue,
+    pub stance: Stance,
+    /// Whether a task follows in the same breath: 用表格对比这三款.
+    pub in_task: bool,
+}
+
+/// The rules that one clause triggers, ready to be tried at places in it.
+pub(super) struct Reader<'a, 'r> {
+    pub cued: Cued<'a>,
+    pub rules: &'r [&'a Rule],
+    pub end: usize,
+    /// Whether the clause ends in a question mark.
+    pub asked: bool,
+    /// Whether this is only a look at what follows another direction, which looks no further itself.
+    pub peeking: bool,
+}
+
+impl<'a> Reader<'a, '_> {
+    /// The direction that starts at `start`. Rules go in order, each from the end of the lead-in backwards.
+    pub fn read(&self, start: usize, inherited: Cue) -> Option<Direction<'a>> {
+        let stops = self.cued.lead(start..self.end, inherited);
+        let negators = stops.last()?.cues.only(Cue::NEGATED);
+        self.rules.iter().find_map(|&rule| {
+            // A free-form demand must not swallow a negator that the lead-in has already read.
+            let may_start = |stop: &&Stop| match &rule.gives {
+                Gives::Instruction(spec) if matches!(spec.needs, Needs::Standing | Needs::Replies) => {
+                    stop.cues.has(negators) == (negators != Cue::NONE) && is_called_for(spec, stop.cues)
+                }
+                Gives::Instruction(spec) => spec.needs != Needs::Task,
+                _ => !stop.cues.has(Cue::NEGATED),
+            };
+            stops.iter().rev().filter(may_start).find_map(|&stop| self.try_rule(rule, start, stop))
+        })
+    }
+
+    fn try_rule(&self, rule: &'a Rule, start: usize, stop: Stop) -> Option<Direction<'a>> {
+        let core = self.core(rule, stop)?;
+        let tail = self.cued.tail(core.range.end..self.end);
+        let mut cues = stop.cues | tail.cues;
+        if self.asked && tail.at == self.end {
+            cues |= Cue::QUESTION;
+        }
+        let is_question = cues.has(Cue::QUESTION) && !cues.has(Cue::TAG);
+        // 能用中文回答吗 is a request. 你不能用中文回答吗 and 你用中文回答吗 are not.
+        if is_question && !cues.has(Cue::ASK | Cue::POLITE) {
+            return None;
+        }
+        if is_question || cues.has(Cue::TAG) {
+            cues = cues.without(Cue::PERMIT);
+        }
+        let found = Direction { rule, core, range: start..tail.at, cues, stance: Stance::Demand, in_task: false };
+        let found = match &rule.gives {
+            Gives::Instruction(spec) => self.judge(spec, found, tail.cues)?,
+            _ => Some(found).filter(|_| !tail.cues.has(Cue::CHANGE) || tail.cues.has(Cue::PARTICLE))?,
+        };
+        self.close(found, tail.cues)
+    }
+
+    /// Matches the core. For a pattern that ends in `$`, that is where the phrase ends, not the clause.
+    fn core(&self, rule: &'a Rule, stop: Stop) -> Option<Match<'a>> {
+        let up_to = |end| rule.pattern.match_start(self.cued.parsed, stop.at..end);
+        if !rule.pattern.is_open_ended() {
+            return up_to(self.end);
+        }
+        let later = stop.at + 1..self.end.min(stop.at + MAX_CORE_CHARS);
+        let breaks = Cue::FINAL | Cue::CUT | Cue::REVOKE | Cue::AND | Cue::FRESH;
+        let mut candidates = self.cued.parsed.hits.within(later).iter().filter(|hit| self.cued.of(hit).has(breaks));
+        let early = candidates.find_map(|hit| up_to(hit.start).filter(|_| self.breaks_at(hit.start, stop.cues)));
+        early.or_else(|| up_to(self.end))
+    }
+
+    /// Whether a free-form core, led in by `cues`, ends at `at`.
+    fn breaks_at(&self, at: usize, cues: Cue) -> bool {
+        let (cued, rest) = (self.cued, at..self.end);
+        if cued.whole_word(rest.clone(), Cue::FINAL | Cue::CUT).is_some() || cued.tail(rest.clone()).cues.has(Cue::REVOKE) {
+            return true;
+        }
+        if let Some(and) = cued.whole_word(rest.clone(), Cue::AND) {
+            let next = cued.skip_spaces(and.at..self.end)..self.end;
+            return cues.has(Cue::NEGATED | Cue::PERMIT) && cued.word(next, Cue::ANY_THING | Cue::VERB).is_some();
+        }
+        if cued.word(rest.clone(), Cue::LASTING | Cue::ONCE).is_some_and(|word| cued.ends(word.at..self.end)) {
+            return true;
+        }
+        // 不要在注释里用英文 is one direction, so a second needs more than its 用.
+        let marked = Cue::FOR_GOOD | Cue::ONCE | Cue::NEGATED | Cue::POLITE;
+        let stands_alone = |next: Direction| match &next.rule.gives {
+            Gives::Instruction(spec) if !next.cues.has(marked) => {
+                spec.group != Group::Requirement && (spec.needs == Needs::Nothing || next.cues.has(Cue::REPLY))
+            }
+            _ => true,
+        };
+        !self.peeking && cued.parsed.is_boundary(at) && self.peek(at, Cue::NONE).is_some_and(stands_alone)
+    }
+
+    fn peek(&self, at: usize, inherited: Cue) -> Option<Direction<'a>> {
+        Reader { peeking: true, ..*self }.read(at, inherited | Cue::DIRECTED)
+    }
+
+    /// Where the direction after `found` would start, and what it takes over: 不要表格和代码 bans both.
+    pub fn after(&self, found: &Direction) -> Stop {
+        let and = self.cued.word(found.range.end..self.end, Cue::AND);
+        let shared = Cue::NEGATED | Cue::PERMIT | Cue::REPLY | Cue::YOU | Cue::NOW | Cue::MUST | Cue::REVOKE;
+        and.map_or(Stop { at: found.range.end, cues: Cue::NONE }, |and| Stop { at: and.at, cues: found.cues.only(shared) })
+    }
+
+    /// Settles the stance, and refuses what only looks like an instruction.
+    fn judge(&self, spec: &InstructionSpec, mut found: Direction<'a>, tail: Cue) -> Option<Direction<'a>> {
+        let (cued, core) = (self.cued, found.core.range.clone());
+        if cued.holds(core.clone(), Cue::REPLY) && spec.group != Group::Requirement {
+            found.cues |= Cue::REPLY;
+        }
+        let cues = found.cues;
+        found.stance = stance(spec.group, cues);
+        let aimed = cues.has(Cue::REPLY | Cue::HEADING | Cue::DIRECTED);
+        let free_form = found.rule.pattern.is_open_ended();
+        let refused = [
+            // 我想用英文 is about the speaker.
+            cues.has(Cue::WISH) && !cues.has(Cue::YOU | Cue::REPLY | Cue::SPEAK) && !cued.holds(core.clone(), Cue::YOU) && spec.group != Group::Domain,
+            // 你用英文回答了 and 不写代码了 tell what happened.
+            tail.has(Cue::CHANGE) && found.stance == Stance::Demand && spec.effect.is_none() && spec.group != Group::Prohibition
+                && !cues.has(Cue::LASTING | Cue::PERMIT | Cue::PARTICLE) && !cued.holds(core.clone(), Cue::NEGATED),
+            cues.only(Cue::NEGATED) == Cue::DENIAL && !aimed && !cues.has(Cue::ASK)
+                && (tail.has(Cue::CHANGE) || !cued.holds(core.clone(), Cue::ANY_THING)),
+            // 去掉注释 is a task, unlike 去掉不写注释的要求.
+            cues.has(Cue::REVOKE) && free_form && spec.effect.is_none() && !cues.has(Cue::NEGATED | Cue::RULE),
+            free_form && cued.holds(core.clone(), Cue::WH) && !cues.has(Cue::NEGATED | Cue::INSIST | Cue::HEADING),
+            spec.needs == Needs::Address && !is_addressed(spec.group, cues),
+            spec.group == Group::Requirement && !self.is_standing(spec, &found),
+        ];
+        (!refused.contains(&true)).then_some(found)
+    }
+
+    /// Whether a free-form core is a rule for replies, and not a task, a grumble or a favour asked.
+    fn is_standing(&self, spec: &InstructionSpec, found: &Direction) -> bool {
+        let (cued, core, cues) = (self.cued, found.core.range.clone(), found.cues);
+        let about_replies = cues.has(Cue::REPLY | Cue::HEADING);
+        let is_empty = cued.tail(core.clone()).at == core.end && found.stance == Stance::Demand;
+        if is_empty || cued.holds(core.clone(), Cue::OTHER) && cued.holds(core.clone(), Cue::GIVE | Cue::REPLY) && !cued.holds(core.clone(), Cue::HELP) && cued.word(core.clone(), Cue::SPEAK).is_none() {
+            return false;
+        }
+        let one_off = cued.holds(core.clone(), Cue::INDEFINITE | Cue::POINTER);
+        match found.stance {
+            Stance::Ban | Stance::Release => true,
+            Stance::Permit => {
+                let marked = cues.has(Cue::CHANGE | Cue::NOW | Cue::LASTING | Cue::ONCE | Cue::DIRECTED | Cue::REVOKE);
+                let plain = !cues.has(Cue::ASK) || cued.holds(core.clone(), Cue::ANY_THING);
+                !one_off && (marked || plain && !cued.holds(core, Cue::HELP))
+            }
+            Stance::Demand if spec.needs == Needs::Context => !one_off || cues.has(Cue::LASTING) || about_replies,
+            Stance::Demand if cues.has(Cue::AGAIN) => false,
+            Stance::Demand if cues.has(Cue::LASTING | Cue::HEADING) => true,
+            Stance::Demand if cues.has(Cue::EACH) => {
+                let firm = Cue::MUST | Cue::INSIST | Cue::POLITE;
+                cues.has(firm | Cue::DIRECTED) || cued.holds(core.clone(), firm) || cued.holds(core, Cue::THING) && (about_replies || !cued.holds(found.range.clone(), Cue::COMMENT) || cued.parsed.text.folded(found.range.clone()).contains('我'))
+            }
+            Stance::Demand => !one_off && !cues.has(Cue::QUESTION) || about_replies,
+        }
+    }
+
+    /// Accepts `found` if what follows it in the clause leaves it standing.
+    fn close(&self, mut found: Direction<'a>, tail: Cue) -> Option<Direction<'a>> {
+        let (cued, rest) = (self.cued, found.range.end..self.end);
+        let next = self.after(&found);
+        let paused = tail.has(Cue::CLOSING | Cue::PARTICLE | Cue::CHANGE | Cue::TAG);
+        let is_blank = !cued.parsed.text.chars()[rest.clone()].iter().any(|c| c.is_alphanumeric());
+        if is_blank || paused || cued.whole_word(rest.clone(), Cue::CUT).is_some() {
+            return Some(found);
+        }
+        if found.rule.pattern.is_open_ended() || self.peeking || self.peek(next.at, next.cues).is_some() {
+            return Some(found);
+        }
+        let Gives::Instruction(spec) = &found.rule.gives else {
+            return cued.word(rest, Cue::FILLER | Cue::AGAIN).filter(|word| word.at > found.range.end + 1).map(|_| found);
+        };
+        if cued.word(rest.clone(), Cue::COMMENT | Cue::WH).is_some() && cued.word(rest.clone(), Cue::TASK).is_none() && !tail.has(Cue::SPEAK) {
+            return None;
+        }
+        let has_object = cued.word(rest.clone(), Cue::POINTER | Cue::INDEFINITE).is_some();
+        let replying = tail.has(Cue::REPLY) || cued.holds(found.core.range.clone(), Cue::REPLY);
+        if replying && !has_object {
+            return Some(found);
+        }
+        found.in_task = replying || tail.has(Cue::SPEAK) || cued.word(rest, Cue::TASK | Cue::HELP).is_some();
+        // 以后用英文写邮件 is narrower than a language, so it is left to the free-form rules.
+        let narrower = found.cues.has(Cue::FOR_GOOD | Cue::NEGATED) || spec.group == Group::Role;
+        (found.in_task && (!narrower || tail.has(Cue::SPEAK) && found.stance == Stance::Demand)).then_some(found)
+    }
+}
+
+fn stance(group: Group, cues: Cue) -> Stance {
+    let free_form = group == Group::Requirement;
+    if cues.has(Cue::REVOKE) {
+        if cues.has(Cue::NEGATED) { Stance::Permit } else { Stance::Release }
+    } else if cues.has(Cue::RELEASE) && cues.has(Cue::AGAIN | Cue::CHANGE) && !free_form {
+        Stance::Release
+    } else if cues.has(Cue::NEGATED) {
+        Stance::Ban
+    } else if cues.has(Cue::PERMIT) {
+        // 你可以用中文回答 and 可以简短点 are soft demands.
+        let lifts = match group {
+            Group::OutputFormat => cues.has(Cue::CHANGE | Cue::NOW | Cue::ONCE) || !cues.has(Cue::ASK),
+            Group::Language => cues.has(Cue::CHANGE) && !cues.has(Cue::REPLY) || !cues.has(Cue::ASK),
+            _ => free_form,
+        };
+        if lifts { Stance::Permit } else { Stance::Demand }
+    } else {
+        Stance::Demand
+    }
+}
+
+/// Whether a bare word such as 英文 or 表格 is meant as an instruction.
+fn is_addressed(group: Group, cues: Cue) -> bool {
+    cues.has(Cue::REPLY | Cue::HEADING | Cue::DIRECTED | Cue::FOR_GOOD | Cue::POLITE | Cue::YOU)
+        || cues.has(Cue::ONLY | Cue::BAN | Cue::RELEASE | Cue::REVOKE | Cue::CLOSING) && group != Group::Length
+}
+
+/// Whether the lead-in alone gives a rule that needs `Standing` or `Replies` a chance.
+fn is_called_for(spec: &InstructionSpec, cues: Cue) -> bool {
+    let firm = cues.has(Cue::MUST | Cue::INSIST);
+    if spec.needs == Needs::Standing {
+        return cues.has(Cue::NEGATED | Cue::PERMIT | Cue::FOR_GOOD | Cue::INSIST | Cue::HEADING | Cue::REVOKE)
+            || firm && cues.has(Cue::REPLY | Cue::NOW | Cue::ONCE | Cue::DIRECTED);
+    }
+    if spec.group != Group::Requirement {
+        let to_you = cues.has(Cue::YOU) && (firm || cues.has(Cue::FOR_GOOD | Cue::ASK));
+        return to_you || cues.has(Cue::REPLY | Cue::HEADING | Cue::DIRECTED) || cues.has(Cue::EXCESS) && spec.group == Group::Style;
+    }
+    let banned = cues.has(Cue::BAN | Cue::RELEASE);
+    cues.has(Cue::HEADING) && cues.has(Cue::DIRECTED)
+        || cues.has(Cue::REPLY) && (banned || firm || cues.has(Cue::LASTING))
+        || cues.has(Cue::YOU) && banned && cues.has(Cue::FOR_GOOD | Cue::EXCESS)
+        || cues.has(Cue::YOU) && cues.has(Cue::LASTING) && cues.has(Cue::INSIST)
+}

@@ -1,0 +1,94 @@
+//! What the other clauses of a message make of a direction: a report, a condition, a task or a pasted text.
+
+use std::ops::Range;
+
+use super::cues::{Cue, Cued};
+use crate::EntityKind;
+use crate::analyze::clause::{Clause, Mood};
+
+/// What has been said so far, other than directions.
+#[derive(Debug, Default)]
+pub(super) struct Setting {
+    /// How many clauses have been taken in.
+    seen: usize,
+    sentence: usize,
+    /// The rest of the message is a text to work on.
+    pub pasted: bool,
+    /// The message asks for something, so an instruction that follows is for that.
+    pub task: bool,
+    /// The sentence tells what someone else said or was told.
+    pub reported: bool,
+    /// The sentence is about something other than replies.
+    pub story: bool,
+    /// The sentence so far is this condition.
+    pub condition: Option<Range<usize>>,
+}
+
+impl Setting {
+    /// Takes in the clauses before `index`. Most messages hold no direction, and never get here.
+    pub fn reach(&mut self, cued: Cued, index: usize) {
+        let clauses = &cued.parsed.clauses;
+        for clause in &clauses[self.seen.min(index)..index] {
+            self.enter(clause);
+            self.take_in(cued, clause);
+        }
+        self.seen = self.seen.max(index);
+        self.enter(&clauses[index]);
+    }
+
+    /// Marks the clauses through `index` as directions, which set no scene.
+    pub fn skip(&mut self, index: usize) {
+        self.seen = index + 1;
+        (self.story, self.reported) = (false, false);
+    }
+
+    fn enter(&mut self, clause: &Clause) {
+        if clause.sentence != self.sentence {
+            (self.sentence, self.reported, self.story, self.condition) = (clause.sentence, false, false, None);
+        }
+    }
+
+    fn take_in(&mut self, cued: Cued, clause: &Clause) {
+        let (chars, text) = (clause.chars.clone(), cued.parsed.text);
+        let lead = cued.lead(chars.clone(), Cue::NONE);
+        if lead.last().is_some_and(|stop| cued.ends(stop.at..chars.end))
+            || !text.chars()[chars.clone()].iter().any(|c| c.is_alphabetic())
+        {
+            return;
+        }
+        let (task, reported) = (is_task(cued, clause), is_report(cued, chars.clone()));
+        let introduces = match clause.closer {
+            ':' if cued.holds(chars.clone(), Cue::HEADING) => reported,
+            ':' => task || reported || cued.holds(chars.clone(), Cue::MATERIAL) || text.char_at(chars.end + 1) == '\n' && !cued.holds(chars.clone(), Cue::YOU),
+            '\n' | '。' => task && cued.holds(chars.clone(), Cue::MATERIAL) && text.chars()[chars.end..].iter().take(2).any(|&c| c == '\n'),
+            _ => false,
+        };
+        self.pasted |= introduces;
+        self.task |= task;
+        self.reported |= reported;
+        self.story = !cued.holds(chars.clone(), Cue::FEEDBACK | Cue::YOU | Cue::REPLY | Cue::LANGUAGE) || self.story && !cued.holds(chars.clone(), Cue::FEEDBACK);
+        let condition = lead.iter().find(|stop| cued.whole_word(stop.at..chars.end, Cue::CONDITION).is_some());
+        self.condition = condition.map(|stop| stop.at..chars.end);
+    }
+}
+
+/// Whether `clause` asks for one piece of work or one answer.
+pub(super) fn is_task(cued: Cued, clause: &Clause) -> bool {
+    let chars = clause.chars.clone();
+    let orders = cued.lead(chars.clone(), Cue::NONE).iter().filter(|stop| !stop.cues.has(Cue::NEGATED)).any(|stop| {
+        cued.word(stop.at..chars.end, Cue::TASK | Cue::HELP | Cue::OPENER).is_some_and(|word| {
+            let told = cued.word(word.at..chars.end, Cue::CHANGE).is_some();
+            !told && (!word.cues.has(Cue::OPENER) || cued.holds(chars.clone(), Cue::TASK))
+        })
+    });
+    let asks = clause.mood == Mood::Question && !cued.holds(chars, Cue::YOU | Cue::FEEDBACK | Cue::LANGUAGE);
+    orders || asks
+}
+
+/// Whether `chars` has someone else say something, or be told it.
+pub(super) fn is_report(cued: Cued, chars: Range<usize>) -> bool {
+    let mut tokens = cued.parsed.tokens_from(chars.start).iter().take_while(|token| token.end <= chars.end);
+    let mut verbs = cued.parsed.hits.within(chars.clone()).iter().filter(|hit| cued.of(hit).has(Cue::REPORT));
+    verbs.next().is_some()
+        && (cued.holds(chars.clone(), Cue::OTHER) || tokens.any(|token| token.kind() == Some(EntityKind::Person)))
+}
