@@ -18,7 +18,7 @@ impl Analyzer {
             for example in &rule.examples {
                 count += 1;
                 let cause = self.fault(rule, example, now)?;
-                failures.extend(cause.map(|cause| format!("{}:{}: {cause}", rule.file, example.line)));
+                failures.extend(cause.map(|cause| example.place.error(cause).to_string()));
             }
         }
         if failures.is_empty() { Ok(count) } else { Err(Error::new(ErrorKind::InvalidPack, failures.join("\n"))) }
@@ -37,5 +37,19 @@ impl Analyzer {
             (false, true) => Some(format!("rule {name:?} matches {text:?}, which it must ignore")),
             _ => None,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Settings;
+
+    #[test]
+    fn the_bundled_rules_pass_their_examples() {
+        match Analyzer::new(&Settings::default()).unwrap().check() {
+            Ok(count) => assert!(count > 100, "only {count} examples ran"),
+            Err(error) => panic!("{error}"),
+        }
     }
 }

@@ -16,10 +16,11 @@ use crate::text::fold;
 use crate::{Error, ErrorKind, Result, Str};
 pub(crate) use class::{Class, ClassSet, classes};
 pub(crate) use gives::{ForgetSpec, Gives, InstructionSpec, Needs, template_parts};
-pub(crate) use pack::{Entries, Source};
+pub(crate) use pack::{Entries, Place, Source};
 pub(crate) use pattern::{Kind, MAX_CLAUSE_CHARS, Match, Subject};
 pub(crate) use rule::{Example, Rule};
 pub(crate) use scan::{Hit, Hits};
+use slot::SlotSpec;
 
 /// One folded string and all that the packs say of it.
 #[derive(Debug, Default)]
@@ -43,6 +44,11 @@ impl Word {
         self.classes.contains(class)
     }
 
+    /// Every value that it is listed under in `class`.
+    pub fn values(&self, class: Class) -> impl Iterator<Item = &str> {
+        self.values.iter().filter(move |(of, _)| *of == class).map(|(_, value)| value.as_str())
+    }
+
     /// What it stands for in `class`: the value it is listed under, or else itself.
     pub fn value(&self, class: Class) -> Option<&str> {
         let listed = || self.values.iter().rfind(|(of, _)| *of == class);
@@ -54,6 +60,7 @@ impl Word {
 pub(crate) struct Lexicon {
     vocabulary: Vocabulary,
     rules: rule::Rules,
+    slots: Vec<(Str, SlotSpec, Place)>,
     automaton: NFA,
 }
 
@@ -101,9 +108,13 @@ impl Lexicon {
     /// Compiles `sources`. Their classes add up; where two give a word a value, the later one wins.
     pub fn compile(sources: &[Source]) -> Result<Self> {
         let mut vocabulary = Vocabulary::default();
-        let mut packs = Vec::new();
+        let (mut packs, mut slots) = (Vec::new(), Vec::new());
         for source in sources {
-            let pack = source.parse()?;
+            let mut pack = source.parse()?;
+for (name, slot) in std::mem::take(&mut pack.slots) {
+let place = source.place(slot.span().start);
+slots.push((name.into(), slot.into_inner(), place));
+}
             for (tables, whole) in [(&pack.words, true), (&pack.cues, false)] {
                 for (name, entries) in tables {
                     vocabulary.add(source, name, entries, whole)?;
@@ -117,7 +128,7 @@ impl Lexicon {
             .dense_depth(3)
             .build(vocabulary.words.iter().map(|word| word.text.as_bytes()))
             .map_err(|error| Error::new(ErrorKind::InvalidPack, error.to_string()))?;
-        Ok(Self { vocabulary, rules, automaton })
+        Ok(Self { vocabulary, rules, slots, automaton })
     }
 
     pub fn class(&self, name: &str) -> Option<Class> {
@@ -127,6 +138,11 @@ impl Lexicon {
     pub fn require(&self, name: &str) -> Result<Class> {
         let missing = || Error::new(ErrorKind::InvalidPack, format!("no pack has the word class {name:?}"));
         self.class(name).ok_or_else(missing)
+    }
+
+    /// The slots of all packs, in the order of loading.
+    pub fn slots(&self) -> &[(Str, SlotSpec, Place)] {
+        &self.slots
     }
 
     pub fn words(&self) -> &[Word] {

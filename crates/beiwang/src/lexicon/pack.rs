@@ -14,6 +14,19 @@ use crate::{Error, ErrorKind, Result, Settings};
 
 const MAX_PACK_BYTES: u64 = 16 << 20;
 
+/// A line of a pack.
+#[derive(Debug)]
+pub(crate) struct Place {
+    file: crate::Str,
+    line: usize,
+}
+
+impl Place {
+    pub fn error(&self, cause: impl fmt::Display) -> Error {
+        Error::new(ErrorKind::InvalidPack, format!("{}:{}: {cause}", self.file, self.line))
+    }
+}
+
 /// The text of a pack, and the name that its errors carry.
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -55,12 +68,12 @@ impl Source {
 
     /// An error that names this file and the line that holds byte `offset`.
     pub fn error(&self, offset: usize, cause: impl fmt::Display) -> Error {
-        Error::new(ErrorKind::InvalidPack, format!("{}:{}: {cause}", self.name, self.line(offset)))
+self.place(offset).error(cause)
     }
 
-    pub(super) fn line(&self, offset: usize) -> usize {
+    pub(super) fn place(&self, offset: usize) -> Place {
         let ends = self.line_ends.get_or_init(|| self.text.match_indices('\n').map(|(at, _)| at).collect());
-        1 + ends.partition_point(|&end| end < offset)
+        Place { file: self.name.as_str().into(), line: 1 + ends.partition_point(|&end| end < offset) }
     }
 
     pub(super) fn parse(&self) -> Result<Pack> {

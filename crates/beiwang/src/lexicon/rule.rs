@@ -11,7 +11,7 @@ use super::gives::{ForgetSpec, Gives, InstructionSpec};
 use super::pack::Pack;
 use super::pattern::{self, Atom, Names, Pattern};
 use super::slot::FactSpec;
-use super::{Hits, Lexicon, Source, Vocabulary};
+use super::{Hits, Lexicon, Place, Source, Vocabulary};
 use crate::text::fold;
 use crate::{Result, Str};
 
@@ -32,15 +32,14 @@ pub(crate) struct Rule {
     pub name: Str,
     pub pattern: Pattern,
     pub gives: Gives,
-    /// The pack that it is written in.
-    pub file: Str,
+    pub place: Place,
     pub examples: Vec<Example>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Example {
     pub text: String,
-    pub line: usize,
+    pub place: Place,
     pub should_match: bool,
 }
 
@@ -132,12 +131,12 @@ impl Rule {
         }
         let examples = [(spec.r#match, true), (spec.ignore, false)].into_iter().flat_map(|(texts, should_match)| {
             texts.into_iter().map(move |text| Example {
-                line: source.line(text.span().start),
+                place: source.place(text.span().start),
                 text: text.into_inner(),
                 should_match,
             })
         });
-        Ok(Self { examples: examples.collect(), file: source.name.as_str().into(), name, pattern, gives })
+        Ok(Self { examples: examples.collect(), place: source.place(at), name, pattern, gives })
     }
 }
 

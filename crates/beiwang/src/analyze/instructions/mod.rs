@@ -5,6 +5,7 @@
 
 mod cues;
 mod direction;
+mod directive;
 mod forget;
 mod setting;
 mod wording;
@@ -14,9 +15,9 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::clause::{Clause, Mood};
-use super::{Analyzer, Parsed};
+use super::Parsed;
 use crate::lexicon::{Gives, InstructionSpec, Lexicon, MAX_CLAUSE_CHARS, Needs, Rule, Subject, classes};
-use crate::{Effect, Forget, Group, Instruction, Result, Scope, Time};
+use crate::{Effect, Forget, Group, Instruction, Result, Scope};
 use cues::{Cue, CueTable, Cued, Stop};
 use direction::{Direction, Reader, Stance};
 use setting::{Setting, is_report, is_task};
@@ -70,17 +71,6 @@ impl Instructions {
             index += reading.clause(index);
         }
         reading.found
-    }
-}
-
-impl Analyzer {
-    /// Reads a pin or an API call, which is about replies whether or not it says so.
-    pub(crate) fn read_directive(&self, text: &str) -> Result<Vec<Instruction>> {
-        let (message, _) = self.redact(text)?;
-        let parsed = self.parse(&message, self.place(super::check::FIXED_TIME.parse::<Time>()?)?);
-        let mut instructions = self.instructions.read_with(&parsed, Cue::DIRECTED | Cue::REPLY).instructions;
-        instructions.iter_mut().for_each(|instruction| instruction.once = false);
-        Ok(instructions)
     }
 }
 
