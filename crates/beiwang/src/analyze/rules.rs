@@ -5,7 +5,8 @@ use super::clause::Clause;
 use super::token::{Pos, Token};
 use crate::lexicon::slot::FactSpec;
 use crate::lexicon::{Gives, Hits, Kind, Match, Rule, Subject};
-use crate::text::Text;
+use crate::text::numeral::Numeral;
+use crate::text::{Text, is_han};
 
 impl<'a> Parsed<'a> {
     /// The fact rules that match in `clause`, in the order of trying, each with its leftmost match.
@@ -45,6 +46,7 @@ impl Subject for Parsed<'_> {
         match kind {
             Kind::Number => number(self.text, at).map(|(_, end)| end),
             Kind::Entity(kind) => token(&|pos| matches!(pos, Pos::Entity(found, _) if found == kind)),
+            Kind::Han => is_han(self.text.char_at(at)).then_some(at + 1),
             Kind::Quote => token(&|pos| pos == Pos::Quote),
             Kind::Latin => token(&|pos| pos == Pos::Latin),
             Kind::Noun => token(&|pos| {
@@ -58,6 +60,5 @@ impl Subject for Parsed<'_> {
 
 /// The number that starts at `at`, and where it ends.
 pub(super) fn number(text: &Text, at: usize) -> Option<(f64, usize)> {
-    let end = at + text.chars()[at..].iter().take_while(|c| c.is_ascii_digit()).count();
-    Some((text.folded(at..end).parse().ok()?, end))
+    Numeral::read(text, at, text.len()).map(|numeral| (numeral.high, numeral.end))
 }

@@ -111,10 +111,10 @@ impl Lexicon {
         let (mut packs, mut slots) = (Vec::new(), Vec::new());
         for source in sources {
             let mut pack = source.parse()?;
-for (name, slot) in std::mem::take(&mut pack.slots) {
-let place = source.place(slot.span().start);
-slots.push((name.into(), slot.into_inner(), place));
-}
+            for (name, slot) in std::mem::take(&mut pack.slots) {
+                let place = source.place(slot.span().start);
+                slots.push((name.into(), slot.into_inner(), place));
+            }
             for (tables, whole) in [(&pack.words, true), (&pack.cues, false)] {
                 for (name, entries) in tables {
                     vocabulary.add(source, name, entries, whole)?;

@@ -68,7 +68,7 @@ impl Source {
 
     /// An error that names this file and the line that holds byte `offset`.
     pub fn error(&self, offset: usize, cause: impl fmt::Display) -> Error {
-self.place(offset).error(cause)
+        self.place(offset).error(cause)
     }
 
     pub(super) fn place(&self, offset: usize) -> Place {

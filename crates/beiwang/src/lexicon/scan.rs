@@ -72,7 +72,7 @@ impl<'l> Hits<'l> {
     #[inline]
     pub fn within(&self, range: std::ops::Range<usize>) -> &[Hit<'l>] {
         match (self.first.get(range.start), self.first.get(range.end)) {
-            (Some(&from), Some(&to)) => &self.hits[from as usize..to as usize],
+            (Some(&from), Some(&to)) if from <= to => &self.hits[from as usize..to as usize],
             _ => &[],
         }
     }

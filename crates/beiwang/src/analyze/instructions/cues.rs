@@ -37,7 +37,7 @@ cues! {
     QUESTION = "cue_question", RULE = "cue_rule", CUT = "cue_cut", WH = "cue_wh", COMMENT = "cue_comment",
     POINTER = "cue_pointer", INDEFINITE = "cue_indefinite", TASK = "cue_task", HELP = "cue_help",
     MATERIAL = "cue_material", REPORT = "cue_report", OTHER = "cue_other", CONDITION = "cue_condition",
-    FEEDBACK = "cue_feedback", OPENER = "cue_opener", THING = "reply_thing", FORMAT = "format", LANGUAGE = "language",
+    WHEN = "cue_when", FEEDBACK = "cue_feedback", OPENER = "cue_opener", THING = "reply_thing", FORMAT = "format", LANGUAGE = "language",
     VERB = "reply_verb", GIVE = "reply_give", PADDING = "reply_padding", NOISE = "forget_noise",
 }
 
@@ -104,9 +104,10 @@ pub(super) struct CueTable(Vec<Cue>);
 impl CueTable {
     pub fn load(lexicon: &Lexicon) -> Result<Self> {
         let classes = CLASSES.iter().map(|name| lexicon.require(name)).collect::<Result<Vec<_>>>()?;
-        let cues = lexicon.words().iter().map(|word| {
-            Cue(classes.iter().enumerate().map(|(bit, &class)| u64::from(word.is(class)) << bit).sum())
-        });
+        let cues = lexicon
+            .words()
+            .iter()
+            .map(|word| Cue(classes.iter().enumerate().map(|(bit, &class)| u64::from(word.is(class)) << bit).sum()));
         Ok(Self(cues.collect()))
     }
 }
@@ -150,6 +151,18 @@ impl Cued<'_> {
         words.any(|hit| hit.end <= range.end && self.of(hit).has(wanted) && self.is_whole(hit))
     }
 
+    /// As [`Self::holds`], however the words were cut.
+    pub fn mentions(&self, range: Range<usize>, wanted: Cue) -> bool {
+        self.parsed.hits.within(range.clone()).iter().any(|hit| hit.end <= range.end && self.of(hit).has(wanted))
+    }
+
+    /// The cues of the whole words that `range` ends with.
+    pub fn ending(&self, range: Range<usize>) -> Cue {
+        let last =
+            self.parsed.hits.within(range.clone()).iter().filter(|hit| hit.end == range.end && self.is_whole(hit));
+        last.fold(Cue::NONE, |cues, hit| cues | self.of(hit))
+    }
+
     pub fn is_whole(&self, hit: &Hit) -> bool {
         self.parsed.is_boundary(hit.start) && self.parsed.is_boundary(hit.end)
     }
@@ -185,7 +198,8 @@ impl Cued<'_> {
         loop {
             let rest = walked.at..range.end;
             // 以后 belongs to this direction only if no other can follow it.
-            let last = || self.word(rest.clone(), Cue::LASTING | Cue::ONCE).filter(|word| self.ends(word.at..range.end));
+            let last =
+                || self.word(rest.clone(), Cue::LASTING | Cue::ONCE).filter(|word| self.ends(word.at..range.end));
             let next_opens = walked.cues.has(Cue::FINAL) && self.word(rest.clone(), Cue::REPLY | Cue::SPEAK).is_some();
             let Some(word) = self.word(rest.clone(), Cue::TAIL).filter(|_| !next_opens).or_else(last) else {
                 return whole;

@@ -75,10 +75,11 @@ impl<'a> Reader<'a, '_> {
         if is_question || cues.has(Cue::TAG) {
             cues = cues.without(Cue::PERMIT);
         }
+        let declines = self.cued.mentions(core.range.clone(), Cue::BAN | Cue::RELEASE);
         let found = Direction { rule, core, range: start..tail.at, cues, stance: Stance::Demand, in_task: false };
         let found = match &rule.gives {
             Gives::Instruction(spec) => self.judge(spec, found, tail.cues)?,
-            _ => Some(found).filter(|_| !tail.cues.has(Cue::CHANGE) || tail.cues.has(Cue::PARTICLE))?,
+            _ => Some(found).filter(|_| !tail.cues.has(Cue::CHANGE) || tail.cues.has(Cue::PARTICLE) || declines)?,
         };
         self.close(found, tail.cues)
     }
@@ -99,7 +100,9 @@ impl<'a> Reader<'a, '_> {
     /// Whether a free-form core, led in by `cues`, ends at `at`.
     fn breaks_at(&self, at: usize, cues: Cue) -> bool {
         let (cued, rest) = (self.cued, at..self.end);
-        if cued.whole_word(rest.clone(), Cue::FINAL | Cue::CUT).is_some() || cued.tail(rest.clone()).cues.has(Cue::REVOKE) {
+        if cued.whole_word(rest.clone(), Cue::FINAL | Cue::CUT).is_some()
+            || cued.tail(rest.clone()).cues.has(Cue::REVOKE)
+        {
             return true;
         }
         if let Some(and) = cued.whole_word(rest.clone(), Cue::AND) {
@@ -117,7 +120,10 @@ impl<'a> Reader<'a, '_> {
             }
             _ => true,
         };
-        !self.peeking && cued.parsed.is_boundary(at) && self.peek(at, Cue::NONE).is_some_and(stands_alone)
+        if self.peeking {
+            return cued.whole_word(rest, marked).is_some();
+        }
+        cued.parsed.is_boundary(at) && self.peek(at, Cue::NONE).is_some_and(stands_alone)
     }
 
     fn peek(&self, at: usize, inherited: Cue) -> Option<Direction<'a>> {
@@ -128,7 +134,10 @@ impl<'a> Reader<'a, '_> {
     pub fn after(&self, found: &Direction) -> Stop {
         let and = self.cued.word(found.range.end..self.end, Cue::AND);
         let shared = Cue::NEGATED | Cue::PERMIT | Cue::REPLY | Cue::YOU | Cue::NOW | Cue::MUST | Cue::REVOKE;
-        and.map_or(Stop { at: found.range.end, cues: Cue::NONE }, |and| Stop { at: and.at, cues: found.cues.only(shared) })
+        and.map_or(Stop { at: found.range.end, cues: Cue::NONE }, |and| Stop {
+            at: and.at,
+            cues: found.cues.only(shared),
+        })
     }
 
     /// Settles the stance, and refuses what only looks like an instruction.
@@ -143,11 +152,20 @@ impl<'a> Reader<'a, '_> {
         let free_form = found.rule.pattern.is_open_ended();
         let refused = [
             // 我想用英文 is about the speaker.
-            cues.has(Cue::WISH) && !cues.has(Cue::YOU | Cue::REPLY | Cue::SPEAK) && !cued.holds(core.clone(), Cue::YOU) && spec.group != Group::Domain,
+            cues.has(Cue::WISH)
+                && !cues.has(Cue::YOU | Cue::REPLY | Cue::SPEAK)
+                && !cued.holds(core.clone(), Cue::YOU)
+                && spec.group != Group::Domain,
             // 你用英文回答了 and 不写代码了 tell what happened.
-            tail.has(Cue::CHANGE) && found.stance == Stance::Demand && spec.effect.is_none() && spec.group != Group::Prohibition
-                && !cues.has(Cue::LASTING | Cue::PERMIT | Cue::PARTICLE) && !cued.holds(core.clone(), Cue::NEGATED),
-            cues.only(Cue::NEGATED) == Cue::DENIAL && !aimed && !cues.has(Cue::ASK)
+            tail.has(Cue::CHANGE)
+                && found.stance == Stance::Demand
+                && spec.effect.is_none()
+                && spec.group != Group::Prohibition
+                && !cues.has(Cue::LASTING | Cue::PERMIT | Cue::PARTICLE)
+                && !cued.mentions(core.clone(), Cue::NEGATED),
+            cues.only(Cue::NEGATED) == Cue::DENIAL
+                && !aimed
+                && !cues.has(Cue::ASK)
                 && (tail.has(Cue::CHANGE) || !cued.holds(core.clone(), Cue::ANY_THING)),
             // 去掉注释 is a task, unlike 去掉不写注释的要求.
             cues.has(Cue::REVOKE) && free_form && spec.effect.is_none() && !cues.has(Cue::NEGATED | Cue::RULE),
@@ -163,7 +181,12 @@ impl<'a> Reader<'a, '_> {
         let (cued, core, cues) = (self.cued, found.core.range.clone(), found.cues);
         let about_replies = cues.has(Cue::REPLY | Cue::HEADING);
         let is_empty = cued.tail(core.clone()).at == core.end && found.stance == Stance::Demand;
-        if is_empty || cued.holds(core.clone(), Cue::OTHER) && cued.holds(core.clone(), Cue::GIVE | Cue::REPLY) && !cued.holds(core.clone(), Cue::HELP) && cued.word(core.clone(), Cue::SPEAK).is_none() {
+        if is_empty
+            || cued.holds(core.clone(), Cue::OTHER)
+                && cued.holds(core.clone(), Cue::GIVE | Cue::REPLY)
+                && !cued.holds(core.clone(), Cue::HELP)
+                && cued.word(core.clone(), Cue::SPEAK).is_none()
+        {
             return false;
         }
         let one_off = cued.holds(core.clone(), Cue::INDEFINITE | Cue::POINTER);
@@ -179,7 +202,12 @@ impl<'a> Reader<'a, '_> {
             Stance::Demand if cues.has(Cue::LASTING | Cue::HEADING) => true,
             Stance::Demand if cues.has(Cue::EACH) => {
                 let firm = Cue::MUST | Cue::INSIST | Cue::POLITE;
-                cues.has(firm | Cue::DIRECTED) || cued.holds(core.clone(), firm) || cued.holds(core, Cue::THING) && (about_replies || !cued.holds(found.range.clone(), Cue::COMMENT) || cued.parsed.text.folded(found.range.clone()).contains('我'))
+                cues.has(firm | Cue::DIRECTED)
+                    || cued.holds(core.clone(), firm)
+                    || cued.holds(core, Cue::THING)
+                        && (about_replies
+                            || !cued.holds(found.range.clone(), Cue::COMMENT)
+                            || cued.parsed.text.folded(found.range.clone()).contains('我'))
             }
             Stance::Demand => !one_off && !cues.has(Cue::QUESTION) || about_replies,
         }
@@ -198,9 +226,15 @@ impl<'a> Reader<'a, '_> {
             return Some(found);
         }
         let Gives::Instruction(spec) = &found.rule.gives else {
-            return cued.word(rest, Cue::FILLER | Cue::AGAIN).filter(|word| word.at > found.range.end + 1).map(|_| found);
+            return cued
+                .word(rest, Cue::FILLER | Cue::AGAIN)
+                .filter(|word| word.at > found.range.end + 1)
+                .map(|_| found);
         };
-        if cued.word(rest.clone(), Cue::COMMENT | Cue::WH).is_some() && cued.word(rest.clone(), Cue::TASK).is_none() && !tail.has(Cue::SPEAK) {
+        if cued.word(rest.clone(), Cue::COMMENT | Cue::WH).is_some()
+            && cued.word(rest.clone(), Cue::TASK).is_none()
+            && !tail.has(Cue::SPEAK)
+        {
             return None;
         }
         let has_object = cued.word(rest.clone(), Cue::POINTER | Cue::INDEFINITE).is_some();
@@ -251,7 +285,9 @@ fn is_called_for(spec: &InstructionSpec, cues: Cue) -> bool {
     }
     if spec.group != Group::Requirement {
         let to_you = cues.has(Cue::YOU) && (firm || cues.has(Cue::FOR_GOOD | Cue::ASK));
-        return to_you || cues.has(Cue::REPLY | Cue::HEADING | Cue::DIRECTED) || cues.has(Cue::EXCESS) && spec.group == Group::Style;
+        return to_you
+            || cues.has(Cue::REPLY | Cue::HEADING | Cue::DIRECTED)
+            || cues.has(Cue::EXCESS) && spec.group == Group::Style;
     }
     let banned = cues.has(Cue::BAN | Cue::RELEASE);
     cues.has(Cue::HEADING) && cues.has(Cue::DIRECTED)

@@ -16,14 +16,22 @@ impl Wording<'_> {
             None => (None, Vec::new()),
         };
         let (span, rule) = (self.cued.parsed.text.span(found.range.clone()), found.rule.name.clone());
-        (spec.scope != Scope::Matching || !terms.is_empty())
-            .then_some(Forget { scope: spec.scope, target, whole_user: spec.whole_user, terms, span, rule })
+        (spec.scope != Scope::Matching || !terms.is_empty()).then_some(Forget {
+            scope: spec.scope,
+            target,
+            whole_user: spec.whole_user,
+            terms,
+            span,
+            rule,
+        })
     }
 
     fn terms(&self, target: Range<usize>) -> Vec<Str> {
         let parsed = self.cued.parsed;
         let tokens = parsed.tokens_from(target.start).iter().take_while(|token| token.end <= target.end);
-        let is_noise = |range: Range<usize>| self.cued.word(range.clone(), Cue::NOISE | Cue::AND).is_some_and(|word| word.at == range.end);
+        let is_noise = |range: Range<usize>| {
+            self.cued.word(range.clone(), Cue::NOISE | Cue::AND).is_some_and(|word| word.at == range.end)
+        };
         let content = tokens.filter(|token| !matches!(token.pos, Pos::Space | Pos::Mark) && !is_noise(token.range()));
         content.map(|token| parsed.text.folded(token.range()).into()).collect()
     }

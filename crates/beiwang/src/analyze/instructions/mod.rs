@@ -14,8 +14,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::clause::{Clause, Mood};
 use super::Parsed;
+use super::clause::{Clause, Mood};
 use crate::lexicon::{Gives, InstructionSpec, Lexicon, MAX_CLAUSE_CHARS, Needs, Rule, Subject, classes};
 use crate::{Effect, Forget, Group, Instruction, Result, Scope};
 use cues::{Cue, CueTable, Cued, Stop};
@@ -96,7 +96,7 @@ impl<'a> Reading<'a> {
         if index > 0 && clauses[index - 1].sentence != clause.sentence {
             self.start_sentence(&clauses[index - 1], clause);
         }
-        if clause.chars.len() > MAX_CLAUSE_CHARS || self.setting.pasted || self.lead_in(clause) {
+        if clause.chars.len() > MAX_CLAUSE_CHARS || self.setting.pasted {
             return 1;
         }
         if let Some(next) = clauses.get(index + 1).filter(|next| self.may_join(clause, next)) {
@@ -110,9 +110,12 @@ impl<'a> Reading<'a> {
                 return 2;
             }
         }
-        let rules = self.rules(clause.chars.clone());
-        self.scan(index, clause.chars.start, &rules);
-        self.within_task(index, &rules);
+        if !self.lead_in(clause) {
+            let rules = self.rules(clause.chars.clone());
+            let start = self.under_condition(index, &rules).unwrap_or(clause.chars.start);
+            self.scan(index, start, &rules);
+            self.within_task(index, &rules);
+        }
         1
     }
 
@@ -130,31 +133,39 @@ impl<'a> Reading<'a> {
     fn lead_in(&mut self, clause: &Clause) -> bool {
         let stops = self.cued.lead(clause.chars.clone(), Cue::NONE);
         let Some(&Stop { cues, .. }) = stops.last().filter(|stop| stop.at == clause.chars.end) else { return false };
+        // 不要回答 is all lead-in words, but also a ban.
+        if cues.has(Cue::NEGATED | Cue::REVOKE) && clause.closer != ':' {
+            return false;
+        }
         if clause.closer == ':' && cues.has(Cue::BAN | Cue::HEADING | Cue::REPLY) {
             self.heading = cues.only(Cue::BAN | Cue::LASTING) | Cue::DIRECTED;
             self.heading |= if cues.has(Cue::BAN | Cue::HEADING) { Cue::HEADING } else { Cue::NONE };
         }
         self.carried |= cues.only(Cue::FOR_GOOD | Cue::ONCE | Cue::REPLY | Cue::YOU | Cue::POLITE | Cue::INSIST);
-        // 不要回答 is all lead-in words, but also a ban.
-        !(cues.has(Cue::NEGATED) && cues.has(Cue::REPLY | Cue::HEADING) && clause.closer != ':') && !cues.has(Cue::REVOKE)
+        true
     }
 
     /// Whether a rule may read across the pause: 语言：中文, or 我的预算，忘掉吧.
     fn may_join(&self, clause: &Clause, next: &Clause) -> bool {
         let (hits, classes) = (self.cued.parsed.hits, self.wording.classes);
-        let forgets = [classes.forget_verb, classes.forget_erase].into_iter().any(|class| {
-            hits.any(class) && hits.within(next.chars.clone()).iter().any(|hit| hit.word.is(class))
-        });
+        let forgets = [classes.forget_verb, classes.forget_erase]
+            .into_iter()
+            .any(|class| hits.any(class) && hits.within(next.chars.clone()).iter().any(|hit| hit.word.is(class)));
         let continues = self.cued.word(next.chars.clone(), Cue::AGAIN).is_some();
         clause.sentence == next.sentence && (clause.closer == ':' || forgets || continues)
     }
 
     /// Whether the rule would match almost anything, and so cannot be trusted across a pause.
     fn is_loose(&self, found: &Direction) -> bool {
-        let marks = |name| found.core.get(name).is_some_and(|range| self.cued.parsed.text.folded(range).contains([':', ',', ' ']));
+        let marks = |name| {
+            found.core.get(name).is_some_and(|range| self.cued.parsed.text.folded(range).contains([':', ',', ' ']))
+        };
         match &found.rule.gives {
             Gives::Instruction(spec) => {
-                matches!(spec.needs, Needs::Standing | Needs::Replies) || spec.group != Group::Requirement && marks("value") && !self.cued.parsed.text.folded(found.core.range.clone()).is_ascii()
+                matches!(spec.needs, Needs::Standing | Needs::Replies)
+                    || spec.group != Group::Requirement
+                        && marks("value")
+                        && !self.cued.parsed.text.folded(found.core.range.clone()).is_ascii()
             }
             _ => marks("target"),
         }
@@ -173,13 +184,33 @@ impl<'a> Reading<'a> {
         self.given | self.carried | self.heading
     }
 
+    /// Reads a direction that says when it holds, as in 写代码的时候别加注释, and gives its end.
+    fn under_condition(&mut self, index: usize, rules: &[&'a Rule]) -> Option<usize> {
+        let (cued, clause) = (self.cued, &self.cued.parsed.clauses[index]);
+        let mut hits = cued.parsed.hits.within(clause.chars.clone()).iter();
+        let when = hits.find(|hit| cued.of(hit).has(Cue::WHEN) && cued.is_whole(hit))?;
+        let lead = cued.lead(clause.chars.start..when.start, self.inherited());
+        let last = lead.last().filter(|stop| stop.at < when.start && !stop.cues.has(Cue::NEGATED))?;
+        let condition =
+            lead.iter().rfind(|stop| stop.cues.only(Cue::REPLY) == lead[0].cues.only(Cue::REPLY))?.at..when.end;
+        let found = self.reader(rules, clause).read(when.end, last.cues).filter(|found| !found.in_task)?;
+        if is_report(cued, condition.clone()) {
+            return None;
+        }
+        let end = found.range.end;
+        self.setting.reach(cued, index);
+        self.setting.condition = Some(condition);
+        self.accept(index, Direction { range: clause.chars.start..end, ..found }).then_some(end)
+    }
+
     /// Reads the directions of a clause from `start` on. With no punctuation, it may hold several.
     fn scan(&mut self, index: usize, start: usize, rules: &[&'a Rule]) {
         let clause = &self.cued.parsed.clauses[index];
         let reader = self.reader(rules, clause);
         let mut next = Stop { at: start, cues: Cue::NONE };
         while next.at < clause.chars.end {
-            let found = reader.read(next.at, self.inherited() | next.cues).or_else(|| self.after_remark(&reader, next.at));
+            let found =
+                reader.read(next.at, self.inherited() | next.cues).or_else(|| self.after_remark(&reader, next.at));
             let Some(found) = found else { return };
             next = reader.after(&found);
             let in_task = found.in_task;
@@ -194,19 +225,28 @@ impl<'a> Reading<'a> {
     fn after_remark(&self, reader: &Reader<'a, '_>, start: usize) -> Option<Direction<'a>> {
         let cued = self.cued;
         let hits = cued.parsed.hits.within((start + MIN_REMARK_CHARS - 1).min(reader.end)..reader.end).iter();
-        let mut openers = hits.filter(|hit| cued.of(hit).has(Cue::FRESH | Cue::YOU) && cued.parsed.is_boundary(hit.start));
+        let mut openers =
+            hits.filter(|hit| cued.of(hit).has(Cue::FRESH | Cue::YOU) && cued.parsed.is_boundary(hit.start));
         openers.find_map(|hit| {
             let (found, remark) = (reader.read(hit.start, Cue::NONE)?, start..hit.start);
-            let last = cued.parsed.hits.within(remark.clone()).iter().filter(|word| word.end == hit.start);
-            let last = last.fold(Cue::NONE, |cues, word| cues | cued.of(word));
+            let last = cued.ending(remark.clone());
             let finished = last.has(Cue::CHANGE | Cue::PARTICLE | Cue::FEEDBACK);
-            let opening = cued.lead(hit.start..found.core.range.start, Cue::NONE).last().map_or(Cue::NONE, |stop| stop.cues);
+            let opening =
+                cued.lead(hit.start..found.core.range.start, Cue::NONE).last().map_or(Cue::NONE, |stop| stop.cues);
             let is_addressed = cued.of(hit).has(Cue::YOU | Cue::POLITE) && !found.in_task
-                || opening.has(Cue::LASTING) && (found.cues.has(Cue::YOU | Cue::REPLY) || cued.word(found.core.range.clone(), Cue::OPENER).is_some_and(|word| word.at > found.core.range.start + 1));
-            let is_apart = finished || is_addressed && remark.len() >= MIN_REMARK_CHARS && !last.has(Cue::REPORT | Cue::OTHER | Cue::MUST | Cue::WISH);
+                || opening.has(Cue::LASTING)
+                    && (found.cues.has(Cue::YOU | Cue::REPLY)
+                        || cued
+                            .word(found.core.range.clone(), Cue::OPENER)
+                            .is_some_and(|word| word.at > found.core.range.start + 1));
+            let is_apart = finished
+                || is_addressed
+                    && remark.len() >= MIN_REMARK_CHARS
+                    && !last.has(Cue::REPORT | Cue::OTHER | Cue::MUST | Cue::WISH);
             let is_governed = is_report(cued, remark.clone())
                 || !finished && cued.holds(remark.clone(), Cue::WH | Cue::CONDITION)
-                || !last.has(Cue::CHANGE | Cue::PARTICLE) && cued.lead(remark, Cue::NONE).iter().any(|stop| stop.cues.has(Cue::NEGATED | Cue::COMPLAINT));
+                || !last.has(Cue::CHANGE | Cue::PARTICLE)
+                    && cued.lead(remark, Cue::NONE).iter().any(|stop| stop.cues.has(Cue::NEGATED | Cue::COMPLAINT));
             (is_apart && !is_governed).then_some(found)
         })
     }
@@ -214,11 +254,19 @@ impl<'a> Reading<'a> {
     /// Reads what a task says of its own answer: 写一篇800字的作文.
     fn within_task(&mut self, index: usize, rules: &[&'a Rule]) {
         let clause = &self.cued.parsed.clauses[index];
-        let unread = self.found.claimed.last().map_or(0, |claimed| claimed.end).max(clause.chars.start)..clause.chars.end;
+        let unread =
+            self.found.claimed.last().map_or(0, |claimed| claimed.end).max(clause.chars.start)..clause.chars.end;
         let found = rules.iter().find_map(|&rule| {
             let Gives::Instruction(InstructionSpec { needs: Needs::Task, .. }) = rule.gives else { return None };
             let core = rule.pattern.find(self.cued.parsed, unread.clone())?;
-            Some(Direction { rule, range: core.range.clone(), core, cues: Cue::NONE, stance: Stance::Demand, in_task: true })
+            Some(Direction {
+                rule,
+                range: core.range.clone(),
+                core,
+                cues: Cue::NONE,
+                stance: Stance::Demand,
+                in_task: true,
+            })
         });
         if let Some(found) = found {
             self.setting.reach(self.cued, index);
@@ -261,12 +309,19 @@ impl<'a> Reading<'a> {
         let aimed = cues.has(Cue::REPLY | Cue::SPEAK | Cue::YOU | Cue::HEADING | Cue::FOR_GOOD | Cue::ONCE);
         let could_be_story = spec.needs != Needs::Nothing && spec.needs != Needs::Task && spec.effect.is_none();
         let is_explicit = spec.needs == Needs::Standing && found.stance != Stance::Demand;
-        if could_be_story && self.setting.story && !(aimed || is_explicit || self.setting.task || self.setting.condition.is_some() || self.has_role()) {
+        if could_be_story
+            && self.setting.story
+            && !(aimed || is_explicit || self.setting.task || self.setting.condition.is_some() || self.has_role())
+        {
+            return None;
+        }
+        let is_own_habit = |condition: &Range<usize>| self.cued.parsed.text.char_at(condition.start) == '我';
+        if self.setting.condition.as_ref().is_some_and(is_own_habit) && !aimed && found.stance == Stance::Demand {
             return None;
         }
         let once = self.is_once(index, spec, found);
         let mut instruction = self.wording.instruction(spec, found, once)?;
-        if let Some(condition) = self.setting.condition.clone().filter(|_| !once) {
+        if let Some(condition) = self.setting.condition.clone().filter(|_| !once && spec.group != Group::Role) {
             instruction = self.wording.conditional(condition, instruction)?;
         }
         // A demand for one turn is also a request, which may state what is wanted.
@@ -279,7 +334,8 @@ impl<'a> Reading<'a> {
 
     fn is_once(&self, index: usize, spec: &InstructionSpec, found: &Direction) -> bool {
         let said = self.cued.lead(found.range.start..found.core.range.start, Cue::NONE);
-        let own = said.last().map_or(Cue::NONE, |stop| stop.cues) | self.cued.tail(found.core.range.end..found.range.end).cues;
+        let own = said.last().map_or(Cue::NONE, |stop| stop.cues)
+            | self.cued.tail(found.core.range.end..found.range.end).cues;
         let duration = if own.has(Cue::FOR_GOOD | Cue::ONCE) { own } else { found.cues };
         if duration.has(Cue::FOR_GOOD | Cue::ONCE) {
             return !duration.has(Cue::FOR_GOOD);
@@ -294,7 +350,10 @@ impl<'a> Reading<'a> {
             next.is_some_and(|next| is_task(self.cued, next) && !general || clauses[index].closer == ':')
         };
         let for_now = found.cues.has(Cue::NOW) && found.stance == Stance::Demand && spec.needs == Needs::Standing;
-        found.in_task || for_now || self.setting.task && !self.has_role() || task_follows() && found.core.range.end <= clauses[index].chars.end
+        found.in_task
+            || for_now
+            || self.setting.task && !self.has_role()
+            || task_follows() && found.core.range.end <= clauses[index].chars.end
     }
 
     /// Whether the message has set a role, so that its other sentences describe that role.

@@ -56,19 +56,28 @@ impl Setting {
         {
             return;
         }
-        let (task, reported) = (is_task(cued, clause), is_report(cued, chars.clone()));
+        let when = cued.ending(chars.clone()).has(Cue::WHEN);
+        let (task, reported) = (!when && is_task(cued, clause), is_report(cued, chars.clone()));
         let introduces = match clause.closer {
             ':' if cued.holds(chars.clone(), Cue::HEADING) => reported,
-            ':' => task || reported || cued.holds(chars.clone(), Cue::MATERIAL) || text.char_at(chars.end + 1) == '\n' && !cued.holds(chars.clone(), Cue::YOU),
-            '\n' | '。' => task && cued.holds(chars.clone(), Cue::MATERIAL) && text.chars()[chars.end..].iter().take(2).any(|&c| c == '\n'),
+            ':' => {
+                task || reported
+                    || cued.holds(chars.clone(), Cue::MATERIAL)
+                    || text.char_at(chars.end + 1) == '\n' && !cued.holds(chars.clone(), Cue::YOU)
+            }
+            '\n' | '。' => {
+                task && cued.holds(chars.clone(), Cue::MATERIAL)
+                    && text.chars()[chars.end..].iter().take(2).any(|&c| c == '\n')
+            }
             _ => false,
         };
         self.pasted |= introduces;
         self.task |= task;
         self.reported |= reported;
-        self.story = !cued.holds(chars.clone(), Cue::FEEDBACK | Cue::YOU | Cue::REPLY | Cue::LANGUAGE) || self.story && !cued.holds(chars.clone(), Cue::FEEDBACK);
+        self.story = !cued.holds(chars.clone(), Cue::FEEDBACK | Cue::YOU | Cue::REPLY | Cue::LANGUAGE)
+            || self.story && !cued.holds(chars.clone(), Cue::FEEDBACK);
         let condition = lead.iter().find(|stop| cued.whole_word(stop.at..chars.end, Cue::CONDITION).is_some());
-        self.condition = condition.map(|stop| stop.at..chars.end);
+        self.condition = condition.or(lead.first().filter(|_| when)).map(|stop| stop.at..chars.end);
     }
 }
 

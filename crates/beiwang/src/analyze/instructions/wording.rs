@@ -29,7 +29,9 @@ impl Wording<'_> {
             (Stance::Demand, group) => (group, spec.effect.unwrap_or(Effect::Set)),
             (_, Group::Prohibition) if !found.cues.has(Cue::REVOKE | Cue::PERMIT) => return None,
             (Stance::Permit, _) => (Group::Prohibition, Effect::Lift),
-            (Stance::Release, group) | (_, group @ (Group::Role | Group::Domain | Group::Length)) => (group, Effect::Lift),
+            (Stance::Release, group) | (_, group @ (Group::Role | Group::Domain | Group::Length)) => {
+                (group, Effect::Lift)
+            }
             (Stance::Ban, _) => (Group::Prohibition, Effect::Set),
         };
         let free_form = matches!(spec.group, Group::Requirement | Group::Prohibition);
@@ -48,13 +50,26 @@ impl Wording<'_> {
         };
         let value = if group == Group::Prohibition && !free_form { deed(spec.group, &value) } else { value };
         let span = self.cued.parsed.text.span(found.range.clone());
-        Some(Instruction { group, value, effect, once, text: line, span, rule: found.rule.name.clone(), slot, settles: spec.settles })
+        Some(Instruction {
+            group,
+            value,
+            effect,
+            once,
+            text: line,
+            span,
+            rule: found.rule.name.clone(),
+            slot,
+            settles: spec.settles,
+        })
     }
 
-    /// `instruction` as it holds only under `condition`, which makes it a demand of its own.
+    /// `instruction` as it holds only under `condition`, which makes a demand one of its own.
     pub fn conditional(&self, condition: Range<usize>, instruction: Instruction) -> Option<Instruction> {
         let text = format_compact!("{}，{}", self.clean(condition.clone())?, instruction.text);
         let start = self.cued.parsed.text.span(condition.clone()).start();
+        if instruction.group == Group::Prohibition || instruction.effect == Effect::Lift {
+            return is_bounded(&text).then_some(Instruction { text, ..instruction });
+        }
         is_bounded(&text).then(|| Instruction {
             group: Group::Requirement,
             value: text.clone(),
@@ -68,8 +83,16 @@ impl Wording<'_> {
 
     fn line(&self, read_as: Group, (group, effect): (Group, Effect), value: &str, said: Option<Range<usize>>) -> Str {
         let is_thing = |said: &Range<usize>| {
-            let has_verb = self.cued.holds(said.clone(), Cue::VERB) || self.cued.word(said.clone(), Cue::GIVE).is_some();
-            !has_verb && self.cued.parsed.hits.within(said.clone()).iter().any(|hit| hit.end == said.end && self.cued.of(hit).has(Cue::ANY_THING))
+            let has_verb =
+                self.cued.holds(said.clone(), Cue::VERB) || self.cued.word(said.clone(), Cue::GIVE).is_some();
+            !has_verb
+                && self
+                    .cued
+                    .parsed
+                    .hits
+                    .within(said.clone())
+                    .iter()
+                    .any(|hit| hit.end == said.end && self.cued.of(hit).has(Cue::ANY_THING))
         };
         let deed = match said.filter(is_thing) {
             Some(said) if value.is_ascii() => format_compact!("输出{}", self.thing(said)),
@@ -96,7 +119,8 @@ impl Wording<'_> {
         for (words, name) in template_parts(template) {
             filled.push_str(words);
             let Some((name, range)) = name.and_then(|name| Some((name, found.core.get(name)?))) else { continue };
-            let count = number(parsed.text, range.start).filter(|&(_, end)| end == range.end && spec.group == Group::Length);
+            let count =
+                number(parsed.text, range.start).filter(|&(_, end)| end == range.end && spec.group == Group::Length);
             match (found.core.value(name, parsed.hits), count) {
                 (Some(listed), _) => filled.push_str(listed),
                 (None, Some((count, _))) => filled.push_str(&format_compact!("{count}")),
@@ -142,7 +166,8 @@ impl Wording<'_> {
                 return fold(listed);
             }
             let light = cued.word(rest.clone(), Cue::GIVE | Cue::PADDING | Cue::HELP).filter(|word| word.at < rest.end);
-            let is_separate = |at| parsed.is_boundary(at) || cued.word(at..rest.end, Cue::ANY_THING | Cue::PADDING).is_some();
+            let is_separate =
+                |at| parsed.is_boundary(at) || cued.word(at..rest.end, Cue::ANY_THING | Cue::PADDING).is_some();
             match light.filter(|word| is_separate(word.at)) {
                 Some(word) => rest.start = cued.skip_spaces(word.at..rest.end),
                 None => return parsed.text.folded(rest).into(),

@@ -19,9 +19,9 @@ impl Pattern {
             &Node::Gap { min, max } => self.steps.push(Step::Gap { min, max }),
             Node::Start => self.steps.push(Step::Start),
             Node::End => {
- self.open_ended = true;
- self.steps.push(Step::End);
-}
+                self.open_ended = true;
+                self.steps.push(Step::End);
+            }
             Node::Sequence(parts) => parts.iter().for_each(|part| self.emit(part)),
             Node::Either(options) => {
                 let mut jumps = Vec::new();

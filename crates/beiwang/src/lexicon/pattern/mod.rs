@@ -23,6 +23,8 @@ pub(crate) enum Kind {
     Entity(EntityKind),
     /// A run of digits or Chinese numerals, also inside an entity.
     Number,
+    /// One Han character, also inside a word, so that a pattern can ask for a suffix.
+    Han,
     Quote,
     Latin,
     Noun,

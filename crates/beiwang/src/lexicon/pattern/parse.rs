@@ -168,15 +168,17 @@ impl<'a> Parser<'a> {
 fn kind(name: &str) -> Result<Kind, String> {
     Ok(match name {
         "number" => Kind::Number,
+        "han" => Kind::Han,
         "quote" => Kind::Quote,
         "latin" => Kind::Latin,
         "noun" => Kind::Noun,
         "verb" => Kind::Verb,
         "adjective" => Kind::Adjective,
-        _ => Kind::Entity(
-            EntityKind::deserialize(StrDeserializer::<ValueError>::new(name))
-                .map_err(|error| format!("<@{name}>: {error}, or number, quote, latin, noun, verb or adjective"))?,
-        ),
+        _ => {
+            Kind::Entity(EntityKind::deserialize(StrDeserializer::<ValueError>::new(name)).map_err(|error| {
+                format!("<@{name}>: {error}, or number, han, quote, latin, noun, verb or adjective")
+            })?)
+        }
     })
 }
 
