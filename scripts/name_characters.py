@@ -24,6 +24,8 @@ YOUNG = (
 )
 YOUNG_SHARE = 0.002
 LEAST_COUNT = 3
+MOST_BEARERS = 5
+FAMOUS = 12
 
 
 def dictionary() -> dict[str, tuple[int, str]]:
@@ -41,12 +43,15 @@ def given_names(words: dict[str, tuple[int, str]]) -> Counter[str]:
     common = f"{cues['surname']['leading']} {cues['surname']['common']}".split()
     surnames = set(common) - set(cues["surname_noun"].split()) - set(cues["surname_verb"].split()) | {"张", "周"}
     titles = tuple(cues["person_title"].split())
-    counts: Counter[str] = Counter()
-    for word, (frequency, tag) in words.items():
-        if tag in ("nr", "nrfg") and len(word) == 3 and word[0] in surnames and not word.endswith(titles):
-            # The dictionary also holds a famous name with the next character of its sentence: 张仪死.
-            stray = words.get(word[:2], (0, ""))[0] > 10 * frequency
-            counts.update("" if stray else word[1:])
+    names = [word for word, (_, tag) in words.items() if tag in ("nr", "nrfg") and len(word) == 3]
+    # The dictionary also holds famous short names with the next character of their sentence: 张仪死, 张仪之.
+    stems = Counter(name[:2] for name in names)
+    famous = {stem for stem, count in stems.items() if count > 3 and words.get(stem, (0, ""))[0] >= FAMOUS}
+    things = (*titles, *cues["not_name_ending"].split())
+    kept = [name for name in names if name[0] in surnames and name[:2] not in famous and not name.endswith(things)]
+    # A given name counts a few times at most, so that a rank such as 将军 cannot pass for a popular one.
+    given = Counter(name[1:] for name in kept if not name[1:].startswith(titles))
+    counts = Counter(c for name, bearers in given.items() for c in name * min(bearers, MOST_BEARERS))
     floor = round(counts.total() * YOUNG_SHARE)
     return counts | Counter(dict.fromkeys(YOUNG, floor))
 

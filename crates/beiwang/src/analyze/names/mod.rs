@@ -21,7 +21,7 @@ use crate::{EntityKind, Result};
 classes! {
     struct Classes {
         surname, surname_noun, surname_verb, person_title, person_prefix, name_label, before_person, after_person,
-        speaks, before_measure, person, nickname, not_person,
+        speaks, before_measure, person, nickname, given_name, not_person, not_name_ending, venue,
         org, org_suffix, org_legal_suffix, org_trade, org_realm,
         room, province, region, region_or_word, before_place, region_suffix, landmark_suffix,
         reference_label,

@@ -5,7 +5,7 @@ use crate::analyze::token::{Pos, Token};
 
 const LONGEST: usize = 24;
 const LONGEST_OWN_NAME: usize = 5;
-/// How much likelier a lone character must be in a name than in a sentence.
+/// How much likelier a lone character must be in a name than in a sentence, unless a legal suffix follows.
 const NAME_LIKE: f32 = 2.5;
 
 /// What a word can be in an organisation's name.
@@ -33,7 +33,7 @@ impl Reader<'_> {
         let before_suffix = self.tokens[..=index].iter().rev().skip_while(|token| token.start >= suffix.start);
         for token in before_suffix.take_while(|token| last.end - token.start <= LONGEST) {
             let len = token.end.min(suffix.start) - token.start;
-            match self.part(token, suffix.start) {
+            match self.part(token, suffix.start, legal.is_some()) {
                 Some(Part::Anchor) => (start, anchored) = (Some(token.start), true),
                 _ if anchored => break,
                 Some(Part::Trade) if own_name == 0 => {}
@@ -56,12 +56,12 @@ impl Reader<'_> {
     }
 
     /// What `token` can be, as far as it lies before the suffix at `limit`.
-    fn part(&self, token: &Token, limit: usize) -> Option<Part> {
+    fn part(&self, token: &Token, limit: usize, registered: bool) -> Option<Part> {
         let is = self.is;
         if !is_word(token) {
             return None;
         }
-        let anchors = [is.region, is.province, is.org, is.org_realm];
+        let anchors = [is.region, is.region_or_word, is.province, is.org, is.org_realm];
         let starts = self.hits.at(token.start);
         let anchor = starts.iter().any(|hit| anchors.iter().any(|&class| hit.word.is(class)));
         let word = self.text.folded(token.range());
@@ -72,11 +72,13 @@ impl Reader<'_> {
             _ if trade || token.is(is.region_suffix) || token.is(is.org_suffix) => Part::Trade,
             Pos::Pronoun | Pos::Preposition | Pos::Conjunction | Pos::Particle => return None,
             _ if token.len() == 1 => {
-                let name_like = scorer::ordinary(word) - scorer::given(self.text.char_at(token.start)) >= NAME_LIKE;
+                let name_like = scorer::ordinary(word) - scorer::given(self.text.char_at(token.start))
+                    >= if registered { 0.0 } else { NAME_LIKE };
                 return name_like.then_some(Part::Coined);
             }
             Pos::PersonTag | Pos::PlaceTag if token.end <= limit && self.is_rare(word) => Part::Coined,
             Pos::Noun | Pos::VerbNoun | Pos::PersonTag | Pos::PlaceTag | Pos::OrgTag => Part::Plain,
+            Pos::Adjective | Pos::Unknown if registered => Part::Plain,
             _ => return None,
         })
     }

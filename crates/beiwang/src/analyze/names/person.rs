@@ -13,7 +13,16 @@ const SHORT_GIVEN_NAME: f32 = 1.2;
 /// That a surname which is nothing else stands with no name after it.
 const STRAY_SURNAME: f32 = 12.5;
 /// The third son and his like: 张三, 陈七.
-const BIRTH_ORDER: f32 = 4.5;
+const BIRTH_ORDER: f32 = 5.5;
+/// A given name that a pack lists.
+const LISTED_GIVEN_NAME: f32 = 6.5;
+/// That the second character repeats the first: 王丽丽.
+const REPEATED: f32 = 4.0;
+/// A surname among the commonest ten, the next seventy or so, the next hundred, and the rest.
+const LEADING: f32 = 3.2;
+const COMMON: f32 = 5.0;
+const UNCOMMON: f32 = 6.7;
+const RARE: f32 = 8.5;
 /// How much cheaper than the ordinary words a name must be.
 const MARGIN: f32 = 2.0;
 
@@ -22,7 +31,7 @@ const LABELLED: f32 = 4.0;
 const HINTED: f32 = 1.25;
 
 /// The mean cost of a character in a likely transliteration.
-const FOREIGN_MEAN: f32 = 5.6;
+const FOREIGN_MEAN: f32 = 6.3;
 const LONGEST_FOREIGN: usize = 20;
 
 impl Reader<'_> {
@@ -51,18 +60,19 @@ impl Reader<'_> {
         self.tokens.get(index).is_some_and(|token| token.pos == Pos::Noun)
     }
 
-    /// 张自忠路 is a street.
+    /// 张自忠路 is a street, and 金晖酒店 a hotel.
     fn names_a_place(&self, index: usize, end: usize) -> bool {
         let next = self.boundary(index, end).and_then(|next| self.tokens.get(next));
         next.is_some_and(|token| token.is(self.is.landmark_suffix) && token.pos != Pos::Verb)
+            || self.hits.longest(end, self.is.venue).is_some()
     }
 
     fn surname_cost(&self, surname: &Hit) -> f32 {
         match surname.word.value(self.is.surname) {
-            Some("leading") => 3.2,
-            Some("common") => 5.0,
-            Some("rare") => 8.5,
-            _ => 6.7,
+            Some("leading") => LEADING,
+            Some("common") => COMMON,
+            Some("rare") => RARE,
+            _ => UNCOMMON,
         }
     }
 
@@ -78,7 +88,7 @@ impl Reader<'_> {
             .is_some_and(|token| self.hits.ending(token.end, is.person_title).is_some_and(|title| title.word.len > 1));
         match before {
             _ if titled || self.follows(start, is.name_label) => LABELLED,
-            Some(token) if token.is(is.before_person) => HINTED,
+            Some(token) if token.is(is.before_person) || self.text.char_before(token.end) == '给' => HINTED,
             Some(token) if token.is(is.before_measure) || token.pos == Pos::Numeral => -LABELLED,
             _ => 0.0,
         }
@@ -109,7 +119,7 @@ impl Reader<'_> {
     fn titled(&self, index: usize, surname: &Hit) -> Option<usize> {
         let end = self.whole_at(index, surname.end, self.is.person_title)?;
         let (lead_in, short) = (self.lead_in(index), end - surname.end == 1);
-        let doubtful = surname.word.is(self.is.surname_verb) || short && self.surname_cost(surname) > 5.0;
+        let doubtful = surname.word.is(self.is.surname_verb) || short && self.surname_cost(surname) > COMMON;
         let sure = match () {
             () if doubtful => lead_in > 0.0 || !short && index == 0 && self.lead_out(end) > 0.0,
             () => lead_in >= 0.0 || !self.is_everyday(surname),
@@ -123,26 +133,40 @@ impl Reader<'_> {
         if first.end > surname.end && first.pos != Pos::PersonTag && first.len() > 2 {
             return None;
         }
-        let mut cost = NAME + self.surname_cost(surname);
-        let mut best = None;
-        let mut best_margin = MARGIN;
-        for end in [surname.end + 1, surname.end + 2] {
-            let c = self.text.char_before(end);
-            let short = end == surname.end + 1;
-            let given = scorer::given(c);
-            let numbered = short && ('三' == c || "四五六七八九".contains(c)) && self.surname_cost(surname) <= 5.0;
-            let name = cost + if numbered { BIRTH_ORDER } else { given } + if short { SHORT_GIVEN_NAME } else { 0.0 };
-            cost += given;
-            if given >= UNSEEN && !numbered && self.is_everyday(surname) {
-                break;
-            }
-            let Some(words) = self.as_words(index, surname, end) else { break };
-            let context = if listed { LABELLED } else { self.lead_in(index) } + self.lead_out(end);
-            if words + context - name > best_margin {
-                (best, best_margin) = (Some(end), words + context - name);
-            }
+        let lead_in = if listed { LABELLED } else { self.lead_in(index) };
+        let margin = |end: usize| {
+            let name = NAME + self.surname_cost(surname) + self.given_cost(index, surname, end, lead_in)?;
+            let margin = self.as_words(index, surname, end)? + lead_in + self.lead_out(end) - name;
+            (margin > MARGIN).then_some((end, margin))
+        };
+        let readings = [surname.end + 1, surname.end + 2].into_iter().filter_map(margin);
+        readings.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(end, _)| end)
+    }
+
+    /// The cost of what lies between `surname` and `end` as a given name, if it could be one.
+    fn given_cost(&self, index: usize, surname: &Hit, end: usize, lead_in: f32) -> Option<f32> {
+        let is_one = |start, class| self.hits.exact(start, end).is_some_and(|word| word.is(class));
+        if lead_in < LABELLED && is_one(end - 1, self.is.not_name_ending) {
+            return None;
         }
-        best
+        let cost = match *self.text.chars().get(surname.end..end)? {
+            ['三' | '四' | '五' | '六' | '七' | '八' | '九'] if self.surname_cost(surname) <= COMMON => {
+                BIRTH_ORDER
+            }
+            [only] => scorer::given(only) + SHORT_GIVEN_NAME,
+            _ if is_one(surname.end, self.is.given_name) => LISTED_GIVEN_NAME,
+            [first, second] => {
+                let last = self.tokens[index..].iter().take(4).find(|token| token.range() == (end - 1..end));
+                let acts = last.is_some_and(|token| matches!(token.pos, Pos::Verb | Pos::Adverb | Pos::Preposition));
+                let repeated = first == second && scorer::given(first) < UNSEEN;
+                scorer::given(first)
+                    + if repeated { REPEATED } else { scorer::given(second) }
+                    + if acts { MARGIN } else { 0.0 }
+            }
+            _ => return None,
+        };
+        let hopeless = self.is_everyday(surname) && scorer::given(self.text.char_at(surname.end)) >= UNSEEN;
+        (!hopeless).then_some(cost)
     }
 
     /// The cost of reading from token `index` to `end` as the words that segmentation found.
@@ -174,8 +198,8 @@ impl Reader<'_> {
         let least = match token.end.saturating_sub(surname.end) {
             0 if !everyday => STRAY_SURNAME,
             0 if surname.word.value(self.is.surname) == Some("leading") => 10.0,
-            1 if tagged && !everyday => 23.5,
-            1 if tagged && surname.word.value(self.is.surname) == Some("leading") => 17.5,
+            1 if tagged && !everyday => 23.0,
+            1 if tagged && surname.word.value(self.is.surname) == Some("leading") => 18.5,
             2 if tagged && !everyday => 31.0,
             2 if tagged => 27.0,
             _ => 0.0,
