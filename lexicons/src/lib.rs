@@ -30,4 +30,4 @@ pub const CORE: &[Pack] = packs![
 ];
 
 /// The packs that the `domains` setting chooses among.
-pub const DOMAINS: &[Pack] = packs!["education", "medical", "shopping", "legal", "home"];
+pub const DOMAINS: &[Pack] = packs!["education", "study", "medical", "shopping", "legal", "home"];

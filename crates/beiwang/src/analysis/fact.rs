@@ -8,6 +8,8 @@ use crate::Str;
 /// The subject of what users say of themselves.
 pub(crate) const SPEAKER: &str = "用户";
 
+pub(crate) const MAX_LINE_CHARS: usize = 40;
+
 /// Something that someone states, wants, plans or asks to have done.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fact {

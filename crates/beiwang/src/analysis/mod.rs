@@ -1,5 +1,6 @@
 //! What one message says. These types serialise to the JSON of `beiwang extract --jsonl`.
 
+mod amend;
 mod entity;
 mod fact;
 mod instruction;
@@ -11,7 +12,7 @@ use crate::Str;
 pub(crate) use entity::{Bounds, Period, Value};
 pub use entity::{Entity, EntityKind};
 pub use fact::Fact;
-pub(crate) use fact::{Change, SPEAKER, Sensitivity, Traits};
+pub(crate) use fact::{Change, MAX_LINE_CHARS, SPEAKER, Sensitivity, Traits};
 pub use instruction::{Effect, Forget, Group, Instruction, Scope};
 pub use pii::{Pii, PiiKind};
 

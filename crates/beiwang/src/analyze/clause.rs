@@ -1,81 +1,83 @@
-//! Cuts a message into clauses, and gives each its mood.
+//! Cuts a message into clauses, at its marks and where its writer left them out.
 
 use std::ops::Range;
 
+use super::grammar::{Grammar, Role};
+use super::mood;
+pub(super) use super::mood::Mood;
 use super::token::{Pos, Token};
-use crate::Result;
-use crate::lexicon::Lexicon;
 use crate::text::Text;
 
-/// Whether a clause commits its speaker to anything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mood {
-    /// A statement or an order.
-    Plain,
-    Question,
-    /// A condition or a supposition, or what follows from one.
-    Hypothetical,
-    /// What others say.
-    Hearsay,
-}
+/// The closer of a clause that runs into the next with no mark.
+const UNMARKED: char = '_';
 
 /// The words between two pauses. It is never empty, and holds no clause punctuation.
 #[derive(Clone, Debug)]
 pub(crate) struct Clause {
     pub tokens: Range<usize>,
     pub chars: Range<usize>,
-    /// The folded mark that ends it: a space for a pause, NUL at the end of the message.
+    /// The folded mark that ends it: a space for a pause, `_` for none, NUL at the end of the message.
     pub closer: char,
     /// Clauses of one sentence share this number.
     pub sentence: usize,
     pub mood: Mood,
 }
 
-#[derive(Debug)]
-pub(super) struct Clauses {}
-
-impl Clauses {
-    pub fn load(_lexicon: &Lexicon) -> Result<Self> {
-        Ok(Self {})
-    }
-
-    pub fn split(&self, text: &Text, tokens: &[Token]) -> Vec<Clause> {
-        let mut clauses = Vec::new();
-        let (mut first, mut sentence) = (0, 0);
-        for index in 0..=tokens.len() {
-            let Some(closer) = tokens.get(index).map_or(Some('\0'), |token| pause(text, token)) else {
-                continue;
-            };
-            let mut range = first..index;
-            while !range.is_empty() && tokens[range.start].pos == Pos::Space {
-                range.start += 1;
-            }
-            while !range.is_empty() && tokens[range.end - 1].pos == Pos::Space {
-                range.end -= 1;
-            }
-            if !range.is_empty() {
-                let chars = tokens[range.start].start..tokens[range.end - 1].end;
-                let mood = if closer == '?' { Mood::Question } else { Mood::Plain };
-                clauses.push(Clause { tokens: range, chars, closer, sentence, mood });
-            }
-            sentence += usize::from(matches!(closer, '。' | '.' | '!' | '?' | ';' | '\n'));
-            first = index + 1;
+pub(super) fn split(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[Role]) -> Vec<Clause> {
+    let mut clauses = Vec::with_capacity(4);
+    let (mut first, mut sentence) = (0, 0);
+    for index in 0..=tokens.len() {
+        let (closer, next) = match tokens.get(index).map_or(Some('\0'), |token| pause(text, token)) {
+            Some(mark) => (mark, index + 1),
+            None if index > first && begins_anew(text, tokens, roles, index) => (UNMARKED, index),
+            None => continue,
+        };
+        let mut range = first..index;
+        while !range.is_empty() && roles[range.start] == Role::Space {
+            range.start += 1;
         }
-        clauses
+        while !range.is_empty() && roles[range.end - 1] == Role::Space {
+            range.end -= 1;
+        }
+        if !range.is_empty() {
+            let chars = tokens[range.start].start..tokens[range.end - 1].end;
+            clauses.push(Clause { tokens: range, chars, closer, sentence, mood: Mood::Plain });
+        }
+        sentence += usize::from(matches!(closer, '。' | '.' | '!' | '?' | ';' | '\n'));
+        first = next;
     }
+    mood::assign(grammar, text, tokens, roles, &mut clauses);
+    clauses
 }
 
 /// The mark, if `token` ends a clause.
 fn pause(text: &Text, token: &Token) -> Option<char> {
+    if !matches!(token.pos, Pos::Foreign | Pos::Space | Pos::Mark) {
+        return None;
+    }
     let latin = |c: char| c.is_ascii_alphanumeric();
     let (before, after) = (text.char_before(token.start), text.char_at(token.end));
     match (token.pos, text.char_at(token.start)) {
         (Pos::Foreign, _) => Some('\n'),
         // People who space their Latin words and numbers do not mean a pause by it.
         (Pos::Space, _) => (!before.is_ascii_graphic() && !after.is_ascii_graphic()).then_some(' '),
-        (Pos::Mark, '.' | ':') if latin(before) && latin(after) => None,
-        (Pos::Mark, c @ (',' | '。' | '.' | '!' | '?' | ';' | ':' | '\n' | '…' | '~')) => Some(c),
-        (Pos::Mark, c) if c >= '\u{2600}' && !('\u{3000}'..='\u{303f}').contains(&c) => Some(' '),
+        (_, '.' | ':') if latin(before) && latin(after) => None,
+        (_, c @ (',' | '。' | '.' | '!' | '?' | ';' | ':' | '\n' | '…' | '~')) => Some(c),
+        (_, c) if c >= '\u{2600}' && !('\u{3000}'..='\u{303f}').contains(&c) => Some(' '),
         _ => None,
+    }
+}
+
+/// Whether a new clause starts at `index`, though no mark says so.
+fn begins_anew(text: &Text, tokens: &[Token], roles: &[Role], index: usize) -> bool {
+    match (roles[index - 1], roles[index]) {
+        (_, Role::Particle | Role::Space | Role::Mark) => false,
+        // 啊 also punctuates a list, and 吧 ends 酒吧; a clause needs a word that can open one.
+        (Role::Particle, next) => {
+            !next.is_nominal() || matches!(text.char_before(tokens[index].start), '吗' | '呢' | '话')
+        }
+        (Role::De, Role::Connective) => false,
+        (before, Role::Connective | Role::Conditional) => !before.is_person() && before != Role::Connective,
+        _ => false,
     }
 }

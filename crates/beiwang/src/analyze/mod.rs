@@ -2,7 +2,11 @@
 
 mod check;
 mod clause;
+mod facts;
+mod focus;
+mod grammar;
 mod instructions;
+mod mood;
 mod names;
 mod quotes;
 mod rules;
@@ -21,7 +25,8 @@ use crate::privacy::{Redacted, Redactor};
 use crate::text::Text;
 use crate::time::Now;
 use crate::{Analysis, Entity, EntityKind, Error, ErrorKind, Pii, Result, Settings, Time};
-use clause::{Clause, Clauses};
+use clause::Clause;
+use grammar::{Grammar, Role};
 use instructions::Instructions;
 use names::Names;
 use token::Token;
@@ -47,10 +52,13 @@ impl Found {
 #[derive(Debug)]
 struct Parsed<'a> {
     lexicon: &'a Lexicon,
+    grammar: &'a Grammar,
     text: &'a Text<'a>,
     hits: &'a Hits<'a>,
     entities: Vec<Found>,
     tokens: Vec<Token<'a>>,
+    /// The role of each token.
+    roles: Vec<Role>,
     clauses: Vec<Clause>,
 }
 
@@ -62,7 +70,7 @@ pub struct Analyzer {
     redactor: Redactor,
     values: Values,
     names: Names,
-    clauses: Clauses,
+    grammar: Grammar,
     instructions: Instructions,
 }
 
@@ -76,7 +84,7 @@ impl Analyzer {
             redactor: Redactor::load(&lexicon, settings)?,
             values: Values::load(&lexicon)?,
             names: Names::load(&lexicon)?,
-            clauses: Clauses::load(&lexicon)?,
+            grammar: Grammar::load(&lexicon)?,
             instructions: Instructions::load(&lexicon)?,
             lexicon,
         })
@@ -106,18 +114,26 @@ impl Analyzer {
     pub(crate) fn read_user(&self, message: &Redacted, now: Now) -> Analysis {
         let parsed = self.parse(message, now);
         let directions = self.instructions.read(&parsed);
+        let facts = facts::stated(&parsed, &directions.claimed);
         Analysis {
             redacted: parsed.text.source().to_owned(),
+            pii: Vec::new(),
+            topics: parsed.topics(&facts, &directions.claimed),
+            intent: parsed.intent(!directions.instructions.is_empty() || directions.forget.is_some()),
+            focus: parsed.focus(),
+            facts,
             instructions: directions.instructions,
             forget: directions.forget,
             entities: parsed.entities.into_iter().map(|found| found.entity).collect(),
-            ..Analysis::default()
         }
     }
 
     /// The facts that a reply confirms (已记录…). Its advice and its guesses give none.
-    pub(crate) fn read_reply(&self, _message: &Redacted, _now: Now) -> Vec<crate::Fact> {
-        Vec::new()
+    pub(crate) fn read_reply(&self, message: &Redacted, now: Now) -> Vec<crate::Fact> {
+        if !message.hits().any(self.grammar.classes.confirmation) {
+            return Vec::new();
+        }
+        facts::confirmed(&self.parse(message, now))
     }
 
     fn parse<'a>(&'a self, message: &'a Redacted<'a>, now: Now) -> Parsed<'a> {
@@ -134,7 +150,8 @@ impl Analyzer {
         if !quotes.is_empty() {
             tokens = token::overlay(&tokens, quotes.into_iter(), hits);
         }
-        let clauses = self.clauses.split(text, &tokens);
-        Parsed { lexicon: &self.lexicon, text, hits, entities, tokens, clauses }
+        let roles = self.grammar.loosen(text, hits, &mut tokens);
+        let clauses = clause::split(&self.grammar, text, &tokens, &roles);
+        Parsed { lexicon: &self.lexicon, grammar: &self.grammar, text, hits, entities, tokens, roles, clauses }
     }
 }

@@ -1,7 +1,6 @@
 //! The packs' rules, applied to a parsed message.
 
 use super::Parsed;
-use super::clause::Clause;
 use super::token::{Pos, Token};
 use crate::lexicon::slot::FactSpec;
 use crate::lexicon::{Gives, Hits, Kind, Match, Rule, Subject};
@@ -9,9 +8,11 @@ use crate::text::numeral::Numeral;
 use crate::text::{Text, is_han};
 
 impl<'a> Parsed<'a> {
-    /// The fact rules that match in `clause`, in the order of trying, each with its leftmost match.
-    pub(super) fn fact_rules(&self, clause: &Clause) -> impl Iterator<Item = (&'a Rule, &'a FactSpec, Match<'a>)> {
-        let chars = clause.chars.clone();
+    /// The fact rules that match within `chars`, in the order of trying, each with its leftmost match.
+    pub(super) fn fact_rules(
+        &self,
+        chars: std::ops::Range<usize>,
+    ) -> impl Iterator<Item = (&'a Rule, &'a FactSpec, Match<'a>)> {
         self.lexicon.triggered(self.hits, chars.clone()).filter_map(move |rule| match &rule.gives {
             Gives::Fact(spec) => Some((rule, spec, rule.pattern.find(self, chars.clone())?)),
             _ => None,

@@ -99,7 +99,7 @@ pub(super) struct Pack {
 ///
 /// They are written as one string of words between spaces, as an array when an entry has a space
 /// in it, or as a table from a value to either of those.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Entries(pub Vec<(crate::Str, Option<crate::Str>)>);
 
 impl<'de> Deserialize<'de> for Entries {

@@ -1,0 +1,199 @@
+//! Attributes with their values, and clauses with 是.
+
+use super::Reader;
+use super::draft::{Draft, Phrase, Run, Shape, Who};
+use super::frame::{Frame, Marker};
+use crate::analysis::Change;
+use crate::analyze::grammar::{Role, SlotId};
+use crate::analyze::token::Pos;
+
+impl Reader<'_> {
+    /// 预算五千, 生日是5月20号, 套餐改成59元的.
+    pub(super) fn attribute(&mut self, at: usize, frame: &mut Frame) -> Option<usize> {
+        let id = self.sense(at)?.attribute?;
+        let owner = if frame.topic.end == at && !frame.topic.is_empty() {
+            self.after_determiners(frame.topic.start).min(at)
+        } else {
+            at
+        };
+        let mut own = frame.clone();
+        let (mut start, mut linked, mut verb) = (at + 1, false, at + 1..at + 1);
+        loop {
+            let slot = self.verb_slot(start);
+            match self.role(start) {
+                Role::Negator => (own.negators, own.stance.negator) = (own.negators + 1, Some(start)),
+                Role::Want | Role::Can => own.stance.modal = Some(start),
+                Role::Copula => linked = true,
+                Role::Former => own.former = true,
+                Role::Verb if slot.is_some_and(|slot| self.slot(slot).spec.change == Change::Corrects) => {
+                    (linked, verb) = (true, start..start + 1)
+                }
+                Role::Benefit if self.role(start + 1) == Role::Speaker => start += 1,
+                Role::At | Role::Benefit => linked = true,
+                Role::Adverb | Role::Habit | Role::Space | Role::Aspect => {}
+                // 控制在, 达到, 只有: any verb will do before a value of the right kind.
+                Role::Verb | Role::UnlistedVerb if self.value_follows(start + 1, id) => {}
+                _ if !verb.is_empty() && self.is(start, self.grammar.classes.complement) => {}
+                _ => break,
+            }
+            start += 1;
+        }
+        if self.role(start) == Role::Mask {
+            return Some(start + 1);
+        }
+        if self.role(start).is_final() && verb.is_empty() && own.negators == 0 {
+            self.dangling = Some((owner..at + 1, frame.subject.clone()));
+            return None;
+        }
+        let values = self.attribute_values(start, id, linked)?;
+        let end = values.last()?.words.end;
+        if self.role(end) == Role::De && self.role(end + 1).is_nominal() && !self.seeking && verb.is_empty() {
+            return None;
+        }
+        self.fill(id, owner..at + 1, verb, &values, &own);
+        Some(end)
+    }
+
+    fn value_follows(&self, at: usize, id: SlotId) -> bool {
+        self.slot(id).spec.expects.is_some()
+            && self.role(self.skip(at, |role| matches!(role, Role::At | Role::Aspect))) == Role::Amount
+    }
+
+    fn attribute_values(&self, start: usize, id: SlotId, linked: bool) -> Option<super::phrase::Phrases> {
+        let expects = self.slot(id).spec.expects;
+        let token = self.parsed.tokens.get(start).filter(|_| self.run.contains(&start))?;
+        let is_number = token.pos == Pos::Latin && self.folded(start).starts_with(|c: char| c.is_ascii_digit());
+        let is_value = self.role(start).is_value()
+            && (expects != Some(crate::EntityKind::Time)) == (self.role(start) == Role::Amount);
+        if is_value && (expects.is_some() || self.role(start + 1) != Role::Noun) || is_number && expects.is_some() {
+            let mut end = start + 1;
+            // 150/95, 1米75
+            while self.role(end) == Role::Amount
+                || self.folded(end) == "/" && end + 1 < self.run.end
+                || self.folded(end - 1) == "/"
+            {
+                end += 1;
+            }
+            return Some([Phrase::bare(start..end)].into_iter().collect());
+        }
+        let plain_name = matches!(self.role(start), Role::Place | Role::Person | Role::Term) || token.pos == Pos::Latin;
+        let (mut phrases, _) = self.phrases(start);
+        phrases.retain(|phrase| !self.is_vague(phrase));
+        for phrase in phrases.iter_mut().filter(|phrase| phrase.head.is_empty()) {
+            *phrase = Phrase::bare(phrase.words.start..phrase.words.end - 1);
+        }
+        (expects.is_none() && (linked || plain_name)).then_some(phrases)
+    }
+
+    fn fill(&mut self, id: SlotId, attribute: Run, verb: Run, values: &[Phrase], frame: &Frame) {
+        let spec = &self.slot(id).spec;
+        let has_owner = attribute.len() > 1;
+        // 这家店人均100 and 李白的生日 are not about the user.
+        let of_a_thing = has_owner && frame.subject.is_none() && verb.is_empty();
+        let wanted = self.seeking
+            || self.wishes(frame)
+            || !has_owner && self.role(values[0].words.end + 1).is_final()
+            || !verb.is_empty();
+        if spec.requirement && !wanted && frame.subject != Some(Who::Speaker) || of_a_thing && spec.lasting {
+            return;
+        }
+        for value in values {
+            if let Some(draft) = self.draft(frame, id, verb.clone(), value.words.end, "clause.attribute") {
+                self.keep(Draft { shape: Shape::Attribute(attribute.clone()), object: value.clone(), ..draft });
+            }
+        }
+    }
+
+    /// Gives the attribute that ended the last clause the value that starts this one: 预算：6000元.
+    pub(super) fn dangling_value(&mut self) -> Option<usize> {
+        let (attribute, subject) = self.dangling.take()?;
+        let id = self.sense(attribute.end - 1)?.attribute?;
+        let labelled = self.folded(attribute.end) == ":";
+        let start = self.skip(self.run.start, |role| matches!(role, Role::Adverb | Role::Copula));
+        let values = self.attribute_values(start, id, labelled).filter(|values| !values.is_empty())?;
+        self.fill(id, attribute.clone(), start..start, &values, &Frame { subject, ..Frame::at(attribute.start) });
+        Some(values.last()?.words.end)
+    }
+
+    pub(super) fn copula(&mut self, at: usize, frame: &mut Frame) -> Option<usize> {
+        let start = self.next(at);
+        let after_value = self.skip(start, Role::is_value);
+        let stresses = match self.role(after_value) {
+            Role::Negator
+            | Role::Want
+            | Role::Can
+            | Role::At
+            | Role::About
+            | Role::Habit
+            | Role::Adverb
+            | Role::Benefit
+            | Role::Connective
+            | Role::Passive => true,
+            Role::Verb => self.role(after_value + 1) != Role::Noun || self.len(after_value) == 1,
+            _ => false,
+        };
+        if stresses && frame.topic.is_empty() || stresses && frame.marker == Marker::Fronted {
+            return None;
+        }
+        let names_a_value = after_value > start || self.role(start) == Role::Place;
+        let value_end = after_value.max(start + 1);
+        if names_a_value
+            && frame.topic.is_empty()
+            && (self.role(value_end).is_final() || matches!(self.role(value_end), Role::Copula | Role::Negator))
+        {
+            let corrects = frame.negators == 0 && (self.correcting || self.denial_follows(value_end));
+            self.correcting = frame.negators > 0;
+            if let Some(draft) = self
+                .draft(frame, self.grammar.builtin.modify, at..at, value_end, "clause.correction")
+                .filter(|_| corrects)
+            {
+                self.keep(Draft { shape: Shape::Changed(start..value_end), object: Phrase::bare(at..at), ..draft });
+            }
+            return Some(value_end);
+        }
+        if frame.topic.is_empty() || frame.marker == Marker::Fronted {
+            frame.serial = false;
+            return self.verb(at, self.grammar.builtin.be, frame);
+        }
+        Some(self.property(at, frame))
+    }
+
+    /// 是周四，不是周二.
+    fn denial_follows(&self, at: usize) -> bool {
+        let rest =
+            self.parsed.roles[at..].iter().filter(|role| !matches!(role, Role::Mark | Role::Space | Role::Particle));
+        rest.take(2).eq(&[Role::Negator, Role::Copula])
+    }
+
+    /// An attribute that no pack lists: 李四的合同编号为HT2024-087, 房产证名字是我的.
+    fn property(&mut self, at: usize, frame: &Frame) -> usize {
+        let start = self.next(at);
+        let end = self.phrase(start).map_or_else(|| self.skip(start, Role::is_value), |phrase| phrase.words.end);
+        let end = if self.role(start) == Role::Speaker {
+            self.skip(start, |role| !role.is_final() && role != Role::Mask)
+        } else {
+            end
+        };
+        let topic = self.after_determiners(frame.topic.start).min(frame.topic.end)..frame.topic.end;
+        let names_nothing = self.topic_phrases(&frame.topic).iter().all(|phrase| self.is_vague(phrase));
+        if end == start || topic.is_empty() || self.role(end) == Role::Mask {
+            return end.max(at + 1);
+        }
+        let is_reference = matches!(self.parsed.tokens[start].kind(), Some(crate::EntityKind::Id));
+        let arranged = self.is(topic.end - 1, self.grammar.classes.detail) && self.role(start).is_value();
+        let state = self.grammar.builtin.state;
+        if self.role(start) == Role::Speaker && !names_nothing && self.folded(end - 1) == "的" {
+            if let Some(draft) = self.draft(frame, state, at..at + 1, end, "clause.ownership") {
+                self.keep(Draft { shape: Shape::Owned(topic.start..end), object: Phrase::bare(topic), ..draft });
+            }
+        } else if self.seeking && frame.subject.is_none() {
+            self.requirements(frame.topic.start..end, frame);
+        } else if !names_nothing && (self.is_owned(frame) || is_reference || arranged) {
+            if let Some(draft) = self.draft(frame, state, at..at, end, "clause.property") {
+                let object = Phrase::bare(self.after_determiners(start).min(end - 1)..end);
+                self.keep(Draft { shape: Shape::Attribute(topic), object, ..draft });
+            }
+        }
+        end
+    }
+}

@@ -1,0 +1,198 @@
+//! The line that the model sees. Apart from a few canonical verbs, it is in the user's words.
+
+use super::Reader;
+use super::draft::{Draft, Run, Shape, Who};
+use crate::Str;
+use crate::analysis::SPEAKER;
+use crate::analyze::grammar::Role;
+use crate::analyze::token::Pos;
+use crate::lexicon::slot::Object;
+
+/// How much of a draft its line spells out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    Full,
+    /// The object without its modifiers, which become requirements of their own.
+    Head,
+}
+
+impl Reader<'_> {
+    pub(super) fn line(&self, draft: &Draft, detail: Detail) -> Str {
+        let slot = self.slot(draft.slot);
+        let mut line = Str::with_capacity(96);
+        line.push_str(SPEAKER);
+        match &draft.subject {
+            Who::Kin(at) => self.write_after("的", *at..at + 1, &mut line),
+            Who::Named(name) => self.write(name.clone(), &mut line),
+            Who::Speaker | Who::Nobody => {}
+        }
+        let object = if detail == Detail::Full { draft.object.words.clone() } else { draft.object.head.clone() };
+        let mut written = 0..0;
+        match &draft.shape {
+            Shape::Verbal | Shape::About | Shape::Located => self.write_predicate(draft, object, &mut line),
+            Shape::Attribute(attribute) => {
+                self.write_values(draft, |at| at < attribute.start, &mut line);
+                self.write_after(if slot.spec.requirement { "要求" } else { "的" }, attribute.clone(), &mut line);
+                line.push_str(match (draft.negated, slot.spec.requirement) {
+                    (true, _) => "不是",
+                    (false, true) => "",
+                    (false, false) => "是",
+                });
+                if slot.spec.verbatim {
+                    line.push_str(self.parsed.text.said(self.chars(&object)));
+                } else {
+                    self.write(object, &mut line);
+                }
+            }
+            Shape::Changed(target) => {
+                self.write_values(draft, |at| at < draft.verb.start, &mut line);
+                self.write_stance(draft, &mut line);
+                if target.is_empty() {
+                    self.write_verb(draft, &mut line);
+                    self.write(object, &mut line);
+                } else {
+                    self.write_after("把", object, &mut line);
+                    let own =
+                        draft.verb.clone().last().is_some_and(|at| self.folded(at).ends_with(['到', '成', '为', '至']));
+                    match (own, slot.takes(Object::Target)) {
+                        (true, true) => self.write(draft.verb.clone(), &mut line),
+                        (false, true) => line.push_str("设为"),
+                        (_, false)
+                            if self.holds(target.clone(), |role| role == Role::Amount) && !draft.verb.is_empty() =>
+                        {
+                            self.write(draft.verb.clone(), &mut line)
+                        }
+                        (_, false) => line.push_str("改为"),
+                    }
+                    self.write(target.clone(), &mut line);
+                }
+            }
+            Shape::Said(words) | Shape::Owned(words) => {
+                written = words.clone();
+                self.write_values(draft, |at| at < words.start, &mut line);
+                if draft.slot == self.grammar.builtin.require {
+                    line.push_str("要求");
+                } else if matches!(draft.shape, Shape::Owned(_)) || self.role_anywhere(words.start) == Role::Kin {
+                    line.push('的');
+                }
+                self.write(words.clone(), &mut line);
+            }
+        }
+        let after = written.end.max(draft.verb.start).max(draft.object.head.start.min(draft.verb.start + 1));
+        if draft.values.iter().any(|&at| at >= after) && line.ends_with('了') {
+            line.pop();
+        }
+        self.write_values(draft, |at| at >= after, &mut line);
+        line
+    }
+
+    fn write_predicate(&self, draft: &Draft, object: Run, line: &mut Str) {
+        let slot = self.slot(draft.slot);
+        let is_term = draft.verb.start >= draft.object.head.end && draft.rule == "clause.term";
+        self.write_values(draft, |at| at < draft.verb.start && self.role_anywhere(at) != Role::Place, line);
+        if let Shape::About = draft.shape {
+            self.write_after("对", object.clone(), line);
+        }
+        self.write_stance(draft, line);
+        let keeps_place = matches!(draft.shape, Shape::Located) || draft.stance.place.len() <= 3;
+        if keeps_place {
+            self.write(draft.stance.place.clone(), line);
+        }
+        self.write(draft.stance.beneficiary.clone(), line);
+        match draft.shape {
+            Shape::Verbal if is_term => {
+                line.push_str(slot.spec.say.as_deref().unwrap_or_default());
+                self.write(object, line);
+                self.write(draft.verb.clone(), line);
+            }
+            Shape::Verbal => {
+                self.write_verb(draft, line);
+                self.write_values(draft, |at| at < draft.verb.start && self.role_anywhere(at) == Role::Place, line);
+                self.write(object, line);
+            }
+            _ => self.write(draft.verb.clone(), line),
+        }
+    }
+
+    fn write_stance(&self, draft: &Draft, line: &mut Str) {
+        let stance = &draft.stance;
+        let spec = &self.slot(draft.slot).spec;
+        // A negator that is itself the verb (没有, 不用) is written with the verb.
+        let negator = stance.negator.filter(|at| !draft.verb.contains(at));
+        match (negator.map(|at| self.folded(at)), stance.modal) {
+            (Some("别" | "勿" | "甭"), _) => line.push_str("不要"),
+            (Some(negator), Some(modal)) if stance.negator > Some(modal) => {
+                self.write(modal..modal + 1, line);
+                line.push_str(negator);
+            }
+            (Some(negator), modal) => {
+                line.push_str(negator);
+                modal.into_iter().for_each(|at| self.write(at..at + 1, line));
+            }
+            (None, Some(modal)) if !stance.requested => self.write(modal..modal + 1, line),
+            (None, _) if draft.negated => {}
+            (None, _)
+                if stance.requested
+                    && !spec.counted
+                    && self.role_anywhere(draft.verb.start.min(self.parsed.roles.len() - 1)) != Role::Want =>
+            {
+                line.push('要')
+            }
+            (None, _) => {
+                // 最近 and 刚才 would not stay true; 平时 and 正在 say how the fact holds.
+                let habit = stance.habit.filter(|&at| self.parsed.tokens[at].is(self.grammar.classes.manner));
+                habit.into_iter().for_each(|at| self.write(at..at + 1, line));
+            }
+        }
+    }
+
+    fn write_verb(&self, draft: &Draft, line: &mut Str) {
+        let verb = draft.verb.clone();
+        let holds_the_denial = draft.negated && draft.stance.negator.is_none_or(|at| verb.contains(&at));
+        let is_kept = |at: usize| {
+            !matches!(self.folded(at), "一下" | "下" | "一下子")
+                && !(draft.negated && !holds_the_denial && self.folded(at) == "了")
+        };
+        match self.slot(draft.slot).spec.say.as_ref().filter(|_| !holds_the_denial) {
+            Some(say) => {
+                line.push_str(say);
+                let is_order = self.slot(draft.slot).spec.placed;
+                verb.filter(|&at| self.role_anywhere(at) == Role::Aspect && is_kept(at) && !is_order)
+                    .for_each(|at| self.write(at..at + 1, line));
+            }
+            None => verb.filter(|&at| is_kept(at)).for_each(|at| self.write(at..at + 1, line)),
+        }
+    }
+
+    fn write_values(&self, draft: &Draft, here: impl Fn(usize) -> bool, line: &mut Str) {
+        for &at in draft.values.iter().filter(|&&at| here(at)) {
+            if line.ends_with(|c: char| c.is_ascii_digit())
+                || at > draft.verb.end + 1 && at > draft.object.words.end + 1
+            {
+                line.push(' ');
+            }
+            self.write(at..at + 1, line);
+        }
+    }
+
+    fn write_after(&self, lead: &str, run: Run, line: &mut Str) {
+        if !run.is_empty() {
+            line.push_str(lead);
+            self.write(run, line);
+        }
+    }
+
+    /// Writes tokens as they were said, but for times, which become dates, and 我.
+    pub(super) fn write(&self, run: Run, line: &mut Str) {
+        for at in run.clone() {
+            let token = &self.parsed.tokens[at];
+            match (token.pos, self.role_anywhere(at)) {
+                (Pos::Entity(_, index), Role::Time) => self.parsed.entities[index as usize].entity.write_absolute(line),
+                (_, Role::Speaker) if at + 1 < run.end && self.role_anywhere(at + 1) == Role::Kin => {}
+                (_, Role::Speaker) if self.folded(at) != "自己" => line.push_str(SPEAKER),
+                (_, Role::Space) => line.push(' '),
+                _ => line.push_str(self.parsed.text.said(token.range())),
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Subject-action-object facts, read clause by clause.
+//!
+//! A [`Reader`] walks each clause from left to right. What stands before a predicate collects in a
+//! frame; the predicate turns the frame into drafts; and each draft is worded as a [`Fact`].
+
+mod attribute;
+mod draft;
+mod frame;
+mod line;
+mod phrase;
+mod predicate;
+mod question;
+mod reply;
+mod requirement;
+mod term;
+mod verb;
+mod word;
+
+use std::ops::Range;
+
+use super::Parsed;
+use super::clause::Clause;
+use super::grammar::{Grammar, Role, Sense, Slot, SlotId};
+use super::mood::Mood;
+use crate::Fact;
+use crate::lexicon::Class;
+use draft::{Draft, Run, Who};
+pub(super) use reply::confirmed;
+
+/// A clause of more tokens than this is read in pieces, which keeps the cost of a message linear.
+const MAX_CLAUSE_TOKENS: usize = 64;
+
+/// The facts that a user's message states, outside the `claimed` characters.
+pub(super) fn stated(parsed: &Parsed, claimed: &[Range<usize>]) -> Vec<Fact> {
+    let mut reader = Reader::new(parsed, Role::Speaker);
+    for clause in &parsed.clauses {
+        let (mut start, mut index) = (clause.tokens.start, clause.tokens.start);
+        let overlapping =
+            claimed.iter().filter(|range| range.start < clause.chars.end && clause.chars.start < range.end);
+        let overlapping: smallvec::SmallVec<[_; 2]> = overlapping.collect();
+        while index < clause.tokens.end {
+            if overlapping.iter().any(|range| range.contains(&parsed.tokens[index].start)) {
+                reader.read(clause, start..index);
+                start = index + 1;
+            } else if index - start == MAX_CLAUSE_TOKENS {
+                reader.read(clause, start..index);
+                start = index;
+            }
+            index += 1;
+        }
+        reader.read(clause, start..index);
+    }
+    reader.finish()
+}
+
+struct Reader<'p> {
+    parsed: &'p Parsed<'p>,
+    grammar: &'p Grammar,
+    /// The role of the pronoun that means the user: in a reply it is 您.
+    user: Role,
+    /// The tokens being read. Outside them every role is [`Role::End`].
+    run: Run,
+    sentence: usize,
+    drafts: Vec<Draft<'p>>,
+    /// The sentence of the last draft.
+    drafted_in: Option<usize>,
+    /// The last subject that was named, for clauses that drop it.
+    carried: Option<Who>,
+    /// Whom 他 and 她 mean.
+    mentioned: Option<Who>,
+    /// Something is being looked for, so descriptions are requirements.
+    seeking: bool,
+    /// A value was just denied (不是周二), so the next one corrects it.
+    correcting: bool,
+    /// An attribute that ended the last clause, and waits for its value.
+    dangling: Option<(Run, Option<Who>)>,
+}
+
+impl<'p> Reader<'p> {
+    fn new(parsed: &'p Parsed<'p>, user: Role) -> Self {
+        Self {
+            parsed,
+            grammar: parsed.grammar,
+            user,
+            run: 0..0,
+            sentence: 0,
+            drafts: Vec::new(),
+            drafted_in: None,
+            carried: None,
+            mentioned: None,
+            seeking: false,
+            correcting: false,
+            dangling: None,
+        }
+    }
+
+    fn read(&mut self, clause: &Clause, run: Run) {
+        if run.is_empty() {
+            return;
+        }
+        self.sentence = clause.sentence;
+        match clause.mood {
+            Mood::Plain => self.statement(run),
+            Mood::Question => self.question(run),
+            Mood::Hypothetical | Mood::Hearsay => self.dangling = None,
+        }
+    }
+
+    fn finish(self) -> Vec<Fact> {
+        let mut facts: Vec<Fact> = Vec::with_capacity(self.drafts.len());
+        for draft in &self.drafts {
+            self.word(draft, &mut facts);
+        }
+        facts
+    }
+
+    fn role(&self, at: usize) -> Role {
+        if !self.run.contains(&at) {
+            return Role::End;
+        }
+        self.role_anywhere(at)
+    }
+
+    fn role_anywhere(&self, at: usize) -> Role {
+        match self.parsed.roles[at] {
+            role if role == self.user => Role::Speaker,
+            Role::Speaker => Role::Addressee,
+            role => role,
+        }
+    }
+
+    /// The first position from `at` on whose role is not one to `pass`.
+    fn skip(&self, mut at: usize, pass: impl Fn(Role) -> bool) -> usize {
+        while at < self.run.end && pass(self.role(at)) {
+            at += 1;
+        }
+        at
+    }
+
+    /// The position of the word after the one at `at`.
+    fn next(&self, at: usize) -> usize {
+        self.skip(at + 1, |role| role == Role::Space)
+    }
+
+    fn is(&self, at: usize, class: Class) -> bool {
+        self.run.contains(&at) && self.parsed.tokens[at].is(class)
+    }
+
+    fn folded(&self, at: usize) -> &'p str {
+        self.parsed.tokens.get(at).map_or("", |token| self.parsed.text.folded(token.range()))
+    }
+
+    fn len(&self, at: usize) -> usize {
+        self.parsed.tokens[at].len()
+    }
+
+    fn chars(&self, run: &Run) -> Range<usize> {
+        self.parsed.tokens[run.start].start..self.parsed.tokens[run.end - 1].end
+    }
+
+    fn sense(&self, at: usize) -> Option<&'p Sense> {
+        Some(self.grammar.sense(self.parsed.tokens.get(at)?.word?))
+    }
+
+    /// The slot that the word at `at` fills as a verb.
+    fn verb_slot(&self, at: usize) -> Option<SlotId> {
+        self.sense(at)?.verb.filter(|_| self.run.contains(&at))
+    }
+
+    fn slot(&self, id: SlotId) -> &'p Slot {
+        &self.grammar.slots[id]
+    }
+
+    fn holds(&self, run: Run, test: impl Fn(Role) -> bool) -> bool {
+        run.into_iter().any(|at| test(self.role_anywhere(at)))
+    }
+}

@@ -1,0 +1,247 @@
+//! Noun phrases: where one ends, which word is its head, and how several are listed.
+
+use smallvec::SmallVec;
+
+use super::Reader;
+use super::draft::{Phrase, Run};
+use crate::analyze::grammar::Role;
+use crate::analyze::token::Pos;
+use crate::lexicon::slot::Object;
+
+pub(super) type Phrases = SmallVec<[Phrase; 2]>;
+
+impl Reader<'_> {
+    /// The phrases listed from `start` on, and the position after the last.
+    pub(super) fn phrases(&self, start: usize) -> (Phrases, usize) {
+        let mut found = Phrases::new();
+        let (mut at, mut end) = (start, start);
+        while let Some(phrase) = self.phrase(at) {
+            end = phrase.words.end;
+            found.push(phrase);
+            let joint = self.skip(end, |role| matches!(role, Role::Particle | Role::Space));
+            at = self.next(joint);
+            let opens_clause = self.role(at).is_person() || self.role(at) == Role::Verb && self.len(at) == 1;
+            if self.role(joint) != Role::Coordinator || opens_clause {
+                break;
+            }
+        }
+        (found, end)
+    }
+
+    /// The phrases that make up a topic, whose end is already known.
+    pub(super) fn topic_phrases(&self, topic: &Run) -> Phrases {
+        let mut found = Phrases::new();
+        let mut start = topic.start;
+        for end in topic.start..=topic.end {
+            if end < topic.end && self.role(end) != Role::Coordinator {
+                continue;
+            }
+            let first = self.after_determiners(start).min(end);
+            let last = (first..end).rfind(|&at| !matches!(self.role(at), Role::Space | Role::Mark | Role::Aspect));
+            if let Some(last) = last {
+                let de = (first..=last).rfind(|&at| self.role(at) == Role::De);
+                let head = de.map_or(first, |de| self.after_determiners(de + 1)).min(last + 1);
+                found.push(self.without_room(Phrase { words: first..last + 1, head: head..last + 1 }));
+            }
+            start = end + 1;
+        }
+        found
+    }
+
+    pub(super) fn after_determiners(&self, mut at: usize) -> usize {
+        loop {
+            let counts = self.is(at, self.grammar.classes.measure)
+                && !self.role(self.next(at)).is_final()
+                && self.role(self.next(at)) != Role::Aspect;
+            if !counts && !matches!(self.role(at), Role::Determiner | Role::Space) {
+                return at;
+            }
+            at += 1;
+        }
+    }
+
+    pub(super) fn phrase(&self, start: usize) -> Option<Phrase> {
+        let mut first = self.after_determiners(start);
+        let counted = first > start || self.role(first) == Role::Amount;
+        if self.role(first) == Role::Speaker {
+            first = self.after_determiners(self.skip(first + 1, |role| role == Role::De));
+        }
+        let modified = self.last_modifier(first, counted).map(|de| (de, self.head(de + 1)));
+        let head = match modified {
+            Some((_, head)) if !head.is_empty() => head,
+            // A noun before the modifiers is the head: 买个笔记本预算七千的.
+            Some((de, _)) => match self.head(first) {
+                head if self.role(first) == Role::Noun && head.end < de && self.role(head.end) == Role::Attribute => {
+                    head
+                }
+                _ => de + 1..de + 1,
+            },
+            None => Some(self.head(first)).filter(|head| !head.is_empty())?,
+        };
+        Some(self.without_room(Phrase { words: first..head.end, head }))
+    }
+
+    /// A place before a noun says where the thing is, and is no part of its name: 卧室加湿器.
+    fn without_room(&self, mut phrase: Phrase) -> Phrase {
+        let head = phrase.head.clone();
+        if let Some(place) = head.clone().rfind(|&at| self.role(at) == Role::Place) {
+            let name = place + 1 + usize::from(self.is(place + 1, self.grammar.classes.locative));
+            if name < head.end && self.sense(head.end - 1).is_some_and(|sense| !sense.terms.is_empty()) {
+                phrase.head.start = name;
+            }
+        }
+        phrase
+    }
+
+    /// The last 的 that still belongs to the phrase that starts at `first`.
+    fn last_modifier(&self, first: usize, counted: bool) -> Option<usize> {
+        let mut last = None;
+        // Whether the words since the last 的 began with a plain noun, which may then be the head.
+        let mut began_with_noun = None;
+        for at in first..self.run.end {
+            let role = self.role(at);
+            let after_noun =
+                began_with_noun == Some(true) && (self.role(at - 1).is_nominal() || self.role(at - 1) == Role::Space);
+            let before_de = self.role(self.skip(at + 1, |role| role == Role::Aspect)) == Role::De;
+            let describes = counted && last.is_none() || self.seeking_verb_before(first);
+            let ends = match role {
+                Role::De => {
+                    (last, began_with_noun) = (Some(at), None);
+                    continue;
+                }
+                Role::Determiner | Role::Space | Role::Amount | Role::Time => continue,
+                Role::Speaker | Role::Addressee => {
+                    !before_de && !self.role(at + 1).is_nominal() && !self.role(at + 1).is_verbal() || after_noun
+                }
+                Role::Want => after_noun && !describes || self.role(at + 1) == Role::Verb && !describes,
+                Role::Verb => after_noun && !before_de && !(describes && !self.is_task(at)),
+                Role::Coordinator => after_noun && last.is_some() && !describes,
+                Role::Negator | Role::Can | Role::Copula | Role::At | Role::About | Role::Habit => {
+                    after_noun && !describes
+                }
+                Role::Adverb => after_noun && !describes && self.role(at + 1) != Role::Adjective,
+                Role::Benefit => at > first && (after_noun || self.role(at + 1) == Role::Speaker),
+                Role::Connective => last.is_none(),
+                Role::Please | Role::Disposal | Role::Particle | Role::Chat | Role::Mask | Role::Interrogative => true,
+                Role::Causative | Role::Say | Role::Opinion | Role::Unsure => !before_de,
+                _ => false,
+            };
+            if ends {
+                break;
+            }
+            began_with_noun.get_or_insert(role.is_nominal() && role != Role::Attribute);
+        }
+        last
+    }
+
+    fn is_task(&self, at: usize) -> bool {
+        self.verb_slot(at).is_some_and(|slot| self.slot(slot).spec.task && !self.slot(slot).spec.seeks)
+    }
+
+    /// What is looked for is described at length: 找评分高有停车场的酒店.
+    fn seeking_verb_before(&self, first: usize) -> bool {
+        (first.saturating_sub(3)..first).any(|at| self.verb_slot(at) == Some(self.grammar.builtin.find))
+    }
+
+    /// The run of nouns after any numbers and determiners at `start`. It is empty if there is none.
+    pub(super) fn head(&self, start: usize) -> Run {
+        let mut first = self.after_determiners(start);
+        while self.role(first).is_value() {
+            first = self.after_determiners(first + 1);
+        }
+        let mut end = first;
+        while self.continues_noun(first, end) {
+            end += 1;
+        }
+        // A last adjective says something of the noun: 咳嗽厉害.
+        while end > first + 1 && self.is_loose_end(end - 1) {
+            end -= 1;
+        }
+        first..end
+    }
+
+    fn is_loose_end(&self, at: usize) -> bool {
+        match self.role(at) {
+            Role::Space => true,
+            Role::Mark => !matches!(self.folded(at), ")" | "+" | "#"),
+            Role::Adjective => self.len(at) > 1 || self.folded(at) == "好",
+            _ => false,
+        }
+    }
+
+    fn continues_noun(&self, first: usize, at: usize) -> bool {
+        let next = self.role(at + 1);
+        let latin = |at: usize| self.run.contains(&at) && self.parsed.tokens[at].pos == Pos::Latin;
+        match self.role(at) {
+            Role::Noun | Role::Place | Role::Adjective => true,
+            Role::Kin | Role::Person => at == first || next != Role::Verb,
+            Role::Term => at == first || self.role(at - 1) != Role::Term || !self.stands_alone(at),
+            Role::Attribute => {
+                at == first && !next.is_value() || !next.is_value() && next != Role::Copula && next != Role::Adverb
+            }
+            Role::Space => at > first && latin(at - 1) && latin(at + 1),
+            Role::Mark => {
+                at > first && matches!(self.folded(at), "-" | "+" | "." | "/" | "·" | "#" | "&" | "(" | ")" | "_")
+            }
+            Role::UnlistedVerb => at == first || self.len(at) == 1 && next != Role::Aspect || next.is_nominal(),
+            Role::Verb if at == first => {
+                self.len(at) > 1 || next == Role::Noun && self.role(at - 1) != Role::Coordinator
+            }
+            Role::Verb => {
+                let spec = &self.slot(self.verb_slot(at).expect("the role comes from the class")).spec;
+                let names_a_service = spec.object == Object::Optional && (next.is_final() || next == Role::Aspect);
+                let compounds = next == Role::Noun
+                    && !spec.stative
+                    && self.role(at - 1) != Role::Place
+                    && (self.len(at) > 1 || self.len(at - 1) == 1);
+                self.len(at) > 1 && names_a_service || compounds
+            }
+            // A word of one character may be a piece of a name that the dictionary lacks: 抓炒里脊.
+            Role::Adverb | Role::Determiner => {
+                self.len(at) == 1 && at > first && self.len(at - 1) == 1 && next == Role::Noun && self.len(at + 1) == 1
+            }
+            _ => false,
+        }
+    }
+
+    fn stands_alone(&self, at: usize) -> bool {
+        self.sense(at).is_some_and(|sense| sense.terms.iter().any(|&slot| self.slot(slot).spec.stative))
+    }
+
+    /// Takes the times and amounts from `at` on, and gives the position after them.
+    pub(super) fn trailing_values(&self, mut at: usize, values: &mut SmallVec<[usize; 4]>) -> usize {
+        loop {
+            let lead_in = |at: usize| {
+                let role = self.role(at);
+                role.is_adverbial() || role == Role::Aspect || self.verb_slot(at) == Some(self.grammar.builtin.have)
+            };
+            let value = (at..self.run.end).find(|&at| !lead_in(at)).unwrap_or(self.run.end);
+            let after = self.role(self.next(value));
+            // A time before a verb is that verb's, and a number before a noun is that noun's.
+            let own = match self.role(value) {
+                Role::Amount => !matches!(after, Role::Noun | Role::Verb | Role::De),
+                Role::Time => after.is_final() || after.is_value() || after == Role::Aspect,
+                _ => false,
+            };
+            if !own {
+                return at;
+            }
+            values.push(value);
+            at = value + 1;
+        }
+    }
+
+    /// Whether the phrase names nothing: 东西, 这个问题.
+    pub(super) fn is_vague(&self, phrase: &Phrase) -> bool {
+        let classes = &self.grammar.classes;
+        let empty = phrase.head.clone().all(|at| {
+            self.is(at, classes.vague)
+                || self.is(at, classes.locative)
+                || self.parsed.tokens[at].pos == Pos::Pronoun
+                || self.role(at) == Role::Mark
+        });
+        let describes =
+            |role: Role| role.is_nominal() || role.is_value() || role == Role::Adjective && phrase.head.is_empty();
+        empty && !self.holds(phrase.modifiers(), describes)
+    }
+}

@@ -1,0 +1,194 @@
+//! Decides whether a word is a predicate, and whether its subject is committed to it.
+
+use smallvec::SmallVec;
+
+use super::Reader;
+use super::draft::{Draft, Phrase, Run, Shape, Who};
+use super::frame::{Frame, Marker};
+use crate::analysis::Change;
+use crate::analyze::grammar::{Role, SlotId};
+use crate::lexicon::slot::{FactSpec, Object};
+
+/// Where a pack's rule matched, in tokens.
+pub(super) struct RuleMatch<'p> {
+    run: Run,
+    object: Run,
+    spec: &'p FactSpec,
+    name: &'p str,
+}
+
+impl<'p> Reader<'p> {
+    /// Reads the predicate that starts at `at`, if one does, and gives the position after it.
+    pub(super) fn predicate(&mut self, at: usize, frame: &mut Frame) -> Option<usize> {
+        match self.role(at) {
+            Role::Attribute => self.attribute(at, frame),
+            Role::Copula => self.copula(at, frame),
+            Role::Term if !self.serves_as_noun(at, frame) => self.term(at, frame),
+            Role::Verb if !self.serves_as_noun(at, frame) => self.verb(at, self.verb_slot(at)?, frame),
+            Role::UnlistedVerb if !self.serves_as_noun(at, frame) => self.unlisted(at, frame),
+            Role::Adjective => self.quality(at, frame),
+            Role::Want | Role::Can | Role::Negator if self.is_main_verb(at, frame) => {
+                if self.role(at) == Role::Negator {
+                    frame.negators += 1;
+                    frame.stance.negator = Some(at);
+                }
+                self.verb(at, self.verb_slot(at)?, frame)
+            }
+            _ => None,
+        }
+    }
+
+    /// 要, 会 and 没有 help another verb, or stand as one: 要买票, but 要标间.
+    fn is_main_verb(&self, at: usize, frame: &Frame) -> bool {
+        let next = self.skip(at + 1, |role| matches!(role, Role::Space | Role::Aspect));
+        self.verb_slot(at).is_some()
+            && match self.role(next) {
+                Role::Noun | Role::Determiner | Role::Place | Role::Adjective | Role::Kin => true,
+                Role::Attribute => !self.role(self.next(next)).is_value(),
+                Role::Amount => !self.role(self.next(next)).is_verbal(),
+                Role::Time => self.role(self.next(next)) == Role::De || self.role(self.next(next)) == Role::Noun,
+                Role::Term => self.role(at) != Role::Want || next > at + 1,
+                Role::End | Role::Particle => !frame.topic.is_empty(),
+                _ => false,
+            }
+    }
+
+    /// Whether the verb at `at` is part of a noun phrase: 买的衣服, 预约时间, 自动续费取消掉.
+    fn serves_as_noun(&self, at: usize, frame: &Frame) -> bool {
+        let next = self.skip(at + 1, |role| role == Role::Aspect);
+        if self.role(next) == Role::De {
+            // 我用的是… and 选的理科 only stress their object.
+            let rest = next + 1..self.run.end;
+            let stresses =
+                self.role(next + 1) == Role::Copula || !self.holds(rest, |role| !role.is_nominal() && !role.is_final());
+            return !stresses
+                || self.role(at) == Role::Term
+                || frame.marker != Marker::None && !self.role(next + 1).is_final();
+        }
+        let changes = |at| self.verb_slot(at).is_some_and(|slot| self.slot(slot).spec.change != Change::States);
+        if self.len(at) < 2
+            || changes(at)
+            || self.role(at) == Role::Term && frame.marker == Marker::None && self.role(next) != Role::Noun
+        {
+            return false;
+        }
+        let helpers = |role| {
+            matches!(role, Role::Adverb | Role::Negator | Role::Benefit | Role::Speaker | Role::Want | Role::Passive)
+        };
+        let later = self.skip(next + usize::from(self.is(next, self.grammar.classes.detail)), helpers);
+        let names_property = later > next && self.is(next, self.grammar.classes.detail);
+        let marked = frame.marker != Marker::None && frame.topic.is_empty();
+        changes(later)
+            || marked && !self.role(later).is_final() && !frame.affects_speaker
+            || names_property && (self.role(later) == Role::Copula || self.role(later).is_value())
+    }
+
+    pub(super) fn after_predicate(&self, frame: &Frame, next: usize) -> Frame {
+        let mut following = frame.following(next);
+        // What one goes somewhere to do shares the wish and the denial: 不想去餐馆吃火锅.
+        let goes = self
+            .drafts
+            .last()
+            .is_some_and(|last| last.tokens.end == next && self.slot(last.slot).takes(Object::Destination));
+        if goes && self.role(next) == Role::Verb && frame.negators == 0 {
+            following.stance.modal = frame.stance.modal;
+            following.serial = false;
+        }
+        following
+    }
+
+    pub(super) fn wishes(&self, frame: &Frame) -> bool {
+        frame.stance.requested || frame.stance.modal.is_some_and(|at| self.role_anywhere(at) == Role::Want)
+    }
+
+    /// The subject of a fact in `slot`: the one named, else the one carried over, else the speaker.
+    pub(super) fn subject(&self, frame: &Frame, slot: SlotId) -> Who {
+        let spec = &self.slot(slot).spec;
+        match (&frame.subject, &self.carried) {
+            (Some(Who::Nobody), _) | (None, _) if frame.stance.requested => Who::Speaker,
+            (Some(who), _) => who.clone(),
+            // After 我女儿发烧了, it is the speaker who 想挂号 and who has a budget.
+            (None, Some(Who::Kin(_) | Who::Nobody)) if spec.task && spec.sensitive.is_none() && self.wishes(frame) => {
+                Who::Speaker
+            }
+            (None, Some(Who::Kin(_) | Who::Nobody))
+                if spec.requirement
+                    || spec.placed
+                    || spec.expects.is_some() && !spec.lasting && spec.sensitive.is_none() =>
+            {
+                Who::Speaker
+            }
+            (None, Some(who)) => who.clone(),
+            (None, None) => Who::Speaker,
+        }
+    }
+
+    /// A draft of the frame's predicate, unless the frame rules a fact out.
+    pub(super) fn draft(&self, frame: &Frame, slot: SlotId, verb: Run, end: usize, rule: &'p str) -> Option<Draft<'p>> {
+        let subject = self.subject(frame, slot);
+        let done =
+            self.holds(verb.clone(), |role| role == Role::Aspect) && !verb.clone().any(|at| self.folded(at) == "着");
+        // Two negators hedge (不是不喜欢), and how things used to be is not how they are.
+        if subject == Who::Nobody || frame.negators > 1 || frame.former && !done {
+            return None;
+        }
+        Some(Draft {
+            slot,
+            subject,
+            stance: frame.stance.clone(),
+            negated: frame.negated(),
+            shape: Shape::Verbal,
+            verb,
+            object: Phrase::default(),
+            attribute: None,
+            values: frame.values.clone(),
+            tokens: frame.start..end,
+            rule,
+        })
+    }
+
+    pub(super) fn keep(&mut self, draft: Draft<'p>) {
+        self.seeking |= self.slot(draft.slot).spec.seeks && !draft.negated;
+        self.drafted_in = Some(self.sentence);
+        self.drafts.push(draft);
+    }
+
+    pub(super) fn rule_matches(&self) -> SmallVec<[RuleMatch<'p>; 1]> {
+        let tokens = &self.parsed.tokens;
+        let run_of = |chars: std::ops::Range<usize>| {
+            tokens.partition_point(|token| token.end <= chars.start)
+                ..tokens.partition_point(|token| token.start < chars.end)
+        };
+        (self.parsed.fact_rules(self.chars(&self.run)))
+            .filter_map(|(rule, spec, found)| {
+                let object = run_of(found.get("object")?);
+                Some(RuleMatch { run: run_of(found.range.clone()), object, spec, name: &rule.name })
+            })
+            .collect()
+    }
+
+    /// A rule that matches at `at` is a predicate like any other, with the frame's subject and negation.
+    pub(super) fn by_rule(&mut self, matches: &[RuleMatch<'p>], at: usize, frame: &Frame) -> Option<usize> {
+        let found = matches.iter().find(|found| found.run.start == at && !found.object.is_empty())?;
+        let id = self.grammar.slots.named(&found.spec.slot)?;
+        let spec = &self.slot(id).spec;
+        let modifies = self.role(found.run.end) == Role::De && !self.role(found.run.end + 1).is_final();
+        let unowned =
+            spec.needs_subject && frame.subject.is_none() && self.carried.is_none() && frame.values.is_empty();
+        if modifies || unowned || frame.marker == Marker::Disposal || spec.needs_subject && !frame.topic.is_empty() {
+            return None;
+        }
+        let mut frame = frame.clone();
+        frame.negators += found.run.clone().filter(|&at| self.role(at) == Role::Negator).count();
+        let end = self.trailing_values(found.run.end, &mut frame.values);
+        if let Some(mut draft) = self.draft(&frame, id, at..at, end, found.name) {
+            if spec.say.is_none() || draft.negated {
+                draft.shape = Shape::Said(frame.stance.negator.unwrap_or(at).min(at)..found.run.end);
+            }
+            draft.object = Phrase::bare(found.object.clone());
+            draft.attribute = found.spec.attribute.as_deref();
+            self.keep(draft);
+        }
+        Some(end)
+    }
+}

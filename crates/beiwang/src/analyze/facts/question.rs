@@ -1,0 +1,185 @@
+//! The little that a question states: a request, a lead-in, or the topic that it asks about.
+
+use super::Reader;
+use super::draft::{Draft, Phrase, Run, Shape, Who};
+use super::frame::Frame;
+use crate::analyze::grammar::Role;
+
+impl Reader<'_> {
+    pub(super) fn question(&mut self, run: Run) {
+        self.run = run.clone();
+        self.dangling = None;
+        let drafted = self.drafts.len();
+        if let Some(request) = self.request() {
+            self.statement(request);
+        } else if !self.search() {
+            self.lead_in();
+        }
+        self.run = run;
+        if self.drafts[drafted..].iter().all(|draft| self.slot(draft.slot).spec.stative) {
+            self.asked_topic();
+        }
+    }
+
+    /// Whether the word at `at` asks for a yes or a no (能不能), and not for a thing (什么).
+    fn is_polar(&self, at: usize) -> bool {
+        self.role(at) == Role::Interrogative && self.folded(at).contains(['不', '否', '没', '无', '木', '问'])
+    }
+
+    fn first_open_question(&self, from: usize) -> usize {
+        (from..self.run.end)
+            .find(|&at| self.role(at) == Role::Interrogative && !self.is_polar(at))
+            .unwrap_or(self.run.end)
+    }
+
+    /// The part of 能帮我订明天的吗 that asks for something to be done.
+    fn request(&self) -> Option<Run> {
+        let asks_if_done = (self.run.start..self.run.end).any(|at| {
+            self.role(at) == Role::Aspect
+                && (self.role(at + 1) == Role::Negator || self.is(at + 1, self.grammar.classes.question_particle))
+        });
+        let limit = self.first_open_question(self.run.start);
+        let opening = self.skip(self.run.start, |role| {
+            role.is_adverbial() || matches!(role, Role::Chat | Role::Connective | Role::Determiner)
+        });
+        let start = (self.run.start..limit).find(|&at| match self.role(at) {
+            Role::Please => true,
+            Role::Benefit => {
+                self.role(at + 1) == Role::Speaker
+                    && !self.holds(self.run.start..at, |role| matches!(role, Role::Kin | Role::Person | Role::Third))
+            }
+            Role::Disposal => {
+                at > opening && self.holds(opening..at, |role| matches!(role, Role::Can | Role::Interrogative))
+            }
+            Role::Verb => {
+                at == opening
+                    && self.verb_slot(at).is_some_and(|slot| {
+                        self.slot(slot).takes(crate::lexicon::slot::Object::Matter) || slot == self.grammar.builtin.find
+                    })
+            }
+            _ => false,
+        })?;
+        let end = (start..limit).find(|&at| {
+            self.role(at) == Role::Interrogative || self.role(at) == Role::Negator && self.role(at + 1).is_final()
+        });
+        (!asks_if_done || limit < self.run.end).then_some(start..end.unwrap_or(limit))
+    }
+
+    /// 有没有人均100以内的, 6万以内的二手车有吗.
+    fn search(&mut self) -> bool {
+        let have = Some(self.grammar.builtin.have);
+        let is_have = |at: usize| {
+            self.verb_slot(at) == have && self.role(at) == Role::Verb
+                || self.is_polar(at) && self.folded(at).starts_with('有')
+        };
+        let Some(at) = self.run.clone().find(|&at| is_have(at)) else { return false };
+        let before = self.run.start..at;
+        let start = self.skip(at + 1, |role| matches!(role, Role::Interrogative | Role::Determiner));
+        let object = if self.role(start).is_final() {
+            self.topic_phrases(&before)
+                .pop()
+                .filter(|_| !self.holds(before, |role| role == Role::Interrogative || role.is_person()))
+        } else if self.holds(before, |role| {
+            role.is_person() && role != Role::Addressee || matches!(role, Role::Verb | Role::Interrogative)
+        }) {
+            None
+        } else {
+            self.phrase(start)
+        };
+        let open = self.first_open_question(self.run.start) < self.run.end;
+        // Only a description makes it a wish: 附近有酒店吗 just asks.
+        let described = |object: &Phrase| {
+            let specific = |role: Role| {
+                role == Role::Amount
+                    || !open
+                        && (role.is_nominal()
+                            && !object
+                                .modifiers()
+                                .all(|at| !self.role(at).is_nominal() || self.is(at, self.grammar.classes.locative)))
+            };
+            self.holds(object.modifiers(), specific) && self.holds(object.words.clone(), |role| role == Role::De)
+        };
+        let Some(object) = object.filter(described) else { return false };
+        let mut frame = Frame::at(self.run.start);
+        frame.stance.requested = true;
+        if let Some(draft) = self.draft(&frame, self.grammar.builtin.find, at..at, self.run.end, "question.search") {
+            self.keep(Draft { object, ..draft });
+        }
+        true
+    }
+
+    /// The statement that runs into a question: 我对花生过敏能吃这个吗.
+    fn lead_in(&mut self) {
+        let have = Some(self.grammar.builtin.have);
+        let Some(onset) = (self.run.start + 1..self.run.end).find(|&at| {
+            let opens = match self.role(at) {
+                Role::Interrogative | Role::Can | Role::Addressee => true,
+                Role::Want | Role::Determiner => {
+                    self.role(at - 1) == Role::Aspect
+                        || self.role(at - 1) == Role::Term
+                        || self.role(at - 1) == Role::Amount && self.role(at) == Role::Want
+                }
+                Role::Verb => self.verb_slot(at) == have && self.role(at + 1) == Role::Interrogative,
+                _ => false,
+            };
+            let before = (self.run.start..at).rfind(|&at| !self.role(at).is_adverbial());
+            let complete = before.is_some_and(|at| match self.role(at) {
+                Role::Noun | Role::Place | Role::Term | Role::Amount | Role::Aspect | Role::De => true,
+                Role::Verb => self.verb_slot(at).is_some_and(|slot| self.slot(slot).spec.critical),
+                _ => false,
+            });
+            opens && complete
+        }) else {
+            return;
+        };
+        if self.holds(self.run.start..onset, |role| matches!(role, Role::Interrogative | Role::Unsure | Role::Can)) {
+            return;
+        }
+        let drafted = self.drafts.len();
+        let names_someone = self.holds(self.run.start..onset, Role::is_person);
+        self.statement(self.run.start..onset);
+        let tentative = self.drafts.split_off(drafted);
+        for draft in tentative {
+            // 我取消订单会扣钱吗 only supposes the cancelling.
+            let happened =
+                self.holds(draft.tokens.start..onset, |role| role == Role::Aspect) || draft.stance.habit.is_some();
+            let wished = draft.stance.modal.is_some_and(|at| self.folded(at) != "要" || names_someone);
+            let holds = self.slot(draft.slot).spec.stative && (names_someone || !draft.values.is_empty())
+                || matches!(draft.shape, Shape::Attribute(_) | Shape::Owned(_));
+            if happened || wished || holds {
+                self.drafts.push(draft);
+            }
+        }
+    }
+
+    /// 顶点公式怎么推导 tells what the learner is asking about.
+    fn asked_topic(&mut self) {
+        let mut at = self.run.start;
+        while at < self.run.end {
+            let asked = |at: usize| {
+                self.term_slots(&(at..at + 1))
+                    .find(|&slot| self.slot(slot).spec.asked)
+                    .filter(|_| self.run.contains(&at))
+            };
+            let Some(id) = asked(at) else {
+                at += 1;
+                continue;
+            };
+            // An ending such as 定理 needs the name before it.
+            let is_ending = self.parsed.tokens[at].word.is_some_and(|word| !word.whole);
+            let start = if is_ending {
+                (self.run.start..at).rfind(|&at| self.role(at) != Role::Noun).map_or(self.run.start, |at| at + 1)
+            } else {
+                at
+            };
+            let end = (at..self.run.end).find(|&at| asked(at) != Some(id)).unwrap_or(self.run.end);
+            let frame = Frame { subject: Some(Who::Speaker), ..Frame::at(self.run.start) };
+            if let Some(draft) =
+                self.draft(&frame, id, at..at, self.run.end, "question.topic").filter(|_| !is_ending || start < at)
+            {
+                self.keep(Draft { object: Phrase::bare(start..end), ..draft });
+            }
+            at = end;
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What a clause with no predicate adds: a requirement (带早餐的) or a value (下午3点).
+
+use super::Reader;
+use super::draft::{Draft, Phrase, Run, Shape, Who};
+use super::frame::{Frame, Marker};
+use crate::analyze::grammar::Role;
+
+impl Reader<'_> {
+    /// Deals with the words at the end of a clause that led to no predicate. `drafted` is the number
+    /// of drafts before the clause.
+    pub(super) fn leftover(&mut self, frame: &Frame, drafted: usize) {
+        let rest = frame.start..self.run.end;
+        let content = |role: Role| !role.is_final() && !role.is_adverbial() && role != Role::Aspect;
+        let Some(last) = rest.clone().rfind(|&at| content(self.role(at))) else { return };
+        let has_modifier = self.holds(rest.clone(), |role| role == Role::De);
+        let describes =
+            has_modifier && (self.role(last) == Role::De || self.holds(rest.clone(), |role| role == Role::Amount));
+        let is_listed = self.seeking
+            && self.drafted_in == Some(self.sentence)
+            && self.parsed.roles[self.run.end..].contains(&Role::De);
+        if let Some(id) = self
+            .term_slots(&frame.topic)
+            .find(|&slot| self.slot(slot).spec.alone)
+            .filter(|_| self.speaks_of_someone(frame))
+        {
+            // A condition known only by its ending: 我鼻窦炎三年了.
+            if let Some(draft) = self.draft(frame, id, last..last, last + 1, "clause.term") {
+                self.keep(Draft { object: Phrase::bare(frame.topic.clone()), ..draft });
+            }
+        } else if frame.subject.is_some() && !frame.serial || frame.marker != Marker::None {
+            self.whereabouts(frame, last);
+        } else if frame.topic.is_empty() && frame.negators == 0 {
+            self.lend_values(rest);
+        } else if (self.seeking || self.wishes(frame))
+            && (describes || is_listed && self.drafts.len() == drafted && !frame.topic.is_empty())
+        {
+            self.requirements(
+                self.skip(frame.start, |role| !content(role) || matches!(role, Role::Want | Role::Connective))
+                    ..last + 1,
+                frame,
+            );
+        }
+    }
+
+    fn speaks_of_someone(&self, frame: &Frame) -> bool {
+        let lasted = frame.values.iter().any(|&at| self.role(at) == Role::Amount);
+        frame.marker == Marker::None
+            && frame.topic.len() <= 2
+            && (frame.subject.is_some() && !frame.serial || lasted)
+            && !self.holds(frame.topic.clone(), |role| role == Role::De)
+    }
+
+    /// 我在杭州, with 在 as the verb.
+    fn whereabouts(&mut self, frame: &Frame, last: usize) {
+        let place = &frame.stance.place;
+        if place.len() == 2
+            && place.end == last + 1
+            && self.role(last) == Role::Place
+            && self.folded(place.start) == "在"
+        {
+            if let Some(draft) = self.draft(frame, self.grammar.builtin.state, last..last, last + 1, "clause.location")
+            {
+                self.keep(Draft { shape: Shape::Located, object: Phrase::bare(last..last + 1), ..draft });
+            }
+        }
+    }
+
+    /// Gives the times and amounts in `run` to the fact before them: 订个包间，6个人.
+    pub(super) fn lend_values(&mut self, run: Run) {
+        let values: smallvec::SmallVec<[usize; 4]> = run.filter(|&at| self.role(at).is_value()).collect();
+        let same_sentence = self.drafted_in == Some(self.sentence);
+        if let Some(last) = self.drafts.last_mut().filter(|last| same_sentence && !last.negated && !values.is_empty()) {
+            if matches!(last.shape, Shape::Verbal) && last.values.len() < 4 {
+                last.tokens.end = last.tokens.end.max(values[values.len() - 1] + 1);
+                last.values.extend(values);
+            }
+        }
+    }
+
+    /// A draft for each demand in `run` on what is being looked for.
+    pub(super) fn requirements(&mut self, run: Run, frame: &Frame) {
+        let frame = Frame { subject: Some(Who::Speaker), ..Frame::at(frame.start) };
+        for demand in self.demands(run) {
+            if let Some(draft) = self.draft(
+                &frame,
+                self.grammar.builtin.require,
+                demand.start..demand.start,
+                demand.end,
+                "clause.requirement",
+            ) {
+                let negated = self.role(demand.start) == Role::Negator;
+                let object = Phrase::bare(demand.start + usize::from(negated)..demand.end);
+                if !object.head.is_empty() && !self.is_vague(&object) {
+                    self.keep(Draft { shape: Shape::Said(demand), negated, object, ..draft });
+                }
+            }
+        }
+    }
+
+    /// Cuts a run of modifiers into single demands: 评分4.5分以上 | 有健身房 | 含早餐.
+    pub(super) fn demands(&self, run: Run) -> Vec<Run> {
+        let role = |at| self.role_anywhere(at);
+        let mut demands = Vec::new();
+        let mut start = run.start;
+        for at in run.start..=run.end {
+            let is_joint = at == run.end
+                || matches!(role(at), Role::De | Role::Connective)
+                    && (at + 1 == run.end || role(at + 1) != Role::Attribute || role(at - 1) == Role::Amount)
+                || role(at) == Role::Coordinator && role(start) != Role::Negator;
+            let follows_value = at > start + 1
+                && at < run.end
+                && role(at - 1) == Role::Amount
+                && !matches!(role(at), Role::Noun | Role::Amount);
+            if is_joint || follows_value {
+                let first = (start..at)
+                    .find(|&at| !matches!(role(at), Role::Determiner | Role::Space | Role::Copula | Role::Adverb));
+                demands.extend(first.map(|first| first..at).filter(|demand| {
+                    self.holds(demand.clone(), |role| {
+                        role.is_nominal() || role.is_value() || role == Role::Adjective || role == Role::UnlistedVerb
+                    })
+                }));
+                start = at + usize::from(is_joint);
+            }
+        }
+        demands
+    }
+}

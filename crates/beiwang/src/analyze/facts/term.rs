@@ -1,0 +1,151 @@
+//! Predicates with no object: terms (头痛, 怀孕) and the state of what someone owns (手机丢了).
+
+use super::Reader;
+use super::draft::{Draft, Phrase, Run, Shape, Who};
+use super::frame::{Frame, Marker};
+use crate::analyze::grammar::{Role, SlotId};
+use crate::lexicon::Word;
+use crate::lexicon::slot::Object;
+
+impl<'p> Reader<'p> {
+    /// The term that `head` ends in: its last word, or an ending such as 炎.
+    pub(super) fn term_of(&self, head: &Run) -> Option<&'p Word> {
+        let last = self.parsed.tokens.get(head.clone().last()?)?;
+        let mut ending = self.parsed.hits.within(self.chars(head)).iter().filter(|hit| hit.end == last.end);
+        let fits = |hit: &&crate::lexicon::Hit| hit.start <= last.start || hit.word.len > 1 || !hit.word.whole;
+        ending.find(|hit| fits(hit) && !self.grammar.sense(hit.word).terms.is_empty()).map(|hit| hit.word)
+    }
+
+    pub(super) fn term_slots(&self, head: &Run) -> impl Iterator<Item = SlotId> + use<'p> {
+        let grammar = self.grammar;
+        self.term_of(head).into_iter().flat_map(move |word| grammar.sense(word).terms.iter().copied())
+    }
+
+    pub(super) fn term(&mut self, at: usize, frame: &mut Frame) -> Option<usize> {
+        let id = self.term_slots(&(at..at + 1)).find(|&slot| self.slot(slot).spec.alone)?;
+        let spec = &self.slot(id).spec;
+        let next = self.role(at + 1);
+        // 感冒药 and 健身房 are things.
+        if next == Role::Noun
+            && !self.is(at + 1, self.grammar.classes.complement)
+            && self.len(at + 1) <= 2
+            && frame.subject.is_none()
+        {
+            return None;
+        }
+        let aspect = self.skip(at + 1, |role| role == Role::Aspect);
+        let mut own = frame.clone();
+        let end = self.trailing_values(aspect, &mut own.values);
+        let befalls = self.slot(id).takes(Object::Owner);
+        let personal = frame.subject.is_some() || self.carried.is_some();
+        let happens = aspect > at + 1
+            || end > aspect
+            || frame.negators > 0
+            || frame.stance.habit.is_some()
+            || self.role(at.wrapping_sub(1)) == Role::Adverb;
+        let alone = frame.topic.is_empty()
+            && !matches!(
+                next,
+                Role::Can | Role::Copula | Role::Want | Role::Verb | Role::UnlistedVerb | Role::Noun | Role::Adverb
+            );
+        let merely_possible = frame.stance.modal.is_some() && !self.wishes(frame) && frame.negators == 0 && !personal;
+        let of_a_thing =
+            !frame.topic.is_empty() && !befalls && !personal && !self.is_owned(frame) && spec.sensitive.is_none();
+        let is_purpose = frame.serial && !spec.stative && !happens;
+        if (personal || happens || alone || self.wishes(frame) || befalls)
+            && !merely_possible
+            && !of_a_thing
+            && !is_purpose
+            && frame.marker != Marker::Disposal
+        {
+            if let Some(mut draft) = self.draft(&own, id, at + 1..aspect, end, "clause.term") {
+                draft.object = Phrase::bare(at..at + 1);
+                if befalls && !frame.topic.is_empty() {
+                    draft.object.head.start = if frame.topic.end == at {
+                        self.topic_phrases(&frame.topic).last().map_or(at, |owner| owner.head.start)
+                    } else {
+                        at
+                    };
+                    draft.object.words = draft.object.head.clone();
+                }
+                if !frame.topic.is_empty() && (befalls || self.is_owned(frame)) {
+                    draft.shape = Shape::Owned(self.after_determiners(frame.topic.start)..aspect);
+                }
+                if !(befalls && self.len(at) == 1 && frame.topic.is_empty()) {
+                    self.keep(draft);
+                }
+            }
+        }
+        // A list shares its subject and its negation: 没有发烧和咳嗽.
+        let listed = end + usize::from(self.role(end) == Role::Coordinator);
+        if self.role(listed) == Role::Term
+            && (listed > end
+                || frame.negators == 0
+                || self.role(at.wrapping_sub(1)) == Role::Negator && self.len(at - 1) > 1)
+        {
+            return self.term(listed, frame).or(Some(end));
+        }
+        Some(end)
+    }
+
+    /// Whether the topic is something of the subject's: 我的手机, or a bare 快递.
+    pub(super) fn is_owned(&self, frame: &Frame) -> bool {
+        let Some(last) = frame.topic.clone().last().filter(|_| frame.marker == Marker::None) else { return false };
+        let pointed_at = self.role(frame.topic.start) == Role::Determiner;
+        match &frame.subject {
+            Some(_) => {
+                !frame.serial
+                    && (frame.topic.start == frame.after_subject || frame.values.contains(&frame.after_subject))
+                    && !pointed_at
+            }
+            None => {
+                self.is(last, self.grammar.classes.belonging)
+                    || self.term_slots(&(last..last + 1)).any(|slot| self.slot(slot).spec.placed)
+            }
+        }
+    }
+
+    /// 我手机丢了, 快递还没到.
+    pub(super) fn state(&mut self, verb: Run, end: usize, frame: &Frame) {
+        let changed = frame.negators > 0 || self.holds(verb.clone(), |role| role == Role::Aspect);
+        if changed && self.is_owned(frame) {
+            self.keep_state(verb, end, frame);
+        }
+    }
+
+    /// 我英语不太好, 我儿子很内向. How the speaker feels at the moment is not kept.
+    pub(super) fn quality(&mut self, at: usize, frame: &Frame) -> Option<usize> {
+        let end = self.skip(at + 1, |role| role == Role::Aspect);
+        let graded = frame.negators > 0 || self.role(at.wrapping_sub(1)) == Role::Adverb;
+        if self.role(end) == Role::De
+            || !graded && !self.role(end).is_final()
+            || self.role(end) == Role::Noun && frame.negators == 0
+        {
+            return None;
+        }
+        let of_another = frame.topic.is_empty()
+            && matches!(frame.subject, Some(Who::Kin(_)))
+            && graded
+            && frame.after_subject > frame.start + 1;
+        if of_another || self.is_owned(frame) && (graded || frame.subject.is_some()) {
+            self.keep_state(at..end, end, frame);
+        } else if self.seeking && frame.subject.is_none() && self.wishes(frame) && !frame.topic.is_empty() {
+            self.requirements(frame.topic.start..end, frame);
+        }
+        Some(end)
+    }
+
+    fn keep_state(&mut self, verb: Run, end: usize, frame: &Frame) {
+        let object = self.topic_phrases(&frame.topic).pop().unwrap_or_else(|| Phrase::bare(verb.clone()));
+        let shape = if frame.topic.is_empty() {
+            Shape::Said(frame.after_subject..end)
+        } else {
+            Shape::Owned(frame.topic.start..end)
+        };
+        if let Some(draft) =
+            self.draft(frame, self.grammar.builtin.state, verb, end, "clause.state").filter(|_| !self.is_vague(&object))
+        {
+            self.keep(Draft { shape, object, ..draft });
+        }
+    }
+}

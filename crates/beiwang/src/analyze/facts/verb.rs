@@ -1,0 +1,319 @@
+//! A verb and its objects.
+
+use super::Reader;
+use super::draft::{Draft, Phrase, Run, Shape, Who};
+use super::frame::{Frame, Marker};
+use super::phrase::Phrases;
+use crate::analysis::Change;
+use crate::analyze::grammar::{Role, SlotId};
+use crate::lexicon::slot::Object;
+
+impl<'p> Reader<'p> {
+    pub(super) fn verb(&mut self, at: usize, id: SlotId, frame: &mut Frame) -> Option<usize> {
+        let slot = self.slot(id);
+        let mut verb = self.with_complements(at, frame);
+        let mut start = self.skip(verb.end, |role| role == Role::Space);
+        if self.role(start) == Role::De {
+            start = self.skip(start + 1, |role| role == Role::Copula);
+        }
+        if self.folded(start) == "得" {
+            return Some(self.run.end);
+        }
+        // 去 and 来 only lead up to the next verb.
+        let leads = slot.takes(Object::Destination) || self.folded(at) == "来";
+        if leads && (self.role(start).is_verbal() || self.role(start) == Role::Term) && self.role(start + 1) != Role::De
+        {
+            frame.stance.habit.get_or_insert(at);
+            return self.predicate(start, frame);
+        }
+        if slot.spec.change == Change::Corrects || slot.takes(Object::Target) {
+            return Some(self.change(id, verb, frame));
+        }
+        start = self.indirect_object(start, id, frame);
+        let (objects, mut end) = match slot.spec.object {
+            Object::About => (Phrases::new(), verb.end),
+            Object::Clause => self.rest_of_clause(start),
+            Object::Activity => self.activity(&mut verb, start),
+            _ => self.phrases(start),
+        };
+        if objects.is_empty() {
+            end = verb.end.max(start);
+        }
+        let escorts = objects.len() == 1 && self.role(objects[0].head.start).is_person() && self.role(end).is_verbal();
+        if escorts && !slot.spec.stative {
+            // 带孩子去医院 is about the going.
+            return self.predicate(end, frame).or(Some(end));
+        }
+        end = self.trailing_values(end, &mut frame.values);
+        if objects.is_empty() {
+            self.without_object(id, verb, end, frame);
+        } else {
+            self.with_objects(id, verb, objects, end, frame);
+        }
+        Some(end)
+    }
+
+    /// The verb with what is stuck to it: 关掉了, 查一下, 吃不了.
+    fn with_complements(&self, at: usize, frame: &mut Frame) -> Run {
+        let classes = &self.grammar.classes;
+        let mut end = at + 1;
+        if self.role(end) == Role::Negator && self.is(end + 1, classes.potential) {
+            frame.negators += 1;
+            end += 2;
+        } else if self
+            .folded(end)
+            .strip_prefix('不')
+            .and_then(|rest| self.parsed.lexicon.word(rest))
+            .is_some_and(|word| word.is(classes.potential))
+            && end < self.run.end
+        {
+            frame.negators += 1;
+            end += 1;
+        }
+        while self.role(end) == Role::Aspect
+            || end < self.run.end && self.folded(end) == self.folded(at)
+            || self.is(end, classes.complement) && !matches!(self.role(end + 1), Role::De) && end <= at + 2
+        {
+            end += 1;
+        }
+        at..end
+    }
+
+    /// Passes the person in 借给老周五万 and 欠我工资, and gives the position of the thing.
+    fn indirect_object(&mut self, start: usize, id: SlotId, frame: &mut Frame) -> usize {
+        if !self.role(start).is_person() {
+            return start;
+        }
+        let (who, next) = self.whole_person(start);
+        let third_party = matches!(self.subject(frame, id), Who::Kin(_) | Who::Named(_));
+        if who == Who::Speaker && third_party {
+            frame.affects_speaker = true;
+        } else if who == Who::Speaker && self.slot(id).takes(Object::Clause) {
+            frame.stance.requested = true;
+        } else if matches!(self.role(next), Role::Amount | Role::Determiner) && who != Who::Speaker {
+            frame.passive = true;
+        } else {
+            return start;
+        }
+        self.skip(next, |role| role == Role::De)
+    }
+
+    fn rest_of_clause(&self, start: usize) -> (Phrases, usize) {
+        let first = self.after_determiners(start);
+        let stop = self.skip(first, |role| !matches!(role, Role::Mask | Role::Chat | Role::Interrogative));
+        let last = (first..stop).rfind(|&at| !matches!(self.role(at), Role::Particle | Role::Space | Role::Aspect));
+        let phrase = last
+            .map(|last| Phrase { words: first..last + 1, head: self.skip(first, Role::is_value).min(last)..last + 1 });
+        (phrase.into_iter().collect(), stop)
+    }
+
+    /// What one likes: 吃榴莲 gives its verb to the liking, and 在家做饭 stays whole.
+    fn activity(&self, verb: &mut Run, start: usize) -> (Phrases, usize) {
+        if self.role(start).is_verbal() && self.len(start) == 1 && self.role(start + 1) != Role::De {
+            let (objects, end) = self.phrases(start + 1);
+            if !objects.is_empty() {
+                verb.end = start + 1;
+                return (objects, end);
+            }
+        }
+        match self.role(start) {
+            Role::At | Role::Coordinator | Role::Benefit | Role::Passive | Role::Stranger => self.rest_of_clause(start),
+            _ => self.phrases(start),
+        }
+    }
+
+    /// Whether anything shows that the predicate is meant of its subject, here and now.
+    fn committed(&self, id: SlotId, verb: &Run, frame: &Frame) -> bool {
+        let spec = &self.slot(id).spec;
+        let named = frame.subject.is_some() || self.carried.is_some();
+        let merely_possible = frame.stance.modal.is_some() && !self.wishes(frame) && frame.negators == 0;
+        let has_aspect = self.holds(verb.clone(), |role| role == Role::Aspect);
+        if frame.serial {
+            // A bare second verb gives the purpose of the first (找酒店住), unless it is plainly a new one.
+            return spec.stative && !spec.needs_subject
+                || has_aspect
+                || spec.task && verb.end < self.run.end && self.len(verb.start) > 1
+                || spec.placed;
+        }
+        if merely_possible {
+            return frame.subject.is_some() && self.folded(frame.stance.modal.unwrap_or_default()) != "应该";
+        }
+        if spec.needs_subject {
+            return named || frame.stance.habit.is_some() && frame.negators == 0;
+        }
+        named
+            || spec.task
+            || spec.stative
+            || spec.impersonal
+            || has_aspect
+            || self.wishes(frame)
+            || frame.negators > 0
+            || frame.stance.habit.is_some()
+            || !frame.values.is_empty()
+    }
+
+    fn with_objects(&mut self, id: SlotId, verb: Run, objects: Phrases, end: usize, frame: &mut Frame) {
+        let describes = self.slot(id).spec.needs_subject || !self.slot(id).spec.task && frame.stance.modal.is_some();
+        if self.seeking && frame.subject.is_none() && describes && !self.is_speakers_wish(id, frame) {
+            let start = frame.stance.negator.unwrap_or(verb.start);
+            return self.requirements(start..end, frame);
+        }
+        let rooms_only = frame.topic.clone().all(|at| {
+            matches!(self.role(at), Role::Place | Role::Determiner) || self.is(at, self.grammar.classes.locative)
+        });
+        frame.values.extend(frame.topic.clone().filter(|&at| self.role(at) == Role::Place));
+        for object in objects {
+            let slot = self.handed_over(id, &object);
+            let spec = &self.slot(slot).spec;
+            // With a thing as its subject, a verb says nothing of the user: 这家店卖手机.
+            let of_a_thing = !frame.topic.is_empty()
+                && frame.marker != Marker::Fronted
+                && !self.wishes(frame)
+                && !(rooms_only && (spec.task || frame.subject.is_some()));
+            if of_a_thing && !spec.impersonal && !self.is_owned(frame) && !frame.affects_speaker {
+                continue;
+            }
+            let looks_up_a_detail =
+                self.slot(id).takes(Object::Matter) && object.head.clone().any(|at| self.role(at) == Role::Attribute);
+            if self.is_vague(&object) || looks_up_a_detail || !self.committed(slot, &verb, frame) {
+                continue;
+            }
+            let rule = if id == self.grammar.builtin.unlisted { "clause.unlisted_verb" } else { "clause.verb_object" };
+            let Some(mut draft) = self.draft(frame, slot, verb.clone(), end, rule) else { continue };
+            draft.object = object;
+            if of_a_thing && !spec.impersonal {
+                draft.shape = Shape::Owned(frame.topic.start..end);
+            } else if frame.affects_speaker && spec.sensitive.is_some() {
+                // 医生给我开了布洛芬: the drug is the speaker's.
+                (draft.subject, draft.shape) = (Who::Speaker, Shape::Said(frame.start..end));
+            } else if frame.affects_speaker || frame.passive || spec.impersonal {
+                draft.shape = Shape::Said(frame.after_subject..end);
+            }
+            self.keep_verbal(draft);
+        }
+    }
+
+    fn is_speakers_wish(&self, id: SlotId, frame: &Frame) -> bool {
+        id != self.grammar.builtin.have && id != self.grammar.builtin.be && self.wishes(frame) && frame.topic.is_empty()
+    }
+
+    /// The object stood before the verb, or the verb needs none.
+    fn without_object(&mut self, id: SlotId, verb: Run, end: usize, frame: &mut Frame) {
+        let slot = self.slot(id);
+        if slot.takes(Object::Place) && frame.stance.place.len() > 1 {
+            let place = frame.stance.place.start + 1..frame.stance.place.end;
+            if let Some(draft) = self.draft(frame, id, verb, end, "clause.location") {
+                self.keep(Draft { shape: Shape::Located, object: Phrase::bare(place), ..draft });
+            }
+            return;
+        }
+        let marked = frame.marker != Marker::None || frame.passive;
+        let topics = self.topic_phrases(&frame.topic);
+        for object in &topics {
+            let handed = self.handed_over(id, object);
+            let spec = &self.slot(handed).spec;
+            let is_object = marked
+                || spec.task
+                || frame.negators > 0 && (frame.subject.is_some() || !spec.needs_subject)
+                || spec.stative && frame.subject.is_some();
+            if !is_object || id == self.grammar.builtin.unlisted && !marked {
+                return self.state(verb, end, frame);
+            }
+            if self.is_vague(object) || !self.committed(handed, &verb, frame) && !marked {
+                continue;
+            }
+            let Some(mut draft) = self.draft(frame, handed, verb.clone(), end, "clause.topic") else { continue };
+            draft.object = object.clone();
+            if frame.passive {
+                draft.shape = Shape::Owned(frame.topic.start..end);
+            } else if frame.marker == Marker::About || slot.takes(Object::About) {
+                draft.shape = Shape::About;
+            }
+            self.keep_verbal(draft);
+        }
+        let acted_on = frame.affects_speaker || frame.passive && frame.subject.is_some();
+        let has_amount =
+            self.holds(verb.end..end, |role| role == Role::Amount) && !slot.spec.stative && !slot.spec.seeks;
+        let complete = matches!(slot.spec.object, Object::Optional | Object::About) && self.len(verb.start) > 1;
+        let stands = acted_on
+            || has_amount
+            || complete && (self.role(end).is_final() || self.role(end) == Role::Aspect || self.wishes(frame));
+        if topics.is_empty() && stands && self.committed(id, &verb, frame) && !(frame.serial && !has_amount) {
+            let Some(mut draft) = self.draft(frame, id, verb, end, "clause.verb") else { return };
+            if acted_on {
+                draft.shape = Shape::Said(frame.after_subject..end);
+            }
+            self.keep(draft);
+        } else if topics.is_empty() && end > verb.end {
+            self.lend_values(verb.end..end);
+        }
+    }
+
+    fn keep_verbal(&mut self, mut draft: Draft<'p>) {
+        if let Some(denied) = self.slot(draft.slot).denied.filter(|_| draft.negated) {
+            (draft.slot, draft.negated, draft.stance.negator, draft.stance.modal) = (denied, false, None, None);
+            draft.verb.end = draft.verb.start;
+        }
+        self.keep(draft);
+    }
+
+    /// The slot that takes over from a general verb when its object is a term: 有 and 高血压.
+    pub(super) fn handed_over(&self, id: SlotId, object: &Phrase) -> SlotId {
+        self.term_slots(&object.head).find(|&slot| self.slot(slot).after.contains(&id)).unwrap_or(id)
+    }
+
+    /// A verb that no pack lists counts only with a subject or a wish of its own.
+    pub(super) fn unlisted(&mut self, at: usize, frame: &mut Frame) -> Option<usize> {
+        let announced =
+            frame.negators > 0 || frame.passive || frame.affects_speaker || self.role(at + 1) == Role::Aspect;
+        let has_subject = frame.subject.is_some() && !frame.serial;
+        let in_topic = frame.marker != Marker::None && !frame.affects_speaker && !self.role(at + 1).is_final();
+        let own = has_subject && frame.topic.is_empty() || self.wishes(frame) && !frame.serial;
+        if !announced && (in_topic || !own) {
+            return None;
+        }
+        if !has_subject && !self.wishes(frame) && !self.is_owned(frame) {
+            return Some(self.with_complements(at, frame).end);
+        }
+        self.verb(at, self.grammar.builtin.unlisted, frame)
+    }
+
+    /// 把空调调到26度, 修改收货地址, 面试改到周二.
+    fn change(&mut self, id: SlotId, mut verb: Run, frame: &mut Frame) -> usize {
+        let leads_to_value = |run: &Run| self.folded(run.end - 1).ends_with(['到', '成', '为', '至']);
+        let mut things = self.topic_phrases(&frame.topic);
+        let mut start = verb.end;
+        if things.is_empty() && !leads_to_value(&verb) {
+            let joint = (start..self.run.end).find(|&at| self.len(at) == 1 && leads_to_value(&(at..at + 1)));
+            (things, start) = match joint {
+                Some(joint) => (self.topic_phrases(&(start..joint)), joint + 1),
+                None => self.phrases(start),
+            };
+        }
+        let mut end = self.phrase(start).map_or(start, |phrase| phrase.words.end);
+        end = self.trailing_values(end, &mut Default::default());
+        end = self.skip(end, |role| matches!(role, Role::Amount | Role::Time));
+        let target = self.skip(start, |role| role == Role::Space).min(end)..end;
+        things.retain(|thing| !self.is_vague(thing));
+        if things.is_empty()
+            && (!target.is_empty()
+                && !frame.serial
+                && (leads_to_value(&verb) || self.holds(target.clone(), Role::is_value)))
+        {
+            things.push(Phrase::bare(verb.start..verb.start));
+        }
+        if self.holds(target.clone(), |role| role == Role::Mask) || self.role(end) == Role::Mask {
+            return end + 1;
+        }
+        if target.is_empty() {
+            verb.end = verb.start + 1;
+        }
+        for thing in things {
+            let slot = self.handed_over(id, &thing);
+            if let Some(draft) = self.draft(frame, slot, verb.clone(), end, "clause.change") {
+                self.keep(Draft { shape: Shape::Changed(target.clone()), object: thing, ..draft });
+            }
+        }
+        end.max(verb.end)
+    }
+}

@@ -1,0 +1,74 @@
+//! Cuts the dictionary words that hide a piece of grammar: 不想, 开灯, 喝咖啡.
+
+use super::{Grammar, Role};
+use crate::analyze::segment::JIEBA;
+use crate::analyze::token::{Pos, Token};
+use crate::lexicon::Hits;
+use crate::text::Text;
+
+impl Grammar {
+    /// Loosens `tokens`, and gives the role of each.
+    pub fn loosen<'l>(&self, text: &Text, hits: &Hits<'l>, tokens: &mut Vec<Token<'l>>) -> Vec<Role> {
+        let mut roles = Vec::with_capacity(tokens.len() + 4);
+        let mut loosened: Option<Vec<Token>> = None;
+        for (index, token) in tokens.iter().enumerate() {
+            match self.halves(text, hits, token, roles.last().copied()) {
+                Some(halves) => {
+                    roles.extend(halves.iter().map(|half| self.role(half)));
+                    loosened.get_or_insert_with(|| tokens[..index].to_vec()).extend(halves);
+                }
+                None => {
+                    roles.push(self.role(token));
+                    loosened.iter_mut().for_each(|loosened| loosened.push(*token));
+                }
+            }
+        }
+        if let Some(loosened) = loosened {
+            *tokens = loosened;
+        }
+        roles
+    }
+
+    fn halves<'l>(
+        &self,
+        text: &Text,
+        hits: &Hits<'l>,
+        token: &Token<'l>,
+        before: Option<Role>,
+    ) -> Option<[Token<'l>; 2]> {
+        use Role::*;
+        let opaque = matches!(token.pos, Pos::Entity(..) | Pos::Quote | Pos::Foreign | Pos::Latin);
+        if token.len() < 2 || opaque || token.word.is_some_and(|word| word.whole) {
+            return None;
+        }
+        let hit = hits.at(token.start).iter().find(|hit| hit.end < token.end && hit.word.whole)?;
+        let first = Token { start: hit.start, end: hit.end, pos: Pos::Unknown, word: Some(hit.word) };
+        let rest = Token::new(hit.end..token.end, Pos::Unknown, hits);
+        let sense = rest.word.map(|word| self.sense(word));
+        let second = sense.and_then(|sense| sense.role);
+        let is_term = sense.is_some_and(|sense| !sense.terms.is_empty());
+        let apart = match (self.role(&first), second) {
+            (Negator, Some(Want | Can | Copula | Verb | At | Term)) => true,
+            (Speaker | Addressee, Some(Want | Can | Copula | Verb | At | Kin | De | Adverb)) => true,
+            (Adverb | Habit | Want | Please, Some(Want | Can | Copula | Negator | Benefit | Disposal)) => true,
+            (Adverb | Habit | Want | Please, Some(Verb)) => {
+                !matches!(token.pos, Pos::Noun | Pos::PersonTag | Pos::PlaceTag)
+            }
+            (Benefit | Disposal, Some(Speaker)) => true,
+            (Verb | Term, Some(Aspect)) => true,
+            (Verb, Some(At)) => rest.is(self.classes.complement),
+            (Verb, _) if first.is(self.classes.separable) => {
+                let expects_verb =
+                    matches!(before, Some(Speaker | Want | Can | Negator | Habit | Adverb | Kin | At | Verb));
+                is_term
+                    || rest.is(self.classes.short_noun)
+                    || (token.pos != Pos::Noun && (rest.is(self.classes.complement) || rest.is(self.classes.measure)))
+                    || second == Some(Determiner)
+                    || (expects_verb && rest.len() > 1 && JIEBA.has_word(text.folded(rest.range())))
+            }
+            (Verb, _) => first.len() > 1 && (is_term || rest.len() > 1),
+            _ => false,
+        };
+        apart.then_some([first, rest])
+    }
+}

@@ -1,0 +1,98 @@
+//! What each word of the lexicon means to the clause grammar, worked out once at load.
+
+mod loosen;
+mod role;
+mod slots;
+
+use smallvec::SmallVec;
+
+use super::token::{Pos, Token};
+use crate::lexicon::{Gives, Lexicon, Word, classes};
+use crate::{EntityKind, Result};
+pub(crate) use role::Role;
+pub(crate) use slots::{Slot, SlotId, Slots};
+
+classes! {
+    /// The classes that matter only in certain positions, and so give no role.
+    pub(crate) struct Classes {
+        advice, authority, back_reference, belonging, complement, confirmation, correction, detail, locative, manner, measure,
+        potential, question_particle, recall, separable, short_noun, topic, vague,
+    }
+}
+
+/// The slots that the grammar itself fills.
+#[derive(Debug)]
+pub(crate) struct Builtin {
+    pub be: SlotId,
+    pub have: SlotId,
+    pub find: SlotId,
+    pub modify: SlotId,
+    pub require: SlotId,
+    pub state: SlotId,
+    pub unlisted: SlotId,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Sense {
+    role: Option<Role>,
+    pub verb: Option<SlotId>,
+    pub attribute: Option<SlotId>,
+    pub terms: SmallVec<[SlotId; 2]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Grammar {
+    pub classes: Classes,
+    pub slots: Slots,
+    pub builtin: Builtin,
+    senses: Vec<Sense>,
+}
+
+impl Grammar {
+    pub fn load(lexicon: &Lexicon) -> Result<Self> {
+        let mut slots = Slots::load(lexicon)?;
+        let roles: Vec<_> =
+            role::CLASSES.iter().map(|&(name, role)| Ok((lexicon.require(name)?, role))).collect::<Result<_>>()?;
+        let (verb, attribute) = (lexicon.require("verb")?, lexicon.require("attribute")?);
+        let mut senses: Vec<_> = (lexicon.words().iter())
+            .map(|word| Sense {
+                role: roles.iter().find(|(class, _)| word.is(*class)).map(|&(_, role)| role),
+                verb: word.value(verb).map(|name| slots.intern(name)),
+                attribute: word.value(attribute).map(|name| slots.intern(name)),
+                terms: SmallVec::new(),
+            })
+            .collect();
+        for rule in lexicon.rules() {
+            if let Gives::Fact(spec) = &rule.gives {
+                slots.intern(&spec.slot);
+            }
+        }
+        let [be, have, find, modify, require, state, unlisted] =
+            ["be", "have", "find", "modify", "require", "state", "unlisted"].map(|name| slots.intern(name));
+        let terms_of = slots.by_term();
+        for (word, sense) in lexicon.words().iter().zip(&mut senses) {
+            sense.terms = terms_of(word);
+            if !sense.terms.is_empty() && word.whole {
+                let alone = sense.terms.iter().any(|&slot| slots[slot].spec.alone);
+                sense.role.get_or_insert(if alone { Role::Term } else { Role::Noun });
+            }
+        }
+        drop(terms_of);
+        let builtin = Builtin { be, have, find, modify, require, state, unlisted };
+        Ok(Self { classes: Classes::load(lexicon)?, slots, builtin, senses })
+    }
+
+    pub fn sense(&self, word: &Word) -> &Sense {
+        &self.senses[word.id]
+    }
+
+    pub fn role(&self, token: &Token) -> Role {
+        let listed = token.word.and_then(|word| self.sense(word).role);
+        match (token.pos, listed) {
+            // 一个 counts nothing, 每天 and 现在 name no date, and 初一 is a school year.
+            (Pos::Entity(EntityKind::Quantity | EntityKind::Time, _), Some(role)) => role,
+            (Pos::Entity(..), _) | (_, None) => Role::of_pos(token.pos, token.len()),
+            (_, Some(role)) => role,
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The packs' slots, linked to each other and to their words.
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use crate::lexicon::slot::{Object, SlotSpec};
+use crate::lexicon::{Class, Lexicon, Word};
+use crate::{Result, Str};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SlotId(u32);
+
+#[derive(Debug)]
+pub(crate) struct Slot {
+    pub name: Str,
+    pub spec: SlotSpec,
+    /// The classes of its terms, each narrowed to one value or not.
+    terms: Vec<(Class, Option<Str>)>,
+    pub after: Vec<SlotId>,
+    pub denied: Option<SlotId>,
+}
+
+impl Slot {
+    pub fn action(&self) -> &Str {
+        self.spec.action.as_ref().unwrap_or(&self.name)
+    }
+
+    /// The name under which a session keeps its facts.
+    pub fn shelf(&self) -> &Str {
+        self.spec.shares.as_ref().unwrap_or(&self.name)
+    }
+
+    pub fn takes(&self, object: Object) -> bool {
+        self.spec.object == object
+    }
+
+    /// The canonical name of `word`, if it is one of this slot's terms.
+    pub fn term<'w>(&self, word: &'w Word) -> Option<&'w str> {
+        self.terms.iter().find_map(|(class, only)| match (word.value(*class)?, only) {
+            (value, None) => Some(value),
+            (value, Some(only)) => (value == only).then_some(&word.text),
+        })
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Slots {
+    slots: Vec<Slot>,
+    ids: HashMap<Str, SlotId>,
+}
+
+impl Slots {
+    pub(super) fn load(lexicon: &Lexicon) -> Result<Self> {
+        let mut slots = Self::default();
+        for (name, spec, place) in lexicon.slots() {
+            let mut terms = Vec::new();
+            for (term, _) in &spec.terms.0 {
+                let (class, only) =
+                    term.split_once(':').map_or((&**term, None), |(class, only)| (class, Some(only.into())));
+                match lexicon.class(class) {
+                    Some(class) => terms.push((class, only)),
+                    None => return Err(place.error(format_args!("slot {name}: no pack has the word class {class:?}"))),
+                }
+            }
+            let after = spec.after.0.iter().map(|(name, _)| slots.intern(name)).collect();
+            let denied = spec.denied.as_ref().map(|name| slots.intern(name));
+            let id = slots.intern(name);
+            slots.slots[id.0 as usize] = Slot { name: name.clone(), spec: spec.clone(), terms, after, denied };
+        }
+        Ok(slots)
+    }
+
+    /// The slot of this name. One that no pack declares has the defaults.
+    pub(super) fn intern(&mut self, name: &str) -> SlotId {
+        *self.ids.entry(name.into()).or_insert_with(|| {
+            let spec = SlotSpec::default();
+            self.slots.push(Slot { name: name.into(), spec, terms: Vec::new(), after: Vec::new(), denied: None });
+            SlotId(self.slots.len() as u32 - 1)
+        })
+    }
+
+    pub fn named(&self, name: &str) -> Option<SlotId> {
+        self.ids.get(name).copied()
+    }
+
+    /// For each word, the slots that have it as a term.
+    pub(super) fn by_term(&self) -> impl Fn(&Word) -> SmallVec<[SlotId; 2]> {
+        let with_terms: Vec<_> =
+            (0..).map(SlotId).zip(&self.slots).filter(|(_, slot)| !slot.terms.is_empty()).collect();
+        move |word| with_terms.iter().filter(|(_, slot)| slot.term(word).is_some()).map(|&(id, _)| id).collect()
+    }
+}
+
+impl std::ops::Index<SlotId> for Slots {
+    type Output = Slot;
+
+    fn index(&self, id: SlotId) -> &Slot {
+        &self.slots[id.0 as usize]
+    }
+}

@@ -1,0 +1,157 @@
+//! Whether a clause commits its speaker to anything.
+
+use super::clause::Clause;
+use super::grammar::{Grammar, Role};
+use super::token::Token;
+use crate::text::Text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mood {
+    /// A statement or an order.
+    Plain,
+    Question,
+    /// A condition, a supposition or a guess, or what follows from one.
+    Hypothetical,
+    /// What others say.
+    Hearsay,
+}
+
+struct View<'a> {
+    grammar: &'a Grammar,
+    text: &'a Text<'a>,
+    tokens: &'a [Token<'a>],
+    roles: &'a [Role],
+}
+
+pub(super) fn assign(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[Role], clauses: &mut [Clause]) {
+    // A supposition or a report runs on through its sentence, until the speaker turns away from it.
+    let mut running: Option<(usize, Mood)> = None;
+    for clause in clauses {
+        let view = View { grammar, text, tokens: &tokens[clause.tokens.clone()], roles: &roles[clause.tokens.clone()] };
+        running = running.filter(|&(sentence, mood)| sentence == clause.sentence && !view.turns_from(mood));
+        if let Some(mood) = view.opens() {
+            running = Some((clause.sentence, mood));
+        }
+        clause.mood = match running {
+            Some((_, mood)) => mood,
+            None if clause.closer == '?' || view.asks() => Mood::Question,
+            None if view.roles.contains(&Role::Unsure) => Mood::Hypothetical,
+            None => Mood::Plain,
+        };
+    }
+}
+
+impl View<'_> {
+    fn role(&self, index: usize) -> Role {
+        self.roles.get(index).copied().unwrap_or(Role::End)
+    }
+
+    fn word(&self, index: usize) -> &str {
+        self.tokens.get(index).map_or("", |token| self.text.folded(token.range()))
+    }
+
+    fn opens(&self) -> Option<Mood> {
+        (0..self.roles.len()).find_map(|index| match self.roles[index] {
+            Role::Conditional => Some(Mood::Hypothetical),
+            Role::Particle if self.word(index) == "的话" && !self.is_topic_marker(index) => Some(Mood::Hypothetical),
+            Role::Hearsay => Some(Mood::Hearsay),
+            Role::Say if self.reports(index) => Some(Mood::Hearsay),
+            _ => None,
+        })
+    }
+
+    /// 的话 after a bare noun only names the topic: 预算的话，五千吧.
+    fn is_topic_marker(&self, index: usize) -> bool {
+        self.roles[..index].iter().all(|role| matches!(role, Role::Noun | Role::Attribute | Role::Speaker | Role::De))
+    }
+
+    /// Whether the verb of saying at `index` has someone else as its subject.
+    fn reports(&self, index: usize) -> bool {
+        let mut before = (index.saturating_sub(6)..index).rev();
+        let source = before.find(|&at| {
+            let listener = matches!(self.role(at.wrapping_sub(1)), Role::Coordinator | Role::About | Role::Benefit);
+            !listener && (self.roles[at].is_person() || self.roles[at] == Role::Noun)
+        });
+        let own_words = self.role(index + 1) == Role::De;
+        source.is_some_and(|at| {
+            let finding = self.tokens[at].is(self.grammar.classes.authority);
+            !matches!(self.roles[at], Role::Speaker | Role::Addressee)
+                && !finding
+                && !own_words
+                && self.roles[at] != Role::Noun
+        })
+    }
+
+    fn turns_from(&self, mood: Mood) -> bool {
+        let opening = self.roles.iter().position(|role| !role.is_adverbial() && *role != Role::Determiner).unwrap_or(0);
+        match (self.role(opening), mood) {
+            (Role::Connective, _) => {
+                self.word(opening).contains(['但', '过', '可', '另', '对']) || mood == Mood::Hearsay
+            }
+            (Role::Speaker | Role::Please | Role::Benefit | Role::Want, Mood::Hearsay) => true,
+            _ => false,
+        }
+    }
+
+    fn asks(&self) -> bool {
+        let content = self.roles.iter().rposition(|role| !matches!(role, Role::Particle | Role::Mark));
+        (0..self.roles.len()).any(|index| {
+            let (before, after) = (self.role(index.wrapping_sub(1)), self.role(index + 1));
+            match self.roles[index] {
+                Role::Interrogative => !self.is_indefinite(index),
+                Role::Particle if self.tokens[index].is(self.grammar.classes.question_particle) => after.is_final(),
+                // 那周六呢 asks; 还没收到呢 does not.
+                Role::Particle if self.word(index) == "呢" => !self
+                    .roles
+                    .iter()
+                    .any(|role| matches!(role, Role::Verb | Role::Negator | Role::Habit | Role::At | Role::Aspect)),
+                Role::Negator if Some(index) == content => {
+                    index > 0
+                        && !before.is_person()
+                        && !before.is_adverbial()
+                        && (self.word(index).len() == 3 || before == Role::Aspect || self.has_verb())
+                }
+                Role::Negator => self.is_a_not_a(index),
+                Role::Adverb if self.word(index) == "还是" => {
+                    let option = |role: Role| {
+                        role.is_value() || matches!(role, Role::Noun | Role::Place | Role::De | Role::Term)
+                    };
+                    let offered = self.has_verb_before(index) || option(after);
+                    option(before) && offered && !matches!(after, Role::Negator | Role::Adverb | Role::Want)
+                }
+                _ => false,
+            }
+        })
+    }
+
+    fn has_verb(&self) -> bool {
+        self.has_verb_before(self.roles.len())
+    }
+
+    fn has_verb_before(&self, index: usize) -> bool {
+        self.roles[index.saturating_sub(12)..index]
+            .iter()
+            .any(|role| matches!(role, Role::Verb | Role::Copula | Role::Can))
+    }
+
+    /// 什么都不吃, 没什么 and 好几天了 ask nothing.
+    fn is_indefinite(&self, index: usize) -> bool {
+        let mut earlier = index.saturating_sub(2)..index;
+        let counts = self.word(index).starts_with('几');
+        matches!(self.word(index + 1), "都" | "也")
+            || (earlier.any(|at| self.word(at).starts_with('没')) && !counts)
+            || (counts
+                && (matches!(self.word(index.wrapping_sub(1)), "好" | "这" | "过" | "前" | "了")
+                    || self.word(index + 1) == "了"))
+    }
+
+    /// 喜不喜欢, 买没买.
+    fn is_a_not_a(&self, index: usize) -> bool {
+        let (before, after) = (self.word(index.wrapping_sub(1)), self.word(index + 1));
+        let start = self.tokens[index].start;
+        self.role(index + 1) != Role::Negator
+            && self.tokens[index].len() == 1
+            && !after.is_empty()
+            && (before == after || self.text.char_before(start) == self.text.char_at(start + 1))
+    }
+}
