@@ -8,6 +8,8 @@ mod error;
 mod lexicon;
 mod privacy;
 mod prompt;
+#[doc(hidden)]
+pub mod review;
 mod settings;
 mod text;
 mod time;

@@ -2,6 +2,7 @@
 
 mod check;
 mod clause;
+pub(crate) mod explain;
 mod facts;
 mod focus;
 mod grammar;

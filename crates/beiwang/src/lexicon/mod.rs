@@ -135,6 +135,11 @@ impl Lexicon {
         self.vocabulary.classes.get(name).copied()
     }
 
+    /// The names of the classes that hold `word`, in no order.
+    pub fn classes_of(&self, word: &Word) -> impl Iterator<Item = (&str, Class)> {
+        self.vocabulary.classes.iter().map(|(name, &class)| (name.as_str(), class)).filter(|&(_, class)| word.is(class))
+    }
+
     pub fn require(&self, name: &str) -> Result<Class> {
         let missing = || Error::new(ErrorKind::InvalidPack, format!("no pack has the word class {name:?}"));
         self.class(name).ok_or_else(missing)

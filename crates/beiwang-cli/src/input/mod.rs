@@ -1,0 +1,94 @@
+//! Reads logs from files or standard input, in constant memory.
+
+mod log;
+mod message;
+mod source;
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::failure::Result;
+use crate::terminal;
+pub use log::Log;
+pub use message::{Message, Speaker};
+use source::Source;
+
+#[derive(Debug, clap::Args)]
+pub struct Input {
+    /// Logs to read, in order; standard input when there is none, or for -
+    #[arg(value_name = "LOG", default_value = "-", hide_default_value = true)]
+    files: Vec<PathBuf>,
+    /// Read plain text: each line is a user's message
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    charset: Charset,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Charset {
+    /// The encoding of the input, such as gbk or big5
+    #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding)]
+    encoding: &'static Encoding,
+}
+
+/// Whether a command prints while it reads. A progress bar would then get in its way on a terminal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Prints {
+    AsItGoes,
+    AtTheEnd,
+}
+
+impl Input {
+    /// Calls `visit` with each message and the log that it came from.
+    pub fn each(&self, prints: Prints, mut visit: impl FnMut(Message, &Log) -> Result<()>) -> Result<()> {
+        let progress = self.progress(prints);
+        let mut named = 0;
+        for path in &self.files {
+            if is_typed(path) {
+                terminal::note("reading standard input; end it with Ctrl-D");
+            }
+            let mut log = Log::new(Source::open(path, self.charset.encoding, &progress)?, self.plain, named);
+            while let Some(message) = log.next()? {
+                visit(message, &log)?;
+            }
+            named = log.named;
+        }
+        Ok(())
+    }
+
+    /// A bar on standard error, which indicatif draws only on a terminal.
+    fn progress(&self, prints: Prints) -> ProgressBar {
+        if prints == Prints::AsItGoes && io::stdout().is_terminal() || self.files.iter().any(|path| is_typed(path)) {
+            return ProgressBar::hidden();
+        }
+        let size = |path: &PathBuf| path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
+        let (bar, template) = match self.files.iter().map(size).sum() {
+            Some(total) => (ProgressBar::new(total), "{wide_bar} {bytes}/{total_bytes}, {eta} left"),
+            None => (ProgressBar::new_spinner(), "{spinner} {bytes} read"),
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are well formed");
+        bar.with_style(style).with_finish(ProgressFinish::AndClear)
+    }
+}
+
+impl Charset {
+    /// The whole of a file that is not a log.
+    pub fn read(&self, path: &Path) -> Result<String> {
+        if is_typed(path) {
+            terminal::note("reading standard input; end it with Ctrl-D");
+        }
+        Source::open(path, self.encoding, &ProgressBar::hidden())?.read_all()
+    }
+}
+
+fn is_typed(path: &Path) -> bool {
+    path == Path::new("-") && io::stdin().is_terminal()
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or("not an encoding such as utf-8, gbk, big5 or utf-16le")
+}
