@@ -1,3 +1,9 @@
 //! What the model sees: state in, memorandum out.
 
 pub(crate) mod budget;
+mod escape;
+mod recall;
+mod render;
+
+pub(crate) use recall::{Candidate, Question, recall};
+pub(crate) use render::{Line, Memorandum, QUESTION_HEADING, Rendered, render};

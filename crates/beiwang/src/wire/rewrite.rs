@@ -6,9 +6,8 @@ use super::clean::clean;
 use super::request::Part;
 use super::{Edit, Key, Node, Placement, Request, Rules, cache, fit};
 
+use crate::prompt::QUESTION_HEADING;
 use crate::{Error, ErrorKind, Result};
-
-const QUESTION_HEADING: &str = "[当前问题]";
 
 /// The request to send, in the shape it came in, and how many of its messages were trimmed.
 pub(crate) fn rewrite<N: Node>(
