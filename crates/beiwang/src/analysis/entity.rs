@@ -223,7 +223,12 @@ impl Entity {
         matches!(self.value, Value::Money { approximate: true, .. })
     }
 
-    fn period(&self) -> Option<&Period> {
+    fn is_years_away(&self) -> bool {
+ let count = self.text.strip_suffix(['前', '后', '後']).map(|text| text.trim_end_matches(['之', '以', '多']));
+ count.is_some_and(|count| count.ends_with('年') && !count.ends_with("半年") && !count.contains(['到', '至']))
+}
+
+fn period(&self) -> Option<&Period> {
         match &self.value {
             Value::Time(period) => Some(period),
             _ => None,
@@ -240,7 +245,11 @@ impl Entity {
     /// Appends words that will mean the same tomorrow: a time as a date, anything else as said.
     pub(crate) fn write_absolute(&self, out: &mut Str) {
         match self.period().filter(|period| period.every.is_none()) {
-            Some(period) => period.write(out).expect("a string takes any text"),
+            // 五年前 is reckoned to the day, but does not mean that day.
+Some(&Period { start: Some(start), end: Some(_), .. }) if self.is_years_away() => {
+ write!(out, "{}年", start.year()).expect("a string takes any text");
+}
+Some(period) => period.write(out).expect("a string takes any text"),
             None => out.push_str(&self.text),
         }
     }

@@ -45,7 +45,10 @@ impl<'a> Scanner<'a> {
         let value = match term.unit {
             Unit::Money(currency) => Value::Money { bounds, currency: currency.into(), approximate },
             Unit::Duration(_) => Value::Duration(bounds),
-            Unit::Quantity(unit) => Value::Quantity { bounds, unit: self.text.said(unit).into() },
+            Unit::Quantity(unit) => {
+ let sign = self.look_up(unit.start, &self.words.percent_lead).map(|(sign, _)| sign.clone());
+ Value::Quantity { bounds, unit: sign.unwrap_or_else(|| self.text.said(unit).into()) }
+}
             Unit::Unsaid => match self.meaning_of_bare(at, start..end, &term.number)? {
                 Hint::Money => Value::Money { bounds, currency: YUAN.into(), approximate },
                 Hint::Measure => Value::Quantity { bounds, unit: "".into() },
@@ -142,7 +145,7 @@ impl<'a> Scanner<'a> {
         }
         // 会不会超过 asks, and denies nothing.
         let asks = |denial: usize| denial > 0 && self.char(denial - 1) == self.char(denial + 1);
-        let denial = self.hits.ending(start, self.words.bound_denial).map(|hit| hit.start);
+        let denial = self.ending(start, self.words.bound_denial).map(|hit| hit.start);
         Some(match (bound, denial.filter(|&denial| denial >= self.floor && !asks(denial))) {
             (Bound::Least, Some(denial)) => (Bound::Most, denial),
             (Bound::Most, Some(denial)) => (Bound::Least, denial),
@@ -176,13 +179,17 @@ impl<'a> Scanner<'a> {
             let too_small = hint == Hint::Money && number.high < 10.0 && (lone_han || number.high.fract() == 0.0);
             return (!too_small).then_some(hint);
         }
-        let last = self.char(end - 1);
+        if self.ending(range.start, self.words.age_lead).is_some() && (10.0..120.0).contains(&number.high) {
+ return Some(Hint::Measure);
+}
+let last = self.char(end - 1);
+let coupon = self.text.char_before(at) == '满' && self.eat(end, "减送返包可").is_some();
         let priced = self.word(self.skip(range.end, "的"), self.words.money_lead).is_some();
         let rate = self.eat(range.end, "一每/").is_some_and(|at| self.unit_at(at));
         // 4k and 65w are a screen and a charger, unless something says that they are money.
         let large = number.scale >= 1e4 && !last.is_ascii() && !self.noun_at(range.end);
         let hedged = range.len() > end - at || number.low < number.high;
         let round = number.high >= 200.0 && number.high % 50.0 == 0.0 && !self.noun_at(range.end);
-        ((priced || rate) && number.high >= 20.0 || large || hedged && round).then_some(Hint::Money)
+        ((priced || rate || coupon) && number.high >= 20.0 || large || hedged && round).then_some(Hint::Money)
     }
 }

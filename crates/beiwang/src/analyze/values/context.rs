@@ -33,7 +33,7 @@ impl Scanner<'_> {
         }
         let linked = at > 0 && self.eat(at - 1, "是为: ").is_some();
         (before == '第' && at > self.floor)
-            || self.hits.ending(at - usize::from(linked), self.words.label_lead).is_some()
+            || self.ending(at - usize::from(linked), self.words.label_lead).is_some()
     }
 
     /// What the words before `at` announce: 预算大概是…, 房租一个月…, 评分在….
@@ -45,15 +45,15 @@ impl Scanner<'_> {
                     return Some(Hint::Money);
                 }
                 at = found.range.start;
-            } else if self.hits.ending(at, self.words.money_lead).is_some() {
+            } else if self.ending(at, self.words.money_lead).is_some() {
                 return Some(Hint::Money);
-            } else if self.hits.ending(at, self.words.measure_lead).is_some() {
+            } else if self.ending(at, self.words.measure_lead).is_some() {
                 return Some(Hint::Measure);
             } else if at > 0 && self.eat(at - 1, " :=").is_some() {
                 at -= 1;
             } else {
                 let links = [self.words.value_link, self.words.bound_before.class, self.words.bound_denial];
-                at = links.into_iter().filter_map(|class| Some(self.hits.ending(at, class)?.start)).min()?;
+                at = links.into_iter().filter_map(|class| Some(self.ending(at, class)?.start)).min()?;
             }
         }
         None

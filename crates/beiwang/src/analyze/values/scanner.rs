@@ -7,7 +7,7 @@ use jiff::civil::DateTime;
 use super::vocabulary::{Table, Vocabulary};
 use crate::analyze::Found;
 use crate::analyze::segment::JIEBA;
-use crate::lexicon::{Class, Hits};
+use crate::lexicon::{Class, Hit, Hits};
 use crate::text::{Text, is_han};
 
 /// How many characters on each side the dictionary is shown.
@@ -65,9 +65,14 @@ impl Scanner<'_> {
         Some((table.get(hit.word)?, hit.end))
     }
 
+    /// The longest word of `class` that ends at `end`.
+    pub fn ending(&self, end: usize, class: Class) -> Option<Hit<'_>> {
+        self.hits.any(class).then(|| self.hits.ending(end, class))?
+    }
+
     /// The start of a word of `class` that ends at `end` and may join a value.
     pub fn word_before(&self, end: usize, class: Class) -> Option<usize> {
-        let start = self.hits.ending(end, class)?.start;
+        let start = self.ending(end, class)?.start;
         (start >= self.floor && !self.splits_word(start)).then_some(start)
     }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::context::Hint;
 use super::scanner::Scanner;
+use crate::lexicon::Word;
 use crate::text::is_han;
 use crate::text::numeral::{self, Numeral};
 
@@ -49,7 +50,7 @@ impl<'a> Term<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn term(&self, at: usize) -> Option<Term<'a>> {
-        if let Some(end) = self.word(at, self.words.percent_lead) {
+        if let Some(end) = self.word(at, self.words.percent_lead.class) {
             let hundred = self.eat(end, "百").map(|end| Numeral::exact(100.0, end));
             return Some(Term { number: hundred.or_else(|| self.number(end))?, unit: Unit::Quantity(at..end) });
         }
@@ -88,7 +89,9 @@ impl<'a> Scanner<'a> {
     pub fn unit_at(&self, at: usize) -> bool {
         let words = self.words;
         let classes = [words.counter, words.measure_unit, words.duration_unit.class, words.currency.class];
-        self.hits.at(at).iter().any(|hit| classes.iter().any(|&class| hit.word.is(class)))
+        let is_unit = |word: &Word| classes.iter().any(|&class| word.is(class));
+let longest = self.hits.at(at).iter().find(|hit| is_unit(hit.word) || hit.word.is(words.not_unit));
+longest.is_some_and(|hit| is_unit(hit.word))
     }
 
     /// 八五折 and 85折 are both 8.5折.
@@ -177,7 +180,7 @@ impl<'a> Scanner<'a> {
             return number.low == 0.5;
         }
         let verb_end = start - usize::from(self.text.char_before(start) == '了');
-        let cut = self.hits.ending(verb_end, self.words.piece_verb).is_some();
+        let cut = self.ending(verb_end, self.words.piece_verb).is_some();
         cut || self.noun_at(end) || matches!(self.char(start), '一' | '半') && number.high <= 1.0
     }
 
@@ -185,7 +188,12 @@ impl<'a> Scanner<'a> {
     pub fn duration(&self, number: Numeral, at: usize) -> Option<Term<'a>> {
         let seconds_follow = |end| numeral::small(self.text, end).is_some_and(|(_, end)| self.char(end) == '秒');
         let mut term = match self.eat(at, "分") {
-            Some(end) if seconds_follow(end) => Term::new(number, end, Unit::Duration(MINUTE)).times(MINUTE),
+            Some(end) if self.char(end) == '半' => {
+ let mut term = Term::new(number, end, Unit::Duration(MINUTE));
+ term.add(0.5, self.skip(end + 1, "钟"));
+ term.times(MINUTE)
+}
+Some(end) if seconds_follow(end) => Term::new(number, end, Unit::Duration(MINUTE)).times(MINUTE),
             _ => self.simple_duration(number, at)?,
         };
         while let Unit::Duration(grain) = term.unit {
@@ -217,7 +225,9 @@ impl<'a> Scanner<'a> {
         let (&seconds, end) = self.look_up(unit_at, &self.words.duration_unit)?;
         let colloquial = self.eat(at.wrapping_sub(1), "俩仨半").is_some();
         let is_month_name = seconds == MONTH && counted.is_none() && !colloquial;
-        if is_month_name || self.word(unit_at, self.words.not_unit) > Some(end) {
+        // 天 and 年 take no 个, and 一个周一 is a day.
+let other_word = counted.is_some() && (self.eat(unit_at, "天日年秒").is_some() || self.weekday_name(unit_at).is_some());
+if is_month_name || other_word || self.word(unit_at, self.words.not_unit) > Some(end) {
             return None;
         }
         let end = if counted.is_none() { self.half_or_more(&mut number, end) } else { end };
@@ -255,7 +265,7 @@ impl<'a> Scanner<'a> {
             let clock = self.text.chars()[start..at].contains(&'点');
             let together = self.text.folded(start..end) == "一块" && !self.noun_at(end);
             let end = if self.char(end) == '半' { self.half_or_more(&mut number, end) } else { end };
-            return (!clock && !together).then(|| Term::new(number, self.rest_of_layout(end), unit));
+            return (!clock && !together && self.char(start) != '零').then(|| Term::new(number, self.rest_of_layout(end), unit));
         }
         // 5G is a network, and 5g a weight.
         if self.text.said(at..end) == "G" && (2.0..=6.0).contains(&number.low) {

@@ -10,9 +10,9 @@ use crate::{Error, ErrorKind, Result, Str};
 
 classes! {
     pub(super) struct Classes {
-        not_value, not_unit, label_lead, label_noun, counter, measure_unit, percent_lead, minus_sign,
+        not_value, not_unit, label_lead, label_noun, counter, measure_unit, minus_sign,
         range_close, bound_denial, money_lead, measure_lead, value_link, piece_verb,
-        cycle_lead, workday, weekend, not_weekday, tally_unit, lunar_lead, year_event, point_noun, point_lead,
+        workday, yearly_cue, revision_cue, next_day_lead, undated_lead, age_lead, weekend, not_weekday, tally_unit, lunar_lead, year_event, point_noun, point_lead,
         time_from, time_until, time_ahead, time_about, past_cue, future_cue, habit_cue, trait_cue, morning_cue, evening_cue,
     }
 }
@@ -56,7 +56,9 @@ pub(super) struct Vocabulary {
     pub coin: Table<f64>,
     /// Seconds.
     pub duration_unit: Table<f64>,
-    pub bound_before: Table<Bound>,
+    /// The sign that 百分之 stands for.
+ pub percent_lead: Table<Str>,
+ pub bound_before: Table<Bound>,
     pub bound_after: Table<Bound>,
     pub cycle: Table<Cycle>,
     pub near_day: Table<i8>,
@@ -106,7 +108,8 @@ impl Vocabulary {
             currency_sign: Table::load(lexicon, "currency_sign", code)?,
             coin: Table::load(lexicon, "coin", positive)?,
             duration_unit: Table::load(lexicon, "duration_unit", positive)?,
-            bound_before: Table::load(lexicon, "bound_before", bound)?,
+            percent_lead: Table::load(lexicon, "percent_lead", |sign| Some(sign.into()))?,
+ bound_before: Table::load(lexicon, "bound_before", bound)?,
             bound_after: Table::load(lexicon, "bound_after", bound)?,
             cycle: Table::load(lexicon, "cycle", Cycle::parse)?,
             near_day: Table::load(lexicon, "near_day", integer)?,
@@ -123,8 +126,8 @@ impl Vocabulary {
         };
         let opening = [
             words.not_value,
-            words.percent_lead,
-            words.cycle_lead,
+            words.percent_lead.class,
+            
             words.workday,
             words.weekend,
             words.lunar_lead,

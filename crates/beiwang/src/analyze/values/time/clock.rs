@@ -2,7 +2,7 @@
 
 use super::super::scanner::Scanner;
 use super::calendar::{Clock, Cycle, Step};
-use super::date::Phrase;
+use super::phrase::Phrase;
 use crate::text::{is_han, numeral};
 
 impl Scanner<'_> {
@@ -28,8 +28,9 @@ impl Scanner<'_> {
 
     pub(super) fn clock(&self, at: usize, phrase: &mut Phrase) -> Option<()> {
         (phrase.admits(Cycle::Day) || phrase.last() == Some(Step::Weekdays(5, 6))).then_some(())?;
-        let (hour, hour_end) = numeral::small(self.text, at).filter(|&(hour, _)| hour <= 24)?;
-        let mut clock = Clock { hour, minute: 0, second: None, twelve_hour: (1..12).contains(&hour) };
+        let (short_by, at) = self.minutes_to(at).unwrap_or((0, at));
+let (hour, hour_end) = numeral::small(self.text, at).filter(|&(hour, _)| hour <= 24)?;
+let mut clock = Clock { hour, minute: -short_by, second: None, twelve_hour: (1..12).contains(&hour) };
         let mut end = hour_end;
         if let Some((minute, minute_end)) = self.sixtieths(hour_end) {
             let second = self.sixtieths(minute_end);
@@ -60,7 +61,17 @@ impl Scanner<'_> {
         phrase.push(Step::Clock(clock), end)
     }
 
-    /// A colon and two digits.
+    /// The 差五分 of 差五分三点.
+fn minutes_to(&self, at: usize) -> Option<(i8, usize)> {
+ let (count, end) = numeral::small(self.text, self.eat(at, "差")?)?;
+ match self.char(end) {
+  '分' if count < 30 => Some((count, end + 1)),
+  '刻' if count == 1 => Some((15, end + 1)),
+  _ => None,
+ }
+}
+
+/// A colon and two digits.
     fn sixtieths(&self, at: usize) -> Option<(i8, usize)> {
         let at = self.eat(at, ":").filter(|&at| self.char(at).is_ascii())?;
         numeral::small(self.text, at).filter(|&(value, end)| value < 60 && end == at + 2)
@@ -125,7 +136,7 @@ impl Scanner<'_> {
             return likely && !denied && self.eat(end, "儿点").is_none();
         }
         let listed = self.word(end, self.words.point_noun).is_some()
-            || (self.hits.ending(start, self.words.point_lead).is_some() && self.char(end) != '的');
+            || (self.ending(start, self.words.point_lead).is_some() && self.char(end) != '的');
         dated || !listed
     }
 }

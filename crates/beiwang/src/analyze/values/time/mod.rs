@@ -4,7 +4,10 @@
 mod calendar;
 mod clock;
 mod date;
+mod discourse;
 mod feast;
+mod named;
+mod phrase;
 mod recurrence;
 mod resolve;
 
@@ -20,8 +23,8 @@ use crate::analysis::{Period, Value};
 use crate::text::{is_han, numeral};
 pub(super) use calendar::Cycle;
 use calendar::{Step, Stretch};
-use date::Phrase;
 pub(super) use feast::Feast;
+use phrase::Phrase;
 use recurrence::Recurrence;
 use resolve::{Tense, resolve};
 
@@ -78,21 +81,15 @@ impl Scanner<'_> {
     fn single_time(&self, at: usize) -> Option<Reading> {
         let mut phrase = self.phrase(at)?;
         let range = at..phrase.end;
-        if matches!(phrase.steps[0], Step::Weekdays(..) | Step::DayPart(..) | Step::Clock(_)) {
-            // A habit has no date: 我一般十一点睡, 晚上更厉害.
-            let clause = self.clause(&range);
-            let habit = self.mentions(clause.clone(), self.words.habit_cue);
-            let vague = matches!(phrase.steps[..], [Step::DayPart(..)] | [Step::Weekdays(5, 6)]);
-            if vague && (habit || self.mentions(clause, self.words.trait_cue)) {
-                return None;
-            }
-            if habit && self.side(phrase.end).is_none() {
-                return self.repeat(at, Recurrence::of(phrase)?);
-            }
+        if self.is_generic(&phrase, &range) {
+            return None;
+        }
+        if self.recurs(&phrase, &range) {
+            return self.repeat(at, Recurrence::of(phrase)?);
         }
         let tense = if phrase.is_absolute() { Tense::Unmarked } else { self.tense(&range) };
         self.apply_custom(&mut phrase.steps, &range, tense);
-        let stretch = resolve(&phrase.steps, self.now, tense)?;
+        let stretch = self.after_earlier_time(&phrase.steps, at, tense).or_else(|| resolve(&phrase.steps, self.now, tense))?;
         self.closed_range(at, &phrase, stretch)
             .or_else(|| (!phrase.borrowed).then(|| self.one_end(at, &phrase, stretch)))
     }
@@ -101,7 +98,7 @@ impl Scanner<'_> {
         let (mut start, (mut last, end)) = (stretch.start, self.range_end(first, stretch)?);
         // Said on the 25th, 20号到30号 is under way.
         if matches!(first.steps[0], Step::Months(..) | Step::Days(..)) {
-            let begun = resolve(&first.steps, self.now, Tense::Past);
+            let begun = resolve(&first.steps, self.now, Tense::Past).filter(|_| self.found.is_empty());
             let running = begun.and_then(|begun| Some((begun.start, self.range_end(first, begun)?.0)));
             (start, last) = running.filter(|&(_, last)| last > self.now).unwrap_or((start, last));
         }
@@ -116,7 +113,7 @@ impl Scanner<'_> {
     fn range_end(&self, first: &Phrase, stretch: Stretch) -> Option<(DateTime, usize)> {
         let link = self.skip(first.end, "起");
         let paired = self.eat(link, "和与");
-        let next = self.range_link(link).or(paired)?;
+        let next = self.range_link(link).or(paired).or_else(|| self.neighbour(link).filter(|_| first.borrowed))?;
         let last = self.phrase(next).or_else(|| self.clipped_end(first, next))?;
         let anchored = last.steps[0].frame().is_none();
         let after_start = stretch.start.checked_add(SignedDuration::from_mins(1)).ok()?;
@@ -185,7 +182,7 @@ impl Scanner<'_> {
         reading(range, start, end, relative, false)
     }
 
-    fn side(&self, at: usize) -> Option<(Side, usize)> {
+    pub(super) fn side(&self, at: usize) -> Option<(Side, usize)> {
         let at = self.skip_spaces(at);
         let (&side, end) = self.look_up(at, &self.words.time_side)?;
         (!self.opens_word(at, end)).then_some((side, end))
@@ -236,6 +233,6 @@ impl Scanner<'_> {
             true => Stretch::seconds(first, 0, 1)?,
             false => Stretch { start: first.date().into(), end: Stretch::days(last.date(), 1)?.end },
         };
-        Some(reading(range, Some(stretch.start), Some(stretch.end), true, grain >= MONTH))
+        Some(reading(range, Some(stretch.start), Some(stretch.end), true, false))
     }
 }

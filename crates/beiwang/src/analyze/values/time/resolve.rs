@@ -1,12 +1,8 @@
 //! Places a phrase on the calendar: which 3月8号, and which 八点.
 
-use std::ops::Range;
-
 use jiff::civil::DateTime;
 
-use super::super::scanner::Scanner;
 use super::calendar::{Clock, Cycle, Step, Stretch};
-use super::feast::Rule;
 
 /// Enough frames to reach the next 29 February or leap month.
 const FRAMES: i32 = 20;
@@ -52,43 +48,3 @@ fn occurrence(steps: &[Step], now: DateTime, tense: Tense) -> Option<Stretch> {
     }
 }
 
-impl Scanner<'_> {
-    /// What the clause around the time in `range` says of its tense.
-    pub(super) fn tense(&self, range: &Range<usize>) -> Tense {
-        let clause = self.clause(range);
-        let rest = &self.text.chars()[range.end..clause.end];
-        if self.mentions(clause.clone(), self.words.future_cue) {
-            return Tense::Future;
-        }
-        // 周三去医院了 is over; 周三就考试了 and 周三不去了 are to come.
-        let done = rest
-            .iter()
-            .position(|&c| c == '了')
-            .is_some_and(|at| at > 0 && !rest[..at].iter().any(|&c| "就不没该快太".contains(c)));
-        // 我是三月来的.
-        let cleft = self.text.char_before(range.start) == '是' && rest.len() > 1 && rest.last() == Some(&'的');
-        if done || cleft || self.mentions(clause, self.words.past_cue) { Tense::Past } else { Tense::Unmarked }
-    }
-
-    /// Settles what custom and the clause can: nobody meets at three in the morning, but some get up at five.
-    pub(super) fn apply_custom(&self, steps: &mut [Step], range: &Range<usize>, tense: Tense) {
-        match steps {
-            [.., Step::Clock(clock)] if clock.twelve_hour => {
-                let clause = self.clause(range);
-                let morning = self.mentions(clause.clone(), self.words.morning_cue);
-                let evening = self.mentions(clause, self.words.evening_cue);
-                if morning && !evening || evening && !morning && clock.hour < 4 {
-                    clock.twelve_hour = false;
-                } else if clock.hour <= 6 || evening && !morning {
-                    (clock.hour, clock.twelve_hour) = (clock.hour + 12, false);
-                }
-            }
-            _ => {}
-        }
-        // From the autumn on, 今年过年 is the one to come.
-        if let [Step::Near(Cycle::YEAR, offset @ 0), Step::Feast(feast), ..] = steps {
-            let new_year = matches!(feast.rule, Rule::Lunar(1, 0..=1));
-            *offset += i8::from(new_year && self.now.month() >= 9 && tense != Tense::Past);
-        }
-    }
-}
