@@ -25,6 +25,7 @@ YOUNG = (
 YOUNG_SHARE = 0.002
 LEAST_COUNT = 3
 MOST_BEARERS = 5
+MOST_NAMESAKES = 28
 FAMOUS = 12
 
 
@@ -47,6 +48,7 @@ def given_names(words: dict[str, tuple[int, str]]) -> Counter[str]:
     # The dictionary also holds famous short names with the next character of their sentence: 张仪死, 张仪之.
     stems = Counter(name[:2] for name in names)
     famous = {stem for stem, count in stems.items() if count > 3 and words.get(stem, (0, ""))[0] >= FAMOUS}
+    famous |= {stem for stem, count in stems.items() if count > MOST_NAMESAKES}
     things = (*titles, *cues["not_name_ending"].split())
     kept = [name for name in names if name[0] in surnames and name[:2] not in famous and not name.endswith(things)]
     # A given name counts a few times at most, so that a rank such as 将军 cannot pass for a popular one.

@@ -224,11 +224,11 @@ impl Entity {
     }
 
     fn is_years_away(&self) -> bool {
- let count = self.text.strip_suffix(['前', '后', '後']).map(|text| text.trim_end_matches(['之', '以', '多']));
- count.is_some_and(|count| count.ends_with('年') && !count.ends_with("半年") && !count.contains(['到', '至']))
-}
+        let count = self.text.strip_suffix(['前', '后', '後']).map(|text| text.trim_end_matches(['之', '以', '多']));
+        count.is_some_and(|count| count.ends_with('年') && !count.ends_with("半年") && !count.contains(['到', '至']))
+    }
 
-fn period(&self) -> Option<&Period> {
+    fn period(&self) -> Option<&Period> {
         match &self.value {
             Value::Time(period) => Some(period),
             _ => None,
@@ -246,10 +246,10 @@ fn period(&self) -> Option<&Period> {
     pub(crate) fn write_absolute(&self, out: &mut Str) {
         match self.period().filter(|period| period.every.is_none()) {
             // 五年前 is reckoned to the day, but does not mean that day.
-Some(&Period { start: Some(start), end: Some(_), .. }) if self.is_years_away() => {
- write!(out, "{}年", start.year()).expect("a string takes any text");
-}
-Some(period) => period.write(out).expect("a string takes any text"),
+            Some(&Period { start: Some(start), end: Some(_), .. }) if self.is_years_away() => {
+                write!(out, "{}年", start.year()).expect("a string takes any text");
+            }
+            Some(period) => period.write(out).expect("a string takes any text"),
             None => out.push_str(&self.text),
         }
     }

@@ -72,7 +72,11 @@ impl Scanner<'_> {
                 // A flat's number often goes without its 室.
                 digits = if digits == at { at + len } else { digits };
                 let dictated_digits = self.text.chars()[at..digits].iter().filter(|&&c| digit(c).is_some()).count();
-                if index > 0 && (3..=6).contains(&dictated_digits) && !self.has_unit(digits) {
+                if index > 0
+                    && (3..=6).contains(&dictated_digits)
+                    && !self.has_unit(digits)
+                    && !self.is_public_room(digits)
+                {
                     (chain.end, chain.room) = (digits, true);
                 }
                 break;
@@ -88,6 +92,11 @@ impl Scanner<'_> {
             chain.end = part.end;
         }
         chain
+    }
+
+    /// 302会议室 is nobody's home.
+    fn is_public_room(&self, number_end: usize) -> bool {
+        self.hits.longest(number_end, self.is.label_noun).is_some_and(|noun| noun.word.text.ends_with('室'))
     }
 
     /// Where the name starts whose ending, such as 路 or 小区, starts at `ending`.

@@ -10,6 +10,8 @@ mod scanner;
 mod secret;
 mod settings;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Reverse;
 use std::ops::Range;

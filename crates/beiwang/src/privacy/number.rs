@@ -155,7 +155,9 @@ impl Scanner<'_> {
         }
         let chars = self.text.chars();
         let allowed = |end| self.redactor.allow_after.iter().find(|word| chars[..end].ends_with(word));
-        let excused = labelled.is_none() && self.redactor.exceptions && self.is_excused(run, &digits);
+        let lettered = whole.start < range.start && self.text.char_before(range.start).is_ascii_lowercase();
+        let open = labelled.is_none_or(|kind| kind == PiiKind::Digits && lettered);
+        let excused = open && self.redactor.exceptions && self.is_excused(run, &digits);
         if excused || self.before_value(whole.start, allowed).is_some() {
             return None;
         }

@@ -13,7 +13,7 @@ classes! {
         email_at, email_at_loose, email_dot, email_provider,
         plate_region, plate_ending,
         address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
-        currency, currency_sign, measure_unit, counter, duration_unit, not_unit,
+        currency, currency_sign, measure_unit, counter, duration_unit, not_unit, label_noun,
         money_lead, measure_lead, value_link, bound_before, bound_after,
     }
 }

@@ -11,7 +11,8 @@ use crate::text::{MASK, is_han};
 
 /// How far into its clause a label reaches, and the longest secret in Han characters.
 const REACH: usize = 12;
-const LONGEST_QUOTED: usize = 128;
+/// How much of a value is read to judge it, which keeps a message full of labels linear.
+const LONGEST_READ: usize = 128;
 const SHORTEST_KEY: usize = 16;
 
 /// Where a label's value starts, and whether a word such as 是 or a colon announces it.
@@ -37,7 +38,10 @@ impl Scanner<'_> {
                 word if word.is(is.biometric_label) => (self.biometric(label), PiiKind::Biometric),
                 _ => continue,
             };
-            if let Some(range) = range {
+            if let Some(mut range) = range {
+                if range.len() > LONGEST_READ / 2 && !label.word.is(is.key_block) {
+                    range.end = self.skip(range.end, |c| c.is_ascii_graphic() && !matches!(c, '"' | '\'' | '`'));
+                }
                 read = range.end;
                 finds.push(Find { range, kind });
             }
@@ -68,7 +72,7 @@ impl Scanner<'_> {
             self.text.char_at(at).is_ascii_graphic()
                 && !self.text.said(at..at + 1).starts_with(['，', '；', '？', '（', '）'])
         };
-        let end = start + (start..self.text.len()).take_while(in_value).count();
+        let end = start + (start..self.text.len()).take(LONGEST_READ).take_while(in_value).count();
         start..self.skip_back(end, end - start, |c| matches!(c, ',' | '.' | ';' | '?'))
     }
 
@@ -104,7 +108,7 @@ impl Scanner<'_> {
             mark @ ('"' | '\'' | '`') => mark,
             _ => return None,
         };
-        let inside = self.text.chars()[at + 1..].iter().take(LONGEST_QUOTED).take_while(|&&c| c != MASK);
+        let inside = self.text.chars()[at + 1..].iter().take(LONGEST_READ).take_while(|&&c| c != MASK);
         let len = inside.into_iter().position(|&c| c == closing)?;
         (len > 0).then(|| at + 1..at + 1 + len)
     }
@@ -168,7 +172,7 @@ impl Scanner<'_> {
     fn before_label(&self, label: &Hit) -> Option<Range<usize>> {
         let from = self.skip_back(label.start, LONGEST_GAP, is_han);
         let end = self.skip_back(from, 1, |c| c == ' ');
-        let value = self.skip_back(end, LONGEST_QUOTED, |c| c.is_ascii_graphic() && !matches!(c, ',' | ':'))..end;
+        let value = self.skip_back(end, LONGEST_READ, |c| c.is_ascii_graphic() && !matches!(c, ',' | ':'))..end;
         let says_so =
             ["是", "就是", "这是", "为"].iter().any(|link| self.text.folded(from..label.start).starts_with(link));
         let ends_clause = !is_han(self.text.char_at(label.end));

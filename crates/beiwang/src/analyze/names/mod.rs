@@ -1,5 +1,6 @@
 //! People, organisations, places and lettered references.
 
+mod foreign;
 mod org;
 mod person;
 mod place;
@@ -42,7 +43,10 @@ impl Names {
     /// The names in `message`, in order. They may cut across words, but overlap neither each other
     /// nor a value.
     pub fn find(&self, message: &Redacted, tokens: &[Token]) -> Vec<Found> {
-        let reader = Reader { is: &self.classes, text: message.text(), hits: message.hits(), tokens };
+        let (is, text, hits) = (&self.classes, message.text(), message.hits());
+        let may_hold_foreign = [is.speaks, is.name_label, is.person_title].iter().any(|&class| hits.any(class))
+            || text.chars().iter().any(|c| foreign::DOTS.contains(c));
+        let reader = Reader { is, text, hits, tokens, may_hold_foreign };
         let mut names: SmallVec<[(Range<usize>, EntityKind); 4]> = SmallVec::new();
         for (index, token) in tokens.iter().enumerate() {
             let taken = names.last().map_or(0, |(range, _)| range.end);
@@ -70,6 +74,8 @@ struct Reader<'a> {
     text: &'a Text<'a>,
     hits: &'a Hits<'a>,
     tokens: &'a [Token<'a>],
+    /// Whether anything in the message could vouch for a transliteration.
+    may_hold_foreign: bool,
 }
 
 impl<'a> Reader<'a> {

@@ -18,21 +18,21 @@ const BIRTH_ORDER: f32 = 5.5;
 const LISTED_GIVEN_NAME: f32 = 6.5;
 /// That the second character repeats the first: 王丽丽.
 const REPEATED: f32 = 4.0;
+/// That the last character is not the verb, or the next name's surname, which it looks like.
+const OTHER_USE: f32 = 3.0;
+/// A character that costs less than this is at home in a given name.
+const LIKELY_GIVEN: f32 = 8.0;
 /// A surname among the commonest ten, the next seventy or so, the next hundred, and the rest.
 const LEADING: f32 = 3.2;
 const COMMON: f32 = 5.0;
 const UNCOMMON: f32 = 6.7;
 const RARE: f32 = 8.5;
 /// How much cheaper than the ordinary words a name must be.
-const MARGIN: f32 = 2.0;
+pub(super) const MARGIN: f32 = 2.0;
 
 // What the words around a name add to its case.
-const LABELLED: f32 = 4.0;
+pub(super) const LABELLED: f32 = 4.0;
 const HINTED: f32 = 1.25;
-
-/// The mean cost of a character in a likely transliteration.
-const FOREIGN_MEAN: f32 = 6.3;
-const LONGEST_FOREIGN: usize = 20;
 
 impl Reader<'_> {
     /// The end of the person who starts with token `index`; `listed` if another comes just before.
@@ -81,7 +81,7 @@ impl Reader<'_> {
     }
 
     /// What the word before token `index` says for a person there.
-    fn lead_in(&self, index: usize) -> f32 {
+    pub(super) fn lead_in(&self, index: usize) -> f32 {
         let (is, start) = (self.is, self.tokens[index].start);
         let before = index.checked_sub(1).map(|index| &self.tokens[index]);
         let titled = before
@@ -158,10 +158,11 @@ impl Reader<'_> {
             [first, second] => {
                 let last = self.tokens[index..].iter().take(4).find(|token| token.range() == (end - 1..end));
                 let acts = last.is_some_and(|token| matches!(token.pos, Pos::Verb | Pos::Adverb | Pos::Preposition));
-                let repeated = first == second && scorer::given(first) < UNSEEN;
-                scorer::given(first)
-                    + if repeated { REPEATED } else { scorer::given(second) }
-                    + if acts { MARGIN } else { 0.0 }
+                let next_name = self.hits.longest(end - 1, self.is.surname).is_some_and(|next| {
+                    !self.is_everyday(&next) && scorer::given(self.text.char_at(end)) < LIKELY_GIVEN
+                });
+                let second = if first == second { REPEATED } else { scorer::given(second) };
+                scorer::given(first) + second + if acts || next_name { OTHER_USE } else { 0.0 }
             }
             _ => return None,
         };
@@ -185,7 +186,7 @@ impl Reader<'_> {
         (reached >= end).then(|| cost - left_over.unwrap_or(0.0))
     }
 
-    fn ordinary(&self, token: &Token) -> f32 {
+    pub(super) fn ordinary(&self, token: &Token) -> f32 {
         scorer::ordinary(self.text.folded(token.range()))
     }
 
@@ -205,45 +206,5 @@ impl Reader<'_> {
             _ => 0.0,
         };
         self.ordinary(token).max(least)
-    }
-
-    /// 约翰·史密斯, or 史密斯 where a person is called for. Brands and drugs are spelt the same way.
-    fn transliterated(&self, index: usize, listed: bool) -> Option<usize> {
-        let start = self.tokens[index].start;
-        if scorer::foreign(self.text.char_at(start)) > 8.0 {
-            return None;
-        }
-        let mut end = start;
-        let mut dotted = false;
-        for token in self.tokens[index..].iter().take_while(|token| token.end - start <= LONGEST_FOREIGN) {
-            if matches!(self.text.char_at(token.start), '·' | '•' | '・') && token.start == end && end > start + 1 {
-                continue;
-            }
-            if !self.sounds_foreign(token) {
-                break;
-            }
-            dotted |= token.start > end;
-            end = token.end;
-        }
-        if end < start + 2 {
-            return None;
-        }
-        let titled = self.whole_at(index, end, self.is.person_title).filter(|&title| title > end + 1);
-        let speaks = self.hits.longest(end, self.is.speaks).is_some();
-        let called_for = listed || speaks || self.lead_in(index) >= LABELLED;
-        let long = end - start > 2 || self.tokens[index].pos == Pos::PersonTag && self.tokens[index].end == end;
-        (dotted || long && (called_for || titled.is_some())).then(|| titled.unwrap_or(end))
-    }
-
-    fn sounds_foreign(&self, token: &Token) -> bool {
-        let named = matches!(token.pos, Pos::PersonTag | Pos::PlaceTag) && !token.word.is_some_and(|word| word.whole);
-        if !is_word(token) || token.len() > 1 && !named || token.is(self.is.region) {
-            return false;
-        }
-        let cost: f32 = self.text.chars()[token.range()].iter().map(|&c| scorer::foreign(c)).sum();
-        match token.len() {
-            1 => cost < 7.0 && cost + MARGIN < self.ordinary(token),
-            len => cost <= FOREIGN_MEAN * len as f32,
-        }
     }
 }

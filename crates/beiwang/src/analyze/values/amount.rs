@@ -46,9 +46,9 @@ impl<'a> Scanner<'a> {
             Unit::Money(currency) => Value::Money { bounds, currency: currency.into(), approximate },
             Unit::Duration(_) => Value::Duration(bounds),
             Unit::Quantity(unit) => {
- let sign = self.look_up(unit.start, &self.words.percent_lead).map(|(sign, _)| sign.clone());
- Value::Quantity { bounds, unit: sign.unwrap_or_else(|| self.text.said(unit).into()) }
-}
+                let sign = self.look_up(unit.start, &self.words.percent_lead).map(|(sign, _)| sign.clone());
+                Value::Quantity { bounds, unit: sign.unwrap_or_else(|| self.text.said(unit).into()) }
+            }
             Unit::Unsaid => match self.meaning_of_bare(at, start..end, &term.number)? {
                 Hint::Money => Value::Money { bounds, currency: YUAN.into(), approximate },
                 Hint::Measure => Value::Quantity { bounds, unit: "".into() },
@@ -180,10 +180,10 @@ impl<'a> Scanner<'a> {
             return (!too_small).then_some(hint);
         }
         if self.ending(range.start, self.words.age_lead).is_some() && (10.0..120.0).contains(&number.high) {
- return Some(Hint::Measure);
-}
-let last = self.char(end - 1);
-let coupon = self.text.char_before(at) == '满' && self.eat(end, "减送返包可").is_some();
+            return Some(Hint::Measure);
+        }
+        let last = self.char(end - 1);
+        let coupon = self.text.char_before(at) == '满' && self.eat(end, "减送返包可").is_some();
         let priced = self.word(self.skip(range.end, "的"), self.words.money_lead).is_some();
         let rate = self.eat(range.end, "一每/").is_some_and(|at| self.unit_at(at));
         // 4k and 65w are a screen and a charger, unless something says that they are money.

@@ -32,8 +32,7 @@ impl Scanner<'_> {
             return self.word_before(at, self.words.currency_sign.class).is_none();
         }
         let linked = at > 0 && self.eat(at - 1, "是为: ").is_some();
-        (before == '第' && at > self.floor)
-            || self.ending(at - usize::from(linked), self.words.label_lead).is_some()
+        (before == '第' && at > self.floor) || self.ending(at - usize::from(linked), self.words.label_lead).is_some()
     }
 
     /// What the words before `at` announce: 预算大概是…, 房租一个月…, 评分在….

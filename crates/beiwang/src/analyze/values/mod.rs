@@ -52,7 +52,7 @@ impl Values {
             let c = text.char_at(at);
             let opens = numeral::opens(c)
                 || matches!(c, '半' | '俩' | '仨' | '每' | '差' | '《' | 'q')
-|| (matches!(c, '上' | '下' | '这' | '本' | '第') && hits.any(self.words.cycle.class))
+                || (matches!(c, '上' | '下' | '这' | '本' | '第') && hits.any(self.words.cycle.class))
                 || hits.at(at).iter().any(|hit| self.words.opens(hit.word));
             at = if opens { scanner.take(at) } else { at + 1 };
         }

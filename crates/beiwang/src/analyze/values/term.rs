@@ -90,8 +90,8 @@ impl<'a> Scanner<'a> {
         let words = self.words;
         let classes = [words.counter, words.measure_unit, words.duration_unit.class, words.currency.class];
         let is_unit = |word: &Word| classes.iter().any(|&class| word.is(class));
-let longest = self.hits.at(at).iter().find(|hit| is_unit(hit.word) || hit.word.is(words.not_unit));
-longest.is_some_and(|hit| is_unit(hit.word))
+        let longest = self.hits.at(at).iter().find(|hit| is_unit(hit.word) || hit.word.is(words.not_unit));
+        longest.is_some_and(|hit| is_unit(hit.word))
     }
 
     /// 八五折 and 85折 are both 8.5折.
@@ -189,11 +189,11 @@ longest.is_some_and(|hit| is_unit(hit.word))
         let seconds_follow = |end| numeral::small(self.text, end).is_some_and(|(_, end)| self.char(end) == '秒');
         let mut term = match self.eat(at, "分") {
             Some(end) if self.char(end) == '半' => {
- let mut term = Term::new(number, end, Unit::Duration(MINUTE));
- term.add(0.5, self.skip(end + 1, "钟"));
- term.times(MINUTE)
-}
-Some(end) if seconds_follow(end) => Term::new(number, end, Unit::Duration(MINUTE)).times(MINUTE),
+                let mut term = Term::new(number, end, Unit::Duration(MINUTE));
+                term.add(0.5, self.skip(end + 1, "钟"));
+                term.times(MINUTE)
+            }
+            Some(end) if seconds_follow(end) => Term::new(number, end, Unit::Duration(MINUTE)).times(MINUTE),
             _ => self.simple_duration(number, at)?,
         };
         while let Unit::Duration(grain) = term.unit {
@@ -226,8 +226,9 @@ Some(end) if seconds_follow(end) => Term::new(number, end, Unit::Duration(MINUTE
         let colloquial = self.eat(at.wrapping_sub(1), "俩仨半").is_some();
         let is_month_name = seconds == MONTH && counted.is_none() && !colloquial;
         // 天 and 年 take no 个, and 一个周一 is a day.
-let other_word = counted.is_some() && (self.eat(unit_at, "天日年秒").is_some() || self.weekday_name(unit_at).is_some());
-if is_month_name || other_word || self.word(unit_at, self.words.not_unit) > Some(end) {
+        let other_word =
+            counted.is_some() && (self.eat(unit_at, "天日年秒").is_some() || self.weekday_name(unit_at).is_some());
+        if is_month_name || other_word || self.word(unit_at, self.words.not_unit) > Some(end) {
             return None;
         }
         let end = if counted.is_none() { self.half_or_more(&mut number, end) } else { end };
@@ -265,7 +266,8 @@ if is_month_name || other_word || self.word(unit_at, self.words.not_unit) > Some
             let clock = self.text.chars()[start..at].contains(&'点');
             let together = self.text.folded(start..end) == "一块" && !self.noun_at(end);
             let end = if self.char(end) == '半' { self.half_or_more(&mut number, end) } else { end };
-            return (!clock && !together && self.char(start) != '零').then(|| Term::new(number, self.rest_of_layout(end), unit));
+            return (!clock && !together && self.char(start) != '零')
+                .then(|| Term::new(number, self.rest_of_layout(end), unit));
         }
         // 5G is a network, and 5g a weight.
         if self.text.said(at..end) == "G" && (2.0..=6.0).contains(&number.low) {

@@ -57,8 +57,8 @@ pub(super) struct Vocabulary {
     /// Seconds.
     pub duration_unit: Table<f64>,
     /// The sign that 百分之 stands for.
- pub percent_lead: Table<Str>,
- pub bound_before: Table<Bound>,
+    pub percent_lead: Table<Str>,
+    pub bound_before: Table<Bound>,
     pub bound_after: Table<Bound>,
     pub cycle: Table<Cycle>,
     pub near_day: Table<i8>,
@@ -109,7 +109,7 @@ impl Vocabulary {
             coin: Table::load(lexicon, "coin", positive)?,
             duration_unit: Table::load(lexicon, "duration_unit", positive)?,
             percent_lead: Table::load(lexicon, "percent_lead", |sign| Some(sign.into()))?,
- bound_before: Table::load(lexicon, "bound_before", bound)?,
+            bound_before: Table::load(lexicon, "bound_before", bound)?,
             bound_after: Table::load(lexicon, "bound_after", bound)?,
             cycle: Table::load(lexicon, "cycle", Cycle::parse)?,
             near_day: Table::load(lexicon, "near_day", integer)?,
@@ -127,7 +127,6 @@ impl Vocabulary {
         let opening = [
             words.not_value,
             words.percent_lead.class,
-            
             words.workday,
             words.weekend,
             words.lunar_lead,

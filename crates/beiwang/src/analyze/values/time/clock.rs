@@ -29,8 +29,8 @@ impl Scanner<'_> {
     pub(super) fn clock(&self, at: usize, phrase: &mut Phrase) -> Option<()> {
         (phrase.admits(Cycle::Day) || phrase.last() == Some(Step::Weekdays(5, 6))).then_some(())?;
         let (short_by, at) = self.minutes_to(at).unwrap_or((0, at));
-let (hour, hour_end) = numeral::small(self.text, at).filter(|&(hour, _)| hour <= 24)?;
-let mut clock = Clock { hour, minute: -short_by, second: None, twelve_hour: (1..12).contains(&hour) };
+        let (hour, hour_end) = numeral::small(self.text, at).filter(|&(hour, _)| hour <= 24)?;
+        let mut clock = Clock { hour, minute: -short_by, second: None, twelve_hour: (1..12).contains(&hour) };
         let mut end = hour_end;
         if let Some((minute, minute_end)) = self.sixtieths(hour_end) {
             let second = self.sixtieths(minute_end);
@@ -62,16 +62,16 @@ let mut clock = Clock { hour, minute: -short_by, second: None, twelve_hour: (1..
     }
 
     /// The 差五分 of 差五分三点.
-fn minutes_to(&self, at: usize) -> Option<(i8, usize)> {
- let (count, end) = numeral::small(self.text, self.eat(at, "差")?)?;
- match self.char(end) {
-  '分' if count < 30 => Some((count, end + 1)),
-  '刻' if count == 1 => Some((15, end + 1)),
-  _ => None,
- }
-}
+    fn minutes_to(&self, at: usize) -> Option<(i8, usize)> {
+        let (count, end) = numeral::small(self.text, self.eat(at, "差")?)?;
+        match self.char(end) {
+            '分' if count < 30 => Some((count, end + 1)),
+            '刻' if count == 1 => Some((15, end + 1)),
+            _ => None,
+        }
+    }
 
-/// A colon and two digits.
+    /// A colon and two digits.
     fn sixtieths(&self, at: usize) -> Option<(i8, usize)> {
         let at = self.eat(at, ":").filter(|&at| self.char(at).is_ascii())?;
         numeral::small(self.text, at).filter(|&(value, end)| value < 60 && end == at + 2)

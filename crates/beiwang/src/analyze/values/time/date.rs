@@ -8,7 +8,7 @@ use crate::text::{is_han, numeral};
 const YEARS: std::ops::RangeInclusive<u32> = 1800..=2200;
 
 impl Scanner<'_> {
-/// 2027-04-30, 2027/4, 20270430, and with care 4/30 and 4.30.
+    /// 2027-04-30, 2027/4, 20270430, and with care 4/30 and 4.30.
     pub(super) fn numeric_date(&self, at: usize, phrase: &mut Phrase) -> Option<()> {
         (phrase.admits(Cycle::YEAR) && self.char(at).is_ascii_digit()).then_some(())?;
         let (first, end) = numeral::spelled(self.text, at)?;
@@ -31,7 +31,11 @@ impl Scanner<'_> {
                 let padded = self.char(at) == '0' || (self.char(end + 1) == '0' && mark != '.');
                 let named = self.eat(day_end, "号日").is_some() && mark != '-';
                 let after = self.skip(day_end, " ");
-                let timed = self.word(after, self.words.day_part.class).is_some() || (day >= 10 && mark != '-' && self.eat(day_end, "前之").is_some() && self.side(day_end).is_some())
+                let timed = self.word(after, self.words.day_part.class).is_some()
+                    || (day >= 10
+                        && mark != '-'
+                        && self.eat(day_end, "前之").is_some()
+                        && self.side(day_end).is_some())
                     || numeral::small(self.text, after).is_some_and(|(_, end)| self.eat(end, ":点").is_some());
                 let plain = (padded || (mark == '/' && day > 12)) && !self.unit_at(day_end);
                 (named || timed || plain).then_some(())?;
@@ -163,8 +167,9 @@ impl Scanner<'_> {
                     || self.eat(unit.end, "游").is_some()
                     || (day < 10 && (is_han(self.char(at)) || self.counts_at(unit.end))));
             // What is left of 2月30日.
-let stranded = at > self.floor && self.text.char_before(at) == '月' && at >= 2 && numeral::opens(self.char(at - 2));
-(!labels && !address && !counts && !stranded).then_some(())?;
+            let stranded =
+                at > self.floor && self.text.char_before(at) == '月' && at >= 2 && numeral::opens(self.char(at - 2));
+            (!labels && !address && !counts && !stranded).then_some(())?;
         }
         phrase.push_number(Step::Days(day, day), end, unit)
     }
@@ -190,5 +195,4 @@ let stranded = at > self.floor && self.text.char_before(at) == '月' && at >= 2 
             || (self.char(at) == '一' && self.text.char_before(at) != '初' && is_han(self.char(end)));
         (!counted && self.char(at) != '两').then_some((day, end))
     }
-
 }

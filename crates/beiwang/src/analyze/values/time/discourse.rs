@@ -32,13 +32,18 @@ impl Scanner<'_> {
         }
         // 我是三月来的.
         let cleft = self.text.char_before(range.start) == '是' && rest.len() > 1 && rest.last() == Some(&'的');
-        if done.is_some() || cleft || self.mentions(clause, self.words.past_cue) { Tense::Past } else { Tense::Unmarked }
+        if done.is_some() || cleft || self.mentions(clause, self.words.past_cue) {
+            Tense::Past
+        } else {
+            Tense::Unmarked
+        }
     }
 
     /// Whether no day on the calendar is meant: 晚上更厉害, 那天下午, 夜间模式, 五月天.
     pub(super) fn is_generic(&self, phrase: &Phrase, range: &Range<usize>) -> bool {
         let words = self.words;
-        let in_name = || self.word_across(range.end).is_some_and(|word| word.range.start <= range.start && word.tag == 'n');
+        let in_name =
+            || self.word_across(range.end).is_some_and(|word| word.range.start <= range.start && word.tag == 'n');
         if phrase.steps.len() == 1 && in_name() {
             return true;
         }
@@ -75,7 +80,9 @@ impl Scanner<'_> {
 
     /// Settles what custom and the clause can: nobody meets at three in the morning, but some get up at five.
     pub(super) fn apply_custom(&self, steps: &mut [Step], range: &Range<usize>, tense: Tense) {
-        if let Some(Step::Clock(clock)) = steps.last_mut() && clock.twelve_hour {
+        if let Some(Step::Clock(clock)) = steps.last_mut()
+            && clock.twelve_hour
+        {
             let clause = self.clause(range);
             // 十一点睡六点起床 has both, and the one after the hour is its own.
             let cues = |range: Range<usize>| {
@@ -120,7 +127,11 @@ impl Scanner<'_> {
         let over = scene.end <= self.now;
         if frame == Cycle::Day {
             let timed = scene.start.time() != Time::MIN;
-            let same_scene = if over { tense == Tense::Past || (timed && tense == Tense::Unmarked) } else { timed || outer.start > self.now };
+            let same_scene = if over {
+                tense == Tense::Past || (timed && tense == Tense::Unmarked)
+            } else {
+                timed || outer.start > self.now
+            };
             return same_scene.then(|| self.same_day(steps, at, scene.start))?;
         }
         (scene.start > self.now && tense != Tense::Past).then_some(())?;
@@ -133,7 +144,9 @@ impl Scanner<'_> {
         let mut steps: SmallVec<[Step; 2]> = steps.into();
         let mut morning_after = false;
         match steps.last_mut()? {
-            Step::Clock(clock) if clock.twelve_hour => clock.hour += if scene.hour() >= 12 && !next_day { 12 } else { 0 },
+            Step::Clock(clock) if clock.twelve_hour => {
+                clock.hour += if scene.hour() >= 12 && !next_day { 12 } else { 0 }
+            }
             Step::Clock(clock) => morning_after = scene.hour() >= 18 && clock.hour < 9,
             Step::DayPart(from, _) => morning_after = scene.hour() >= 18 && *from < 9,
             _ => {}

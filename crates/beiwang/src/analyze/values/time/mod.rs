@@ -89,7 +89,8 @@ impl Scanner<'_> {
         }
         let tense = if phrase.is_absolute() { Tense::Unmarked } else { self.tense(&range) };
         self.apply_custom(&mut phrase.steps, &range, tense);
-        let stretch = self.after_earlier_time(&phrase.steps, at, tense).or_else(|| resolve(&phrase.steps, self.now, tense))?;
+        let stretch =
+            self.after_earlier_time(&phrase.steps, at, tense).or_else(|| resolve(&phrase.steps, self.now, tense))?;
         self.closed_range(at, &phrase, stretch)
             .or_else(|| (!phrase.borrowed).then(|| self.one_end(at, &phrase, stretch)))
     }

@@ -14,7 +14,8 @@ impl Scanner<'_> {
             if let Some((&feast, end)) = self.look_up(at, &words.feast) {
                 // 十一 and 五一 may be plain numbers.
                 let in_figures = numeral::opens(self.char(end - 1));
-                let counts = numeral::place(self.char(end)).is_some() || numeral::han_digit(self.char(end)) == Some(2)
+                let counts = numeral::place(self.char(end)).is_some()
+                    || numeral::han_digit(self.char(end)) == Some(2)
                     || self.char(end).is_ascii_alphanumeric()
                     || self.eat(end, "了号").is_some()
                     || self.word(end, words.label_noun).is_some_and(|last| !self.opens_longer_word(end, last))

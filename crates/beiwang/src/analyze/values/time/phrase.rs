@@ -93,10 +93,10 @@ impl Scanner<'_> {
     }
 
     /// Where the second number starts in 七八点 and 7、8号, given the end of the first.
-pub(super) fn neighbour(&self, end: usize) -> Option<usize> {
- let next = self.skip(end, "、");
- let first = (end.saturating_sub(2)..end).find_map(|at| numeral::small(self.text, at).filter(|&(_, last)| last == end))?;
- (numeral::small(self.text, next)?.0 == first.0 + 1).then_some(next)
-}
-
+    pub(super) fn neighbour(&self, end: usize) -> Option<usize> {
+        let next = self.skip(end, "、");
+        let first = (end.saturating_sub(2)..end)
+            .find_map(|at| numeral::small(self.text, at).filter(|&(_, last)| last == end))?;
+        (numeral::small(self.text, next)?.0 == first.0 + 1).then_some(next)
+    }
 }

@@ -6,8 +6,8 @@ use super::super::Reading;
 use super::super::scanner::Scanner;
 use super::super::term::{DAY, HOUR, MINUTE, MONTH, YEAR};
 use super::calendar::{Cycle, Step, Stretch};
-use super::phrase::Phrase;
 use super::feast::Rule;
+use super::phrase::Phrase;
 use super::resolve::{Tense, resolve};
 use crate::Str;
 use crate::analysis::{Period, Value};
@@ -52,11 +52,12 @@ impl Scanner<'_> {
             if let Some((&(from, to), end)) = evening {
                 phrase.push(Step::DayPart(from, to), end);
             }
-            (evening.is_some() || (unit_at > lead && interval == 1 && self.char(lead) != '一')).then(|| self.extend(&mut phrase))?;
+            (evening.is_some() || (unit_at > lead && interval == 1 && self.char(lead) != '一'))
+                .then(|| self.extend(&mut phrase))?;
             return self.repeat(at, Recurrence::of(phrase)?);
         };
         let other_word = self.word(unit_at, self.words.not_unit) > Some(end) && self.char(unit_at - 1) == '个';
-(!other_word).then_some(())?;
+        (!other_word).then_some(())?;
         let cycle = match seconds {
             DAY => Cycle::Day,
             YEAR => Cycle::YEAR,

@@ -47,4 +47,3 @@ fn occurrence(steps: &[Step], now: DateTime, tense: Tense) -> Option<Stretch> {
         _ => (-1..FRAMES).find_map(|offset| within(frame, offset).filter(|stretch| stretch.end > now)),
     }
 }
-
