@@ -164,7 +164,7 @@ impl Scanner<'_> {
         let kind = labelled.unwrap_or_else(|| match chars[whole.start..range.start] {
             ['+'] => PiiKind::Phone,
             ['g' | 'e' | 'd' | 's' | 'p' | 'k' | 'h' | 'm' | 'c', ref second @ ..]
-                if second.len() <= 1 && (7..=10).contains(&digits.len()) =>
+                if second.len() <= 1 && (7..=10).contains(&digits.len()) && !chars[range.clone()].contains(&'-') =>
             {
                 PiiKind::Passport
             }

@@ -40,7 +40,9 @@ impl Scanner<'_> {
             };
             if let Some(mut range) = range {
                 if range.len() > LONGEST_READ / 2 && !label.word.is(is.key_block) {
-                    range.end = self.skip(range.end, |c| c.is_ascii_graphic() && !matches!(c, '"' | '\'' | '`'));
+                    let unquoted =
+                        |&at: &usize| self.is_typed(at) && !matches!(self.text.char_at(at), '"' | '\'' | '`');
+                    range.end += (range.end..).take_while(unquoted).count();
                 }
                 read = range.end;
                 finds.push(Find { range, kind });
@@ -67,13 +69,14 @@ impl Scanner<'_> {
 
     /// The characters from `start` that could be typed into a password box.
     fn typed(&self, start: usize) -> Range<usize> {
-        // Folding has made the sentence's own full-width marks look like a password's.
-        let in_value = |&at: &usize| {
-            self.text.char_at(at).is_ascii_graphic()
-                && !self.text.said(at..at + 1).starts_with(['，', '；', '？', '（', '）'])
-        };
-        let end = start + (start..self.text.len()).take(LONGEST_READ).take_while(in_value).count();
+        let end = start + (start..).take(LONGEST_READ).take_while(|&at| self.is_typed(at)).count();
         start..self.skip_back(end, end - start, |c| matches!(c, ',' | '.' | ';' | '?'))
+    }
+
+    fn is_typed(&self, at: usize) -> bool {
+        // Folding has made the sentence's own full-width marks look like a password's.
+        self.text.char_at(at).is_ascii_graphic()
+            && !self.text.said(at..at + 1).starts_with(['，', '；', '？', '（', '）'])
     }
 
     fn has_digit(&self, range: Range<usize>) -> bool {

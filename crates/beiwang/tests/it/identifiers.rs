@@ -30,6 +30,7 @@ const AFTER: &[&str] = &[
     "\n帮我订机票",
     "你看看",
 ];
+const FIELD_NAMES: &str = "email command statement";
 const UPPER: &str = "ABCDEFGHJKLMNPQRSTUVWXYZ";
 const LOWER: &str = "abcdefghijklmnopqrstuvwxyz";
 const DIGITS: &str = "0123456789";
@@ -177,11 +178,15 @@ struct Case {
 }
 
 impl Case {
-    /// Fails if `output` holds a piece of the identifier, as it was typed or in plain digits.
-    fn assert_absent(&self, output: &str) {
+    /// Fails if `output` holds a piece of the identifier that `control`, made without it, does not.
+    fn assert_absent(&self, output: &str, control: &str) {
         let typed: Vec<char> = self.identifier.chars().collect();
         for piece in typed.windows(PIECE).map(String::from_iter) {
-            assert!(!output.contains(&piece), "{piece:?} of {:?} is in {output}", self.message);
+            assert!(
+                !output.contains(&piece) || control.contains(&piece),
+                "{piece:?} of {:?} is in {output}",
+                self.message
+            );
         }
     }
 }
@@ -206,10 +211,15 @@ fn none_is_left_in_an_analysis() {
     let analyzer = Analyzer::new(&Settings::default()).unwrap();
     for case in cases() {
         let analysis = analyzer.analyze(&case.message, now()).unwrap();
-        case.assert_absent(&serde_json::to_string(&analysis).unwrap());
+        case.assert_absent(&analysis.redacted, "");
+        case.assert_absent(&serde_json::to_string(&analysis).unwrap(), FIELD_NAMES);
         let kinds: Vec<_> = analysis.pii.iter().map(|pii| pii.kind).collect();
-        // A number under a general label may have a phone's form by chance.
-        let named = kinds == [case.kind] || case.kind == PiiKind::Digits && kinds == [PiiKind::Phone];
+        // A number may have another kind's form by chance.
+        let by_chance = matches!(
+            (case.kind, &kinds[..]),
+            (PiiKind::Digits, [PiiKind::Phone]) | (PiiKind::BankCard, [PiiKind::IdCard])
+        );
+        let named = kinds == [case.kind] || by_chance;
         assert!(named, "{:?} gave {kinds:?}: {}", case.message, analysis.redacted);
         let again = analyzer.analyze(&analysis.redacted, now()).unwrap();
         assert_eq!((again.redacted, again.pii), (analysis.redacted, Vec::new()));

@@ -35,7 +35,10 @@ impl Reader<'_> {
                 return None;
             }
             let suffixed = |class| self.whole_at(index, hit.end, class);
-            let bare = || self.boundary(index, hit.end).filter(|_| sure || expected()).map(|_| hit.end);
+            // The dictionary has 湖南人 as one word.
+            let native = token.end == hit.end + 1 && self.text.char_at(hit.end) == '人';
+            let bare =
+                || (native || self.boundary(index, hit.end).is_some() && (sure || expected())).then_some(hit.end);
             suffixed(is.region_suffix).or_else(|| suffixed(is.landmark_suffix)).or_else(bare)
         });
         // The dictionary's tag also marks 东西 and 美丽富饶, so it counts only with a suffix.
