@@ -27,6 +27,7 @@ pub const CORE: &[Pack] = packs![
     "everyday",
     "instructions",
     "forgetting",
+    "lint",
 ];
 
 /// The packs that the `domains` setting chooses among.

@@ -23,6 +23,7 @@ pub use analyze::Analyzer;
 pub use error::{Error, ErrorKind, Result};
 pub use privacy::Privacy;
 pub use prompt::budget::{Budget, Tokenizer};
+pub use prompt::lint::{Draft, Finding, Part, Problem, Severity};
 pub use settings::Settings;
 pub use time::Time;
 pub use wire::{Message, Placement};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Span;
 use crate::Str;
-use crate::text::fold_char;
+use crate::text::fold;
 
 /// A demand on how the assistant replies.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -102,13 +102,13 @@ impl Instruction {
         self.group == other.group && self.slot == other.slot
     }
 
-    /// Whether one bans what the other demands, as 不用表格 and the format 表格 do.
+    /// Whether one bans what the other demands, as with 不用表格 and the format 表格, or 不用中文 and 简体中文.
     pub(crate) fn excludes(&self, other: &Self) -> bool {
         let bans = |ban: &Self, demand: &Self| {
-            let demanded = if demand.group == Group::Requirement { &demand.slot } else { &demand.value };
+            let demanded: Str = fold(if demand.group == Group::Requirement { &demand.slot } else { &demand.value });
             (ban.group, ban.effect, demand.effect) == (Group::Prohibition, Effect::Set, Effect::Set)
                 && demand.group != Group::Prohibition
-                && ban.slot.chars().eq(demanded.chars().filter_map(fold_char))
+                && (demanded == ban.slot || demand.group != Group::Requirement && demanded.ends_with(ban.slot.as_str()))
         };
         bans(self, other) || bans(other, self)
     }

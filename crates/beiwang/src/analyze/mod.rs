@@ -29,6 +29,7 @@ use crate::{Analysis, Entity, EntityKind, Error, ErrorKind, Pii, Result, Setting
 use clause::Clause;
 use grammar::{Grammar, Role};
 use instructions::Instructions;
+pub(crate) use instructions::Weakness;
 use names::Names;
 use token::Token;
 use values::Values;

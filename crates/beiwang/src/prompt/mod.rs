@@ -1,6 +1,7 @@
 //! What the model sees: state in, memorandum out.
 
 pub(crate) mod budget;
+pub(crate) mod lint;
 mod escape;
 mod recall;
 mod render;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::cues::{Cue, Cued, Stop};
-use crate::Group;
 use crate::lexicon::{Gives, InstructionSpec, Match, Needs, Rule, Subject};
+use crate::{Effect, Group};
 
 /// How far a free-form core is searched for its end.
 const MAX_CORE_CHARS: usize = 80;
@@ -151,6 +151,7 @@ impl<'a> Reader<'a, '_> {
         let aimed = cues.has(Cue::REPLY | Cue::HEADING | Cue::DIRECTED);
         let free_form = found.rule.pattern.is_open_ended();
         let refused = [
+            spec.effect == Some(Effect::Set) && found.stance != Stance::Demand,
             // 我想用英文 is about the speaker.
             cues.has(Cue::WISH)
                 && !cues.has(Cue::YOU | Cue::REPLY | Cue::SPEAK)

@@ -2,34 +2,34 @@
 
 use std::ops::Range;
 
-use super::cues::{Cue, Cued};
+use super::cues::Cue;
+use super::reading::Reading;
+use super::weak::Weakness;
+use super::wording::Wording;
+use crate::analyze::Analyzer;
 use crate::analyze::check::FIXED_TIME;
 use crate::analyze::clause::Clause;
-use crate::analyze::{Analyzer, Parsed};
-use crate::{Effect, Group, Instruction, Result, Str};
+use crate::{Effect, Group, Instruction, Result};
+
+/// The rule name of a directive that no rule reads.
+const AS_WRITTEN: &str = "as-written";
 
 impl Analyzer {
     /// Reads text that is about replies whether or not it says so, and that holds for good.
     ///
-    /// Nothing is dropped: what no rule reads becomes a requirement, as it was written.
+    /// No order is dropped: what no rule reads becomes a requirement, as it was written but for its weak words.
     pub(crate) fn read_directive(&self, text: &str) -> Result<Vec<Instruction>> {
         let (message, _) = self.redact(text)?;
         let parsed = self.parse(&message, self.place(FIXED_TIME.parse()?)?);
-        let mut found = self.instructions.read_with(&parsed, Cue::DIRECTED | Cue::REPLY).instructions;
+        let wording = self.instructions.wording(&parsed);
+        let mut found = Reading::directions(wording, Cue::DIRECTED | Cue::REPLY).instructions;
         if found.is_empty() {
-            return Ok(as_written(&parsed, 0..parsed.text.len()).into_iter().collect());
+            return Ok(wording.as_written(0..parsed.text.len()).into_iter().collect());
         }
-        let cued = Cued { parsed: &parsed, table: &self.instructions.table };
-        let is_read = |clause: &Clause| {
-            let rest = cued.lead(clause.chars.clone(), Cue::NONE).last().map_or(0, |stop| stop.at)..clause.chars.end;
-            rest.filter(|&at| parsed.text.char_at(at).is_alphabetic()).all(|at| {
-                let at = parsed.text.span(at..at).start();
-                found.iter().any(|known| (known.span.start()..known.span.end()).contains(&at))
-            })
-        };
+        let is_read = |clause: &Clause| wording.is_covered(clause, &found) || wording.only_explains(clause);
         let runs = parsed.clauses.chunk_by(|a, b| a.sentence == b.sentence && is_read(a) == is_read(b));
         let unread = runs.filter(|run| !is_read(&run[0])).map(|run| run[0].chars.start..run[run.len() - 1].chars.end);
-        let unread: Vec<_> = unread.filter_map(|range| as_written(&parsed, range)).collect();
+        let unread: Vec<_> = unread.filter_map(|range| wording.as_written(range)).collect();
         found.extend(unread);
         found.sort_by_key(|instruction| instruction.span.start());
         found.iter_mut().for_each(|instruction| instruction.once = false);
@@ -37,18 +37,43 @@ impl Analyzer {
     }
 }
 
-fn as_written(parsed: &Parsed, range: Range<usize>) -> Option<Instruction> {
-    let words = parsed.text.said(range.clone()).split(|c: char| c.is_whitespace() || c.is_control());
-    let text = Str::from(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "));
-    (!text.is_empty()).then(|| Instruction {
-        group: Group::Requirement,
-        value: text.clone(),
-        effect: Effect::Set,
-        once: false,
-        text,
-        span: parsed.text.span(range.clone()),
-        rule: "as-written".into(),
-        slot: parsed.text.folded(range).trim().into(),
-        settles: false,
-    })
+impl Instruction {
+    /// Whether it is a directive that no rule reads.
+    pub(crate) fn is_as_written(&self) -> bool {
+        self.rule == AS_WRITTEN
+    }
+}
+
+impl Wording<'_> {
+    fn is_covered(&self, clause: &Clause, found: &[Instruction]) -> bool {
+        let text = self.cued.parsed.text;
+        let rest = self.cued.lead(clause.chars.clone(), Cue::NONE).last().map_or(0, |stop| stop.at)..clause.chars.end;
+        rest.filter(|&at| text.char_at(at).is_alphabetic()).all(|at| {
+            let at = text.span(at..at).start();
+            found.iter().any(|known| (known.span.start()..known.span.end()).contains(&at))
+        })
+    }
+
+    /// Whether the clause gives a reason and no order: 因为有合规风险.
+    fn only_explains(&self, clause: &Clause) -> bool {
+        let first = self.weak_words(clause.chars.clone()).next();
+        let orders = Cue::BAN | Cue::MUST | Cue::INSIST | Cue::POLITE | Cue::ONLY | Cue::VERB;
+        first.is_some_and(|(kind, word)| kind == Weakness::Reason && word.start == clause.chars.start)
+            && !self.cued.holds(clause.chars.clone(), orders)
+    }
+
+    fn as_written(&self, range: Range<usize>) -> Option<Instruction> {
+        let (source, text) = (self.cued.parsed.text, self.firm(range.clone()));
+        (!text.is_empty()).then(|| Instruction {
+            group: Group::Requirement,
+            value: text.clone(),
+            effect: Effect::Set,
+            once: false,
+            text,
+            span: source.span(range.clone()),
+            rule: AS_WRITTEN.into(),
+            slot: source.folded(range).trim().into(),
+            settles: false,
+        })
+    }
 }

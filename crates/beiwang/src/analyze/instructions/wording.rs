@@ -10,7 +10,7 @@ use super::direction::{Direction, Stance};
 use crate::analyze::rules::number;
 use crate::analyze::token::Pos;
 use crate::lexicon::{InstructionSpec, Subject, template_parts};
-use crate::text::{MASK, fold, fold_char};
+use crate::text::{MASK, fold};
 use crate::{Effect, Group, Instruction, Str};
 
 const MAX_VALUE_CHARS: usize = 48;
@@ -137,19 +137,9 @@ impl Wording<'_> {
         if is_quote && parsed.text.char_at(range.start) != '《' {
             range = range.start + 1..range.end - 1;
         }
-        let mut words = Str::default();
-        let mut at = range.start;
-        while at < range.end {
-            let weak = parsed.hits.longest(at, self.classes.lint_weak).filter(|hit| self.cued.is_whole(hit));
-            match (weak, parsed.text.char_at(at)) {
-                (_, MASK | '\n' | '【' | '】' | '[' | ']') => return None,
-                (Some(_), _) => {}
-                (None, ' ') => words.push(' '),
-                (None, _) => words.extend(parsed.text.said(at..at + 1).chars().filter(|&c| fold_char(c).is_some())),
-            }
-            at = weak.map_or(at + 1, |hit| hit.end);
-        }
-        Some(words.trim().into())
+        let is_fit =
+            !parsed.text.chars()[range.clone()].iter().any(|c| matches!(*c, MASK | '\n' | '【' | '】' | '[' | ']'));
+        is_fit.then(|| self.firm(range))
     }
 
     /// What a free-form ban or demand is about, whichever verb it was said with.

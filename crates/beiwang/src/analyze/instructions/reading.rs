@@ -1,0 +1,337 @@
+//! Walks the clauses of a message, and keeps the directions that are the user's own.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::Directions;
+use super::cues::{Cue, Cued, Stop};
+use super::direction::{Direction, Reader, Stance};
+use super::setting::{Setting, is_report, is_task};
+use super::wording::Wording;
+use crate::analyze::clause::{Clause, Mood};
+use crate::lexicon::{Gives, InstructionSpec, MAX_CLAUSE_CHARS, Needs, Rule, Subject};
+use crate::{Effect, Forget, Group, Scope};
+
+/// A message with more instructions than this is read no further for them.
+const MAX_INSTRUCTIONS: usize = 64;
+/// Fewer characters before a cue are its subject (周报以后用表格), not a remark of their own.
+const MIN_REMARK_CHARS: usize = 4;
+
+/// One message, as far as it has been read.
+pub(super) struct Reading<'a> {
+    cued: Cued<'a>,
+    wording: Wording<'a>,
+    found: Directions,
+    setting: Setting,
+    /// What holds for the whole message.
+    given: Cue,
+    /// What earlier words pass on to the rest of their sentence.
+    carried: Cue,
+    /// What a label such as 禁止： passes on to its line, or to the list under it.
+    heading: Cue,
+}
+
+impl<'a> Reading<'a> {
+    /// The directions of a whole message, for all of which `given` holds.
+    pub fn directions(wording: Wording<'a>, given: Cue) -> Directions {
+        let mut reading = Self {
+            cued: wording.cued,
+            wording,
+            found: Directions::default(),
+            setting: Setting::default(),
+            given,
+            carried: Cue::NONE,
+            heading: Cue::NONE,
+        };
+        let mut index = 0;
+        while index < wording.cued.parsed.clauses.len() && reading.found.instructions.len() < MAX_INSTRUCTIONS {
+            index += reading.clause(index);
+        }
+        reading.found
+    }
+
+    /// Reads the clause at `index`, and says how many clauses that took.
+    fn clause(&mut self, index: usize) -> usize {
+        let clauses = &self.cued.parsed.clauses;
+        let clause = &clauses[index];
+        if index > 0 && clauses[index - 1].sentence != clause.sentence {
+            self.start_sentence(&clauses[index - 1], clause);
+        }
+        if clause.chars.len() > MAX_CLAUSE_CHARS || self.setting.pasted {
+            return 1;
+        }
+        if let Some(next) = clauses.get(index + 1).filter(|next| self.may_join(clause, next)) {
+            let rules = self.rules(clause.chars.start..next.chars.end);
+            let joined = self.reader(&rules, next).read(clause.chars.start, self.inherited());
+            let crosses = |found: &Direction| found.core.range.end > next.chars.start && !self.is_loose(found);
+            if let Some(found) = joined.filter(crosses) {
+                let end = found.range.end;
+                self.accept(index, found);
+                self.scan(index + 1, end, &rules);
+                return 2;
+            }
+        }
+        if !self.lead_in(clause) {
+            let rules = self.rules(clause.chars.clone());
+            let start = self.under_condition(index, &rules).unwrap_or(clause.chars.start);
+            self.scan(index, start, &rules);
+            self.within_task(index, &rules);
+        }
+        1
+    }
+
+    fn start_sentence(&mut self, previous: &Clause, clause: &Clause) {
+        self.carried = self.carried.only(Cue::DIRECTED);
+        let text = self.cued.parsed.text;
+        let is_number = |clause: &Clause| text.chars()[clause.chars.clone()].iter().all(char::is_ascii_digit);
+        let is_item = self.cued.skip_bullet(clause.chars.clone()) > clause.chars.start || is_number(clause);
+        if !(is_item || is_number(previous) || previous.closer == ':') {
+            self.heading = Cue::NONE;
+        }
+    }
+
+    /// Takes in a clause that only leads in to the next: 从现在开始， or 禁止：.
+    fn lead_in(&mut self, clause: &Clause) -> bool {
+        let stops = self.cued.lead(clause.chars.clone(), Cue::NONE);
+        let Some(&Stop { cues, .. }) = stops.last().filter(|stop| stop.at == clause.chars.end) else { return false };
+        // 不要回答 is all lead-in words, but also a ban.
+        if cues.has(Cue::NEGATED | Cue::REVOKE) && clause.closer != ':' {
+            return false;
+        }
+        if clause.closer == ':' && cues.has(Cue::BAN | Cue::HEADING | Cue::REPLY) {
+            self.heading = cues.only(Cue::BAN | Cue::LASTING) | Cue::DIRECTED;
+            self.heading |= if cues.has(Cue::BAN | Cue::HEADING) { Cue::HEADING } else { Cue::NONE };
+        }
+        self.carried |= cues.only(Cue::FOR_GOOD | Cue::ONCE | Cue::REPLY | Cue::YOU | Cue::POLITE | Cue::INSIST);
+        true
+    }
+
+    /// Whether a rule may read across the pause: 语言：中文, or 我的预算，忘掉吧.
+    fn may_join(&self, clause: &Clause, next: &Clause) -> bool {
+        let (hits, classes) = (self.cued.parsed.hits, self.wording.classes);
+        let forgets = [classes.forget_verb, classes.forget_erase]
+            .into_iter()
+            .any(|class| hits.any(class) && hits.within(next.chars.clone()).iter().any(|hit| hit.word.is(class)));
+        let continues = self.cued.word(next.chars.clone(), Cue::AGAIN).is_some();
+        clause.sentence == next.sentence && (clause.closer == ':' || forgets || continues)
+    }
+
+    /// Whether the rule would match almost anything, and so cannot be trusted across a pause.
+    fn is_loose(&self, found: &Direction) -> bool {
+        let marks = |name| {
+            found.core.get(name).is_some_and(|range| self.cued.parsed.text.folded(range).contains([':', ',', ' ']))
+        };
+        match &found.rule.gives {
+            Gives::Instruction(spec) => {
+                matches!(spec.needs, Needs::Standing | Needs::Replies)
+                    || spec.group != Group::Requirement
+                        && marks("value")
+                        && !self.cued.parsed.text.folded(found.core.range.clone()).is_ascii()
+            }
+            _ => marks("target"),
+        }
+    }
+
+    fn rules(&self, chars: Range<usize>) -> SmallVec<[&'a Rule; 16]> {
+        let parsed = self.cued.parsed;
+        parsed.lexicon.triggered(parsed.hits, chars).filter(|rule| !matches!(rule.gives, Gives::Fact(_))).collect()
+    }
+
+    fn reader<'r>(&self, rules: &'r [&'a Rule], clause: &Clause) -> Reader<'a, 'r> {
+        Reader { cued: self.cued, rules, end: clause.chars.end, asked: clause.closer == '?', peeking: false }
+    }
+
+    fn inherited(&self) -> Cue {
+        self.given | self.carried | self.heading
+    }
+
+    /// Reads a direction that says when it holds, as in 写代码的时候别加注释, and gives its end.
+    fn under_condition(&mut self, index: usize, rules: &[&'a Rule]) -> Option<usize> {
+        let (cued, clause) = (self.cued, &self.cued.parsed.clauses[index]);
+        let mut hits = cued.parsed.hits.within(clause.chars.clone()).iter();
+        let when = hits.find(|hit| cued.of(hit).has(Cue::WHEN) && cued.is_whole(hit))?;
+        let lead = cued.lead(clause.chars.start..when.start, self.inherited());
+        let last = lead.last().filter(|stop| stop.at < when.start && !stop.cues.has(Cue::NEGATED))?;
+        let condition =
+            lead.iter().rfind(|stop| stop.cues.only(Cue::REPLY) == lead[0].cues.only(Cue::REPLY))?.at..when.end;
+        let found = self.reader(rules, clause).read(when.end, last.cues).filter(|found| !found.in_task)?;
+        if is_report(cued, condition.clone()) {
+            return None;
+        }
+        let end = found.range.end;
+        self.setting.reach(cued, index);
+        self.setting.condition = Some(condition);
+        self.accept(index, Direction { range: clause.chars.start..end, ..found }).then_some(end)
+    }
+
+    /// Reads the directions of a clause from `start` on. With no punctuation, it may hold several.
+    fn scan(&mut self, index: usize, start: usize, rules: &[&'a Rule]) {
+        let clause = &self.cued.parsed.clauses[index];
+        let reader = self.reader(rules, clause);
+        let mut next = Stop { at: start, cues: Cue::NONE };
+        while next.at < clause.chars.end {
+            let found =
+                reader.read(next.at, self.inherited() | next.cues).or_else(|| self.after_remark(&reader, next.at));
+            let Some(found) = found else { return };
+            next = reader.after(&found);
+            let in_task = found.in_task;
+            if !self.accept(index, found) || in_task {
+                self.setting.task |= in_task;
+                return;
+            }
+        }
+    }
+
+    /// A direction that follows some other remark with no pause: 我英文不好你用中文回答吧.
+    fn after_remark(&self, reader: &Reader<'a, '_>, start: usize) -> Option<Direction<'a>> {
+        let cued = self.cued;
+        let hits = cued.parsed.hits.within((start + MIN_REMARK_CHARS - 1).min(reader.end)..reader.end).iter();
+        let mut openers =
+            hits.filter(|hit| cued.of(hit).has(Cue::FRESH | Cue::YOU) && cued.parsed.is_boundary(hit.start));
+        openers.find_map(|hit| {
+            let (found, remark) = (reader.read(hit.start, Cue::NONE)?, start..hit.start);
+            let last = cued.ending(remark.clone());
+            let finished = last.has(Cue::CHANGE | Cue::PARTICLE | Cue::FEEDBACK);
+            let opening =
+                cued.lead(hit.start..found.core.range.start, Cue::NONE).last().map_or(Cue::NONE, |stop| stop.cues);
+            let is_addressed = cued.of(hit).has(Cue::YOU | Cue::POLITE) && !found.in_task
+                || opening.has(Cue::LASTING)
+                    && (found.cues.has(Cue::YOU | Cue::REPLY)
+                        || cued
+                            .word(found.core.range.clone(), Cue::OPENER)
+                            .is_some_and(|word| word.at > found.core.range.start + 1));
+            let is_apart = finished
+                || is_addressed
+                    && remark.len() >= MIN_REMARK_CHARS
+                    && !last.has(Cue::REPORT | Cue::OTHER | Cue::MUST | Cue::WISH);
+            let is_governed = is_report(cued, remark.clone())
+                || !finished && cued.holds(remark.clone(), Cue::WH | Cue::CONDITION)
+                || !last.has(Cue::CHANGE | Cue::PARTICLE)
+                    && cued.lead(remark, Cue::NONE).iter().any(|stop| stop.cues.has(Cue::NEGATED | Cue::COMPLAINT));
+            (is_apart && !is_governed).then_some(found)
+        })
+    }
+
+    /// Reads what a task says of its own answer: 写一篇800字的作文.
+    fn within_task(&mut self, index: usize, rules: &[&'a Rule]) {
+        let clause = &self.cued.parsed.clauses[index];
+        let unread =
+            self.found.claimed.last().map_or(0, |claimed| claimed.end).max(clause.chars.start)..clause.chars.end;
+        let found = rules.iter().find_map(|&rule| {
+            let Gives::Instruction(InstructionSpec { needs: Needs::Task, .. }) = rule.gives else { return None };
+            let core = rule.pattern.find(self.cued.parsed, unread.clone())?;
+            Some(Direction {
+                rule,
+                range: core.range.clone(),
+                core,
+                cues: Cue::NONE,
+                stance: Stance::Demand,
+                in_task: true,
+            })
+        });
+        if let Some(found) = found {
+            self.setting.reach(self.cued, index);
+            if self.setting.task || is_task(self.cued, clause) {
+                self.accept(index, found);
+                self.setting.task = true;
+            }
+        }
+    }
+
+    /// Keeps `found`, unless the clauses before it show that it is not the user's own order.
+    fn accept(&mut self, index: usize, found: Direction<'a>) -> bool {
+        self.setting.reach(self.cued, index);
+        let is_hearsay = self.setting.reported || self.cued.parsed.clauses[index].mood == Mood::Hearsay;
+        let to_you = found.cues.has(Cue::YOU | Cue::POLITE) || self.cued.holds(found.core.range.clone(), Cue::YOU);
+        let starts_report = index > 0 && {
+            let before = self.cued.parsed.clauses[index - 1].chars.end;
+            self.cued.word(before - 1..before, Cue::REPORT).is_some()
+        };
+        if self.setting.pasted || is_hearsay && (!to_you || starts_report) {
+            return false;
+        }
+        let kept = match &found.rule.gives {
+            Gives::Instruction(spec) => self.keep_instruction(index, spec, &found),
+            Gives::Forget(spec) if self.setting.condition.is_none() => {
+                self.wording.forget(spec, &found).map(|forget| self.keep_forget(forget, &found))
+            }
+            _ => None,
+        };
+        if kept.is_some() && !found.in_task {
+            self.setting.skip(index);
+            let duration = found.cues.only(Cue::LASTING | Cue::ONCE);
+            self.carried = duration | Cue::DIRECTED;
+        }
+        kept.is_some()
+    }
+
+    fn keep_instruction(&mut self, index: usize, spec: &InstructionSpec, found: &Direction) -> Option<()> {
+        let cues = found.cues;
+        let aimed = cues.has(Cue::REPLY | Cue::SPEAK | Cue::YOU | Cue::HEADING | Cue::FOR_GOOD | Cue::ONCE);
+        let could_be_story = spec.needs != Needs::Nothing && spec.needs != Needs::Task && spec.effect.is_none();
+        let is_explicit = spec.needs == Needs::Standing && found.stance != Stance::Demand;
+        if could_be_story
+            && self.setting.story
+            && !(aimed || is_explicit || self.setting.task || self.setting.condition.is_some() || self.has_role())
+        {
+            return None;
+        }
+        let is_own_habit = |condition: &Range<usize>| self.cued.parsed.text.char_at(condition.start) == '我';
+        if self.setting.condition.as_ref().is_some_and(is_own_habit) && !aimed && found.stance == Stance::Demand {
+            return None;
+        }
+        let once = self.is_once(index, spec, found);
+        let mut instruction = self.wording.instruction(spec, found, once)?;
+        if let Some(condition) = self.setting.condition.clone().filter(|_| !once && spec.group != Group::Role) {
+            instruction = self.wording.conditional(condition, instruction)?;
+        }
+        // A demand for one turn is also a request, which may state what is wanted.
+        if !(once && instruction.group == Group::Requirement) {
+            self.found.claimed.push(found.range.clone());
+        }
+        self.found.instructions.push(instruction);
+        Some(())
+    }
+
+    fn is_once(&self, index: usize, spec: &InstructionSpec, found: &Direction) -> bool {
+        let said = self.cued.lead(found.range.start..found.core.range.start, Cue::NONE);
+        let own = said.last().map_or(Cue::NONE, |stop| stop.cues)
+            | self.cued.tail(found.core.range.end..found.range.end).cues;
+        let duration = if own.has(Cue::FOR_GOOD | Cue::ONCE) { own } else { found.cues };
+        if duration.has(Cue::FOR_GOOD | Cue::ONCE) {
+            return !duration.has(Cue::FOR_GOOD);
+        }
+        if matches!(spec.group, Group::Role | Group::Address) || found.cues.has(Cue::REVOKE) {
+            return false;
+        }
+        let clauses = &self.cued.parsed.clauses;
+        let task_follows = || {
+            let next = clauses.get(index + 1).filter(|next| next.sentence == clauses[index].sentence);
+            let general = found.cues.has(Cue::REPLY | Cue::DIRECTED) || spec.needs != Needs::Context;
+            next.is_some_and(|next| is_task(self.cued, next) && !general || clauses[index].closer == ':')
+        };
+        let for_now = found.cues.has(Cue::NOW) && found.stance == Stance::Demand && spec.needs == Needs::Standing;
+        found.in_task
+            || for_now
+            || self.setting.task && !self.has_role()
+            || task_follows() && found.core.range.end <= clauses[index].chars.end
+    }
+
+    /// Whether the message has set a role, so that its other sentences describe that role.
+    fn has_role(&self) -> bool {
+        self.found.instructions.iter().any(|known| (known.group, known.effect) == (Group::Role, Effect::Set))
+    }
+
+    /// One message carries one request, so several are merged into one that covers them.
+    fn keep_forget(&mut self, mut forget: Forget, found: &Direction) {
+        self.found.claimed.push(found.range.clone());
+        let reach = |forget: &Forget| (forget.whole_user, forget.scope == Scope::All, forget.scope == Scope::Matching);
+        match self.found.forget.take() {
+            Some(earlier) if reach(&earlier) > reach(&forget) => forget = earlier,
+            Some(earlier) => forget.terms.extend(earlier.terms),
+            None => {}
+        }
+        self.found.forget = Some(forget);
+    }
+}
