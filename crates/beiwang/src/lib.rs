@@ -4,6 +4,8 @@
 
 mod analysis;
 mod analyze;
+#[doc(hidden)]
+pub mod call;
 mod error;
 mod lexicon;
 mod privacy;

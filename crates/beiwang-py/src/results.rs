@@ -1,0 +1,33 @@
+//! Results that stay in Rust until a field is asked for. `beiwang._record.Record` reads them.
+
+use pyo3::prelude::*;
+use pythonize::pythonize;
+
+#[pyclass(frozen, module = "beiwang._native")]
+pub struct Analysis(pub beiwang::Analysis);
+
+#[pymethods]
+impl Analysis {
+    fn get<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        let analysis = &self.0;
+        Ok(match name {
+            "redacted" => pythonize(py, &analysis.redacted),
+            "pii" => pythonize(py, &analysis.pii),
+            "entities" => pythonize(py, &analysis.entities),
+            "facts" => pythonize(py, &analysis.facts),
+            "instructions" => pythonize(py, &analysis.instructions),
+            "topics" => pythonize(py, &analysis.topics),
+            "forget" => pythonize(py, &analysis.forget),
+            "intent" => pythonize(py, &analysis.intent),
+            _ => return self.fields(py)?.get_item(name),
+        }?)
+    }
+
+    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.0)?)
+    }
+
+    fn to_html(&self) -> String {
+        self.0.to_html()
+    }
+}
