@@ -25,6 +25,7 @@ pub const CORE: &[Pack] = packs![
     "grammar",
     "actions",
     "everyday",
+    "things",
     "instructions",
     "forgetting",
     "lint",

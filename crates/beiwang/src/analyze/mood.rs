@@ -89,6 +89,7 @@ impl View<'_> {
                 self.word(opening).contains(['但', '过', '可', '另', '对']) || mood == Mood::Hearsay
             }
             (Role::Speaker | Role::Please | Role::Benefit | Role::Want, Mood::Hearsay) => true,
+            (_, Mood::Hearsay) => self.roles.windows(2).any(|pair| pair == [Role::Benefit, Role::Speaker]),
             _ => false,
         }
     }

@@ -22,6 +22,8 @@ const LEXICON_WORD: u32 = 8;
 const DICTIONARY_WORD: u32 = 10;
 const FRAGMENT: u32 = 16;
 const NEW_BOUNDARY: u32 = 3;
+/// For a dictionary word that may hide a negator: 没收|到 would invert 没|收到.
+const NEGATIVE_ONSET: u32 = 2;
 
 #[derive(Clone, Copy)]
 struct Step {
@@ -84,7 +86,9 @@ fn cut<'l>(text: &Text, hits: &Hits<'l>, run: Range<usize>, steps: &mut Vec<Step
                 (step.cost, step.from) = (total, from as u32);
             }
         };
-        reach(word_end as usize, if word_start as usize == from { DICTIONARY_WORD } else { FRAGMENT });
+        let hides = word_end > word_start + 1 && matches!(text.char_at(run.start + from), '不' | '没' | '别' | '未');
+        let whole = DICTIONARY_WORD + if hides { NEGATIVE_ONSET } else { 0 };
+        reach(word_end as usize, if word_start as usize == from { whole } else { FRAGMENT });
         if pos != Pos::Latin {
             reach(from + 1, FRAGMENT);
         }

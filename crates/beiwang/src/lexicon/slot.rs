@@ -69,6 +69,8 @@ pub(crate) enum Object {
     Thing,
     /// A noun phrase, or nothing: 退款.
     Optional,
+    /// A name, which may hold any word: 吃京味爆肚.
+    Name,
     /// A thing or a doing: 喜欢吃辣.
     Activity,
     /// The rest of the clause: 提醒我交房租.

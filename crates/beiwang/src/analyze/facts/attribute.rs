@@ -6,6 +6,7 @@ use super::frame::{Frame, Marker};
 use crate::analysis::Change;
 use crate::analyze::grammar::{Role, SlotId};
 use crate::analyze::token::Pos;
+use crate::lexicon::slot::Object;
 
 impl Reader<'_> {
     /// 预算五千, 生日是5月20号, 套餐改成59元的.
@@ -50,8 +51,30 @@ impl Reader<'_> {
         if self.role(end) == Role::De && self.role(end + 1).is_nominal() && !self.seeking && verb.is_empty() {
             return None;
         }
+        let corrected =
+            self.parsed.roles[end..].iter().find(|role| !matches!(role, Role::Mark | Role::Space | Role::Particle));
+        if own.negators == 1 && matches!(corrected, Some(Role::Copula | Role::Connective)) {
+            // 预算不是五百，是八百
+            self.dangling = Some((owner..at + 1, frame.subject.clone()));
+        }
         self.fill(id, owner..at + 1, verb, &values, &own);
+        if self.role(end) != Role::Copula {
+            return Some(end);
+        }
+        let clause = std::mem::replace(&mut self.run.start, end);
+        let end = self.dangling_value().unwrap_or(end);
+        self.run.start = clause;
         Some(end)
+    }
+
+    /// Whether the word at `at` is an attribute of what is looked for: 评分, 人均.
+    pub(super) fn is_requirement(&self, at: usize) -> bool {
+        self.sense(at).and_then(|sense| sense.attribute).is_some_and(|slot| self.slot(slot).spec.requirement)
+    }
+
+    /// 免费 is a price, though no number.
+    pub(super) fn is_free(&self, at: usize) -> bool {
+        self.is(at, self.grammar.classes.free)
     }
 
     fn value_follows(&self, at: usize, id: SlotId) -> bool {
@@ -65,7 +88,9 @@ impl Reader<'_> {
         let is_number = token.pos == Pos::Latin && self.folded(start).starts_with(|c: char| c.is_ascii_digit());
         let is_value = self.role(start).is_value()
             && (expects != Some(crate::EntityKind::Time)) == (self.role(start) == Role::Amount);
-        if is_value && (expects.is_some() || self.role(start + 1) != Role::Noun) || is_number && expects.is_some() {
+        if is_value && (expects.is_some() || self.role(start + 1) != Role::Noun)
+            || (is_number || self.is_free(start)) && expects.is_some()
+        {
             let mut end = start + 1;
             // 150/95, 1米75
             while self.role(end) == Role::Amount
@@ -76,7 +101,9 @@ impl Reader<'_> {
             }
             return Some([Phrase::bare(start..end)].into_iter().collect());
         }
-        let plain_name = matches!(self.role(start), Role::Place | Role::Person | Role::Term) || token.pos == Pos::Latin;
+        let is_a_kind = self.role(start) == Role::Term
+            && !self.term_slots(&(start..start + 1)).any(|slot| self.slot(slot).takes(Object::Owner));
+        let plain_name = matches!(self.role(start), Role::Place | Role::Person) || is_a_kind || token.pos == Pos::Latin;
         let (mut phrases, _) = self.phrases(start);
         phrases.retain(|phrase| !self.is_vague(phrase));
         for phrase in phrases.iter_mut().filter(|phrase| phrase.head.is_empty()) {
@@ -108,8 +135,9 @@ impl Reader<'_> {
     pub(super) fn dangling_value(&mut self) -> Option<usize> {
         let (attribute, subject) = self.dangling.take()?;
         let id = self.sense(attribute.end - 1)?.attribute?;
-        let labelled = self.folded(attribute.end) == ":";
-        let start = self.skip(self.run.start, |role| matches!(role, Role::Adverb | Role::Copula));
+        let start = self.skip(self.run.start, |role| matches!(role, Role::Adverb | Role::Copula | Role::Connective));
+        let labelled =
+            self.folded(attribute.end) == ":" || start > self.run.start && self.folded(start - 1).ends_with('是');
         let values = self.attribute_values(start, id, labelled).filter(|values| !values.is_empty())?;
         self.fill(id, attribute.clone(), start..start, &values, &Frame { subject, ..Frame::at(attribute.start) });
         Some(values.last()?.words.end)
@@ -187,7 +215,7 @@ impl Reader<'_> {
                 self.keep(Draft { shape: Shape::Owned(topic.start..end), object: Phrase::bare(topic), ..draft });
             }
         } else if self.seeking && frame.subject.is_none() {
-            self.requirements(frame.topic.start..end, frame);
+            self.requirements(frame.topic.start..end);
         } else if !names_nothing && (self.is_owned(frame) || is_reference || arranged) {
             if let Some(draft) = self.draft(frame, state, at..at, end, "clause.property") {
                 let object = Phrase::bare(self.after_determiners(start).min(end - 1)..end);

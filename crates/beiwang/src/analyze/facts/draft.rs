@@ -69,6 +69,8 @@ pub(super) enum Shape {
     Said(Run),
     /// The same, of something that the subject owns.
     Owned(Run),
+    /// The same, of something that need not be the subject's: 说快递还没到.
+    Reported(Run),
 }
 
 #[derive(Clone, Debug)]

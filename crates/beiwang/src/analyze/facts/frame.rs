@@ -78,6 +78,9 @@ impl Reader<'_> {
         self.run = run.clone();
         let mut frame = Frame::at(run.start);
         let mut at = self.dangling_value().unwrap_or(run.start);
+        if self.seeking && at == run.start && self.further_demands() {
+            return;
+        }
         let matches = self.rule_matches();
         let drafted = self.drafts.len();
         while at < run.end {
@@ -128,6 +131,14 @@ impl Reader<'_> {
             }
             // 是 for emphasis. Denied, it denies what follows: 不是想退货.
             Role::Adverb | Role::Copula => {}
+            // The time in 上周买的衣服 is the buying's, and no later verb's.
+            Role::Time
+                if self.role(next).is_verbal()
+                    && self.serves_as_noun(next, frame)
+                    && self.role(next + 1) == Role::De =>
+            {
+                frame.extend_topic(at)
+            }
             Role::Time | Role::Amount if !frame.in_topic(at) || self.role(next) != Role::De => frame.values.push(at),
             Role::Causative | Role::Unsure | Role::Interrogative => return self.run.end,
             Role::Chat | Role::Say | Role::Opinion | Role::Mask | Role::Particle => {

@@ -67,11 +67,13 @@ impl Reader<'_> {
                     self.write(target.clone(), &mut line);
                 }
             }
-            Shape::Said(words) | Shape::Owned(words) => {
+            Shape::Said(words) | Shape::Owned(words) | Shape::Reported(words) => {
                 written = words.clone();
                 self.write_values(draft, |at| at < words.start, &mut line);
                 if draft.slot == self.grammar.builtin.require {
                     line.push_str("要求");
+                } else if matches!(draft.shape, Shape::Reported(_)) {
+                    line.push('说');
                 } else if matches!(draft.shape, Shape::Owned(_)) || self.role_anywhere(words.start) == Role::Kin {
                     line.push('的');
                 }
@@ -151,7 +153,7 @@ impl Reader<'_> {
         let holds_the_denial = draft.negated && draft.stance.negator.is_none_or(|at| verb.contains(&at));
         let is_kept = |at: usize| {
             !matches!(self.folded(at), "一下" | "下" | "一下子")
-                && !(draft.negated && !holds_the_denial && self.folded(at) == "了")
+                && !((draft.negated && !holds_the_denial || draft.stance.requested) && self.folded(at) == "了")
         };
         match self.slot(draft.slot).spec.say.as_ref().filter(|_| !holds_the_denial) {
             Some(say) => {
@@ -190,6 +192,9 @@ impl Reader<'_> {
                 (Pos::Entity(_, index), Role::Time) => self.parsed.entities[index as usize].entity.write_absolute(line),
                 (_, Role::Speaker) if at + 1 < run.end && self.role_anywhere(at + 1) == Role::Kin => {}
                 (_, Role::Speaker) if self.folded(at) != "自己" => line.push_str(SPEAKER),
+                (_, Role::Kin) if token.len() == 1 => {
+                    line.push_str(token.value(self.grammar.classes.full_form).unwrap_or_default())
+                }
                 (_, Role::Space) => line.push(' '),
                 _ => line.push_str(self.parsed.text.said(token.range())),
             }

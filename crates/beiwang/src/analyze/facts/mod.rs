@@ -4,6 +4,7 @@
 //! frame; the predicate turns the frame into drafts; and each draft is worded as a [`Fact`].
 
 mod attribute;
+mod description;
 mod draft;
 mod frame;
 mod line;
@@ -11,6 +12,7 @@ mod phrase;
 mod predicate;
 mod question;
 mod reply;
+mod report;
 mod requirement;
 mod term;
 mod verb;
@@ -33,13 +35,19 @@ const MAX_CLAUSE_TOKENS: usize = 64;
 /// The facts that a user's message states, outside the `claimed` characters.
 pub(super) fn stated(parsed: &Parsed, claimed: &[Range<usize>]) -> Vec<Fact> {
     let mut reader = Reader::new(parsed, Role::Speaker);
-    for clause in &parsed.clauses {
+    let mut claimed = claimed.to_vec();
+    claimed.sort_unstable_by_key(|range| range.start);
+    let mut claimed = claimed.iter().peekable();
+    let mut clauses = parsed.clauses.as_slice();
+    while let [clause, following @ ..] = clauses {
+        let joined = reader.continuations(clause, following);
+        let end = clauses[joined].tokens.end;
+        clauses = &following[joined..];
         let (mut start, mut index) = (clause.tokens.start, clause.tokens.start);
-        let overlapping =
-            claimed.iter().filter(|range| range.start < clause.chars.end && clause.chars.start < range.end);
-        let overlapping: smallvec::SmallVec<[_; 2]> = overlapping.collect();
-        while index < clause.tokens.end {
-            if overlapping.iter().any(|range| range.contains(&parsed.tokens[index].start)) {
+        while index < end {
+            let at = parsed.tokens[index].start;
+            while claimed.next_if(|range| range.end <= at).is_some() {}
+            if claimed.peek().is_some_and(|range| range.start <= at) {
                 reader.read(clause, start..index);
                 start = index + 1;
             } else if index - start == MAX_CLAUSE_TOKENS {
@@ -72,6 +80,8 @@ struct Reader<'p> {
     seeking: bool,
     /// A value was just denied (不是周二), so the next one corrects it.
     correcting: bool,
+    /// The clause being read has given a value to an earlier fact.
+    lent: bool,
     /// An attribute that ended the last clause, and waits for its value.
     dangling: Option<(Run, Option<Who>)>,
 }
@@ -90,6 +100,7 @@ impl<'p> Reader<'p> {
             mentioned: None,
             seeking: false,
             correcting: false,
+            lent: false,
             dangling: None,
         }
     }
@@ -100,7 +111,14 @@ impl<'p> Reader<'p> {
         }
         self.sentence = clause.sentence;
         match clause.mood {
-            Mood::Plain => self.statement(run),
+            Mood::Plain => {
+                let drafted = self.drafts.len();
+                self.lent = false;
+                self.statement(run);
+                if self.drafts.len() == drafted && !self.lent && self.dangling.is_none() {
+                    self.report();
+                }
+            }
             Mood::Question => self.question(run),
             Mood::Hypothetical | Mood::Hearsay => self.dangling = None,
         }
@@ -148,6 +166,10 @@ impl<'p> Reader<'p> {
 
     fn folded(&self, at: usize) -> &'p str {
         self.parsed.tokens.get(at).map_or("", |token| self.parsed.text.folded(token.range()))
+    }
+
+    fn is_latin(&self, at: usize) -> bool {
+        self.run.contains(&at) && self.parsed.tokens[at].pos == super::token::Pos::Latin
     }
 
     fn len(&self, at: usize) -> usize {

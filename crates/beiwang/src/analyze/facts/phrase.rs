@@ -10,12 +10,49 @@ use crate::lexicon::slot::Object;
 
 pub(super) type Phrases = SmallVec<[Phrase; 2]>;
 
+const MAX_NAME_CHARS: usize = 8;
+
 impl Reader<'_> {
     /// The phrases listed from `start` on, and the position after the last.
     pub(super) fn phrases(&self, start: usize) -> (Phrases, usize) {
+        self.list(start, Self::phrase)
+    }
+
+    /// The same, where each may be a name that the dictionary has cut into verbs and numbers.
+    pub(super) fn names(&self, start: usize) -> (Phrases, usize) {
+        self.list(start, Self::name)
+    }
+
+    fn name(&self, start: usize) -> Option<Phrase> {
+        let phrase = self.phrase(start);
+        let first = phrase.as_ref().map_or_else(|| self.after_determiners(start), |phrase| phrase.head.start);
+        let is_part = |at: &usize| match self.role(*at) {
+            Role::Noun | Role::Place | Role::Person | Role::Adjective | Role::UnlistedVerb => true,
+            Role::Verb | Role::Term => {
+                self.len(*at) == 1
+                    && self
+                        .verb_slot(*at)
+                        .is_none_or(|slot| !self.slot(slot).spec.task && !self.slot(slot).spec.lasting)
+            }
+            Role::Amount => *at > first && self.role(at + 1) == Role::Noun,
+            _ => false,
+        };
+        let end = (first..self.run.end).find(|at| !is_part(at)).unwrap_or(self.run.end);
+        let is_bounded = self.role(end).is_final() || matches!(self.role(end), Role::Coordinator | Role::Determiner);
+        if end <= first + 1
+            || !is_bounded
+            || self.chars(&(first..end)).len() > MAX_NAME_CHARS
+            || self.is_loose_end(end - 1)
+        {
+            return phrase;
+        }
+        Some(Phrase { words: phrase.map_or(first, |phrase| phrase.words.start)..end, head: first..end })
+    }
+
+    fn list(&self, start: usize, item: fn(&Self, usize) -> Option<Phrase>) -> (Phrases, usize) {
         let mut found = Phrases::new();
         let (mut at, mut end) = (start, start);
-        while let Some(phrase) = self.phrase(at) {
+        while let Some(phrase) = item(self, at) {
             end = phrase.words.end;
             found.push(phrase);
             let joint = self.skip(end, |role| matches!(role, Role::Particle | Role::Space));
@@ -164,14 +201,15 @@ impl Reader<'_> {
         match self.role(at) {
             Role::Space => true,
             Role::Mark => !matches!(self.folded(at), ")" | "+" | "#"),
-            Role::Adjective => self.len(at) > 1 || self.folded(at) == "好",
+            Role::Adjective => {
+                self.is(at, self.grammar.classes.praise) || self.len(at) > 1 && self.is(at, self.grammar.classes.flaw)
+            }
             _ => false,
         }
     }
 
     fn continues_noun(&self, first: usize, at: usize) -> bool {
         let next = self.role(at + 1);
-        let latin = |at: usize| self.run.contains(&at) && self.parsed.tokens[at].pos == Pos::Latin;
         match self.role(at) {
             Role::Noun | Role::Place | Role::Adjective => true,
             Role::Kin | Role::Person => at == first || next != Role::Verb,
@@ -179,7 +217,7 @@ impl Reader<'_> {
             Role::Attribute => {
                 at == first && !next.is_value() || !next.is_value() && next != Role::Copula && next != Role::Adverb
             }
-            Role::Space => at > first && latin(at - 1) && latin(at + 1),
+            Role::Space => at > first && self.is_latin(at - 1) && self.is_latin(at + 1),
             Role::Mark => {
                 at > first && matches!(self.folded(at), "-" | "+" | "." | "/" | "·" | "#" | "&" | "(" | ")" | "_")
             }
@@ -194,7 +232,7 @@ impl Reader<'_> {
                     && !spec.stative
                     && self.role(at - 1) != Role::Place
                     && (self.len(at) > 1 || self.len(at - 1) == 1);
-                self.len(at) > 1 && names_a_service || compounds
+                self.len(at) > 1 && (names_a_service || self.role(at - 1).is_verbal() && next.is_final()) || compounds
             }
             // A word of one character may be a piece of a name that the dictionary lacks: 抓炒里脊.
             Role::Adverb | Role::Determiner => {
@@ -237,7 +275,10 @@ impl Reader<'_> {
         let empty = phrase.head.clone().all(|at| {
             self.is(at, classes.vague)
                 || self.is(at, classes.locative)
+                || self.is(at, classes.praise)
+                || self.is(at, classes.measure)
                 || self.parsed.tokens[at].pos == Pos::Pronoun
+                || self.parsed.tokens[at].pos == Pos::Numeral && self.len(at) == 1
                 || self.role(at) == Role::Mark
         });
         let describes =

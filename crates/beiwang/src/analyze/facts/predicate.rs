@@ -54,7 +54,7 @@ impl<'p> Reader<'p> {
     }
 
     /// Whether the verb at `at` is part of a noun phrase: 买的衣服, 预约时间, 自动续费取消掉.
-    fn serves_as_noun(&self, at: usize, frame: &Frame) -> bool {
+    pub(super) fn serves_as_noun(&self, at: usize, frame: &Frame) -> bool {
         let next = self.skip(at + 1, |role| role == Role::Aspect);
         if self.role(next) == Role::De {
             // 我用的是… and 选的理科 only stress their object.
@@ -86,10 +86,10 @@ impl<'p> Reader<'p> {
     pub(super) fn after_predicate(&self, frame: &Frame, next: usize) -> Frame {
         let mut following = frame.following(next);
         // What one goes somewhere to do shares the wish and the denial: 不想去餐馆吃火锅.
-        let goes = self
-            .drafts
-            .last()
-            .is_some_and(|last| last.tokens.end == next && self.slot(last.slot).takes(Object::Destination));
+        let is_the_purpose = self.verb_slot(next).is_some_and(|slot| self.slot(slot).takes(Object::Name));
+        let goes = self.seeking && is_the_purpose && self.wishes(frame)
+            || (self.drafts.last())
+                .is_some_and(|last| last.tokens.end == next && self.slot(last.slot).takes(Object::Destination));
         if goes && self.role(next) == Role::Verb && frame.negators == 0 {
             following.stance.modal = frame.stance.modal;
             following.serial = false;
@@ -148,7 +148,8 @@ impl<'p> Reader<'p> {
     }
 
     pub(super) fn keep(&mut self, draft: Draft<'p>) {
-        self.seeking |= self.slot(draft.slot).spec.seeks && !draft.negated;
+        let done = self.holds(draft.verb.clone(), |role| role == Role::Aspect) && !draft.stance.requested;
+        self.seeking |= self.slot(draft.slot).spec.seeks && !draft.negated && !done;
         self.drafted_in = Some(self.sentence);
         self.drafts.push(draft);
     }

@@ -30,14 +30,16 @@ impl Reader<'_> {
         } else if frame.subject.is_some() && !frame.serial || frame.marker != Marker::None {
             self.whereabouts(frame, last);
         } else if frame.topic.is_empty() && frame.negators == 0 {
-            self.lend_values(rest);
+            self.lend_values(rest.clone());
+            if !self.lent && self.seeking && self.role(last) == Role::Amount && self.drafts.len() == drafted {
+                self.requirements(last..last + 1);
+            }
         } else if (self.seeking || self.wishes(frame))
             && (describes || is_listed && self.drafts.len() == drafted && !frame.topic.is_empty())
         {
             self.requirements(
                 self.skip(frame.start, |role| !content(role) || matches!(role, Role::Want | Role::Connective))
                     ..last + 1,
-                frame,
             );
         }
     }
@@ -73,14 +75,18 @@ impl Reader<'_> {
             if matches!(last.shape, Shape::Verbal) && last.values.len() < 4 {
                 last.tokens.end = last.tokens.end.max(values[values.len() - 1] + 1);
                 last.values.extend(values);
+                self.lent = true;
             }
         }
     }
 
     /// A draft for each demand in `run` on what is being looked for.
-    pub(super) fn requirements(&mut self, run: Run, frame: &Frame) {
-        let frame = Frame { subject: Some(Who::Speaker), ..Frame::at(frame.start) };
+    pub(super) fn requirements(&mut self, run: Run) {
         for demand in self.demands(run) {
+            let frame = Frame { subject: Some(Who::Speaker), ..Frame::at(demand.start) };
+            if self.required_attribute(&demand, &frame) {
+                continue;
+            }
             if let Some(draft) = self.draft(
                 &frame,
                 self.grammar.builtin.require,
@@ -97,6 +103,18 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads a demand such as 人均100以内 as an attribute, so that a later figure replaces it.
+    fn required_attribute(&mut self, demand: &Run, frame: &Frame) -> bool {
+        let clause = std::mem::replace(&mut self.run, demand.clone());
+        let drafted = self.drafts.len();
+        let end = self.is_requirement(demand.start).then(|| self.attribute(demand.start, &mut frame.clone())).flatten();
+        (self.run, self.dangling) = (clause, None);
+        if end != Some(demand.end) {
+            self.drafts.truncate(drafted);
+        }
+        self.drafts.len() > drafted
+    }
+
     /// Cuts a run of modifiers into single demands: 评分4.5分以上 | 有健身房 | 含早餐.
     pub(super) fn demands(&self, run: Run) -> Vec<Run> {
         let role = |at| self.role_anywhere(at);
@@ -106,17 +124,20 @@ impl Reader<'_> {
             let is_joint = at == run.end
                 || matches!(role(at), Role::De | Role::Connective)
                     && (at + 1 == run.end || role(at + 1) != Role::Attribute || role(at - 1) == Role::Amount)
-                || role(at) == Role::Coordinator && role(start) != Role::Negator;
+                || role(at) == Role::Coordinator && role(start) != Role::Negator
+                || role(at) == Role::Mark && matches!(self.folded(at), "," | ";")
+                || role(at) == Role::Space && !self.parsed.text.char_at(self.parsed.tokens[at].end).is_ascii();
             let follows_value = at > start + 1
                 && at < run.end
                 && role(at - 1) == Role::Amount
                 && !matches!(role(at), Role::Noun | Role::Amount);
             if is_joint || follows_value {
-                let first = (start..at)
-                    .find(|&at| !matches!(role(at), Role::Determiner | Role::Space | Role::Copula | Role::Adverb));
+                let first = (start..at).find(|&at| {
+                    !matches!(role(at), Role::Determiner | Role::Space | Role::Copula | Role::Adverb | Role::Want)
+                });
                 demands.extend(first.map(|first| first..at).filter(|demand| {
                     self.holds(demand.clone(), |role| {
-                        role.is_nominal() || role.is_value() || role == Role::Adjective || role == Role::UnlistedVerb
+                        role.is_nominal() || role.is_value() || role == Role::Adjective || role.is_verbal()
                     })
                 }));
                 start = at + usize::from(is_joint);

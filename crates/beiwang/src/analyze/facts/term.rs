@@ -98,11 +98,26 @@ impl<'p> Reader<'p> {
                     && (frame.topic.start == frame.after_subject || frame.values.contains(&frame.after_subject))
                     && !pointed_at
             }
-            None => {
-                self.is(last, self.grammar.classes.belonging)
-                    || self.term_slots(&(last..last + 1)).any(|slot| self.slot(slot).spec.placed)
-            }
+            None => !pointed_at && self.is(last, self.grammar.classes.belonging) || self.is_device(last),
         }
+    }
+
+    fn is_device(&self, at: usize) -> bool {
+        self.term_slots(&(at..at + 1)).any(|slot| self.slot(slot).spec.placed)
+    }
+
+    /// Whether the word at `at` names the kind of thing that people own or order, if only by its ending.
+    pub(super) fn belongs(&self, at: usize) -> bool {
+        let (token, class) = (&self.parsed.tokens[at], self.grammar.classes.belonging);
+        let ending = self
+            .parsed
+            .hits
+            .within(token.range())
+            .iter()
+            .any(|hit| hit.end == token.end && hit.word.is(class) && (hit.word.whole || hit.start > token.start));
+        token.is(class) && token.word.is_some_and(|word| word.whole)
+            || self.role(at) == Role::Noun && ending
+            || self.is_device(at)
     }
 
     /// 我手机丢了, 快递还没到.
@@ -130,7 +145,7 @@ impl<'p> Reader<'p> {
         if of_another || self.is_owned(frame) && (graded || frame.subject.is_some()) {
             self.keep_state(at..end, end, frame);
         } else if self.seeking && frame.subject.is_none() && self.wishes(frame) && !frame.topic.is_empty() {
-            self.requirements(frame.topic.start..end, frame);
+            self.requirements(frame.topic.start..end);
         }
         Some(end)
     }

@@ -29,11 +29,21 @@ impl<'p> Reader<'p> {
         if slot.spec.change == Change::Corrects || slot.takes(Object::Target) {
             return Some(self.change(id, verb, frame));
         }
+        // 发票开成电子的
+        if !frame.topic.is_empty() && verb.len() == 2 && self.folded(at + 1) == "成" {
+            let id = if self.slot(id).spec.placed { id } else { self.grammar.builtin.modify };
+            return Some(self.change(id, verb, frame));
+        }
+        if let Some(end) = self.described(id, &verb, frame) {
+            return Some(end);
+        }
+        self.seeking |= id == self.grammar.builtin.find && frame.negators == 0 && self.role(at + 1) != Role::Aspect;
         start = self.indirect_object(start, id, frame);
         let (objects, mut end) = match slot.spec.object {
             Object::About => (Phrases::new(), verb.end),
             Object::Clause => self.rest_of_clause(start),
             Object::Activity => self.activity(&mut verb, start),
+            Object::Name => self.names(start),
             _ => self.phrases(start),
         };
         if objects.is_empty() {
@@ -60,13 +70,7 @@ impl<'p> Reader<'p> {
         if self.role(end) == Role::Negator && self.is(end + 1, classes.potential) {
             frame.negators += 1;
             end += 2;
-        } else if self
-            .folded(end)
-            .strip_prefix('不')
-            .and_then(|rest| self.parsed.lexicon.word(rest))
-            .is_some_and(|word| word.is(classes.potential))
-            && end < self.run.end
-        {
+        } else if self.is_impossible(end) {
             frame.negators += 1;
             end += 1;
         }
@@ -77,6 +81,12 @@ impl<'p> Reader<'p> {
             end += 1;
         }
         at..end
+    }
+
+    /// Whether the word at `at` is one such as 不了 or 不动, which denies the verb before it.
+    pub(super) fn is_impossible(&self, at: usize) -> bool {
+        let result = self.folded(at).strip_prefix('不').and_then(|rest| self.parsed.lexicon.word(rest));
+        self.run.contains(&at) && result.is_some_and(|word| word.is(self.grammar.classes.potential))
     }
 
     /// Passes the person in 借给老周五万 and 欠我工资, and gives the position of the thing.
@@ -110,7 +120,8 @@ impl<'p> Reader<'p> {
     /// What one likes: 吃榴莲 gives its verb to the liking, and 在家做饭 stays whole.
     fn activity(&self, verb: &mut Run, start: usize) -> (Phrases, usize) {
         if self.role(start).is_verbal() && self.len(start) == 1 && self.role(start + 1) != Role::De {
-            let (objects, end) = self.phrases(start + 1);
+            let takes_a_name = self.verb_slot(start).is_some_and(|slot| self.slot(slot).takes(Object::Name));
+            let (objects, end) = if takes_a_name { self.names(start + 1) } else { self.phrases(start + 1) };
             if !objects.is_empty() {
                 verb.end = start + 1;
                 return (objects, end);
@@ -156,7 +167,7 @@ impl<'p> Reader<'p> {
         let describes = self.slot(id).spec.needs_subject || !self.slot(id).spec.task && frame.stance.modal.is_some();
         if self.seeking && frame.subject.is_none() && describes && !self.is_speakers_wish(id, frame) {
             let start = frame.stance.negator.unwrap_or(verb.start);
-            return self.requirements(start..end, frame);
+            return self.requirements(start..end);
         }
         let rooms_only = frame.topic.clone().all(|at| {
             matches!(self.role(at), Role::Place | Role::Determiner) || self.is(at, self.grammar.classes.locative)
@@ -234,7 +245,13 @@ impl<'p> Reader<'p> {
         let acted_on = frame.affects_speaker || frame.passive && frame.subject.is_some();
         let has_amount =
             self.holds(verb.end..end, |role| role == Role::Amount) && !slot.spec.stative && !slot.spec.seeks;
-        let complete = matches!(slot.spec.object, Object::Optional | Object::About) && self.len(verb.start) > 1;
+        let intended = id == self.grammar.builtin.unlisted
+            && frame.subject.is_some()
+            && frame.stance.modal.is_some_and(|at| self.role(at) == Role::Want)
+            && self.role(end).is_final()
+            && !self.is(verb.start, self.grammar.classes.vague);
+        let complete =
+            (intended || matches!(slot.spec.object, Object::Optional | Object::About)) && self.len(verb.start) > 1;
         let stands = acted_on
             || has_amount
             || complete && (self.role(end).is_final() || self.role(end) == Role::Aspect || self.wishes(frame));

@@ -73,6 +73,14 @@ impl Reader<'_> {
                 sensitive: spec.sensitive,
             },
         };
+        // A verb such as 退货 is its own object.
+        if fact.object.is_none()
+            && spec.change == Change::States
+            && draft.rule == "clause.verb"
+            && self.len(draft.verb.start) > 1
+        {
+            fact.object = said(&(draft.verb.start..draft.verb.start + 1));
+        }
         if draft.slot == self.grammar.builtin.unlisted {
             fact.action = self.folded(draft.verb.start).into();
             fact.slot = fact.action.clone();
@@ -104,7 +112,7 @@ impl Reader<'_> {
         let is_masked =
             |run: &Run| !run.is_empty() && self.parsed.text.folded(self.chars(run)).contains(crate::text::MASK);
         let masked = is_masked(&draft.object.words)
-            || matches!(&draft.shape, Shape::Said(run) | Shape::Owned(run) | Shape::Changed(run) if is_masked(run));
+            || matches!(&draft.shape, Shape::Said(run) | Shape::Owned(run) | Shape::Reported(run) | Shape::Changed(run) if is_masked(run));
         (!echoes && !masked).then_some(fact)
     }
 
@@ -121,7 +129,7 @@ impl Reader<'_> {
 
     fn values(&self, draft: &Draft) -> Vec<Entity> {
         let shaped = match &draft.shape {
-            Shape::Changed(run) | Shape::Said(run) | Shape::Owned(run) => run.clone(),
+            Shape::Changed(run) | Shape::Said(run) | Shape::Owned(run) | Shape::Reported(run) => run.clone(),
             _ => 0..0,
         };
         let parts = [draft.stance.place.clone(), draft.object.words.clone(), shaped];

@@ -4,6 +4,7 @@ use super::{Grammar, Role};
 use crate::analyze::segment::JIEBA;
 use crate::analyze::token::{Pos, Token};
 use crate::lexicon::Hits;
+use crate::lexicon::slot::Object;
 use crate::text::Text;
 
 impl Grammar {
@@ -18,7 +19,8 @@ impl Grammar {
                     loosened.get_or_insert_with(|| tokens[..index].to_vec()).extend(halves);
                 }
                 None => {
-                    roles.push(self.role(token));
+                    let lists = token.pos == Pos::Mark && text.char_at(token.start) == '、';
+                    roles.push(if lists { Role::Coordinator } else { self.role(token) });
                     loosened.iter_mut().for_each(|loosened| loosened.push(*token));
                 }
             }
@@ -26,7 +28,21 @@ impl Grammar {
         if let Some(loosened) = loosened {
             *tokens = loosened;
         }
+        for at in 1..roles.len() {
+            // 编号为A7, but 为我订票.
+            let is_for = roles.get(at + 1).is_some_and(|next| next.is_person());
+            if roles[at] == Role::Benefit && tokens[at].is(self.classes.copula) && roles[at - 1].is_nominal() && !is_for
+            {
+                roles[at] = Role::Copula;
+            }
+        }
         roles
+    }
+
+    /// Whether a verb whose object follows 对 stands just after `at`.
+    fn asks_for_about(&self, hits: &Hits, at: usize) -> bool {
+        let mut verbs = (at..at + 4).flat_map(|at| hits.at(at)).filter_map(|hit| self.sense(hit.word).verb);
+        verbs.any(|slot| self.slots[slot].takes(Object::About))
     }
 
     fn halves<'l>(
@@ -55,6 +71,8 @@ impl Grammar {
                 !matches!(token.pos, Pos::Noun | Pos::PersonTag | Pos::PlaceTag)
             }
             (Benefit | Disposal, Some(Speaker)) => true,
+            // 我对虾过敏 is not about prawns called 对虾.
+            (About, _) => before != Some(About) && self.asks_for_about(hits, token.end),
             (Verb | Term, Some(Aspect)) => true,
             (Verb, Some(At)) => rest.is(self.classes.complement),
             (Verb, _) if first.is(self.classes.separable) => {

@@ -15,8 +15,8 @@ pub(crate) use slots::{Slot, SlotId, Slots};
 classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
-        advice, authority, back_reference, belonging, complement, confirmation, correction, detail, locative, manner, measure,
-        potential, question_particle, recall, separable, short_noun, topic, vague,
+        advice, authority, back_reference, belonging, complement, confirmation, copula, correction, detail, flaw, free, full_form,
+        locative, manner, measure, offer, potential, praise, question_particle, recall, separable, short_noun, topic, vague,
     }
 }
 
@@ -78,8 +78,12 @@ impl Grammar {
             }
         }
         drop(terms_of);
+        let classes = Classes::load(lexicon)?;
+        for word in lexicon.words().iter().filter(|word| word.whole && word.is(classes.belonging)) {
+            senses[word.id].role.get_or_insert(Role::Noun);
+        }
         let builtin = Builtin { be, have, find, modify, require, state, unlisted };
-        Ok(Self { classes: Classes::load(lexicon)?, slots, builtin, senses })
+        Ok(Self { classes, slots, builtin, senses })
     }
 
     pub fn sense(&self, word: &Word) -> &Sense {

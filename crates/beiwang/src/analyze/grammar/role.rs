@@ -93,6 +93,8 @@ pub(super) const CLASSES: &[(&str, Role)] = &[
     ("opinion", Role::Opinion),
     ("attribute", Role::Attribute),
     ("verb", Role::Verb),
+    ("flaw", Role::Adjective),
+    ("praise", Role::Adjective),
 ];
 
 impl Role {
@@ -133,6 +135,15 @@ impl Role {
 
     pub fn is_adverbial(self) -> bool {
         matches!(self, Self::Adverb | Self::Habit | Self::Former | Self::Space)
+    }
+
+    /// Whether it keeps its clause from being a plain report by the speaker.
+    pub fn withholds(self) -> bool {
+        use Role::*;
+        matches!(
+            self,
+            Addressee | Stranger | Interrogative | Unsure | Causative | Say | Mask | Chat | Former | Please | Mark
+        )
     }
 
     /// Whether nothing more of the clause's content follows.

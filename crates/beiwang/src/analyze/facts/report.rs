@@ -1,0 +1,128 @@
+//! A clause that fits no frame, but plainly tells of the speaker or their things: 冰箱一直嗡嗡响.
+//!
+//! It is kept in the user's own words, so it cannot say more than they did.
+
+use super::Reader;
+use super::draft::{Draft, Phrase, Run, Shape, Who};
+use super::frame::Frame;
+use crate::analyze::grammar::Role;
+use crate::analyze::token::Pos;
+
+/// A longer clause is a story, and no single fact.
+const MAX_REPORT_CHARS: usize = 24;
+
+impl Reader<'_> {
+    pub(super) fn report(&mut self) {
+        let is_lead = |role| {
+            matches!(role, Role::Connective | Role::Adverb | Role::Chat | Role::Opinion | Role::Space | Role::Particle)
+        };
+        let start = self.skip(self.run.start, is_lead);
+        let Some(last) = (start..self.run.end).rfind(|&at| !self.role(at).is_final()) else { return };
+        let words = start..last + 1;
+        if self.holds(words.clone(), Role::withholds) || self.chars(&words).len() > MAX_REPORT_CHARS {
+            return;
+        }
+        let mut frame = Frame::at(start);
+        // A negator before 的 denies only its own modifier: 没拆封的手机坏了.
+        let main = (start..last).rfind(|&at| self.role(at) == Role::De).map_or(start, |de| de + 1);
+        frame.negators =
+            (main..words.end).filter(|&at| self.role(at) == Role::Negator || self.is_impossible(at)).count();
+        let opening = self.skip(start, |role| role.is_adverbial() || role == Role::Time);
+        let found = if self.role(opening).is_person() {
+            let (who, next) = self.whole_person(opening);
+            frame.subject = Some(who);
+            frame.values.extend((start..opening).filter(|&at| self.role(at) == Role::Time));
+            self.personal_report(next..words.end)
+        } else {
+            frame.subject = Some(Who::Speaker);
+            let start = self.skip(start, |role| role == Role::Habit);
+            self.report_of_a_thing(start..words.end).map(|thing| (thing, Shape::Reported(start..words.end)))
+        };
+        let Some((thing, shape)) = found else { return };
+        let have = Some(self.grammar.builtin.have);
+        let had = (thing.end..words.end).find(|&at| self.verb_slot(at) == have).map(|at| self.phrases(at + 1).0);
+        let objects = had.filter(|had| had.len() > 1).unwrap_or_else(|| [Phrase::bare(thing)].into_iter().collect());
+        for object in objects {
+            if let Some(draft) = self.draft(&frame, self.grammar.builtin.state, last..last, words.end, "clause.report")
+            {
+                self.keep(Draft { shape: shape.clone(), object, ..draft });
+            }
+        }
+    }
+
+    /// What follows a subject counts if it names something and says something of it.
+    fn personal_report(&self, body: Run) -> Option<(Run, Shape)> {
+        let possesses = self.role(body.start) == Role::De;
+        let body = body.start + usize::from(possesses)..body.end;
+        let named = body
+            .clone()
+            .rfind(|&at| self.is_concrete(at))
+            .or(body.clone().find(|&at| self.role(at) == Role::Amount))?;
+        let says = |role: Role| {
+            role.is_verbal()
+                || matches!(
+                    role,
+                    Role::Aspect | Role::Negator | Role::Amount | Role::Passive | Role::Term | Role::Adjective
+                )
+        };
+        let wonders = self.holds(body.clone(), |role| matches!(role, Role::Opinion | Role::Third))
+            || self.holds(body.clone(), |role| role == Role::Can)
+                && !self.holds(body.clone(), |role| role == Role::Negator);
+        if wonders
+            || !self.holds(body.clone(), says)
+            || self.role(body.start) == Role::Determiner && !self.belongs(named)
+        {
+            return None;
+        }
+        let thing = self.noun_around(named, &body);
+        Some((thing, if possesses { Shape::Owned(body) } else { Shape::Said(body) }))
+    }
+
+    /// The belonging that the clause opens with, if something has happened to it or is wrong with it.
+    fn report_of_a_thing(&self, words: Run) -> Option<Run> {
+        let modified = |at: usize| self.holds(at + 1..words.end - 1, |role| role == Role::De);
+        let predicate = (words.start + 1..words.end).find(|&at| self.tells_of_an_event(at) && !modified(at))?;
+        let thing = (words.start..predicate).rfind(|&at| self.belongs(at))?;
+        let ordered = (words.start..thing).any(|at| self.role(at).is_verbal() && self.len(at) == 1 && !modified(at));
+        let supposed =
+            self.holds(words.start..predicate, |role| matches!(role, Role::Can | Role::Want | Role::Disposal));
+        (!ordered && !supposed).then(|| self.noun_around(thing, &(words.start..predicate)))
+    }
+
+    fn tells_of_an_event(&self, at: usize) -> bool {
+        let classes = &self.grammar.classes;
+        match self.role(at) {
+            Role::Aspect => self.role(at - 1) != Role::Adjective || !self.is(at - 1, classes.praise),
+            Role::Negator | Role::Passive | Role::Term | Role::Amount => true,
+            Role::Habit => !self.is(at + 1, classes.praise) && !self.is(at + 2, classes.praise),
+            Role::Copula => self.role(at + 1).is_value() || self.role(at + 2) == Role::De || self.is_latin(at + 1),
+            Role::Verb if self.verb_slot(at) == Some(self.grammar.builtin.have) => true,
+            Role::Adverb => self.is(at + 1, classes.flaw),
+            _ => self.is_impossible(at),
+        }
+    }
+
+    /// The nouns that run together with the one at `at`.
+    fn noun_around(&self, at: usize, within: &Run) -> Run {
+        let joins = |at: &usize| self.role(*at) == Role::Noun && !self.is(*at, self.grammar.classes.locative);
+        let start = (within.start..at).rev().take_while(joins).last().unwrap_or(at);
+        start..(at + 1..within.end).take_while(|at| joins(at) && self.len(*at) > 1).last().unwrap_or(at) + 1
+    }
+
+    fn is_concrete(&self, at: usize) -> bool {
+        let token = &self.parsed.tokens[at];
+        let is_noun = match self.role(at) {
+            Role::Noun => {
+                token.len() > 1
+                    && matches!(
+                        token.pos,
+                        Pos::Noun | Pos::PlaceTag | Pos::OrgTag | Pos::Latin | Pos::Quote | Pos::Entity(..)
+                    )
+            }
+            role => matches!(role, Role::Place | Role::Attribute | Role::Term),
+        };
+        (is_noun || self.belongs(at))
+            && !token.is(self.grammar.classes.vague)
+            && !token.is(self.grammar.classes.locative)
+    }
+}
