@@ -28,6 +28,10 @@ pub enum ErrorKind {
     ContextOverflow,
     /// The memorandum was lost in the middle of a tool round with signed thinking. Restart the turn.
     TurnLost,
+    /// The store did not answer in time, or refused.
+    StoreUnavailable,
+    /// A stored record is damaged, or from a newer release. It was left as it is.
+    CorruptState,
 }
 
 impl Error {

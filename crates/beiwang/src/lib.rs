@@ -2,31 +2,38 @@
 
 #![forbid(unsafe_code)]
 
+mod address;
 mod analysis;
 mod analyze;
 #[doc(hidden)]
 pub mod call;
 mod error;
 mod lexicon;
+mod memory;
 mod privacy;
 mod prompt;
 #[doc(hidden)]
 pub mod review;
+mod session;
 mod settings;
+mod store;
 mod text;
 mod time;
 #[doc(hidden)]
 pub mod wire;
 
+pub use address::Address;
 pub use analysis::{
     Analysis, Effect, Entity, EntityKind, Fact, Forget, Group, Instruction, Intent, Pii, PiiKind, Scope, Span, Topic,
 };
 pub use analyze::Analyzer;
 pub use error::{Error, ErrorKind, Result};
+pub use memory::{Memory, Options, Status, Target, Turn};
 pub use privacy::Privacy;
 pub use prompt::budget::{Budget, Tokenizer};
 pub use prompt::lint::{Draft, Finding, Part, Problem, Severity};
-pub use settings::Settings;
+pub use session::{Conflict, Event, EventKind, Kept, Origin, Pending, Role, Side};
+pub use settings::{Arbitration, Sensitive, Settings};
 pub use time::Time;
 pub use wire::{Message, Placement};
 

@@ -31,6 +31,14 @@ pub(crate) struct Now {
     pub local: DateTime,
 }
 
+impl Now {
+    /// Another moment, given in Unix seconds, at the same offset.
+    pub fn moved_to(self, second: i64) -> Option<Self> {
+        let instant = Timestamp::from_second(second).ok()?;
+        Some(Self { instant, local: self.local.checked_add(self.instant.duration_until(instant)).ok()? })
+    }
+}
+
 impl Time {
     /// The system's clock.
     pub fn now() -> Self {

@@ -50,7 +50,8 @@ pub(crate) enum Change {
 }
 
 /// What the packs say about keeping a fact.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Traits {
     /// It belongs in the user's profile.
     pub lasting: bool,

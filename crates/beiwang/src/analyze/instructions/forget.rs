@@ -26,7 +26,7 @@ impl Wording<'_> {
         })
     }
 
-    fn terms(&self, target: Range<usize>) -> Vec<Str> {
+    pub fn terms(&self, target: Range<usize>) -> Vec<Str> {
         let parsed = self.cued.parsed;
         let tokens = parsed.tokens_from(target.start).iter().take_while(|token| token.end <= target.end);
         let is_noise = |range: Range<usize>| {

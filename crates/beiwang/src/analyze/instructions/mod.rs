@@ -10,6 +10,7 @@ mod forget;
 mod reading;
 mod setting;
 mod weak;
+mod target;
 mod wording;
 
 use std::ops::Range;

@@ -1,0 +1,269 @@
+//! A whole history at a time: finds what is new in it, learns that, and freezes the memorandum.
+
+use super::call::{Call, in_session};
+use super::{Memory, Options, Status, Turn};
+use crate::session::{
+    Age, Alignment, Anchor, Content, Cue, Editor, Frozen, Heard, Report, Session, Sighting, Step, StepKind, UserState,
+    Window, align,
+};
+use crate::store::Outcome;
+use crate::time::Now;
+use crate::{Address, Error, ErrorKind, Result, Role, Sensitive};
+
+/// The messages of a request.
+pub(crate) trait Transcript {
+    fn len(&self) -> usize;
+
+    /// `None` for system prompts, tool results and the like.
+    fn role(&self, index: usize) -> Option<Role>;
+
+    fn words(&self, index: usize) -> String;
+
+    /// The user message that opened the current turn.
+    fn newest(&self) -> Option<usize>;
+
+    /// Whether a signature covers the current turn's memorandum, which therefore cannot change.
+    fn is_sealed(&self) -> bool;
+
+    /// Whether the provider holds the history, so that these messages are all new.
+    fn is_continuation(&self) -> bool;
+
+    /// The id of the response that this request carries on from.
+    fn continues(&self) -> Option<String>;
+}
+
+/// The end of a transcript, up to its newest user message.
+struct History {
+    texts: Vec<(String, Option<Now>)>,
+    sightings: Vec<Sighting>,
+    /// Whether it starts where the transcript does.
+    is_whole: bool,
+    position: usize,
+    /// Whether the assistant has begun to answer the newest message, as in a tool round.
+    is_answering: bool,
+    is_sealed: bool,
+    is_continuation: bool,
+}
+
+impl Memory {
+    /// Learns from what is new in `transcript`. The turn's memorandum is the one to send.
+    pub(crate) fn converse(&self, address: Address, transcript: &impl Transcript, options: &Options) -> Result<Turn> {
+        for (name, length) in [("ids", options.ids.len()), ("times", options.times.len())] {
+            if length != 0 && length != transcript.len() {
+                let message = format!("{name}: {length} were given for {} messages", transcript.len());
+                return Err(Error::new(ErrorKind::InvalidInput, message));
+            }
+        }
+        in_session(address, |address| {
+            let call = self.call(address, options)?;
+            let Some(newest) = transcript.newest() else { return call.carry_on() };
+            let history = |depth| call.history(transcript, options, newest, depth);
+            // The end is enough unless the session does not know it. Two more, for the new reply and question.
+            for depth in [self.settings.log_depth + 2, usize::MAX] {
+                let end = history(depth)?;
+                match call.update(|state| call.follow(state, &end)) {
+                    Ok((Some(mut turn), evicted)) => {
+                        turn.note_eviction(evicted);
+                        return Ok(turn);
+                    }
+                    Ok((None, _)) => {}
+                    Err(error) if is_outage(&error) => return call.degrade(&history(usize::MAX)?, error),
+                    Err(error) => return Err(error),
+                }
+            }
+            unreachable!("a whole history always gives a turn")
+        })
+    }
+}
+
+fn is_outage(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::StoreUnavailable | ErrorKind::CorruptState)
+}
+
+impl Call<'_> {
+    fn history(&self, transcript: &impl Transcript, options: &Options, newest: usize, depth: usize) -> Result<History> {
+        let (mut texts, mut sightings) = (Vec::new(), Vec::new());
+        let mut unseen = (0..=newest).rev().filter_map(|index| Some((index, transcript.role(index)?)));
+        for (index, role) in unseen.by_ref() {
+            let text = transcript.words(index);
+            if role == Role::Assistant && text.is_empty() {
+                continue;
+            }
+            // An oversize message is known by its length, since nothing unredacted may be hashed.
+            let print = match self.analyzer().redact(&text) {
+                Ok((message, _)) => Step::print(message.text().source()),
+                Err(_) => Step::print(&text.len().to_string()),
+            };
+            let id = match options.ids.get(index).and_then(Option::as_deref) {
+                None if index == newest => transcript.continues().map_or(0, |id| Step::print(&id)),
+                id => id.map_or(0, Step::print),
+            };
+            let time = options.times.get(index).copied().flatten();
+            texts.push((text, time.map(|time| self.analyzer().place(time)).transpose()?));
+            sightings.push(Sighting { role, print, id });
+            if texts.len() >= depth && role == Role::User {
+                break;
+            }
+        }
+        texts.reverse();
+        sightings.reverse();
+        Ok(History {
+            texts,
+            sightings,
+            is_whole: unseen.next().is_none(),
+            position: newest,
+            is_answering: (newest + 1..transcript.len()).any(|index| transcript.role(index) == Some(Role::Assistant)),
+            is_sealed: transcript.is_sealed(),
+            is_continuation: transcript.is_continuation(),
+        })
+    }
+
+    /// A request with no user message, such as tool outputs alone, goes on with the turn in hand.
+    fn carry_on(&self) -> Result<Turn> {
+        let turn_in = |state: &UserState| {
+            let mut turn = Turn::new(self, Status::Continued, Report::default(), self.snapshot(state));
+            turn.ask(Some(Cue::default()));
+            self.session(state).and_then(Session::frozen).inspect(|frozen| turn.repeat(frozen));
+            turn
+        };
+        match self.read(turn_in) {
+            Err(error) if is_outage(&error) => {
+                let mut turn = turn_in(&UserState::default());
+                turn.degrade(&error);
+                Ok(turn)
+            }
+            read => read,
+        }
+    }
+
+    /// Works from the history alone. A forget cannot, since nothing would be erased.
+    fn degrade(&self, history: &History, error: Error) -> Result<Turn> {
+        match self.follow(&mut UserState::default(), history)?.0 {
+            Some(mut turn) if turn.confirmation().is_none() => {
+                turn.degrade(&error);
+                Ok(turn)
+            }
+            _ => Err(error),
+        }
+    }
+
+    /// Gives no turn when it needs more of the history.
+    fn follow(&self, state: &mut UserState, history: &History) -> Result<(Option<Turn>, Outcome)> {
+        let session = self.session(state);
+        let alignment = session.and_then(|session| {
+            let whole = history.is_whole && session.is_whole();
+            align(&session.log, whole, session.window(), &history.sightings, history.position)
+        });
+        if alignment.is_none() && !history.is_whole {
+            return Ok((None, Outcome::Unchanged));
+        }
+        let is_retry = alignment.is_some_and(|alignment| alignment.unread == history.texts.len());
+        if history.is_sealed && !(is_retry && session.is_some_and(|session| session.frozen().is_some())) {
+            let message = "the memorandum of this signed tool round is lost: restart the turn from the user's message";
+            return Err(Error::new(ErrorKind::TurnLost, message));
+        }
+        let is_new = session.is_none_or(Session::is_new);
+        let status = match alignment {
+            None if !history.is_continuation && history.turns() > 1 => Status::Rebuilt,
+            None if is_new => Status::New,
+            _ => Status::Continued,
+        };
+
+        let mut editor = self.editor(state);
+        let cue = match alignment {
+            Some(Alignment { kept, .. }) if is_retry => self.retry(&mut editor, history, kept),
+            _ => self.catch_up(&mut editor, history, alignment),
+        };
+        let report = std::mem::take(&mut editor.report);
+        let outcome = report.outcome();
+        let snapshot = self.snapshot(editor.state());
+        let mut turn = Turn::new(self, status, report, snapshot);
+        turn.ask(Some(cue));
+        editor.session().frozen().inspect(|frozen| turn.repeat(frozen));
+        let frozen =
+            Frozen { memorandum: turn.injected().map(Into::into), confirmation: turn.confirmation().map(Into::into) };
+        editor.session_mut().freeze(frozen, Window { turns: history.turns(), position: history.position });
+        Ok((Some(turn), outcome))
+    }
+
+    fn retry(&self, editor: &mut Editor, history: &History, kept: usize) -> Cue {
+        let heard = self.read_message(history, history.texts.len() - 1, Some(self.now));
+        if !editor.retry_refused(kept - 1, &heard) {
+            // Asking again discards the reply, but a tool round is still writing it.
+            if !history.is_answering {
+                editor.undo(kept);
+            }
+            editor.repeat_turn();
+        }
+        heard.into_cue().unwrap_or_default()
+    }
+
+    fn catch_up(&self, editor: &mut Editor, history: &History, alignment: Option<Alignment>) -> Cue {
+        let log = &editor.session().log;
+        let Alignment { kept, unread } = alignment.unwrap_or(Alignment { kept: log.len(), unread: 0 });
+        let (last_kept, mut undone) = (log[..kept].last().copied(), log[kept..].to_vec());
+        let is_edit = undone.iter().any(Step::is_turn);
+        let since = last_kept.or(undone.first().copied()).map_or(0, |step| step.stamp);
+        let is_known = alignment.is_some() || history.is_continuation;
+        // The turn that a tool round answers may be older than a forget that took its session.
+        let may_be_stale = history.is_answering && log.is_empty() && editor.state().has_markers();
+
+        let newest = history.texts.len() - 1;
+        let mut follows = last_kept.filter(|_| is_known).and_then(|step| self.time_of(step));
+        let mut messages = Vec::with_capacity(newest + 1 - unread);
+        for index in unread..=newest {
+            let (sighting, given) = (history.sightings[index], history.texts[index].1);
+            let reread = undone.iter().position(|step| (step.role(), step.print) == (sighting.role, sighting.print));
+            let (age, implied) = match reread.map(|at| undone.remove(at)) {
+                _ if index == newest => (if may_be_stale { Age::Recent(0) } else { Age::Live }, Some(self.now)),
+                Some(step) => (Age::Reread(step.stamp), self.time_of(step)),
+                None if !is_known => (Age::Old, None),
+                // A reply is written as soon as it is asked for, and an edit when it is sent.
+                None if sighting.role == Role::Assistant => (Age::Recent(since), follows),
+                None => (Age::Recent(since), Some(self.now).filter(|_| is_edit || history.is_continuation)),
+            };
+            follows = given.or(implied);
+            messages.push((self.read_message(history, index, follows), age));
+        }
+
+        editor.undo(kept);
+        if is_edit {
+            self.restore_anchor(editor, history, unread);
+        }
+        editor.hear(&messages.iter().map(|(heard, age)| (heard, *age)).collect::<Vec<_>>());
+        messages.pop().and_then(|(heard, _)| heard.into_cue()).unwrap_or_default()
+    }
+
+    /// An undo loses the anchor, which the turn before the edit gives again unless its words were not to be kept.
+    fn restore_anchor(&self, editor: &mut Editor, history: &History, unread: usize) {
+        let was_kept =
+            editor.session().log.iter().rfind(|step| step.is_turn()).is_some_and(|step| step.kind == StepKind::Turn)
+                && self.memory.settings.sensitive == Sensitive::Keep
+                && !editor.state().has_markers();
+        let before = history.sightings[..unread].iter().rposition(|message| message.role == Role::User);
+        if let Some(index) = before.filter(|_| was_kept)
+            && let Content::Turn { analysis, cue, .. } = self.read_message(history, index, None).content
+        {
+            editor.set_anchor(Anchor::new(analysis.intent, cue.focus.keywords.iter().map(|word| word.as_str())));
+        }
+    }
+
+    fn time_of(&self, step: Step) -> Option<Now> {
+        self.now.moved_to(step.at.into()).filter(|_| step.at != 0)
+    }
+
+    fn read_message(&self, history: &History, index: usize, at: Option<Now>) -> Heard {
+        let Sighting { role, print, id } = history.sightings[index];
+        let (content, redacted) = match self.analyzer().redact(&history.texts[index].0) {
+            Ok((message, pii)) => (self.content(role, &message, at.unwrap_or(self.now)), !pii.is_empty()),
+            Err(_) => (Content::TooLarge, false),
+        };
+        Heard { role, print, id, at: at.map(|at| at.instant.as_second()), redacted, content }
+    }
+}
+
+impl History {
+    fn turns(&self) -> usize {
+        self.sightings.iter().filter(|message| message.role == Role::User).count()
+    }
+}

@@ -1,0 +1,102 @@
+//! The engine, which ties analysis, sessions, prompts and stores together.
+
+mod call;
+mod converse;
+mod manage;
+mod observe;
+mod options;
+mod turn;
+
+use std::fmt;
+use std::sync::Arc;
+
+use arc_swap::ArcSwap;
+
+use crate::session::Retention;
+use crate::store::{self, Store};
+use crate::{Analysis, Analyzer, Instruction, Result, Settings, Time};
+pub(crate) use converse::Transcript;
+pub use options::{Options, Target};
+pub use turn::{Status, Turn};
+
+/// The memory of any number of users and sessions. Build one and share it between threads.
+///
+/// ```
+/// use beiwang::{Memory, Options, Settings};
+///
+/// let (memory, options) = (Memory::new(Settings::default())?, Options::default());
+/// memory.observe("chat-1", "以后不要生成代码，我的预算是5000元", &options)?;
+/// let turn = memory.observe("chat-1", "这个预算够用吗", &options)?;
+/// let memorandum = turn.injected().unwrap();
+/// assert!(memorandum.contains("1. 不生成代码") && memorandum.contains("- 用户的预算是5000元"));
+/// # beiwang::Result::Ok(())
+/// ```
+pub struct Memory {
+    settings: Settings,
+    retention: Retention,
+    engine: ArcSwap<Engine>,
+    store: Box<dyn Store>,
+}
+
+/// All that depends on the packs, so that a reload swaps it as one.
+struct Engine {
+    analyzer: Analyzer,
+    pins: Pins,
+}
+
+/// `None` when there are none, so that threads share no reference count.
+type Pins = Option<Arc<[Instruction]>>;
+
+impl Engine {
+    fn load(settings: &Settings) -> Result<Self> {
+        let mut engine = Self { analyzer: Analyzer::new(settings)?, pins: None };
+        engine.pins = engine.pins_with(&settings.pin)?;
+        Ok(engine)
+    }
+
+    /// The settings' pins and these. Of two that contradict each other, the later stands.
+    fn pins_with(&self, texts: &[String]) -> Result<Pins> {
+        if texts.is_empty() {
+            return Ok(self.pins.clone());
+        }
+        let mut pins = self.pins.as_deref().unwrap_or_default().to_vec();
+        for text in texts {
+            for pin in self.analyzer.read_directive(text)? {
+                pins.retain(|earlier| !earlier.shares_slot(&pin) && !earlier.excludes(&pin));
+                pins.push(pin);
+            }
+        }
+        Ok(Some(pins.into()))
+    }
+}
+
+impl Memory {
+    /// Checks the settings, loads the dictionary and the packs, and opens the store.
+    pub fn new(settings: Settings) -> Result<Self> {
+        settings.check()?;
+        let engine = ArcSwap::from_pointee(Engine::load(&settings)?);
+        Ok(Self { retention: Retention::of(&settings), engine, store: store::open(&settings)?, settings })
+    }
+
+    /// The settings that it was built with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Reads the pack files again, and swaps them in between calls. On an error the old ones stay.
+    pub fn reload(&self) -> Result<()> {
+        self.engine.store(Arc::new(Engine::load(&self.settings)?));
+        Ok(())
+    }
+
+    /// Reads one message with this memory's packs, and stores nothing.
+    pub fn analyze(&self, text: &str, options: &Options) -> Result<Analysis> {
+        self.engine.load().analyzer.analyze(text, options.now.unwrap_or_else(Time::now))
+    }
+}
+
+impl fmt::Debug for Memory {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Memory").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,133 @@
+//! What a forget leaves behind, so that resent history does not teach the same again.
+
+use serde::{Deserialize, Serialize};
+
+use super::item::Key;
+use super::{Print, Stamp, digest};
+use crate::text::fold;
+use crate::{Fact, Instruction, Str};
+
+pub(super) const MAX_TERMS: usize = 512;
+pub(super) const MAX_CLEARS: usize = 64;
+
+/// Markers hold no words. A term is 16 bits of a hash, which many words share.
+///
+/// This is also their stored form.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Markers {
+    /// The stamp and the time of the last forget.
+    pub stamp: Stamp,
+    pub at: i64,
+    pub terms: Vec<u16>,
+    pub clears: Vec<Clear>,
+    /// Whether every session counts as cleared, known or not.
+    pub wiped: bool,
+}
+
+/// A session whose history teaches only from one message on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Clear {
+    pub session: u32,
+    /// The first user message after it was cleared, once there is one.
+    pub resumed: Option<Print>,
+}
+
+fn term(parts: &[&str]) -> u16 {
+    digest(parts) as u16
+}
+
+fn fact_term(key: Key) -> u16 {
+    term(&[key.subject, key.slot, key.item])
+}
+
+fn instruction_term(instruction: &Instruction) -> u16 {
+    term(&[super::arbitrate::group_name(instruction.group), &instruction.slot])
+}
+
+impl Markers {
+    pub fn is_empty(&self) -> bool {
+        self.terms.is_empty() && self.clears.is_empty() && !self.wiped
+    }
+
+    /// Whether these record a forget that `other` does not know of.
+    pub fn is_later_than(&self, other: &Self) -> bool {
+        let cleared = |markers: &Self| markers.clears.iter().map(|clear| clear.session).collect::<Vec<_>>();
+        let is_same =
+            (&self.terms, self.wiped) == (&other.terms, other.wiped) && (self.wiped || cleared(self) == cleared(other));
+        self.at > other.at || !is_same && (self.at == other.at || other.is_empty())
+    }
+
+    pub fn mark_fact(&mut self, key: Key) {
+        self.mark(fact_term(key));
+    }
+
+    pub fn mark_instruction(&mut self, instruction: &Instruction) {
+        self.mark(instruction_term(instruction));
+    }
+
+    pub fn mark_word(&mut self, word: &str) {
+        self.mark(term(&[&fold::<Str>(word)]));
+    }
+
+    pub fn mark_instructions_of(&mut self, session: u32) {
+        self.mark(session as u16);
+    }
+
+    /// Past the cap no history teaches at all, which errs on the side of forgetting.
+    pub fn mark(&mut self, term: u16) {
+        if !self.terms.contains(&term) {
+            if self.terms.len() >= MAX_TERMS {
+                self.wipe();
+            }
+            self.terms.push(term);
+        }
+    }
+
+    pub fn mutes_fact(&self, fact: &Fact) -> bool {
+        let words =
+            [Some(&fact.item), Some(&fact.slot), Some(&fact.subject), fact.attribute.as_ref(), fact.object.as_ref()];
+        self.terms.contains(&fact_term(Key::of(fact)))
+            || words
+                .into_iter()
+                .flatten()
+                .chain(fact.values.iter().map(|value| &value.text))
+                .any(|word| self.mutes_word(word))
+    }
+
+    pub fn mutes_instruction(&self, instruction: &Instruction, session: u32) -> bool {
+        self.terms.contains(&instruction_term(instruction))
+            || self.terms.contains(&(session as u16))
+            || self.mutes_word(&instruction.value)
+    }
+
+    pub fn mutes_word(&self, word: &str) -> bool {
+        !word.is_empty() && !self.terms.is_empty() && self.terms.contains(&term(&[&fold::<Str>(word)]))
+    }
+
+    pub fn wipe(&mut self) {
+        *self = Self { stamp: self.stamp, at: self.at, wiped: true, ..Self::default() };
+    }
+
+    pub fn clear(&mut self, clear: Clear) {
+        self.clears.retain(|earlier| earlier.session != clear.session);
+        if self.clears.len() >= MAX_CLEARS {
+            self.clears.remove(0);
+            self.wiped = true;
+        }
+        self.clears.push(clear);
+    }
+
+    pub fn cleared(&self, session: u32) -> Option<Clear> {
+        let known = self.clears.iter().find(|clear| clear.session == session).copied();
+        known.or(self.wiped.then_some(Clear { session, resumed: None }))
+    }
+
+    /// Notes a new user message, from which a cleared session's history may teach again.
+    pub fn resume(&mut self, session: u32, print: Print) {
+        if self.cleared(session).is_some_and(|clear| clear.resumed.is_none()) {
+            self.clear(Clear { session, resumed: Some(print) });
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The facts that wait for a person's approval.
+
+use super::kept::pending_id;
+use super::state::Held;
+use super::{Editor, Event, EventKind, Kept, Origin, Pending, UserState};
+use crate::{Address, Fact};
+
+impl Held {
+    pub(super) fn describe(&self, address: Address) -> Pending {
+        let session = if address.user.is_some() { &self.session } else { address.session.unwrap_or_default() };
+        Pending {
+            fact: Kept::held(self.fact.clone(), self.turn, self.origin),
+            namespace: address.namespace.into(),
+            user: address.user.map(Into::into),
+            session: session.into(),
+        }
+    }
+}
+
+impl UserState {
+    /// What waits, from any of the user's sessions, oldest first.
+    pub fn pending(&self, address: Address) -> Vec<Pending> {
+        self.lasting.iter().flat_map(|lasting| &lasting.pending).map(|held| held.describe(address)).collect()
+    }
+}
+
+impl Editor<'_> {
+    pub(super) fn hold(&mut self, fact: &Fact, reason: &'static str) {
+        if !self.licence.lasting || self.knows(fact) {
+            return;
+        }
+        let (session, turn) = (self.address.stored_session().into(), self.session().turn);
+        let held = Held { fact: fact.clone(), session, origin: self.licence.origin, turn, born: self.stamp };
+        let lasting = self.state.lasting_mut();
+        if lasting.pending.iter().any(|other| pending_id(&other.fact) == pending_id(fact)) {
+            return;
+        }
+        let event = if lasting.pending.len() < self.settings.max_pending {
+            lasting.pending.push(held);
+            lasting.changed_at = lasting.changed_at.max(self.licence.at.unwrap_or(self.now));
+            Event::new(EventKind::Held, reason)
+        } else {
+            Event::new(EventKind::Evicted, "more facts wait than max_pending")
+        };
+        self.note(event.about(&fact.text));
+    }
+
+    /// Takes a fact off the queue, into memory if `approved`. Says whether it was there.
+    pub fn review(&mut self, id: &str, approved: bool) -> bool {
+        let Some(lasting) = &mut self.state.lasting else { return false };
+        let Some(index) = lasting.pending.iter().position(|held| pending_id(&held.fact) == id) else { return false };
+        let held = lasting.pending.remove(index);
+        self.tag = super::Session::tag(&held.session);
+        self.report.erased = !approved;
+        self.write(Origin::Reviewer, |editor| {
+            if approved {
+                editor.learn(&held.fact);
+            }
+        });
+        true
+    }
+}

@@ -1,0 +1,165 @@
+//! The in-process store: sharded, capped, and swept a little by each write.
+
+use std::collections::BTreeSet;
+use std::hash::BuildHasher;
+
+use foldhash::fast::{FixedState, RandomState};
+use lru::LruCache;
+use parking_lot::Mutex;
+
+use super::{Change, Store};
+use crate::session::{Retention, UserState};
+use crate::{Address, Result, Settings};
+
+const MAX_SHARDS: usize = 64;
+/// The caps are split between the shards, so a small cap gets few of them.
+const MIN_SHARD_CAP: usize = 1024;
+/// More than one write can add, so that sweeping catches up.
+const SWEPT_PER_WRITE: usize = 2;
+/// A shard this small is not swept, so that one caller's clock seldom ends another's session.
+const UNSWEPT_OWNERS: usize = 64;
+
+type Owners = LruCache<Box<str>, UserState, RandomState>;
+
+pub(super) struct Local {
+    shards: Box<[Padded]>,
+    retention: Retention,
+    max_sessions: usize,
+    max_profiles: usize,
+}
+
+/// Keeps two threads on different shards off each other's cache lines.
+#[repr(align(128))]
+struct Padded(Mutex<Shard>);
+
+struct Shard {
+    /// Owners with a session. Those used least recently are also the first to lapse.
+    active: Owners,
+    /// Owners with only what outlives sessions. They are kept apart so that they never block the sweep.
+    resting: Owners,
+    sessions: usize,
+    awaiting_review: BTreeSet<Box<str>>,
+}
+
+impl Local {
+    pub fn new(settings: &Settings) -> Self {
+        let count = (settings.max_sessions.min(settings.max_profiles) / MIN_SHARD_CAP).clamp(1, MAX_SHARDS);
+        let owners = || Owners::unbounded_with_hasher(RandomState::default());
+        let shard = || Shard { active: owners(), resting: owners(), sessions: 0, awaiting_review: BTreeSet::new() };
+        Self {
+            shards: (0..count).map(|_| Padded(Mutex::new(shard()))).collect(),
+            retention: Retention::of(settings),
+            max_sessions: settings.max_sessions / count,
+            max_profiles: settings.max_profiles / count,
+        }
+    }
+
+    // A fixed seed, so that the same calls evict the same sessions.
+    fn shard(&self, owner: &str) -> &Mutex<Shard> {
+        &self.shards[FixedState::default().hash_one(owner) as usize % self.shards.len()].0
+    }
+
+    fn sweep(&self, shard: &mut Shard, now: i64) {
+        for _ in 0..SWEPT_PER_WRITE {
+            let has_lapsed =
+                |state: &UserState| state.sessions.iter().all(|session| session.has_lapsed(now, self.retention));
+            if shard.active.len() > UNSWEPT_OWNERS
+                && shard.active.peek_lru().is_some_and(|(_, state)| has_lapsed(state))
+            {
+                shard.change_oldest(|state| state.lapse(now, self.retention));
+            }
+            let is_over = |state: &UserState| state.expires_at(self.retention).is_some_and(|end| end < now);
+            if shard.resting.len() > UNSWEPT_OWNERS && shard.resting.peek_lru().is_some_and(|(_, state)| is_over(state))
+            {
+                shard.resting.pop_lru();
+            }
+        }
+    }
+
+    /// Says whether anything had to go that had not lapsed.
+    fn make_room(&self, shard: &mut Shard, now: i64) -> bool {
+        let mut evicted = false;
+        while shard.sessions > self.max_sessions {
+            shard.change_oldest(|state| {
+                evicted |= !state.sessions.iter().any(|session| session.has_lapsed(now, self.retention));
+                state.evict();
+            });
+        }
+        while shard.resting.len() > self.max_profiles {
+            shard.resting.pop_lru().inspect(|(owner, _)| _ = shard.awaiting_review.remove(owner));
+            evicted = true;
+        }
+        evicted
+    }
+}
+
+impl Shard {
+    fn change_oldest(&mut self, change: impl FnOnce(&mut UserState)) {
+        let Some((owner, mut state)) = self.active.pop_lru() else { return };
+        self.sessions -= state.sessions.len();
+        change(&mut state);
+        self.put(owner.clone(), state);
+        self.active.demote(&owner);
+    }
+
+    fn put(&mut self, owner: Box<str>, state: UserState) {
+        self.sessions += state.sessions.len();
+        if !state.sessions.is_empty() {
+            self.active.put(owner, state);
+        } else if !state.is_empty() {
+            self.resting.put(owner, state);
+        }
+    }
+
+    fn update(&mut self, owner: &str, change: Change) -> Result<()> {
+        let (outcome, has_pending);
+        if let Some(state) = self.active.get_mut(owner) {
+            let before = state.sessions.len();
+            outcome = change(state);
+            has_pending = state.has_pending();
+            self.sessions = self.sessions + state.sessions.len() - before;
+            if state.sessions.is_empty()
+                && let Some((owner, state)) = self.active.pop_entry(owner)
+            {
+                self.put(owner, state);
+            }
+        } else {
+            let (owner, mut state) =
+                self.resting.pop_entry(owner).unwrap_or_else(|| (owner.into(), UserState::default()));
+            outcome = change(&mut state);
+            has_pending = state.has_pending();
+            self.put(owner, state);
+        }
+        if !has_pending {
+            self.awaiting_review.remove(owner);
+        } else if !self.awaiting_review.contains(owner) {
+            self.awaiting_review.insert(owner.into());
+        }
+        outcome.map(drop)
+    }
+}
+
+impl Store for Local {
+    fn read(&self, owner: &str, read: &mut dyn FnMut(&UserState)) -> Result<()> {
+        let shard = self.shard(owner).lock();
+        read(shard.active.peek(owner).or_else(|| shard.resting.peek(owner)).unwrap_or(&UserState::default()));
+        Ok(())
+    }
+
+    fn update(&self, owner: &str, now: i64, change: Change) -> Result<bool> {
+        let mut shard = self.shard(owner).lock();
+        shard.update(owner, change)?;
+        self.sweep(&mut shard, now);
+        Ok(self.make_room(&mut shard, now))
+    }
+
+    fn awaiting_review(&self, namespace: &str) -> Result<Vec<String>> {
+        let mut owners = Vec::new();
+        for Padded(shard) in &self.shards {
+            let shard = shard.lock();
+            let within = shard.awaiting_review.iter().filter(|owner| Address::of_owner(owner).namespace == namespace);
+            owners.extend(within.map(|owner| owner.to_string()));
+        }
+        Ok(owners)
+    }
+}
