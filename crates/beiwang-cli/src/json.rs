@@ -19,6 +19,13 @@ impl JsonLines {
         lines.flush()
     }
 
+    /// Prints a line for each of `values`, as all of the output.
+    pub fn all(values: &[impl Serialize]) -> io::Result<()> {
+        let mut lines = Self::new();
+        values.iter().try_for_each(|value| lines.write(value))?;
+        lines.flush()
+    }
+
     pub fn write(&mut self, value: &impl Serialize) -> io::Result<()> {
         self.write_encoded(&serde_json::to_string(value)?)
     }

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use beiwang::{Analyzer, Settings, Time};
+use beiwang::{Address, Analyzer, Memory, Options, Settings, Time};
 
-use crate::failure::Result;
+use crate::failure::{Exit, Failure, Result};
+use crate::terminal;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Settings", next_display_order = 100)]
 pub struct Setup {
     /// Read settings from a TOML file; the other options outrank it
     #[arg(long, global = true, value_name = "FILE")]
-    pub config: Option<PathBuf>,
+    config: Option<PathBuf>,
     /// Load a pack of your own as well (repeatable)
     #[arg(long, global = true, value_name = "FILE")]
     pack: Vec<PathBuf>,
@@ -21,15 +22,14 @@ pub struct Setup {
     /// The IANA zone of times that have no offset [default: Asia/Shanghai]
     #[arg(long, global = true, value_name = "ZONE")]
     timezone: Option<String>,
-    /// Where memories are kept: memory, sqlite:FILE or redis://HOST [default: memory]
-    #[arg(long, global = true, value_name = "STORE")]
-    store: Option<String>,
+    /// The part of the store that belongs to one application or tenant
+    #[arg(long, global = true, value_name = "NAME", default_value = "", hide_default_value = true)]
+    namespace: String,
 }
 
 impl Setup {
-    /// Reads the settings afresh on each call.
     pub fn settings(&self) -> Result<Settings> {
-        let mut settings = Settings::default();
+        let mut settings = self.config.as_deref().map_or_else(|| Ok(Settings::default()), Settings::from_file)?;
         settings.packs.extend_from_slice(&self.pack);
         settings.timezone = self.timezone.clone().unwrap_or(settings.timezone);
         Ok(settings)
@@ -39,7 +39,17 @@ impl Setup {
         Ok(Analyzer::new(&self.settings()?)?)
     }
 
+    pub fn address<'a>(&'a self, user: Option<&'a str>, session: Option<&'a str>) -> Address<'a> {
+        let address = Address::new().namespace(&self.namespace);
+        let address = user.map_or(address, |user| address.user(user));
+        session.map_or(address, |session| address.session(session))
+    }
+
     pub fn now(&self) -> Time {
         self.now.unwrap_or_else(Time::now)
+    }
+
+    pub fn options(&self) -> Options {
+        Options::at(self.now())
     }
 }

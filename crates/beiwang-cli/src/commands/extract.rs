@@ -34,18 +34,20 @@ impl Extract {
             let mut lines = JsonLines::new();
             self.input.each(Prints::AsItGoes, |message, log| {
                 lines.write(&analyze(&analyzer, setup, &message, log)?)?;
-                Ok(if log.is_drained() {
-                    lines.flush()?
-                })
+                if log.is_drained() {
+                    lines.flush()?;
+                }
+                Ok(())
             })?;
             return Ok(lines.flush()?);
         }
         let mut screen = Screen::new();
         self.input.each(Prints::AsItGoes, |message, log| {
             show(&mut screen, &analyze(&analyzer, setup, &message, log)?)?;
-            Ok(if log.is_drained() {
-                screen.flush()?
-            })
+            if log.is_drained() {
+                screen.flush()?;
+            }
+            Ok(())
         })?;
         Ok(screen.flush()?)
     }

@@ -45,11 +45,6 @@ impl Log {
         Ok(message)
     }
 
-    /// The line on which the last message, or the conversation that holds it, starts.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
     /// Where the last message stood.
     pub fn place(&self) -> String {
         match &self.conversation {

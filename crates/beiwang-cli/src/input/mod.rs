@@ -48,9 +48,7 @@ impl Input {
         let progress = self.progress(prints);
         let mut named = 0;
         for path in &self.files {
-            if is_typed(path) {
-                terminal::note("reading standard input; end it with Ctrl-D");
-            }
+            prompt(path);
             let mut log = Log::new(Source::open(path, self.charset.encoding, &progress)?, self.plain, named);
             while let Some(message) = log.next()? {
                 visit(message, &log)?;
@@ -60,9 +58,14 @@ impl Input {
         Ok(())
     }
 
+    /// Whether a person is typing the messages.
+    pub fn is_typed(&self) -> bool {
+        self.files.iter().any(|path| is_typed(path))
+    }
+
     /// A bar on standard error, which indicatif draws only on a terminal.
     fn progress(&self, prints: Prints) -> ProgressBar {
-        if prints == Prints::AsItGoes && io::stdout().is_terminal() || self.files.iter().any(|path| is_typed(path)) {
+        if prints == Prints::AsItGoes && io::stdout().is_terminal() || self.is_typed() {
             return ProgressBar::hidden();
         }
         let size = |path: &PathBuf| path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
@@ -78,10 +81,18 @@ impl Input {
 impl Charset {
     /// The whole of a file that is not a log.
     pub fn read(&self, path: &Path) -> Result<String> {
-        if is_typed(path) {
-            terminal::note("reading standard input; end it with Ctrl-D");
-        }
+        prompt(path);
         Source::open(path, self.encoding, &ProgressBar::hidden())?.read_all()
+    }
+}
+
+pub fn display_name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+fn prompt(path: &Path) {
+    if is_typed(path) {
+        terminal::note("reading standard input; end it with Ctrl-D");
     }
 }
 

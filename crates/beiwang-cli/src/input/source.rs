@@ -36,11 +36,12 @@ enum State {
 impl Source {
     /// Opens `path`, in which `-` means standard input.
     pub fn open(path: &Path, encoding: &'static Encoding, progress: &ProgressBar) -> Result<Self> {
-        let (name, bytes): (_, Box<dyn Read>) = if path == Path::new("-") {
-            ("standard input".to_owned(), Box::new(progress.wrap_read(io::stdin())))
+        let name = super::display_name(path);
+        let bytes: Box<dyn Read> = if path == Path::new("-") {
+            Box::new(progress.wrap_read(io::stdin()))
         } else {
-            let file = File::open(path).map_err(|error| Failure::new(Exit::Input, error).at(path.display()))?;
-            (path.display().to_string(), Box::new(progress.wrap_read(file)))
+            let file = File::open(path).map_err(|error| Failure::new(Exit::Input, error).at(&name))?;
+            Box::new(progress.wrap_read(file))
         };
         Ok(Self {
             name,

@@ -134,7 +134,11 @@ pub fn pad(text: &str, columns: usize) -> String {
 
 /// "1 turn", "2 turns".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    format!("{number} {}", plural(number, noun))
+}
+
+pub fn plural(number: usize, noun: &str) -> String {
+    format!("{noun}{}", if number == 1 { "" } else { "s" })
 }
 
 pub fn error(message: &str) {

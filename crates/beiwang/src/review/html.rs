@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Layer, Mark, findings, marks, name, printable};
+use super::{Finding, Layer, Mark, findings, marks, name, printable};
 use crate::Analysis;
 
 /// The style sheet. It touches nothing outside the class `beiwang`.
@@ -74,24 +74,28 @@ impl Display for Row<'_> {
     }
 }
 
+/// The list of all that was read from a message.
+pub struct Findings<'a>(pub &'a Analysis);
+
+impl Display for Findings<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(r#"<dl class="rows">"#)?;
+        for Finding { layer, text, detail, rule } in findings(self.0) {
+            let note = format!("{detail} {}", rule.map(|rule| format!("({rule})")).unwrap_or_default());
+            Row { class: layer.name(), tag: layer.name(), text: &text, note: note.trim() }.fmt(out)?;
+        }
+        Row { class: "", tag: "intent", text: &name(self.0.intent), note: "" }.fmt(out)?;
+        out.write_str("</dl>")
+    }
+}
+
 impl Analysis {
     /// The message with its highlights and a list of what was read, as HTML that needs nothing else.
     #[doc(hidden)]
     pub fn to_html(&self) -> String {
-        let mut rows = String::new();
-        for finding in findings(self) {
-            let tag = finding.layer.name();
-            let note =
-                format!("{} {}", finding.detail, finding.rule.map(|rule| format!("({rule})")).unwrap_or_default());
-            rows += &Row { class: tag, tag, text: &finding.text, note: note.trim() }.to_string();
-        }
-        let intent = Row { class: "", tag: "intent", text: &name(self.intent), note: "" };
         // A notebook would otherwise typeset whatever a user put between dollar signs.
         let classes = "beiwang tex2jax_ignore mathjax_ignore";
-        format!(
-            r#"<div class="{classes}"><style>{STYLE}</style>{}<dl class="rows">{rows}{intent}</dl></div>"#,
-            Message(self)
-        )
+        format!(r#"<div class="{classes}"><style>{STYLE}</style>{}{}</div>"#, Message(self), Findings(self))
     }
 }
 
