@@ -28,9 +28,9 @@ pub use analysis::{
 };
 pub use analyze::Analyzer;
 pub use error::{Error, ErrorKind, Result};
-pub use memory::{Memory, Options, Status, Target, Turn};
+pub use memory::{Memory, Options, Prepared, Status, Target, Turn};
 pub use privacy::Privacy;
-pub use prompt::budget::{Budget, Tokenizer};
+pub use prompt::budget::{Budget, TokenCounter, Tokenizer};
 pub use prompt::lint::{Draft, Finding, Part, Problem, Severity};
 pub use session::{Conflict, Event, EventKind, Kept, Origin, Pending, Role, Side};
 pub use settings::{Arbitration, Sensitive, Settings};

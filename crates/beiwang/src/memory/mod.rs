@@ -5,6 +5,7 @@ mod converse;
 mod manage;
 mod observe;
 mod options;
+mod prepare;
 mod turn;
 
 use std::fmt;
@@ -17,6 +18,7 @@ use crate::store::{self, Store};
 use crate::{Analysis, Analyzer, Instruction, Result, Settings, Time};
 pub(crate) use converse::Transcript;
 pub use options::{Options, Target};
+pub use prepare::Prepared;
 pub use turn::{Status, Turn};
 
 /// The memory of any number of users and sessions. Build one and share it between threads.

@@ -1,6 +1,6 @@
 //! What one call may say beyond its address and its text.
 
-use crate::{Role, Time};
+use crate::{Role, Time, TokenCounter};
 
 /// The optional arguments of a call. Start from [`Options::default`] or [`Options::at`].
 ///
@@ -25,6 +25,8 @@ pub struct Options {
     pub ids: Vec<Option<String>>,
     /// For `prepare`: none, or the time of each message in the list.
     pub times: Vec<Option<Time>>,
+    /// For `prepare`: counts tokens for the budget, in place of the offline estimate.
+    pub count_tokens: Option<TokenCounter>,
 }
 
 impl Options {

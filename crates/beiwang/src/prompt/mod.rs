@@ -7,4 +7,4 @@ mod recall;
 mod render;
 
 pub(crate) use recall::{Candidate, Question, recall};
-pub(crate) use render::{Line, Memorandum, QUESTION_HEADING, Rendered, render};
+pub(crate) use render::{Line, Memorandum, QUESTION_HEADING, render};

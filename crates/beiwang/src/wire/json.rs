@@ -5,10 +5,20 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::{Edit, Key, Node};
+use crate::{Error, ErrorKind, Result};
 
 /// Keeps `serde_json` out of the public implementations of [`Node`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Json<'a>(pub &'a Value);
+
+impl Json<'_> {
+    /// `serde_json` stops at 128 levels, and its messages give a place and never the text.
+    pub fn parse(text: &str) -> Result<Value> {
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+            Error::new(ErrorKind::InvalidInput, format!("the request cannot be read as JSON: {error}"))
+        })
+    }
+}
 
 impl Node for Json<'_> {
     fn get(&self, key: Key) -> Option<Self> {

@@ -22,7 +22,7 @@ pub use plain::Message;
 pub(crate) use plain::Plain;
 pub(crate) use request::{Part, Request};
 pub(crate) use rewrite::rewrite;
-pub use size::Counter;
+use size::Counter;
 
 /// Where the memorandum goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]

@@ -43,7 +43,7 @@ pub(crate) struct Request<N> {
     pub(super) messages: N,
     pub(super) len: usize,
     /// The user message that opened the current turn.
-    pub(super) newest: Option<usize>,
+    pub newest: Option<usize>,
 }
 
 impl<N: Node> Request<N> {

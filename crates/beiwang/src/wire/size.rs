@@ -11,7 +11,7 @@ const MESSAGE_TOKENS: usize = 7;
 const ENCRYPTED_BYTES_A_TOKEN: usize = 4;
 
 /// Counts the tokens in a text.
-pub type Counter<'a> = &'a dyn Fn(&str) -> usize;
+pub(crate) type Counter<'a> = &'a dyn Fn(&str) -> usize;
 
 /// How a value is shown to the model.
 #[derive(Clone, Copy, PartialEq)]

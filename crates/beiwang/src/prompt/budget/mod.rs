@@ -1,10 +1,12 @@
 //! What fits in the model's context.
 
+mod counter;
 mod estimate;
 mod trim;
 
 use serde::{Deserialize, Serialize};
 
+pub use counter::TokenCounter;
 pub use estimate::Tokenizer;
 pub(crate) use trim::{Start, choose_start};
 

@@ -1,0 +1,179 @@
+//! Whole requests: learn from their history, and put the memorandum in.
+
+use std::ops::Deref;
+
+use super::{Memory, Options, Transcript, Turn};
+use crate::prompt::{Line, Memorandum, render};
+use crate::wire::{Edit, Json, Message, Node, Part, Plain, Request, Rules, rewrite};
+use crate::{Address, Result, Role, TokenCounter};
+
+/// A request that is ready to send, and the turn that it belongs to.
+///
+/// It dereferences to the turn, so `prepared.confirmation()` works.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Prepared<R> {
+    /// What to send, in the shape that was given. Never save it as history.
+    pub request: R,
+    /// How many old messages the token budget left out.
+    pub trimmed: usize,
+    /// What was learnt and injected.
+    pub turn: Turn,
+}
+
+impl<R> Deref for Prepared<R> {
+    type Target = Turn;
+
+    fn deref(&self) -> &Turn {
+        &self.turn
+    }
+}
+
+impl Memory {
+    /// Learns from the `messages` that it has not seen, and gives them back with the memorandum at the newest
+    /// user message. Calling it again for a retry or a tool round gives the same memorandum.
+    ///
+    /// When strict arbitration refuses the turn, there is no memorandum: show [`Turn::conflict`] to the user,
+    /// and send nothing.
+    ///
+    /// ```
+    /// use beiwang::{Memory, Message, Options, Settings};
+    ///
+    /// let memory = Memory::new(Settings::default())?;
+    /// let history = [Message::user("以后不要生成代码"), Message::assistant("好的。"), Message::user("什么是递归？")];
+    /// let prepared = memory.prepare("chat-1", &history, &Options::default())?;
+    /// assert_eq!(prepared.request[2].content, "【MEMORANDUM】\n1. 不生成代码\n[当前问题]\n什么是递归？");
+    /// # Ok::<(), beiwang::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`ContextOverflow`](crate::ErrorKind::ContextOverflow) when the current turn cannot fit the budget.
+    /// [`TooLarge`](crate::ErrorKind::TooLarge) past 100,000 messages, or for a message of more than 1 MiB
+    /// under `redact_requests`. A store that is down is no error: the turn is `degraded`.
+    pub fn prepare<'a>(
+        &self,
+        address: impl Into<Address<'a>>,
+        messages: &[Message],
+        options: &Options,
+    ) -> Result<Prepared<Vec<Message>>> {
+        let Prepared { request, trimmed, turn } = self.prepare_node(address, Plain::List(messages), options)?;
+        Ok(Prepared { request: request.build(), trimmed, turn })
+    }
+
+    /// As [`prepare`](Self::prepare), for the JSON of a list of messages or of a whole request body: Anthropic
+    /// Messages, OpenAI Chat Completions or OpenAI Responses, with any tools, media and unknown fields.
+    ///
+    /// # Errors
+    ///
+    /// Also [`InvalidInput`](crate::ErrorKind::InvalidInput) for JSON of another shape, and
+    /// [`TurnLost`](crate::ErrorKind::TurnLost) when the session was lost during a tool round with signed thinking.
+    pub fn prepare_json<'a>(
+        &self,
+        address: impl Into<Address<'a>>,
+        request: &str,
+        options: &Options,
+    ) -> Result<Prepared<String>> {
+        let value = Json::parse(request)?;
+        let Prepared { request, trimmed, turn } = self.prepare_node(address, Json(&value), options)?;
+        Ok(Prepared { request: request.build().to_string(), trimmed, turn })
+    }
+
+    #[doc(hidden)]
+    pub fn prepare_node<'a, N: Node>(
+        &self,
+        address: impl Into<Address<'a>>,
+        request: N,
+        options: &Options,
+    ) -> Result<Prepared<Edit<N>>> {
+        let request = Request::read(request)?;
+        let turn = self.converse(address.into(), &request, options)?;
+        let (request, trimmed) = self.rewrite(&request, turn.injected(), options.count_tokens.as_ref())?;
+        Ok(Prepared { request, trimmed, turn })
+    }
+
+    /// Puts a fixed memorandum at the newest user message. Nothing is learnt or stored.
+    ///
+    /// The `instructions` are read as pins are, and follow those of the settings. The placement, the budget
+    /// and `redact_requests` apply as they do in [`prepare`](Self::prepare).
+    ///
+    /// ```
+    /// use beiwang::{Memory, Message, Settings};
+    ///
+    /// let sent = Memory::new(Settings::default())?.inject(&[Message::user("什么是递归？")], &["请不要生成代码"])?;
+    /// assert_eq!(sent[0].content, "【MEMORANDUM】\n1. 不生成代码\n[当前问题]\n什么是递归？");
+    /// # Ok::<(), beiwang::Error>(())
+    /// ```
+    pub fn inject(&self, messages: &[Message], instructions: &[impl AsRef<str>]) -> Result<Vec<Message>> {
+        Ok(self.inject_node(Plain::List(messages), instructions)?.build())
+    }
+
+    /// As [`inject`](Self::inject), for the JSON that [`prepare_json`](Self::prepare_json) takes.
+    pub fn inject_json(&self, request: &str, instructions: &[impl AsRef<str>]) -> Result<String> {
+        Ok(self.inject_node(Json(&Json::parse(request)?), instructions)?.build().to_string())
+    }
+
+    #[doc(hidden)]
+    pub fn inject_node<N: Node>(&self, request: N, instructions: &[impl AsRef<str>]) -> Result<Edit<N>> {
+        let request = Request::read(request)?;
+        let texts: Vec<String> = instructions.iter().map(|text| text.as_ref().to_owned()).collect();
+        let pins = self.engine.load().pins_with(&texts)?.unwrap_or_default();
+        let lines: Vec<Line> = pins.iter().map(|pin| Line { text: pin.text(), fixed: true }).collect();
+        let memorandum = render(&Memorandum { instructions: &lines, ..Memorandum::default() });
+        Ok(self.rewrite(&request, memorandum.as_ref().map(|rendered| &*rendered.text), None)?.0)
+    }
+
+    fn rewrite<N: Node>(
+        &self,
+        request: &Request<N>,
+        memorandum: Option<&str>,
+        counter: Option<&TokenCounter>,
+    ) -> Result<(Edit<N>, usize)> {
+        let redact = |text: &str| {
+            let engine = self.engine.load();
+            let (message, pii) = engine.analyzer.redact(text)?;
+            Ok((!pii.is_empty()).then(|| message.text().source().to_owned()))
+        };
+        let rules = Rules {
+            placement: self.settings.placement,
+            budget: self.settings.budget,
+            counter: counter.map(TokenCounter::as_fn),
+            redact: self.settings.redact_requests.then_some(&redact),
+        };
+        rewrite(request, memorandum, &rules)
+    }
+}
+
+impl<N: Node> Transcript for Request<N> {
+    fn len(&self) -> usize {
+        self.len()
+    }
+
+    fn role(&self, index: usize) -> Option<Role> {
+        match self.part(index) {
+            Part::User => Some(Role::User),
+            Part::Assistant => Some(Role::Assistant),
+            Part::System | Part::ToolResults | Part::Other => None,
+        }
+    }
+
+    fn words(&self, index: usize) -> String {
+        self.words(index)
+    }
+
+    fn newest(&self) -> Option<usize> {
+        self.newest
+    }
+
+    fn is_sealed(&self) -> bool {
+        self.is_sealed()
+    }
+
+    fn is_continuation(&self) -> bool {
+        self.is_continuation()
+    }
+
+    fn continues(&self) -> Option<String> {
+        Some(self.continues()?.text()?.into_owned())
+    }
+}
