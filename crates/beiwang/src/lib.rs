@@ -28,12 +28,13 @@ pub use analysis::{
 };
 pub use analyze::Analyzer;
 pub use error::{Error, ErrorKind, Result};
-pub use memory::{Memory, Options, Prepared, Status, Target, Turn};
+pub use memory::{Candidate, Memory, Options, Prepared, Resumed, Status, Summary, Target, Turn};
 pub use privacy::Privacy;
 pub use prompt::budget::{Budget, TokenCounter, Tokenizer};
 pub use prompt::lint::{Draft, Finding, Part, Problem, Severity};
 pub use session::{Conflict, Event, EventKind, Kept, Origin, Pending, Role, Side};
 pub use settings::{Arbitration, Sensitive, Settings};
+pub use store::StoreUrl;
 pub use time::Time;
 pub use wire::{Message, Placement};
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
-use crate::{Budget, Error, ErrorKind, Placement, Privacy, Result};
+use crate::{Budget, Error, ErrorKind, Placement, Privacy, Result, StoreUrl};
 
 /// How an engine behaves. Start from [`Settings::default`] and change fields.
 ///
@@ -25,6 +25,11 @@ pub struct Settings {
     pub domains: Option<Vec<String>>,
     /// Pack files to load after the bundled ones.
     pub packs: Vec<PathBuf>,
+
+    /// Where memory is kept: in this process, in SQLite or in Redis.
+    pub store: StoreUrl,
+    /// The most seconds that one call waits for SQLite or Redis.
+    pub store_timeout: f64,
 
     /// What happens when an instruction contradicts an earlier one.
     pub arbitration: Arbitration,
@@ -45,6 +50,8 @@ pub struct Settings {
     pub idle_seconds: u32,
     /// For how long resent history is kept from teaching what was forgotten.
     pub forget_marker_days: u32,
+    /// The similarity above which `resume` merges a session.
+    pub resume_threshold: f64,
 
     /// The most facts in a session, and in a profile.
     pub max_facts: usize,
@@ -105,6 +112,8 @@ impl Default for Settings {
             timezone: "Asia/Shanghai".to_owned(),
             domains: None,
             packs: Vec::new(),
+            store: StoreUrl::default(),
+            store_timeout: 1.0,
             arbitration: Arbitration::default(),
             pin: Vec::new(),
             sensitive: Sensitive::default(),
@@ -114,6 +123,7 @@ impl Default for Settings {
             user_fact_turns: None,
             idle_seconds: 15 * 60,
             forget_marker_days: 365,
+            resume_threshold: 0.85,
             max_facts: 128,
             max_instructions: 32,
             max_pending: 32,
@@ -167,6 +177,15 @@ impl Settings {
             ("max_profiles", self.max_profiles, 1, u32::MAX as usize),
         ];
         if let Some((name, value, min, max)) = ranges.iter().find(|(_, value, min, max)| !(min..=max).contains(&value))
+        {
+            return Err(invalid(format!("{name}: {value} is not between {min} and {max}")));
+        }
+        let fractions = [
+            ("store_timeout", self.store_timeout, 0.001, 3600.0),
+            ("resume_threshold", self.resume_threshold, 0.0, 1.0),
+        ];
+        if let Some((name, value, min, max)) =
+            fractions.iter().find(|(_, value, min, max)| !(min..=max).contains(&value))
         {
             return Err(invalid(format!("{name}: {value} is not between {min} and {max}")));
         }

@@ -6,6 +6,7 @@ mod manage;
 mod observe;
 mod options;
 mod prepare;
+mod resume;
 mod turn;
 
 use std::fmt;
@@ -19,6 +20,7 @@ use crate::{Analysis, Analyzer, Instruction, Result, Settings, Time};
 pub(crate) use converse::Transcript;
 pub use options::{Options, Target};
 pub use prepare::Prepared;
+pub use resume::{Candidate, Resumed, Summary};
 pub use turn::{Status, Turn};
 
 /// The memory of any number of users and sessions. Build one and share it between threads.

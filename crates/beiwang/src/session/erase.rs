@@ -130,11 +130,12 @@ impl Editor<'_> {
         tally
     }
 
-    /// Erases from this session and, if `everywhere`, from the user's others.
+    /// Erases from this conversation and, if `everywhere`, from the user's others.
     fn erase_items(&mut self, everywhere: bool, tally: &mut Tally, mut doomed: impl FnMut(&Item) -> bool) {
         let bans_stand = self.settings.arbitration == Arbitration::Hybrid && self.licence.origin == Origin::User;
-        for (index, session) in self.state.sessions.iter_mut().enumerate() {
-            if index != self.index && !everywhere {
+        let conversation = self.conversation();
+        for session in &mut self.state.sessions {
+            if !everywhere && !conversation.contains(&Session::tag(&session.id)) {
                 continue;
             }
             let length = session.ledger.len();
@@ -167,12 +168,14 @@ impl Editor<'_> {
     }
 
     fn clear(&mut self, whole_user: bool, markers: &mut Markers, tally: &mut Tally) {
-        let (everywhere, tag) = (whole_user && self.licence.lasting, self.tag);
+        let (everywhere, conversation) = (whole_user && self.licence.lasting, self.conversation());
         self.erase_items(everywhere, tally, |_| true);
-        self.erase_lasting(tally, |_, source| whole_user || source == tag);
+        self.erase_lasting(tally, |_, source| whole_user || conversation.contains(&source));
         let is_spoken = self.licence.origin == Origin::User;
-        for index in (0..self.state.sessions.len()).filter(|&index| everywhere || index == self.index) {
-            let session = &mut self.state.sessions[index];
+        for (index, session) in self.state.sessions.iter_mut().enumerate() {
+            if !everywhere && !conversation.contains(&Session::tag(&session.id)) {
+                continue;
+            }
             session.drop_echoes();
             // The newest turn stays in the log, so that its tool loop or its retry is not learnt afresh.
             let newest = session.last_turn().filter(|_| !(is_spoken && index == self.index));
@@ -181,7 +184,11 @@ impl Editor<'_> {
                 dropped.iter().for_each(|step| lasting.profile.release(step.stamp));
             }
         }
-        if whole_user { markers.wipe() } else { markers.clear(Clear { session: tag, resumed: None }) }
+        if whole_user {
+            markers.wipe();
+        } else {
+            conversation.into_iter().rev().for_each(|session| markers.clear(Clear { session, resumed: None }));
+        }
     }
 
     fn erase_instructions(&mut self, markers: &mut Markers, tally: &mut Tally) {

@@ -12,6 +12,7 @@ mod kept;
 mod ledger;
 mod log;
 mod markers;
+mod merge;
 mod pack;
 mod record;
 mod restore;

@@ -54,6 +54,8 @@ pub(super) struct SessionRecord {
     pub window: Option<Window>,
     #[serde(skip_serializing_if = "is_default")]
     pub frozen: Option<Frozen>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub joined: Vec<(u32, Stamp)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -263,15 +265,17 @@ impl From<&Session> for SessionRecord {
             anchor: (!anchor.is_empty()).then(|| (anchor.intent(), anchor.terms().map(Into::into).collect())),
             window: session.window(),
             frozen: session.frozen().cloned(),
+            joined: session.joins().to_vec(),
         }
     }
 }
 
 impl From<SessionRecord> for Session {
-    fn from(SessionRecord { id, touched, turn, items, log, anchor, window, frozen }: SessionRecord) -> Self {
+    fn from(SessionRecord { id, touched, turn, items, log, anchor, window, frozen, joined }: SessionRecord) -> Self {
         let anchor =
             anchor.map(|(intent, terms)| Anchor::new(intent, terms.iter().map(Str::as_str))).unwrap_or_default();
-        let extras = (window.is_some() || frozen.is_some()).then(|| Box::new(Extras { window, frozen }));
+        let has_extras = window.is_some() || frozen.is_some() || !joined.is_empty();
+        let extras = has_extras.then(|| Box::new(Extras { window, frozen, joined }));
         Self { id: (*id).into(), touched, turn, log, ledger: ledger(items), anchor, extras }
     }
 }

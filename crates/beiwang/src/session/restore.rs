@@ -5,6 +5,7 @@ use super::item::Key;
 use super::kept::pending_id;
 use super::ledger::Kind;
 use super::markers::{MAX_CLEARS, MAX_TERMS, Markers};
+use super::merge::MAX_JOINED;
 use super::record::{Body, ItemRecord, LastingRecord, SessionRecord};
 use super::state::Lasting;
 use super::{Origin, Record, Session, Stamp, UserState};
@@ -60,6 +61,7 @@ impl Record {
             ("markers", markers.clears.len(), MAX_CLEARS),
         ];
         counts.extend(self.sessions.iter().map(|session| ("logged messages", session.log.len(), settings.log_depth)));
+        counts.extend(self.sessions.iter().map(|session| ("merged sessions", session.joined.len(), MAX_JOINED)));
         for items in self.sessions.iter().map(|session| &session.items).chain([profile]) {
             let live = |is: fn(&Body) -> bool| items.iter().filter(|item| item.ended == 0 && is(&item.body)).count();
             counts.extend([
@@ -87,6 +89,7 @@ impl Record {
         let steps = || self.sessions.iter().flat_map(|session| &session.log);
         let pending = || self.lasting.pending.iter();
         let stamps = items().flat_map(|item| [item.born, item.ended]).chain(steps().map(|step| step.stamp));
+        let stamps = stamps.chain(self.sessions.iter().flat_map(|session| &session.joined).map(|&(_, stamp)| stamp));
         let mut stamps = stamps.chain(pending().map(|held| held.born)).chain([self.lasting.markers.stamp]);
         let is_an_id = |id: &Str| Address::from(id).check().is_ok();
         let is_named_once = |(index, session): (usize, &SessionRecord)| {

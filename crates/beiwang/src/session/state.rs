@@ -74,6 +74,8 @@ pub(crate) struct Session {
 pub(super) struct Extras {
     pub window: Option<Window>,
     pub frozen: Option<Frozen>,
+    /// After a merge, the tag of each session whose items it has seen, and up to which stamp. Latest first.
+    pub joined: Vec<(u32, Stamp)>,
 }
 
 /// What `prepare` gave for the newest user message, so that it can give the same again.

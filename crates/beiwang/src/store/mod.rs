@@ -1,9 +1,17 @@
 //! Where states are kept. A store knows owners and states, and no rule.
 
+#[cfg(any(feature = "redis", feature = "sqlite"))]
+mod durable;
 mod local;
+#[cfg(feature = "redis")]
+mod redis;
+#[cfg(feature = "sqlite")]
+mod sqlite;
+mod url;
 
 use crate::session::UserState;
-use crate::{Result, Settings};
+use crate::{Error, ErrorKind, Result, Settings};
+pub use url::StoreUrl;
 
 /// What a change did to a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,5 +38,21 @@ pub(crate) trait Store: Send + Sync {
 }
 
 pub(crate) fn open(settings: &Settings) -> Result<Box<dyn Store>> {
-    Ok(Box::new(local::Local::new(settings)))
+    let url = settings.store.0.as_str();
+    match settings.store.scheme() {
+        None if url == url::IN_PROCESS => Ok(Box::new(local::Local::new(settings))),
+        None => Err(invalid("write memory, sqlite:PATH, redis://HOST, rediss://HOST or redis+cluster://HOST")),
+        #[cfg(feature = "sqlite")]
+        Some("sqlite") => durable::open(settings, |timeout| sqlite::Sqlite::open(&url["sqlite:".len()..], timeout)),
+        #[cfg(feature = "redis")]
+        Some(scheme) if scheme != "sqlite" => durable::open(settings, |timeout| redis::Redis::open(url, timeout)),
+        Some(scheme) => {
+            let feature = if scheme == "sqlite" { scheme } else { "redis" };
+            Err(invalid(&format!("this build lacks the cargo feature `{feature}`")))
+        }
+    }
+}
+
+fn invalid(cause: &str) -> Error {
+    Error::new(ErrorKind::InvalidSettings, format!("store: {cause}"))
 }

@@ -1,0 +1,70 @@
+//! What a database has to offer: opaque records, and compare-and-set.
+
+use std::time::{Duration, Instant};
+
+use crate::{Error, ErrorKind, Result};
+
+/// All that is stored for one owner.
+pub(crate) struct Record {
+    /// Random, and new at each write. A counter would start again after a deletion.
+    pub stamp: String,
+    /// Checked on reading, so that a misplaced record or reply is never taken for the user's own.
+    pub owner: String,
+    pub state: String,
+}
+
+/// One attempt to replace a record.
+pub(crate) struct Swap<'a> {
+    pub id: &'a str,
+    /// The stamp that was read, if there was a record.
+    pub expected: Option<&'a str>,
+    /// The stamp of this write.
+    pub stamp: &'a str,
+    pub owner: &'a str,
+    /// `None` deletes the record.
+    pub state: Option<&'a str>,
+    /// How long from now the record is of use; `None` is for ever.
+    pub lifetime: Option<Duration>,
+    /// The review queue of the owner's namespace.
+    pub queue: &'a str,
+    /// Whether the record belongs in that queue, before and after.
+    pub queued: [bool; 2],
+}
+
+pub(crate) trait Backend: Send + Sync {
+    fn load(&self, id: &str, deadline: Deadline) -> Result<Option<Record>>;
+
+    /// False when another writer came first. After an error the write may or may not have been made.
+    fn swap(&self, swap: &Swap<'_>, deadline: Deadline) -> Result<bool>;
+
+    /// Removes the copies of replaced records that the database keeps on the side.
+    fn wipe(&self, _deadline: Deadline) -> Result<()> {
+        Ok(())
+    }
+
+    /// The owners in a review queue, perhaps with repeats and with some who have just left it.
+    fn queued(&self, queue: &str, timeout: Duration) -> Result<Vec<String>>;
+}
+
+/// The end of the time allowed for one call, with all its round trips and retries.
+#[derive(Clone, Copy)]
+pub(crate) struct Deadline(Instant);
+
+impl Deadline {
+    pub fn after(timeout: Duration) -> Self {
+        Self(Instant::now() + timeout)
+    }
+
+    pub fn extend(&mut self, by: Duration) {
+        self.0 += by;
+    }
+
+    /// Never zero, which a socket refuses as a time-out.
+    pub fn left(self) -> Option<Duration> {
+        self.0.checked_duration_since(Instant::now()).filter(|left| !left.is_zero())
+    }
+}
+
+pub(crate) fn corrupt(id: &str, cause: &str) -> Error {
+    Error::new(ErrorKind::CorruptState, format!("stored record {id} was left as it is: {cause}"))
+}

@@ -1,0 +1,156 @@
+//! Records in Redis or Valkey, on one server or a cluster.
+
+mod connection;
+mod url;
+
+use std::time::{Duration, SystemTime};
+
+use redis::{Cmd, FromRedisValue, RedisError, RedisResult, cmd};
+
+use self::connection::{LOGIN_REFUSED, Link, Servers};
+use super::durable::{Backend, Deadline, Pool, Record, Swap, corrupt};
+use crate::{Error, ErrorKind, Result};
+
+/// Leaves a receipt, so that a write sent again after its reply was lost is made only once.
+const SWAP: &str = include_str!("swap.lua");
+const ATTEMPTS: usize = 3;
+/// A queue entry this old, whose write was never made, is from a writer that died.
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
+
+pub(crate) struct Redis {
+    servers: Servers,
+    idle: Pool<Link>,
+    receipt_lifetime: Duration,
+}
+
+impl Redis {
+    /// Connects to nothing yet: an application may start, and fork, before its server is up.
+    pub fn open(url: &str, timeout: Duration) -> Result<Self> {
+        let receipt_lifetime = 2 * timeout + Duration::from_secs(1);
+        Ok(Self { servers: url::servers(url, timeout)?, idle: Pool::new(), receipt_lifetime })
+    }
+
+    /// Sends a command that is safe to repeat. A connection that failed is never used again, since
+    /// a late reply may be on its way.
+    fn query<T: FromRedisValue>(&self, command: &Cmd, deadline: Deadline) -> RedisResult<T> {
+        connection::limit_to(deadline);
+        let mut pooled = self.idle.take(|_| true);
+        let mut attempts = 1;
+        loop {
+            let mut link = pooled.take().map_or_else(|| self.servers.connect(), Ok)?;
+            match command.query(link.as_mut()) {
+                Ok(reply) => {
+                    self.idle.put(link);
+                    return Ok(reply);
+                }
+                Err(cause) if attempts < ATTEMPTS && may_pass(&cause) && deadline.left().is_some() => attempts += 1,
+                Err(cause) => return Err(cause),
+            }
+        }
+    }
+
+    fn run<T: FromRedisValue>(&self, command: &Cmd, deadline: Deadline) -> Result<T> {
+        self.query(command, deadline).map_err(|cause| unavailable(&cause))
+    }
+
+    fn write(&self, swap: &Swap<'_>, deadline: Deadline) -> Result<bool> {
+        let record = record_key(swap.id);
+        let mut eval = cmd("EVAL");
+        eval.arg(SWAP).arg(2).arg(&record).arg(format!("{record}:{}", swap.stamp));
+        eval.arg(swap.expected.unwrap_or_default()).arg(swap.stamp).arg(swap.owner);
+        eval.arg(swap.state.unwrap_or_default());
+        eval.arg(swap.lifetime.map(|lifetime| lifetime.as_millis().max(1).to_string()).unwrap_or_default());
+        eval.arg(self.receipt_lifetime.as_millis().to_string());
+        self.run(&eval, deadline)
+    }
+}
+
+impl Backend for Redis {
+    fn load(&self, id: &str, deadline: Deadline) -> Result<Option<Record>> {
+        let fields: Vec<(Vec<u8>, Vec<u8>)> = match self.query(cmd("HGETALL").arg(record_key(id)), deadline) {
+            Ok(fields) => fields,
+            Err(cause) if cause.code() == Some("WRONGTYPE") => return Err(corrupt(id, "it is not a hash")),
+            Err(cause) => return Err(unavailable(&cause)),
+        };
+        if fields.is_empty() {
+            return Ok(None);
+        }
+        let field = |name: &str| {
+            let value = fields.iter().find(|(key, _)| key == name.as_bytes());
+            let text = value.and_then(|(_, value)| str::from_utf8(value).ok());
+            text.map(str::to_owned).ok_or_else(|| corrupt(id, &format!("its {name} is missing or is not text")))
+        };
+        Ok(Some(Record { stamp: field("stamp")?, owner: field("owner")?, state: field("state")? }))
+    }
+
+    // In a cluster the queue is on another node than the record, so one script cannot write both.
+    // Each write therefore has its own entry, added before it and removed once it is superseded:
+    // a crash can leave an entry too many, but never one too few.
+    fn swap(&self, swap: &Swap<'_>, deadline: Deadline) -> Result<bool> {
+        let [was_queued, is_queued] = swap.queued;
+        let entry = |stamp: &str| format!("{}:{stamp}", swap.id);
+        if is_queued {
+            let mut add = cmd("ZADD");
+            add.arg(queue_key(swap.queue)).arg(since_epoch().as_secs()).arg(entry(swap.stamp));
+            self.run::<()>(&add, deadline)?;
+        }
+        let written = self.write(swap, deadline)?;
+        let needless = if written { swap.expected.filter(|_| was_queued) } else { is_queued.then_some(swap.stamp) };
+        if let Some(stamp) = needless {
+            // The outcome stands even if this fails; `queued` clears up later.
+            let _ = self.query::<()>(cmd("ZREM").arg(queue_key(swap.queue)).arg(entry(stamp)), deadline);
+        }
+        Ok(written)
+    }
+
+    fn queued(&self, queue: &str, timeout: Duration) -> Result<Vec<String>> {
+        let queue = queue_key(queue);
+        let entries: Vec<(String, f64)> =
+            self.run(cmd("ZRANGE").arg(&queue).arg(0).arg(-1).arg("WITHSCORES"), Deadline::after(timeout))?;
+        let abandoned = since_epoch().saturating_sub(ABANDONED_AFTER).as_secs_f64();
+        let mut owners = Vec::new();
+        for (entry, added) in entries {
+            let Some((id, stamp)) = entry.split_once(':') else { continue };
+            let deadline = Deadline::after(timeout);
+            let (current, owner): (Option<String>, Option<String>) =
+                self.run(cmd("HMGET").arg(record_key(id)).arg("stamp").arg("owner"), deadline)?;
+            if current.as_deref() != Some(stamp) && added < abandoned {
+                self.run::<()>(cmd("ZREM").arg(&queue).arg(&entry), deadline)?;
+            }
+            owners.extend(owner);
+        }
+        Ok(owners)
+    }
+}
+
+/// The braces keep a record and its receipts on one node.
+fn record_key(id: &str) -> String {
+    format!("beiwang:{{{id}}}")
+}
+
+fn queue_key(queue: &str) -> String {
+    format!("beiwang:review:{queue}")
+}
+
+fn since_epoch() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+/// Whether a new connection may fare better: after a restart, an idle time-out or a failover.
+fn may_pass(cause: &RedisError) -> bool {
+    cause.is_io_error() || cause.is_unrecoverable_error() || cause.code() == Some("READONLY")
+}
+
+/// Gives only the code of a server's error, whose text may quote the command.
+fn unavailable(cause: &RedisError) -> Error {
+    let cause = match cause.code() {
+        Some("MOVED") => "a node sent the call elsewhere; for a cluster, write redis+cluster://".to_owned(),
+        Some(code) => format!("the server answered {code}"),
+        // A cluster reports its nodes' failures as text alone.
+        None if cause.to_string().contains(LOGIN_REFUSED) => LOGIN_REFUSED.to_owned(),
+        None if cause.is_timeout() => "no answer within store_timeout".to_owned(),
+        None if cause.kind() == redis::ErrorKind::Io => cause.to_string(),
+        None => cause.category().to_owned(),
+    };
+    Error::new(ErrorKind::StoreUnavailable, format!("Redis: {cause}"))
+}
