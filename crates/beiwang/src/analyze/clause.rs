@@ -76,6 +76,12 @@ fn begins_anew(text: &Text, tokens: &[Token], roles: &[Role], index: usize) -> b
         (Role::Particle, next) => {
             !next.is_nominal() || matches!(text.char_before(tokens[index].start), '吗' | '呢' | '话')
         }
+        // 太亮了调暗一点
+        (Role::Aspect, next)
+            if index > 2 && roles[index - 3] == Role::Adverb && roles[index - 2] == Role::Adjective =>
+        {
+            next != Role::De && next != Role::Determiner && next != Role::Negator && !next.is_value()
+        }
         (Role::De, Role::Connective) => false,
         (before, Role::Connective | Role::Conditional) => !before.is_person() && before != Role::Connective,
         _ => false,

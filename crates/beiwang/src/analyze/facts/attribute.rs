@@ -33,7 +33,8 @@ impl Reader<'_> {
                 Role::At | Role::Benefit => linked = true,
                 Role::Adverb | Role::Habit | Role::Space | Role::Aspect => {}
                 // 控制在, 达到, 只有: any verb will do before a value of the right kind.
-                Role::Verb | Role::UnlistedVerb if self.value_follows(start + 1, id) => {}
+                Role::Verb | Role::UnlistedVerb
+                    if self.value_follows(start + 1, id) && slot.is_none_or(|slot| !self.slot(slot).spec.seeks) => {}
                 _ if !verb.is_empty() && self.is(start, self.grammar.classes.complement) => {}
                 _ => break,
             }
@@ -41,6 +42,15 @@ impl Reader<'_> {
         }
         if self.role(start) == Role::Mask {
             return Some(start + 1);
+        }
+        // 我最喜欢的颜色 and 名字是我的 are read as any other property.
+        let is_described = self.slot(id).spec.requirement
+            && frame.subject.is_some()
+            && self.role(at - 1) == Role::De
+            && owner < at
+            && !self.wishes(frame);
+        if is_described || self.role(start) == Role::Speaker {
+            return None;
         }
         if self.role(start).is_final() && verb.is_empty() && own.negators == 0 {
             self.dangling = Some((owner..at + 1, frame.subject.clone()));
@@ -85,7 +95,11 @@ impl Reader<'_> {
     fn attribute_values(&self, start: usize, id: SlotId, linked: bool) -> Option<super::phrase::Phrases> {
         let expects = self.slot(id).spec.expects;
         let token = self.parsed.tokens.get(start).filter(|_| self.run.contains(&start))?;
-        let is_number = token.pos == Pos::Latin && self.folded(start).starts_with(|c: char| c.is_ascii_digit());
+        let is_number = token.pos == Pos::Latin && self.folded(start).starts_with(|c: char| c.is_ascii_digit())
+            || token.pos == Pos::Numeral
+                && token.len() > 1
+                && self.role(start) == Role::Noun
+                && self.role(start + 1).is_final();
         let is_value = self.role(start).is_value()
             && (expects != Some(crate::EntityKind::Time)) == (self.role(start) == Role::Amount);
         if is_value && (expects.is_some() || self.role(start + 1) != Role::Noun)
@@ -99,12 +113,18 @@ impl Reader<'_> {
             {
                 end += 1;
             }
-            return Some([Phrase::bare(start..end)].into_iter().collect());
+            // 预算每晚五百
+            let rate = usize::from(self.role(start - 1) == Role::Habit && self.folded(start - 1).starts_with('每'));
+            return Some([Phrase { words: start - rate..end, head: start..end }].into_iter().collect());
         }
-        let is_a_kind = self.role(start) == Role::Term
-            && !self.term_slots(&(start..start + 1)).any(|slot| self.slot(slot).takes(Object::Owner));
+        let is_a_kind = self.role(start) == Role::Adjective && self.slot(id).spec.lasting && !self.slot(id).spec.single
+            || self.role(start) == Role::Term
+                && !self.term_slots(&(start..start + 1)).any(|slot| self.slot(slot).takes(Object::Owner));
         let plain_name = matches!(self.role(start), Role::Place | Role::Person) || is_a_kind || token.pos == Pos::Latin;
-        let (mut phrases, _) = self.phrases(start);
+        let is_a_doing = linked
+            && self.role(start).is_verbal()
+            && !self.holds(start..self.run.end, |role| role == Role::Coordinator);
+        let (mut phrases, _) = if is_a_doing { self.rest_of_clause(start) } else { self.phrases(start) };
         phrases.retain(|phrase| !self.is_vague(phrase));
         for phrase in phrases.iter_mut().filter(|phrase| phrase.head.is_empty()) {
             *phrase = Phrase::bare(phrase.words.start..phrase.words.end - 1);
@@ -179,6 +199,13 @@ impl Reader<'_> {
             }
             return Some(value_end);
         }
+        // 患者是我父亲 only says whom the rest is about.
+        if matches!(frame.subject, Some(Who::Kin(_))) && self.role(start) == Role::Speaker && frame.negators == 0 {
+            if let (who @ Who::Kin(_), end) = self.whole_person(start) {
+                self.carried = Some(who);
+                return Some(end);
+            }
+        }
         if frame.topic.is_empty() || frame.marker == Marker::Fronted {
             frame.serial = false;
             return self.verb(at, self.grammar.builtin.be, frame);
@@ -196,7 +223,7 @@ impl Reader<'_> {
     /// An attribute that no pack lists: 李四的合同编号为HT2024-087, 房产证名字是我的.
     fn property(&mut self, at: usize, frame: &Frame) -> usize {
         let start = self.next(at);
-        let end = self.phrase(start).map_or_else(|| self.skip(start, Role::is_value), |phrase| phrase.words.end);
+        let end = self.name(start).map_or_else(|| self.skip(start, Role::is_value), |phrase| phrase.words.end);
         let end = if self.role(start) == Role::Speaker {
             self.skip(start, |role| !role.is_final() && role != Role::Mask)
         } else {

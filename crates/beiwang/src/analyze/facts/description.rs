@@ -70,12 +70,14 @@ impl Reader<'_> {
         if is_sought || self.role(start) == Role::Speaker && self.role(start + 1) == Role::Want {
             start = self.skip(start + 1, is_lead);
         }
+        start += usize::from(start > self.run.start && self.role(start) == Role::Copula);
         let end = self.end_of_demands(start);
-        let offers = self.offers(start) && !self.holds(start..end, |role| role == Role::Aspect);
+        let offers = (self.offers(start) || self.is_requirement(start) && self.closing_head(start).is_some())
+            && !self.holds(start..end, |role| role == Role::Aspect);
         if !offers || !self.only_describes(start..end) || !self.role(end).is_final() {
             return false;
         }
-        let head = self.closing_head(start).filter(|head| head.end == end);
+        let head = self.closing_head(start).filter(|head| head.len() == 1 && head.end == end);
         self.requirements(start..head.map_or(end, |head| head.start));
         true
     }

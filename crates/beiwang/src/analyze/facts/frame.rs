@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::Reader;
 use super::draft::{Run, Stance, Who};
 use crate::analyze::grammar::Role;
+use crate::lexicon::slot::Object;
 
 /// What marks the topic as the object of the verb to come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,7 +77,7 @@ impl Reader<'_> {
     /// Reads `run` as a statement or an order.
     pub(super) fn statement(&mut self, run: Run) {
         self.run = run.clone();
-        let mut frame = Frame::at(run.start);
+        let mut frame = Frame { values: std::mem::take(&mut self.announced), ..Frame::at(run.start) };
         let mut at = self.dangling_value().unwrap_or(run.start);
         if self.seeking && at == run.start && self.further_demands() {
             return;
@@ -84,9 +85,15 @@ impl Reader<'_> {
         let matches = self.rule_matches();
         let drafted = self.drafts.len();
         while at < run.end {
-            let predicate = self.by_rule(&matches, at, &frame).or_else(|| self.predicate(at, &mut frame));
-            at = match predicate {
+            let before = self.drafts.len();
+            let stresses_a_rule =
+                self.role(at) == Role::Copula && matches.iter().any(|found| found.run.start == at + 1);
+            let predicate = self.by_rule(&matches, at, &frame);
+            at = match predicate.or_else(|| (!stresses_a_rule).then(|| self.predicate(at, &mut frame)).flatten()) {
                 Some(next) => {
+                    if self.sets_the_scene(next, &frame) {
+                        self.drafts.truncate(before);
+                    }
                     frame = self.after_predicate(&frame, next);
                     next
                 }
@@ -94,6 +101,15 @@ impl Reader<'_> {
             };
         }
         self.leftover(&frame, drafted);
+    }
+
+    /// Whether the predicate that ends before `at` only dates another: 订好酒店以后, 怀孕的时候.
+    fn sets_the_scene(&self, at: usize, frame: &Frame) -> bool {
+        let setting = self.grammar.classes.setting;
+        let Some(word) = [at - 1, at].into_iter().find(|&at| self.is(at, setting)) else { return false };
+        let Some(slot) = self.drafts.last().map(|last| self.slot(last.slot)) else { return false };
+        let still_holds = slot.spec.stative && self.folded(word).ends_with('后');
+        !still_holds && !self.wishes(frame) && !slot.takes(Object::Clause) && self.role(word - 1) != Role::Amount
     }
 
     /// Takes the word at `at`, which is no predicate, into the frame. Gives the next position.
@@ -277,7 +293,10 @@ impl Reader<'_> {
         while match self.role(end) {
             Role::Noun | Role::Place | Role::De | Role::Determiner | Role::Mark | Role::Adjective | Role::Space => true,
             Role::Kin | Role::Person | Role::Speaker | Role::Addressee | Role::Stranger => {
-                end == start || self.role(end + 1) == Role::Noun
+                end == start
+                    || self.role(end + 1) == Role::Noun
+                    || self.role(end) == Role::Kin
+                        && matches!(self.role(end - 1), Role::Determiner | Role::De | Role::Noun)
             }
             Role::UnlistedVerb => {
                 end > start

@@ -32,7 +32,12 @@ impl Reader<'_> {
             Shape::Verbal | Shape::About | Shape::Located => self.write_predicate(draft, object, &mut line),
             Shape::Attribute(attribute) => {
                 self.write_values(draft, |at| at < attribute.start, &mut line);
-                self.write_after(if slot.spec.requirement { "要求" } else { "的" }, attribute.clone(), &mut line);
+                let lead = match self.role_anywhere(attribute.start) {
+                    _ if slot.spec.requirement => "要求",
+                    Role::Verb if self.holds(attribute.clone(), |role| role == Role::De) => "",
+                    _ => "的",
+                };
+                self.write_after(lead, attribute.clone(), &mut line);
                 line.push_str(match (draft.negated, slot.spec.requirement) {
                     (true, _) => "不是",
                     (false, true) => "",
@@ -77,7 +82,13 @@ impl Reader<'_> {
                 } else if matches!(draft.shape, Shape::Owned(_)) || self.role_anywhere(words.start) == Role::Kin {
                     line.push('的');
                 }
-                self.write(words.clone(), &mut line);
+                match draft.shape {
+                    Shape::Reported(_) => self.write_as_said(words.clone(), &mut line),
+                    _ => self.write(words.clone(), &mut line),
+                }
+                if object.start >= words.end {
+                    self.write(object, &mut line);
+                }
             }
         }
         let after = written.end.max(draft.verb.start).max(draft.object.head.start.min(draft.verb.start + 1));
@@ -136,6 +147,7 @@ impl Reader<'_> {
             (None, _)
                 if stance.requested
                     && !spec.counted
+                    && spec.say.as_deref() != Some("要")
                     && self.role_anywhere(draft.verb.start.min(self.parsed.roles.len() - 1)) != Role::Want =>
             {
                 line.push('要')
@@ -155,7 +167,9 @@ impl Reader<'_> {
             !matches!(self.folded(at), "一下" | "下" | "一下子")
                 && !((draft.negated && !holds_the_denial || draft.stance.requested) && self.folded(at) == "了")
         };
-        match self.slot(draft.slot).spec.say.as_ref().filter(|_| !holds_the_denial) {
+        // 朋友介绍了一家店 is no search.
+        let is_anothers = draft.slot == self.grammar.builtin.find && draft.subject != Who::Speaker;
+        match self.slot(draft.slot).spec.say.as_ref().filter(|_| !holds_the_denial && !is_anothers) {
             Some(say) => {
                 line.push_str(say);
                 let is_order = self.slot(draft.slot).spec.placed;
@@ -169,7 +183,7 @@ impl Reader<'_> {
     fn write_values(&self, draft: &Draft, here: impl Fn(usize) -> bool, line: &mut Str) {
         for &at in draft.values.iter().filter(|&&at| here(at)) {
             if line.ends_with(|c: char| c.is_ascii_digit())
-                || at > draft.verb.end + 1 && at > draft.object.words.end + 1
+                || at > draft.verb.end + 1 && at > draft.object.words.end + 1 && !draft.values.contains(&(at - 1))
             {
                 line.push(' ');
             }
@@ -184,16 +198,34 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether the time at `at` is that of a habit (一般十一点), and so no date.
+    fn is_usual(&self, at: usize) -> bool {
+        let near = &self.parsed.tokens[at.saturating_sub(2)..self.parsed.tokens.len().min(at + 2)];
+        near.iter().any(|token| token.is(self.grammar.classes.usual))
+    }
+
+    /// Writes reported words, in which 我 stays 我.
+    fn write_as_said(&self, run: Run, line: &mut Str) {
+        for at in run {
+            match self.role_anywhere(at) {
+                Role::Speaker => line.push_str(self.parsed.text.said(self.parsed.tokens[at].range())),
+                _ => self.write(at..at + 1, line),
+            }
+        }
+    }
+
     /// Writes tokens as they were said, but for times, which become dates, and 我.
     pub(super) fn write(&self, run: Run, line: &mut Str) {
         for at in run.clone() {
             let token = &self.parsed.tokens[at];
             match (token.pos, self.role_anywhere(at)) {
-                (Pos::Entity(_, index), Role::Time) => self.parsed.entities[index as usize].entity.write_absolute(line),
+                (Pos::Entity(_, index), Role::Time) if !self.is_usual(at) => {
+                    self.parsed.entities[index as usize].entity.write_absolute(line)
+                }
                 (_, Role::Speaker) if at + 1 < run.end && self.role_anywhere(at + 1) == Role::Kin => {}
                 (_, Role::Speaker) if self.folded(at) != "自己" => line.push_str(SPEAKER),
-                (_, Role::Kin) if token.len() == 1 => {
-                    line.push_str(token.value(self.grammar.classes.full_form).unwrap_or_default())
+                (_, Role::Kin) if token.is(self.grammar.classes.full_form) => {
+                    line.extend(token.value(self.grammar.classes.full_form))
                 }
                 (_, Role::Space) => line.push(' '),
                 _ => line.push_str(self.parsed.text.said(token.range())),

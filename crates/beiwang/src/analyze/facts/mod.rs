@@ -20,13 +20,15 @@ mod word;
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::Parsed;
 use super::clause::Clause;
 use super::grammar::{Grammar, Role, Sense, Slot, SlotId};
 use super::mood::Mood;
 use crate::Fact;
 use crate::lexicon::Class;
-use draft::{Draft, Run, Who};
+use draft::{Draft, Phrase, Run, Who};
 pub(super) use reply::confirmed;
 
 /// A clause of more tokens than this is read in pieces, which keeps the cost of a message linear.
@@ -76,10 +78,14 @@ struct Reader<'p> {
     carried: Option<Who>,
     /// Whom 他 and 她 mean.
     mentioned: Option<Who>,
+    /// What the last clause was about, for an order that names nothing: 空调太冷了，关了吧.
+    theme: Option<(usize, Phrase)>,
     /// Something is being looked for, so descriptions are requirements.
     seeking: bool,
     /// A value was just denied (不是周二), so the next one corrects it.
     correcting: bool,
+    /// The values of clauses that held nothing else, for the next one: 今晚六点，四位，订个包间.
+    announced: SmallVec<[usize; 4]>,
     /// The clause being read has given a value to an earlier fact.
     lent: bool,
     /// An attribute that ended the last clause, and waits for its value.
@@ -98,8 +104,10 @@ impl<'p> Reader<'p> {
             drafted_in: None,
             carried: None,
             mentioned: None,
+            theme: None,
             seeking: false,
             correcting: false,
+            announced: SmallVec::new(),
             lent: false,
             dangling: None,
         }
@@ -109,18 +117,27 @@ impl<'p> Reader<'p> {
         if run.is_empty() {
             return;
         }
+        if self.sentence != clause.sentence || clause.mood != Mood::Plain {
+            self.announced.clear();
+        }
         self.sentence = clause.sentence;
         match clause.mood {
-            Mood::Plain => {
-                let drafted = self.drafts.len();
-                self.lent = false;
-                self.statement(run);
-                if self.drafts.len() == drafted && !self.lent && self.dangling.is_none() {
-                    self.report();
-                }
-            }
+            Mood::Plain => self.plain(run),
             Mood::Question => self.question(run),
             Mood::Hypothetical | Mood::Hearsay => self.dangling = None,
+        }
+    }
+
+    fn plain(&mut self, run: Run) {
+        let drafted = self.drafts.len();
+        self.lent = false;
+        self.statement(run.clone());
+        if self.drafts.len() == drafted && !self.lent && self.dangling.is_none() {
+            self.report();
+        }
+        self.theme = self.opening_thing().map(|thing| (self.sentence, thing));
+        if self.user == Role::Speaker && !self.holds(run, |role| role == Role::Negator) {
+            self.asked_topic(|spec| spec.alone);
         }
     }
 

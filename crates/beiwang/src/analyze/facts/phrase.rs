@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::Reader;
 use super::draft::{Phrase, Run};
+use crate::analysis::Change;
 use crate::analyze::grammar::Role;
 use crate::analyze::token::Pos;
-use crate::lexicon::slot::Object;
 
 pub(super) type Phrases = SmallVec<[Phrase; 2]>;
 
@@ -23,7 +23,7 @@ impl Reader<'_> {
         self.list(start, Self::name)
     }
 
-    fn name(&self, start: usize) -> Option<Phrase> {
+    pub(super) fn name(&self, start: usize) -> Option<Phrase> {
         let phrase = self.phrase(start);
         let first = phrase.as_ref().map_or_else(|| self.after_determiners(start), |phrase| phrase.head.start);
         let is_part = |at: &usize| match self.role(*at) {
@@ -74,7 +74,8 @@ impl Reader<'_> {
                 continue;
             }
             let first = self.after_determiners(start).min(end);
-            let last = (first..end).rfind(|&at| !matches!(self.role(at), Role::Space | Role::Mark | Role::Aspect));
+            let last = (first..end)
+                .rfind(|&at| !matches!(self.role(at), Role::Space | Role::Mark | Role::Aspect | Role::Determiner));
             if let Some(last) = last {
                 let de = (first..=last).rfind(|&at| self.role(at) == Role::De);
                 let head = de.map_or(first, |de| self.after_determiners(de + 1)).min(last + 1);
@@ -83,6 +84,19 @@ impl Reader<'_> {
             start = end + 1;
         }
         found
+    }
+
+    /// The thing that the clause opens with, if it is plainly one.
+    pub(super) fn opening_thing(&self) -> Option<Phrase> {
+        let start = self.skip(self.run.start, |role| {
+            role.is_adverbial() || matches!(role, Role::Chat | Role::Connective | Role::Time)
+        });
+        let pointed_at = self.role(start) == Role::Determiner;
+        let first = self.after_determiners(self.skip(start, |role| matches!(role, Role::Speaker | Role::De)));
+        let end = self.skip(first, |role| matches!(role, Role::Noun | Role::Place | Role::De));
+        let thing =
+            self.topic_phrases(&(first..end)).pop().filter(|thing| !thing.head.is_empty() && !self.is_vague(thing))?;
+        (pointed_at || self.belongs(thing.head.end - 1)).then_some(thing)
     }
 
     pub(super) fn after_determiners(&self, mut at: usize) -> usize {
@@ -147,6 +161,7 @@ impl Reader<'_> {
                     continue;
                 }
                 Role::Determiner | Role::Space | Role::Amount | Role::Time => continue,
+                Role::Speaker | Role::Addressee if before_de && self.is(at - 1, self.grammar.classes.offer) => false,
                 Role::Speaker | Role::Addressee => {
                     !before_de && !self.role(at + 1).is_nominal() && !self.role(at + 1).is_verbal() || after_noun
                 }
@@ -156,7 +171,7 @@ impl Reader<'_> {
                 Role::Negator | Role::Can | Role::Copula | Role::At | Role::About | Role::Habit => {
                     after_noun && !describes
                 }
-                Role::Adverb => after_noun && !describes && self.role(at + 1) != Role::Adjective,
+                Role::Adverb => after_noun && !describes && !before_de && self.role(at + 1) != Role::Adjective,
                 Role::Benefit => at > first && (after_noun || self.role(at + 1) == Role::Speaker),
                 Role::Connective => last.is_none(),
                 Role::Please | Role::Disposal | Role::Particle | Role::Chat | Role::Mask | Role::Interrogative => true,
@@ -202,7 +217,9 @@ impl Reader<'_> {
             Role::Space => true,
             Role::Mark => !matches!(self.folded(at), ")" | "+" | "#"),
             Role::Adjective => {
-                self.is(at, self.grammar.classes.praise) || self.len(at) > 1 && self.is(at, self.grammar.classes.flaw)
+                let classes = &self.grammar.classes;
+                self.folded(at) == "好"
+                    || self.len(at) > 1 && (self.is(at, classes.praise) || self.is(at, classes.flaw))
             }
             _ => false,
         }
@@ -223,11 +240,15 @@ impl Reader<'_> {
             }
             Role::UnlistedVerb => at == first || self.len(at) == 1 && next != Role::Aspect || next.is_nominal(),
             Role::Verb if at == first => {
-                self.len(at) > 1 || next == Role::Noun && self.role(at - 1) != Role::Coordinator
+                let governs = matches!(next, Role::Verb | Role::Term | Role::Speaker) && self.role(at - 1) != Role::De;
+                self.len(at) > 1 && !governs || next == Role::Noun && self.role(at - 1) != Role::Coordinator
             }
             Role::Verb => {
                 let spec = &self.slot(self.verb_slot(at).expect("the role comes from the class")).spec;
-                let names_a_service = spec.object == Object::Optional && (next.is_final() || next == Role::Aspect);
+                let names_a_service = spec.task
+                    && spec.change == Change::States
+                    && !spec.seeks
+                    && (next.is_final() || next == Role::Aspect);
                 let compounds = next == Role::Noun
                     && !spec.stative
                     && self.role(at - 1) != Role::Place
@@ -278,11 +299,22 @@ impl Reader<'_> {
                 || self.is(at, classes.praise)
                 || self.is(at, classes.measure)
                 || self.parsed.tokens[at].pos == Pos::Pronoun
-                || self.parsed.tokens[at].pos == Pos::Numeral && self.len(at) == 1
                 || self.role(at) == Role::Mark
         });
         let describes =
             |role: Role| role.is_nominal() || role.is_value() || role == Role::Adjective && phrase.head.is_empty();
-        empty && !self.holds(phrase.modifiers(), describes)
+        empty && !self.holds(phrase.modifiers(), describes) || self.is_fragment(phrase)
+    }
+
+    /// One character that is not known as a noun is more likely a piece of some other word: 到账, 玩累.
+    fn is_fragment(&self, phrase: &Phrase) -> bool {
+        let at = phrase.words.start;
+        phrase.words.len() == 1
+            && self.len(at) == 1
+            && !self.is(at, self.grammar.classes.short_noun)
+            && !matches!(self.parsed.tokens[at].pos, Pos::Noun | Pos::Latin | Pos::Entity(..))
+            && self.sense(at).is_none_or(|sense| sense.terms.is_empty())
+            && !self.role_anywhere(at).is_person()
+            && !self.belongs(at)
     }
 }

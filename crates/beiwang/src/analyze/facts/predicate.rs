@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 use super::Reader;
 use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::{Frame, Marker};
+use crate::EntityKind;
 use crate::analysis::Change;
 use crate::analyze::grammar::{Role, SlotId};
 use crate::lexicon::slot::{FactSpec, Object};
 
 /// Where a pack's rule matched, in tokens.
 pub(super) struct RuleMatch<'p> {
-    run: Run,
+    pub run: Run,
     object: Run,
     spec: &'p FactSpec,
     name: &'p str,
@@ -26,6 +27,13 @@ impl<'p> Reader<'p> {
             Role::Term if !self.serves_as_noun(at, frame) => self.term(at, frame),
             Role::Verb if !self.serves_as_noun(at, frame) => self.verb(at, self.verb_slot(at)?, frame),
             Role::UnlistedVerb if !self.serves_as_noun(at, frame) => self.unlisted(at, frame),
+            // 教语文 and 叫个车 hand nothing on to another person.
+            Role::Causative
+                if self.role(at + 1) == Role::Noun && self.slot(self.verb_slot(at)?).spec.needs_subject
+                    || self.after_determiners(at + 1) > at + 1 =>
+            {
+                self.verb(at, self.verb_slot(at)?, frame)
+            }
             Role::Adjective => self.quality(at, frame),
             Role::Want | Role::Can | Role::Negator if self.is_main_verb(at, frame) => {
                 if self.role(at) == Role::Negator {
@@ -59,23 +67,44 @@ impl<'p> Reader<'p> {
         if self.role(next) == Role::De {
             // 我用的是… and 选的理科 only stress their object.
             let rest = next + 1..self.run.end;
-            let stresses =
-                self.role(next + 1) == Role::Copula || !self.holds(rest, |role| !role.is_nominal() && !role.is_final());
+            let stresses = self.role(next + 1) == Role::Copula
+                || !self.holds(rest, |role| !role.is_nominal() && !role.is_final() && role != Role::Space);
             return !stresses
-                || self.role(at) == Role::Term
+                || self.role(at) == Role::Term && !(self.role(next + 1).is_final() && frame.subject.is_some())
                 || frame.marker != Marker::None && !self.role(next + 1).is_final();
         }
         let changes = |at| self.verb_slot(at).is_some_and(|slot| self.slot(slot).spec.change != Change::States);
-        if self.len(at) < 2
-            || changes(at)
-            || self.role(at) == Role::Term && frame.marker == Marker::None && self.role(next) != Role::Noun
+        // A verb of one character amid pieces of a name is one more piece: 香江戴斯酒店.
+        let is_piece =
+            |at: usize| self.role(at) == Role::Noun && self.len(at) == 1 && self.is_vague(&Phrase::bare(at..at + 1));
+        if self.len(at) == 1
+            && self.role(at.wrapping_sub(1)).is_nominal()
+            && !self.role(at - 1).is_person()
+            && is_piece(at + 1)
+            && self.role(at + 2) == Role::Noun
         {
+            return true;
+        }
+        let opens = at == frame.start && frame.subject.is_none() && self.is(at, self.grammar.classes.belonging);
+        if opens && matches!(self.role(next), Role::Habit | Role::Adverb | Role::Negator | Role::Copula | Role::Passive)
+        {
+            return true;
+        }
+        if self.len(at) < 2 || changes(at) && !(self.is(next, self.grammar.classes.detail) && changes(next + 1)) {
             return false;
         }
         let helpers = |role| {
             matches!(role, Role::Adverb | Role::Negator | Role::Benefit | Role::Speaker | Role::Want | Role::Passive)
         };
         let later = self.skip(next + usize::from(self.is(next, self.grammar.classes.detail)), helpers);
+        if self.role(at) == Role::Term && frame.marker == Marker::None && self.role(next) != Role::Noun {
+            let is_changed = frame.subject.is_none() && changes(later) && self.role(later + 1) != Role::Noun;
+            let is_described = self
+                .sense(next)
+                .and_then(|sense| sense.attribute)
+                .is_some_and(|slot| self.slot(slot).spec.expects == Some(EntityKind::Money));
+            return next == at + 1 && (is_changed || is_described);
+        }
         let names_property = later > next && self.is(next, self.grammar.classes.detail);
         let marked = frame.marker != Marker::None && frame.topic.is_empty();
         changes(later)
@@ -90,6 +119,8 @@ impl<'p> Reader<'p> {
         let goes = self.seeking && is_the_purpose && self.wishes(frame)
             || (self.drafts.last())
                 .is_some_and(|last| last.tokens.end == next && self.slot(last.slot).takes(Object::Destination));
+        // 结婚八年了有个儿子
+        following.serial &= self.folded(next - 1) != "了" && self.folded(next) != "了";
         if goes && self.role(next) == Role::Verb && frame.negators == 0 {
             following.stance.modal = frame.stance.modal;
             following.serial = false;
@@ -113,6 +144,7 @@ impl<'p> Reader<'p> {
             }
             (None, Some(Who::Kin(_) | Who::Nobody))
                 if spec.requirement
+                    || spec.task && self.folded(self.run.end - 1) == "吧"
                     || spec.placed
                     || spec.expects.is_some() && !spec.lasting && spec.sensitive.is_none() =>
             {
@@ -174,12 +206,15 @@ impl<'p> Reader<'p> {
         let id = self.grammar.slots.named(&found.spec.slot)?;
         let spec = &self.slot(id).spec;
         let modifies = self.role(found.run.end) == Role::De && !self.role(found.run.end + 1).is_final();
-        let unowned =
-            spec.needs_subject && frame.subject.is_none() && self.carried.is_none() && frame.values.is_empty();
+        let unowned = spec.needs_subject
+            && frame.subject.is_none()
+            && self.carried.is_none()
+            && (frame.values.is_empty() || spec.expects.is_none());
         if modifies || unowned || frame.marker == Marker::Disposal || spec.needs_subject && !frame.topic.is_empty() {
             return None;
         }
         let mut frame = frame.clone();
+        frame.stance.requested |= spec.task && frame.subject.is_none();
         frame.negators += found.run.clone().filter(|&at| self.role(at) == Role::Negator).count();
         let end = self.trailing_values(found.run.end, &mut frame.values);
         if let Some(mut draft) = self.draft(&frame, id, at..at, end, found.name) {

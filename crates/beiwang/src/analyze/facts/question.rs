@@ -4,6 +4,7 @@ use super::Reader;
 use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::Frame;
 use crate::analyze::grammar::Role;
+use crate::lexicon::slot::{Object, SlotSpec};
 
 impl Reader<'_> {
     pub(super) fn question(&mut self, run: Run) {
@@ -11,13 +12,17 @@ impl Reader<'_> {
         self.dangling = None;
         let drafted = self.drafts.len();
         if let Some(request) = self.request() {
-            self.statement(request);
+            self.statement(request.clone());
+            if self.drafts.len() == drafted {
+                self.run = run.clone();
+                self.matter_asked(request);
+            }
         } else if !self.search() {
             self.lead_in();
         }
         self.run = run;
         if self.drafts[drafted..].iter().all(|draft| self.slot(draft.slot).spec.stative) {
-            self.asked_topic();
+            self.asked_topic(|_| true);
         }
     }
 
@@ -53,9 +58,9 @@ impl Reader<'_> {
             }
             Role::Verb => {
                 at == opening
-                    && self.verb_slot(at).is_some_and(|slot| {
-                        self.slot(slot).takes(crate::lexicon::slot::Object::Matter) || slot == self.grammar.builtin.find
-                    })
+                    && self
+                        .verb_slot(at)
+                        .is_some_and(|slot| self.slot(slot).takes(Object::Matter) || slot == self.grammar.builtin.find)
             }
             _ => false,
         })?;
@@ -63,6 +68,27 @@ impl Reader<'_> {
             self.role(at) == Role::Interrogative || self.role(at) == Role::Negator && self.role(at + 1).is_final()
         });
         (!asks_if_done || limit < self.run.end).then_some(start..end.unwrap_or(limit))
+    }
+
+    /// What is to be looked up may itself be a question: 查一下我还剩多少课时.
+    fn matter_asked(&mut self, request: Run) {
+        let looks_up = |at: usize| self.verb_slot(at).filter(|&slot| self.slot(slot).takes(Object::Matter));
+        let Some((at, id)) = request.clone().find_map(|at| Some((at, looks_up(at)?))) else { return };
+        let is_lead = |at: &usize| {
+            matches!(self.role(*at), Role::Speaker | Role::De | Role::Determiner)
+                || self.is(*at, self.grammar.classes.complement)
+        };
+        let Some(start) = (at + 1..self.run.end).find(|at| !is_lead(at)) else { return };
+        let end = self.skip(start, |role| !role.is_final());
+        let Some(thing) = (start..end).find(|&at| self.belongs(at) && self.role(at) != Role::Attribute) else { return };
+        let mut frame = Frame::at(request.start);
+        frame.stance.requested = true;
+        if let Some(draft) = self
+            .draft(&frame, id, at..at + 1, end, "question.matter")
+            .filter(|_| !self.holds(request, |role| role == Role::Negator))
+        {
+            self.keep(Draft { object: Phrase { words: start..end, head: thing..thing + 1 }, ..draft });
+        }
     }
 
     /// 有没有人均100以内的, 6万以内的二手车有吗.
@@ -153,12 +179,12 @@ impl Reader<'_> {
     }
 
     /// 顶点公式怎么推导 tells what the learner is asking about.
-    fn asked_topic(&mut self) {
+    pub(super) fn asked_topic(&mut self, counts: impl Fn(&SlotSpec) -> bool) {
         let mut at = self.run.start;
         while at < self.run.end {
             let asked = |at: usize| {
                 self.term_slots(&(at..at + 1))
-                    .find(|&slot| self.slot(slot).spec.asked)
+                    .find(|&slot| self.slot(slot).spec.asked && counts(&self.slot(slot).spec))
                     .filter(|_| self.run.contains(&at))
             };
             let Some(id) = asked(at) else {

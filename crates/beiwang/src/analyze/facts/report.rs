@@ -54,10 +54,15 @@ impl Reader<'_> {
     fn personal_report(&self, body: Run) -> Option<(Run, Shape)> {
         let possesses = self.role(body.start) == Role::De;
         let body = body.start + usize::from(possesses)..body.end;
-        let named = body
-            .clone()
-            .rfind(|&at| self.is_concrete(at))
-            .or(body.clone().find(|&at| self.role(at) == Role::Amount))?;
+        let is_an_event = |at: usize| {
+            let is_a_verb =
+                self.role(at) == Role::UnlistedVerb && self.len(at) > 1 && !self.is(at, self.grammar.classes.vague);
+            is_a_verb && !self.is_impossible(at) && self.role(at + 1) == Role::Aspect && at + 2 == body.end
+        };
+        let is_a_habit =
+            |at: usize| self.role(at) == Role::Time && body.clone().any(|at| self.is(at, self.grammar.classes.usual));
+        let named = (body.clone().rfind(|&at| self.is_concrete(at)))
+            .or_else(|| body.clone().find(|&at| self.role(at) == Role::Amount || is_an_event(at) || is_a_habit(at)))?;
         let says = |role: Role| {
             role.is_verbal()
                 || matches!(
@@ -75,7 +80,14 @@ impl Reader<'_> {
             return None;
         }
         let thing = self.noun_around(named, &body);
-        Some((thing, if possesses { Shape::Owned(body) } else { Shape::Said(body) }))
+        Some((
+            thing,
+            if possesses || self.belongs(body.start) && body.len() > 2 {
+                Shape::Owned(body)
+            } else {
+                Shape::Said(body)
+            },
+        ))
     }
 
     /// The belonging that the clause opens with, if something has happened to it or is wrong with it.
@@ -94,6 +106,7 @@ impl Reader<'_> {
         match self.role(at) {
             Role::Aspect => self.role(at - 1) != Role::Adjective || !self.is(at - 1, classes.praise),
             Role::Negator | Role::Passive | Role::Term | Role::Amount => true,
+            Role::Time => self.role(at + 1) != Role::De && !self.role(at + 1).is_nominal(),
             Role::Habit => !self.is(at + 1, classes.praise) && !self.is(at + 2, classes.praise),
             Role::Copula => self.role(at + 1).is_value() || self.role(at + 2) == Role::De || self.is_latin(at + 1),
             Role::Verb if self.verb_slot(at) == Some(self.grammar.builtin.have) => true,
@@ -119,7 +132,7 @@ impl Reader<'_> {
                         Pos::Noun | Pos::PlaceTag | Pos::OrgTag | Pos::Latin | Pos::Quote | Pos::Entity(..)
                     )
             }
-            role => matches!(role, Role::Place | Role::Attribute | Role::Term),
+            role => matches!(role, Role::Place | Role::Attribute | Role::Term | Role::Kin | Role::Person),
         };
         (is_noun || self.belongs(at))
             && !token.is(self.grammar.classes.vague)

@@ -20,7 +20,7 @@ impl Reader<'_> {
             && self.parsed.roles[self.run.end..].contains(&Role::De);
         if let Some(id) = self
             .term_slots(&frame.topic)
-            .find(|&slot| self.slot(slot).spec.alone)
+            .find(|&slot| self.slot(slot).is_stated_alone())
             .filter(|_| self.speaks_of_someone(frame))
         {
             // A condition known only by its ending: 我鼻窦炎三年了.
@@ -31,8 +31,13 @@ impl Reader<'_> {
             self.whereabouts(frame, last);
         } else if frame.topic.is_empty() && frame.negators == 0 {
             self.lend_values(rest.clone());
-            if !self.lent && self.seeking && self.role(last) == Role::Amount && self.drafts.len() == drafted {
+            if self.lent || self.drafts.len() > drafted {
+                return;
+            }
+            if self.seeking && self.role(last) == Role::Amount {
                 self.requirements(last..last + 1);
+            } else if frame.start == self.run.start && !self.holds(rest, |role| content(role) && !role.is_value()) {
+                self.announced = frame.values.iter().copied().take(3).collect();
             }
         } else if (self.seeking || self.wishes(frame))
             && (describes || is_listed && self.drafts.len() == drafted && !frame.topic.is_empty())

@@ -22,13 +22,14 @@ impl<'p> Reader<'p> {
     }
 
     pub(super) fn term(&mut self, at: usize, frame: &mut Frame) -> Option<usize> {
-        let id = self.term_slots(&(at..at + 1)).find(|&slot| self.slot(slot).spec.alone)?;
+        let id = self.term_slots(&(at..at + 1)).find(|&slot| self.slot(slot).is_stated_alone())?;
         let spec = &self.slot(id).spec;
         let next = self.role(at + 1);
         // 感冒药 and 健身房 are things.
         if next == Role::Noun
             && !self.is(at + 1, self.grammar.classes.complement)
             && self.len(at + 1) <= 2
+            && self.len(at) <= 3
             && frame.subject.is_none()
         {
             return None;
@@ -38,12 +39,19 @@ impl<'p> Reader<'p> {
         let end = self.trailing_values(aspect, &mut own.values);
         let befalls = self.slot(id).takes(Object::Owner);
         let personal = frame.subject.is_some() || self.carried.is_some();
+        let recurs = next.is_verbal()
+            && (self.role(at + 2) == Role::Aspect
+                || self.verb_slot(at + 1).is_some_and(|verb| {
+                    self.slot(id).after.contains(&verb) && self.slot(verb).spec.sensitive.is_some()
+                }));
         let happens = aspect > at + 1
+            || recurs && spec.sensitive.is_some()
             || end > aspect
             || frame.negators > 0
             || frame.stance.habit.is_some()
             || self.role(at.wrapping_sub(1)) == Role::Adverb;
         let alone = frame.topic.is_empty()
+            && !self.holds(self.run.start..at, |role| role.is_verbal() || role == Role::Negator)
             && !matches!(
                 next,
                 Role::Can | Role::Copula | Role::Want | Role::Verb | Role::UnlistedVerb | Role::Noun | Role::Adverb
@@ -70,6 +78,9 @@ impl<'p> Reader<'p> {
                 }
                 if !frame.topic.is_empty() && (befalls || self.is_owned(frame)) {
                     draft.shape = Shape::Owned(self.after_determiners(frame.topic.start)..aspect);
+                }
+                if befalls && frame.topic.is_empty() && !personal {
+                    draft.shape = Shape::Reported(frame.start..aspect);
                 }
                 if !(befalls && self.len(at) == 1 && frame.topic.is_empty()) {
                     self.keep(draft);
@@ -102,7 +113,7 @@ impl<'p> Reader<'p> {
         }
     }
 
-    fn is_device(&self, at: usize) -> bool {
+    pub(super) fn is_device(&self, at: usize) -> bool {
         self.term_slots(&(at..at + 1)).any(|slot| self.slot(slot).spec.placed)
     }
 
@@ -118,6 +129,8 @@ impl<'p> Reader<'p> {
         token.is(class) && token.word.is_some_and(|word| word.whole)
             || self.role(at) == Role::Noun && ending
             || self.is_device(at)
+            || self.role(at) == Role::Attribute
+            || self.term_slots(&(at..at + 1)).any(|slot| self.slot(slot).spec.asked)
     }
 
     /// 我手机丢了, 快递还没到.
@@ -132,10 +145,23 @@ impl<'p> Reader<'p> {
     pub(super) fn quality(&mut self, at: usize, frame: &Frame) -> Option<usize> {
         let end = self.skip(at + 1, |role| role == Role::Aspect);
         let graded = frame.negators > 0 || self.role(at.wrapping_sub(1)) == Role::Adverb;
-        if self.role(end) == Role::De
-            || !graded && !self.role(end).is_final()
-            || self.role(end) == Role::Noun && frame.negators == 0
-        {
+        if self.role(end) == Role::De || self.role(end) == Role::Noun && frame.negators == 0 {
+            return None;
+        }
+        // 电视声音小一点
+        let adjusts = matches!(self.folded(end), "一点" | "一点儿" | "点" | "点儿" | "些" | "一些")
+            && self.role(end + 1).is_final();
+        let setting =
+            frame.topic.clone().last().and_then(|last| {
+                self.term_slots(&(last..last + 1)).find(|&slot| self.slot(slot).takes(Object::Target))
+            });
+        if let (Some(id), Some(object)) = (setting.filter(|_| adjusts), self.topic_phrases(&frame.topic).pop()) {
+            if let Some(draft) = self.draft(frame, id, at..at, end + 1, "clause.change") {
+                self.keep(Draft { shape: Shape::Changed(at..end + 1), object, ..draft });
+            }
+            return Some(end + 1);
+        }
+        if !graded && !self.role(end).is_final() {
             return None;
         }
         let of_another = frame.topic.is_empty()

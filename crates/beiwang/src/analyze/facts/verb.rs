@@ -16,8 +16,11 @@ impl<'p> Reader<'p> {
         if self.role(start) == Role::De {
             start = self.skip(start + 1, |role| role == Role::Copula);
         }
+        // In 听得云里雾里 only the result can be a fact.
         if self.folded(start) == "得" {
-            return Some(self.run.end);
+            let result = self.skip(start + 1, Role::is_adverbial);
+            let is_listed = self.verb_slot(result).is_some_and(|slot| self.slot(slot).spec.counted);
+            return Some(is_listed.then(|| self.predicate(result, frame)).flatten().unwrap_or(self.run.end));
         }
         // 去 and 来 only lead up to the next verb.
         let leads = slot.takes(Object::Destination) || self.folded(at) == "来";
@@ -25,6 +28,19 @@ impl<'p> Reader<'p> {
         {
             frame.stance.habit.get_or_insert(at);
             return self.predicate(start, frame);
+        }
+        // In 改去腾冲 the first verb only says that the plan is new.
+        if slot.spec.change == Change::Corrects
+            && verb.len() == 1
+            && self.role(start) == Role::Verb
+            && self.len(start) == 1
+            && self.role(start + 1).is_nominal()
+        {
+            frame.stance.requested |= frame.stance.modal.is_none();
+            let drafted = self.drafts.len();
+            let end = self.predicate(start, frame);
+            self.drafts[drafted..].iter_mut().for_each(|draft| draft.verb.start = draft.verb.start.min(at));
+            return end;
         }
         if slot.spec.change == Change::Corrects || slot.takes(Object::Target) {
             return Some(self.change(id, verb, frame));
@@ -34,13 +50,26 @@ impl<'p> Reader<'p> {
             let id = if self.slot(id).spec.placed { id } else { self.grammar.builtin.modify };
             return Some(self.change(id, verb, frame));
         }
+        // 我是海鲜过敏, 有花粉过敏
+        let about = self.skip(start, |role| matches!(role, Role::Noun | Role::Coordinator | Role::Adjective));
+        if let Some(next) = self
+            .verb_slot(about)
+            .filter(|&next| about > start && slot.spec.stative && self.slot(next).takes(Object::About))
+        {
+            (frame.topic, frame.marker) = (start..about, Marker::About);
+            return self.verb(about, next, frame);
+        }
         if let Some(end) = self.described(id, &verb, frame) {
             return Some(end);
         }
         self.seeking |= id == self.grammar.builtin.find && frame.negators == 0 && self.role(at + 1) != Role::Aspect;
         start = self.indirect_object(start, id, frame);
-        let (objects, mut end) = match slot.spec.object {
+        let (mut objects, mut end) = match slot.spec.object {
             Object::About => (Phrases::new(), verb.end),
+            // 把窗帘拉上灯关了
+            _ if frame.marker == Marker::Disposal && !frame.topic.is_empty() && slot.spec.placed => {
+                (Phrases::new(), verb.end)
+            }
             Object::Clause => self.rest_of_clause(start),
             Object::Activity => self.activity(&mut verb, start),
             Object::Name => self.names(start),
@@ -50,7 +79,16 @@ impl<'p> Reader<'p> {
             end = verb.end.max(start);
         }
         let escorts = objects.len() == 1 && self.role(objects[0].head.start).is_person() && self.role(end).is_verbal();
-        if escorts && !slot.spec.stative {
+        let arranges = slot.spec.task
+            && objects.len() == 1
+            && matches!(self.role(objects[0].head.start), Role::Person | Role::Kin);
+        if arranges && (escorts || self.role(end) == Role::Time) && frame.negators == 0 {
+            // 约王总明天开会
+            end = self.skip(end, |role| {
+                role.is_verbal() || role.is_value() || matches!(role, Role::Noun | Role::Place | Role::At | Role::Term)
+            });
+            objects[0].words.end = end;
+        } else if escorts && !slot.spec.stative {
             // 带孩子去医院 is about the going.
             return self.predicate(end, frame).or(Some(end));
         }
@@ -108,7 +146,7 @@ impl<'p> Reader<'p> {
         self.skip(next, |role| role == Role::De)
     }
 
-    fn rest_of_clause(&self, start: usize) -> (Phrases, usize) {
+    pub(super) fn rest_of_clause(&self, start: usize) -> (Phrases, usize) {
         let first = self.after_determiners(start);
         let stop = self.skip(first, |role| !matches!(role, Role::Mask | Role::Chat | Role::Interrogative));
         let last = (first..stop).rfind(|&at| !matches!(self.role(at), Role::Particle | Role::Space | Role::Aspect));
@@ -152,7 +190,12 @@ impl<'p> Reader<'p> {
         if spec.needs_subject {
             return named || frame.stance.habit.is_some() && frame.negators == 0;
         }
+        // 不是去桂林，是去贵阳
+        let contrasts =
+            self.drafted_in == Some(self.sentence) && self.drafts.last().is_some_and(|last| last.slot == id);
         named
+            || contrasts
+            || self.is_owned(frame)
             || spec.task
             || spec.stative
             || spec.impersonal
@@ -173,15 +216,33 @@ impl<'p> Reader<'p> {
             matches!(self.role(at), Role::Place | Role::Determiner) || self.is(at, self.grammar.classes.locative)
         });
         frame.values.extend(frame.topic.clone().filter(|&at| self.role(at) == Role::Place));
-        for object in objects {
+        let first_object = objects[0].words.start;
+        for mut object in objects {
+            // 我有个女儿，五岁了
+            let head = object.head.end.wrapping_sub(1);
+            let introduces = self.slot(id).spec.stative
+                && !self.slot(id).takes(Object::Activity)
+                && id != self.grammar.builtin.be
+                && frame.negators == 0;
+            let introduced = (introduces && (self.role(head) == Role::Kin || self.is(head, self.grammar.classes.pet)))
+                .then_some(Who::Kin(head));
+            // 我是大二的
+            if object.head.is_empty() && object.words.len() == 2 && self.role(object.words.start) == Role::Term {
+                object = Phrase::bare(object.words.start..object.words.start + 1);
+            }
             let slot = self.handed_over(id, &object);
             let spec = &self.slot(slot).spec;
             // With a thing as its subject, a verb says nothing of the user: 这家店卖手机.
             let of_a_thing = !frame.topic.is_empty()
                 && frame.marker != Marker::Fronted
                 && !self.wishes(frame)
+                && !spec.placed
                 && !(rooms_only && (spec.task || frame.subject.is_some()));
-            if of_a_thing && !spec.impersonal && !self.is_owned(frame) && !frame.affects_speaker {
+            // 饮料不要冰块
+            let specifies = self.role(verb.start) == Role::Want
+                && (frame.negators > 0 || object.head.is_empty())
+                && self.role(frame.topic.start) != Role::Determiner;
+            if of_a_thing && !spec.impersonal && !self.is_owned(frame) && !frame.affects_speaker && !specifies {
                 continue;
             }
             let looks_up_a_detail =
@@ -192,15 +253,26 @@ impl<'p> Reader<'p> {
             let rule = if id == self.grammar.builtin.unlisted { "clause.unlisted_verb" } else { "clause.verb_object" };
             let Some(mut draft) = self.draft(frame, slot, verb.clone(), end, rule) else { continue };
             draft.object = object;
+            if self.slot(id).takes(Object::Destination)
+                && self.folded(verb.start) == "到"
+                && !self.holds(draft.object.words.clone(), |role| role == Role::Place)
+            {
+                continue;
+            }
             if of_a_thing && !spec.impersonal {
-                draft.shape = Shape::Owned(frame.topic.start..end);
+                draft.shape = Shape::Owned(frame.topic.start..first_object);
             } else if frame.affects_speaker && spec.sensitive.is_some() {
                 // 医生给我开了布洛芬: the drug is the speaker's.
-                (draft.subject, draft.shape) = (Who::Speaker, Shape::Said(frame.start..end));
+                (draft.subject, draft.shape) = (Who::Speaker, Shape::Said(frame.start..first_object));
             } else if frame.affects_speaker || frame.passive || spec.impersonal {
-                draft.shape = Shape::Said(frame.after_subject..end);
+                draft.shape = Shape::Said(frame.after_subject..first_object);
+            } else if self.slot(slot).takes(Object::Owner) {
+                draft.shape = Shape::Reported(self.run.start..first_object);
             }
             self.keep_verbal(draft);
+            if introduced.is_some() {
+                (self.carried, self.mentioned) = (introduced.clone(), introduced);
+            }
         }
     }
 
@@ -218,8 +290,22 @@ impl<'p> Reader<'p> {
             }
             return;
         }
+        let stands_first = frame.marker == Marker::None && !self.wishes(frame) && frame.negators == 0;
+        let is_qualified = frame.negators > 0 && self.role(self.skip(end, Role::is_adverbial)) == Role::Adjective;
+        // 客人来了 orders nothing, and 空调别开太低 does not forbid the air conditioner.
+        if self.is(verb.start, self.grammar.classes.needs_object) && (stands_first || self.folded(verb.start) == "来")
+            || is_qualified
+        {
+            return;
+        }
         let marked = frame.marker != Marker::None || frame.passive;
-        let topics = self.topic_phrases(&frame.topic);
+        let mut topics = self.topic_phrases(&frame.topic);
+        let is_bare_order =
+            slot.spec.task && frame.topic.is_empty() && !frame.serial && self.role(end).is_final() && end == verb.end;
+        if let Some((_, theme)) = self.theme.clone().filter(|(sentence, _)| is_bare_order && *sentence == self.sentence)
+        {
+            topics.push(theme);
+        }
         for object in &topics {
             let handed = self.handed_over(id, object);
             let spec = &self.slot(handed).spec;
@@ -237,6 +323,14 @@ impl<'p> Reader<'p> {
             draft.object = object.clone();
             if frame.passive {
                 draft.shape = Shape::Owned(frame.topic.start..end);
+            } else if !marked
+                && !self.wishes(frame)
+                && frame.negators == 0
+                && self.holds(verb.clone(), |role| role == Role::Aspect)
+                && self.role(end - 1) == Role::Amount
+            {
+                // 英语考了92分
+                draft.shape = Shape::Said(object.words.start..end);
             } else if frame.marker == Marker::About || slot.takes(Object::About) {
                 draft.shape = Shape::About;
             }
@@ -286,6 +380,13 @@ impl<'p> Reader<'p> {
         let has_subject = frame.subject.is_some() && !frame.serial;
         let in_topic = frame.marker != Marker::None && !frame.affects_speaker && !self.role(at + 1).is_final();
         let own = has_subject && frame.topic.is_empty() || self.wishes(frame) && !frame.serial;
+        // 我去拿支笔 is over in a moment.
+        let is_an_errand = frame.stance.habit.is_some_and(|at| self.role(at) == Role::Verb)
+            && frame.values.is_empty()
+            && !self.wishes(frame);
+        if is_an_errand {
+            return Some(self.run.end);
+        }
         if !announced && (in_topic || !own) {
             return None;
         }
@@ -311,6 +412,13 @@ impl<'p> Reader<'p> {
         end = self.trailing_values(end, &mut Default::default());
         end = self.skip(end, |role| matches!(role, Role::Amount | Role::Time));
         let target = self.skip(start, |role| role == Role::Space).min(end)..end;
+        if things.is_empty() && self.slot(id).spec.placed {
+            things
+                .extend(self.theme.clone().filter(|(sentence, _)| *sentence == self.sentence).map(|(_, theme)| theme));
+        }
+        // 改时间 names no new value.
+        let names_a_detail = target.len() == 1 && self.is(target.start, self.grammar.classes.detail);
+        let target = if names_a_detail { end..end } else { target };
         things.retain(|thing| !self.is_vague(thing));
         if things.is_empty()
             && (!target.is_empty()
@@ -326,7 +434,11 @@ impl<'p> Reader<'p> {
             verb.end = verb.start + 1;
         }
         for thing in things {
-            let slot = self.handed_over(id, &thing);
+            let is_moved = self.slot(id).spec.placed
+                && self.folded(verb.start).starts_with('调')
+                && self.role(target.start) == Role::Time
+                && !thing.head.clone().any(|at| self.is_device(at));
+            let slot = if is_moved { self.grammar.builtin.modify } else { self.handed_over(id, &thing) };
             if let Some(draft) = self.draft(frame, slot, verb.clone(), end, "clause.change") {
                 self.keep(Draft { shape: Shape::Changed(target.clone()), object: thing, ..draft });
             }

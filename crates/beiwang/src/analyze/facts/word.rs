@@ -87,6 +87,7 @@ impl Reader<'_> {
         }
         match &draft.shape {
             Shape::Attribute(attribute) => self.as_attribute(draft, attribute, &mut fact),
+            Shape::Changed(target) if spec.placed => self.as_setting(draft, target, &mut fact),
             Shape::Changed(target) if !target.is_empty() => self.as_change(draft, target, &mut fact),
             _ => {}
         }
@@ -209,6 +210,29 @@ impl Reader<'_> {
             head.clone().last().is_none_or(|at| self.parsed.tokens[at].is(self.grammar.classes.detail));
         if names_a_detail {
             fact.attribute = fact.object.replace(self.parsed.text.said(self.chars(target)).into());
+        }
+    }
+
+    /// In 把灯的亮度调到50% the object is the device, and the attribute is its property.
+    fn as_setting(&self, draft: &Draft, target: &Run, fact: &mut Fact) {
+        let is_property = |at: &usize| self.parsed.tokens[*at].is(self.grammar.classes.property);
+        let said = |at: usize| Str::from(self.parsed.text.said(self.parsed.tokens[at].range()));
+        let words = draft.object.words.clone();
+        let property = words.clone().rfind(is_property);
+        let device = words.rev().find(|at| !is_property(at) && self.is_device(*at));
+        if let (Some(property), Some(device)) = (property, device) {
+            (fact.object, fact.attribute) = (Some(said(device)), Some(said(property)));
+            let object = Phrase { words: draft.object.words.start..device + 1, head: device..device + 1 };
+            fact.item = self.item(&Draft { object, ..draft.clone() }, &(device..device + 1));
+        }
+        // 空调调到26度 and 空调温度调到24度 set one thing, and 调成制冷 another.
+        let value = target.clone().find(|&at| self.role_anywhere(at) == Role::Amount);
+        match (value, property) {
+            (Some(value), _) if self.folded(value).ends_with(['度', '℃']) => {}
+            (Some(_), None) => {}
+            (Some(_), Some(property)) => fact.item.push_str(self.folded(property)),
+            (None, _) if target.is_empty() => {}
+            (None, _) => fact.item.push('='),
         }
     }
 

@@ -28,14 +28,7 @@ impl Grammar {
         if let Some(loosened) = loosened {
             *tokens = loosened;
         }
-        for at in 1..roles.len() {
-            // 编号为A7, but 为我订票.
-            let is_for = roles.get(at + 1).is_some_and(|next| next.is_person());
-            if roles[at] == Role::Benefit && tokens[at].is(self.classes.copula) && roles[at - 1].is_nominal() && !is_for
-            {
-                roles[at] = Role::Copula;
-            }
-        }
+        self.recast(tokens, &mut roles);
         roles
     }
 
@@ -54,6 +47,12 @@ impl Grammar {
     ) -> Option<[Token<'l>; 2]> {
         use Role::*;
         let opaque = matches!(token.pos, Pos::Entity(..) | Pos::Quote | Pos::Foreign | Pos::Latin);
+        // 好的 and 好了 are small talk only at the start of a clause: 效果好的面霜, 约好了.
+        let follows = matches!(before, Some(Noun | Attribute | Adverb | Verb | UnlistedVerb));
+        if follows && token.len() == 2 && self.role(token) == Chat && text.char_at(token.start) == '好' {
+            let (first, rest) = (token.start..token.start + 1, token.start + 1..token.end);
+            return Some([Token::new(first, Pos::Adjective, hits), Token::new(rest, Pos::Particle, hits)]);
+        }
         if token.len() < 2 || opaque || token.word.is_some_and(|word| word.whole) {
             return None;
         }
@@ -70,10 +69,17 @@ impl Grammar {
             (Adverb | Habit | Want | Please, Some(Verb)) => {
                 !matches!(token.pos, Pos::Noun | Pos::PersonTag | Pos::PlaceTag)
             }
-            (Benefit | Disposal, Some(Speaker)) => true,
+            (Benefit | Disposal, Some(Speaker)) | (Adverb, Some(Adjective)) => true,
+            (Adverb, None) => first.len() > 1 && token.pos != Pos::Adverb,
+            (Noun, Some(Causative)) => first.is(self.classes.pet),
             // 我对虾过敏 is not about prawns called 对虾.
             (About, _) => before != Some(About) && self.asks_for_about(hits, token.end),
             (Verb | Term, Some(Aspect)) => true,
+            (Verb, Some(Verb))
+                if self.sense(hit.word).verb.is_some_and(|slot| self.slots[slot].takes(Object::Activity)) =>
+            {
+                true
+            }
             (Verb, Some(At)) => rest.is(self.classes.complement),
             (Verb, _) if first.is(self.classes.separable) => {
                 let expects_verb =

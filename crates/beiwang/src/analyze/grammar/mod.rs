@@ -1,6 +1,7 @@
 //! What each word of the lexicon means to the clause grammar, worked out once at load.
 
 mod loosen;
+mod recast;
 mod role;
 mod slots;
 
@@ -16,7 +17,7 @@ classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
         advice, authority, back_reference, belonging, complement, confirmation, copula, correction, detail, flaw, free, full_form,
-        locative, manner, measure, offer, potential, praise, question_particle, recall, separable, short_noun, topic, vague,
+        locative, manner, measure, offer, needs_object, pet, potential, usual, praise, question_particle, property, recall, setting, separable, short_noun, topic, vague,
     }
 }
 
@@ -73,7 +74,7 @@ impl Grammar {
         for (word, sense) in lexicon.words().iter().zip(&mut senses) {
             sense.terms = terms_of(word);
             if !sense.terms.is_empty() && word.whole {
-                let alone = sense.terms.iter().any(|&slot| slots[slot].spec.alone);
+                let alone = sense.terms.iter().any(|&slot| slots[slot].is_stated_alone());
                 sense.role.get_or_insert(if alone { Role::Term } else { Role::Noun });
             }
         }

@@ -146,6 +146,11 @@ impl Role {
         )
     }
 
+    /// Whether a clause can start after it, or end before it.
+    pub fn is_edge(self) -> bool {
+        matches!(self, Self::End | Self::Mark | Self::Space | Self::Chat | Self::Particle)
+    }
+
     /// Whether nothing more of the clause's content follows.
     pub fn is_final(self) -> bool {
         matches!(self, Self::End | Self::Particle | Self::Chat)

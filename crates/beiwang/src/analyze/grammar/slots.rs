@@ -30,6 +30,11 @@ impl Slot {
         self.spec.shares.as_ref().unwrap_or(&self.name)
     }
 
+    /// Whether one of its terms is a predicate. A topic that is asked about is not, though a mention states it.
+    pub fn is_stated_alone(&self) -> bool {
+        self.spec.alone && !self.spec.asked
+    }
+
     pub fn takes(&self, object: Object) -> bool {
         self.spec.object == object
     }

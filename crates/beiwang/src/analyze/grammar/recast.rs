@@ -1,0 +1,47 @@
+//! Corrects the role of a word that its neighbours show to have another sense.
+
+use super::{Grammar, Role};
+use crate::analyze::token::{Pos, Token};
+
+impl Grammar {
+    pub(super) fn recast(&self, tokens: &[Token], roles: &mut [Role]) {
+        for at in 0..roles.len() {
+            let role_at = |at: usize| roles.get(at).copied().unwrap_or(Role::End);
+            let (token, before, after) = (&tokens[at], role_at(at.wrapping_sub(1)), role_at(at + 1));
+            let is_a_verb = || token.word.is_some_and(|word| self.sense(word).verb.is_some());
+            let is_owned =
+                before == Role::Speaker || before == Role::De && role_at(at.wrapping_sub(2)) == Role::Speaker;
+            roles[at] =
+                match roles[at] {
+                    // 编号为A7, but 为我订票.
+                    Role::Benefit if token.is(self.classes.copula) && before.is_nominal() && !after.is_person() => {
+                        Role::Copula
+                    }
+                    // 评价不错的酒店
+                    Role::Chat if after == Role::De && !before.is_edge() => Role::Adjective,
+                    // 亲 calls someone only at the edge of a clause: 亲子房, 喂猫.
+                    Role::Chat if token.len() == 1 && !before.is_edge() && after.is_nominal() => {
+                        if token.pos == Pos::Verb { Role::UnlistedVerb } else { Role::Noun }
+                    }
+                    // 还房贷 and 不还 repay.
+                    Role::Adverb
+                        if is_a_verb()
+                            && (after == Role::Attribute
+                                || after == Role::Aspect
+                                || before == Role::Negator && after.is_edge()
+                                || tokens
+                                    .get(at + 1)
+                                    .is_some_and(|next| next.is(self.classes.belonging) && after == Role::Noun)) =>
+                    {
+                        Role::Verb
+                    }
+                    // 提到五万 raises.
+                    Role::Say if is_a_verb() && after == Role::Amount => Role::Verb,
+                    Role::Noun | Role::UnlistedVerb | Role::Adjective if is_owned && token.is(self.classes.pet) => {
+                        Role::Kin
+                    }
+                    role => role,
+                };
+        }
+    }
+}
