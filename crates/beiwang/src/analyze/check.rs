@@ -39,17 +39,3 @@ impl Analyzer {
         })
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Settings;
-
-    #[test]
-    fn the_bundled_rules_pass_their_examples() {
-        match Analyzer::new(&Settings::default()).unwrap().check() {
-            Ok(count) => assert!(count > 100, "only {count} examples ran"),
-            Err(error) => panic!("{error}"),
-        }
-    }
-}

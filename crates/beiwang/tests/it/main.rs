@@ -2,3 +2,4 @@
 
 mod identifiers;
 mod requests;
+mod packs;
