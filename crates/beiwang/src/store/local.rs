@@ -163,3 +163,29 @@ impl Store for Local {
         Ok(owners)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::Session;
+    use crate::store::Outcome;
+
+    #[test]
+    fn a_million_short_sessions_leave_only_the_open_ones() {
+        const PER_SECOND: i64 = 10;
+        let settings = Settings::default();
+        let (store, open) = (Local::new(&settings), PER_SECOND as usize * settings.idle_seconds as usize);
+        for number in 0..1_000_000 {
+            let now = number / PER_SECOND;
+            let mut start = |state: &mut UserState| {
+                state.sessions.push(Session::new("", now));
+                Ok(Outcome::Changed)
+            };
+            assert!(!store.update(&number.to_string(), now, &mut start).unwrap());
+            if number % 100_000 == 99_999 {
+                let held: usize = store.shards.iter().map(|shard| shard.0.lock().active.len()).sum();
+                assert!((open..open + open / 10).contains(&held), "{held} after {number}");
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What is forgotten is gone, and history does not bring it back.
+
+use beiwang::Target;
+
+use super::*;
+
+#[test]
+fn a_named_fact_goes_with_its_earlier_values_from_every_session() {
+    let chat = Chat::new();
+    chat.play(&["我住在洛阳", "好", "我现在住在开封，我不吃辣", "好", "开封有什么好玩的"]);
+    let turn = chat.in_session("s2").say("忘掉我的住址");
+    assert_eq!((turn.confirmation(), chat.facts()), (Some("已删除相关的记忆。"), vec!["用户不吃辣".to_owned()]));
+    assert!(!chat.state().contains("洛阳") && !chat.state().contains("开封"), "{}", chat.state());
+}
+
+#[test]
+fn resent_history_does_not_teach_it_again_but_the_user_can() {
+    let texts = ["我对花生过敏，我的预算是5000元", "好", "推荐点零食", "坚果", "还有吗", "有", "我对花生过敏"];
+    for chat in [Chat::new(), Chat::new().anonymous()] {
+        chat.play(&texts[..3]);
+        assert_eq!(chat.memory.forget(chat.address(), Target::Matching("花生过敏"), &chat.options).unwrap(), 1);
+        assert_eq!(lines(&chat.at(600).send(&texts[..5])), ["用户的预算是5000元"]);
+        assert!(!chat.at(600).state().contains("花生"));
+        assert_eq!(lines(&chat.at(601).send(&texts))[1], "用户对花生过敏");
+    }
+}
+
+#[test]
+fn after_a_clearing_only_later_history_teaches() {
+    let (chat, texts) = (Chat::new(), ["用英文回答，我不吃辣", "OK", "你好", "Hi", "我的预算是5000元", "好", "在吗"]);
+    chat.play(&texts[..3]);
+    assert_eq!(chat.memory.forget(chat.address(), Target::All, &chat.options).unwrap(), 2);
+    for (minutes, newest) in [(1, 4), (600, 6)] {
+        let turn = chat.at(minutes).send(&texts[..=newest]);
+        assert_eq!((lines(&turn), turn.instructions().len()), (vec!["用户的预算是5000元".to_owned()], 0));
+    }
+}
+
+#[test]
+fn an_edit_does_not_undo_a_forget() {
+    let chat = Chat::new();
+    chat.play(&["你好", "你好", "我对花生过敏", "好", "忘掉我对花生过敏这件事"]);
+    assert!(chat.send(&["你好", "你好", "我对花生过敏", "好", "推荐点零食"]).facts().is_empty());
+    assert!(chat.send(&["在吗", "你好", "我对花生过敏", "好", "推荐点零食"]).facts().is_empty());
+}
+
+#[test]
+fn a_reply_that_repeats_forgotten_words_teaches_nothing() {
+    let chat = Chat::new();
+    chat.say("我的预算是5000元");
+    chat.say("忘掉我的预算");
+    chat.say("还记得什么");
+    assert!(chat.reply("已记录您的预算是5000元。").facts().is_empty());
+}
+
+#[test]
+fn a_retried_request_is_confirmed_again_in_the_same_words() {
+    let (chat, texts) = (Chat::new(), ["我的预算是5000元", "好", "忘掉我的预算"]);
+    assert_eq!(chat.play(&texts).confirmation(), Some("已删除相关的记忆。"));
+    assert_eq!(chat.send(&texts).confirmation(), Some("已删除相关的记忆。"));
+}
+
+#[test]
+fn a_confirmation_claims_no_more_than_was_done() {
+    let chat = Chat::new();
+    assert_eq!(chat.say("忘掉我的预算").confirmation(), Some("没有找到相关的记忆。"));
+    chat.in_session("s2").say("我对花生过敏");
+    assert!(chat.say("忘记刚才的内容").confirmation().unwrap().contains("仍然保留"));
+    let draft = chat.memory.preview(chat.address(), "忘掉关于我的一切", &chat.options).unwrap();
+    assert!(draft.confirmation().is_none() && draft.facts().is_empty() && chat.facts().len() == 1);
+}
+
+#[test]
+fn forget_user_reaches_sessions_profile_and_queue() {
+    let (chat, other) = (Chat::new(), Chat::new());
+    let texts = ["我对花生过敏，以后叫我桃子", "已确认您患有急性咽炎。", "在吗", "在", "你好"];
+    assert_eq!(chat.play(&texts[..3]).pending().len(), 1);
+    other.say(texts[0]);
+    chat.memory.forget_user(chat.owner(), &chat.options).unwrap();
+    assert!(chat.memory.pending(Address::new().namespace(&chat.namespace), &chat.options).unwrap().is_empty());
+    assert_eq!(chat.send(&texts).injected(), None);
+    assert!(chat.state().is_ascii(), "{}", chat.state());
+    assert_eq!(other.facts().len(), 1);
+}
+
+#[test]
+fn the_application_can_delete_a_ban_that_hybrid_keeps() {
+    let memory = memory_with("arbitration = 'hybrid'");
+    let chat = Chat::on(&memory);
+    chat.say("不要生成代码，用英文回答");
+    assert!(chat.say("忘记刚才的内容").confirmation().unwrap().ends_with("此前的禁止要求仍然有效。"));
+    let ban = memory.instructions(chat.address(), &chat.options).unwrap().remove(0);
+    assert_eq!(memory.forget(chat.address(), Target::Id(ban.id()), &chat.options).unwrap(), 1);
+    assert!(chat.instructions().is_empty());
+}
+
+#[test]
+fn mine_spares_other_peoples() {
+    let chat = Chat::new();
+    chat.say("张三的预算是三千元");
+    chat.say("我的预算是六千元");
+    assert_eq!(lines(&chat.say("忘掉我的预算")), ["用户张三的预算是三千元"]);
+}

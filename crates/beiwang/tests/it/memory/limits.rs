@@ -1,0 +1,41 @@
+//! Caps and threads.
+
+use super::*;
+
+#[test]
+fn many_threads_on_one_session_lose_no_update() {
+    let chat = Chat::new();
+    std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| (0..100).for_each(|_| drop(chat.say("我不吃辣"))));
+        }
+    });
+    let turn = chat.say("嗯");
+    assert_eq!((turn.number(), turn.facts()[0].count()), (801, 800));
+}
+
+#[test]
+fn the_session_used_least_recently_is_evicted() {
+    let memory = memory_with("max_sessions = 2");
+    let chat = Chat::on(&memory).anonymous();
+    let evictions = ["a", "b", "a", "c"].map(|id| kinds(&chat.in_session(id).say("我不吃辣")).contains(&EventKind::Evicted));
+    assert_eq!(evictions, [false, false, false, true]);
+    assert_eq!(["a", "b", "c"].map(|id| chat.in_session(id).facts().len()), [1, 0, 1]);
+
+    let named = Chat::on(&memory);
+    named.say("我对花生过敏，用英文回答");
+    ["d", "e"].map(|id| chat.in_session(id).say("你好"));
+    assert_eq!((named.facts().len(), named.instructions().len()), (1, 0), "the profile outlives the eviction");
+}
+
+#[test]
+fn past_a_cap_allergies_and_bans_stay() {
+    let memory = memory_with("max_facts = 2\nmax_instructions = 2");
+    let chat = Chat::on(&memory).anonymous();
+    chat.say("我对花生过敏，不要生成代码");
+    chat.say("我住在长沙，用英文回答");
+    let turn = chat.say("我不吃辣，以后回答都用表格");
+    assert_eq!(kinds(&turn).iter().filter(|&&kind| kind == EventKind::Evicted).count(), 2);
+    assert_eq!(chat.facts(), ["用户对花生过敏", "用户不吃辣"]);
+    assert_eq!(chat.instructions(), ["生成代码", "表格"]);
+}

@@ -1,0 +1,83 @@
+//! A state that the client held is not trusted.
+
+use beiwang::{ErrorKind, Result, Target};
+
+use super::*;
+
+fn restore(chat: &Chat, state: &str) -> Result<()> {
+    chat.memory.restore(chat.address(), state, &chat.options)
+}
+
+fn exported() -> String {
+    let mut chat = Chat::new();
+    chat.options.pin = vec!["落款写小助手".into()];
+    chat.send(&["用英文回答，我对花生过敏，预算是150000元"]);
+    chat.state()
+}
+
+#[test]
+fn a_state_moves_to_another_address_and_time() {
+    let state = exported();
+    assert!(!state.contains("小助手"));
+    for chat in [Chat::new().in_session("other").at(6000), Chat::new().anonymous()] {
+        restore(&chat, &state).unwrap();
+        assert_eq!((chat.facts().len(), chat.instructions()), (2, vec!["英文".to_owned()]));
+        chat.say("忘记刚才的内容");
+        assert!(chat.facts().is_empty());
+    }
+}
+
+#[test]
+fn a_session_does_not_roll_back_the_profile() {
+    let chat = Chat::new();
+    chat.say("我住在武汉，预算是5000元");
+    let state = chat.state();
+    chat.say("我现在住在长沙，预算改成8000元");
+    restore(&chat, &state).unwrap();
+    assert_eq!(chat.facts(), ["用户住在长沙", "用户的预算是5000元"]);
+}
+
+#[test]
+fn what_was_forgotten_since_stays_forgotten() {
+    let chat = Chat::new();
+    chat.say("我对花生过敏，预算是5000元");
+    let state = chat.state();
+    for (target, left) in [(Target::Matching("花生"), 1), (Target::All, 0)] {
+        chat.memory.forget(chat.address(), target, &chat.options).unwrap();
+        restore(&chat, &state).unwrap();
+        assert!(chat.facts().len() == left && !chat.state().contains("花生"), "{}", chat.state());
+    }
+}
+
+#[test]
+fn an_item_with_an_identifier_is_dropped() {
+    let chat = Chat::new();
+    restore(&chat, &exported().replace("花生", "13900004444")).unwrap();
+    assert!(chat.facts().len() == 1 && !chat.state().contains("13900004444"));
+}
+
+#[test]
+fn a_bad_state_is_refused_with_its_cause_and_nothing_is_lost() {
+    let (chat, state) = (Chat::new(), exported());
+    chat.say("我不吃辣");
+    for (bad, kind, cause) in [
+        (state.replace(r#""role":"user""#, r#""role":"pin""#), ErrorKind::InvalidInput, "cannot carry a pin"),
+        (state.replace(r#""format":1"#, r#""format":2,"new":0"#), ErrorKind::InvalidInput, "has format 2"),
+        (state.replace(r#""version":1"#, r#""version":0"#), ErrorKind::InvalidInput, "stamp out of range"),
+        (state.replace(r#""turn":1"#, r#""turn":"花生""#), ErrorKind::InvalidInput, "mistyped field"),
+        (state[..20].to_owned(), ErrorKind::InvalidInput, "is not JSON"),
+        (" ".repeat(17 << 20), ErrorKind::TooLarge, "16 MiB"),
+    ] {
+        let error = restore(&chat, &bad).unwrap_err();
+        assert!(error.kind() == kind && error.to_string().contains(cause) && error.to_string().is_ascii(), "{error}");
+    }
+    assert_eq!(chat.facts(), ["用户不吃辣"]);
+}
+
+#[test]
+fn a_state_past_the_caps_is_refused() {
+    let memory = memory_with("max_instructions = 1");
+    let chat = Chat::new();
+    chat.say("用英文回答，不要生成代码");
+    assert_eq!(restore(&Chat::on(&memory), &chat.state()).unwrap_err().kind(), ErrorKind::TooLarge);
+}
