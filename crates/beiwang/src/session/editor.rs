@@ -118,7 +118,7 @@ impl<'a> Editor<'a> {
                     .events
                     .push(Event::new(EventKind::Evicted, "the user has more sessions than max_sessions_per_user"));
             }
-            state.sessions.push(Session { id: id.into(), touched: now, ..Session::default() });
+            state.sessions.push(Session::new(id, now));
             state.sessions.len() - 1
         });
         state.sessions[index].touched = state.sessions[index].touched.max(now);

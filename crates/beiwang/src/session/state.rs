@@ -134,6 +134,10 @@ impl Anchor {
 }
 
 impl Session {
+    pub fn new(id: &str, now: i64) -> Self {
+        Self { id: id.into(), touched: now, ..Self::default() }
+    }
+
     /// Stands for the session in the profile and the markers, which outlive it.
     pub(super) fn tag(id: &str) -> u32 {
         digest(&[id]) as u32

@@ -1,5 +1,6 @@
 //! Tests of the public interface.
 
 mod identifiers;
+mod memory;
 mod requests;
 mod packs;
