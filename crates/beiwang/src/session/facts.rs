@@ -80,7 +80,8 @@ impl Editor<'_> {
     /// The profile's comes last, where both shelves have one.
     fn rivals(&self, fact: &Fact) -> SmallVec<[Spot; 2]> {
         let key = Key::of(fact);
-        self.live_facts().filter(|(_, item)| item.fact().key == key).map(|(shelf, item)| (shelf, item.index)).collect()
+        let is_rival = |old: FactView| old.key == key || denies(fact, &old);
+        self.live_facts().filter(|(_, item)| is_rival(item.fact())).map(|(shelf, item)| (shelf, item.index)).collect()
     }
 
     pub(super) fn knows(&self, fact: &Fact) -> bool {
@@ -270,6 +271,17 @@ impl Editor<'_> {
             }
         }
     }
+}
+
+/// Whether one denies the value that the other has in a single-valued slot: 不住杭州了 and 住在杭州.
+/// Only the denial has an item, so that 不住上海 can stand beside 住在杭州.
+fn denies(new: &Fact, old: &FactView) -> bool {
+    let positive_item = if new.negated { old.key.item } else { &new.item };
+    new.negated != old.negated
+        && positive_item.is_empty()
+        && (&*new.slot, &*new.subject) == (old.key.slot, old.key.subject)
+        && !(Key::of(new).declined || old.key.declined)
+        && new.object.as_deref().map(fold::<Str>) == old.object.map(fold::<Str>)
 }
 
 fn same_value(one: &Entity, other: &Entity) -> bool {
