@@ -1,11 +1,12 @@
 //! Rewrites a fact that is already known: with its count, or with corrected values.
 
+use compact_str::format_compact;
 use jiff::ToSpan;
 use jiff::civil::Time;
 
 use super::{Entity, EntityKind, Fact, MAX_LINE_CHARS, Period, SPEAKER, Value};
 use crate::Str;
-use crate::text::fold;
+use crate::text::{Text, numeral};
 
 /// A time with none of these gives an hour but no day.
 const DAY_MARKS: [char; 15] = ['天', '日', '号', '周', '期', '拜', '月', '节', '今', '明', '昨', '后', '前', '-', '/'];
@@ -15,7 +16,7 @@ impl Fact {
     /// Its line, with how often it was said where that tells the model something: 用户已3次询问顶点公式.
     pub(crate) fn line(&self, count: u32) -> Str {
         match self.text.strip_prefix(SPEAKER).filter(|_| self.traits.counted && count > 1 && self.subject == SPEAKER) {
-            Some(rest) => compact_str::format_compact!("{SPEAKER}已{count}次{rest}"),
+            Some(rest) => format_compact!("{SPEAKER}已{count}次{rest}"),
             None => self.text.clone(),
         }
     }
@@ -29,9 +30,7 @@ impl Fact {
         };
         let mut reworded = !correction.values.is_empty();
         for new in (0..correction.values.len()).filter(is_last_of_kind).map(|index| &correction.values[index]) {
-            let same_measure =
-                |old: &Entity| old.kind == new.kind && (old.unit() == new.unit() || new.kind != EntityKind::Quantity);
-            match fact.values.iter().rposition(same_measure) {
+            match fact.values.iter().rposition(|old| old.measures_like(new)) {
                 Some(index) => {
                     let new = completed(new, &fact.values[index]);
                     let old = std::mem::replace(&mut fact.values[index], new.clone());
@@ -47,7 +46,7 @@ impl Fact {
                 }
             }
         }
-        if !reworded || fact.text.chars().count() > MAX_LINE_CHARS {
+        if !reworded || !fits(&fact.text) {
             fact.text = correction.text.clone();
             if self.item.is_empty() {
                 fact.object = correction.object.clone();
@@ -55,6 +54,40 @@ impl Fact {
         }
         fact
     }
+
+    /// What a cancellation that names nothing says, once it is known to be about this fact.
+    pub(crate) fn called_off(&self, cancellation: &Self) -> Option<Self> {
+        let opening = self.text.find(&*self.subject).map(|at| &self.text[..at + self.subject.len()])?;
+        let text = format_compact!("{opening}取消了{}", self.object.as_ref()?);
+        let (subject, object) = (self.subject.clone(), self.object.clone());
+        fits(&text).then(|| Self { subject, object, text, ..cancellation.clone() })
+    }
+
+    /// This setting, which names no device, said of the one in `earlier`: 用户把客厅空调调到26度.
+    pub(crate) fn applied_to(&self, earlier: &Self) -> Option<Self> {
+        let text = format_compact!("{SPEAKER}把{}{}", earlier.item, self.text.strip_prefix(SPEAKER)?);
+        let room = earlier.values.iter().filter(|value| value.kind == EntityKind::Place);
+        let values = room.chain(&self.values).cloned().collect();
+        let (object, item) = (earlier.object.clone(), earlier.item.clone());
+        (fits(&text) && !self.negated).then(|| Self { object, item, values, text, ..self.clone() })
+    }
+}
+
+impl Entity {
+    /// Whether one could stand in for the other: two times, two sums, or two quantities of one unit.
+    pub(crate) fn measures_like(&self, other: &Self) -> bool {
+        self.kind == other.kind && (self.kind != EntityKind::Quantity || self.unit() == other.unit())
+    }
+}
+
+fn fits(line: &str) -> bool {
+    line.chars().count() <= MAX_LINE_CHARS
+}
+
+/// Whether a time gives its hour on the 12-hour clock and leaves the half of the day open: 七点半, but not 19点.
+fn leaves_half_open(said: &Text) -> bool {
+    let hour = (0..said.len()).find_map(|at| numeral::small(said, at));
+    hour.is_some_and(|(hour, _)| (1..12).contains(&hour)) && !said.chars().iter().any(|c| HALF_DAY_MARKS.contains(c))
 }
 
 fn words(value: &Entity) -> Str {
@@ -71,13 +104,15 @@ fn completed(new: &Entity, old: &Entity) -> Entity {
     else {
         return new;
     };
-    let said: Str = fold(&new.text);
+    let said = Text::new(&new.text);
     let is_a_day = start.time() == Time::MIN && start.duration_until(end).as_hours() == 24;
     let (start, length, part_of_day) = if is_a_day && old_start.duration_until(old_end).as_hours() < 24 {
         (start.date().to_datetime(old_start.time()), old_start.duration_until(old_end), before.part_of_day)
-    } else if !said.contains(DAY_MARKS) && start.duration_until(end).as_hours() < 24 {
-        let stays_late = !said.contains(HALF_DAY_MARKS) && old_start.hour() >= 12 && (1..=9).contains(&start.hour());
-        let clock = start.time().wrapping_add(if stays_late { 12.hours() } else { 0.hours() });
+    } else if !said.chars().iter().any(|c| DAY_MARKS.contains(c)) && start.duration_until(end).as_hours() < 24 {
+        let other_half = start.time().wrapping_add(12.hours());
+        let distance = |clock: Time| (clock.duration_since(old_start.time()).abs(), clock < old_start.time());
+        let is_nearer = leaves_half_open(&said) && distance(other_half) < distance(start.time());
+        let clock = if is_nearer { other_half } else { start.time() };
         (old_start.date().to_datetime(clock), start.duration_until(end), period.part_of_day)
     } else {
         return new;

@@ -8,6 +8,7 @@ use super::{Engine, Memory, Options, Pins};
 use crate::privacy::Redacted;
 use crate::session::{Content, Cue, Editor, Erasure, Report, Selector, Session, Snapshot, UserState};
 use crate::store::Outcome;
+use crate::text::fold;
 use crate::time::Now;
 use crate::{Address, Analyzer, Forget, Instruction, Result, Role, Scope, Str, Time};
 
@@ -99,25 +100,33 @@ impl Call<'_> {
         }
         let mut analysis = self.analyzer().read_user(message, at);
         let cue = Cue::new(message.text(), std::mem::take(&mut analysis.focus));
-        Content::Turn { erasure: analysis.forget.as_ref().map(|forget| self.erasure(forget)), analysis, cue }
+        Content::Turn {
+            erasure: analysis.forget.as_ref().map(|forget| self.erasure(forget, &analysis.redacted)),
+            analysis,
+            cue,
+        }
     }
 
     pub fn cue(&self, message: &Redacted) -> Cue {
         Cue::new(message.text(), self.analyzer().read_user(message, self.now).focus)
     }
 
-    fn erasure(&self, forget: &Forget) -> Erasure {
+    fn erasure(&self, forget: &Forget, text: &str) -> Erasure {
         match forget.scope {
             Scope::All if forget.whole_user => Erasure::User,
             Scope::All => Erasure::Session,
             Scope::Instructions => Erasure::Instructions,
             Scope::Message => Erasure::Message,
-            Scope::Matching => Erasure::Matching(self.selector(forget.target().unwrap_or_default(), &forget.terms)),
+            Scope::Matching => Erasure::Matching(self.selector(text, &forget.terms)),
         }
     }
 
-    pub fn selector(&self, target: &str, terms: &[Str]) -> Selector {
-        let terms = terms.iter().map(|term| (term.clone(), self.analyzer().slots_named(term))).collect();
-        Selector { terms, own: target.starts_with('我') }
+    /// `terms` are the words of `text` that name what to forget.
+    pub fn selector(&self, text: &str, terms: &[Str]) -> Selector {
+        let text: String = fold(text);
+        let before = terms.first().and_then(|first| text.split(first.as_str()).next()).unwrap_or_default();
+        let own = before.trim_end_matches(['的', '对']).ends_with('我');
+        let terms = terms.iter().map(|term| (term.clone(), self.analyzer().slots_named(term, own))).collect();
+        Selector { terms, own }
     }
 }

@@ -80,6 +80,8 @@ struct Aligner {
     /// Whether the log still starts at the session's first turn.
     whole: bool,
     previous: Option<Window>,
+    /// Whether the newest message stands where it did last time.
+    expects_retry: bool,
 }
 
 /// `history` ends with its newest user message, which stands at `position` in the caller's list.
@@ -92,8 +94,9 @@ pub(crate) fn align(
     position: usize,
 ) -> Option<Alignment> {
     let steps = log.iter().map(|step| Sighting { role: step.role(), print: step.print, id: step.id });
-    let aligner = Aligner { log: Side::new(steps.collect()), history: Side::new(history.to_vec()), whole, previous };
     let expects_retry = previous.is_some_and(|window| window.position == position);
+    let (log, sent) = (Side::new(steps.collect()), Side::new(history.to_vec()));
+    let aligner = Aligner { log, history: sent, whole, previous, expects_retry };
     let log_starts_inside = (1..aligner.history.turns.len()).map(|turn| (0, turn));
     let history_starts_inside = (0..aligner.log.turns.len()).map(|turn| (turn, 0));
     let best = history_starts_inside.chain(log_starts_inside).filter_map(|start| aligner.overlap(start)).max_by_key(
@@ -131,7 +134,9 @@ impl Aligner {
         let (last_logged, last_sent) = (log_start + pairs - 1, history_start + pairs - 1);
         let reaches_tip = last_logged + 1 == log.turns.len() && follows_match;
         // An application that keeps the opening and cuts the middle has edited nothing.
-        if reaches_tip && last_sent + 1 < history.turns.len() && self.is_unique(last_logged) && divergence.is_none() {
+        let goes_on = last_sent + 1 < history.turns.len();
+        let is_plain = if goes_on { self.is_unique(last_logged) } else { self.expects_retry && first_match == 0 };
+        if reaches_tip && is_plain && divergence.is_none() {
             evidence += log.messages.len();
         }
         let opening_edited = first_match > 0 && self.whole && (log_start, history_start) == (0, 0) && evidence > 1;

@@ -163,7 +163,8 @@ impl<'a> Editor<'a> {
         let markers = lasting.map(|lasting| &lasting.markers).filter(|markers| !markers.is_empty());
         let muted = markers.is_some_and(|markers| match age {
             Age::Live | Age::Retried => false,
-            Age::Recent(stamp) | Age::Reread(stamp) => markers.stamp > stamp,
+            Age::Recent(stamp) => markers.stamp > stamp || heard.at.is_none(),
+            Age::Reread(stamp) => markers.stamp > stamp,
             Age::Old => heard.at.is_none_or(|at| at <= markers.at),
         });
         let is_news = |at| age != Age::Old || lasting.is_none_or(|lasting| at > lasting.changed_at);

@@ -1,14 +1,16 @@
 //! How a new fact meets those already known: it adds, repeats, replaces, corrects or retires.
 
+use std::cmp::Reverse;
+
 use smallvec::SmallVec;
 
+use super::compare::{IN_MIND_TURNS, closeness, displaces, is_bare, repeats};
 use super::editor::Shelf;
 use super::item::Key;
 use super::kept::fact_id;
 use super::ledger::{Head, Item, Kind};
-use super::{Cue, Editor, Event, EventKind, FactView, Origin};
-use crate::analysis::{Change, SPEAKER, Value};
-use crate::text::fold;
+use super::{Cue, Editor, Event, EventKind, Origin};
+use crate::analysis::{Change, Value};
 use crate::{Entity, Fact, Sensitive, Str};
 
 /// Where a fact is.
@@ -64,6 +66,7 @@ impl Editor<'_> {
         match fact.change {
             Change::Corrects if !fact.negated => self.correct(fact),
             Change::Retires if !fact.negated => self.retire(fact),
+            _ if fact.action == "set" && fact.item.is_empty() && fact.attribute.is_none() => self.adjust(fact),
             _ => self.state_fact(fact),
         }
     }
@@ -79,9 +82,10 @@ impl Editor<'_> {
 
     /// The profile's comes last, where both shelves have one.
     fn rivals(&self, fact: &Fact) -> SmallVec<[Spot; 2]> {
-        let key = Key::of(fact);
-        let is_rival = |old: FactView| old.key == key || denies(fact, &old);
-        self.live_facts().filter(|(_, item)| is_rival(item.fact())).map(|(shelf, item)| (shelf, item.index)).collect()
+        self.live_facts()
+            .filter(|(_, item)| displaces(fact, &item.fact()))
+            .map(|(shelf, item)| (shelf, item.index))
+            .collect()
     }
 
     pub(super) fn knows(&self, fact: &Fact) -> bool {
@@ -164,18 +168,32 @@ impl Editor<'_> {
         self.note_change(shelf);
     }
 
-    /// The earlier facts that a correction or a cancellation is about, the likeliest first.
-    fn targets(&self, change: &Fact) -> Vec<Spot> {
-        let mut ranked: Vec<_> = self
-            .live_facts()
-            .filter_map(|(shelf, item)| Some((closeness(change, &item.fact())?, item.head.born, item.index, shelf)))
-            .collect();
-        ranked.sort_by_key(|&(closeness, born, index, _)| std::cmp::Reverse((closeness, born, index)));
-        ranked.into_iter().map(|(_, _, index, shelf)| (shelf, index)).collect()
+    fn turns_unmentioned(&self, shelf: Shelf, item: &Item) -> u32 {
+        // A profile's turns are those of all the user's sessions, and only this one's talk is in mind.
+        if item.head.source == self.tag { self.clock(shelf).saturating_sub(item.head.mentioned) } else { u32::MAX }
+    }
+
+    /// The earlier fact that a correction or a cancellation is most likely about.
+    fn target(&self, change: &Fact) -> Option<Spot> {
+        let ranked = self.live_facts().filter_map(|(shelf, item)| {
+            let age = self.turns_unmentioned(shelf, &item);
+            Some(((closeness(change, &item.fact(), age)?, Reverse(age), item.head.born), (shelf, item.index)))
+        });
+        ranked.max_by_key(|&(rank, _)| rank).map(|(_, spot)| spot)
+    }
+
+    /// 调到26度 is said of the device that was last switched on or set.
+    fn adjust(&mut self, setting: &Fact) {
+        let recent = self.ledger(Shelf::Session).live(Kind::Fact).rev();
+        let recent = recent.filter(|item| self.turns_unmentioned(Shelf::Session, item) <= IN_MIND_TURNS);
+        let device =
+            recent.map(|item| item.fact().unpack()).find(|old| matches!(old.action(), "turn_on" | "turn_off" | "set"));
+        let named = device.filter(|old| !old.item.is_empty() && !old.negated).and_then(|old| setting.applied_to(&old));
+        self.state_fact(named.as_ref().unwrap_or(setting));
     }
 
     fn correct(&mut self, correction: &Fact) {
-        let Some(&target) = self.targets(correction).first() else { return self.state_fact(correction) };
+        let Some(target) = self.target(correction) else { return self.state_fact(correction) };
         let old = self.at(target).fact().unpack();
         if let Some(reason) = self.protection(target) {
             return self.note(Event::new(EventKind::Ignored, reason).about(&correction.text).against(Some(old.text)));
@@ -191,7 +209,12 @@ impl Editor<'_> {
     }
 
     fn retire(&mut self, cancellation: &Fact) {
-        let Some(&target) = self.targets(cancellation).first() else { return self.state_fact(cancellation) };
+        let Some(target) = self.target(cancellation) else {
+            return match is_bare(cancellation) {
+                true => self.note(Event::new(EventKind::Ignored, "it is not clear what was called off")),
+                false => self.state_fact(cancellation),
+            };
+        };
         let old = self.at(target).fact().unpack();
         if let Some(reason) = self.protection(target) {
             return self.note(Event::new(EventKind::Ignored, reason).about(&cancellation.text).against(Some(old.text)));
@@ -204,7 +227,10 @@ impl Editor<'_> {
         self.drop_declined(&old);
         self.note(Event::new(EventKind::Retired, "it was called off or no longer holds").about(&old.text));
         // Stored in the old fact's place, so that booking again replaces it.
-        self.state_fact(&Fact { slot: old.slot, item: old.item, ..cancellation.clone() });
+        let named = if is_bare(cancellation) { old.called_off(cancellation) } else { Some(cancellation.clone()) };
+        if let Some(named) = named {
+            self.state_fact(&Fact { slot: old.slot, item: old.item, ..named });
+        }
     }
 
     /// 不需要修改预约 is out of date once the booking does change.
@@ -224,7 +250,7 @@ impl Editor<'_> {
     fn retire_outdated(&mut self, fact: &Fact) {
         let outdated = match fact.change {
             Change::States => self.rivals(fact).pop().filter(|_| !self.knows(fact)),
-            _ => self.targets(fact).first().copied().filter(|_| !fact.negated),
+            _ => self.target(fact).filter(|_| !fact.negated),
         };
         if let Some(spot) = outdated.filter(|&spot| self.protection(spot).is_none()) {
             let text = self.end(spot);
@@ -270,74 +296,5 @@ impl Editor<'_> {
                 self.ledger_mut(shelf).head_mut(index).mentioned = mentioned;
             }
         }
-    }
-}
-
-/// Whether one denies the value that the other has in a single-valued slot: 不住杭州了 and 住在杭州.
-/// Only the denial has an item, so that 不住上海 can stand beside 住在杭州.
-fn denies(new: &Fact, old: &FactView) -> bool {
-    let positive_item = if new.negated { old.key.item } else { &new.item };
-    new.negated != old.negated
-        && positive_item.is_empty()
-        && (&*new.slot, &*new.subject) == (old.key.slot, old.key.subject)
-        && !(Key::of(new).declined || old.key.declined)
-        && new.object.as_deref().map(fold::<Str>) == old.object.map(fold::<Str>)
-}
-
-fn same_value(one: &Entity, other: &Entity) -> bool {
-    match (&one.value, &other.value) {
-        (Value::Name {}, Value::Name {}) => fold::<Str>(&one.text) == fold::<Str>(&other.text),
-        (Value::Time(one), Value::Time(other)) => {
-            (one.start, one.end, &one.every) == (other.start, other.end, &other.every)
-        }
-        (one, other) => one == other,
-    }
-}
-
-/// Whether `new`, which has the key of `old`, says nothing else.
-fn repeats(new: &Fact, old: &Fact) -> bool {
-    let folded = |fact: &Fact| fact.object.as_deref().map(fold::<Str>);
-    let is_a_value = |object: &Str| new.values.iter().any(|value| value.text == *object);
-    let same_object = new.object.as_ref().is_none_or(is_a_value) || folded(new) == folded(old);
-    (new.negated, &new.action) == (old.negated, &old.action)
-        && new.values.iter().all(|value| old.values.iter().any(|known| same_value(value, known)))
-        && (same_object || !new.item.is_empty() && new.attribute.is_none())
-}
-
-/// How well `earlier` fits what a correction or a cancellation names, if at all.
-fn closeness(change: &Fact, earlier: &FactView) -> Option<(u8, bool)> {
-    let key = earlier.key;
-    if earlier.negated || earlier.change == Change::Retires {
-        return None;
-    }
-    let (names_slot, names_item) = (!change.slot.is_empty(), !change.item.is_empty());
-    let in_slot = key.slot == change.slot;
-    let shares_kind = || earlier.unpack().values.iter().any(|old| change.values.iter().any(|new| new.kind == old.kind));
-    let overlaps = || !key.item.is_empty() && (key.item.contains(&*change.item) || change.item.contains(key.item));
-    let fit = match () {
-        () if names_item && key.item == change.item => 4 + u8::from(in_slot),
-        () if names_item && overlaps() && (in_slot || !earlier.traits.lasting) => 2 + u8::from(in_slot),
-        () if names_slot && in_slot && (!names_item || key.item.is_empty()) => 1,
-        () if !names_slot && !names_item && change.change == Change::Corrects && shares_kind() => 0,
-        () => return None,
-    };
-    // A change that names no one (改到周四) goes on from whoever was last spoken of.
-    let same_subject = key.subject == change.subject || fit == 0 && change.subject == SPEAKER;
-    // Cancelling the order of milk does not end a liking for it.
-    let is_safe = in_slot || !earlier.traits.lasting || change.change == Change::Corrects && shares_kind();
-    let agrees = || match change.change {
-        Change::Corrects => shares_kind(),
-        _ => earlier.unpack().values.iter().any(|old| change.values.iter().any(|new| falls_within(old, new))),
-    };
-    (same_subject && is_safe).then(|| (fit, agrees()))
-}
-
-/// Whether `named` picks out `old`, as 周二 does 周二下午三点.
-fn falls_within(old: &Entity, named: &Entity) -> bool {
-    match (&old.value, &named.value) {
-        (Value::Time(old), Value::Time(named)) => {
-            named.start <= old.start && named.end.is_none_or(|end| old.start < Some(end))
-        }
-        _ => same_value(old, named),
     }
 }

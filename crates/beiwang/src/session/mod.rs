@@ -2,6 +2,7 @@
 
 mod align;
 mod arbitrate;
+mod compare;
 mod cue;
 mod editor;
 mod erase;

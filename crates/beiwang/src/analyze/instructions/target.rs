@@ -16,9 +16,10 @@ impl Analyzer {
     }
 
     /// The slots that a folded word is a name for: 住址 for the residence.
-    pub(crate) fn slots_named(&self, term: &str) -> Vec<Str> {
+    /// As the user's `own` (我的宠物), so is a word that only hints at one.
+    pub(crate) fn slots_named(&self, term: &str, own: bool) -> Vec<Str> {
         let Some(word) = self.lexicon.word(term) else { return Vec::new() };
         let filled = self.grammar.sense(word).attribute.map(|slot| self.grammar.slots[slot].shelf().clone());
-        filled.into_iter().chain(word.values(self.grammar.classes.recall).map(Str::from)).collect()
+        filled.into_iter().chain(word.values(self.grammar.classes.recall).filter(|_| own).map(Str::from)).collect()
     }
 }

@@ -48,7 +48,8 @@ fn weight_falls_each_turn_and_a_mention_restores_it() {
 #[test]
 fn the_hash_follows_what_is_remembered() {
     let chat = Chat::new();
-    let [first, idle, repeated, changed] = ["我不吃辣", "嗯", "我不吃辣", "用英文回答"].map(|text| chat.say(text).memory_hash());
+    let [first, idle, repeated, changed] =
+        ["我不吃辣", "嗯", "我不吃辣", "用英文回答"].map(|text| chat.say(text).memory_hash());
     assert!(first == idle && first == repeated && first != changed);
 }
 
@@ -70,7 +71,10 @@ fn instruct_wins_under_strict_and_remember_refuses_what_it_cannot_read() {
     chat.say("用英文回答");
     let set = chat.memory.instruct(chat.address(), "用日文回答", &chat.options).unwrap();
     assert_eq!((set[0].role(), chat.instructions()), (Origin::Api, vec!["日文".to_owned()]));
-    assert_eq!(chat.memory.remember(chat.address(), "哈哈", &chat.options).unwrap_err().kind(), ErrorKind::InvalidInput);
+    assert_eq!(
+        chat.memory.remember(chat.address(), "哈哈", &chat.options).unwrap_err().kind(),
+        ErrorKind::InvalidInput
+    );
 }
 
 #[test]

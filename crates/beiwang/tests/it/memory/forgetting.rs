@@ -15,7 +15,7 @@ fn a_named_fact_goes_with_its_earlier_values_from_every_session() {
 
 #[test]
 fn resent_history_does_not_teach_it_again_but_the_user_can() {
-    let texts = ["我对花生过敏，我的预算是5000元", "好", "推荐点零食", "坚果", "还有吗", "有", "我对花生过敏"];
+    let texts = ["我对花生过敏，我的预算是5000元", "好", "你好", "你好", "还有吗", "有", "我对花生过敏"];
     for chat in [Chat::new(), Chat::new().anonymous()] {
         chat.play(&texts[..3]);
         assert_eq!(chat.memory.forget(chat.address(), Target::Matching("花生过敏"), &chat.options).unwrap(), 1);
@@ -40,8 +40,8 @@ fn after_a_clearing_only_later_history_teaches() {
 fn an_edit_does_not_undo_a_forget() {
     let chat = Chat::new();
     chat.play(&["你好", "你好", "我对花生过敏", "好", "忘掉我对花生过敏这件事"]);
-    assert!(chat.send(&["你好", "你好", "我对花生过敏", "好", "推荐点零食"]).facts().is_empty());
-    assert!(chat.send(&["在吗", "你好", "我对花生过敏", "好", "推荐点零食"]).facts().is_empty());
+    assert!(chat.send(&["你好", "你好", "我对花生过敏", "好", "在吗"]).facts().is_empty());
+    assert!(chat.send(&["在吗", "你好", "我对花生过敏", "好", "在吗"]).facts().is_empty());
 }
 
 #[test]

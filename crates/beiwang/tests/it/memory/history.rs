@@ -33,7 +33,7 @@ fn the_same_words_again_are_a_new_turn() {
     assert_eq!(Chat::new().play(&["继续", "好", "继续", "好", "继续"]).number(), 3);
     let chat = Chat::new();
     chat.play(&["继续", "一", "继续"]);
-    assert_eq!(chat.send(&["继续", "二", "继续"]).number(), 2);
+    assert_eq!(chat.send(&["继续", "二", "继续"]).number(), 3);
 }
 
 #[test]
@@ -76,13 +76,14 @@ fn a_regenerated_reply_takes_back_what_the_first_confirmed() {
 
 #[test]
 fn a_reply_in_the_history_is_dated_by_its_question() {
-    let turn = Chat::new().play(&["约好了吗", "已确认您预约了明天上午9点的体检。", "几点来着"]);
+    let turn = Chat::new().play(&["在吗", "已确认您预约了明天上午9点的体检。", "几点来着"]);
     assert_eq!(turn.facts()[0].values()[0].start().unwrap(), "2026-12-26T09:00:00");
 }
 
 #[test]
 fn a_lapsed_session_is_rebuilt_without_what_cannot_be_dated() {
-    let (mut chat, texts) = (Chat::new(), ["用英文回答", "OK", "我预约了明天下午三点的体检", "OK", BUDGET, "OK", "在吗"]);
+    let (mut chat, texts) =
+        (Chat::new(), ["用英文回答", "OK", "我预约了明天下午三点的体检", "OK", BUDGET, "OK", "在吗"]);
     assert_eq!(chat.play(&texts[..5]).status(), Status::Continued);
     let turn = chat.at(24 * 60).send(&texts);
     assert_eq!((turn.status(), lines(&turn), turn.number()), (Status::Rebuilt, vec![BUDGET_LINE.to_owned()], 4));
@@ -152,7 +153,8 @@ fn a_refused_turn_goes_through_once_it_is_resolved() {
 
 #[test]
 fn catching_up_refuses_nothing_and_confirms_nothing() {
-    let turn = Chat::on(&STRICT).send(&["用中文回答", "好", BUDGET, "好", "忘掉我的预算", "好", "用英文回答", "OK", "在吗"]);
+    let turn =
+        Chat::on(&STRICT).send(&["用中文回答", "好", BUDGET, "好", "忘掉我的预算", "好", "用英文回答", "OK", "在吗"]);
     assert!(turn.conflict().is_none() && turn.confirmation().is_none() && turn.facts().is_empty());
     assert_eq!(turn.instructions()[0].value(), "英文");
 }

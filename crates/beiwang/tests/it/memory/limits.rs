@@ -18,7 +18,8 @@ fn many_threads_on_one_session_lose_no_update() {
 fn the_session_used_least_recently_is_evicted() {
     let memory = memory_with("max_sessions = 2");
     let chat = Chat::on(&memory).anonymous();
-    let evictions = ["a", "b", "a", "c"].map(|id| kinds(&chat.in_session(id).say("我不吃辣")).contains(&EventKind::Evicted));
+    let evictions =
+        ["a", "b", "a", "c"].map(|id| kinds(&chat.in_session(id).say("我不吃辣")).contains(&EventKind::Evicted));
     assert_eq!(evictions, [false, false, false, true]);
     assert_eq!(["a", "b", "c"].map(|id| chat.in_session(id).facts().len()), [1, 0, 1]);
 

@@ -9,17 +9,54 @@ use serde_json::Value;
 use super::*;
 
 const SAID: &[&str] = &[
-    "我的预算是5000元", "预算改成8000元", "张三的预算是三千元", "我对花生过敏", "我对花生不过敏", "我对芒果过敏", "我住在武汉",
-    "我搬家了，现在住长沙", "我喜欢喝奶茶", "我不喜欢喝奶茶了", "我预约了明天下午三点的体检", "改到四点吧", "体检取消吧",
-    "不需要修改预约", "想买跑步机和瑜伽垫", "跑步机不买了", "打开客厅的灯", "把客厅的灯关了", "我是高中生，正在学牛顿力学",
-    "电磁学怎么学", "用英文回答", "用中文回答", "这次用日文回答", "以英文为准", "不要生成代码", "现在可以生成代码了",
-    "以后回答都用表格", "以后别用表格", "以后叫我桃子", "继续", "继续", "好的", "加湿器哪个好", "花生有什么营养",
-    "我的手机号是13900004444，想买个加湿器", "身份证110101190001011236",
+    "我的预算是5000元",
+    "预算改成8000元",
+    "张三的预算是三千元",
+    "我对花生过敏",
+    "我对花生不过敏",
+    "我对芒果过敏",
+    "我住在武汉",
+    "我搬家了，现在住长沙",
+    "我喜欢喝奶茶",
+    "我不喜欢喝奶茶了",
+    "我预约了明天下午三点的体检",
+    "改到四点吧",
+    "体检取消吧",
+    "不需要修改预约",
+    "想买跑步机和瑜伽垫",
+    "跑步机不买了",
+    "打开客厅的灯",
+    "把客厅的灯关了",
+    "我是高中生，正在学牛顿力学",
+    "电磁学怎么学",
+    "用英文回答",
+    "用中文回答",
+    "这次用日文回答",
+    "以英文为准",
+    "不要生成代码",
+    "现在可以生成代码了",
+    "以后回答都用表格",
+    "以后别用表格",
+    "以后叫我桃子",
+    "继续",
+    "继续",
+    "好的",
+    "加湿器哪个好",
+    "花生有什么营养",
+    "我的手机号是13900004444，想买个加湿器",
+    "身份证110101190001011236",
 ];
-const FORGETS: &[&str] = &["忘掉我的预算", "忘记刚才的内容", "把我之前提的回答要求都忘掉", "忘掉关于我的一切", "这句别记下来：我在吃舍曲林"];
+const FORGETS: &[&str] =
+    &["忘掉我的预算", "忘记刚才的内容", "把我之前提的回答要求都忘掉", "忘掉关于我的一切", "这句别记下来：我在吃舍曲林"];
 const REPLIES: &[&str] = &[
-    "好的。", "好的。", "明白了。", "已记录您的预算是700元。", "已记录您要购买加湿器。", "已确认您患有急性咽炎。",
-    "已记录您对花生过敏。", "已记录您的手机号13900004444。",
+    "好的。",
+    "好的。",
+    "明白了。",
+    "已记录您的预算是700元。",
+    "已记录您要购买加湿器。",
+    "已确认您患有急性咽炎。",
+    "已记录您对花生过敏。",
+    "已记录您的手机号13900004444。",
 ];
 
 static HYBRID: LazyLock<Memory> = LazyLock::new(|| memory_with("arbitration = 'hybrid'"));
@@ -50,7 +87,8 @@ fn open((mode, has_user): (usize, bool)) -> Chat<'static> {
 }
 
 fn remembered(turn: &Turn) -> impl PartialEq + std::fmt::Debug + use<> {
-    let facts: Vec<_> = turn.facts().iter().map(|fact| (fact.text().to_owned(), fact.count(), fact.turn(), fact.role())).collect();
+    let facts: Vec<_> =
+        turn.facts().iter().map(|fact| (fact.text().to_owned(), fact.count(), fact.turn(), fact.role())).collect();
     let pending: Vec<_> = turn.pending().iter().map(|fact| fact.text().to_owned()).collect();
     (turn.number(), facts, turn.instructions(), turn.topics(), pending)
 }
@@ -81,16 +119,22 @@ proptest! {
 
     #[test]
     fn an_edited_history_gives_what_it_would_from_scratch(
-        setup in setup(), texts in conversation(SAID.to_vec()), place: Index, words in select(SAID), keeps_the_rest: bool,
+        setup in setup(), texts in conversation(SAID.to_vec()), place: Index, words in select(SAID), keeps_the_rest: bool, has_ids: bool,
     ) {
         // Something must be left in common, or an edit cannot be told from a short window.
         let texts = [&["你好", "你好！"], &texts[..]].concat();
         let place = 2 + 2 * place.index(texts.len() / 2);
         let mut edited = texts[..=if keeps_the_rest { texts.len() - 1 } else { place }].to_vec();
         edited[place] = words;
-        let chat = open(setup);
-        chat.play(&texts);
-        prop_assert_eq!(remembered(&chat.send(&edited)), remembered(&open(setup).play(&edited)));
+        // Without ids, an edit into the words of the last message reads as a window that has moved on.
+        prop_assume!(has_ids || texts.last() != Some(&words));
+        let mut chat = open(setup);
+        let mut send = |texts: &[&str]| {
+            chat.options.ids = (0..texts.len()).filter(|_| has_ids).map(|index| Some(index.to_string())).collect();
+            chat.send(texts)
+        };
+        (0..texts.len()).step_by(2).for_each(|newest| drop(send(&texts[..=newest])));
+        prop_assert_eq!(remembered(&send(&edited)), remembered(&open(setup).play(&edited)));
     }
 
     #[test]
