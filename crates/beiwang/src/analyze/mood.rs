@@ -96,6 +96,10 @@ impl View<'_> {
 
     fn asks(&self) -> bool {
         let content = self.roles.iter().rposition(|role| !matches!(role, Role::Particle | Role::Mark));
+        // The dictionary has words such as 好了没.
+        if content.is_some_and(|last| self.word(last).ends_with("了没")) {
+            return true;
+        }
         (0..self.roles.len()).any(|index| {
             let (before, after) = (self.role(index.wrapping_sub(1)), self.role(index + 1));
             match self.roles[index] {

@@ -32,9 +32,9 @@ impl Reader<'_> {
                 Role::Benefit if self.role(start + 1) == Role::Speaker => start += 1,
                 Role::At | Role::Benefit => linked = true,
                 Role::Adverb | Role::Habit | Role::Space | Role::Aspect => {}
-                // 控制在, 达到, 只有: any verb will do before a value of the right kind.
+                // 控制在, 达到, 只有
                 Role::Verb | Role::UnlistedVerb
-                    if self.value_follows(start + 1, id) && slot.is_none_or(|slot| !self.slot(slot).spec.seeks) => {}
+                    if self.value_follows(start + 1, id) && self.is(start, self.grammar.classes.link) => {}
                 _ if !verb.is_empty() && self.is(start, self.grammar.classes.complement) => {}
                 _ => break,
             }

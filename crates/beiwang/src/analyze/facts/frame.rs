@@ -129,15 +129,19 @@ impl Reader<'_> {
                 }
             }
             Role::Please => frame.stance.requested = true,
-            Role::Habit => frame.stance.habit = Some(at),
+            Role::Habit => {
+                frame.stance.habit = Some(at);
+                frame.former &= !frame.serial;
+            }
             Role::Former => frame.former = true,
             Role::Disposal | Role::About => {
                 frame.marker = if role == Role::About { Marker::About } else { Marker::Disposal };
                 self.set_aside_topic(frame);
             }
             Role::Passive => {
-                frame.passive = true;
-                return self.skip(next, |role| role.is_nominal() && role != Role::Term);
+                (frame.passive, frame.serial) = (true, false);
+                let agent = self.skip(next, |role| matches!(role, Role::Determiner | Role::Amount));
+                return self.skip(agent, |role| role.is_nominal() && role != Role::Term);
             }
             Role::Benefit => return self.beneficiary(at, frame),
             Role::At => return self.location(at, frame),
@@ -155,6 +159,7 @@ impl Reader<'_> {
             {
                 frame.extend_topic(at)
             }
+            Role::Time if self.role(next) == Role::De && frame.negators == 0 => frame.extend_topic(at),
             Role::Time | Role::Amount if !frame.in_topic(at) || self.role(next) != Role::De => frame.values.push(at),
             Role::Causative | Role::Unsure | Role::Interrogative => return self.run.end,
             Role::Chat | Role::Say | Role::Opinion | Role::Mask | Role::Particle => {

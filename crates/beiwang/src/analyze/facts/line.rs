@@ -61,6 +61,10 @@ impl Reader<'_> {
                         draft.verb.clone().last().is_some_and(|at| self.folded(at).ends_with(['到', '成', '为', '至']));
                     match (own, slot.takes(Object::Target)) {
                         (true, true) => self.write(draft.verb.clone(), &mut line),
+                        // 调高两度 sets nothing to two degrees.
+                        (false, true) if draft.verb.clone().any(|at| self.ends_in_a_direction(at)) => {
+                            self.write(draft.verb.clone(), &mut line)
+                        }
                         (false, true) => line.push_str("设为"),
                         (_, false)
                             if self.holds(target.clone(), |role| role == Role::Amount) && !draft.verb.is_empty() =>
@@ -99,6 +103,10 @@ impl Reader<'_> {
         line
     }
 
+    fn ends_in_a_direction(&self, at: usize) -> bool {
+        self.parsed.hits.ending(self.parsed.tokens[at].end, self.grammar.classes.flaw).is_some()
+    }
+
     fn write_predicate(&self, draft: &Draft, object: Run, line: &mut Str) {
         let slot = self.slot(draft.slot);
         let is_term = draft.verb.start >= draft.object.head.end && draft.rule == "clause.term";
@@ -132,6 +140,13 @@ impl Reader<'_> {
         let spec = &self.slot(draft.slot).spec;
         // A negator that is itself the verb (没有, 不用) is written with the verb.
         let negator = stance.negator.filter(|at| !draft.verb.contains(at));
+        // 最近 and 刚才 would not stay true; 平时 and 正在 say how the fact holds.
+        let habit = stance.habit.filter(|&at| self.parsed.tokens[at].is(self.grammar.classes.manner));
+        if let Some(at) = habit.filter(|&at| {
+            draft.negated && self.role_anywhere(at) == Role::Habit && stance.negator.is_none_or(|negator| at < negator)
+        }) {
+            self.write(at..at + 1, line);
+        }
         match (negator.map(|at| self.folded(at)), stance.modal) {
             (Some("别" | "勿" | "甭"), _) => line.push_str("不要"),
             (Some(negator), Some(modal)) if stance.negator > Some(modal) => {
@@ -152,11 +167,7 @@ impl Reader<'_> {
             {
                 line.push('要')
             }
-            (None, _) => {
-                // 最近 and 刚才 would not stay true; 平时 and 正在 say how the fact holds.
-                let habit = stance.habit.filter(|&at| self.parsed.tokens[at].is(self.grammar.classes.manner));
-                habit.into_iter().for_each(|at| self.write(at..at + 1, line));
-            }
+            (None, _) => habit.into_iter().for_each(|at| self.write(at..at + 1, line)),
         }
     }
 
@@ -165,7 +176,8 @@ impl Reader<'_> {
         let holds_the_denial = draft.negated && draft.stance.negator.is_none_or(|at| verb.contains(&at));
         let is_kept = |at: usize| {
             !matches!(self.folded(at), "一下" | "下" | "一下子")
-                && !((draft.negated && !holds_the_denial || draft.stance.requested) && self.folded(at) == "了")
+                && !((draft.negated && !holds_the_denial || draft.stance.requested || draft.stance.modal.is_some())
+                    && self.folded(at) == "了")
         };
         // 朋友介绍了一家店 is no search.
         let is_anothers = draft.slot == self.grammar.builtin.find && draft.subject != Who::Speaker;

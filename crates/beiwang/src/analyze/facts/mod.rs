@@ -132,7 +132,7 @@ impl<'p> Reader<'p> {
         let drafted = self.drafts.len();
         self.lent = false;
         self.statement(run.clone());
-        if self.drafts.len() == drafted && !self.lent && self.dangling.is_none() {
+        if self.drafts.len() == drafted && !self.lent {
             self.report();
         }
         self.theme = self.opening_thing().map(|thing| (self.sentence, thing));

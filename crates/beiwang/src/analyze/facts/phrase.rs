@@ -57,7 +57,10 @@ impl Reader<'_> {
             found.push(phrase);
             let joint = self.skip(end, |role| matches!(role, Role::Particle | Role::Space));
             at = self.next(joint);
-            let opens_clause = self.role(at).is_person() || self.role(at) == Role::Verb && self.len(at) == 1;
+            let is_listed =
+                self.role(at) == Role::Kin && (self.role(at + 1).is_final() || self.role(at + 1) == Role::Coordinator);
+            let opens_clause =
+                self.role(at).is_person() && !is_listed || self.role(at) == Role::Verb && self.len(at) == 1;
             if self.role(joint) != Role::Coordinator || opens_clause {
                 break;
             }
@@ -297,6 +300,7 @@ impl Reader<'_> {
             self.is(at, classes.vague)
                 || self.is(at, classes.locative)
                 || self.is(at, classes.praise)
+                || self.is(at, classes.flaw) && self.len(at) > 1
                 || self.is(at, classes.measure)
                 || self.parsed.tokens[at].pos == Pos::Pronoun
                 || self.role(at) == Role::Mark

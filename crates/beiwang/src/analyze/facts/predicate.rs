@@ -73,6 +73,12 @@ impl<'p> Reader<'p> {
                 || self.role(at) == Role::Term && !(self.role(next + 1).is_final() && frame.subject.is_some())
                 || frame.marker != Marker::None && !self.role(next + 1).is_final();
         }
+        if self.role(at) == Role::UnlistedVerb
+            && self.role(at.wrapping_sub(1)) == Role::De
+            && self.role(at + 1) != Role::Aspect
+        {
+            return true;
+        }
         let changes = |at| self.verb_slot(at).is_some_and(|slot| self.slot(slot).spec.change != Change::States);
         // A verb of one character amid pieces of a name is one more piece: 香江戴斯酒店.
         let is_piece =
@@ -86,7 +92,19 @@ impl<'p> Reader<'p> {
             return true;
         }
         let opens = at == frame.start && frame.subject.is_none() && self.is(at, self.grammar.classes.belonging);
-        if opens && matches!(self.role(next), Role::Habit | Role::Adverb | Role::Negator | Role::Copula | Role::Passive)
+        let is_a_comment =
+            |at| matches!(self.role(at), Role::Habit | Role::Adverb | Role::Negator | Role::Copula | Role::Passive);
+        if opens && (is_a_comment(next) || self.role(next) == Role::Noun && is_a_comment(next + 1)) {
+            return true;
+        }
+        // 对机器学习比较熟
+        let is_an_attitude = |slot: SlotId| {
+            self.slot(slot).spec.stative || self.slot(slot).spec.counted || self.slot(slot).denied.is_some()
+        };
+        if frame.marker == Marker::About
+            && self.len(at) > 1
+            && is_a_comment(next)
+            && !self.verb_slot(at).is_some_and(is_an_attitude)
         {
             return true;
         }

@@ -7,6 +7,7 @@ use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::Frame;
 use crate::analyze::grammar::Role;
 use crate::analyze::token::Pos;
+use crate::lexicon::slot::Object;
 
 /// A longer clause is a story, and no single fact.
 const MAX_REPORT_CHARS: usize = 24;
@@ -19,7 +20,15 @@ impl Reader<'_> {
         let start = self.skip(self.run.start, is_lead);
         let Some(last) = (start..self.run.end).rfind(|&at| !self.role(at).is_final()) else { return };
         let words = start..last + 1;
-        if self.holds(words.clone(), Role::withholds) || self.chars(&words).len() > MAX_REPORT_CHARS {
+        // 公司让我主动离职 is news; 让我想想 is not.
+        let is_imposed = |at: usize| {
+            self.role(at) == Role::Causative
+                && self.role(at + 1) == Role::Speaker
+                && self.holds(start..at, |role| role == Role::Kin)
+        };
+        if words.clone().any(|at| self.role(at).withholds() && !is_imposed(at))
+            || self.chars(&words).len() > MAX_REPORT_CHARS
+        {
             return;
         }
         let mut frame = Frame::at(start);
@@ -55,6 +64,9 @@ impl Reader<'_> {
         let possesses = self.role(body.start) == Role::De;
         let body = body.start + usize::from(possesses)..body.end;
         let is_an_event = |at: usize| {
+            if self.verb_slot(at).is_some_and(|slot| self.slot(slot).takes(Object::Place)) && self.len(at) > 1 {
+                return matches!(self.role(at + 1), Role::De | Role::Aspect) && at + 2 == body.end;
+            }
             let is_a_verb =
                 self.role(at) == Role::UnlistedVerb && self.len(at) > 1 && !self.is(at, self.grammar.classes.vague);
             is_a_verb && !self.is_impossible(at) && self.role(at + 1) == Role::Aspect && at + 2 == body.end
@@ -108,7 +120,12 @@ impl Reader<'_> {
             Role::Negator | Role::Passive | Role::Term | Role::Amount => true,
             Role::Time => self.role(at + 1) != Role::De && !self.role(at + 1).is_nominal(),
             Role::Habit => !self.is(at + 1, classes.praise) && !self.is(at + 2, classes.praise),
-            Role::Copula => self.role(at + 1).is_value() || self.role(at + 2) == Role::De || self.is_latin(at + 1),
+            Role::Copula => {
+                self.role(at + 1).is_value()
+                    || self.role(at - 1) == Role::De
+                    || self.role(at + 2) == Role::De
+                    || self.is_latin(at + 1)
+            }
             Role::Verb if self.verb_slot(at) == Some(self.grammar.builtin.have) => true,
             Role::Adverb => self.is(at + 1, classes.flaw),
             _ => self.is_impossible(at),
@@ -134,7 +151,7 @@ impl Reader<'_> {
             }
             role => matches!(role, Role::Place | Role::Attribute | Role::Term | Role::Kin | Role::Person),
         };
-        (is_noun || self.belongs(at))
+        (is_noun || self.belongs(at) || self.sense(at).is_some_and(|sense| !sense.terms.is_empty()) && token.len() > 1)
             && !token.is(self.grammar.classes.vague)
             && !token.is(self.grammar.classes.locative)
     }

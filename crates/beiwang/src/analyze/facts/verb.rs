@@ -34,7 +34,8 @@ impl<'p> Reader<'p> {
             && verb.len() == 1
             && self.role(start) == Role::Verb
             && self.len(start) == 1
-            && self.role(start + 1).is_nominal()
+            && !self.role(start + 1).is_final()
+            && self.role(start + 1) != Role::Aspect
         {
             frame.stance.requested |= frame.stance.modal.is_none();
             let drafted = self.drafts.len();
@@ -67,7 +68,11 @@ impl<'p> Reader<'p> {
         let (mut objects, mut end) = match slot.spec.object {
             Object::About => (Phrases::new(), verb.end),
             // 把窗帘拉上灯关了
-            _ if frame.marker == Marker::Disposal && !frame.topic.is_empty() && slot.spec.placed => {
+            _ if slot.spec.placed
+                && frame.topic.clone().last().is_some_and(|last| {
+                    frame.marker == Marker::Disposal || self.is_device(last) && self.role(start) != Role::Noun
+                }) =>
+            {
                 (Phrases::new(), verb.end)
             }
             Object::Clause => self.rest_of_clause(start),
@@ -216,6 +221,18 @@ impl<'p> Reader<'p> {
             matches!(self.role(at), Role::Place | Role::Determiner) || self.is(at, self.grammar.classes.locative)
         });
         frame.values.extend(frame.topic.clone().filter(|&at| self.role(at) == Role::Place));
+        // In 把方案发给客户 the object came first.
+        if let Some(object) = self.topic_phrases(&frame.topic).pop().filter(|_| frame.marker == Marker::Disposal) {
+            let start =
+                frame.stance.negator.into_iter().chain(frame.stance.modal).fold(frame.topic.start - 1, usize::min);
+            if let Some(draft) = self
+                .draft(frame, id, verb, end, "clause.disposal")
+                .filter(|_| !self.is_vague(&object) && !self.is_vague(&objects[0]))
+            {
+                self.keep(Draft { shape: Shape::Said(start..end), object, ..draft });
+            }
+            return;
+        }
         let first_object = objects[0].words.start;
         for mut object in objects {
             // 我有个女儿，五岁了
@@ -260,7 +277,9 @@ impl<'p> Reader<'p> {
                 continue;
             }
             if of_a_thing && !spec.impersonal {
-                draft.shape = Shape::Owned(frame.topic.start..first_object);
+                let words = frame.topic.start..first_object;
+                let possessed = self.role(words.start.wrapping_sub(1)) == Role::De || self.belongs(frame.topic.end - 1);
+                draft.shape = if possessed { Shape::Owned(words) } else { Shape::Said(words) };
             } else if frame.affects_speaker && spec.sensitive.is_some() {
                 // 医生给我开了布洛芬: the drug is the speaker's.
                 (draft.subject, draft.shape) = (Who::Speaker, Shape::Said(frame.start..first_object));
@@ -378,12 +397,22 @@ impl<'p> Reader<'p> {
         let announced =
             frame.negators > 0 || frame.passive || frame.affects_speaker || self.role(at + 1) == Role::Aspect;
         let has_subject = frame.subject.is_some() && !frame.serial;
-        let in_topic = frame.marker != Marker::None && !frame.affects_speaker && !self.role(at + 1).is_final();
+        let in_topic = frame.marker != Marker::None
+            && !frame.affects_speaker
+            && !self.role(at + 1).is_final()
+            && !self.role(at + 1).is_person();
         let own = has_subject && frame.topic.is_empty() || self.wishes(frame) && !frame.serial;
         // 我去拿支笔 is over in a moment.
         let is_an_errand = frame.stance.habit.is_some_and(|at| self.role(at) == Role::Verb)
             && frame.values.is_empty()
             && !self.wishes(frame);
+        if self.is(at, self.grammar.classes.vague)
+            && frame.topic.is_empty()
+            && frame.negators == 0
+            && self.role(at + 1) != Role::Noun
+        {
+            return Some(self.with_complements(at, frame).end);
+        }
         if is_an_errand {
             return Some(self.run.end);
         }

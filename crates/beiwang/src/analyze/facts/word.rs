@@ -130,7 +130,11 @@ impl Reader<'_> {
 
     fn values(&self, draft: &Draft) -> Vec<Entity> {
         let shaped = match &draft.shape {
-            Shape::Changed(run) | Shape::Said(run) | Shape::Owned(run) | Shape::Reported(run) => run.clone(),
+            Shape::Changed(run)
+            | Shape::Said(run)
+            | Shape::Owned(run)
+            | Shape::Reported(run)
+            | Shape::Attribute(run) => run.clone(),
             _ => 0..0,
         };
         let parts = [draft.stance.place.clone(), draft.object.words.clone(), shaped];

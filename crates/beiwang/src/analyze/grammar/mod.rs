@@ -17,7 +17,7 @@ classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
         advice, authority, back_reference, belonging, complement, confirmation, copula, correction, detail, flaw, free, full_form,
-        locative, manner, measure, offer, needs_object, pet, potential, usual, praise, question_particle, property, recall, setting, separable, short_noun, topic, vague,
+        customer, except, formal_negator, link, locative, manner, measure, offer, needs_object, pet, potential, usual, praise, question_particle, property, recall, setting, separable, short_noun, topic, vague,
     }
 }
 

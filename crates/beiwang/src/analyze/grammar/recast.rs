@@ -35,6 +35,22 @@ impl Grammar {
                     {
                         Role::Verb
                     }
+                    // 无发热 denies; 无糖可乐 names a thing.
+                    _ if token.is(self.classes.formal_negator) && (after == Role::Term || after == Role::Attribute) => {
+                        Role::Negator
+                    }
+                    // A reply may call its reader 用户, and a developer means other people by it.
+                    Role::Noun if token.is(self.classes.customer) && before.is_edge() && after != Role::Noun => {
+                        Role::Addressee
+                    }
+                    // 请了年假
+                    Role::Please if after == Role::Aspect && token.len() == 1 => Role::UnlistedVerb,
+                    // 除了辣的都不吃 says the opposite of what it names; 除了猫还喜欢狗 only adds.
+                    _ if token.value(self.classes.except) == Some("opens") => {
+                        let is_total =
+                            tokens[at..].iter().take(8).any(|later| later.value(self.classes.except) == Some("total"));
+                        if is_total { Role::Unsure } else { Role::Adverb }
+                    }
                     // 提到五万 raises.
                     Role::Say if is_a_verb() && after == Role::Amount => Role::Verb,
                     Role::Noun | Role::UnlistedVerb | Role::Adjective if is_owned && token.is(self.classes.pet) => {
