@@ -3,33 +3,50 @@
 from . import _native
 from ._analysis import Analysis, Entity, Fact, Forget, Instruction, Pii, Span, Topic
 from ._errors import (
-    BeiwangError,
+    ConflictError,
     ContextOverflowError,
+    CorruptStateError,
+    Error,
     InputError,
     PackError,
     SettingsError,
+    StoreUnavailableError,
     TooLargeError,
     TurnLostError,
 )
-from ._stateless import analyze, analyze_batch
+from ._memory import Memory
+from ._stateless import analyze, analyze_batch, inject
+from ._turn import Conflict, Event, KeptFact, KeptInstruction, Pending, Prepared, Turn
 
 __version__ = _native.VERSION
 __all__ = [
     "Analysis",
-    "BeiwangError",
+    "Conflict",
+    "ConflictError",
     "ContextOverflowError",
+    "CorruptStateError",
     "Entity",
+    "Error",
+    "Event",
     "Fact",
     "Forget",
     "InputError",
     "Instruction",
+    "KeptFact",
+    "KeptInstruction",
+    "Memory",
     "PackError",
+    "Pending",
     "Pii",
+    "Prepared",
     "SettingsError",
     "Span",
+    "StoreUnavailableError",
     "TooLargeError",
     "Topic",
+    "Turn",
     "TurnLostError",
     "analyze",
     "analyze_batch",
+    "inject",
 ]

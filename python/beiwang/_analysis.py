@@ -26,7 +26,7 @@ class Span(NamedTuple):
 class Pii(Record):
     """A personal identifier that was dropped. It never holds the identifier."""
 
-    _shown = ("kind", "span")
+    _shown = "kind span"
 
     kind = Field[PiiKind]()
     span = Field[Span](Span._make)
@@ -35,7 +35,7 @@ class Pii(Record):
 class Entity(Record):
     """A name, a time or an amount. The attributes that its kind lacks are `None`."""
 
-    _shown = ("kind", "text", "start", "end", "every", "min", "max", "currency", "unit", "approximate")
+    _shown = "kind text start end every min max currency unit approximate"
 
     kind = Field[EntityKind]()
     text = Field[str]()
@@ -62,7 +62,7 @@ class Entity(Record):
 class Fact(Record):
     """Something that someone states, wants, plans or asks to have done."""
 
-    _shown = ("text", "subject", "action", "attribute", "object", "negated")
+    _shown = "text subject action attribute object negated"
 
     subject = Field[str]()
     """用户 for the speaker; otherwise a name, or a relation such as 女儿."""
@@ -86,7 +86,7 @@ class Fact(Record):
 class Instruction(Record):
     """A demand on how the assistant replies."""
 
-    _shown = ("text", "group", "value", "effect", "once")
+    _shown = "text group value effect once"
 
     group = Field[Group]()
     value = Field[str]()
@@ -104,7 +104,7 @@ class Instruction(Record):
 class Topic(Record):
     """A tagged phrase of the topic summary, such as `[学科]牛顿力学`."""
 
-    _shown = ("tag", "text")
+    _shown = "tag text"
 
     tag = Field[str]()
     """身份, 学科 or 需求, or a tag from a pack of your own."""
@@ -114,7 +114,7 @@ class Topic(Record):
 class Forget(Record):
     """A request to forget."""
 
-    _shown = ("scope", "target")
+    _shown = "scope target"
 
     scope = Field[Literal["all", "matching", "instructions", "message"]]()
     target = Field[str | None]()
@@ -124,7 +124,7 @@ class Forget(Record):
 class Analysis(Record):
     """Everything that was understood of one message."""
 
-    _shown = ("redacted", "intent", "facts", "instructions", "entities", "topics", "pii", "forget")
+    _shown = "redacted intent facts instructions entities topics pii forget"
 
     redacted = Field[str]()
     """The text, with a placeholder for each personal identifier."""

@@ -1,8 +1,8 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, final
 
-__all__ = ["VERSION", "Analysis", "Engine", "rfc3339", "run_command"]
+__all__ = ["VERSION", "Analysis", "Engine", "Turn", "rfc3339", "run_command"]
 
 VERSION: str
 
@@ -13,8 +13,39 @@ class Analysis:
     def to_html(self) -> str: ...
 
 @final
+class Turn:
+    def get(self, name: str) -> Any: ...
+    def fields(self) -> dict[str, Any]: ...
+    @property
+    def refused(self) -> bool: ...
+
+@final
 class Engine:
     def __new__(cls, settings: str) -> Engine: ...
+    @property
+    def waits(self) -> bool: ...
+    def call(self, name: str, request: str) -> str: ...
+    def observe(
+        self,
+        names: tuple[str | None, str | None, str | None],
+        text: str,
+        role: str,
+        id: str | None,
+        pin: Sequence[str] | None,
+        now: datetime | str | None,
+        keep: bool,
+    ) -> Turn: ...
+    def prepare(
+        self,
+        names: tuple[str | None, str | None, str | None],
+        messages: object,
+        pin: Sequence[str] | None,
+        ids: Sequence[str | None] | None,
+        times: Sequence[datetime | str | None] | None,
+        count_tokens: Callable[[str], int] | None,
+        now: datetime | str | None,
+    ) -> tuple[Turn, Any, int]: ...
+    def inject(self, messages: object, instructions: Sequence[str]) -> Any: ...
     def analyze(self, text: str, now: datetime | str | None) -> Analysis: ...
     def analyze_batch(self, texts: Sequence[str], now: datetime | str | None) -> list[Analysis]: ...
 

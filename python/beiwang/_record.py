@@ -47,7 +47,8 @@ def _plain(data: Any) -> Any:
 class Record:
     """Compares by value, and can be pickled."""
 
-    _shown: ClassVar[tuple[str, ...]]
+    # The attributes that `repr` gives.
+    _shown: ClassVar[str]
 
     def __init__(self, data: Any) -> None:
         # A dict, or a native result that gives its fields in the same way.
@@ -66,10 +67,10 @@ class Record:
     def __hash__(self) -> int:
         return hash(repr(self))
 
-    def __reduce__(self) -> tuple[type[Record], tuple[dict[str, Any]]]:
+    def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.to_dict(),)
 
     def __repr__(self) -> str:
-        values = ((name, getattr(self, name)) for name in self._shown)
+        values = ((name, getattr(self, name)) for name in self._shown.split())
         said = (f"{name}={value!r}" for name, value in values if not (value is None or value is False or value == []))
         return f"{type(self).__name__}({', '.join(said)})"

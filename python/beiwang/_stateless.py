@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import datetime
 from functools import cache
+from typing import Any
 
 from ._analysis import Analysis
-from ._native import Engine
+from ._memory import Memory, Request, Time
+
+_default = cache(Memory)
 
 
-@cache
-def _engine() -> Engine:
-    return Engine("{}")
-
-
-def analyze(text: str, *, now: datetime | str | None = None) -> Analysis:
+def analyze(text: str, *, now: Time | None = None) -> Analysis:
     """Read one message, written at `now`. The first call loads the dictionary and the packs."""
-    return Analysis(_engine().analyze(text, now))
+    return _default().analyze(text, now=now)
 
 
-def analyze_batch(texts: Sequence[str], *, now: datetime | str | None = None) -> list[Analysis]:
+def analyze_batch(texts: Sequence[str], *, now: Time | None = None) -> list[Analysis]:
     """Read many messages on every core, without the GIL."""
-    return [Analysis(result) for result in _engine().analyze_batch(texts, now)]
+    return _default().analyze_batch(texts, now=now)
+
+
+def inject(messages: Request, instructions: Sequence[str]) -> Any:
+    """The list or body with a fixed memorandum of `instructions`. Nothing is learnt or stored."""
+    return _default().inject(messages, instructions)

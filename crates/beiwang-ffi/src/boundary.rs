@@ -15,14 +15,12 @@ pub enum Status {
     BeiwangOk = 0,
     /// An argument, a setting or a pack is wrong, or past a limit. Nothing was changed.
     BeiwangInvalid = 1,
-    /// Strict arbitration refused the turn. The error has a "conflict" with both sides.
-    BeiwangConflict = 2,
     /// The store could not be reached. The call may be tried again.
-    BeiwangUnavailable = 3,
+    BeiwangUnavailable = 2,
     /// Another failure, which the error's "code" names.
-    BeiwangFailed = 4,
+    BeiwangFailed = 3,
     /// A bug in the library. The handle is still usable.
-    BeiwangPanic = 5,
+    BeiwangPanic = 4,
 }
 
 /// UTF-8 JSON that the caller owns, until beiwang_buffer_free.
@@ -98,6 +96,7 @@ fn status_of(kind: ErrorKind) -> Status {
         ErrorKind::InvalidInput | ErrorKind::InvalidSettings | ErrorKind::InvalidPack | ErrorKind::TooLarge => {
             Status::BeiwangInvalid
         }
+        ErrorKind::StoreUnavailable => Status::BeiwangUnavailable,
         _ => Status::BeiwangFailed,
     }
 }

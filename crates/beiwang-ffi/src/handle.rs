@@ -9,7 +9,7 @@ use beiwang::call;
 use crate::boundary::{Buffer, Status, respond, text};
 
 /// An engine with its store. Making one loads the packs, so make one and share it.
-pub struct Memory(pub(crate) beiwang::Analyzer);
+pub struct Memory(pub(crate) beiwang::Memory);
 
 /// The library's version, such as "0.1.0". The string is static: do not free it.
 #[unsafe(no_mangle)]

@@ -13,13 +13,13 @@ pub fn error(error: Error) -> PyErr {
     .unwrap_or_else(|failure| failure)
 }
 
-/// Stands in for Python's `UnicodeEncodeError`, which would carry the whole text.
-pub fn lone_surrogate() -> PyErr {
-    error(call::invalid("a string holds a lone surrogate, so it is not text: was it cut inside an emoji?"))
+/// The error stands in for Python's `UnicodeEncodeError`, which would carry the whole text.
+pub fn text<'a>(text: &'a Bound<'_, PyString>) -> PyResult<&'a str> {
+    text.to_str().map_err(|_| error(call::invalid("a string holds a lone surrogate: was it cut inside an emoji?")))
 }
 
-pub fn text<'a>(text: &'a Bound<'_, PyString>) -> PyResult<&'a str> {
-    text.to_str().map_err(|_| lone_surrogate())
+pub fn string(string: &Bound<'_, PyString>) -> PyResult<String> {
+    text(string).map(str::to_owned)
 }
 
 /// A `datetime` or an RFC 3339 string.

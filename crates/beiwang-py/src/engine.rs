@@ -1,17 +1,114 @@
-//! The engine under `beiwang.Memory`.
+//! The engine under `beiwang.Memory`. What runs on every message is called directly, and the rest as JSON.
 
-use beiwang::{Analyzer, Time, call};
+use std::sync::{Arc, OnceLock};
+
+use beiwang::{Address, Memory, Options, Time, TokenCounter, call};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::results::Analysis;
+use crate::results::{Analysis, Turn};
+use crate::snapshot::Snapshot;
 use crate::{batch, convert, logs};
 
 /// A shorter text is read in less time than it may take to get the GIL back.
 const LONG_TEXT_BYTES: usize = 16 << 10;
 
+type Text<'py> = Bound<'py, PyString>;
+/// The session, the user and the namespace.
+type Names<'py> = (Option<Text<'py>>, Option<Text<'py>>, Option<Text<'py>>);
+
 #[pyclass(frozen, module = "beiwang._native")]
-pub struct Engine(Analyzer);
+pub struct Engine {
+    memory: Memory,
+    /// Whether the store is outside the process.
+    #[pyo3(get)]
+    waits: bool,
+}
+
+#[pymethods]
+#[expect(clippy::too_many_arguments, reason = "positional arguments are the cheapest way in from Python")]
+impl Engine {
+    #[new]
+    fn new(settings: &Text<'_>) -> PyResult<Self> {
+        logs::install();
+        let json = convert::text(settings)?;
+        let memory = run(settings.py(), true, || call::open(json))?;
+        Ok(Self { waits: false, memory })
+    }
+
+    fn call(&self, name: &str, request: &Text<'_>) -> PyResult<String> {
+        let json = convert::text(request)?;
+        run(request.py(), true, || call::run(&self.memory, name, json))
+    }
+
+    fn analyze(&self, text: &Text<'_>, now: Option<&Bound<'_, PyAny>>) -> PyResult<Analysis> {
+        let (py, text, options) = (text.py(), convert::text(text)?, options(None, now)?);
+        run(py, text.len() > LONG_TEXT_BYTES, || self.memory.analyze(text, &options)).map(Analysis)
+    }
+
+    fn analyze_batch(
+        &self,
+        py: Python<'_>,
+        texts: Vec<Text<'_>>,
+        now: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Vec<Analysis>> {
+        let texts = texts.iter().map(convert::text).collect::<PyResult<Vec<_>>>()?;
+        let options = Options::at(now.map_or_else(|| Ok(Time::now()), convert::time)?);
+        let analyze = |text: &&str| self.memory.analyze(text, &options).map(Analysis);
+        run(py, true, || batch::map(&texts, analyze).into_iter().collect())
+    }
+
+    fn observe(
+        &self,
+        names: Names<'_>,
+        text: &Text<'_>,
+        role: &str,
+        id: Option<Text<'_>>,
+        pin: Option<Vec<Text<'_>>>,
+        now: Option<&Bound<'_, PyAny>>,
+        keep: bool,
+    ) -> PyResult<Turn> {
+        let (py, address, text) = (text.py(), address(&names)?, convert::text(text)?);
+        let mut options = options(pin, now)?;
+        options.role = call::role(role).map_err(convert::error)?;
+        options.id = id.as_ref().map(convert::string).transpose()?;
+        let read = if keep { Memory::observe } else { Memory::preview };
+        run(py, self.waits || text.len() > LONG_TEXT_BYTES, || read(&self.memory, address, text, &options)).map(Turn)
+    }
+
+    fn prepare<'py>(
+        &self,
+        names: Names<'py>,
+        messages: Bound<'py, PyAny>,
+        pin: Option<Vec<Text<'py>>>,
+        ids: Option<Vec<Option<Text<'py>>>>,
+        times: Option<Vec<Option<Bound<'py, PyAny>>>>,
+        count_tokens: Option<Py<PyAny>>,
+        now: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<(Turn, Bound<'py, PyAny>, usize)> {
+        let (py, address, mut options) = (messages.py(), address(&names)?, options(pin, now)?);
+        options.ids = each(ids, |id| id.as_ref().map(convert::string).transpose())?;
+        options.times = each(times, |time| time.as_ref().map(convert::time).transpose())?;
+        let (counter, counter_failure) = count_tokens.map(counter).unzip();
+        options.count_tokens = counter;
+
+        let snapshot = Snapshot::take(messages)?;
+        let view = snapshot.view()?;
+        let prepared = run(py, self.waits, || self.memory.prepare_node(address, view.root(), &options));
+        if let Some(failure) = counter_failure.as_deref().and_then(OnceLock::get) {
+            return Err(failure.clone_ref(py));
+        }
+        let prepared = prepared?;
+        Ok((Turn(prepared.turn), snapshot.edited(prepared.request)?, prepared.trimmed))
+    }
+
+    fn inject<'py>(&self, messages: Bound<'py, PyAny>, instructions: Vec<Text<'py>>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, instructions) = (messages.py(), each(Some(instructions), convert::string)?);
+        let snapshot = Snapshot::take(messages)?;
+        let view = snapshot.view()?;
+        snapshot.edited(run(py, false, || self.memory.inject_node(view.root(), &instructions))?)
+    }
+}
 
 /// Does `work`, without the GIL if it is `slow`, and passes on its logs and its error.
 fn run<T: Send>(py: Python<'_>, slow: bool, work: impl FnOnce() -> beiwang::Result<T> + Send) -> PyResult<T> {
@@ -20,28 +117,32 @@ fn run<T: Send>(py: Python<'_>, slow: bool, work: impl FnOnce() -> beiwang::Resu
     result.map_err(convert::error)
 }
 
-#[pymethods]
-impl Engine {
-    #[new]
-    fn new(settings: &Bound<'_, PyString>) -> PyResult<Self> {
-        logs::install();
-        let json = convert::text(settings)?;
-        run(settings.py(), true, || call::open(json)).map(Self)
-    }
+fn address<'a>((session, user, namespace): &'a Names<'_>) -> PyResult<Address<'a>> {
+    let name = |name: &'a Option<Text<'_>>| name.as_ref().map(convert::text).transpose();
+    Ok(call::address(name(session)?, name(user)?, name(namespace)?))
+}
 
-    fn analyze(&self, text: &Bound<'_, PyString>, now: Option<&Bound<'_, PyAny>>) -> PyResult<Analysis> {
-        let (py, text, now) = (text.py(), convert::text(text)?, now.map_or_else(|| Ok(Time::now()), convert::time)?);
-        run(py, text.len() > LONG_TEXT_BYTES, || self.0.analyze(text, now)).map(Analysis)
-    }
+fn options(pin: Option<Vec<Text<'_>>>, now: Option<&Bound<'_, PyAny>>) -> PyResult<Options> {
+    let mut options = Options::default();
+    options.pin = each(pin, convert::string)?;
+    options.now = now.map(convert::time).transpose()?;
+    Ok(options)
+}
 
-    fn analyze_batch(
-        &self,
-        py: Python<'_>,
-        texts: Vec<Bound<'_, PyString>>,
-        now: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<Vec<Analysis>> {
-        let texts = texts.iter().map(convert::text).collect::<PyResult<Vec<_>>>()?;
-        let now = now.map_or_else(|| Ok(Time::now()), convert::time)?;
-        run(py, true, || batch::map(&texts, |text| self.0.analyze(text, now).map(Analysis)).into_iter().collect())
-    }
+fn each<T, R>(items: Option<Vec<T>>, convert: impl Fn(&T) -> PyResult<R>) -> PyResult<Vec<R>> {
+    items.iter().flatten().map(convert).collect()
+}
+
+/// The caller's counter, and the place for its first exception, which the core has no way to pass on.
+fn counter(count: Py<PyAny>) -> (TokenCounter, Arc<OnceLock<PyErr>>) {
+    let failure = Arc::new(OnceLock::new());
+    let noted = Arc::clone(&failure);
+    let counter = TokenCounter::new(move |text| {
+        if noted.get().is_some() {
+            return 0;
+        }
+        let counted = Python::attach(|py| count.bind(py).call1((text,))?.extract());
+        counted.map_err(|error| noted.set(error)).unwrap_or(0)
+    });
+    (counter, failure)
 }

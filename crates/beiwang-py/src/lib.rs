@@ -5,6 +5,7 @@ mod convert;
 mod engine;
 mod logs;
 mod results;
+mod snapshot;
 
 #[pyo3::pymodule]
 mod _native {
@@ -13,7 +14,11 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::{convert::rfc3339, engine::Engine, results::Analysis};
+    use crate::{
+        convert::rfc3339,
+        engine::Engine,
+        results::{Analysis, Turn},
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

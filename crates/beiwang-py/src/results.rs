@@ -31,3 +31,39 @@ impl Analysis {
         self.0.to_html()
     }
 }
+
+#[pyclass(frozen, module = "beiwang._native")]
+pub struct Turn(pub beiwang::Turn);
+
+#[pymethods]
+impl Turn {
+    fn get<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        let turn = &self.0;
+        Ok(match name {
+            "session" => pythonize(py, turn.session()),
+            "status" => pythonize(py, &turn.status()),
+            "number" => pythonize(py, &turn.number()),
+            "version" => pythonize(py, &turn.version()),
+            "memory_hash" => pythonize(py, &turn.memory_hash()),
+            "injected" => pythonize(py, &turn.injected()),
+            "instructions" => pythonize(py, &turn.instructions()),
+            "facts" => pythonize(py, &turn.facts()),
+            "topics" => pythonize(py, &turn.topics()),
+            "recalled" => pythonize(py, &turn.recalled()),
+            "pending" => pythonize(py, &turn.pending()),
+            "conflict" => pythonize(py, &turn.conflict()),
+            "confirmation" => pythonize(py, &turn.confirmation()),
+            "events" => pythonize(py, turn.events()),
+            _ => return self.fields(py)?.get_item(name),
+        }?)
+    }
+
+    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.0)?)
+    }
+
+    #[getter]
+    fn refused(&self) -> bool {
+        self.0.conflict().is_some()
+    }
+}

@@ -1,21 +1,24 @@
 //! Settings from the fields of a request.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Fields;
 use crate::{Error, ErrorKind, Result, Settings};
 
-pub(super) fn read(fields: Fields) -> Result<Settings> {
-    let mut merged = json!(Settings::default());
-    let mut settings = Settings::default();
+pub(super) fn read(mut fields: Fields) -> Result<Settings> {
+    let mut settings = fields.optional_text("config")?.map(Settings::from_file).transpose()?.unwrap_or_default();
+    let mut merged = serde_json::to_value(&settings).map_err(|error| invalid("config", &error))?;
     // One at a time, since serde does not say which field it stopped at.
     for (name, value) in fields.0 {
         lay_over(&mut merged[&name], value);
-        settings = Settings::deserialize(&merged)
-            .map_err(|error| Error::new(ErrorKind::InvalidSettings, format!("{name}: {error}")))?;
+        settings = Settings::deserialize(&merged).map_err(|error| invalid(&name, &error))?;
     }
     Ok(settings)
+}
+
+fn invalid(name: &str, cause: &serde_json::Error) -> Error {
+    Error::new(ErrorKind::InvalidSettings, format!("{name}: {cause}"))
 }
 
 /// A table keeps the keys that `over` does not name.

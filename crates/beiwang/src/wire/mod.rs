@@ -23,6 +23,7 @@ pub(crate) use plain::Plain;
 pub(crate) use request::{Part, Request};
 pub(crate) use rewrite::rewrite;
 use size::Counter;
+pub use size::check_depth;
 
 /// Where the memorandum goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]

@@ -13,6 +13,14 @@ const ENCRYPTED_BYTES_A_TOKEN: usize = 4;
 /// Counts the tokens in a text.
 pub(crate) type Counter<'a> = &'a dyn Fn(&str) -> usize;
 
+/// Refuses a value that lies too deep in its request. A list that holds itself ends here too.
+pub fn check_depth(depth: usize) -> Result<()> {
+    if depth > MAX_DEPTH {
+        return Err(Error::new(ErrorKind::TooLarge, format!("the request is nested more than {MAX_DEPTH} deep")));
+    }
+    Ok(())
+}
+
 /// How a value is shown to the model.
 #[derive(Clone, Copy, PartialEq)]
 enum Shown {
@@ -75,9 +83,7 @@ impl<'a> Scale<'a> {
     }
 
     fn add<N: Node>(&mut self, node: &N, shown: Shown, depth: usize) -> Result<()> {
-        if depth > MAX_DEPTH {
-            return Err(Error::new(ErrorKind::TooLarge, format!("the request is nested more than {MAX_DEPTH} deep")));
-        }
+        check_depth(depth)?;
         self.other_tokens += usize::from(shown == Shown::Json);
         if let Some(text) = node.text() {
             self.text.push_str(&text);

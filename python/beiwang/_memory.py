@@ -1,0 +1,327 @@
+"""The engine with its store."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from datetime import datetime
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypeVar
+
+from ._analysis import Analysis
+from ._errors import refusal
+from ._native import Engine, rfc3339
+from ._turn import KeptFact, KeptInstruction, Pending, Prepared, Role, Turn
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._settings import Settings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Time = datetime | str
+Request = Sequence[Any] | Mapping[str, Any]
+
+
+def _encode(fields: Mapping[str, object]) -> str:
+    def plain(value: object) -> object:
+        if isinstance(value, datetime):
+            return rfc3339(value)
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        if isinstance(value, (set, frozenset)):
+            return sorted(value)
+        raise TypeError(f"beiwang takes no {type(value).__name__} here")
+
+    return json.dumps(fields, ensure_ascii=False, default=plain)
+
+
+def _twin(
+    method: Callable[Concatenate[Memory, P], T], *, always_waits: bool = False
+) -> Callable[Concatenate[Memory, P], Coroutine[Any, Any, T]]:
+    """The async form of a method. The in-process store answers sooner than a thread would wake."""
+
+    @wraps(method)
+    async def twin(self: Memory, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if not (always_waits or self._engine.waits):
+            return method(self, *args, **kwargs)
+        import asyncio  # Already loaded by now, and slow to import for those who never need it.
+
+        return await asyncio.to_thread(method, self, *args, **kwargs)
+
+    twin.__name__, twin.__qualname__ = f"a{method.__name__}", f"Memory.a{method.__name__}"
+    return twin
+
+
+class Memory:
+    """Remembers conversations. Make one, and share it between threads and tasks.
+
+    `session`, `user` and `namespace` address a call. With a `user`, lasting facts outlive the session, and a
+    `session` of `None` means the whole user. `now` is a `datetime` or an RFC 3339 string, by default the clock.
+    """
+
+    def __init__(self, config: str | os.PathLike[str] | None = None, **settings: Unpack[Settings]) -> None:
+        """Load the packs and open the store. The keywords outrank the TOML file `config`."""
+        self._engine = Engine(_encode({"config": config, **settings}))
+
+    def _call(self, name: str, **fields: object) -> Any:
+        return json.loads(self._engine.call(name, _encode(fields)))
+
+    def prepare(
+        self,
+        session: str | None,
+        messages: Request,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        pin: Sequence[str] | None = None,
+        ids: Sequence[str | None] | None = None,
+        times: Sequence[Time | None] | None = None,
+        count_tokens: Callable[[str], int] | None = None,
+        now: Time | None = None,
+    ) -> Prepared:
+        """Learn from the messages not yet seen, and put the memorandum beside the newest question.
+
+        `messages` is the list that you would send, or a whole request body; it is never changed. `ids` and
+        `times` have an item for each message. `pin` adds the operator's instructions for this call, and
+        `count_tokens` replaces the estimate under a budget. With no `session`, `turn.session` is a new one.
+
+        Raises `ConflictError` when strict arbitration refuses the turn.
+        """
+        result, request, trimmed = self._engine.prepare(
+            (session, user, namespace), messages, pin, ids, times, count_tokens, now
+        )
+        turn = Prepared(result, request, trimmed)
+        if result.refused and turn.conflict:
+            raise refusal(turn, turn.conflict)
+        return turn
+
+    def observe(
+        self,
+        session: str | None,
+        text: str,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        role: Role = "user",
+        id: str | None = None,
+        pin: Sequence[str] | None = None,
+        now: Time | None = None,
+    ) -> Turn:
+        """Learn from one message. With an `id`, a message that is sent again counts once.
+
+        Raises `ConflictError` when strict arbitration refuses the turn.
+        """
+        result = self._engine.observe((session, user, namespace), text, role, id, pin, now, True)
+        turn = Turn(result)
+        if result.refused and turn.conflict:
+            raise refusal(turn, turn.conflict)
+        return turn
+
+    def preview(
+        self,
+        session: str | None,
+        text: str,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        pin: Sequence[str] | None = None,
+        now: Time | None = None,
+    ) -> Turn:
+        """What a draft would change, changing nothing. A conflict is in `turn.conflict`, and is not raised."""
+        return Turn(self._engine.observe((session, user, namespace), text, "user", None, pin, now, False))
+
+    def analyze(self, text: str, *, now: Time | None = None) -> Analysis:
+        """Read one message with these settings and packs, storing nothing."""
+        return Analysis(self._engine.analyze(text, now))
+
+    def analyze_batch(self, texts: Sequence[str], *, now: Time | None = None) -> list[Analysis]:
+        """Read many messages on every core, without the GIL."""
+        return [Analysis(result) for result in self._engine.analyze_batch(texts, now)]
+
+    def inject(self, messages: Request, instructions: Sequence[str]) -> Any:
+        """The list or body with a fixed memorandum of `instructions`. Nothing is learnt or stored."""
+        return self._engine.inject(messages, instructions)
+
+    def recall(
+        self,
+        session: str | None,
+        question: str,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> list[KeptFact]:
+        """The facts that the memorandum would hold for `question`, best first."""
+        found = self._call("recall", session=session, question=question, user=user, namespace=namespace, now=now)
+        return [KeptFact(fact) for fact in found]
+
+    def facts(
+        self,
+        session: str | None = None,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> list[KeptFact]:
+        """Every live fact, the user's profile included."""
+        found = self._call("facts", session=session, user=user, namespace=namespace, now=now)
+        return [KeptFact(fact) for fact in found]
+
+    def instructions(
+        self,
+        session: str | None = None,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> list[KeptInstruction]:
+        """The instructions in force."""
+        found = self._call("instructions", session=session, user=user, namespace=namespace, now=now)
+        return [KeptInstruction(instruction) for instruction in found]
+
+    def remember(
+        self,
+        session: str | None,
+        text: str,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> list[KeptFact]:
+        """Keep the facts of `text`, outside any turn."""
+        kept = self._call("remember", session=session, text=text, user=user, namespace=namespace, now=now)
+        return [KeptFact(fact) for fact in kept]
+
+    def instruct(
+        self,
+        session: str | None,
+        text: str,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> list[KeptInstruction]:
+        """Keep the instructions of `text`, outside any turn."""
+        kept = self._call("instruct", session=session, text=text, user=user, namespace=namespace, now=now)
+        return [KeptInstruction(instruction) for instruction in kept]
+
+    def forget(
+        self,
+        session: str | None,
+        target: str | None = None,
+        *,
+        id: str | None = None,
+        scope: Literal["all", "instructions"] | None = None,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> int:
+        """Erase what matches `target`, the item with `id`, or a whole `scope`: name one. Returns how many went."""
+        address = {"session": session, "user": user, "namespace": namespace}
+        return int(self._call("forget", **address, target=target, id=id, scope=scope, now=now))
+
+    def forget_user(self, user: str, *, namespace: str | None = None, now: Time | None = None) -> None:
+        """Erase a user's sessions, profile and pending facts."""
+        self._call("forget_user", user=user, namespace=namespace, now=now)
+
+    def resolve(
+        self,
+        session: str,
+        side: Literal["old", "new"],
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> bool:
+        """Settle a strict conflict for one side. Returns whether there was one."""
+        return bool(self._call("resolve", session=session, side=side, user=user, namespace=namespace, now=now))
+
+    def pending(
+        self,
+        session: str | None = None,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> list[Pending]:
+        """The facts that wait for a person's approval: everyone's, with no session and no user."""
+        found = self._call("pending", session=session, user=user, namespace=namespace, now=now)
+        return [Pending(fact) for fact in found]
+
+    def approve(
+        self,
+        session: str | None,
+        id: str,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> bool:
+        """Keep a pending fact. Returns whether it was waiting."""
+        return bool(self._call("approve", session=session, id=id, user=user, namespace=namespace, now=now))
+
+    def reject(
+        self,
+        session: str | None,
+        id: str,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> bool:
+        """Erase a pending fact. Returns whether it was waiting."""
+        return bool(self._call("reject", session=session, id=id, user=user, namespace=namespace, now=now))
+
+    def export(
+        self,
+        session: str | None = None,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> str:
+        """All that is stored for the user, or for a session with no user, as JSON."""
+        return self._engine.call(
+            "export", _encode({"session": session, "user": user, "namespace": namespace, "now": now})
+        )
+
+    def restore(
+        self,
+        session: str | None,
+        state: str,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> None:
+        """Store what `export` gave."""
+        self._call("restore", session=session, state=state, user=user, namespace=namespace, now=now)
+
+    def reload(self) -> None:
+        """Read the packs again, and swap them in. If one is bad, the old ones go on serving."""
+        self._call("reload")
+
+    def settings(self) -> dict[str, Any]:
+        """Every setting in force."""
+        return dict(self._call("settings"))
+
+    aprepare = _twin(prepare)
+    aobserve = _twin(observe)
+    apreview = _twin(preview)
+    arecall = _twin(recall)
+    afacts = _twin(facts)
+    ainstructions = _twin(instructions)
+    aremember = _twin(remember)
+    ainstruct = _twin(instruct)
+    aforget = _twin(forget)
+    aforget_user = _twin(forget_user)
+    aresolve = _twin(resolve)
+    apending = _twin(pending)
+    aapprove = _twin(approve)
+    areject = _twin(reject)
+    aexport = _twin(export)
+    arestore = _twin(restore)
+    areload = _twin(reload, always_waits=True)
