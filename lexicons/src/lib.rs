@@ -26,6 +26,7 @@ pub const CORE: &[Pack] = packs![
     "actions",
     "everyday",
     "things",
+    "themes",
     "instructions",
     "forgetting",
     "lint",

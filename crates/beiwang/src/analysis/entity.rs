@@ -228,7 +228,7 @@ impl Entity {
         count.is_some_and(|count| count.ends_with('年') && !count.ends_with("半年") && !count.contains(['到', '至']))
     }
 
-    fn period(&self) -> Option<&Period> {
+    pub(crate) fn period(&self) -> Option<&Period> {
         match &self.value {
             Value::Time(period) => Some(period),
             _ => None,

@@ -47,6 +47,10 @@ pub(crate) struct Focus {
     pub keywords: Vec<Str>,
     /// The slots that its words point at: 住哪 points at the residence, 药 at the drugs.
     pub slots: Vec<Str>,
+    /// The themes that its words belong to.
+    pub themes: smallvec::SmallVec<[std::sync::Arc<crate::lexicon::Theme>; 4]>,
+    /// The first and the last day of the first time that it names.
+    pub days: Option<[jiff::civil::Date; 2]>,
     /// Whether it points back at the turn before: 继续, 按上次说的.
     pub points_back: bool,
 }

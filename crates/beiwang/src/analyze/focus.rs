@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use jiff::SignedDuration;
+
 use super::Parsed;
 use super::grammar::Role;
 use super::mood::Mood;
 use super::token::Pos;
 use crate::analysis::{Focus, SPEAKER};
+use crate::lexicon::Themes;
 use crate::{Fact, Intent, Str, Topic};
 
 const MAX_KEYWORDS: usize = 4;
@@ -74,9 +77,13 @@ impl Parsed<'_> {
         topics
     }
 
-    pub(super) fn focus(&self) -> Focus {
+    pub(super) fn focus(&self, themes: &Themes) -> Focus {
         let classes = &self.grammar.classes;
-        let mut focus = Focus::default();
+        let days = self.entities.iter().find_map(|found| {
+            let period = found.entity.period()?;
+            Some([period.start?.date(), period.end?.checked_sub(SignedDuration::from_secs(1)).ok()?.date()])
+        });
+        let mut focus = Focus { themes: themes.of(self.hits), days, ..Focus::default() };
         for (token, &role) in self.tokens.iter().zip(&self.roles) {
             focus.points_back |= token.is(classes.back_reference);
             let names_something = match role {

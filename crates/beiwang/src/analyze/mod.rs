@@ -21,7 +21,7 @@ use jiff::tz::TimeZone;
 use once_cell::sync::Lazy;
 
 use crate::analysis::Value;
-use crate::lexicon::{Hits, Lexicon, Source};
+use crate::lexicon::{Hits, Lexicon, Source, Themes};
 use crate::privacy::{Redacted, Redactor};
 use crate::text::Text;
 use crate::time::Now;
@@ -74,6 +74,7 @@ pub struct Analyzer {
     names: Names,
     grammar: Grammar,
     instructions: Instructions,
+    themes: Themes,
 }
 
 impl Analyzer {
@@ -88,6 +89,7 @@ impl Analyzer {
             names: Names::load(&lexicon)?,
             grammar: Grammar::load(&lexicon)?,
             instructions: Instructions::load(&lexicon)?,
+            themes: Themes::load(&lexicon)?,
             lexicon,
         })
     }
@@ -122,7 +124,7 @@ impl Analyzer {
             pii: Vec::new(),
             topics: parsed.topics(&facts, &directions.claimed),
             intent: parsed.intent(!directions.instructions.is_empty() || directions.forget.is_some()),
-            focus: parsed.focus(),
+            focus: parsed.focus(&self.themes),
             facts,
             instructions: directions.instructions,
             forget: directions.forget,

@@ -7,6 +7,7 @@ mod pattern;
 mod rule;
 mod scan;
 pub(crate) mod slot;
+mod theme;
 
 use aho_corasick::nfa::contiguous::NFA;
 use foldhash::HashMap;
@@ -21,6 +22,7 @@ pub(crate) use pattern::{Kind, MAX_CLAUSE_CHARS, Match, Subject};
 pub(crate) use rule::{Example, Rule};
 pub(crate) use scan::{Hit, Hits};
 use slot::SlotSpec;
+pub(crate) use theme::{Theme, Themes};
 
 /// One folded string and all that the packs say of it.
 #[derive(Debug, Default)]

@@ -1,5 +1,6 @@
 //! Chooses the facts that a question needs.
 
+use jiff::civil::Date;
 use smallvec::SmallVec;
 
 use crate::Str;
@@ -26,7 +27,7 @@ pub(crate) struct Candidate<'a> {
     pub object: Option<&'a str>,
     /// It is never crowded out.
     pub critical: bool,
-    /// The question itself states it, so the model sees it anyway.
+    /// The question itself stated or corrected it.
     pub fresh: bool,
     /// From 1 when just mentioned, down to 0.
     pub weight: f64,
@@ -47,9 +48,11 @@ pub(crate) fn recall<'a>(
     }
     let matcher = Matcher::new(question);
     let rank = |(index, fact): (usize, Candidate)| {
-        let relevance = if fact.fresh { 0 } else { matcher.relevance(&fact) };
+        // The model sees the question anyway. After 改到四点 it still needs the line, which says what was moved.
+        let is_echo = fact.fresh && fact.object.is_none_or(|object| matcher.holds(object));
+        let relevance = if is_echo { 0 } else { matcher.relevance(&fact) };
         // The bits of a float that is not negative sort as it does.
-        Rank { critical: fact.critical, relevance, known: !fact.fresh, weight: fact.weight.to_bits(), index }
+        Rank { critical: fact.critical, relevance, is_news: !is_echo, weight: fact.weight.to_bits(), index }
     };
     let mut ranks: SmallVec<[Rank; 16]> = candidates.map(rank).collect();
     ranks.sort_unstable_by(|a, b| b.cmp(a));
@@ -62,7 +65,7 @@ pub(crate) fn recall<'a>(
 struct Rank {
     critical: bool,
     relevance: u32,
-    known: bool,
+    is_news: bool,
     weight: u64,
     index: usize,
 }
@@ -99,7 +102,11 @@ impl<'a> Matcher<'a> {
             self.question.focus.slots.iter().any(|slot| slot == fact.slot)
                 || fact.attribute.is_some_and(|attribute| self.holds(attribute)),
         ];
-        let points = NAMED * named.into_iter().map(u32::from).sum::<u32>() + self.shared(line) + self.carried(line);
+        let named = NAMED * named.into_iter().map(u32::from).sum::<u32>();
+        let points = match named + self.shared(line) + self.associated(fact.slot, line) {
+            0 => u32::from(self.shares_a_character(fact.object.unwrap_or_default())),
+            points => points,
+        };
         // Unless the question names someone else, it is about the user.
         points + u32::from(points >= NAMED && is_own)
     }
@@ -126,21 +133,47 @@ impl<'a> Matcher<'a> {
         MAX_SHARED.min((pairs + 2 * words.count()) as u32)
     }
 
-    /// 继续 asks about whatever the turn before did.
-    fn carried(&self, line: &str) -> u32 {
-        if self.earlier.is_empty() {
-            return 0;
+    /// The weakest sign, since most characters mean something alone: 还贷 for 房贷.
+    fn shares_a_character(&self, object: &str) -> bool {
+        object.chars().filter_map(fold_char).any(|c| has_meaning(c) && self.question.folded.contains(c))
+    }
+
+    /// What bears on the question without being named by it: the same day, the same theme, or the turn before.
+    fn associated(&self, slot: &str, line: &str) -> u32 {
+        let focus = self.question.focus;
+        let is_then = focus.days.is_some_and(|[first, last]| dates(line).any(|day| (first..=last).contains(&day)));
+        let mut points = 3 * u32::from(is_then);
+        if !(self.earlier.is_empty() && focus.themes.is_empty()) {
+            let line: String = fold(line);
+            points += 2 * u32::from(self.earlier.iter().any(|term| line.contains(term.as_str())));
+            points += match focus.themes.iter().filter(|theme| theme.covers(slot, &line)).count() {
+                0 => 0,
+                1 => 2,
+                _ => 3,
+            };
         }
-        let line: String = fold(line);
-        2 * u32::from(self.earlier.iter().any(|term| line.contains(term.as_str())))
+        points
     }
 }
 
-/// A pair with 的 or 了 in it straddles two words, and says nothing of either.
+/// The days that a line gives, which it always writes as 2026年12月30日.
+fn dates(line: &str) -> impl Iterator<Item = Date> {
+    line.match_indices('年').filter_map(|(at, mark)| {
+        let (month, rest) = line[at + mark.len()..].split_once('月')?;
+        let year = line.get(at.checked_sub(4)?..at)?;
+        Date::new(year.parse().ok()?, month.parse().ok()?, rest.split_once('日')?.0.parse().ok()?).ok()
+    })
+}
+
+/// 的 and 了 stand between words, and say nothing of either.
+fn has_meaning(c: char) -> bool {
+    is_han(c) && !matches!(c, '的' | '了')
+}
+
 fn han_pairs(chars: impl Iterator<Item = char>) -> impl Iterator<Item = [char; 2]> {
     chars
         .scan('\0', |before, c| Some([std::mem::replace(before, c), c]))
-        .filter(|pair| pair.iter().all(|&c| is_han(c) && !matches!(c, '的' | '了')))
+        .filter(|pair| pair.iter().copied().all(has_meaning))
 }
 
 fn pair_bit([first, second]: [char; 2]) -> (usize, u64) {

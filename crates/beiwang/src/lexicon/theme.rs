@@ -1,0 +1,76 @@
+//! Themes: words that go together, by which a question finds facts that it does not name.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::{Hits, Lexicon, Word};
+use crate::{Error, ErrorKind, Result, Str};
+
+/// Each costs a search of every fact.
+const MAX_THEMES: usize = 4;
+
+/// The words listed under one name in `[cues.theme]`, and those of the class of that name.
+#[derive(Debug)]
+pub(crate) struct Theme {
+    name: Str,
+    words: AhoCorasick,
+}
+
+impl Theme {
+    /// Whether a fact fills the slot of this name, or has one of the words in its folded line.
+    pub fn covers(&self, slot: &str, line: &str) -> bool {
+        self.name == slot || self.words.is_match(line)
+    }
+}
+
+impl PartialEq for Theme {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+/// The themes of each word that has any, by the word's id.
+#[derive(Debug)]
+pub(crate) struct Themes(HashMap<usize, SmallVec<[Arc<Theme>; 2]>>);
+
+impl Themes {
+    pub fn load(lexicon: &Lexicon) -> Result<Self> {
+        let listed = lexicon.require("theme")?;
+        let mut members = BTreeMap::<&str, Vec<&Word>>::new();
+        for word in lexicon.words() {
+            word.values(listed).for_each(|name| members.entry(name).or_default().push(word));
+        }
+        let mut themes = HashMap::<_, SmallVec<_>>::default();
+        for (name, mut words) in members {
+            if let Some(class) = lexicon.class(name) {
+                words.extend(lexicon.words().iter().filter(|word| word.is(class)));
+            }
+            let automaton = AhoCorasick::builder()
+                .kind(Some(AhoCorasickKind::ContiguousNFA))
+                .prefilter(false)
+                .build(words.iter().map(|word| word.text.as_bytes()))
+                .map_err(|error| Error::new(ErrorKind::InvalidPack, error.to_string()))?;
+            let theme = Arc::new(Theme { name: name.into(), words: automaton });
+            words.iter().for_each(|word| themes.entry(word.id).or_default().push(Arc::clone(&theme)));
+        }
+        Ok(Self(themes))
+    }
+
+    /// Those that a message touches, from its end, where the question usually stands.
+    pub fn of(&self, hits: &Hits) -> SmallVec<[Arc<Theme>; MAX_THEMES]> {
+        let mut found = SmallVec::new();
+        for theme in hits.all().iter().rev().filter_map(|hit| self.0.get(&hit.word.id)).flatten() {
+            if !found.contains(theme) {
+                found.push(Arc::clone(theme));
+            }
+            if found.len() == MAX_THEMES {
+                break;
+            }
+        }
+        found
+    }
+}
