@@ -3,9 +3,11 @@
 mod connection;
 mod url;
 
+use std::process;
 use std::time::{Duration, SystemTime};
 
 use redis::{Cmd, FromRedisValue, RedisError, RedisResult, cmd};
+use uuid::Uuid;
 
 use self::connection::{LOGIN_REFUSED, Link, Servers};
 use super::durable::{Backend, Deadline, Pool, Record, Swap, corrupt};
@@ -16,6 +18,11 @@ const SWAP: &str = include_str!("swap.lua");
 const ATTEMPTS: usize = 3;
 /// A queue entry this old, whose write was never made, is from a writer that died.
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
+
+thread_local! {
+    // With the process id it names a writer. A writer has one write under way, so it needs one receipt.
+    static THREAD: u64 = Uuid::new_v4().as_u64_pair().1;
+}
 
 pub(crate) struct Redis {
     servers: Servers,
@@ -54,13 +61,12 @@ impl Redis {
     }
 
     fn write(&self, swap: &Swap<'_>, deadline: Deadline) -> Result<bool> {
-        let record = record_key(swap.id);
         let mut eval = cmd("EVAL");
-        eval.arg(SWAP).arg(2).arg(&record).arg(format!("{record}:{}", swap.stamp));
+        eval.arg(SWAP).arg(1).arg(record_key(swap.id));
         eval.arg(swap.expected.unwrap_or_default()).arg(swap.stamp).arg(swap.owner);
         eval.arg(swap.state.unwrap_or_default());
         eval.arg(swap.lifetime.map(|lifetime| lifetime.as_millis().max(1).to_string()).unwrap_or_default());
-        eval.arg(self.receipt_lifetime.as_millis().to_string());
+        eval.arg(THREAD.with(|thread| format!("{thread:x}-{}", process::id()))).arg(self.receipt_lifetime.as_secs());
         self.run(&eval, deadline)
     }
 }
@@ -123,9 +129,8 @@ impl Backend for Redis {
     }
 }
 
-/// The braces keep a record and its receipts on one node.
 fn record_key(id: &str) -> String {
-    format!("beiwang:{{{id}}}")
+    format!("beiwang:record:{id}")
 }
 
 fn queue_key(queue: &str) -> String {
