@@ -2,5 +2,7 @@
 
 mod identifiers;
 mod memory;
-mod requests;
 mod packs;
+mod requests;
+mod resume;
+mod stores;
