@@ -44,3 +44,12 @@ impl Error {
         self.kind
     }
 }
+
+/// The offset and the cause of a fault in TOML. The line is never quoted, since it may hold a store's password.
+pub(crate) fn toml_fault(text: &str, error: &toml::de::Error) -> (usize, String) {
+    let at = error.span().map_or(0, |span| span.start);
+    // A Chinese keyboard or a web page gives quotes, commas and spaces that only look like TOML's.
+    let stray = text.get(at..).and_then(|rest| rest.chars().next()).filter(|c| !c.is_ascii() && !c.is_alphanumeric());
+    let hint = stray.map(|c| format!("; \"{c}\" is U+{:04X}, and TOML's marks and spaces are ASCII", u32::from(c)));
+    (at, format!("{}{}", error.message(), hint.unwrap_or_default()))
+}

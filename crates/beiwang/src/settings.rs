@@ -148,10 +148,9 @@ impl Settings {
     /// # beiwang::Result::Ok(())
     /// ```
     pub fn from_toml(text: &str) -> Result<Self> {
-        // The parser's own report quotes the line, which may hold a store's password.
         let settings: Self = toml::from_str(text).map_err(|error| {
-            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
-            invalid(format!("line {}: {}", before.split(|&byte| byte == b'\n').count(), error.message()))
+            let (offset, cause) = crate::error::toml_fault(text, &error);
+            invalid(format!("line {}: {cause}", text.as_bytes()[..offset].split(|&byte| byte == b'\n').count()))
         })?;
         settings.check().map(|()| settings)
     }

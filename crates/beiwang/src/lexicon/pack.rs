@@ -77,8 +77,10 @@ impl Source {
     }
 
     pub(super) fn parse(&self) -> Result<Pack> {
-        toml::from_str(&self.text)
-            .map_err(|error| self.error(error.span().map_or(0, |span| span.start), error.message()))
+        toml::from_str(&self.text).map_err(|error| {
+            let (offset, cause) = crate::error::toml_fault(&self.text, &error);
+            self.error(offset, cause)
+        })
     }
 }
 
