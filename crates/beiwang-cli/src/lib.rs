@@ -47,7 +47,10 @@ struct Arguments {
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let outcome = match Arguments::try_parse_from(arguments) {
         Ok(Arguments { command, setup }) => command.run(&setup),
-        Err(usage) if usage.use_stderr() => usage.print().map_err(Failure::from).and(Err(Failure::quiet(Exit::Usage))),
+        Err(usage) if usage.use_stderr() => {
+            terminal::usage(&usage.to_string());
+            Err(Failure::quiet(Exit::Usage))
+        }
         Err(help) => help.print().map_err(Failure::from),
     };
     let Err(failure) = outcome else {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use beiwang::{Address, Analyzer, Memory, Options, Settings, Time};
+use beiwang::{Address, Analyzer, Memory, Options, Settings, StoreUrl, Time};
 
 use crate::failure::{Exit, Failure, Result};
 use crate::terminal;
@@ -22,6 +22,9 @@ pub struct Setup {
     /// The IANA zone of times that have no offset [default: Asia/Shanghai]
     #[arg(long, global = true, value_name = "ZONE")]
     timezone: Option<String>,
+    /// Where memories are kept: memory, sqlite:FILE or redis://HOST [default: memory]
+    #[arg(long, global = true, value_name = "STORE")]
+    store: Option<StoreUrl>,
     /// The part of the store that belongs to one application or tenant
     #[arg(long, global = true, value_name = "NAME", default_value = "", hide_default_value = true)]
     namespace: String,
@@ -32,11 +35,34 @@ impl Setup {
         let mut settings = self.config.as_deref().map_or_else(|| Ok(Settings::default()), Settings::from_file)?;
         settings.packs.extend_from_slice(&self.pack);
         settings.timezone = self.timezone.clone().unwrap_or(settings.timezone);
+        settings.store = self.store.clone().unwrap_or(settings.store);
+        Ok(settings)
+    }
+
+    /// The settings without the file's store, so that trying out an application's settings cannot change its users.
+    pub fn scratch_settings(&self) -> Result<Settings> {
+        let mut settings = self.settings()?;
+        if self.store.is_none() && settings.store != StoreUrl::default() {
+            terminal::note("the store in the settings is left alone; to use it, name it with --store");
+            settings.store = StoreUrl::default();
+        }
         Ok(settings)
     }
 
     pub fn analyzer(&self) -> Result<Analyzer> {
         Ok(Analyzer::new(&self.settings()?)?)
+    }
+
+    /// A memory over a store that outlives the command.
+    pub fn stored_memory(&self) -> Result<Memory> {
+        let settings = self.settings()?;
+        if settings.store == StoreUrl::default() {
+            return Err(Failure::new(
+                Exit::Usage,
+                "name a store, as in --store sqlite:memory.db, or a --config that has one",
+            ));
+        }
+        Ok(Memory::new(settings)?)
     }
 
     pub fn address<'a>(&'a self, user: Option<&'a str>, session: Option<&'a str>) -> Address<'a> {

@@ -86,10 +86,14 @@ fn text_columns<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
 }
 
 fn list_words(screen: &mut Screen, words: &[Word]) -> io::Result<()> {
-    let tag = |word: &Word| if word.kind.is_empty() { " ".to_owned() } else { format!("/{} ", word.kind) };
+    let tag = |word: &Word| if word.kind.is_empty() { String::new() } else { format!("/{}", word.kind) };
     let tags: Vec<_> = words.iter().map(tag).collect();
-    let parts: Vec<_> =
-        words.iter().zip(&tags).flat_map(|(word, tag)| [(PLAIN, word.text.as_str()), (DIM, tag)]).collect();
+    let parts: Vec<_> = words
+        .iter()
+        .zip(&tags)
+        .flat_map(|(word, tag)| [(PLAIN, " "), (PLAIN, word.text.as_str()), (DIM, tag)])
+        .skip(1)
+        .collect();
     screen.hang(&[(PLAIN, "  ")], &parts)
 }
 

@@ -65,8 +65,8 @@ fn check(setup: &Setup, files: Vec<PathBuf>) -> Result<()> {
             beiwang::ErrorKind::InvalidSettings => error.into(),
             _ => Failure::new(Exit::Negative, error),
         })?;
-    let own = if settings.packs.is_empty() { String::new() } else { format!(" and {} of yours", settings.packs.len()) };
-    Ok(Screen::print([format!("ok: {} of the bundled packs{own} pass", count(examples, "example"))])?)
+    let own = count(settings.packs.len(), "pack");
+    Ok(Screen::print([format!("ok: {} pass, from the bundled packs and {own} of yours", count(examples, "example"))])?)
 }
 
 /// The verbs come from the dictionary, so however long the log is, there are only so many.

@@ -3,7 +3,10 @@
 mod explain;
 mod extract;
 mod lexicon;
+mod lint;
+mod pending;
 mod replay;
+mod user;
 
 use crate::failure::Result;
 use crate::setup::Setup;
@@ -13,8 +16,13 @@ pub enum Command {
     Replay(replay::Replay),
     Extract(extract::Extract),
     Explain(explain::Explain),
+    Lint(lint::Lint),
     #[command(subcommand)]
     Lexicon(lexicon::Lexicon),
+    #[command(subcommand)]
+    User(user::User),
+    #[command(subcommand)]
+    Pending(pending::Pending),
 }
 
 impl Command {
@@ -23,7 +31,10 @@ impl Command {
             Self::Replay(command) => command.run(setup),
             Self::Extract(command) => command.run(setup),
             Self::Explain(command) => command.run(setup),
+            Self::Lint(command) => command.run(setup),
             Self::Lexicon(command) => command.run(setup),
+            Self::User(command) => command.run(setup),
+            Self::Pending(command) => command.run(setup),
         }
     }
 }

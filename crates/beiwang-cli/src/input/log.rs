@@ -45,12 +45,20 @@ impl Log {
         Ok(message)
     }
 
-    /// Where the last message stood.
-    pub fn place(&self) -> String {
+    pub fn file(&self) -> &str {
+        self.source.name()
+    }
+
+    /// Where in the file the last message stood.
+    pub fn position(&self) -> String {
         match &self.conversation {
-            Some(conversation) => format!("{}, message {}", self.source.place(self.line), conversation.read),
-            None => self.source.place(self.line),
+            Some(conversation) => format!("line {}, message {}", self.line, conversation.read),
+            None => format!("line {}", self.line),
         }
+    }
+
+    pub fn place(&self) -> String {
+        format!("{}, {}", self.file(), self.position())
     }
 
     pub fn is_drained(&self) -> bool {
@@ -62,8 +70,7 @@ impl Log {
             return Ok(None);
         }
         self.line = self.source.line();
-        let mut text = String::new();
-        self.source.read_line(&mut text).map_err(|error| self.bad(error))?;
+        let mut text = self.source.read_to_line_end().map_err(|error| self.bad(error))?;
         text.truncate(text.trim_end().len());
         Ok(Some(Message::plain(text, Context::default())))
     }
@@ -109,6 +116,8 @@ impl Log {
                 (Some(b','), _) => {}
                 (None, None) => return Ok(None),
                 (None, Some(line)) => return Err(self.source.failure(line, "this array is never closed")),
+                (Some(b'`'), _) => return Err(self.bad("a Markdown fence is not JSON; delete it")),
+                (Some(b'#' | b'/'), _) => return Err(self.bad("JSON has no comments; for plain text, use --plain")),
                 (Some(_), _) => {
                     return Err(self.bad("not a JSON object; for plain text, a message a line, use --plain"));
                 }

@@ -50,8 +50,13 @@ impl Input {
         for path in &self.files {
             prompt(path);
             let mut log = Log::new(Source::open(path, self.charset.encoding, &progress)?, self.plain, named);
+            let mut is_empty = true;
             while let Some(message) = log.next()? {
+                is_empty = false;
                 visit(message, &log)?;
+            }
+            if is_empty {
+                progress.suspend(|| terminal::warning(&format!("{} holds no message", log.file())));
             }
             named = log.named;
         }

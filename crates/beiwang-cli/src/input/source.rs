@@ -9,6 +9,7 @@ use indicatif::ProgressBar;
 
 use crate::failure::{Exit, Failure, Result};
 
+const LINE_ENDS: [u8; 2] = *b"\r\n";
 const CHUNK_BYTES: usize = 64 << 10;
 /// A record is held whole, so this bounds the memory that any log needs.
 const MAX_RECORD_BYTES: usize = 16 << 20;
@@ -22,6 +23,7 @@ pub struct Source {
     text: String,
     at: usize,
     line: usize,
+    last_byte: u8,
     record_bytes: usize,
 }
 
@@ -51,6 +53,7 @@ impl Source {
             text: String::with_capacity(3 * CHUNK_BYTES),
             at: 0,
             line: 1,
+            last_byte: 0,
             record_bytes: 0,
         })
     }
@@ -59,12 +62,8 @@ impl Source {
         self.line
     }
 
-    pub fn place(&self, line: usize) -> String {
-        format!("{}, line {line}", self.name)
-    }
-
     pub fn failure(&self, line: usize, cause: impl std::fmt::Display) -> Failure {
-        Failure::new(Exit::Input, cause).at(self.place(line))
+        Failure::new(Exit::Input, cause).at(format_args!("{}, line {line}", self.name))
     }
 
     /// Skips white space, and gives the byte with which the next record or mark begins.
@@ -82,9 +81,27 @@ impl Source {
         }
     }
 
-    /// Whether the next record has yet to be read from the file, which may mean waiting for it.
+    /// Whether the next line has yet to be read from the file, which may mean waiting for it.
     pub fn is_drained(&self) -> bool {
-        self.rest().trim_ascii_start().is_empty()
+        let mut next = self.rest().iter().skip_while(|byte| byte.is_ascii_whitespace() || b",]".contains(byte));
+        !next.any(|byte| LINE_ENDS.contains(byte))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The rest of this line, without its end.
+    pub fn read_to_line_end(&mut self) -> io::Result<String> {
+        let mut line = String::new();
+        loop {
+            let count = self.fill_buf()?.iter().take_while(|byte| !LINE_ENDS.contains(byte)).count();
+            if count == 0 {
+                return Ok(line);
+            }
+            line += &self.text[self.at..][..count];
+            self.consume(count);
+        }
     }
 
     pub fn read_all(&mut self) -> Result<String> {
@@ -136,7 +153,10 @@ impl BufRead for Source {
     }
 
     fn consume(&mut self, count: usize) {
-        self.line += self.rest()[..count].iter().filter(|&&byte| byte == b'\n').count();
+        for &byte in &self.text.as_bytes()[self.at..][..count] {
+            self.line += usize::from(byte == b'\r' || byte == b'\n' && self.last_byte != b'\r');
+            self.last_byte = byte;
+        }
         self.at += count;
         self.record_bytes += count;
     }

@@ -54,9 +54,14 @@ impl Screen {
         screen.flush()
     }
 
+    /// The width to lay out for, however wide the screen is.
+    pub fn measure(&self) -> usize {
+        self.columns.min(80)
+    }
+
     /// Writes a line across the screen, with `title` in it.
     pub fn rule(&mut self, title: &str) -> io::Result<()> {
-        let rest = "─".repeat(self.columns.min(80).saturating_sub(width(title) + 5));
+        let rest = "─".repeat(self.measure().saturating_sub(width(title) + 5));
         self.line(&[(DIM, "─── "), (BOLD, title), (PLAIN, " "), (DIM, &rest)])
     }
 
@@ -124,7 +129,7 @@ pub fn width(text: &str) -> usize {
     printable(text).chars().filter_map(char::width).sum()
 }
 
-fn width_of(parts: &[Part]) -> usize {
+pub fn width_of(parts: &[Part]) -> usize {
     parts.iter().map(|(_, text)| width(text)).sum()
 }
 
@@ -143,6 +148,16 @@ pub fn plural(number: usize, noun: &str) -> String {
 
 pub fn error(message: &str) {
     tell(RED.bold(), "error", message);
+}
+
+/// Prints clap's report. It quotes the arguments, which may be a pasted message.
+pub fn usage(report: &str) {
+    for line in report.lines() {
+        match line.strip_prefix("error: ") {
+            Some(cause) => error(cause),
+            None => drop(writeln!(io::stderr(), "{}", printable(line))),
+        }
+    }
 }
 
 pub fn warning(message: &str) {

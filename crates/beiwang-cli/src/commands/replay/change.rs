@@ -6,6 +6,8 @@ use beiwang::{Analysis, Event, EventKind, PiiKind, Turn};
 pub struct Change {
     pub tone: Tone,
     pub label: String,
+    /// What `text` took the place of.
+    pub before: Option<String>,
     pub text: String,
     pub note: String,
 }
@@ -24,7 +26,11 @@ pub enum Tone {
 
 impl Change {
     fn new(tone: Tone, label: &str, text: impl Into<String>, note: &str) -> Self {
-        Self { tone, label: label.to_owned(), text: text.into(), note: note.to_owned() }
+        Self { tone, label: label.to_owned(), before: None, text: text.into(), note: note.to_owned() }
+    }
+
+    fn after(self, before: &str) -> Self {
+        Self { before: Some(before.to_owned()), ..self }
     }
 }
 
@@ -52,9 +58,9 @@ fn of_event(event: &Event, said: &Analysis, turn: &Turn) -> Option<Change> {
         (EventKind::Forgot, _) if turn.confirmation().is_some() => return None,
         (EventKind::Learned, _) => Change::new(Tone::Fact, "learnt", text, ""),
         (EventKind::Repeated, _) => Change::new(Tone::Aside, "repeated", text, ""),
-        (EventKind::Replaced, Some(old)) => Change::new(Tone::Changed, "replaced", format!("{old} → {text}"), ""),
+        (EventKind::Replaced, Some(old)) => Change::new(Tone::Changed, "replaced", text, "").after(old),
         (EventKind::Instructed, Some(old)) => {
-            Change::new(Tone::Changed, "conflict", format!("{old} → {text}"), &format!("settled: {reason}"))
+            Change::new(Tone::Changed, "conflict", text, &format!("settled: {reason}")).after(old)
         }
         (EventKind::Instructed, None) => {
             let holds_once =

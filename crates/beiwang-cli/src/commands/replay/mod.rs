@@ -92,7 +92,7 @@ struct Row<'a> {
 
 impl Replay {
     pub fn run(self, setup: &Setup) -> Result<()> {
-        let mut settings = setup.settings()?;
+        let mut settings = setup.scratch_settings()?;
         settings.arbitration = self.arbitration.unwrap_or(settings.arbitration);
         settings.pin.extend_from_slice(&self.pin);
         let player = Player::new(setup, settings, self.watch)?;

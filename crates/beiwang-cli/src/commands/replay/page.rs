@@ -53,7 +53,8 @@ impl Page {
         let (class, who) = step.turn.map_or(("reply", "Reply".to_owned()), |turn| ("turn", format!("Turn {turn}")));
         write!(out, r#"<article class="{class}"><div><h3>{who} <small>{}</small></h3>"#, Text(&step.place))?;
         write!(out, r#"{}<dl class="rows changes">"#, Message(&step.said))?;
-        for Change { tone, label, text, note } in &step.changes {
+        for Change { tone, label, before, text, note } in &step.changes {
+            let text = &before.as_ref().map_or_else(|| text.clone(), |before| format!("{before} → {text}"));
             write!(out, "{}", Row { class: class_of(*tone), tag: label, text, note })?;
         }
         write!(out, "</dl>")?;

@@ -51,10 +51,10 @@ impl<'a> Player<'a> {
         }
         let options = self.options(message);
         let said = self.read(&message.text, &options)?;
-        // An id may be a phone number or an e-mail address.
+        // An id or a file's name may be a phone number or an e-mail address.
         let redact = |id: &str| self.read(id, &options).map(|id| id.redacted);
         Ok(Some(Step {
-            place: log.place(),
+            place: format!("{}, {}", redact(log.file())?, log.position()),
             conversation: Conversation {
                 key: (message.context.user.clone(), turn.session().to_owned()),
                 session: redact(turn.session())?,

@@ -10,7 +10,7 @@ use super::change::{Change, Tone};
 use super::step::{Conversation, Step};
 use super::tally::Tally;
 use crate::failure::Result;
-use crate::terminal::{BOLD, DIM, PLAIN, RED, Screen, YELLOW, colour, pad};
+use crate::terminal::{BOLD, DIM, PLAIN, RED, Screen, YELLOW, colour, pad, width_of};
 
 /// As wide as the head of a message.
 const MARGIN: &str = "           ";
@@ -58,13 +58,24 @@ impl Transcript {
             }
             None => self.screen.hang(&[(DIM, "    reply  ")], &[(DIM, &step.said.redacted)])?,
         }
-        for Change { tone, label, text, note } in &step.changes {
-            let (sign, style) = look(*tone);
-            let head = [(PLAIN, MARGIN), (style, sign), (style, &pad(label, LABEL_COLUMNS))];
-            let gap = if text.is_empty() || note.is_empty() { "" } else { "  " };
-            self.screen.hang(&head, &[(PLAIN, text), (PLAIN, gap), (DIM, note)])?;
+        step.changes.iter().try_for_each(|change| self.change(change))
+    }
+
+    /// On one line if it is short, or else with each part on its own.
+    fn change(&mut self, Change { tone, label, before, text, note }: &Change) -> io::Result<()> {
+        let (sign, style) = look(*tone);
+        let head = [(PLAIN, MARGIN), (style, sign), (style, &pad(label, LABEL_COLUMNS))];
+        let text = if before.is_some() { format!("→ {text}") } else { text.clone() };
+        let parts = [(DIM, before.as_deref().unwrap_or_default()), (PLAIN, &text), (DIM, note)];
+        let mut parts = parts.into_iter().filter(|(_, words)| !words.is_empty());
+        let gap = |words: &str| (PLAIN, if words.starts_with('→') { " " } else { "  " });
+        let joined: Vec<_> = parts.clone().flat_map(|part| [gap(part.1), part]).skip(1).collect();
+        if width_of(&head) + width_of(&joined) <= self.screen.measure() {
+            return self.screen.hang(&head, &joined);
         }
-        Ok(())
+        self.screen.hang(&head, parts.next().as_slice())?;
+        let blank = " ".repeat(width_of(&head));
+        parts.try_for_each(|part| self.screen.hang(&[(PLAIN, &blank)], &[part]))
     }
 
     fn memorandum(&mut self, indent: &str, step: &Step) -> io::Result<()> {

@@ -1,0 +1,132 @@
+//! `beiwang user`: what a store holds of one person.
+
+use std::io;
+use std::path::PathBuf;
+
+use beiwang::review::{Layer, name};
+use beiwang::{Address, Kept, Memory, Options, Target};
+use serde_json::Value;
+
+use crate::failure::{Exit, Failure, Result};
+use crate::input::{Charset, display_name};
+use crate::json::JsonLines;
+use crate::setup::Setup;
+use crate::terminal::{BOLD, DIM, PLAIN, Screen, colour, count};
+
+const EXAMPLES: &str = "\
+Examples:
+  beiwang user show u42 --store sqlite:memory.db
+  beiwang user export u42 --config beiwang.toml > u42.json
+  beiwang user restore u42 u42.json --store redis://localhost
+  beiwang user forget u42 --matching 预算 --store sqlite:memory.db";
+
+/// Show, export, restore or forget a stored user
+#[derive(Debug, clap::Subcommand)]
+#[command(after_help = EXAMPLES)]
+pub enum User {
+    /// List the user's profile, open sessions and facts that wait for review
+    Show { user: String },
+    /// Print all that is stored of the user, as JSON
+    Export { user: String },
+    /// Replace all that is stored of the user with an export
+    Restore {
+        user: String,
+        /// What `user export` printed; standard input when there is none
+        #[arg(default_value = "-", hide_default_value = true)]
+        file: PathBuf,
+        #[command(flatten)]
+        charset: Charset,
+    },
+    /// Erase the user's profile, sessions and facts that wait for review
+    Forget {
+        user: String,
+        /// Erase only what these words name, such as 预算
+        #[arg(long, value_name = "TEXT", group = "part")]
+        matching: Option<String>,
+        /// Erase only the item with this id, which `user show` lists
+        #[arg(long, value_name = "ID", group = "part")]
+        id: Option<String>,
+    },
+}
+
+impl User {
+    pub fn run(self, setup: &Setup) -> Result<()> {
+        let (Self::Show { user } | Self::Export { user } | Self::Restore { user, .. } | Self::Forget { user, .. }) =
+            &self;
+        let (memory, options, address) = (setup.stored_memory()?, setup.options(), setup.address(Some(user), None));
+        match &self {
+            Self::Show { .. } => show(&memory, address, &options),
+            Self::Export { .. } => {
+                sessions(&memory, address, &options)?;
+                Ok(JsonLines::only(&memory.export(address, &options)?)?)
+            }
+            Self::Restore { file, charset, .. } => {
+                let restored = memory.restore(address, &charset.read(file)?, &options);
+                restored.map_err(|error| Failure::from(error).at(display_name(file)))?;
+                Ok(Screen::print(["Restored the user"])?)
+            }
+            Self::Forget { matching, id, .. } => {
+                let target = matching.as_deref().map(Target::Matching).or(id.as_deref().map(Target::Id));
+                forget(&memory, address, target, &options)
+            }
+        }
+    }
+}
+
+/// The ids of the user's open sessions. A user of whom nothing is stored is a failure, since the id may be mistyped.
+fn sessions(memory: &Memory, user: Address, options: &Options) -> Result<Vec<String>> {
+    let export: Value = serde_json::from_str(&memory.export(user, options)?).expect("an export is JSON");
+    let sessions = export["sessions"].as_array().into_iter().flatten();
+    let ids: Vec<_> = sessions.filter_map(|session| Some(session["id"].as_str()?.to_owned())).collect();
+    if ids.is_empty() && memory.facts(user, options)?.is_empty() && memory.pending(user, options)?.is_empty() {
+        return Err(Failure::new(Exit::Negative, "nothing is stored of that user"));
+    }
+    Ok(ids)
+}
+
+fn show(memory: &Memory, user: Address, options: &Options) -> Result<()> {
+    let sessions = sessions(memory, user, options)?;
+    let (profile, pending) = (memory.facts(user, options)?, memory.pending(user, options)?);
+    let mut screen = Screen::new();
+    screen.line(&[(BOLD, "Profile")])?;
+    profile.iter().try_for_each(|fact| item(&mut screen, Layer::Fact, fact, fact.text()))?;
+    for session in sessions.iter().filter(|id| !id.is_empty()) {
+        screen.line(&[(BOLD, &format!("Session {session}"))])?;
+        for fact in memory.facts(user.session(session), options)? {
+            if profile.iter().all(|lasting| lasting.id() != fact.id()) {
+                item(&mut screen, Layer::Fact, &fact, fact.text())?;
+            }
+        }
+        for instruction in memory.instructions(user.session(session), options)? {
+            item(&mut screen, Layer::Instruction, &instruction, instruction.text())?;
+        }
+    }
+    if !pending.is_empty() {
+        screen.line(&[(BOLD, "Waiting for review")])?;
+    }
+    pending.iter().try_for_each(|held| item(&mut screen, Layer::Fact, held, held.text()))?;
+    Ok(screen.flush()?)
+}
+
+fn item<T>(screen: &mut Screen, layer: Layer, kept: &Kept<T>, text: &str) -> io::Result<()> {
+    let turn = if kept.turn() > 0 { format!(", turn {}", kept.turn()) } else { String::new() };
+    let times = if kept.count() > 1 { format!(", said {} times", kept.count()) } else { String::new() };
+    let source = format!("  {}{turn}{times}", name(kept.role()));
+    screen.hang(&[(PLAIN, "  "), (DIM, kept.id()), (PLAIN, "  ")], &[(colour(layer), text), (DIM, &source)])
+}
+
+fn forget(memory: &Memory, address: Address, target: Option<Target>, options: &Options) -> Result<()> {
+    let Some(target) = target else {
+        // It is erased whatever was found: the state may be unreadable, and resent history must not teach again.
+        let found = sessions(memory, address, options);
+        memory.forget_user(address, options)?;
+        if let Err(nothing @ Failure { exit: Exit::Negative, .. }) = found {
+            return Err(nothing);
+        }
+        return Ok(Screen::print(["Forgot the user"])?);
+    };
+    match memory.forget(address, target, options)? {
+        0 => Err(Failure::new(Exit::Negative, "nothing that is stored of that user matches")),
+        erased => Ok(Screen::print([format!("Forgot {}", count(erased, "item"))])?),
+    }
+}
