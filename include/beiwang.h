@@ -107,16 +107,28 @@ beiwang_status beiwang_approve(const beiwang_memory *memory, const char *json, s
 // {"id"} erases a pending fact, and gives whether it was waiting.
 beiwang_status beiwang_reject(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 
-// Gives all that is stored for the user, or for a session with no user.
+// Gives the session and its user's profile, or with no session the whole user.
 beiwang_status beiwang_export(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 
 // {"state"} stores what beiwang_export gave, as an object or in a string, and gives null.
 beiwang_status beiwang_restore(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 
+// {"opening"} merges in the other session of "user" that this first message is about, and gives what it found.
+beiwang_status beiwang_resume(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
+
+// Gives what the other open sessions of "user" are about, most recent first.
+beiwang_status beiwang_summaries(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
+
+// {"opening": vector, "summaries": [[text, vector], ...]} is beiwang_resume with your own vectors.
+beiwang_status beiwang_resume_by_vector(const beiwang_memory *memory,
+                                        const char *json,
+                                        size_t len,
+                                        beiwang_buffer *out);
+
 // {} reads the packs again and swaps them in, and gives null. If one is bad, the old ones go on serving.
 beiwang_status beiwang_reload(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 
-// {} gives every setting in force.
+// {} gives every setting in force, but only the scheme of the store's URL.
 beiwang_status beiwang_settings(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 
 // The library's version, such as "0.1.0". The string is static: do not free it.

@@ -15,12 +15,14 @@ from ._errors import (
     TurnLostError,
 )
 from ._memory import Memory
+from ._resume import Candidate, Resumed, Summary
 from ._stateless import analyze, analyze_batch, inject
 from ._turn import Conflict, Event, KeptFact, KeptInstruction, Pending, Prepared, Turn
 
 __version__ = _native.VERSION
 __all__ = [
     "Analysis",
+    "Candidate",
     "Conflict",
     "ConflictError",
     "ContextOverflowError",
@@ -39,9 +41,11 @@ __all__ = [
     "Pending",
     "Pii",
     "Prepared",
+    "Resumed",
     "SettingsError",
     "Span",
     "StoreUnavailableError",
+    "Summary",
     "TooLargeError",
     "Topic",
     "Turn",

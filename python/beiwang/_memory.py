@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, SupportsFloat, TypeVar
 
 from ._analysis import Analysis
-from ._errors import refusal
+from ._errors import InputError, refusal
 from ._native import Engine, rfc3339
+from ._resume import Resumed, Summary
 from ._turn import KeptFact, KeptInstruction, Pending, Prepared, Role, Turn
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 T = TypeVar("T")
 Time = datetime | str
+Vector = Iterable[SupportsFloat]
 Request = Sequence[Any] | Mapping[str, Any]
 
 
@@ -62,8 +64,18 @@ class Memory:
     `session` of `None` means the whole user. `now` is a `datetime` or an RFC 3339 string, by default the clock.
     """
 
-    def __init__(self, config: str | os.PathLike[str] | None = None, **settings: Unpack[Settings]) -> None:
-        """Load the packs and open the store. The keywords outrank the TOML file `config`."""
+    def __init__(
+        self,
+        config: str | os.PathLike[str] | None = None,
+        *,
+        embedder: Callable[[list[str]], Iterable[Vector]] | None = None,
+        **settings: Unpack[Settings],
+    ) -> None:
+        """Load the packs and open the store. The keywords outrank the TOML file `config`.
+
+        `embedder` gives a vector for each text, and `resume` then compares those.
+        """
+        self._embedder = embedder
         self._engine = Engine(_encode({"config": config, **settings}))
 
     def _call(self, name: str, **fields: object) -> Any:
@@ -191,7 +203,7 @@ class Memory:
         namespace: str | None = None,
         now: Time | None = None,
     ) -> list[KeptFact]:
-        """Keep the facts of `text`, outside any turn."""
+        """Keep the facts of `text`, outside any turn. Text with no fact in it is an `InputError`."""
         kept = self._call("remember", session=session, text=text, user=user, namespace=namespace, now=now)
         return [KeptFact(fact) for fact in kept]
 
@@ -283,7 +295,7 @@ class Memory:
         namespace: str | None = None,
         now: Time | None = None,
     ) -> str:
-        """All that is stored for the user, or for a session with no user, as JSON."""
+        """The session and its user's profile, or with no session the whole user, as JSON."""
         return self._engine.call(
             "export", _encode({"session": session, "user": user, "namespace": namespace, "now": now})
         )
@@ -297,15 +309,57 @@ class Memory:
         namespace: str | None = None,
         now: Time | None = None,
     ) -> None:
-        """Store what `export` gave."""
+        """Put back what `export` gave. What was forgotten since stays forgotten."""
         self._call("restore", session=session, state=state, user=user, namespace=namespace, now=now)
+
+    def resume(
+        self, session: str | None, opening: str, *, user: str, namespace: str | None = None, now: Time | None = None
+    ) -> Resumed:
+        """Merge in the user's other session that the first message on a new device is about, if there is one.
+
+        Nothing is learnt from `opening`, so go on to `prepare` or `observe` it as usual.
+        """
+        if self._embedder is not None and (others := self.summaries(session, user=user, namespace=namespace, now=now)):
+            texts = [summary.text for summary in others]
+            vectors = list(self._embedder([self.analyze(opening, now=now).redacted, *texts]))
+            if len(vectors) != 1 + len(texts):
+                raise InputError(f"the embedder gave {len(vectors)} vectors for {1 + len(texts)} texts")
+            summaries = zip(texts, vectors[1:], strict=True)
+            return self.resume_by_vector(session, vectors[0], summaries, user=user, namespace=namespace, now=now)
+        return Resumed(self._call("resume", session=session, opening=opening, user=user, namespace=namespace, now=now))
+
+    def summaries(
+        self, session: str | None = None, *, user: str, namespace: str | None = None, now: Time | None = None
+    ) -> list[Summary]:
+        """What the user's open sessions are about, most recent first, but for `session` itself."""
+        found = self._call("summaries", session=session, user=user, namespace=namespace, now=now)
+        return [Summary(summary) for summary in found]
+
+    def resume_by_vector(
+        self,
+        session: str | None,
+        opening: Vector,
+        summaries: Iterable[tuple[str, Vector]],
+        *,
+        user: str,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> Resumed:
+        """`resume` with your own vectors: the opening message's, and each summary's text paired with its own."""
+        vectors = {
+            "opening": [*map(float, opening)],
+            "summaries": [(text, [*map(float, vector)]) for text, vector in summaries],
+        }
+        return Resumed(
+            self._call("resume_by_vector", session=session, **vectors, user=user, namespace=namespace, now=now)
+        )
 
     def reload(self) -> None:
         """Read the packs again, and swap them in. If one is bad, the old ones go on serving."""
         self._call("reload")
 
     def settings(self) -> dict[str, Any]:
-        """Every setting in force."""
+        """Every setting in force. Of the store's URL, which may hold a password, only the scheme is given."""
         return dict(self._call("settings"))
 
     aprepare = _twin(prepare)
@@ -324,4 +378,7 @@ class Memory:
     areject = _twin(reject)
     aexport = _twin(export)
     arestore = _twin(restore)
+    aresume = _twin(resume, always_waits=True)
+    asummaries = _twin(summaries)
+    aresume_by_vector = _twin(resume_by_vector)
     areload = _twin(reload, always_waits=True)

@@ -42,6 +42,9 @@ class Settings(TypedDict, total=False):
     max_sessions_per_user: int
     max_sessions: int
     max_profiles: int
+    store: str
+    store_timeout: float
+    resume_threshold: float
     placement: Literal["inline", "separate"]
     redact_requests: bool
     budget: Budget

@@ -6,8 +6,9 @@ import subprocess
 import sys
 from datetime import datetime, timedelta, timezone
 
-import beiwang
 import pytest
+
+import beiwang
 from beiwang import analyze, analyze_batch
 
 NOW = "2026-12-25T10:00:00+08:00"

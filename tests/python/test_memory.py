@@ -7,10 +7,13 @@ import pickle
 import uuid
 from datetime import datetime, timedelta
 from types import MappingProxyType, SimpleNamespace
+from typing import get_type_hints, is_typeddict
+
+import pytest
 
 import beiwang
-import pytest
 from beiwang import Memory
+from beiwang._settings import Settings
 
 NOW = datetime(2026, 12, 25, 10)
 
@@ -208,6 +211,31 @@ def test_keywords_outrank_the_file_key_by_key(tmp_path):
 def test_bad_settings_name_their_cause(settings, kind, message):
     with pytest.raises(kind, match=message):
         Memory(**settings)
+
+
+def test_the_typed_keywords_are_the_settings():
+    def keys(table):
+        return {name: keys(value) if isinstance(value, dict) else None for name, value in table.items()}
+
+    def typed_keys(kind):
+        return {name: typed_keys(hint) if is_typeddict(hint) else None for name, hint in get_type_hints(kind).items()}
+
+    assert typed_keys(Settings) == keys(Memory().settings())
+
+
+def test_resume_shows_an_embedder_no_identifier():
+    seen = []
+
+    def embed(texts):
+        seen.extend(texts)
+        return [("电脑" in text or "本子" in text, 0.1) for text in texts]
+
+    memory = Memory(embedder=embed)
+    assert memory.resume("phone", "你好", user="u").source is None
+    memory.observe("phone", "我想买一台笔记本电脑", user="u")
+    resumed = memory.resume("desktop", "那台本子选好了吗？电话13812345678", user="u")
+    assert (resumed.source, resumed.candidates[0].similarity) == ("phone", pytest.approx(1))
+    assert seen == ["那台本子选好了吗？电话[电话]", resumed.candidates[0].text]
 
 
 def test_async_twins(memory):

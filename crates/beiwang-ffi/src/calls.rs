@@ -200,7 +200,7 @@ pub unsafe extern "C" fn beiwang_reject(
     unsafe { run("reject", memory, json, len, out) }
 }
 
-/// Gives all that is stored for the user, or for a session with no user.
+/// Gives the session and its user's profile, or with no session the whole user.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn beiwang_export(
     memory: *const Memory,
@@ -222,6 +222,39 @@ pub unsafe extern "C" fn beiwang_restore(
     unsafe { run("restore", memory, json, len, out) }
 }
 
+/// {"opening"} merges in the other session of "user" that this first message is about, and gives what it found.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn beiwang_resume(
+    memory: *const Memory,
+    json: *const c_char,
+    len: usize,
+    out: *mut Buffer,
+) -> Status {
+    unsafe { run("resume", memory, json, len, out) }
+}
+
+/// Gives what the other open sessions of "user" are about, most recent first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn beiwang_summaries(
+    memory: *const Memory,
+    json: *const c_char,
+    len: usize,
+    out: *mut Buffer,
+) -> Status {
+    unsafe { run("summaries", memory, json, len, out) }
+}
+
+/// {"opening": vector, "summaries": [[text, vector], ...]} is beiwang_resume with your own vectors.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn beiwang_resume_by_vector(
+    memory: *const Memory,
+    json: *const c_char,
+    len: usize,
+    out: *mut Buffer,
+) -> Status {
+    unsafe { run("resume_by_vector", memory, json, len, out) }
+}
+
 /// {} reads the packs again and swaps them in, and gives null. If one is bad, the old ones go on serving.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn beiwang_reload(
@@ -233,7 +266,7 @@ pub unsafe extern "C" fn beiwang_reload(
     unsafe { run("reload", memory, json, len, out) }
 }
 
-/// {} gives every setting in force.
+/// {} gives every setting in force, but only the scheme of the store's URL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn beiwang_settings(
     memory: *const Memory,

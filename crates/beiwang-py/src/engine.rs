@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use beiwang::{Address, Memory, Options, Time, TokenCounter, call};
+use beiwang::{Address, Memory, Options, StoreUrl, Time, TokenCounter, call};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -33,7 +33,7 @@ impl Engine {
         logs::install();
         let json = convert::text(settings)?;
         let memory = run(settings.py(), true, || call::open(json))?;
-        Ok(Self { waits: false, memory })
+        Ok(Self { waits: memory.settings().store != StoreUrl::default(), memory })
     }
 
     fn call(&self, name: &str, request: &Text<'_>) -> PyResult<String> {

@@ -30,7 +30,13 @@ pub fn run(memory: &Memory, name: &str, request: &str) -> Result<String> {
             encode(memory.inject_node(Json(&messages), &instructions).map(|edit| edit.build()))
         }
         "reload" => encode(fields.finish().and_then(|()| memory.reload())),
-        "settings" => encode(fields.finish().map(|()| memory.settings())),
+        "settings" => {
+            fields.finish()?;
+            let mut settings = serde_json::to_value(memory.settings()).map_err(|error| invalid(error.to_string()))?;
+            // This form leaves out the password.
+            settings["store"] = format!("{:?}", memory.settings().store).into();
+            Ok(settings.to_string())
+        }
         _ => {
             let [session, user, namespace] = ["session", "user", "namespace"].map(|name| fields.optional_text(name));
             let (session, user, namespace) = (session?, user?, namespace?);
@@ -67,12 +73,20 @@ fn addressed(memory: &Memory, name: &str, at: Address, mut options: Options, mut
         "recall" => encode(memory.recall(at, &fields.last_text("question")?, &options)),
         "remember" => encode(memory.remember(at, &fields.last_text("text")?, &options)),
         "instruct" => encode(memory.instruct(at, &fields.last_text("text")?, &options)),
+        "resume" => encode(memory.resume(at, &fields.last_text("opening")?, &options)),
         "approve" => encode(memory.approve(at, &fields.last_text("id")?, &options)),
         "reject" => encode(memory.reject(at, &fields.last_text("id")?, &options)),
         "facts" => encode(fields.finish().and_then(|()| memory.facts(at, &options))),
         "instructions" => encode(fields.finish().and_then(|()| memory.instructions(at, &options))),
         "pending" => encode(fields.finish().and_then(|()| memory.pending(at, &options))),
         "forget_user" => encode(fields.finish().and_then(|()| memory.forget_user(at, &options))),
+        "summaries" => encode(fields.finish().and_then(|()| memory.summaries(at, &options))),
+        "resume_by_vector" => {
+            let opening: Vec<f32> = fields.required("opening", "a list of numbers")?;
+            let summaries: Vec<(String, Vec<f32>)> = fields.required("summaries", "a list of [text, vector] pairs")?;
+            fields.finish()?;
+            encode(memory.resume_by_vector(at, &opening, &summaries, &options))
+        }
         "export" => fields.finish().and_then(|()| memory.export(at, &options)),
         "restore" => {
             let state = match fields.required("state", "what `export` gave")? {
