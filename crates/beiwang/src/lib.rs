@@ -10,10 +10,12 @@ pub mod call;
 mod error;
 mod lexicon;
 mod memory;
+mod metrics;
 mod privacy;
 mod prompt;
 #[doc(hidden)]
 pub mod review;
+mod rollout;
 mod session;
 mod settings;
 mod store;
@@ -29,9 +31,11 @@ pub use analysis::{
 pub use analyze::Analyzer;
 pub use error::{Error, ErrorKind, Result};
 pub use memory::{Candidate, Memory, Options, Prepared, Resumed, Status, Summary, Target, Turn};
+pub use metrics::{Counts, Latency, Metrics};
 pub use privacy::Privacy;
 pub use prompt::budget::{Budget, TokenCounter, Tokenizer};
 pub use prompt::lint::{Draft, Finding, Part, Problem, Severity};
+pub use rollout::{Arm, Rollout, RolloutMode};
 pub use session::{Conflict, Event, EventKind, Kept, Origin, Pending, Role, Side};
 pub use settings::{Arbitration, Sensitive, Settings};
 pub use store::StoreUrl;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
-use crate::{Budget, Error, ErrorKind, Placement, Privacy, Result, StoreUrl};
+use crate::{Budget, Error, ErrorKind, Placement, Privacy, Result, Rollout, StoreUrl};
 
 /// How an engine behaves. Start from [`Settings::default`] and change fields.
 ///
@@ -76,6 +76,8 @@ pub struct Settings {
     pub budget: Budget,
     /// Which personal identifiers are dropped.
     pub privacy: Privacy,
+    /// Which users have a memory.
+    pub rollout: Rollout,
 }
 
 /// What happens when an instruction contradicts an earlier one.
@@ -135,6 +137,7 @@ impl Default for Settings {
             redact_requests: false,
             budget: Budget::default(),
             privacy: Privacy::default(),
+            rollout: Rollout::default(),
         }
     }
 }
@@ -191,7 +194,7 @@ impl Settings {
         if !(self.decay > 0.0 && self.decay <= 1.0) {
             return Err(invalid(format!("decay: {} is not above 0 and at most 1", self.decay)));
         }
-        Ok(())
+        self.rollout.check()
     }
 }
 

@@ -140,6 +140,11 @@ impl Analyzer {
         facts::confirmed(&self.parse(message, now))
     }
 
+    /// Whether a reply says 我不记得 or the like.
+    pub(crate) fn is_forgetful(&self, reply: &Redacted) -> bool {
+        reply.hits().any(self.grammar.classes.forgetful)
+    }
+
     fn parse<'a>(&'a self, message: &'a Redacted<'a>, now: Now) -> Parsed<'a> {
         let (text, hits) = (message.text(), message.hits());
         let mut entities = self.values.find(message, now.local);

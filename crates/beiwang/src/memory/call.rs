@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use arc_swap::Guard;
 
-use super::{Engine, Memory, Options, Pins};
+use super::{Engine, Memory, Options, Pins, Status, Turn};
 use crate::privacy::Redacted;
 use crate::session::{Content, Cue, Editor, Erasure, Report, Selector, Session, Snapshot, UserState};
 use crate::store::Outcome;
 use crate::text::fold;
 use crate::time::Now;
-use crate::{Address, Analyzer, Forget, Instruction, Result, Role, Scope, Str, Time};
+use crate::{Address, Analyzer, Arm, Forget, Instruction, Result, Role, Scope, Str, Time};
 
 pub(super) struct Call<'a> {
     pub memory: &'a Memory,
     pub address: Address<'a>,
+    pub arm: Arm,
     pub now: Now,
     pub pins: Pins,
     owner: String,
@@ -25,7 +26,9 @@ impl Memory {
     pub(super) fn call<'a>(&'a self, address: Address<'a>, options: &Options) -> Result<Call<'a>> {
         let engine = self.engine.load();
         let now = engine.analyzer.place(options.now.unwrap_or_else(Time::now))?;
-        Ok(Call { memory: self, address, now, pins: engine.pins_with(&options.pin)?, owner: address.owner()?, engine })
+        let arm = self.settings.rollout.arm(address);
+        let pins = if arm == Arm::Off { None } else { engine.pins_with(&options.pin)? };
+        Ok(Call { memory: self, address, arm, now, pins, owner: address.owner()?, engine })
     }
 }
 
@@ -89,9 +92,19 @@ impl Call<'_> {
     pub fn edit<T>(&self, change: impl Fn(&mut Editor) -> T) -> Result<T> {
         let edit = |state: &mut UserState| {
             let mut editor = self.editor(state);
-            Ok((change(&mut editor), editor.finish().outcome()))
+            let (value, report) = (change(&mut editor), editor.finish());
+            let outcome = report.outcome();
+            Ok(((value, report), outcome))
         };
-        Ok(self.update(edit)?.0)
+        let (value, report) = self.update(edit)?.0;
+        self.memory.measure_events(self.arm, &report.events);
+        Ok(value)
+    }
+
+    /// The turn of a user outside the rollout, for which the store is not touched.
+    pub fn pass(&self, began_turn: bool) -> Turn {
+        let report = Report { began_turn, ..Report::default() };
+        Turn::new(self, Status::New, report, self.snapshot(&UserState::default()))
     }
 
     pub fn content(&self, role: Role, message: &Redacted, at: Now) -> Content {

@@ -8,7 +8,7 @@ use crate::session::{
 };
 use crate::store::Outcome;
 use crate::time::Now;
-use crate::{Address, Error, ErrorKind, Result, Role, Sensitive};
+use crate::{Address, Arm, Error, ErrorKind, Result, Role, Sensitive};
 
 /// The messages of a request.
 pub(crate) trait Transcript {
@@ -56,6 +56,9 @@ impl Memory {
         }
         in_session(address, |address| {
             let call = self.call(address, options)?;
+            if call.arm == Arm::Off {
+                return Ok(call.pass(transcript.newest().is_some_and(|newest| !is_answered(transcript, newest))));
+            }
             let Some(newest) = transcript.newest() else { return call.carry_on() };
             let history = |depth| call.history(transcript, options, newest, depth);
             // The end is enough unless the session does not know it. Two more, for the new reply and question.
@@ -74,6 +77,11 @@ impl Memory {
             unreachable!("a whole history always gives a turn")
         })
     }
+}
+
+/// Whether the assistant has begun to answer the message at `index`.
+fn is_answered(transcript: &impl Transcript, index: usize) -> bool {
+    (index + 1..transcript.len()).any(|later| transcript.role(later) == Some(Role::Assistant))
 }
 
 fn is_outage(error: &Error) -> bool {
@@ -112,8 +120,8 @@ impl Call<'_> {
             sightings,
             is_whole: unseen.next().is_none(),
             position: newest,
-            is_answering: (newest + 1..transcript.len()).any(|index| transcript.role(index) == Some(Role::Assistant)),
-            is_sealed: transcript.is_sealed(),
+            is_answering: is_answered(transcript, newest),
+            is_sealed: self.arm == Arm::On && transcript.is_sealed(),
             is_continuation: transcript.is_continuation(),
         })
     }
@@ -254,11 +262,11 @@ impl Call<'_> {
 
     fn read_message(&self, history: &History, index: usize, at: Option<Now>) -> Heard {
         let Sighting { role, print, id } = history.sightings[index];
-        let (content, redacted) = match self.analyzer().redact(&history.texts[index].0) {
-            Ok((message, pii)) => (self.content(role, &message, at.unwrap_or(self.now)), !pii.is_empty()),
-            Err(_) => (Content::TooLarge, false),
+        let (content, pii) = match self.analyzer().redact(&history.texts[index].0) {
+            Ok((message, pii)) => (self.content(role, &message, at.unwrap_or(self.now)), pii),
+            Err(_) => (Content::TooLarge, Vec::new()),
         };
-        Heard { role, print, id, at: at.map(|at| at.instant.as_second()), redacted, content }
+        Heard { role, print, id, at: at.map(|at| at.instant.as_second()), pii, content }
     }
 }
 

@@ -4,7 +4,7 @@ use super::turn::recall;
 use super::{Memory, Options, Target};
 use crate::session::{Erasure, Record, UserState};
 use crate::store::Outcome;
-use crate::{Address, Error, ErrorKind, Fact, Instruction, Kept, Pending, Result, Side};
+use crate::{Address, Arm, Error, ErrorKind, Fact, Instruction, Kept, Pending, Result, Side};
 
 impl Memory {
     /// The live facts of the session and of the user's profile, oldest first.
@@ -70,6 +70,9 @@ impl Memory {
         if facts.is_empty() {
             return Err(invalid("no fact was found in the text: state it as the user would, such as 我的预算是5000元"));
         }
+        if call.arm == Arm::Off {
+            return Ok(Vec::new());
+        }
         call.edit(|editor| {
             let ids = editor.remember(&facts);
             let mut live = call.snapshot(editor.state()).describe_facts(self.settings.decay);
@@ -90,6 +93,9 @@ impl Memory {
         let instructions = call.analyzer().read_directive(text)?;
         if call.address.session.is_none() || instructions.is_empty() {
             return Err(invalid("instruct needs a session and some text"));
+        }
+        if call.arm == Arm::Off {
+            return Ok(Vec::new());
         }
         call.edit(|editor| {
             let ids = editor.impose(&instructions);
@@ -132,7 +138,7 @@ impl Memory {
             state.forget_user(call.seconds());
             Ok(((), Outcome::Erased))
         };
-        call.update(wipe).map(drop)
+        call.update(wipe).map(|_| self.measure_forget(call.arm))
     }
 
     /// Settles the conflict for which `strict` refused a turn, and says whether there was one.

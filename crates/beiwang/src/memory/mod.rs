@@ -3,6 +3,7 @@
 mod call;
 mod converse;
 mod manage;
+mod measure;
 mod observe;
 mod options;
 mod prepare;
@@ -14,9 +15,10 @@ use std::sync::Arc;
 
 use arc_swap::ArcSwap;
 
+use crate::metrics::Meter;
 use crate::session::Retention;
 use crate::store::{self, Store};
-use crate::{Analysis, Analyzer, Instruction, Result, Settings, Time};
+use crate::{Address, Analysis, Analyzer, Draft, Finding, Instruction, Result, Settings, Time};
 pub(crate) use converse::Transcript;
 pub use options::{Options, Target};
 pub use prepare::Prepared;
@@ -40,6 +42,7 @@ pub struct Memory {
     retention: Retention,
     engine: ArcSwap<Engine>,
     store: Box<dyn Store>,
+    meter: Meter,
 }
 
 /// All that depends on the packs, so that a reload swaps it as one.
@@ -79,7 +82,13 @@ impl Memory {
     pub fn new(settings: Settings) -> Result<Self> {
         settings.check()?;
         let engine = ArcSwap::from_pointee(Engine::load(&settings)?);
-        Ok(Self { retention: Retention::of(&settings), engine, store: store::open(&settings)?, settings })
+        Ok(Self {
+            retention: Retention::of(&settings),
+            engine,
+            store: store::open(&settings)?,
+            meter: Meter::default(),
+            settings,
+        })
     }
 
     /// The settings that it was built with.
@@ -89,13 +98,26 @@ impl Memory {
 
     /// Reads the pack files again, and swaps them in between calls. On an error the old ones stay.
     pub fn reload(&self) -> Result<()> {
-        self.engine.store(Arc::new(Engine::load(&self.settings)?));
+        let engine = Engine::load(&self.settings)
+            .inspect_err(|cause| tracing::warn!(target: "beiwang", %cause, "the old packs stay"))?;
+        self.engine.store(Arc::new(engine));
+        tracing::info!(target: "beiwang", "the packs were reloaded");
         Ok(())
     }
 
     /// Reads one message with this memory's packs, and stores nothing.
     pub fn analyze(&self, text: &str, options: &Options) -> Result<Analysis> {
         self.engine.load().analyzer.analyze(text, options.now.unwrap_or_else(Time::now))
+    }
+
+    /// As [`Analyzer::lint`], with the pins in force too, and the instructions of the session if one is given.
+    pub fn lint(&self, draft: &Draft, address: Option<Address>, options: &Options) -> Result<Vec<Finding>> {
+        let engine = self.engine.load();
+        let in_force = match address {
+            Some(address) => self.instructions(address, options)?.iter().map(|kept| Instruction::clone(kept)).collect(),
+            None => engine.pins_with(&options.pin)?.unwrap_or_default().to_vec(),
+        };
+        engine.analyzer.lint_against(draft, in_force)
     }
 }
 

@@ -1,10 +1,13 @@
 //! One message at a time.
 
+use std::time::Instant;
+
 use super::call::{Call, in_session};
 use super::{Memory, Options, Status, Turn};
+use crate::privacy::Redacted;
 use crate::session::{Age, Heard, Step, UserState};
 use crate::store::Outcome;
-use crate::{Address, Result, Role};
+use crate::{Address, Arm, Pii, Result, Role};
 
 impl Memory {
     /// Learns from one message: the user's, or with [`Options::role`] the assistant's reply.
@@ -21,14 +24,10 @@ impl Memory {
     /// # Result::Ok(())
     /// ```
     pub fn observe<'a>(&self, address: impl Into<Address<'a>>, text: &str, options: &Options) -> Result<Turn> {
-        in_session(address.into(), |address| {
-            let call = self.call(address, options)?;
-            let heard = call.hear(text, options)?;
-            let (mut turn, evicted) = call.update(|state| Ok(call.apply(state, &heard)))?;
-            turn.note_eviction(evicted);
-            turn.ask(heard.into_cue());
-            Ok(turn)
-        })
+        let started = Instant::now();
+        let turn = in_session(address.into(), |address| self.call(address, options)?.observe(text, options))?;
+        self.measure_turn(&turn, started);
+        Ok(turn)
     }
 
     /// What [`observe`](Self::observe) would give, with nothing stored: for showing what a draft will change.
@@ -43,7 +42,11 @@ impl Memory {
     pub fn preview<'a>(&self, address: impl Into<Address<'a>>, text: &str, options: &Options) -> Result<Turn> {
         in_session(address.into(), |address| {
             let call = self.call(address, options)?;
-            let heard = call.hear(text, options)?;
+            if call.arm == Arm::Off {
+                return Ok(call.pass(false));
+            }
+            let (message, pii) = call.analyzer().redact(text)?;
+            let heard = call.hear(&message, pii, options);
             let (mut turn, _) = call.apply(&mut call.read(UserState::clone)?, &heard);
             turn.withdraw_confirmation();
             turn.ask(heard.into_cue());
@@ -53,16 +56,33 @@ impl Memory {
 }
 
 impl Call<'_> {
-    fn hear(&self, text: &str, options: &Options) -> Result<Heard> {
+    fn observe(&self, text: &str, options: &Options) -> Result<Turn> {
+        if self.arm == Arm::Off && options.role == Role::User {
+            return Ok(self.pass(true));
+        }
         let (message, pii) = self.analyzer().redact(text)?;
-        Ok(Heard {
+        if options.role == Role::Assistant {
+            self.memory.measure_reply(self.arm, self.analyzer().is_forgetful(&message));
+        }
+        if self.arm == Arm::Off {
+            return Ok(self.pass(false));
+        }
+        let heard = self.hear(&message, pii, options);
+        let (mut turn, evicted) = self.update(|state| Ok(self.apply(state, &heard)))?;
+        turn.note_eviction(evicted);
+        turn.ask(heard.into_cue());
+        Ok(turn)
+    }
+
+    fn hear(&self, message: &Redacted, pii: Vec<Pii>, options: &Options) -> Heard {
+        Heard {
             role: options.role,
             print: Step::print(message.text().source()),
             id: options.id.as_deref().map_or(0, Step::print),
             at: Some(self.seconds()),
-            redacted: !pii.is_empty(),
-            content: self.content(options.role, &message, self.now),
-        })
+            pii,
+            content: self.content(options.role, message, self.now),
+        }
     }
 
     fn apply(&self, state: &mut UserState, heard: &Heard) -> (Turn, Outcome) {

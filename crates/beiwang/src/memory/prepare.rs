@@ -1,11 +1,12 @@
 //! Whole requests: learn from their history, and put the memorandum in.
 
 use std::ops::Deref;
+use std::time::Instant;
 
 use super::{Memory, Options, Transcript, Turn};
 use crate::prompt::{Line, Memorandum, render};
 use crate::wire::{Edit, Json, Message, Node, Part, Plain, Request, Rules, rewrite};
-use crate::{Address, Result, Role, TokenCounter};
+use crate::{Address, Arm, Result, Role, TokenCounter};
 
 /// A request that is ready to send, and the turn that it belongs to.
 ///
@@ -86,9 +87,14 @@ impl Memory {
         request: N,
         options: &Options,
     ) -> Result<Prepared<Edit<N>>> {
-        let request = Request::read(request)?;
-        let turn = self.converse(address.into(), &request, options)?;
-        let (request, trimmed) = self.rewrite(&request, turn.injected(), options.count_tokens.as_ref())?;
+        let started = Instant::now();
+        let read = Request::read(request.clone())?;
+        let turn = self.converse(address.into(), &read, options)?;
+        let (request, trimmed) = match turn.arm() {
+            Arm::On => self.rewrite(&read, turn.injected(), options.count_tokens.as_ref())?,
+            Arm::Shadow | Arm::Off => (Edit::Keep(request), 0),
+        };
+        self.measure_turn(&turn, started);
         Ok(Prepared { request, trimmed, turn })
     }
 

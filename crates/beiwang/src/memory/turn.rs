@@ -9,7 +9,7 @@ use super::Pins;
 use super::call::Call;
 use crate::prompt::{self, Candidate, Line, Memorandum, Question};
 use crate::session::{Cue, Frozen, LiveFact, Report, Snapshot};
-use crate::{Address, Conflict, Event, EventKind, Fact, Group, Instruction, Kept, Origin, Pending, Str, Topic};
+use crate::{Address, Arm, Conflict, Event, EventKind, Fact, Group, Instruction, Kept, Origin, Pending, Str, Topic};
 
 /// How a call found its session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
@@ -34,6 +34,7 @@ pub struct Turn {
     namespace: Str,
     user: Option<Str>,
     session: Str,
+    arm: Arm,
     status: Status,
     report: Report,
     snapshot: Snapshot,
@@ -80,6 +81,7 @@ impl Turn {
             namespace: call.address.namespace.into(),
             user: call.address.user.map(Into::into),
             session: call.address.session.unwrap_or_default().into(),
+            arm: call.arm,
             status,
             report,
             snapshot,
@@ -120,6 +122,10 @@ impl Turn {
         self.report.confirmation = None;
     }
 
+    pub(super) fn report(&self) -> &Report {
+        &self.report
+    }
+
     fn composed(&self) -> &Composed {
         self.composed.get_or_init(|| self.cue.as_ref().map(|cue| self.compose(cue)).unwrap_or_default())
     }
@@ -148,6 +154,11 @@ impl Turn {
         &self.session
     }
 
+    /// What the rollout does for this user. Only `on` gives a memorandum, a conflict or a confirmation.
+    pub fn arm(&self) -> Arm {
+        self.arm
+    }
+
     /// How the call found its session.
     pub fn status(&self) -> Status {
         self.status
@@ -171,7 +182,7 @@ impl Turn {
     /// The memorandum that goes before the user's message. There is none for a reply, for a refused
     /// turn, or when there is nothing to say.
     pub fn injected(&self) -> Option<&str> {
-        self.composed().memorandum.as_deref()
+        self.composed().memorandum.as_deref().filter(|_| self.arm == Arm::On)
     }
 
     /// The instructions in force for this turn, pins first.
@@ -206,12 +217,12 @@ impl Turn {
 
     /// Why `strict` refused the turn, if it did. Show its message to the user instead of calling the model.
     pub fn conflict(&self) -> Option<&Conflict> {
-        self.report.conflict.as_ref()
+        self.report.conflict.as_ref().filter(|_| self.arm == Arm::On)
     }
 
     /// The sentence to show the user after a request to forget.
     pub fn confirmation(&self) -> Option<&str> {
-        self.report.confirmation.as_deref()
+        self.report.confirmation.as_deref().filter(|_| self.arm == Arm::On)
     }
 
     /// What changed, and why.
@@ -222,8 +233,9 @@ impl Turn {
 
 impl Serialize for Turn {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut row = serializer.serialize_struct("Turn", 14)?;
+        let mut row = serializer.serialize_struct("Turn", 15)?;
         row.serialize_field("session", self.session())?;
+        row.serialize_field("arm", &self.arm)?;
         row.serialize_field("status", &self.status)?;
         row.serialize_field("number", &self.number())?;
         row.serialize_field("version", &self.version())?;

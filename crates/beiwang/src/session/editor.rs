@@ -5,7 +5,7 @@ use super::{
     Anchor, Conflict, Cue, Erasure, Event, EventKind, Origin, Print, Retention, Role, Session, Stamp, Step, StepKind,
     UserState,
 };
-use crate::{Address, Analysis, Fact, Instruction, Settings, Topic};
+use crate::{Address, Analysis, Fact, Instruction, Pii, PiiKind, Settings, Topic};
 
 pub(super) const MAX_TOPICS: usize = 8;
 
@@ -17,8 +17,8 @@ pub(crate) struct Heard {
     pub id: Print,
     /// Unix seconds, unless it came undated.
     pub at: Option<i64>,
-    /// Whether it held a personal identifier.
-    pub redacted: bool,
+    /// The personal identifiers that it held.
+    pub pii: Vec<Pii>,
     pub content: Content,
 }
 
@@ -62,6 +62,10 @@ pub(crate) struct Report {
     pub confirmation: Option<String>,
     /// Whether words were removed that must not linger in the store's files.
     pub erased: bool,
+    /// Whether a user message was new, and not a retry.
+    pub began_turn: bool,
+    /// The kind of each identifier that was dropped.
+    pub pii: Vec<PiiKind>,
     /// The anchor as it was before the newest turn, when that turn points back at it.
     pub anchor: Anchor,
 }
@@ -191,12 +195,14 @@ impl<'a> Editor<'a> {
 
     fn hear_one(&mut self, heard: &Heard, cleared: bool) {
         self.stamp = self.state.next_stamp();
-        if heard.redacted {
+        if !heard.pii.is_empty() {
+            self.report.pii.extend(heard.pii.iter().map(|pii| pii.kind));
             self.note(Event::new(EventKind::Redacted, "personal identifiers are dropped before anything is read"));
         }
         let mut kind = StepKind::Reply;
         if heard.role == Role::User {
             kind = StepKind::Turn;
+            self.report.began_turn = true;
             self.begin_turn();
             if let Some(lasting) = self.state.lasting.as_mut().filter(|_| !cleared) {
                 lasting.markers.resume(self.tag, heard.print);

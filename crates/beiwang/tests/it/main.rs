@@ -6,3 +6,7 @@ mod packs;
 mod requests;
 mod resume;
 mod stores;
+mod lint;
+mod packs;
+mod requests;
+mod rollout;

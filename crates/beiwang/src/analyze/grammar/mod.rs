@@ -16,7 +16,7 @@ pub(crate) use slots::{Slot, SlotId, Slots};
 classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
-        advice, authority, back_reference, belonging, complement, confirmation, copula, correction, detail, flaw, free, full_form,
+        advice, authority, back_reference, belonging, complement, confirmation, copula, correction, detail, forgetful, flaw, free, full_form,
         customer, except, formal_negator, link, locative, manner, measure, offer, needs_object, pet, potential, usual, praise, question_particle, property, recall, setting, separable, short_noun, topic, vague,
     }
 }

@@ -12,7 +12,7 @@ use super::call::{Call, in_session};
 use super::{Memory, Options};
 use crate::session::{Report, UserState};
 use crate::store::Outcome;
-use crate::{Address, Conflict, Error, ErrorKind, Event, Result};
+use crate::{Address, Arm, Conflict, Error, ErrorKind, Event, Result};
 
 const CANDIDATES: usize = 10;
 
@@ -176,6 +176,9 @@ impl Memory {
     ) -> Result<Resumed> {
         in_session(of_a_user(address)?, |address| {
             let call = self.call(address, options)?;
+            if call.arm == Arm::Off {
+                return Ok(call.resume(&mut UserState::default(), &near).0);
+            }
             Ok(call.update(|state| Ok(call.resume(state, &near)))?.0)
         })
     }
