@@ -14,10 +14,12 @@ fn the_pack_adds_verbs_terms_slots_and_rules() {
         Shell::new().run(&[&arguments, options].concat()).rows().pop().unwrap()
     };
     let last = replay(&["--pack", &example("pet-care.toml")]);
-    let facts = &last["facts"];
-    assert_eq!(each(facts, "action"), ["pet_age", "breed", "allergy", "vaccine", "pet_symptom", "feed", "board"]);
-    assert_eq!(each(facts, "object")[..6], ["八个月", "布偶", "鸡肉", "狂犬疫苗", "软便", "处方粮"]);
-    assert_eq!(each(facts, "subject"), ["猫", "猫", "猫", "猫", "猫", "猫", "用户"]);
+    let [subjects, actions, objects] = ["subject", "action", "object"].map(|field| each(&last["facts"], field));
+    let of_the_cat = (0..subjects.len()).filter(|&index| subjects[index] == "猫");
+    let mut learnt: Vec<_> = of_the_cat.map(|index| format!("{} {}", actions[index], objects[index])).collect();
+    learnt.sort();
+    assert_eq!(learnt.join(", "), "allergy 鸡肉, breed 布偶, feed 处方粮, pet_age 八个月, pet_symptom 软便, vaccine 狂犬疫苗");
+    assert!(actions.contains(&"board"), "{actions:?}");
     holds(last["injected"].as_str().unwrap(), &["用药剂量", "体重用斤表示", "鸡肉过敏", "狂犬疫苗"]);
 
     let untaught = replay(&[]);

@@ -46,7 +46,7 @@ pub fn changes(said: &Analysis, turn: &Turn) -> Vec<Change> {
         changes.extend((!topics.is_empty()).then(|| Change::new(Tone::Topic, "topic", topics.join(" "), "")));
     }
     changes
-        .extend(turn.confirmation().map(|sentence| Change::new(Tone::Changed, "forgot", sentence, "told to the user")));
+        .extend(turn.confirmation().map(|sentence| Change::new(Tone::Changed, "forget", sentence, "told to the user")));
     changes
 }
 
