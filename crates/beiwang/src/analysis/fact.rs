@@ -76,6 +76,19 @@ pub(crate) enum Sensitivity {
     Minor,
 }
 
+impl Sensitivity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Health => "health",
+            Self::Religion => "religion",
+            Self::Identity => "identity",
+            Self::Finance => "finance",
+            Self::Movement => "movement",
+            Self::Minor => "minor",
+        }
+    }
+}
+
 impl Fact {
     /// 用户 for the speaker; otherwise a name, or a relation such as 女儿.
     pub fn subject(&self) -> &str {

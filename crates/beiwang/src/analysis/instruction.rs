@@ -122,9 +122,12 @@ pub struct Forget {
     /// Whether it is about the person (关于我的一切) and not just this conversation.
     #[serde(skip)]
     pub(crate) whole_user: bool,
-    /// The folded content words of the target: 芒果 and 过敏 for 我对芒果过敏这件事.
+    /// Whether the message meant is the one before (刚才那句).
     #[serde(skip)]
-    pub(crate) terms: Vec<Str>,
+    pub(crate) previous: bool,
+    /// The folded content words of each thing in the target: 芒果 and 过敏 for 我对芒果过敏这件事.
+    #[serde(skip)]
+    pub(crate) terms: Vec<Vec<Str>>,
     pub(crate) span: Span,
     pub(crate) rule: Str,
 }
@@ -140,7 +143,7 @@ pub enum Scope {
     Matching,
     /// The standing instructions.
     Instructions,
-    /// This message only.
+    /// One message: this one, or the one before it.
     Message,
 }
 

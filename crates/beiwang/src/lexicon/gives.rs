@@ -56,6 +56,8 @@ pub(crate) struct ForgetSpec {
     pub scope: Scope,
     #[serde(default)]
     pub whole_user: bool,
+    #[serde(default)]
+    pub previous: bool,
 }
 
 impl Gives {

@@ -6,7 +6,7 @@ use arc_swap::Guard;
 
 use super::{Engine, Memory, Options, Pins, Status, Turn};
 use crate::privacy::Redacted;
-use crate::session::{Content, Cue, Editor, Erasure, Report, Selector, Session, Snapshot, UserState};
+use crate::session::{Content, Cue, Editor, Erasure, Report, Selector, Session, Snapshot, Term, UserState};
 use crate::store::Outcome;
 use crate::text::fold;
 use crate::time::Now;
@@ -129,17 +129,21 @@ impl Call<'_> {
             Scope::All if forget.whole_user => Erasure::User,
             Scope::All => Erasure::Session,
             Scope::Instructions => Erasure::Instructions,
+            Scope::Message if forget.previous => Erasure::LastMessage,
             Scope::Message => Erasure::Message,
             Scope::Matching => Erasure::Matching(self.selector(text, &forget.terms)),
         }
     }
 
-    /// `terms` are the words of `text` that name what to forget.
-    pub fn selector(&self, text: &str, terms: &[Str]) -> Selector {
+    /// `names` holds the words of `text` for each thing to forget.
+    pub fn selector(&self, text: &str, names: &[Vec<Str>]) -> Selector {
         let text: String = fold(text);
-        let before = terms.first().and_then(|first| text.split(first.as_str()).next()).unwrap_or_default();
-        let own = before.trim_end_matches(['的', '对']).ends_with('我');
-        let terms = terms.iter().map(|term| (term.clone(), self.analyzer().slots_named(term, own))).collect();
-        Selector { terms, own }
+        let own = names.iter().flatten().any(|word| text.split(word.as_str()).next().is_some_and(says_my));
+        let term = |word: &Str| Term { word: word.clone(), kinds: self.analyzer().kinds_named(word, own) };
+        Selector { names: names.iter().map(|name| name.iter().map(term).collect()).collect(), own }
     }
+}
+
+fn says_my(before: &str) -> bool {
+    before.trim_end_matches(['的', '对']).ends_with('我')
 }

@@ -5,8 +5,7 @@ use super::item::Key;
 use super::kept::{fact_id, instruction_id, pending_id};
 use super::ledger::{Item, Kind, Ledger};
 use super::markers::{Clear, Markers};
-use super::{Age, Anchor, Editor, Event, EventKind, Origin, Session, UserState};
-use crate::analysis::SPEAKER;
+use super::{Age, Anchor, Editor, Event, EventKind, Origin, Selector, Session, UserState};
 use crate::text::fold;
 use crate::{Analysis, Arbitration, Fact, Span, Str};
 
@@ -18,41 +17,9 @@ pub(crate) enum Erasure {
     Instructions,
     Matching(Selector),
     Id(Str),
+    /// What the user's message before this one, and the reply to it, taught.
+    LastMessage,
     Message,
-}
-
-/// The words that name what to forget. An item must answer to all of them.
-#[derive(Clone, Debug)]
-pub(crate) struct Selector {
-    /// Each folded word, with the slots that it is a name for: 住址 for the residence.
-    pub terms: Vec<(Str, Vec<Str>)>,
-    /// Whether it says "my", which spares what is known of other people.
-    pub own: bool,
-}
-
-impl Selector {
-    fn finds(&self, words: &[&str], slot: &str) -> bool {
-        let words: Vec<String> = words.iter().map(|word| fold(word)).collect();
-        let holds = |(term, slots): &(Str, Vec<Str>)| {
-            words.iter().any(|word| word.contains(term.as_str())) || slots.iter().any(|named| named == slot)
-        };
-        !self.terms.is_empty() && self.terms.iter().all(holds)
-    }
-
-    fn finds_fact(&self, fact: &Fact) -> bool {
-        let subject: Str = fold(&fact.subject);
-        let is_theirs =
-            !self.own || subject == SPEAKER || self.terms.iter().any(|(term, _)| subject.contains(term.as_str()));
-        let mut words = vec![&*fact.text, &fact.subject, &fact.item];
-        words.extend(
-            fact.attribute
-                .iter()
-                .chain(&fact.object)
-                .chain(fact.values.iter().map(|value| &value.text))
-                .map(Str::as_str),
-        );
-        is_theirs && self.finds(&words, &fact.slot)
-    }
 }
 
 /// What an erasure took, and what `hybrid` kept from it.
@@ -113,6 +80,7 @@ impl Editor<'_> {
             Erasure::User | Erasure::Session => self.clear(matches!(erasure, Erasure::User), &mut markers, &mut tally),
             Erasure::Instructions => self.erase_instructions(&mut markers, &mut tally),
             Erasure::Matching(selector) => self.erase_matching(selector, &mut markers, &mut tally),
+            Erasure::LastMessage => self.erase_last_message(&mut markers, &mut tally),
             Erasure::Id(id) => self.erase_id(id, &mut markers, &mut tally),
         }
         // A request found in old history was carried out when it was made, and left its markers then.
@@ -227,26 +195,40 @@ impl Editor<'_> {
         let doomed = self.erase_facts(markers, tally, |fact| selector.finds_fact(fact));
         self.erase_marked(self.licence.lasting, markers, tally, |item| match item.head.kind {
             Kind::Fact => false,
-            Kind::Topic => selector.finds(&[&item.topic().tag, &item.topic().text], ""),
+            Kind::Topic => selector.finds(&[&item.topic().tag, &item.topic().text], &[]),
             Kind::Instruction | Kind::Proposal => {
-                selector.finds(&[&item.instruction().text, super::arbitrate::group_name(item.instruction().group)], "")
+                selector.finds(&[&item.instruction().text, super::arbitrate::group_name(item.instruction().group)], &[])
             }
         });
         // A session that has lapsed may have known more. Of several words, the names of slots say least.
-        let specific = selector.terms.iter().any(|(_, slots)| slots.is_empty());
-        for (term, slots) in selector.terms.iter().filter(|(_, slots)| slots.is_empty() || !specific) {
-            if doomed == 0 || selector.terms.len() == 1 {
-                markers.mark_word(term);
-                slots.iter().for_each(|slot| markers.mark_word(slot));
+        for name in selector.names.iter().filter(|name| doomed == 0 || name.len() == 1) {
+            let specific = name.iter().any(|term| term.kinds.is_empty());
+            for term in name.iter().filter(|term| term.kinds.is_empty() || !specific) {
+                term.kinds.iter().chain([&term.word]).for_each(|word| markers.mark_word(word));
             }
         }
-        let echoes = |text: &str| selector.terms.iter().any(|(term, _)| fold::<String>(text).contains(term.as_str()));
+        let echoes = |text: &str| selector.terms().any(|term| fold::<String>(text).contains(&*term.word));
         for session in &mut self.state.sessions {
             let memorandum = session.frozen().and_then(|frozen| frozen.memorandum.as_deref());
             if session.anchor.terms().chain(memorandum).any(echoes) {
                 session.drop_echoes();
             }
         }
+    }
+
+    fn erase_last_message(&mut self, markers: &mut Markers, tally: &mut Tally) {
+        let session = self.session();
+        let stamps: Vec<_> =
+            session.log[session.last_turn().unwrap_or_default()..].iter().map(|step| step.stamp).collect();
+        let items = session.ledger.all().chain(self.state.profile().all());
+        let taught = items.filter(|item| item.head.kind == Kind::Fact && stamps.contains(&item.head.born));
+        let held =
+            self.state.lasting.iter().flat_map(|lasting| &lasting.pending).filter(|held| stamps.contains(&held.born));
+        let taught: Vec<Fact> =
+            taught.map(|item| item.fact().unpack()).chain(held.map(|held| held.fact.clone())).collect();
+        self.erase_facts(markers, tally, |fact| taught.contains(fact));
+        self.erase_marked(false, markers, tally, |item| stamps.contains(&item.head.born));
+        self.session_mut().drop_echoes();
     }
 
     fn erase_id(&mut self, id: &str, markers: &mut Markers, tally: &mut Tally) {

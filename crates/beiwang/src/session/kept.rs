@@ -55,14 +55,7 @@ impl Kept<Fact> {
     /// Its kind under PIPL article 28, if it has one: `health`, `religion`, `identity`, `finance`,
     /// `movement` or `minor`.
     pub fn sensitive(&self) -> Option<&'static str> {
-        self.sensitive.map(|kind| match kind {
-            Sensitivity::Health => "health",
-            Sensitivity::Religion => "religion",
-            Sensitivity::Identity => "identity",
-            Sensitivity::Finance => "finance",
-            Sensitivity::Movement => "movement",
-            Sensitivity::Minor => "minor",
-        })
+        self.sensitive.map(Sensitivity::name)
     }
 }
 

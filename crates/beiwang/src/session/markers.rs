@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::item::Key;
+use super::selector::kinds;
 use super::{Print, Stamp, digest};
 use crate::text::fold;
 use crate::{Fact, Instruction, Str};
@@ -86,14 +87,9 @@ impl Markers {
     }
 
     pub fn mutes_fact(&self, fact: &Fact) -> bool {
-        let words =
-            [Some(&fact.item), Some(&fact.slot), Some(&fact.subject), fact.attribute.as_ref(), fact.object.as_ref()];
-        self.terms.contains(&fact_term(Key::of(fact)))
-            || words
-                .into_iter()
-                .flatten()
-                .chain(fact.values.iter().map(|value| &value.text))
-                .any(|word| self.mutes_word(word))
+        let parts = [Some(&*fact.item), Some(fact.subject()), fact.attribute(), fact.object()].into_iter().flatten();
+        let mut words = parts.chain(kinds(fact)).chain(fact.values.iter().map(|value| value.text()));
+        self.terms.contains(&fact_term(Key::of(fact))) || words.any(|word| self.mutes_word(word))
     }
 
     pub fn mutes_instruction(&self, instruction: &Instruction, session: u32) -> bool {

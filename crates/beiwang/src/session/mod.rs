@@ -18,6 +18,7 @@ mod pack;
 mod record;
 mod restore;
 mod review;
+mod selector;
 mod snapshot;
 mod state;
 
@@ -27,12 +28,13 @@ pub(crate) use align::{Alignment, Sighting, Window, align};
 pub use arbitrate::{Conflict, Side};
 pub(crate) use cue::Cue;
 pub(crate) use editor::{Age, Content, Editor, Heard, Report};
-pub(crate) use erase::{Erasure, Selector};
+pub(crate) use erase::Erasure;
 pub use event::{Event, EventKind};
 pub(crate) use item::FactView;
 pub use kept::{Kept, Pending};
 pub(crate) use log::{Print, Step, StepKind};
 pub(crate) use record::Record;
+pub(crate) use selector::{Selector, Term};
 pub(crate) use snapshot::{LiveFact, Snapshot};
 pub(crate) use state::{Anchor, Frozen, Retention, Session, UserState};
 

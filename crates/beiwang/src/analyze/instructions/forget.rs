@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::cues::Cue;
 use super::direction::Direction;
 use super::wording::Wording;
-use crate::analyze::token::Pos;
+use crate::analyze::grammar::Role;
+use crate::analyze::token::{Pos, Token};
 use crate::lexicon::ForgetSpec;
 use crate::{Forget, Scope, Str};
 
@@ -20,19 +21,29 @@ impl Wording<'_> {
             scope: spec.scope,
             target,
             whole_user: spec.whole_user,
+            previous: spec.previous,
             terms,
             span,
             rule,
         })
     }
 
-    pub fn terms(&self, target: Range<usize>) -> Vec<Str> {
+    pub fn terms(&self, target: Range<usize>) -> Vec<Vec<Str>> {
         let parsed = self.cued.parsed;
-        let tokens = parsed.tokens_from(target.start).iter().take_while(|token| token.end <= target.end);
-        let is_noise = |range: Range<usize>| {
-            self.cued.word(range.clone(), Cue::NOISE | Cue::AND).is_some_and(|word| word.at == range.end)
+        let tokens = parsed.tokens_from(target.start);
+        let tokens = &tokens[..tokens.partition_point(|token| token.end <= target.end)];
+        let is = |token: &Token, cue| self.cued.word(token.range(), cue).is_some_and(|word| word.at == token.end);
+        let is_content = |token: &&Token| {
+            !is(token, Cue::NOISE)
+                && !matches!(
+                    parsed.grammar.role(token),
+                    Role::Space | Role::Want | Role::Can | Role::Adverb | Role::Interrogative
+                )
         };
-        let content = tokens.filter(|token| !matches!(token.pos, Pos::Space | Pos::Mark) && !is_noise(token.range()));
-        content.map(|token| parsed.text.folded(token.range()).into()).collect()
+        let things = tokens.split(|token| token.pos == Pos::Mark || is(token, Cue::AND));
+        let words = |thing: &[Token]| {
+            thing.iter().filter(is_content).map(|token| parsed.text.folded(token.range()).into()).collect()
+        };
+        things.map(words).filter(|words: &Vec<Str>| !words.is_empty()).collect()
     }
 }

@@ -101,3 +101,28 @@ fn mine_spares_other_peoples() {
     chat.say("我的预算是六千元");
     assert_eq!(lines(&chat.say("忘掉我的预算")), ["用户张三的预算是三千元"]);
 }
+
+#[test]
+fn a_request_may_name_things_in_other_words() {
+    for (said, request, left) in [
+        ("我叫王芳，住在成都，我不吃辣", "忘掉我的名字和住址", "用户不吃辣"),
+        ("我有糖尿病，对青霉素过敏，住在北京", "删除我的健康信息", "用户住在北京"),
+        ("我想买个跑步机，我住在成都", "忘掉我要买跑步机的事", "用户住在成都"),
+        ("我喜欢吃榴莲，我对芒果过敏", "忘掉我爱吃榴莲", "用户对芒果过敏"),
+        ("我对花生过敏", "忘掉我对芒果过敏这件事", "用户对花生过敏"),
+        ("我住在成都", "忘掉天气", "用户住在成都"),
+    ] {
+        let chat = Chat::new();
+        chat.say(said);
+        assert_eq!(lines(&chat.say(request)), [left], "{request}");
+    }
+}
+
+#[test]
+fn the_last_message_can_be_taken_back() {
+    let (chat, texts) =
+        (Chat::new(), ["我住在成都", "好", "我有糖尿病，用英文回答", "OK", "把刚才那句忘掉", "好", "继续"]);
+    assert_eq!(chat.play(&texts[..5]).confirmation(), Some("已删除相关的记忆。"));
+    assert_eq!(chat.at(600).send(&texts).injected(), Some("【MEMORANDUM】\n[记忆锚点]\n- 用户住在成都\n[当前问题]"));
+    assert!(!chat.state().contains("糖尿病"));
+}
