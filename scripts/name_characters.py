@@ -22,6 +22,9 @@ YOUNG = (
     "梓涵萱轩宇浩欣怡诗雨思佳琪子睿泽博妍彤悦婷雯璐琳晨昊然俊杰豪嘉雅馨梦瑶语可依诺沐辰奕铭航皓熙瑜瑾璇"
     "萌倩颖莹薇蕾菲娜娟媛婧茜晶洁静雪丹露慧敏鑫磊鹏凯帆超涛阳洋旭晖楠坤翔哲琦玥曦芷若汐桐宸煜烨霖昕晗妮蕊"
 )
+# Characters of the news agencies' transliterations that the dictionary's names seldom have; model-written.
+SOUNDS = "朔茨基奇什契舍肖尤约泽扎赞佐祖兹逊谢辛欣休延耶因英永沃旺韦温乌伍万瓦汤陶滕廷通图森桑瑟绍施舒索珀彭皮平蓬齐乔切琼丘让热若"
+SOUND_SHARE = 0.0015
 YOUNG_SHARE = 0.002
 LEAST_COUNT = 3
 MOST_BEARERS = 5
@@ -71,6 +74,7 @@ def rows(kind: str, counts: Counter[str]) -> Iterator[str]:
 def main() -> None:
     words = dictionary()
     foreign = Counter(c for word, (_, tag) in words.items() if tag == "nrt" and len(word) > 2 for c in word)
+    foreign |= Counter(dict.fromkeys(SOUNDS, round(foreign.total() * SOUND_SHARE)))
     TABLE.write_text("".join([HEADER, *rows("given", given_names(words)), *rows("foreign", foreign)]), "utf-8")
 
 

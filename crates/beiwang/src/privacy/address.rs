@@ -11,6 +11,8 @@ const MOST_PARTS: usize = 8;
 /// The longest name of a street or an estate, and how much is taken when its start is unclear.
 const LONGEST_NAME: usize = 10;
 const USUAL_NAME: usize = 2;
+const MOST_LATIN_WORDS: usize = 3;
+const LONGEST_WORD: usize = 16;
 
 fn in_number(c: char) -> bool {
     c.is_ascii_alphanumeric() || digit(c).is_some() || matches!(c, '十' | '百' | '甲' | '乙' | '丙' | '-')
@@ -50,8 +52,10 @@ impl Scanner<'_> {
             let by_itself = chain.building && (chain.entrance || chain.room || chain.number)
                 || chain.room && (chain.entrance || chain.floor);
             if on_street || on_estate || by_itself {
-                let start = street.or(estate).map_or(start, |ending| self.name_start(ending.start).max(read));
-                finds.push(Find { range: start..chain.end, kind: PiiKind::Address });
+                let named = street.or(estate).map(|ending| self.name_start(ending.start));
+                let start =
+                    named.or_else(|| self.name_after_lead(name_end).filter(|&at| at + 1 < name_end)).unwrap_or(start);
+                finds.push(Find { range: self.with_street_number(start).max(read)..chain.end, kind: PiiKind::Address });
                 read = chain.end;
             }
         }
@@ -85,13 +89,22 @@ impl Scanner<'_> {
                 Some("building") => chain.building = true,
                 Some("entrance") => chain.entrance |= part.word.len > 1,
                 Some("number") => chain.number = true,
-                Some("room") if len >= 3 => chain.room = true,
+                Some("room") if len >= 3 || chain.floor && self.text.char_at(at).is_ascii_lowercase() => {
+                    chain.room = true
+                }
                 Some("room") if !chain.building => break,
                 _ => chain.floor = true,
             }
             chain.end = part.end;
         }
         chain
+    }
+
+    /// Takes in the 弥敦道520号 before the name of a building that starts at `at`.
+    fn with_street_number(&self, at: usize) -> usize {
+        let number = self.skip_back(at, LONGEST_NUMBER, |c| c.is_ascii_digit());
+        let on_street = self.text.char_at(at) == '号' && number < at && is_han(self.text.char_before(number));
+        if on_street { self.name_start(number - 1) } else { at }
     }
 
     /// 302会议室 is nobody's home.
@@ -102,19 +115,50 @@ impl Scanner<'_> {
     /// Where the name starts whose ending, such as 路 or 小区, starts at `ending`.
     fn name_start(&self, ending: usize) -> usize {
         let earliest = self.skip_back(ending, LONGEST_NAME, is_han);
+        let unclear = if ending - earliest < LONGEST_NAME { earliest } else { ending - USUAL_NAME };
+        self.name_after_lead(ending).unwrap_or(unclear)
+    }
+
+    /// The same, if a word such as 住 or a district shows where.
+    fn name_after_lead(&self, ending: usize) -> Option<usize> {
         let is = self.is;
         let starts = |&at: &usize| {
             let leads = |class| self.hits.ending(at, class).is_some();
             leads(is.address_lead) || at + 1 < ending && (leads(is.region_suffix) || leads(is.region))
         };
-        let unclear = if ending - earliest < LONGEST_NAME { earliest } else { ending - USUAL_NAME };
-        (earliest..=ending).rev().find(starts).unwrap_or(unclear)
+        (self.skip_back(ending, LONGEST_NAME, is_han)..=ending).rev().find(starts)
+    }
+
+    /// An address in English that starts at `at`: Room 1204, 88 Nathan Road.
+    pub(super) fn latin_address(&self, at: usize) -> Option<Find> {
+        self.hits.any(self.is.latin_street).then_some(())?;
+        let word = |at: usize| {
+            at + self.text.chars()[at..].iter().take(LONGEST_WORD).take_while(|c| c.is_ascii_alphanumeric()).count()
+        };
+        let gap = |at: usize| {
+            at + self.text.chars()[at..].iter().take(2).take_while(|c| matches!(c, ' ' | ',' | '.')).count()
+        };
+        let number = |at: usize| self.text.char_at(at).is_ascii_digit().then(|| word(at));
+        let door = |at: usize| number(gap(self.hits.longest(at, self.is.latin_door)?.end));
+        let mut end = door(at).map(|end| number(gap(end)).unwrap_or(end)).or_else(|| number(at))?;
+        for words in 0..=MOST_LATIN_WORDS {
+            let next = gap(end);
+            // Capitals tell 5 Park Drive from 5 miles down the road.
+            let capital = word(next) > next && self.text.said(next..next + 1).starts_with(|c: char| !c.is_lowercase());
+            if let Some(street) = self.hits.longest(next, self.is.latin_street).filter(|_| words > 0) {
+                return Some(Find { range: at..door(gap(street.end)).unwrap_or(street.end), kind: PiiKind::Address });
+            }
+            end = capital.then(|| word(next))?;
+        }
+        None
     }
 
     /// A door given in bare numbers that start at `at`: 阳光小区3-2-501, 门牌号302.
     pub(super) fn numbered_door(&self, at: usize) -> Option<Find> {
         let name_end = self.skip_back(at, 1, |c| c == ' ');
-        let estate = self.hits.ending(name_end, self.is.address_estate);
+        let estate = [self.is.address_estate, self.is.address_street]
+            .into_iter()
+            .find_map(|class| self.hits.ending(name_end, class));
         let labelled = self.hits.any(self.is.identifier_label) && self.labelled_kind(at) == Some(PiiKind::Address);
         if estate.is_none() && !labelled {
             return None;

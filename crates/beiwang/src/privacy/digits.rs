@@ -7,6 +7,7 @@ use crate::text::{Text, is_han};
 
 /// The most characters that may part two groups of one number.
 const WIDEST_GAP: usize = 3;
+const WIDEST_STARS: usize = 12;
 
 /// The value of `c` as one digit of a number that is read out digit by digit.
 #[inline]
@@ -15,6 +16,10 @@ pub(super) fn digit(c: char) -> Option<u8> {
     Some(match c {
         '0'..='9' => from('0'),
         '幺' | '¹' => 1,
+        // As they are said over a radio.
+        '洞' => 0,
+        '拐' => 7,
+        '勾' => 9,
         '\u{3000}'..='\u{ffff}' => han_digit(c)?,
         '○' | '⓪' | '⓿' | '⁰' => 0,
         '²' => 2,
@@ -73,6 +78,11 @@ pub(super) fn groups(text: &Text) -> Vec<Group> {
 
 fn joint(gap: &[char]) -> Joint {
     match gap {
+        // A letter typed for a zero, and digits that the user has starred out.
+        ['o'] => Joint::Tight,
+        _ if gap.len() <= WIDEST_STARS && gap.contains(&'*') && gap.iter().all(|c| matches!(c, '*' | ' ' | '-')) => {
+            Joint::Tight
+        }
         _ if gap.len() > WIDEST_GAP => Joint::None,
         _ if gap.iter().all(|c| matches!(c, ' ' | '-' | '杠' | '·' | '_' | ')' | '*')) => Joint::Tight,
         _ if gap.iter().all(|c| matches!(c, ' ' | '.' | ',' | '、' | '/' | '\n' | '。' | '~' | '|' | '(')) => {

@@ -14,6 +14,15 @@ fn in_name(c: char) -> bool {
 }
 
 impl Scanner<'_> {
+    /// The password of `scheme://user:password@host`, where the scheme ends at `end`.
+    pub(super) fn url_password(&self, end: usize) -> Option<Find> {
+        let rest = self.text.chars()[end..].strip_prefix(&[':', '/', '/'])?;
+        let len = rest.iter().take(2 * LONGEST_NAME).take_while(|&&c| c.is_ascii_graphic() && c != '/').count();
+        let sign = rest[..len].iter().rposition(|&c| c == '@')?;
+        let colon = rest[..sign].iter().position(|&c| c == ':').filter(|colon| colon + 1 < sign)?;
+        Some(Find { range: end + 3 + colon + 1..end + 3 + sign, kind: PiiKind::Password })
+    }
+
     /// The address whose name ends with `word`.
     pub(super) fn email(&self, word: Range<usize>) -> Option<Find> {
         let name_end = word.end
@@ -27,10 +36,6 @@ impl Scanner<'_> {
             },
         };
         let start = self.skip_back(word.start, LONGEST_NAME, in_name);
-        let user = self.skip_back(start.saturating_sub(1), LONGEST_NAME, in_name);
-        if sure && self.text.char_before(start) == ':' && self.text.chars()[..user].ends_with(&[':', '/', '/']) {
-            return Some(Find { range: start..name_end, kind: PiiKind::Password });
-        }
         let host = self.past_space(after);
         let (first, end, spelt) = self.domain(host);
         let provider = self.hits.exact(host, first).is_some_and(|word| word.is(self.is.email_provider));

@@ -1,5 +1,7 @@
 //! Long numbers that clearly read as an amount, a quantity, a date or a lettered reference.
 
+use std::iter::successors;
+
 use super::digits::{Group, Joint, spell};
 use super::number::{count, extent};
 use super::scanner::{FEWEST_DIGITS, Scanner};
@@ -7,6 +9,8 @@ use super::shape;
 
 /// Past this many digits, only a round number is believed to be an amount.
 const LONGEST_AMOUNT: usize = 10;
+/// How many words such as 已经, 涨 and 到 may part an amount from its name.
+const MOST_LINKS: usize = 3;
 
 impl Scanner<'_> {
     /// Whether `run`, which has no label and no identifier's form, is something else.
@@ -24,6 +28,7 @@ impl Scanner<'_> {
             [group] if group.spoken => shape::is_date(digits) || "123456789".starts_with(digits),
             [group] => self.is_amount(group, digits, measured) || self.is_compact_date(group, digits),
             _ if self.is_list(run) || self.is_product(run) => true,
+            [a, b] if self.is_standard(a, b) || self.is_coupon(a, b) => true,
             [_, _] if run.iter().all(|group| shape::is_date(&self.spelt(group))) => true,
             [year, month] if year.len() == 4 && month.len() == 2 && shape::is_date(&format!("{digits}01")) => true,
             _ => {
@@ -40,10 +45,10 @@ impl Scanner<'_> {
         let (is, range) = (self.is, extent(run));
         let leads = |at| [is.money_lead, is.measure_lead, is.bound_before].iter().any(|&c| self.label(at, c).is_some());
         // What is sent 给 a number goes to an account.
-        let link = self.hits.ending(range.start, is.value_link).filter(|link| link.word.text != "给");
+        let link = |&at: &usize| Some(self.hits.ending(at, is.value_link).filter(|link| link.word.text != "给")?.start);
         let bounded = self.hits.longest(range.end, is.bound_after).is_some();
         let modest = run.len() > 1 || digits.len() < LONGEST_AMOUNT - 1 || shape::is_round(digits, 4);
-        modest && (bounded || leads(range.start) || link.is_some_and(|link| leads(link.start)))
+        modest && (bounded || successors(Some(range.start), link).take(MOST_LINKS + 1).any(leads))
     }
 
     fn spelt(&self, group: &Group) -> String {
@@ -66,6 +71,19 @@ impl Scanner<'_> {
         let month =
             || shape::is_date(&format!("{digits}01")) && self.label(group.range.start, self.is.date_label).is_some();
         shape::is_date(digits) || month()
+    }
+
+    /// GB/T 19001-2016.
+    fn is_standard(&self, number: &Group, year: &Group) -> bool {
+        let lettered = self.text.char_before(number.range.start.saturating_sub(1)).is_ascii_lowercase();
+        let dated = self.text.char_before(year.range.start) == '-' && shape::is_year(&self.spelt(year));
+        lettered && dated && number.len() < FEWEST_DIGITS
+    }
+
+    /// 3000-150, a price and what comes off it.
+    fn is_coupon(&self, price: &Group, off: &Group) -> bool {
+        let small = off.len() < price.len() && price.len() <= 4 && shape::is_round(&self.spelt(off), 2);
+        small && self.text.char_before(off.range.start) == '-' && self.spelt(off).ends_with('0')
     }
 
     /// 1920*1080.

@@ -4,6 +4,7 @@ mod address;
 mod digits;
 mod email;
 mod exceptions;
+mod handle;
 mod number;
 mod plate;
 mod scanner;

@@ -161,8 +161,10 @@ impl Scanner<'_> {
         if excused || self.before_value(whole.start, allowed).is_some() {
             return None;
         }
+        let after_card = |end| (self.text.char_before(end) == '卡').then_some(());
         let kind = labelled.unwrap_or_else(|| match chars[whole.start..range.start] {
-            ['+'] => PiiKind::Phone,
+            ['+', ..] => PiiKind::Phone,
+            [] if digits.len() > 14 && self.before_value(whole.start, after_card).is_some() => PiiKind::BankCard,
             ['g' | 'e' | 'd' | 's' | 'p' | 'k' | 'h' | 'm' | 'c', ref second @ ..]
                 if second.len() <= 1 && (7..=10).contains(&digits.len()) && !chars[range.clone()].contains(&'-') =>
             {
@@ -170,7 +172,11 @@ impl Scanner<'_> {
             }
             _ => PiiKind::Digits,
         });
-        Some(self.widen(range, kind))
+        let mut find = self.widen(range, kind);
+        if labelled.is_some() {
+            find.range.start = find.range.start.min(whole.start);
+        }
+        Some(find)
     }
 
     /// The kind of a number that stands among others in `run`, so that allowing `digits` lets none through.
@@ -211,16 +217,26 @@ impl Scanner<'_> {
             if kind == PiiKind::IdCard && is_check {
                 end = check + 1;
             }
+            // Hong Kong and Macau put the check character in brackets.
+            if kind == PiiKind::IdCard && text.char_at(end) == '(' && text.char_at(end + 2) == ')' {
+                end += 3;
+            }
         } else {
-            let letters = self.skip_back(start, MOST_LETTERS, |c| c.is_ascii_alphanumeric());
+            let series = self.skip_back(self.skip_back(start, 1, |c| c == ' '), 2, |c| c.is_ascii_lowercase());
+            let spaced = text.char_before(start) == ' ' && self.labelled_kind(series) == Some(PiiKind::Passport);
+            let letters =
+                if spaced { series } else { self.skip_back(start, MOST_LETTERS, |c| c.is_ascii_alphanumeric()) };
             // In QQ123456 the letters are the label.
             if self.hits.exact(letters, start).is_none_or(|word| !word.is(self.is.identifier_label)) {
                 start = letters;
             }
             end += text.chars()[end..].iter().take(MOST_LETTERS).take_while(|c| c.is_ascii_alphanumeric()).count();
         }
-        start -= usize::from(text.char_before(start) == '+');
         start -= usize::from(text.char_before(start) == '(' && text.chars()[start..end].contains(&')'));
+        let country = self.skip_back(self.skip_back(start, 1, |c| c == ' '), 3, |c| c.is_ascii_digit());
+        if text.char_before(country) == '+' {
+            start = country - 1;
+        }
         Find { range: start..end, kind }
     }
 }

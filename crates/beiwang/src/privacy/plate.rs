@@ -1,6 +1,7 @@
 //! Vehicle plates: a province, a letter, then five characters, or six for a new-energy vehicle.
 
 use super::Find;
+use super::digits::digit;
 use super::scanner::Scanner;
 use crate::PiiKind;
 
@@ -21,7 +22,8 @@ impl Scanner<'_> {
         let mut end = at + 1;
         loop {
             let next = end + usize::from(serial.len() < 5 && is_gap(self.text.char_at(end)));
-            if !self.text.char_at(next).is_ascii_alphanumeric() || serial.len() > 6 {
+            let dictated = serial.len() < 5 && digit(self.text.char_at(next)).is_some();
+            if !(self.text.char_at(next).is_ascii_alphanumeric() || dictated) || serial.len() > 6 {
                 break;
             }
             serial.push(self.text.char_at(next));

@@ -9,11 +9,12 @@ use crate::text::{Text, is_han};
 classes! {
     pub(super) struct Classes {
         label_link, label_filler, identifier_label, date_label, weak_unit,
+        handle_label, latin_street, latin_door,
         secret_label, key_label, key_prefix, key_block, not_secret, biometric_label, biometric_data,
         email_at, email_at_loose, email_dot, email_provider,
         plate_region, plate_ending,
         address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
-        currency, currency_sign, measure_unit, counter, duration_unit, not_unit, label_noun,
+        currency, currency_sign, measure_unit, counter, duration_unit, not_unit, label_lead, label_noun,
         money_lead, measure_lead, value_link, bound_before, bound_after,
     }
 }
@@ -61,9 +62,12 @@ impl<'a> Scanner<'a> {
                 at += 1;
                 continue;
             }
-            let find = (self.email(at..end).or_else(|| self.key(at..end)))
+            let find = (self.url_password(end).or_else(|| self.email(at..end)).or_else(|| self.key(at..end)))
                 .or_else(|| self.plate(at))
-                .or_else(|| self.numbered_door(at));
+                .or_else(|| self.numbered_door(at))
+                .or_else(|| self.latin_address(at))
+                .or_else(|| self.handle(at))
+                .or_else(|| self.strong_password(at));
             at = find.as_ref().map_or(end, |find| find.range.end.max(end));
             finds.extend(find);
         }

@@ -13,6 +13,8 @@ use crate::text::{MASK, is_han};
 const REACH: usize = 12;
 /// How much of a value is read to judge it, which keeps a message full of labels linear.
 const LONGEST_READ: usize = 128;
+/// Enough for a recovery phrase of 24 words.
+const LONGEST_PHRASE: usize = 256;
 const SHORTEST_KEY: usize = 16;
 
 /// Where a label's value starts, and whether a word such as 是 or a colon announces it.
@@ -118,14 +120,16 @@ impl Scanner<'_> {
 
     fn typed_secret(&self, label: &Hit, lead: &Lead) -> Option<Range<usize>> {
         let mut value = self.typed(lead.at);
-        let letters_only = self.text.chars()[value.clone()].iter().all(char::is_ascii_lowercase);
-        // A code in groups, or a user name and then its password.
-        while !value.is_empty() && self.text.char_at(value.end) == ' ' {
+        let remark = self.hits.longest(value.start, self.is.not_secret).is_some_and(|word| word.end == value.end);
+        let in_chinese = is_han(self.text.char_before(label.end));
+        let announced = lead.linked || in_chinese;
+        let phrase = announced && !remark && self.text.chars()[value.clone()].iter().all(char::is_ascii_lowercase);
+        // A code in groups, a phrase of several words, or a user name and then its password.
+        while (1..LONGEST_PHRASE).contains(&value.len()) && self.text.char_at(value.end) == ' ' {
             let next = self.typed(value.end + 1);
             let grouped =
                 self.text.char_before(value.end).is_ascii_digit() && self.text.char_at(next.start).is_ascii_digit();
-            let paired = letters_only && next.len() >= 4 && !self.has_digit(value.clone());
-            if !(grouped && next.len() <= 4 || paired) || !self.has_digit(next.clone()) || self.is_count(next.clone()) {
+            if next.is_empty() || !(grouped && next.len() <= 4 || phrase) || self.is_count(next.clone()) {
                 break;
             }
             value.end = next.end;
@@ -134,9 +138,8 @@ impl Scanner<'_> {
         let telling = if self.has_digit(value.clone()) {
             !self.is_count(value.clone())
         } else {
-            let remark = self.hits.longest(value.start, self.is.not_secret).is_some_and(|word| word.end == value.end);
-            let in_chinese = is_han(self.text.char_before(label.end));
-            !remark && chars.iter().any(char::is_ascii_lowercase) && (lead.linked || in_chinese && value.len() >= 6)
+            let stands_alone = value.len() >= 6 || !is_han(self.text.char_at(value.end));
+            !remark && chars.iter().any(char::is_ascii_lowercase) && (lead.linked || in_chinese && stands_alone)
         };
         (value.len() >= 3 && telling).then_some(value)
     }
@@ -148,16 +151,28 @@ impl Scanner<'_> {
         (end - at >= 4).then_some(at..end)
     }
 
-    /// 验证码刚收到是4827.
+    /// 验证码刚收到是4827; 密码改了，新的是abc123; 验证码来了，4827.
     fn later_in_clause(&self, from: usize) -> Option<Range<usize>> {
-        let at = from
-            + self.text.chars()[from..].iter().take(REACH).take_while(|&&c| is_han(c) || c == ' ' || c == ':').count();
-        let after_comma = self.text.char_at(at) == ',';
-        let at = if after_comma { self.hits.longest(at + 1, self.is.label_link)?.end } else { at };
+        let past_words = |from: usize, most: usize| {
+            let words = self.text.chars()[from..].iter().take(most);
+            from + words.take_while(|&&c| is_han(c) || matches!(c, ' ' | ':')).count()
+        };
+        let mut at = past_words(from, REACH);
+        if matches!(self.text.char_at(at), ',' | '\n' | '。' | '?' | '!') {
+            at = past_words(at + 1, REACH / 2);
+        }
         let value = self.typed(at);
-        let announced = self.label(at, self.is.label_link).is_some() && self.labelled_kind(at).is_none();
-        let code_like = value.len() >= 4 && self.has_digit(value.clone()) && !self.has_unit(value.end);
-        (announced && code_like).then_some(value)
+        let is = self.is;
+        let other =
+            [is.money_lead, is.measure_lead, is.date_label, is.label_lead, is.identifier_label, is.handle_label];
+        let called_otherwise = other.iter().any(|&class| self.label(at, class).is_some());
+        let closes = !is_han(self.text.char_at(value.end));
+        let alone = closes && (!is_han(self.text.char_before(at)) || self.text.char_before(at) == '了');
+        let announced = self.label(at, is.label_link).is_some();
+        let odd =
+            self.has_digit(value.clone()) || self.text.folded(value.clone()).contains(['@', '#', '$', '!', '*', '_']);
+        let code_like = value.len() >= 4 && odd && !self.has_unit(value.end);
+        ((announced || alone) && code_like && !called_otherwise).then_some(value)
     }
 
     /// 密码是芝麻开门.
@@ -174,7 +189,7 @@ impl Scanner<'_> {
     /// 4827是我的验证码.
     fn before_label(&self, label: &Hit) -> Option<Range<usize>> {
         let from = self.skip_back(label.start, LONGEST_GAP, is_han);
-        let end = self.skip_back(from, 1, |c| c == ' ');
+        let end = self.skip_back(from, 1, |c| matches!(c, ' ' | ','));
         let value = self.skip_back(end, LONGEST_READ, |c| c.is_ascii_graphic() && !matches!(c, ',' | ':'))..end;
         let says_so =
             ["是", "就是", "这是", "为"].iter().any(|link| self.text.folded(from..label.start).starts_with(link));
@@ -219,6 +234,25 @@ impl Scanner<'_> {
         let described = lead.linked || self.hits.longest(label.end, self.is.biometric_data).is_some();
         let data = self.has_digit(value.clone()) && value.len() >= 6 || lead.linked && value.len() >= 12;
         (data && (described || value.len() >= SHORTEST_KEY)).then_some(value)
+    }
+
+    /// A password with no label, which starts at `at` and has what password rules demand: Abc@2024.
+    pub(super) fn strong_password(&self, at: usize) -> Option<Find> {
+        let before = self.text.char_before(at);
+        (!before.is_ascii_graphic() || matches!(before, '-' | ':' | ',' | '"' | '=')).then_some(())?;
+        let is_symbol = |c: char| matches!(c, '@' | '#' | '$' | '!' | '%' | '&' | '*');
+        let in_password = |c: &&char| c.is_ascii_alphanumeric() || is_symbol(**c);
+        let range = at..at + self.text.chars()[at..].iter().take(LONGEST_READ).take_while(in_password).count();
+        let said = self.text.said(range.clone());
+        // A closing ! or % belongs to the sentence.
+        let strong = (8..=24).contains(&range.len())
+            && self.text.folded(range.clone()).trim_end_matches(['!', '%']).contains(['@', '#', '$', '!'])
+            && said.contains(char::is_uppercase)
+            && said.contains(char::is_lowercase)
+            && self.has_digit(range.clone());
+        let goes_on = matches!(self.text.char_at(range.end), '.' | '(' | '=' | '/')
+            && self.text.char_at(range.end + 1).is_ascii_graphic();
+        (strong && !goes_on).then_some(Find { range, kind: PiiKind::Password })
     }
 
     /// A key with no label, which starts with `word`: it has a vendor's prefix, or looks random.

@@ -177,6 +177,9 @@ impl Reader<'_> {
             'k' | 'w' if after_arabic && !next.is_ascii_lowercase() => {
                 return self.multiply(if c == 'k' { 1e3 } else { 1e4 }, at + 1);
             }
+            '个' if next == '亿' || next == 'w' && !self.char_at(at + 2).is_ascii_lowercase() => {
+                return self.multiply(if next == '亿' { 1e8 } else { 1e4 }, at + 2);
+            }
             ' ' if after_arabic && matches!(next, '万' | '亿') => Some(at + 1),
             _ if self.sum.sealed => None,
             '多' | '余' if next != '少' => self.exceed(after_arabic, true),

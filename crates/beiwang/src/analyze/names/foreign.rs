@@ -1,6 +1,6 @@
 //! Transliterated names.
 
-use super::person::{LABELLED, MARGIN};
+use super::person::{HINTED, MARGIN};
 use super::{Reader, is_word, scorer};
 use crate::analyze::token::{Pos, Token};
 
@@ -12,6 +12,8 @@ const FOREIGN_ALONE: f32 = 7.0;
 /// The mean cost of a character in a likely transliteration.
 const FOREIGN_MEAN: f32 = 6.3;
 const LONGEST_FOREIGN: usize = 20;
+/// How many words after a subject its verb is looked for.
+const LONGEST_CLAUSE: usize = 12;
 
 impl Reader<'_> {
     /// 约翰·史密斯, or 史密斯 where a person is called for. Brands and drugs are spelt the same way.
@@ -38,10 +40,30 @@ impl Reader<'_> {
             return None;
         }
         let titled = self.whole_at(index, end, self.is.person_title).filter(|&title| title > end + 1);
-        let speaks = self.hits.longest(end, self.is.speaks).is_some();
-        let called_for = listed || speaks || self.lead_in(index) >= LABELLED;
+        let patronymic = end - start > 3 && self.hits.ending(end, self.is.foreign_ending).is_some();
+        let called_for = listed || patronymic || self.speaks(index, end) || self.lead_in(index) >= 2.0 * HINTED;
         let long = end - start > 2 || self.tokens[index].pos == Pos::PersonTag && self.tokens[index].end == end;
         (dotted || long && (called_for || titled.is_some())).then(|| titled.unwrap_or(end))
+    }
+
+    /// Whether the words from token `index` to `end` do what only people do, at once or later in their clause.
+    fn speaks(&self, index: usize, end: usize) -> bool {
+        let clause = self.tokens[index..].iter().take(LONGEST_CLAUSE).take_while(|token| token.pos != Pos::Mark);
+        let later = || clause.filter(|token| token.start > end).any(|token| token.is(self.is.speaks));
+        self.hits.longest(end, self.is.speaks).is_some()
+            || end - self.tokens[index].start > 2 && self.is_subject(index, end) && later()
+    }
+
+    /// Whether what looks like a Chinese name is a piece of a longer foreign one: 冯德 of 冯德莱恩.
+    pub(super) fn inside_transliteration(&self, index: usize, end: usize) -> bool {
+        let foreign =
+            self.text.chars()[self.tokens[index].start..end].iter().all(|&c| scorer::foreign(c) < FOREIGN_FIRST);
+        let beside = [index.checked_sub(1), self.boundary(index, end)]
+            .into_iter()
+            .flatten()
+            .filter_map(|at| self.tokens.get(at));
+        let listed = self.tokens[index].is(self.is.person);
+        foreign && !listed && beside.into_iter().any(|token| token.pos != Pos::Verb && self.sounds_foreign(token))
     }
 
     fn sounds_foreign(&self, token: &Token) -> bool {

@@ -22,8 +22,8 @@ use crate::{EntityKind, Result};
 classes! {
     struct Classes {
         surname, surname_noun, surname_verb, person_title, person_prefix, name_label, before_person, after_person,
-        speaks, before_measure, person, nickname, given_name, not_person, not_name_ending, venue,
-        org, org_suffix, org_legal_suffix, org_trade, org_realm,
+        speaks, calling_suffix, name_giver, foreign_ending, latin_name, before_measure, person, nickname, given_name, not_person, not_name_ending, venue,
+        org, org_suffix, org_legal_suffix, org_trade, org_own_name, org_link, org_realm,
         room, province, region, region_or_word, before_place, region_suffix, landmark_suffix,
         reference_label,
     }
@@ -44,7 +44,9 @@ impl Names {
     /// nor a value.
     pub fn find(&self, message: &Redacted, tokens: &[Token]) -> Vec<Found> {
         let (is, text, hits) = (&self.classes, message.text(), message.hits());
-        let may_hold_foreign = [is.speaks, is.name_label, is.person_title].iter().any(|&class| hits.any(class))
+        let may_hold_foreign = [is.speaks, is.name_label, is.person_title, is.calling_suffix, is.foreign_ending]
+            .iter()
+            .any(|&class| hits.any(class))
             || text.chars().iter().any(|c| foreign::DOTS.contains(c));
         let reader = Reader { is, text, hits, tokens, may_hold_foreign };
         let mut names: SmallVec<[(Range<usize>, EntityKind); 4]> = SmallVec::new();
@@ -83,7 +85,10 @@ impl<'a> Reader<'a> {
     fn name_from(&self, index: usize, listed: bool) -> Option<(usize, EntityKind)> {
         let of = |kind| move |end| (end, kind);
         match self.tokens[index].pos {
-            Pos::Latin => self.reference(index).map(of(EntityKind::Id)),
+            Pos::Latin => self
+                .reference(index)
+                .map(of(EntityKind::Id))
+                .or_else(|| self.latin_name(index).map(of(EntityKind::Person))),
             _ if !is_word(&self.tokens[index]) => None,
             _ => (self.whole(index, self.is.org).map(of(EntityKind::Org)))
                 .or_else(|| self.place(index).map(of(EntityKind::Place)))

@@ -2,11 +2,15 @@
 
 use super::{Reader, is_word, scorer};
 use crate::analyze::token::{Pos, Token};
+use crate::lexicon::Hit;
+use crate::text::numeral::han_digit;
 
 const LONGEST: usize = 24;
 const LONGEST_OWN_NAME: usize = 5;
 /// How much likelier a lone character must be in a name than in a sentence, unless a legal suffix follows.
 const NAME_LIKE: f32 = 2.5;
+/// A character that costs more than this is not the sentence's verb.
+const SELDOM: f32 = 10.5;
 
 /// What a word can be in an organisation's name.
 enum Part {
@@ -35,6 +39,7 @@ impl Reader<'_> {
             let len = token.end.min(suffix.start) - token.start;
             match self.part(token, suffix.start, legal.is_some()) {
                 Some(Part::Anchor) => (start, anchored) = (Some(token.start), true),
+                _ if token.is(is.org_link) => anchored = false,
                 _ if anchored => break,
                 Some(Part::Trade) if own_name == 0 => {}
                 Some(Part::Coined) if own_name + len <= LONGEST_OWN_NAME => {
@@ -65,22 +70,45 @@ impl Reader<'_> {
         let starts = self.hits.at(token.start);
         let anchor = starts.iter().any(|hit| anchors.iter().any(|&class| hit.word.is(class)));
         let word = self.text.folded(token.range());
-        let trade = starts.iter().any(|hit| hit.word.is(is.org_trade) && hit.end >= token.end.min(limit));
+        // The dictionary may join two of them: 文化传媒.
+        let end = token.end.min(limit);
+        let reaches =
+            |hit: &Hit| hit.end >= end || self.hits.exact(hit.end, end).is_some_and(|word| word.is(is.org_trade));
+        let trade = starts.iter().any(|hit| hit.word.is(is.org_trade) && reaches(hit));
         Some(match token.pos {
-            _ if anchor => Part::Anchor,
+            _ if anchor || self.is_local_level(token) => Part::Anchor,
             Pos::PlaceTag if token.len() > 2 && self.ends_with_suffix(token.end) => Part::Anchor,
-            _ if trade || token.is(is.region_suffix) || token.is(is.org_suffix) => Part::Trade,
+            _ if trade || self.is_ordinal(token, limit) || token.is(is.region_suffix) || token.is(is.org_suffix) => {
+                Part::Trade
+            }
+            _ if self.hits.exact(token.start, end).is_some_and(|word| word.is(is.org_own_name)) => Part::Coined,
             Pos::Pronoun | Pos::Preposition | Pos::Conjunction | Pos::Particle => return None,
             _ if token.len() == 1 => {
                 let name_like = scorer::ordinary(word) - scorer::given(self.text.char_at(token.start))
                     >= if registered { 0.0 } else { NAME_LIKE };
-                return name_like.then_some(Part::Coined);
+                let is_content = registered
+                    && (!matches!(token.pos, Pos::Verb | Pos::Adverb | Pos::Numeral | Pos::Measure)
+                        || scorer::ordinary(word) > SELDOM);
+                return (name_like || is_content).then_some(Part::Coined);
             }
             Pos::PersonTag | Pos::PlaceTag if token.end <= limit && self.is_rare(word) => Part::Coined,
             Pos::Noun | Pos::VerbNoun | Pos::PersonTag | Pos::PlaceTag | Pos::OrgTag => Part::Plain,
-            Pos::Adjective | Pos::Unknown if registered => Part::Plain,
+            Pos::Adjective | Pos::Unknown | Pos::Idiom if registered => Part::Plain,
+            _ if registered && self.is_rare(word) => Part::Coined,
             _ => return None,
         })
+    }
+
+    /// The 市 of 市中心医院, which stands for the speaker's own.
+    fn is_local_level(&self, token: &Token) -> bool {
+        let after_name = self.hits.ending(token.start, self.is.region).is_some()
+            || self.hits.ending(token.start, self.is.province).is_some();
+        matches!(self.text.folded(token.range()), "省" | "市" | "县" | "市中心" | "省立" | "市立") && !after_name
+    }
+
+    /// The 一 of 市一医院.
+    fn is_ordinal(&self, token: &Token, limit: usize) -> bool {
+        token.start + 1 == limit && han_digit(self.text.char_at(token.start)).is_some()
     }
 
     /// Whether `word` is too rare to be one of the everyday words that the dictionary tags as names.

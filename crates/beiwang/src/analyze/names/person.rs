@@ -2,6 +2,7 @@
 
 use super::scorer::{self, UNSEEN};
 use super::{Reader, is_word};
+use crate::EntityKind;
 use crate::analyze::token::{Pos, Token};
 use crate::lexicon::Hit;
 
@@ -30,9 +31,12 @@ const RARE: f32 = 8.5;
 /// How much cheaper than the ordinary words a name must be.
 pub(super) const MARGIN: f32 = 2.0;
 
+/// What a pet name must gain over the ordinary reading, its context included.
+const PET_NAME: f32 = 5.0;
+
 // What the words around a name add to its case.
-pub(super) const LABELLED: f32 = 4.0;
-const HINTED: f32 = 1.25;
+const LABELLED: f32 = 4.0;
+pub(super) const HINTED: f32 = 1.25;
 
 impl Reader<'_> {
     /// The end of the person who starts with token `index`; `listed` if another comes just before.
@@ -41,19 +45,26 @@ impl Reader<'_> {
         let mut end = None;
         for hit in self.hits.at(token.start) {
             let whole = || self.boundary(index, hit.end);
-            if hit.word.is(is.not_person) && whole().is_some() {
+            // 陈列柜 is a thing, but 王国维 is a person.
+            let no_name = || token.end > hit.end && scorer::given(self.text.char_at(hit.end - 1)) > LIKELY_GIVEN;
+            if hit.word.is(is.not_person) && (whole().is_some() || no_name()) {
                 return end;
             }
             let found = match () {
                 () if hit.word.is(is.person) => whole().map(|_| hit.end),
                 () if hit.word.is(is.nickname) => whole().filter(|&next| !self.is_noun(next)).map(|_| hit.end),
-                () if hit.word.is(is.person_prefix) => self.prefixed(index, hit.end),
+                () if hit.word.is(is.person_prefix) => {
+                    self.prefixed(index, hit.end).or_else(|| self.pet_name(index, hit.end))
+                }
                 () if hit.word.is(is.surname) => self.titled(index, hit).or_else(|| self.full_name(index, hit, listed)),
                 () => None,
             };
             end = end.max(found);
         }
-        end.max(self.transliterated(index, listed)).filter(|&end| !self.names_a_place(index, end))
+        end.filter(|&end| !self.inside_transliteration(index, end))
+            .max(self.transliterated(index, listed))
+            .or_else(|| self.given_alone(index))
+            .filter(|&end| !self.names_a_place(index, end))
     }
 
     fn is_noun(&self, index: usize) -> bool {
@@ -90,14 +101,34 @@ impl Reader<'_> {
             _ if titled || self.follows(start, is.name_label) => LABELLED,
             Some(token) if token.is(is.before_person) || self.text.char_before(token.end) == '给' => HINTED,
             Some(token) if token.is(is.before_measure) || token.pos == Pos::Numeral => -LABELLED,
+            Some(token) if self.is_calling(token) => 2.0 * HINTED,
             _ => 0.0,
         }
     }
 
+    /// 航天员, 艺术家, 工程师: a name often stands in apposition.
+    fn is_calling(&self, token: &Token) -> bool {
+        token.len() > 2 && token.pos == Pos::Noun && self.hits.ending(token.end, self.is.calling_suffix).is_some()
+    }
+
+    /// Whether the words from token `index` to `end` open a clause, and a predicate follows them.
+    pub(super) fn is_subject(&self, index: usize, end: usize) -> bool {
+        let opens = index == 0 || matches!(self.tokens[index - 1].pos, Pos::Mark | Pos::Space | Pos::Conjunction);
+        let next = self.boundary(index, end).and_then(|next| self.tokens.get(next));
+        let leads_on = |token: &Token| {
+            matches!(token.pos, Pos::Verb | Pos::Adverb | Pos::Preposition | Pos::Entity(EntityKind::Time, _))
+        };
+        opens && next.is_some_and(leads_on)
+    }
+
     fn lead_out(&self, end: usize) -> f32 {
-        let hinted =
-            self.hits.at(end).iter().any(|hit| hit.word.is(self.is.after_person) || hit.word.is(self.is.speaks));
-        if hinted { HINTED } else { 0.0 }
+        let weight = |hit: &Hit| match hit.word {
+            word if word.is(self.is.person_title) && word.len > 1 => LABELLED,
+            word if word.is(self.is.speaks) && word.len > 1 => 2.0 * HINTED,
+            word if word.is(self.is.after_person) || word.is(self.is.speaks) => HINTED,
+            _ => 0.0,
+        };
+        self.hits.at(end).iter().map(weight).fold(0.0, f32::max)
     }
 
     /// 小李, 老周.
@@ -108,16 +139,61 @@ impl Reader<'_> {
         let sure = match surname.word.value(self.is.surname) {
             Some("rare") => false,
             Some("leading") if !self.is_noun(next) => true,
-            _ if self.is_everyday(&surname) => context > 0.0 && !self.is_noun(next),
+            _ if self.is_everyday(&surname) => {
+                (context > 0.0 || self.is_subject(index, surname.end)) && !self.is_noun(next)
+            }
             _ => true,
         };
         let titled = || self.whole_at(index, surname.end, self.is.person_title);
         (sure && context >= 0.0).then(|| titled().unwrap_or(surname.end))
     }
 
+    /// 小倩, 阿豪: a prefix, and a character that is more at home in a name than in a sentence.
+    fn pet_name(&self, index: usize, at: usize) -> Option<usize> {
+        let next = self.boundary(index, at + 1).filter(|_| self.text.char_before(at) != '老')?;
+        let gain = scorer::ordinary(self.text.folded(at..at + 1)) - scorer::given(self.text.char_at(at));
+        let is_known = next == index + 1 && self.tokens[index].pos != Pos::PersonTag;
+        let context =
+            self.lead_in(index) + self.lead_out(at + 1) + if self.is_subject(index, at + 1) { HINTED } else { 0.0 };
+        (self.is_named(index) || !is_known && !self.is_noun(next) && context > 0.0 && gain + context > PET_NAME)
+            .then_some(at + 1)
+    }
+
+    /// Whether 我叫 or the like says outright that a name starts at token `index`.
+    fn is_named(&self, index: usize) -> bool {
+        self.follows(self.tokens[index].start, self.is.name_giver)
+    }
+
+    /// 我女儿叫朵朵, 我叫子轩: two characters that close the clause after 叫, and are no everyday word.
+    fn given_alone(&self, index: usize) -> Option<usize> {
+        let start = self.tokens[index].start;
+        (self.hits.any(self.is.name_giver) && self.is_named(index)).then_some(())?;
+        let next = self.boundary(index, start + 2)?;
+        let (first, second) = (self.text.char_at(start), self.text.char_at(start + 1));
+        let closes = self.tokens.get(next).is_none_or(|token| !is_word(token));
+        let words: f32 = self.tokens[index..next].iter().map(|token| self.ordinary(token)).sum();
+        let likely = scorer::given(first) + scorer::given(second) < words + MARGIN;
+        (closes && (likely || first == second && self.tokens[index].pos != Pos::Noun)).then_some(start + 2)
+    }
+
+    /// Amy, Tony老师. Tom Ford is a brand.
+    pub(super) fn latin_name(&self, index: usize) -> Option<usize> {
+        let token = self.tokens.get(index).filter(|token| token.is(self.is.latin_name))?;
+        let joined = |at: usize, step: isize| {
+            matches!(self.text.char_at(at), ' ' | '-' | '_' | '.' | '@' | '/' | '\'')
+                && self.text.char_at(at.wrapping_add_signed(step)).is_ascii_alphanumeric()
+        };
+        let titled = || self.whole_at(index + 1, token.end, self.is.person_title);
+        (!joined(token.end, 1) && !joined(token.start.wrapping_sub(1), -1)).then(|| titled().unwrap_or(token.end))
+    }
+
     /// 王老师, 李总.
     fn titled(&self, index: usize, surname: &Hit) -> Option<usize> {
         let end = self.whole_at(index, surname.end, self.is.person_title)?;
+        let first = &self.tokens[index];
+        // 施工, 向导.
+        (first.end != end || first.len() > 2 || first.pos == Pos::PersonTag || !self.is_everyday(surname))
+            .then_some(())?;
         let (lead_in, short) = (self.lead_in(index), end - surname.end == 1);
         let doubtful = surname.word.is(self.is.surname_verb) || short && self.surname_cost(surname) > COMMON;
         let sure = match () {
@@ -135,8 +211,12 @@ impl Reader<'_> {
         }
         let lead_in = if listed { LABELLED } else { self.lead_in(index) };
         let margin = |end: usize| {
+            // 施工 and 古董 are words, whatever they look like.
+            (first.end != end || first.pos == Pos::PersonTag || self.is_named(index) || end > surname.end + 1)
+                .then_some(())?;
+            let subject = if self.is_subject(index, end) { HINTED } else { 0.0 };
             let name = NAME + self.surname_cost(surname) + self.given_cost(index, surname, end, lead_in)?;
-            let margin = self.as_words(index, surname, end)? + lead_in + self.lead_out(end) - name;
+            let margin = self.as_words(index, surname, end)? + lead_in + self.lead_out(end).max(subject) - name;
             (margin > MARGIN).then_some((end, margin))
         };
         let readings = [surname.end + 1, surname.end + 2].into_iter().filter_map(margin);
@@ -199,7 +279,7 @@ impl Reader<'_> {
         let least = match token.end.saturating_sub(surname.end) {
             0 if !everyday => STRAY_SURNAME,
             0 if surname.word.value(self.is.surname) == Some("leading") => 10.0,
-            1 if tagged && !everyday => 23.0,
+            1 if tagged && !everyday && surname.word.value(self.is.surname) != Some("rare") => 23.0,
             1 if tagged && surname.word.value(self.is.surname) == Some("leading") => 18.5,
             2 if tagged && !everyday => 31.0,
             2 if tagged => 27.0,

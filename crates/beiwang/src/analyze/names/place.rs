@@ -35,8 +35,12 @@ impl Reader<'_> {
                 return None;
             }
             let suffixed = |class| self.whole_at(index, hit.end, class);
-            // The dictionary has 湖南人 as one word.
-            let native = token.end == hit.end + 1 && self.text.char_at(hit.end) == '人';
+            // The dictionary has 湖南人 and 德国总理 as one word.
+            let bearer = self
+                .hits
+                .exact(hit.end, token.end)
+                .is_some_and(|word| word.is(is.name_label) || word.is(is.person_title));
+            let native = bearer || token.end == hit.end + 1 && self.text.char_at(hit.end) == '人';
             let bare =
                 || (native || self.boundary(index, hit.end).is_some() && (sure || expected())).then_some(hit.end);
             suffixed(is.region_suffix).or_else(|| suffixed(is.landmark_suffix)).or_else(bare)

@@ -124,6 +124,11 @@ impl<'a> Scanner<'a> {
         if c.is_ascii() {
             return false;
         }
+        // 一套一套 says how, and not how many.
+        let repeats = |other: usize| self.char(other) == '一' && self.char(other + 1) == next;
+        if c == '一' && term.number.end == at + 2 && (repeats(at + 2) || repeats(at.wrapping_sub(2))) {
+            return true;
+        }
         let alone = numeral::place(next).is_none() && !(c == '十' && numeral::han_digit(next).is_some());
         let after_digit = at > self.floor && c != '两' && numeral::han_digit(self.text.char_before(at)).is_some();
         if alone && (after_digit || self.splits_word(at)) {
@@ -190,6 +195,19 @@ impl<'a> Scanner<'a> {
         let large = number.scale >= 1e4 && !last.is_ascii() && !self.noun_at(range.end);
         let hedged = range.len() > end - at || number.low < number.high;
         let round = number.high >= 200.0 && number.high % 50.0 == 0.0 && !self.noun_at(range.end);
-        ((priced || rate || coupon) && number.high >= 20.0 || large || hedged && round).then_some(Hint::Money)
+        // What people count in spoken hundreds, and leave unnamed, is money: 转正后八千五.
+        let spoken = number.high >= 100.0 && number.low < 1e4 && !last.is_ascii() && end > at + 1 || number.elided;
+        let closes = !is_han(self.char(range.end)) || self.word(range.end, self.words.money_close).is_some();
+        let likely = large || hedged && round || closes && (spoken || self.prices_one(at) && number.high >= 10.0);
+        let measured = || self.mentions(self.clause(&range).start..at, self.words.measure_lead);
+        ((priced || rate || coupon) && number.high >= 20.0 || likely && !measured()).then_some(Hint::Money)
+    }
+
+    /// Whether the number at `at` closely follows one of something: 一桶漆360.
+    fn prices_one(&self, at: usize) -> bool {
+        self.found.last().is_some_and(|one| {
+            let near = one.range.end + 3 >= at && (one.range.end..at).all(|at| is_han(self.char(at)));
+            near && self.char(one.range.start) == '一' && one.entity.max().is_some() && one.entity.currency().is_none()
+        })
     }
 }

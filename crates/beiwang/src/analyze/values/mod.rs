@@ -51,7 +51,8 @@ impl Values {
         while at < text.len() {
             let c = text.char_at(at);
             let opens = numeral::opens(c)
-                || matches!(c, '半' | '俩' | '仨' | '每' | '差' | '《' | 'q')
+                || matches!(c, '半' | '俩' | '仨' | '每' | '隔' | '差' | '初' | '百' | '千' | '万' | '《' | 'q')
+                || (c == '上' && numeral::place(text.char_at(at + 1)).is_some())
                 || (matches!(c, '上' | '下' | '这' | '本' | '第') && hits.any(self.words.cycle.class))
                 || hits.at(at).iter().any(|hit| self.words.opens(hit.word));
             at = if opens { scanner.take(at) } else { at + 1 };

@@ -58,13 +58,25 @@ impl<'a> Scanner<'a> {
             return Some(discount);
         }
         let number = self.number(at)?;
+        let fraction = self.fraction(number);
+        let number = fraction.unwrap_or(number);
         let next = if self.char(number.end - 1).is_ascii() { self.skip_spaces(number.end) } else { number.end };
         let quantity = self.quantity(at, number, next);
         let term = [quantity, self.money(at, number, next), self.duration(number, next)].into_iter().flatten();
         // Of two that end together the later wins, so 块 is money unless `money` declines it.
         let term = term.max_by_key(|term| term.number.end);
         let term = term.filter(|term| self.word(next, self.words.not_unit) <= Some(term.number.end));
-        Some(term.unwrap_or(Term { number, unit: Unit::Unsaid }))
+        let unit = if fraction.is_some() { Unit::Quantity(number.end..number.end) } else { Unit::Unsaid };
+        Some(term.unwrap_or(Term { number, unit }))
+    }
+
+    /// 三分之一, or 1/2 before a unit, given the first number.
+    fn fraction(&self, first: Numeral) -> Option<Numeral> {
+        let spoken = self.eat(first.end, "分").and_then(|at| self.eat(at, "之"));
+        let (second, end) = numeral::small(self.text, spoken.or_else(|| self.eat(first.end, "/"))?)?;
+        let (above, below) = if spoken.is_some() { (second.into(), first.low) } else { (first.low, second.into()) };
+        let measured = || below <= 4.0 && self.word(end, self.words.counter).is_some();
+        (0.0 < above && above < below && (spoken.is_some() || measured())).then(|| Numeral::exact(above / below, end))
     }
 
     fn number(&self, at: usize) -> Option<Numeral> {
@@ -73,6 +85,7 @@ impl<'a> Scanner<'a> {
             '俩' => return Some(Numeral::exact(2.0, at + 1)),
             '仨' => return Some(Numeral::exact(3.0, at + 1)),
             '0' if self.char(at + 1).is_ascii_digit() => return None,
+            '上' | '百' | '千' | '万' => return self.round_number(at),
             _ => {}
         }
         let number = Numeral::read(self.text, at, self.text.len())?;
@@ -83,6 +96,21 @@ impl<'a> Scanner<'a> {
             && self.word(number.end, self.words.currency.class).is_none()
             && (self.unit_at(number.end) || self.word_across(number.end).is_some_and(|word| word.range.start == last));
         if borrowed { Numeral::read(self.text, at, last) } else { Some(number) }
+    }
+
+    /// A place with no digit before it: 千元以内, 万把块, 上百人.
+    fn round_number(&self, at: usize) -> Option<Numeral> {
+        let first = self.skip(at, "上");
+        let mut value = numeral::place(self.char(first)).filter(|&place| place >= 100.0)?;
+        let mut end = first + 1;
+        if value < 1e4 && self.char(end) == '万' {
+            (value, end) = (value * 1e4, end + 1);
+        }
+        let unit = self.skip(end, "把来");
+        let rough = first > at || unit > end;
+        let counts = self.word(unit, self.words.currency.class).is_some() || rough && self.unit_at(unit);
+        let alone = !numeral::opens(self.text.char_before(at)) && self.eat(at.wrapping_sub(1), "数多").is_none();
+        (counts && alone && !self.splits_word(at)).then_some(Numeral { rough, ..Numeral::exact(value, unit) })
     }
 
     /// Whether a unit of any kind starts at `at`.

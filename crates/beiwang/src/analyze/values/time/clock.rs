@@ -58,7 +58,16 @@ impl Scanner<'_> {
         if matches!(phrase.last(), Some(Step::DayPart(..))) {
             phrase.steps.pop();
         }
+        clock.twelve_hour &= !(hour > 6 && self.runs_past_noon(hour, end));
         phrase.push(Step::Clock(clock), end)
+    }
+
+    /// Whether the `hour` that ends at `end` opens a range into the afternoon: 9点到18点, 9点到5点, 9点到晚上十点.
+    fn runs_past_noon(&self, hour: i8, end: usize) -> bool {
+        self.range_link(end).is_some_and(|next| match numeral::small(self.text, next) {
+            Some((last, _)) => last > 12 || (3..hour).contains(&last),
+            None => self.look_up(next, &self.words.day_part).is_some_and(|(&(from, _), _)| (11..22).contains(&from)),
+        })
     }
 
     /// The 差五分 of 差五分三点.

@@ -102,6 +102,13 @@ impl Scanner<'_> {
     /// 农历八月十五, 腊月廿三, 闰二月, 七月初七.
     pub(super) fn lunar(&self, at: usize, phrase: &mut Phrase) -> Option<()> {
         phrase.admits(Cycle::YEAR).then_some(())?;
+        // In winter a bare 初八 is in the New Year. 初一 to 初三 are as often years of school.
+        if self.char(at) == '初' && phrase.steps.is_empty() && matches!(self.now.month(), 12 | 1 | 2) {
+            let (day, end) =
+                self.bare_day(at + 1).filter(|(day, _)| (4..=10).contains(day) && is_han(self.char(at + 1)))?;
+            phrase.steps.push(Step::LunarMonth(1));
+            return phrase.push(Step::Days(day, day), end);
+        }
         let lead = self.word(at, self.words.lunar_lead);
         let mut month_at = lead.map_or(at, |end| self.skip(end, "的是"));
         let mut year = Phrase::new(month_at);

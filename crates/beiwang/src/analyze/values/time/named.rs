@@ -11,7 +11,7 @@ impl Scanner<'_> {
     pub(super) fn named(&self, at: usize, phrase: &mut Phrase) -> Option<()> {
         let words = self.words;
         if phrase.admits(Cycle::YEAR) {
-            if let Some((&feast, end)) = self.look_up(at, &words.feast) {
+            if let Some((&feast, end)) = self.look_up(at, &words.feast).filter(|&(_, end)| self.means_feast(at, end)) {
                 // 十一 and 五一 may be plain numbers.
                 let in_figures = numeral::opens(self.char(end - 1));
                 let counts = numeral::place(self.char(end)).is_some()
@@ -31,6 +31,15 @@ impl Scanner<'_> {
         phrase.push(Step::Days(first, last), end)
     }
 
+    /// 元宵 is also eaten, and 618 is also a number.
+    fn means_feast(&self, at: usize, end: usize) -> bool {
+        let words = self.words;
+        let led = self.ending(at, words.feast_lead).is_some() && !self.unit_at(end) && !self.noun_at(end);
+        let dated = |end| self.char(at).is_ascii() && self.eat(end, "左多以之内").is_some();
+        let followed = self.side(end).is_some() || self.word(end, words.time_about).is_some() && !dated(end);
+        self.word(at, words.feast_or_thing) != Some(end) || led || followed
+    }
+
     /// A word such as 月底, which may share its first character with the step before: 下个月底.
     fn part<'t>(&self, at: usize, phrase: &Phrase, table: &'t Table<(i8, i8)>) -> Option<(&'t (i8, i8), usize)> {
         let shared = || self.look_up(at - 1, table).filter(|&(_, end)| end > at);
@@ -42,6 +51,13 @@ impl Scanner<'_> {
 
     /// 明天, 去年, 这周, 上上个月.
     pub(super) fn near(&self, at: usize, phrase: &mut Phrase) -> Option<()> {
+        // 去年的今天.
+        if let Some(Step::Near(cycle @ (Cycle::YEAR | Cycle::MONTH), _)) = phrase.last() {
+            let (_, end) =
+                self.look_up(at, &self.words.near_day).filter(|&(&offset, end)| offset == 0 && end > at + 1)?;
+            phrase.steps.extend((cycle == Cycle::YEAR).then(|| Step::Months(self.now.month(), self.now.month())));
+            return phrase.push(Step::Days(self.now.day(), self.now.day()), end);
+        }
         phrase.steps.is_empty().then_some(())?;
         if let Some((&offset, end)) = self.look_up(at, &self.words.near_year) {
             return phrase.push(Step::Near(Cycle::YEAR, offset), end);

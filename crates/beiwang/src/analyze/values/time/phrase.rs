@@ -58,7 +58,13 @@ impl Scanner<'_> {
 
     pub(super) fn extend(&self, phrase: &mut Phrase) {
         while !phrase.borrowed && phrase.steps.len() < phrase.steps.inline_size() {
-            let at = if phrase.steps.is_empty() { phrase.end } else { self.skip_spaces(self.skip(phrase.end, "的")) };
+            // 元旦那天晚上.
+            let that_day = self.eat(phrase.end, "那当这").and_then(|at| self.eat(at, "天"));
+            let at = if phrase.steps.is_empty() {
+                phrase.end
+            } else {
+                self.skip_spaces(self.skip(that_day.unwrap_or(phrase.end), "的"))
+            };
             if self.step(at, phrase).is_none() {
                 return;
             }

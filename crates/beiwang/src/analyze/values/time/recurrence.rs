@@ -32,6 +32,11 @@ pub(super) struct Recurrence {
 
 impl Scanner<'_> {
     pub(super) fn recurrence(&self, at: usize) -> Option<Reading> {
+        if let Some(end) = self.eat(at, "隔").and_then(|at| self.eat(at, "周")) {
+            let weekly = self.weekly(self.skip(end, "的"), 2).or_else(|| self.weekly(at + 1, 2));
+            let bare = || Recurrence { cycle: Cycle::Week, interval: 2, weekdays: 0, phrase: Phrase::new(end) };
+            return self.repeat(at, weekly.unwrap_or_else(bare));
+        }
         let Some(lead) = self.eat(at, "每") else {
             // 工作日 and 周一到周五 recur without a 每, given a time of day.
             let recurrence = self.weekly(at, 1).filter(|weekly| weekly.weekdays.count_ones() > 2)?;
