@@ -55,8 +55,9 @@ impl Scanner<'_> {
                 let named = street.or(estate).map(|ending| self.name_start(ending.start));
                 let start =
                     named.or_else(|| self.name_after_lead(name_end).filter(|&at| at + 1 < name_end)).unwrap_or(start);
-                finds.push(Find { range: self.with_street_number(start).max(read)..chain.end, kind: PiiKind::Address });
-                read = chain.end;
+                let range = self.with_street_number(start).max(read)..self.with_building(chain.end);
+                read = range.end;
+                finds.push(Find { range, kind: PiiKind::Address });
             }
         }
     }
@@ -105,6 +106,14 @@ impl Scanner<'_> {
         let number = self.skip_back(at, LONGEST_NUMBER, |c| c.is_ascii_digit());
         let on_street = self.text.char_at(at) == '号' && number < at && is_han(self.text.char_before(number));
         if on_street { self.name_start(number - 1) } else { at }
+    }
+
+    /// Takes in the 奥克斯大厦18楼 after a street number that ends at `end`.
+    fn with_building(&self, end: usize) -> usize {
+        let name = self.text.chars()[end..].iter().take(LONGEST_NAME).take_while(|&&c| is_han(c)).count();
+        let named = |&at: &usize| self.hits.ending(at, self.is.address_estate).is_some();
+        let inside = (end + 1..=end + name).filter(named).map(|at| (at, self.chain(at).end)).find(|(at, end)| end > at);
+        inside.map_or(end, |(_, end)| end)
     }
 
     /// 302会议室 is nobody's home.

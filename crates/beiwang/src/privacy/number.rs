@@ -149,8 +149,7 @@ impl Scanner<'_> {
         let form = shape::kind(&digits).filter(|_| !self.is_round_list(run));
         if let Some(kind) = form.or_else(|| self.inner_form(run, &digits)) {
             let named =
-                labelled.filter(|&label| kind != PiiKind::Phone && label != PiiKind::Digits && digits.len() > 14);
-            let named = named.filter(|label| matches!(label, PiiKind::IdCard | PiiKind::BankCard));
+                labelled.filter(|label| matches!(label, PiiKind::IdCard | PiiKind::BankCard) && digits.len() > 14);
             return Some(self.widen(self.trim_dictated(run, &digits), named.unwrap_or(kind)));
         }
         let chars = self.text.chars();

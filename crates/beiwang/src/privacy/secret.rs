@@ -144,8 +144,12 @@ impl Scanner<'_> {
         (value.len() >= 3 && telling).then_some(value)
     }
 
-    /// 验证码四八二七.
+    /// 验证码四八二七, 密码六个8.
     fn dictated(&self, at: usize) -> Option<Range<usize>> {
+        let is_digit = |at| digit(self.text.char_at(at)).is_some();
+        if is_digit(at) && self.text.char_at(at + 1) == '个' && is_digit(at + 2) {
+            return Some(at..at + 3);
+        }
         let end = self.skip(at, |c| digit(c).is_some() || c == ' ');
         let end = self.skip_back(end, end - at, |c| c == ' ');
         (end - at >= 4).then_some(at..end)

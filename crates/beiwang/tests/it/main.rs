@@ -1,12 +1,11 @@
 //! Tests of the public interface.
 
 mod identifiers;
+mod lint;
 mod memory;
 mod packs;
 mod requests;
 mod resume;
-mod stores;
-mod lint;
-mod packs;
-mod requests;
 mod rollout;
+mod stores;
+mod word_salad;

@@ -57,7 +57,7 @@ impl Reader<'_> {
     /// Whether what looks like a Chinese name is a piece of a longer foreign one: 冯德 of 冯德莱恩.
     pub(super) fn inside_transliteration(&self, index: usize, end: usize) -> bool {
         let foreign =
-            self.text.chars()[self.tokens[index].start..end].iter().all(|&c| scorer::foreign(c) < FOREIGN_FIRST);
+            self.text.chars()[self.tokens[index].start + 1..end].iter().all(|&c| scorer::foreign(c) < FOREIGN_FIRST);
         let beside = [index.checked_sub(1), self.boundary(index, end)]
             .into_iter()
             .flatten()

@@ -58,12 +58,12 @@ impl Names {
                 names.extend(reader.name_from(index, listed).map(|(end, kind)| (token.start..end, kind)));
             }
             // An organisation is known by its end, and takes in the places and people it is named after.
-            if let Some(mut start) = reader.org_ending_with(index).filter(|_| token.end >= taken) {
+            if let Some(Range { mut start, end }) = reader.org_ending_with(index).filter(|org| org.end >= taken) {
                 while let Some((inner, _)) = names.last().filter(|(range, _)| range.end > start) {
                     start = start.min(inner.start);
                     names.pop();
                 }
-                names.push((start..token.end, EntityKind::Org));
+                names.push((start..end, EntityKind::Org));
             }
         }
         names.into_iter().map(|(range, kind)| Found::new(reader.text, range, kind, Value::Name {})).collect()

@@ -1,5 +1,7 @@
 //! Organisations, read leftwards from their suffix: region, own name, trade, suffix.
 
+use std::ops::Range;
+
 use super::{Reader, is_word, scorer};
 use crate::analyze::token::{Pos, Token};
 use crate::lexicon::Hit;
@@ -25,14 +27,17 @@ enum Part {
 }
 
 impl Reader<'_> {
-    /// The start of the organisation whose suffix ends token `index`.
-    pub(super) fn org_ending_with(&self, index: usize) -> Option<usize> {
+    /// The organisation whose suffix ends in token `index`.
+    pub(super) fn org_ending_with(&self, index: usize) -> Option<Range<usize>> {
         let (is, last) = (self.is, &self.tokens[index]);
         if !(self.hits.any(is.org_suffix) || self.hits.any(is.org_legal_suffix)) || !is_word(last) {
             return None;
         }
-        let legal = self.hits.ending(last.end, is.org_legal_suffix);
-        let suffix = legal.or_else(|| self.hits.ending(last.end, is.org_suffix))?;
+        // The dictionary has 大学校长 as one word.
+        let title = self.hits.ending(last.end, is.person_title).filter(|title| title.start > last.start + 1);
+        let end = title.map_or(last.end, |title| title.start);
+        let legal = self.hits.ending(end, is.org_legal_suffix);
+        let suffix = legal.or_else(|| self.hits.ending(end, is.org_suffix))?;
         let (mut start, mut anchored, mut own_name, mut coined) = (None, false, 0, 0);
         let before_suffix = self.tokens[..=index].iter().rev().skip_while(|token| token.start >= suffix.start);
         for token in before_suffix.take_while(|token| last.end - token.start <= LONGEST) {
@@ -54,10 +59,12 @@ impl Reader<'_> {
                         start = Some(token.start);
                     }
                 }
+                // Too long for an own name, unless a region shows where it starts.
+                Some(_) if legal.is_some() => own_name += len,
                 _ => break,
             }
         }
-        start
+        Some(start?..end)
     }
 
     /// What `token` can be, as far as it lies before the suffix at `limit`.

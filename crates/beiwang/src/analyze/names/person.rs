@@ -134,7 +134,12 @@ impl Reader<'_> {
     /// 小李, 老周.
     fn prefixed(&self, index: usize, at: usize) -> Option<usize> {
         let surname = self.hits.longest(at, self.is.surname)?;
-        let next = self.boundary(index, surname.end)?;
+        // The dictionary has the 谭家 of 老谭家.
+        let family = || {
+            self.boundary(index, surname.end + 1)
+                .filter(|_| self.text.char_at(surname.end) == '家' && !self.is_everyday(&surname))
+        };
+        let next = self.boundary(index, surname.end).or_else(family)?;
         let context = self.lead_in(index) + self.lead_out(surname.end);
         let sure = match surname.word.value(self.is.surname) {
             Some("rare") => false,
@@ -173,7 +178,8 @@ impl Reader<'_> {
         let closes = self.tokens.get(next).is_none_or(|token| !is_word(token));
         let words: f32 = self.tokens[index..next].iter().map(|token| self.ordinary(token)).sum();
         let likely = scorer::given(first) + scorer::given(second) < words + MARGIN;
-        (closes && (likely || first == second && self.tokens[index].pos != Pos::Noun)).then_some(start + 2)
+        (closes && (likely || first == second && (next > index + 1 || self.tokens[index].pos != Pos::Noun)))
+            .then_some(start + 2)
     }
 
     /// Amy, Tony老师. Tom Ford is a brand.
@@ -216,7 +222,10 @@ impl Reader<'_> {
                 .then_some(())?;
             let subject = if self.is_subject(index, end) { HINTED } else { 0.0 };
             let name = NAME + self.surname_cost(surname) + self.given_cost(index, surname, end, lead_in)?;
-            let margin = self.as_words(index, surname, end)? + lead_in + self.lead_out(end).max(subject) - name;
+            // Beside another name, the dictionary's tag can be believed.
+            let believed = if listed && first.end == end && first.pos == Pos::PersonTag { LABELLED } else { 0.0 };
+            let margin =
+                self.as_words(index, surname, end)? + believed + lead_in + self.lead_out(end).max(subject) - name;
             (margin > MARGIN).then_some((end, margin))
         };
         let readings = [surname.end + 1, surname.end + 2].into_iter().filter_map(margin);

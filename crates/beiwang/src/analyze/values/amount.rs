@@ -12,6 +12,9 @@ use crate::analysis::{Bounds, Value};
 use crate::text::is_han;
 use crate::text::numeral::{self, Numeral};
 
+/// With its modal: 可以出到.
+const LONGEST_VERB: usize = 4;
+
 /// Removes what binary fractions add to 86.52.
 fn tidy(value: f64) -> f64 {
     if value.abs() < 1e9 { (value * 1e6).round() / 1e6 } else { value.round() }
@@ -33,7 +36,8 @@ impl<'a> Scanner<'a> {
         start = before.map_or(start, |(_, start)| start);
         let after = self.bound_after(end, &term.unit);
         end = after.map_or(end, |(_, end)| end);
-        let said = |bound| [before, after].iter().flatten().any(|&(said, _)| said == bound);
+        let earlier = self.bound_before_verb(start);
+        let said = |bound| earlier == Some(bound) || [before, after].iter().flatten().any(|&(said, _)| said == bound);
         let (min, max) = match (said(Bound::Least), said(Bound::Most)) {
             (true, false) => (Some(low), None),
             // 三到五天内 keeps its range.
@@ -135,7 +139,11 @@ impl<'a> Scanner<'a> {
             return true;
         }
         let end = term.number.end;
-        let bounded = || self.word(end, self.words.bound_after.class).or(self.word(end, self.words.time_side.class));
+        let bounded = || {
+            self.word(end, self.words.bound_after.class)
+                .or(self.word(end, self.words.time_side.class))
+                .or(self.eat(end, "期"))
+        };
         self.word_across(end).is_some_and(|word| word.range.start <= at && word.tag != 'm' && bounded().is_none())
     }
 
@@ -156,6 +164,15 @@ impl<'a> Scanner<'a> {
             (Bound::Most, Some(denial)) => (Bound::Least, denial),
             _ => (bound, start),
         })
+    }
+
+    /// The bound in 最多能住三个人. Its words stay outside the value, so that the verb does.
+    fn bound_before_verb(&self, at: usize) -> Option<Bound> {
+        self.hits.any(self.words.bound_adverb).then_some(())?;
+        let verb =
+            (self.floor..at).rev().take(LONGEST_VERB).take_while(|&at| is_han(self.char(at)) && self.char(at) != '的');
+        let adverb = verb.into_iter().find_map(|end| self.ending(end, self.words.bound_adverb))?;
+        self.words.bound_before.get(adverb.word).copied().filter(|_| adverb.start >= self.floor)
     }
 
     fn bound_after(&self, end: usize, unit: &Unit) -> Option<(Bound, usize)> {

@@ -38,7 +38,7 @@ impl Scanner<'_> {
     /// The position after `at`, if one of `chars` stands there.
     pub fn eat(&self, at: usize, chars: &str) -> Option<usize> {
         let c = self.char(at);
-        chars.chars().any(|wanted| wanted == c).then_some(at + 1)
+        chars.chars().any(|wanted| wanted == c).then(|| at + 1)
     }
 
     /// Steps over one of `chars`, if it is there.

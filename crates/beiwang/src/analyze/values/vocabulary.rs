@@ -11,7 +11,7 @@ use crate::{Error, ErrorKind, Result, Str};
 classes! {
     pub(super) struct Classes {
         not_value, not_unit, label_lead, label_noun, counter, measure_unit, minus_sign,
-        range_close, bound_denial, money_lead, measure_lead, value_link, piece_verb, money_close, feast_or_thing, feast_lead,
+        range_close, bound_denial, bound_adverb, money_lead, measure_lead, value_link, piece_verb, money_close, feast_or_thing, feast_lead,
         workday, yearly_cue, revision_cue, next_day_lead, undated_lead, age_lead, weekend, not_weekday, tally_unit, lunar_lead, year_event, point_noun, point_lead,
         time_from, time_until, time_ahead, time_about, past_cue, future_cue, habit_cue, trait_cue, morning_cue, evening_cue,
     }
@@ -62,6 +62,7 @@ pub(super) struct Vocabulary {
     pub bound_after: Table<Bound>,
     pub cycle: Table<Cycle>,
     pub near_day: Table<i8>,
+    pub day_pair: Table<i8>,
     pub near_year: Table<i8>,
     /// The first and the last month, day or hour.
     pub year_part: Table<(i8, i8)>,
@@ -113,6 +114,7 @@ impl Vocabulary {
             bound_after: Table::load(lexicon, "bound_after", bound)?,
             cycle: Table::load(lexicon, "cycle", Cycle::parse)?,
             near_day: Table::load(lexicon, "near_day", integer)?,
+            day_pair: Table::load(lexicon, "day_pair", integer)?,
             near_year: Table::load(lexicon, "near_year", integer)?,
             year_part: Table::load(lexicon, "year_part", pair(12))?,
             season: Table::load(lexicon, "season", pair(14))?,
@@ -132,6 +134,7 @@ impl Vocabulary {
             words.lunar_lead,
             words.cycle.class,
             words.near_day.class,
+            words.day_pair.class,
             words.near_year.class,
             words.year_part.class,
             words.month_part.class,

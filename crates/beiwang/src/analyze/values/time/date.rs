@@ -86,10 +86,16 @@ impl Scanner<'_> {
         let after = self.eat(self.skip(end, " "), "年").filter(|_| end - at == 2)?;
         let mut rest = Phrase::new(after);
         rest.steps.push(Step::Years(0, 1));
+        // 19年上的牌.
+        let done_then = self.char(at).is_ascii()
+            && self.side(after).is_none()
+            && self.eat(after, "多半左以").is_none()
+            && (1..=2).any(|verb| self.char(after + verb) == '的')
+            && self.full_year(digits as i8, 0) > 2000;
         let dated = digits < 10
             || self.month(after, &mut rest).or_else(|| self.named(after, &mut rest)).is_some()
             || self.word(after, self.words.year_event).is_some()
-            || (digits > 80 && digits % 10 != 0 && self.text.char_before(at) != '了');
+            || (digits % 10 != 0 && self.text.char_before(at) != '了' && (digits > 80 || digits > 12 && done_then));
         dated.then(|| phrase.push(Step::Years(self.full_year(digits as i8, 10), 1), after))?
     }
 
@@ -104,8 +110,8 @@ impl Scanner<'_> {
         phrase.admits(Cycle::YEAR).then_some(())?;
         // In winter a bare 初八 is in the New Year. 初一 to 初三 are as often years of school.
         if self.char(at) == '初' && phrase.steps.is_empty() && matches!(self.now.month(), 12 | 1 | 2) {
-            let (day, end) =
-                self.bare_day(at + 1).filter(|(day, _)| (4..=10).contains(day) && is_han(self.char(at + 1)))?;
+            let (day, end) = numeral::small(self.text, at + 1).filter(|(day, _)| (4..=10).contains(day))?;
+            (is_han(self.char(at + 1)) && numeral::place(self.char(end)).is_none()).then_some(())?;
             phrase.steps.push(Step::LunarMonth(1));
             return phrase.push(Step::Days(day, day), end);
         }

@@ -65,14 +65,16 @@ impl Scanner<'_> {
     /// Whether it comes round again without a 每: 我一般十一点睡, 生日是3月8号, 每天早上八点和晚上八点.
     pub(super) fn recurs(&self, phrase: &Phrase, range: &Range<usize>) -> bool {
         let mentions = |class| self.hits.any(class) && self.mentions(self.clause(range), class);
-        let daily_before = || {
+        let after_rule = |frequency| {
             let rule = self.earlier_time(range.start).and_then(|(period, _)| period.every.as_ref());
-            rule.is_some_and(|rule| rule.starts_with("FREQ=DAILY;BY"))
+            rule.is_some_and(|rule| rule.starts_with(frequency))
         };
+        let listed = self.eat(range.start.wrapping_sub(1), "和跟与及、").is_some();
         let recurs = match phrase.steps[..] {
             [Step::Months(..) | Step::LunarMonth(_), Step::Days(..)] => mentions(self.words.yearly_cue),
-            [Step::Weekdays(..) | Step::Days(..), ..] => mentions(self.words.habit_cue),
-            [Step::DayPart(..) | Step::Clock(_)] => mentions(self.words.habit_cue) || daily_before(),
+            [Step::Weekdays(..), ..] => mentions(self.words.habit_cue) || listed && after_rule("FREQ=WEEKLY;BY"),
+            [Step::Days(..), ..] => mentions(self.words.habit_cue) || listed && after_rule("FREQ=MONTHLY;BY"),
+            [Step::DayPart(..) | Step::Clock(_)] => mentions(self.words.habit_cue) || after_rule("FREQ=DAILY;BY"),
             _ => false,
         };
         recurs && self.side(phrase.end).is_none()

@@ -74,8 +74,15 @@ impl Phrase {
 
 impl Scanner<'_> {
     pub(super) fn time(&self, at: usize) -> Option<Reading> {
-        let reading = self.recurrence(at).or_else(|| self.single_time(at))?;
+        let reading = self.recurrence(at).or_else(|| self.day_pair(at)).or_else(|| self.single_time(at))?;
         (!self.splits_word(at)).then_some(reading)
+    }
+
+    /// 今明两天.
+    fn day_pair(&self, at: usize) -> Option<Reading> {
+        let (&offset, end) = self.look_up(at, &self.words.day_pair)?;
+        let days = Stretch::days(Cycle::Day.add(self.now.date(), offset.into())?, 2)?;
+        Some(reading(at..end, Some(days.start), Some(days.end), true, false))
     }
 
     fn single_time(&self, at: usize) -> Option<Reading> {
