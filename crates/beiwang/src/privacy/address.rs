@@ -70,10 +70,11 @@ impl Scanner<'_> {
             let len = self.text.chars().iter().skip(at).take(LONGEST_NUMBER + 1).take_while(|&&c| in_number(c)).count();
             let mut digits = self.skip(at, |c| c.is_ascii_digit() || c == '-').min(at + len);
             let word = self.past_space(at + len);
-            if len == 0 || len > LONGEST_NUMBER || self.hits.longest(word, self.is.not_door).is_some() {
+            if len == 0 || len > LONGEST_NUMBER {
                 break;
             }
-            let Some(part) = self.hits.longest(word, self.is.address_part) else {
+            let part = self.hits.longest(word, self.is.address_part);
+            let Some(part) = part.filter(|_| self.hits.longest(word, self.is.not_door).is_none()) else {
                 // A flat's number often goes without its 室.
                 digits = if digits == at { at + len } else { digits };
                 let dictated_digits = self.text.chars()[at..digits].iter().filter(|&&c| digit(c).is_some()).count();
@@ -88,6 +89,7 @@ impl Scanner<'_> {
             };
             match part.word.value(self.is.address_part) {
                 Some("building") => chain.building = true,
+                Some("entrance") if len >= 3 => chain.room = true,
                 Some("entrance") => chain.entrance |= part.word.len > 1,
                 Some("number") => chain.number = true,
                 Some("room") if len >= 3 || chain.floor && self.text.char_at(at).is_ascii_lowercase() => {

@@ -216,7 +216,8 @@ impl<'a> Scanner<'a> {
         let spoken = number.high >= 100.0 && number.low < 1e4 && !last.is_ascii() && end > at + 1 || number.elided;
         let closes = !is_han(self.char(range.end)) || self.word(range.end, self.words.money_close).is_some();
         let likely = large || hedged && round || closes && (spoken || self.prices_one(at) && number.high >= 10.0);
-        let measured = || self.mentions(self.clause(&range).start..at, self.words.measure_lead);
+        let mentions = |class| self.mentions(self.clause(&range).start..at, class);
+        let measured = || mentions(self.words.measure_lead) && !mentions(self.words.money_lead);
         ((priced || rate || coupon) && number.high >= 20.0 || likely && !measured()).then_some(Hint::Money)
     }
 
