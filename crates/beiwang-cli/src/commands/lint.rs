@@ -56,9 +56,7 @@ impl Lint {
         let findings = match &self.session {
             Some(session) => {
                 let address = setup.address(self.user.as_deref(), Some(session));
-                let stored = setup.stored_memory()?.instructions(address, &setup.options())?;
-                draft.instructions.extend(stored.iter().map(|kept| kept.text().to_owned()));
-                setup.analyzer()?.lint(&draft)?
+                setup.stored_memory()?.lint(&draft, Some(address), &setup.options())?
             }
             None => {
                 let settings = setup.settings()?;

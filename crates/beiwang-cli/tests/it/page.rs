@@ -22,7 +22,7 @@ fn the_page_shows_spans_changes_and_memoranda_and_fetches_nothing() {
             "</html>",
         ],
     );
-    assert_eq!(page.matches(r#"<article class="turn">"#).count(), 12);
+    assert_eq!(page.matches(r#"<article class="turn "#).count(), 12);
     lacks(&page, &["<script", "src=", "href=", "url(", "@import", "110101190001011236"]);
 }
 

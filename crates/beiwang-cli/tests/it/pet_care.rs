@@ -18,7 +18,10 @@ fn the_pack_adds_verbs_terms_slots_and_rules() {
     let of_the_cat = (0..subjects.len()).filter(|&index| subjects[index] == "猫");
     let mut learnt: Vec<_> = of_the_cat.map(|index| format!("{} {}", actions[index], objects[index])).collect();
     learnt.sort();
-    assert_eq!(learnt.join(", "), "allergy 鸡肉, breed 布偶, feed 处方粮, pet_age 八个月, pet_symptom 软便, vaccine 狂犬疫苗");
+    assert_eq!(
+        learnt.join(", "),
+        "allergy 鸡肉, breed 布偶, feed 处方粮, pet_age 八个月, pet_symptom 软便, vaccine 狂犬疫苗"
+    );
     assert!(actions.contains(&"board"), "{actions:?}");
     holds(last["injected"].as_str().unwrap(), &["用药剂量", "体重用斤表示", "鸡肉过敏", "狂犬疫苗"]);
 

@@ -100,3 +100,38 @@ fn watch_swaps_in_a_saved_pack_and_outlives_a_bad_one() {
     holds(&replay.end().stderr, &["reloaded", "pets.toml:2", "the old packs stay in use"]);
     shell.run(&["replay", "--watch"]).fails(2, &["--pack"]);
 }
+
+fn two_users() -> String {
+    let reply = json!({"session": "s1", "user": "u2", "role": "assistant", "content": "抱歉，我不记得了"});
+    let said = chat(&["用英文回答，我对花生过敏，电话13812345678"]);
+    format!("{said}{}{reply}", said.replace("u1", "u2"))
+}
+
+#[test]
+fn the_rollout_of_the_settings_decides_who_has_a_memory() {
+    let staff = "[rollout]\nmode = 'allow_list'\nallow = ['u1']\n";
+    let shell = Shell::new().with("chat", two_users()).with("staff.toml", staff);
+    let rows = shell.run(&["replay", "chat", "--jsonl", "--state", "--config", "staff.toml", NOW]).rows();
+    assert!(rows[0]["injected"].is_string() && rows[1]["injected"].is_null());
+    lacks(rows[1]["state"].as_str().unwrap(), &["花生"]);
+
+    shell.write("shadow.toml", format!("{staff}shadow = true"));
+    let text = shell.run(&["replay", "chat", "--config", "shadow.toml", NOW]).text();
+    holds(&text, &["user u1, in shadow", "+ learnt", "user u2, outside the rollout", "1 fact learnt"]);
+    lacks(&text, &["【MEMORANDUM】", "13812345678"]);
+}
+
+#[test]
+fn metrics_are_counted_by_arm_and_hold_no_message() {
+    let shell = Shell::new().with("staff.toml", "rollout = { mode = 'allow_list', allow = ['u1'] }");
+    let text = shell.pipe(two_users(), &["replay", "--metrics", "--config", "staff.toml", NOW]).text();
+    for sample in [
+        r#"beiwang_turns_total{arm="on"} 1"#,
+        r#"beiwang_turns_total{arm="off"} 1"#,
+        r#"beiwang_facts_total{arm="on"} 1"#,
+        r#"beiwang_forgetful_replies_total{arm="off"} 1"#,
+    ] {
+        assert!(text.lines().any(|line| line == sample), "no {sample} in:\n{text}");
+    }
+    lacks(&text, &["花生", "13812345678", "u1"]);
+}

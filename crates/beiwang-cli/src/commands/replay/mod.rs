@@ -19,6 +19,7 @@ use crate::failure::Result;
 use crate::input::{Input, Prints};
 use crate::json::JsonLines;
 use crate::setup::Setup;
+use crate::terminal::Screen;
 use page::Page;
 use player::Player;
 use sample::Sample;
@@ -51,6 +52,9 @@ pub struct Replay {
     /// Write a self-contained page for review to FILE
     #[arg(long, group = "form", value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Print only the metrics of the whole log, as Prometheus text
+    #[arg(long, group = "form", conflicts_with = "sample")]
+    metrics: bool,
     /// Show only N turns, drawn at random; every turn is still played
     #[arg(long, value_name = "N", conflicts_with = "jsonl")]
     sample: Option<NonZeroUsize>,
@@ -99,6 +103,9 @@ impl Replay {
         if self.jsonl {
             return self.write_json(player);
         }
+        if self.metrics {
+            return self.measure(player);
+        }
         let is_verbose = self.verbose || self.sample.is_some() || self.input.is_typed();
         let (mut view, mut prints): (Box<dyn View>, _) = match &self.html {
             Some(path) => (Box::new(Page::new(path)?), Prints::AtTheEnd),
@@ -122,6 +129,11 @@ impl Replay {
             Ok(())
         })?;
         Ok(lines.flush()?)
+    }
+
+    fn measure(&self, mut player: Player) -> Result<()> {
+        self.input.each(Prints::AtTheEnd, |message, log| player.play(&message, log).map(drop))?;
+        Ok(Screen::print(player.metrics().to_prometheus().lines())?)
     }
 
     fn show(&self, mut player: Player, view: &mut dyn View, prints: Prints) -> Result<()> {

@@ -50,8 +50,10 @@ impl Page {
             writeln!(out, "{closing}<section><h2>{}</h2>", Text(&step.conversation.title()))?;
             self.conversation = Some(step.conversation.clone());
         }
-        let (class, who) = step.turn.map_or(("reply", "Reply".to_owned()), |turn| ("turn", format!("Turn {turn}")));
-        write!(out, r#"<article class="{class}"><div><h3>{who} <small>{}</small></h3>"#, Text(&step.place))?;
+        let (class, who) = step.number().map_or(("reply", "Reply".to_owned()), |turn| ("turn", format!("Turn {turn}")));
+        let has_taught = step.changes.iter().any(|change| change.tone != Tone::Dropped);
+        let outcome = if has_taught { "taught" } else { "idle" };
+        write!(out, r#"<article class="{class} {outcome}"><div><h3>{who} <small>{}</small></h3>"#, Text(&step.place))?;
         write!(out, r#"{}<dl class="rows changes">"#, Message(&step.said))?;
         for Change { tone, label, before, text, note } in &step.changes {
             let text = &before.as_ref().map_or_else(|| text.clone(), |before| format!("{before} → {text}"));

@@ -1,6 +1,6 @@
 //! Hands the messages of a log to a memory.
 
-use beiwang::{Address, Analysis, Memory, Options, Role, Settings, Turn};
+use beiwang::{Address, Analysis, Memory, Metrics, Options, Role, Settings, Turn};
 
 use super::change::changes;
 use super::step::{Conversation, Step};
@@ -35,6 +35,10 @@ impl<'a> Player<'a> {
         turn.map_err(|error| Failure::from(error).at(log.place()))
     }
 
+    pub fn metrics(&self) -> Metrics {
+        self.memory.metrics()
+    }
+
     /// All that is stored for the message's user, or for its session if it has none.
     pub fn state(&self, message: &Message) -> Result<String> {
         let address = match &message.context.user {
@@ -59,6 +63,7 @@ impl<'a> Player<'a> {
                 key: (message.context.user.clone(), turn.session().to_owned()),
                 session: redact(turn.session())?,
                 user: message.context.user.as_deref().map(redact).transpose()?,
+                arm: turn.arm(),
             },
             turn: (options.role == Role::User).then(|| turn.number()),
             changes: changes(&said, turn),

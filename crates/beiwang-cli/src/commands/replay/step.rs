@@ -1,6 +1,6 @@
 //! One message of a replay as a person is shown it. All of its text is redacted.
 
-use beiwang::Analysis;
+use beiwang::{Analysis, Arm};
 
 use super::change::Change;
 
@@ -21,13 +21,24 @@ pub struct Conversation {
     pub key: (Option<String>, String),
     pub session: String,
     pub user: Option<String>,
+    pub arm: Arm,
 }
 
 impl Conversation {
     pub fn title(&self) -> String {
-        match &self.user {
-            Some(user) => format!("Session {}, user {user}", self.session),
-            None => format!("Session {}", self.session),
-        }
+        let user = self.user.as_ref().map(|user| format!(", user {user}")).unwrap_or_default();
+        let arm = match self.arm {
+            Arm::Off => ", outside the rollout",
+            Arm::Shadow => ", in shadow",
+            _ => "",
+        };
+        format!("Session {}{user}{arm}", self.session)
+    }
+}
+
+impl Step {
+    /// The turn's number, which is empty outside the rollout, where nothing counts turns.
+    pub fn number(&self) -> Option<String> {
+        self.turn.map(|turn| if turn == 0 { String::new() } else { turn.to_string() })
     }
 }

@@ -51,7 +51,7 @@ impl Transcript {
     }
 
     fn message(&mut self, step: &Step) -> io::Result<()> {
-        match step.turn {
+        match step.number() {
             Some(turn) => {
                 self.screen.blank()?;
                 self.screen.message(&[(BOLD, &format!("{turn:>4}")), (DIM, " user  ")], &step.said)?;
@@ -61,21 +61,24 @@ impl Transcript {
         step.changes.iter().try_for_each(|change| self.change(change))
     }
 
-    /// On one line if it is short, or else with each part on its own.
+    /// What was, what is and why, each starting a new line unless it fits whole on this one.
     fn change(&mut self, Change { tone, label, before, text, note }: &Change) -> io::Result<()> {
         let (sign, style) = look(*tone);
-        let head = [(PLAIN, MARGIN), (style, sign), (style, &pad(label, LABEL_COLUMNS))];
+        let mut head = format!("{MARGIN}{sign}{}", pad(label, LABEL_COLUMNS));
         let text = if before.is_some() { format!("→ {text}") } else { text.clone() };
-        let parts = [(DIM, before.as_deref().unwrap_or_default()), (PLAIN, &text), (DIM, note)];
-        let mut parts = parts.into_iter().filter(|(_, words)| !words.is_empty());
-        let gap = |words: &str| (PLAIN, if words.starts_with('→') { " " } else { "  " });
-        let joined: Vec<_> = parts.clone().flat_map(|part| [gap(part.1), part]).skip(1).collect();
-        if width_of(&head) + width_of(&joined) <= self.screen.measure() {
-            return self.screen.hang(&head, &joined);
+        let parts = [("", (DIM, before.as_deref().unwrap_or_default())), (" ", (PLAIN, &text)), ("  ", (DIM, note))];
+        let mut line = Vec::new();
+        for (gap, part) in parts.into_iter().filter(|(_, (_, words))| !words.is_empty()) {
+            if line.is_empty() {
+                line.push(part);
+            } else if head.len() + width_of(&line) + gap.len() + width_of(&[part]) <= self.screen.measure() {
+                line.extend([(PLAIN, gap), part]);
+            } else {
+                self.screen.hang(&[(style, &head)], &line)?;
+                (head, line) = (" ".repeat(head.len()), vec![part]);
+            }
         }
-        self.screen.hang(&head, parts.next().as_slice())?;
-        let blank = " ".repeat(width_of(&head));
-        parts.try_for_each(|part| self.screen.hang(&[(PLAIN, &blank)], &[part]))
+        self.screen.hang(&[(style, &head)], &line)
     }
 
     fn memorandum(&mut self, indent: &str, step: &Step) -> io::Result<()> {
