@@ -71,7 +71,7 @@ class Memory:
         embedder: Callable[[list[str]], Iterable[Vector]] | None = None,
         **settings: Unpack[Settings],
     ) -> None:
-        """Load the packs and open the store. The keywords outrank the TOML file `config`.
+        """Load the packs and open the store. The keywords outrank the TOML file `config`; `None` leaves one unset.
 
         `embedder` gives a vector for each text, and `resume` then compares those.
         """

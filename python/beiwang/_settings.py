@@ -42,7 +42,7 @@ class Settings(TypedDict, total=False):
     max_sessions_per_user: int
     max_sessions: int
     max_profiles: int
-    store: str
+    store: str | None
     store_timeout: float
     resume_threshold: float
     placement: Literal["inline", "separate"]

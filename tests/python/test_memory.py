@@ -193,7 +193,7 @@ def test_bad_requests_are_refused_and_store_nothing(memory):
 def test_keywords_outrank_the_file_key_by_key(tmp_path):
     config = tmp_path / "设置.toml"
     config.write_bytes('\ufeffarbitration = "strict"\r\n[budget]\r\ncontext_limit = 8000\r\n'.encode())
-    settings = Memory(config, budget={"answer_tokens": 10}, pin=("不生成代码",)).settings()
+    settings = Memory(config, budget={"answer_tokens": 10}, pin=("不生成代码",), arbitration=None).settings()
     assert (settings["arbitration"], settings["pin"]) == ("strict", ["不生成代码"])
     assert (settings["budget"]["context_limit"], settings["budget"]["answer_tokens"]) == (8000, 10)
 

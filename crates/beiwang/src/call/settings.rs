@@ -11,6 +11,9 @@ pub(super) fn read(mut fields: Fields) -> Result<Settings> {
     let mut merged = serde_json::to_value(&settings).map_err(|error| invalid("config", &error))?;
     // One at a time, since serde does not say which field it stopped at.
     for (name, value) in fields.0 {
+        if value.is_null() && merged.get(&name).is_some() {
+            continue;
+        }
         lay_over(&mut merged[&name], value);
         settings = Settings::deserialize(&merged).map_err(|error| invalid(&name, &error))?;
     }
