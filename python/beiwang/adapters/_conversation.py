@@ -1,0 +1,61 @@
+"""What every adapter does around a call: prepare the request, then observe the reply."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+from beiwang import Error, Memory, Prepared
+
+log = logging.getLogger("beiwang")
+
+
+class Options(TypedDict, total=False):
+    """The optional keywords of an adapter."""
+
+    namespace: str
+    """Keeps one application's users apart from another's."""
+    pin: Sequence[str]
+    """The operator's instructions, for these calls only."""
+    count_tokens: Callable[[str], int]
+    """Replaces the offline estimate in the token budget."""
+    on_turn: Callable[[Prepared], object]
+    """Called before each attempt is sent, with what was learnt and injected."""
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """One session of one user. It never changes, so concurrent calls have nothing to mix up."""
+
+    memory: Memory
+    session: str
+    user: str | None
+    options: Options
+
+    def __post_init__(self) -> None:
+        if not self.session:
+            raise ValueError("an adapter needs a session id")
+        if unknown := sorted(self.options.keys() - Options.__annotations__.keys()):
+            raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
+
+    def prepare(self, body: dict[str, Any]) -> Prepared:
+        keywords: dict[str, Any] = {name: value for name, value in self.options.items() if name != "on_turn"}
+        return self.memory.prepare(self.session, body, user=self.user, **keywords)
+
+    def admit(self, turn: Prepared) -> dict[str, Any]:
+        """The body to send. It is apart from `prepare` so that `on_turn` runs on the caller's thread."""
+        if on_turn := self.options.get("on_turn"):
+            on_turn(turn)
+        body: dict[str, Any] = turn.request
+        return body
+
+    def observe(self, replies: Iterable[str]) -> None:
+        keywords: dict[str, Any] = {name: value for name, value in self.options.items() if name == "namespace"}
+        try:
+            for reply in filter(None, replies):
+                self.memory.observe(self.session, reply, role="assistant", user=self.user, **keywords)
+        except Error as error:
+            # The caller has paid for the reply, and the next request's history brings it again.
+            log.warning("a reply was not observed: %s", error)

@@ -1,0 +1,60 @@
+"""The text of a provider's reply, whole or streamed. A stream that was cut short gives none."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+
+def words(content: Any) -> str:
+    """A message's text blocks, joined as the engine joins them when it meets them in a history."""
+    if isinstance(content, str):
+        return content
+    blocks = ({"type": "text", "text": block} if isinstance(block, str) else block for block in content or ())
+    return "\n".join(block["text"] for block in blocks if block.get("type") in ("text", "output_text"))
+
+
+def replies(body: bytes, *, streamed: bool) -> list[str]:
+    """One text for each assistant message in a response of any of the three APIs."""
+    return _streamed(body) if streamed else _whole(json.loads(body))
+
+
+def _whole(response: Any) -> list[str]:
+    if "choices" in response:
+        return [words(choice["message"].get("content")) for choice in response["choices"][:1]]
+    if "output" in response:
+        return [words(item["content"]) for item in response["output"] if item["type"] == "message"]
+    return [words(response["content"])]
+
+
+def _streamed(body: bytes) -> list[str]:
+    blocks: dict[int, list[str]] = {}
+    for event in _events(body):
+        kind = event.get("type")
+        if kind in ("response.completed", "response.incomplete"):
+            return _whole(event["response"])
+        if kind == "content_block_start" and event["content_block"]["type"] == "text":
+            blocks[event["index"]] = [event["content_block"]["text"]]
+        elif kind == "content_block_delta" and event["delta"]["type"] == "text_delta":
+            blocks[event["index"]].append(event["delta"]["text"])
+        finished = kind == "message_stop"
+        for choice in event.get("choices") or ():
+            if not choice.get("index"):
+                blocks.setdefault(0, []).append((choice.get("delta") or {}).get("content") or "")
+                finished = bool(choice.get("finish_reason"))
+        if finished:
+            return ["\n".join("".join(pieces) for pieces in blocks.values())]
+    return []
+
+
+def _events(body: bytes) -> Iterator[Any]:
+    data: list[bytes] = []
+    # What follows the last line break is an unfinished line.
+    for line in body[: body.rfind(b"\n") + 1].splitlines():
+        if line.startswith(b"data:"):
+            data.append(line.removeprefix(b"data:"))
+        elif not line and data:
+            payload, data = b"\n".join(data).strip(), []
+            if payload.startswith(b"{"):
+                yield json.loads(payload)
