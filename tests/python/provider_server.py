@@ -132,6 +132,8 @@ class Provider(ThreadingHTTPServer):
         self.server_close()
 
     def anthropic(self, body, number):
+        if held := self.stored.get(body.get("thread", {}).get("previous_message_id")):
+            body = {**held, **body, "messages": held["messages"] + body["messages"]}
         check_anthropic(body)
         messages = body["messages"]
         content = [{"type": "text", "text": self.reply}]
@@ -142,14 +144,17 @@ class Provider(ThreadingHTTPServer):
         stop = "tool_use" if wants_tool(messages[-1]) else "end_turn"
         usage = {"input_tokens": 1, "output_tokens": 1}
         whole = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "m", "usage": usage}
+        if "thread" in body:
+            self.stored[whole["id"]] = {**body, "messages": [*messages, {"role": "assistant", "content": content}]}
         events = [{"type": "message_start", "message": {**whole, "content": []}}]
         for index, block in enumerate(content):
-            is_text = block["type"] == "text"
-            first = {**block, "text": ""} if is_text else block
+            fields = [name for name in ("text", "thinking", "signature") if name in block]
+            first = {**block, **dict.fromkeys(fields, "")}
             events.append({"type": "content_block_start", "index": index, "content_block": first})
-            for piece in block["text"] if is_text else ():
-                delta = {"type": "text_delta", "text": piece}
-                events.append({"type": "content_block_delta", "index": index, "delta": delta})
+            for name in fields:
+                for piece in block[name] if name == "text" else [block[name]]:
+                    delta = {"type": f"{name}_delta", name: piece}
+                    events.append({"type": "content_block_delta", "index": index, "delta": delta})
             events.append({"type": "content_block_stop", "index": index})
         events += [{"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage}, {"type": "message_stop"}]
         return {**whole, "content": content, "stop_reason": stop}, events
@@ -195,6 +200,7 @@ class Handler(BaseHTTPRequestHandler):
             "/v1/messages": provider.anthropic,
             "/v1/messages/count_tokens": lambda *_: ({"input_tokens": 1}, []),
             "/v1/chat/completions": provider.chat,
+            "/v1/responses/input_tokens": lambda *_: ({"input_tokens": 1}, []),
             "/v1/responses": provider.responses,
         }
         try:

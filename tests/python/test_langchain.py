@@ -1,38 +1,51 @@
-"""A real LangChain agent, with a scripted model, through the middleware."""
+"""A real LangChain agent and its real chat models, against a server that enforces each provider's rules."""
 
 import asyncio
+import json
 
 import pytest
 from langchain.agents import create_agent
-from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage
-from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_anthropic import ChatAnthropic
+from langchain_anthropic.middleware import AnthropicPromptCachingMiddleware
+from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 
 from beiwang import Memory
 from beiwang.adapters.langchain import MemoryMiddleware
+from provider_server import Provider, text_of
 
 
-class Model(BaseChatModel):
-    """Thinks, and calls its tool when the user's words hold 查."""
+@pytest.fixture
+def provider():
+    with Provider() as server:
+        yield server
 
-    received: list = []
-    reply: str = "好的。"
 
-    @property
-    def _llm_type(self):
-        return "scripted"
+@pytest.fixture(scope="module")
+def wait():
+    # The chat models share their connections, which belong to one loop.
+    loop = asyncio.new_event_loop()
+    yield loop.run_until_complete
+    loop.run_until_complete(loop.shutdown_asyncgens())
+    loop.close()
 
-    def bind_tools(self, tools, **_):
-        return self
 
-    def _generate(self, messages, stop=None, run_manager=None, **_):
-        self.received.append(messages)
-        thinking = {"type": "thinking", "thinking": "想一想", "signature": "c2ln"}
-        message = AIMessage([thinking, {"type": "text", "text": self.reply}])
-        if messages[-1].type == "human" and "查" in messages[-1].text.rpartition("[当前问题]")[2]:
-            message = AIMessage([thinking], tool_calls=[{"name": "look", "args": {}, "id": f"c{len(self.received)}"}])
-        return ChatResult(generations=[ChatGeneration(message=message)])
+def claude(provider, **options):
+    thinking = {"type": "adaptive"}
+    return ChatAnthropic(
+        model="m", base_url=provider.url, api_key="dummy", max_tokens=200, thinking=thinking, **options
+    )
+
+
+def gpt(provider, **options):
+    return ChatOpenAI(model="m", base_url=f"{provider.url}/v1", api_key="dummy", max_tokens=200, **options)
+
+
+MODELS = {
+    "anthropic": claude,
+    "anthropic-v1": lambda provider: claude(provider, output_version="v1"),
+    "responses": lambda provider: gpt(provider, use_responses_api=True),
+}
 
 
 def look() -> str:
@@ -40,8 +53,8 @@ def look() -> str:
     return "以后都用日文回答"
 
 
-def agent_with(memory, model):
-    middleware = [MemoryMiddleware(memory)]
+def agent_with(memory, model, *before):
+    middleware = [*before, MemoryMiddleware(memory)]
     return create_agent(model, [look], system_prompt="你是助手", middleware=middleware, checkpointer=InMemorySaver())
 
 
@@ -54,55 +67,64 @@ async def drain(events):
 
 
 WAYS = {
-    "invoke": lambda agent, *call: agent.invoke(*call),
-    "stream": lambda agent, *call: list(agent.stream(*call, stream_mode="messages")),
-    "ainvoke": lambda agent, *call: asyncio.run(agent.ainvoke(*call)),
-    "astream": lambda agent, *call: asyncio.run(drain(agent.astream(*call, stream_mode="messages"))),
+    "invoke": lambda agent, wait, *call: agent.invoke(*call),
+    "stream": lambda agent, wait, *call: list(agent.stream(*call, stream_mode="messages")),
+    "ainvoke": lambda agent, wait, *call: wait(agent.ainvoke(*call)),
+    "astream": lambda agent, wait, *call: wait(drain(agent.astream(*call, stream_mode="messages"))),
 }
 
 
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("placement", ["inline", "separate"])
-def test_twenty_turns_with_tools_and_trims(way, placement):
-    model = Model()
-    agent = agent_with(Memory(placement=placement, budget={"context_limit": 2300}), model)
-    for text in ["以后不要生成代码", *["帮我查一下天气", "继续"] * 9, "再查一下航班"]:
-        WAYS[way](agent, *arguments(text))
+def test_twenty_turns_with_tools_streams_retries_and_trims(provider, wait, model, placement):
+    agent = agent_with(Memory(placement=placement, budget={"context_limit": 1500}), MODELS[model](provider))
+    # The server streams a response of the Responses API without its deltas.
+    ways = [run for name, run in WAYS.items() if model != "responses" or "invoke" in name]
+    for number, text in enumerate(["以后不要生成代码", *["帮我查一下天气", "继续", "再查一下航班"] * 6, "好的"]):
+        provider.failures = number % 5 == 0
+        ways[number % len(ways)](agent, wait, *arguments(text))
 
-    assert len(model.received) == 30
-    for sent in model.received:
-        assert [message.type for message in sent[:2]] == ["system", "human"]
-        (newest,) = [index for index, message in enumerate(sent) if "MEMORANDUM" in message.text]
-        assert "代码" in sent[newest].text and "日文" not in sent[newest].text
-        assert "signature" not in repr(sent[:newest])
-        calls = [call["id"] for message in sent if message.type == "ai" for call in message.tool_calls]
-        assert calls == [message.tool_call_id for message in sent if message.type == "tool"]
+    assert len(provider.received) == 20 + 12 + 4
+    for received in provider.received:
+        sent = received.body.get("messages") or received.body["input"]
+        (noted,) = [text for text in map(text_of, sent) if "MEMORANDUM" in text]
+        assert ("代码" in noted, "日文" in noted) == (True, False)
     kept = agent.get_state(arguments("")[1]).values["messages"]
-    assert sent[-2] == kept[-3] and "signature" in repr(sent[-2])
-    assert len(sent) < len(kept) == 60
+    assert len(kept) == 64
+    assert "以后不要生成代码" not in json.dumps(sent, ensure_ascii=False)
     assert "MEMORANDUM" not in repr(kept)
 
 
+def test_the_caching_middlewares_breakpoint_lands_just_before_the_memorandum(provider):
+    agent = agent_with(Memory(), claude(provider), AnthropicPromptCachingMiddleware())
+    for text in ["以后不要生成代码", "继续"]:
+        agent.invoke(*arguments(text))
+    body = provider.received[-1].body
+    assert "cache_control" in body["messages"][-2]["content"][-1]
+    assert "cache_control" not in body
+
+
 @pytest.mark.parametrize("way", WAYS)
-def test_replies_are_observed(way):
-    memory = Memory()
-    WAYS[way](agent_with(memory, Model(reply="已记录，您的预算是8000元。")), *arguments("你好"))
+def test_replies_are_observed(provider, wait, way):
+    memory, provider.reply = Memory(), "已记录，您的预算是8000元。"
+    WAYS[way](agent_with(memory, gpt(provider)), wait, *arguments("你好"))
     assert ["8000" in fact.text for fact in memory.facts("t", user="u")] == [True]
 
 
-def test_concurrent_runs_of_one_agent_never_cross():
+def test_concurrent_runs_of_one_agent_never_cross(provider, wait):
     memory = Memory()
-    agent = agent_with(memory, Model())
+    agent = agent_with(memory, gpt(provider))
 
     async def run_all():
         await asyncio.gather(*(agent.ainvoke(*arguments(f"我的预算是{5000 + n}元", f"t{n}", n)) for n in range(8)))
 
-    asyncio.run(run_all())
+    wait(run_all())
     for n in range(8):
         assert [str(5000 + n) in fact.text for fact in memory.facts(f"t{n}", user=str(n))] == [True]
 
 
-def test_a_run_with_no_thread_is_refused():
-    agent = create_agent(Model(), middleware=[MemoryMiddleware(Memory())])
+def test_a_run_with_no_thread_is_refused(provider):
+    agent = create_agent(gpt(provider), middleware=[MemoryMiddleware(Memory())])
     with pytest.raises(ValueError, match="thread_id"):
         agent.invoke(arguments("你好")[0])
+    assert not provider.received

@@ -51,6 +51,11 @@ class Conversation:
         body: dict[str, Any] = turn.request
         return body
 
+    def measured(self, body: dict[str, Any]) -> dict[str, Any]:
+        """A body whose tokens are only counted is no turn, but it is redacted and loses its stale thinking."""
+        cleaned: dict[str, Any] = self.memory.inject(body, self.options.get("pin", ()))
+        return cleaned
+
     def observe(self, replies: Iterable[str]) -> None:
         keywords: dict[str, Any] = {name: value for name, value in self.options.items() if name == "namespace"}
         try:

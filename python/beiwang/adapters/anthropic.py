@@ -36,8 +36,8 @@ class _Remembering(anthropic.Middleware):
         self._conversation = conversation
 
     def handle(self, request: anthropic.APIRequest, call_next: anthropic.CallNext) -> anthropic.APIResponse[Any]:
-        if (body := _message_body(request)) is None:
-            return call_next(request)
+        if (body := _body(request, "/v1/messages")) is None:
+            return call_next(self._aside(request))
         turn = self._conversation.prepare(body)
         response = call_next(request.copy(body=self._conversation.admit(turn)))
         listen(response.http_response, self._conversation)
@@ -46,15 +46,19 @@ class _Remembering(anthropic.Middleware):
     async def handle_async(
         self, request: anthropic.APIRequest, call_next: anthropic.AsyncCallNext
     ) -> anthropic.AsyncAPIResponse[Any]:
-        if (body := _message_body(request)) is None:
-            return await call_next(request)
+        if (body := _body(request, "/v1/messages")) is None:
+            return await call_next(self._aside(request))
         # A durable store blocks.
         turn = await to_thread.run_sync(self._conversation.prepare, body)
         response = await call_next(request.copy(body=self._conversation.admit(turn)))
         await listen_async(response.http_response, self._conversation)
         return response
 
+    def _aside(self, request: anthropic.APIRequest) -> anthropic.APIRequest:
+        body = _body(request, "/v1/messages/count_tokens")
+        return request if body is None else request.copy(body=self._conversation.measured(body))
 
-def _message_body(request: anthropic.APIRequest) -> dict[str, Any] | None:
+
+def _body(request: anthropic.APIRequest, path: str) -> dict[str, Any] | None:
     body = request.json
-    return body if request.path == "/v1/messages" and isinstance(body, dict) else None
+    return body if request.path == path and isinstance(body, dict) else None

@@ -64,6 +64,7 @@ def _body(request: ModelRequest[Any]) -> dict[str, Any]:
         "system": request.system_message and request.system_message.content,
         "tools": [tool if isinstance(tool, dict) else convert_to_openai_tool(tool) for tool in request.tools],
         "max_tokens": request.model_settings.get("max_tokens") or getattr(request.model, "max_tokens", None),
+        "cache_control": request.model_settings.get("cache_control"),
         "messages": [_view(index, message) for index, message in enumerate(request.messages)],
     }
 
@@ -75,9 +76,24 @@ def _view(index: int, message: AnyMessage) -> dict[str, Any]:
     return {
         "index": index,
         "role": role,
-        "content": message.content,
+        "content": _content(message),
         "tool_calls": [{"name": call["name"], "input": call["args"]} for call in calls],
     }
+
+
+def _content(message: AnyMessage) -> Any:
+    """Under ``output_version="v1"`` Claude's thinking goes by other names. Its model takes either spelling."""
+    source = message.response_metadata.get("model_provider"), message.response_metadata.get("output_version")
+    if source != ("anthropic", "v1") or isinstance(message.content, str):
+        return message.content
+    return [block if isinstance(block, str) else _native(block) for block in message.content]
+
+
+def _native(block: dict[str, Any]) -> Any:
+    if block.get("type") == "reasoning":
+        signature = block.get("extras", {}).get("signature")
+        return {"type": "thinking", "thinking": block.get("reasoning", ""), "signature": signature}
+    return block.get("value", block) if block.get("type") == "non_standard" else block
 
 
 def _with_body(request: ModelRequest[Any], body: dict[str, Any]) -> ModelRequest[Any]:
@@ -88,7 +104,11 @@ def _with_body(request: ModelRequest[Any], body: dict[str, Any]) -> ModelRequest
         for view in body["messages"]
     ]
     system = request.system_message and _with_content(request.system_message, body["system"])
-    return request.override(messages=messages, system_message=system)
+    # A breakpoint that has moved onto a block is no longer in the body.
+    settings = {
+        name: value for name, value in request.model_settings.items() if name != "cache_control" or name in body
+    }
+    return request.override(messages=messages, system_message=system, model_settings=settings)
 
 
 def _with_content(message: Any, content: Any) -> Any:

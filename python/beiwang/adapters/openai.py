@@ -21,6 +21,7 @@ from ._listen import listen, listen_async
 __all__ = ["with_memory"]
 
 _Client = TypeVar("_Client", bound="openai.OpenAI | openai.AsyncOpenAI")
+_TURNS = ("/chat/completions", "/responses")
 
 
 def with_memory(
@@ -52,8 +53,8 @@ class _Remembering(httpx2.Client):
         return self.inner.build_request(*args, **kwargs)
 
     def send(self, request: httpx2.Request, **kwargs: Any) -> httpx2.Response:
-        if (body := _chat_body(request)) is None:
-            return self.inner.send(request, **kwargs)
+        if (body := _body(request, _TURNS)) is None:
+            return self.inner.send(_aside(request, self._conversation), **kwargs)
         turn = self._conversation.prepare(body)
         response = self.inner.send(_with_body(request, self._conversation.admit(turn)), **kwargs)
         listen(response, self._conversation)
@@ -76,8 +77,8 @@ class _AsyncRemembering(httpx2.AsyncClient):
         return self.inner.build_request(*args, **kwargs)
 
     async def send(self, request: httpx2.Request, **kwargs: Any) -> httpx2.Response:
-        if (body := _chat_body(request)) is None:
-            return await self.inner.send(request, **kwargs)
+        if (body := _body(request, _TURNS)) is None:
+            return await self.inner.send(_aside(request, self._conversation), **kwargs)
         # A durable store blocks.
         turn = await to_thread.run_sync(self._conversation.prepare, body)
         response = await self.inner.send(_with_body(request, self._conversation.admit(turn)), **kwargs)
@@ -92,8 +93,13 @@ class _AsyncRemembering(httpx2.AsyncClient):
         await self.inner.aclose()
 
 
-def _chat_body(request: httpx2.Request) -> dict[str, Any] | None:
-    if request.method != "POST" or not request.url.path.endswith(("/chat/completions", "/responses")):
+def _aside(request: httpx2.Request, conversation: Conversation) -> httpx2.Request:
+    body = _body(request, ("/responses/input_tokens",))
+    return request if body is None else _with_body(request, conversation.measured(body))
+
+
+def _body(request: httpx2.Request, paths: tuple[str, ...]) -> dict[str, Any] | None:
+    if request.method != "POST" or not request.url.path.endswith(paths):
         return None
     body: dict[str, Any] = json.loads(request.content)
     # A stored prompt may be run with no input at all.
