@@ -41,9 +41,9 @@ impl Memory {
     /// use beiwang::{Memory, Message, Options, Settings};
     ///
     /// let memory = Memory::new(Settings::default())?;
-    /// let history = [Message::user("以后不要生成代码"), Message::assistant("好的。"), Message::user("什么是递归？")];
+    /// let history = [Message::user("以后不要生成代码"), Message::assistant("好的。"), Message::user("该怎么入门？")];
     /// let prepared = memory.prepare("chat-1", &history, &Options::default())?;
-    /// assert_eq!(prepared.request[2].content, "【MEMORANDUM】\n1. 不生成代码\n[当前问题]\n什么是递归？");
+    /// assert_eq!(prepared.request[2].content, "【MEMORANDUM】\n1. 不生成代码\n[当前问题]\n该怎么入门？");
     /// # Ok::<(), beiwang::Error>(())
     /// ```
     ///
@@ -106,8 +106,8 @@ impl Memory {
     /// ```
     /// use beiwang::{Memory, Message, Settings};
     ///
-    /// let sent = Memory::new(Settings::default())?.inject(&[Message::user("什么是递归？")], &["请不要生成代码"])?;
-    /// assert_eq!(sent[0].content, "【MEMORANDUM】\n1. 不生成代码\n[当前问题]\n什么是递归？");
+    /// let sent = Memory::new(Settings::default())?.inject(&[Message::user("该怎么入门？")], &["请不要生成代码"])?;
+    /// assert_eq!(sent[0].content, "【MEMORANDUM】\n1. 不生成代码\n[当前问题]\n该怎么入门？");
     /// # Ok::<(), beiwang::Error>(())
     /// ```
     pub fn inject(&self, messages: &[Message], instructions: &[impl AsRef<str>]) -> Result<Vec<Message>> {

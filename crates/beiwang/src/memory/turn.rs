@@ -44,6 +44,8 @@ pub struct Turn {
     /// The user's message. A reply has none, and gets no memorandum.
     cue: Option<Cue>,
     composed: OnceLock<Composed>,
+    /// The report's events and one more, when the memorandum overflowed.
+    overflow_events: OnceLock<Vec<Event>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,6 +53,7 @@ struct Composed {
     memorandum: Option<String>,
     /// Places among the snapshot's facts.
     recalled: SmallVec<[usize; 4]>,
+    dropped_instructions: usize,
 }
 
 /// The places among `facts` of those that the question needs, best first.
@@ -90,6 +93,7 @@ impl Turn {
             recalled_facts: call.memory.settings.recalled_facts,
             cue: None,
             composed: OnceLock::new(),
+            overflow_events: OnceLock::new(),
         }
     }
 
@@ -102,7 +106,7 @@ impl Turn {
         let mut recalled = self.composed().recalled.clone();
         let (facts, memorandum) = (self.snapshot.facts(), frozen.memorandum.as_deref().unwrap_or_default());
         recalled.retain(|index| memorandum.contains(&*facts[*index].line()));
-        self.composed = Composed { memorandum: frozen.memorandum.clone(), recalled }.into();
+        self.composed = Composed { memorandum: frozen.memorandum.clone(), recalled, ..*self.composed() }.into();
     }
 
     pub(super) fn note_eviction(&mut self, evicted: bool) {
@@ -146,7 +150,8 @@ impl Turn {
             facts: &fact_lines.collect::<SmallVec<[_; 4]>>(),
         });
         recalled.truncate(rendered.as_ref().map_or(0, |rendered| rendered.facts));
-        Composed { memorandum: rendered.map(|rendered| rendered.text), recalled }
+        let dropped_instructions = rendered.as_ref().map_or(0, |rendered| rendered.dropped_instructions);
+        Composed { memorandum: rendered.map(|rendered| rendered.text), recalled, dropped_instructions }
     }
 
     /// The session's id: the one given, or a new UUID.
@@ -227,7 +232,13 @@ impl Turn {
 
     /// What changed, and why.
     pub fn events(&self) -> &[Event] {
-        &self.report.events
+        match self.composed().dropped_instructions {
+            0 => &self.report.events,
+            dropped => self.overflow_events.get_or_init(|| {
+                let reason = format!("the memorandum is full, and leaves out {dropped} of the oldest instructions");
+                self.report.events.iter().cloned().chain([Event::new(EventKind::Evicted, reason)]).collect()
+            }),
+        }
     }
 }
 

@@ -144,3 +144,14 @@ fn a_fixed_memorandum_is_arbitrated_and_reads_no_message() {
     let sent: Value = memory.inject_json(r#"{"input": "你好"}"#, &["不生成代码"]).unwrap().parse().unwrap();
     assert_eq!(sent["input"][0]["content"], "【MEMORANDUM】\n1. 不推荐药品\n2. 不生成代码\n[当前问题]");
 }
+
+#[test]
+fn an_instruction_that_the_memorandum_has_no_room_for_is_reported() {
+    let (memory, mut options) = (memory(|_| {}), options());
+    let is_full = |turn: &beiwang::Turn| turn.events().iter().any(|event| event.kind() == EventKind::Evicted);
+    assert!(!is_full(&memory.observe("s", "用英文回答，不要生成代码", &options).unwrap()));
+    options.pin = vec!["喵".repeat(400)];
+    let turn = memory.observe("s", "继续", &options).unwrap();
+    assert!(is_full(&turn) && turn.instructions().len() == 3);
+    assert_eq!(turn.injected().unwrap(), format!("【MEMORANDUM】\n1. {}\n2. 不生成代码\n[当前问题]", options.pin[0]));
+}
