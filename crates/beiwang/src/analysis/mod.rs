@@ -36,6 +36,9 @@ pub struct Analysis {
     pub forget: Option<Forget>,
     /// Whether the message asks, orders or tells.
     pub intent: Intent,
+    /// Facts about a 他 or 她 whom only an earlier message names. Their lines start with 用户他 or 用户她.
+    #[serde(skip)]
+    pub(crate) unbound: Vec<Fact>,
     #[serde(skip)]
     pub(crate) focus: Focus,
 }

@@ -118,7 +118,7 @@ impl Analyzer {
     pub(crate) fn read_user(&self, message: &Redacted, now: Now) -> Analysis {
         let parsed = self.parse(message, now);
         let directions = self.instructions.read(&parsed);
-        let facts = facts::stated(&parsed, &directions.claimed);
+        let facts::Stated { facts, unbound } = facts::stated(&parsed, &directions.claimed);
         Analysis {
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),
@@ -126,6 +126,7 @@ impl Analyzer {
             intent: parsed.intent(!directions.instructions.is_empty() || directions.forget.is_some()),
             focus: parsed.focus(&self.themes),
             facts,
+            unbound,
             instructions: directions.instructions,
             forget: directions.forget,
             entities: parsed.entities.into_iter().map(|found| found.entity).collect(),

@@ -122,7 +122,13 @@ impl View<'_> {
                         role.is_value() || matches!(role, Role::Noun | Role::Place | Role::De | Role::Term)
                     };
                     let offered = self.has_verb_before(index) || option(after);
-                    option(before) && offered && !matches!(after, Role::Negator | Role::Adverb | Role::Want)
+                    let follows_an_event = self.roles[index.saturating_sub(4)..index].contains(&Role::Aspect);
+                    let is_unlike = before == Role::Time && !after.is_value();
+                    option(before)
+                        && offered
+                        && !follows_an_event
+                        && !is_unlike
+                        && !matches!(after, Role::Negator | Role::Adverb | Role::Want)
                 }
                 _ => false,
             }

@@ -24,6 +24,8 @@ const FRAGMENT: u32 = 16;
 const NEW_BOUNDARY: u32 = 3;
 /// For a dictionary word that may hide a negator: 没收|到 would invert 没|收到.
 const NEGATIVE_ONSET: u32 = 2;
+/// For a dictionary entry with 的 inside, which is a phrase: 导|数的几何.
+const PHRASE: u32 = 20;
 
 #[derive(Clone, Copy)]
 struct Step {
@@ -87,7 +89,16 @@ fn cut<'l>(text: &Text, hits: &Hits<'l>, run: Range<usize>, steps: &mut Vec<Step
             }
         };
         let hides = word_end > word_start + 1 && matches!(text.char_at(run.start + from), '不' | '没' | '别' | '未');
-        let whole = DICTIONARY_WORD + if hides { NEGATIVE_ONSET } else { 0 };
+        let is_a_phrase = word_end > word_start + 2
+            && text.chars()[run.start + word_start as usize + 1..run.start + word_end as usize - 1].contains(&'的');
+        let whole = DICTIONARY_WORD
+            + if is_a_phrase {
+                PHRASE
+            } else if hides {
+                NEGATIVE_ONSET
+            } else {
+                0
+            };
         reach(word_end as usize, if word_start as usize == from { whole } else { FRAGMENT });
         if pos != Pos::Latin {
             reach(from + 1, FRAGMENT);

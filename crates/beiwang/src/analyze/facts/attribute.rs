@@ -177,6 +177,7 @@ impl Reader<'_> {
             | Role::Benefit
             | Role::Connective
             | Role::Passive => true,
+            Role::Speaker => matches!(self.role(after_value + 1), Role::Want | Role::Negator),
             Role::Verb => self.role(after_value + 1) != Role::Noun || self.len(after_value) == 1,
             _ => false,
         };

@@ -46,6 +46,8 @@ pub(super) struct Stance {
     pub habit: Option<usize>,
     /// The assistant is asked to do it.
     pub requested: bool,
+    /// 和老婆, with its conjunction.
+    pub company: Run,
     /// 在深圳, with its preposition.
     pub place: Run,
     /// 给妈妈, with its preposition.

@@ -146,8 +146,12 @@ impl Reader<'_> {
             Role::Benefit => return self.beneficiary(at, frame),
             Role::At => return self.location(at, frame),
             Role::Coordinator if self.role(next).is_person() && !frame.in_topic(at) => {
+                let end = self.skip(next, Role::is_person);
+                if frame.subject.is_some() && frame.after_subject == at && self.role(end) != Role::De {
+                    frame.stance.company = at..end;
+                }
                 self.mention(next);
-                return self.skip(next, Role::is_person);
+                return end;
             }
             // 是 for emphasis. Denied, it denies what follows: 不是想退货.
             Role::Adverb | Role::Copula => {}
@@ -161,13 +165,18 @@ impl Reader<'_> {
             }
             Role::Time if self.role(next) == Role::De && frame.negators == 0 => frame.extend_topic(at),
             Role::Time | Role::Amount if !frame.in_topic(at) || self.role(next) != Role::De => frame.values.push(at),
+            Role::Purpose => {
+                return self.skip(next + 1, |role| {
+                    !matches!(role, Role::Speaker | Role::Please | Role::Want | Role::Connective)
+                });
+            }
             Role::Causative | Role::Unsure | Role::Interrogative => return self.run.end,
             Role::Chat | Role::Say | Role::Opinion | Role::Mask | Role::Particle => {
                 self.correcting |= self.is(at, self.grammar.classes.correction);
                 if role == Role::Say && frame.subject != Some(Who::Speaker) && frame.subject.is_some() {
                     self.carried = None;
                 }
-                if role == Role::Opinion && frame.negators > 0 {
+                if matches!(role, Role::Opinion | Role::Say) && frame.negators > 0 {
                     return self.run.end;
                 }
                 *frame = Frame::at(at + 1);
@@ -208,7 +217,7 @@ impl Reader<'_> {
             Role::Speaker => return Who::Speaker,
             Role::Kin => Who::Kin(at),
             Role::Person => Who::Named(at..at + 1),
-            Role::Third => return self.mentioned.clone().unwrap_or(Who::Nobody),
+            Role::Third => return self.mentioned.clone().unwrap_or(Who::Named(at..at + 1)),
             _ => return Who::Nobody,
         };
         self.mentioned = Some(who.clone());
@@ -222,6 +231,7 @@ impl Reader<'_> {
             let next = at + usize::from(self.role(at) == Role::De);
             who = match (&who, self.role(next)) {
                 (Who::Nobody, Role::Kin) => Who::Nobody,
+                (Who::Named(name), Role::Kin) if self.role_anywhere(name.start) == Role::Third => Who::Nobody,
                 (Who::Speaker, Role::Kin) | (Who::Speaker | Who::Kin(_), Role::Person) => self.mention(next),
                 (Who::Kin(first), Role::Kin) => Who::Named(*first..next + 1),
                 (Who::Named(name), Role::Kin) => Who::Named(name.start..next + 1),
@@ -247,6 +257,9 @@ impl Reader<'_> {
             frame.affects_speaker = !possesses && !self.role(next).is_nominal() && !self.role(next).is_value();
         } else if frame.marker == Marker::About && frame.topic.is_empty() && who != Who::Speaker {
             frame.topic = at..next;
+        } else if frame.negators > 0 && self.role(at - 1) == Role::Copula {
+            // 不是我要退货
+            return self.run.end;
         } else if frame.awaits_verb() && !possesses && who != Who::Speaker {
             frame.stance.beneficiary = 0..0;
         } else {

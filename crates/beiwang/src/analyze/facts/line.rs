@@ -32,11 +32,7 @@ impl Reader<'_> {
             Shape::Verbal | Shape::About | Shape::Located => self.write_predicate(draft, object, &mut line),
             Shape::Attribute(attribute) => {
                 self.write_values(draft, |at| at < attribute.start, &mut line);
-                let lead = match self.role_anywhere(attribute.start) {
-                    _ if slot.spec.requirement => "要求",
-                    Role::Verb if self.holds(attribute.clone(), |role| role == Role::De) => "",
-                    _ => "的",
-                };
+                let lead = if slot.spec.requirement { "要求" } else { self.possessive(attribute) };
                 self.write_after(lead, attribute.clone(), &mut line);
                 line.push_str(match (draft.negated, slot.spec.requirement) {
                     (true, _) => "不是",
@@ -62,7 +58,7 @@ impl Reader<'_> {
                     match (own, slot.takes(Object::Target)) {
                         (true, true) => self.write(draft.verb.clone(), &mut line),
                         // 调高两度 sets nothing to two degrees.
-                        (false, true) if draft.verb.clone().any(|at| self.ends_in_a_direction(at)) => {
+                        (false, true) if draft.verb.clone().any(|at| self.ends_in(at, self.grammar.classes.flaw)) => {
                             self.write(draft.verb.clone(), &mut line)
                         }
                         (false, true) => line.push_str("设为"),
@@ -84,7 +80,7 @@ impl Reader<'_> {
                 } else if matches!(draft.shape, Shape::Reported(_)) {
                     line.push('说');
                 } else if matches!(draft.shape, Shape::Owned(_)) || self.role_anywhere(words.start) == Role::Kin {
-                    line.push('的');
+                    line.push_str(self.possessive(words));
                 }
                 match draft.shape {
                     Shape::Reported(_) => self.write_as_said(words.clone(), &mut line),
@@ -103,13 +99,17 @@ impl Reader<'_> {
         line
     }
 
-    fn ends_in_a_direction(&self, at: usize) -> bool {
-        self.parsed.hits.ending(self.parsed.tokens[at].end, self.grammar.classes.flaw).is_some()
+    /// 的 joins a subject to what it owns, but not to 上周买的吹风机.
+    fn possessive(&self, owned: &Run) -> &'static str {
+        let opens_a_modifier =
+            matches!(self.role_anywhere(owned.start), Role::Verb | Role::UnlistedVerb | Role::Time | Role::Adverb);
+        if opens_a_modifier && self.holds(owned.clone(), |role| role == Role::De) { "" } else { "的" }
     }
 
     fn write_predicate(&self, draft: &Draft, object: Run, line: &mut Str) {
         let slot = self.slot(draft.slot);
         let is_term = draft.verb.start >= draft.object.head.end && draft.rule == "clause.term";
+        self.write(draft.stance.company.clone(), line);
         self.write_values(draft, |at| at < draft.verb.start && self.role_anywhere(at) != Role::Place, line);
         if let Shape::About = draft.shape {
             self.write_after("对", object.clone(), line);
@@ -141,7 +141,7 @@ impl Reader<'_> {
         // A negator that is itself the verb (没有, 不用) is written with the verb.
         let negator = stance.negator.filter(|at| !draft.verb.contains(at));
         // 最近 and 刚才 would not stay true; 平时 and 正在 say how the fact holds.
-        let habit = stance.habit.filter(|&at| self.parsed.tokens[at].is(self.grammar.classes.manner));
+        let habit = stance.habit.filter(|&at| self.parsed.tokens[at].is(self.grammar.classes.manner) && !spec.counted);
         if let Some(at) = habit.filter(|&at| {
             draft.negated && self.role_anywhere(at) == Role::Habit && stance.negator.is_none_or(|negator| at < negator)
         }) {
@@ -157,6 +157,7 @@ impl Reader<'_> {
                 line.push_str(negator);
                 modal.into_iter().for_each(|at| self.write(at..at + 1, line));
             }
+            (None, Some(modal)) if self.folded(modal) == "最好" => line.push_str("希望"),
             (None, Some(modal)) if !stance.requested => self.write(modal..modal + 1, line),
             (None, _) if draft.negated => {}
             (None, _)

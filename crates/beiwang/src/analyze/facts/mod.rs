@@ -34,14 +34,34 @@ pub(super) use reply::confirmed;
 /// A clause of more tokens than this is read in pieces, which keeps the cost of a message linear.
 const MAX_CLAUSE_TOKENS: usize = 64;
 
+#[derive(Default)]
+pub(super) struct Stated {
+    pub facts: Vec<Fact>,
+    /// Those about a 他 or 她 whom the message does not name.
+    pub unbound: Vec<Fact>,
+}
+
 /// The facts that a user's message states, outside the `claimed` characters.
-pub(super) fn stated(parsed: &Parsed, claimed: &[Range<usize>]) -> Vec<Fact> {
+pub(super) fn stated(parsed: &Parsed, claimed: &[Range<usize>]) -> Stated {
     let mut reader = Reader::new(parsed, Role::Speaker);
     let mut claimed = claimed.to_vec();
     claimed.sort_unstable_by_key(|range| range.start);
     let mut claimed = claimed.iter().peekable();
     let mut clauses = parsed.clauses.as_slice();
     while let [clause, following @ ..] = clauses {
+        let material = parsed
+            .hits
+            .within(clause.chars.clone())
+            .iter()
+            .find_map(|hit| hit.word.value(parsed.grammar.classes.material));
+        match material {
+            Some("after") if matches!(clause.closer, ':' | '\n') => break,
+            Some("within") => {
+                clauses = following;
+                continue;
+            }
+            _ => {}
+        }
         let joined = reader.continuations(clause, following);
         let end = clauses[joined].tokens.end;
         clauses = &following[joined..];
@@ -141,12 +161,14 @@ impl<'p> Reader<'p> {
         }
     }
 
-    fn finish(self) -> Vec<Fact> {
-        let mut facts: Vec<Fact> = Vec::with_capacity(self.drafts.len());
+    fn finish(self) -> Stated {
+        let mut stated = Stated::default();
         for draft in &self.drafts {
-            self.word(draft, &mut facts);
+            let is_unbound =
+                matches!(&draft.subject, Who::Named(name) if self.role_anywhere(name.start) == Role::Third);
+            self.word(draft, if is_unbound { &mut stated.unbound } else { &mut stated.facts });
         }
-        facts
+        stated
     }
 
     fn role(&self, at: usize) -> Role {
@@ -183,6 +205,10 @@ impl<'p> Reader<'p> {
 
     fn folded(&self, at: usize) -> &'p str {
         self.parsed.tokens.get(at).map_or("", |token| self.parsed.text.folded(token.range()))
+    }
+
+    fn ends_in(&self, at: usize, class: Class) -> bool {
+        self.parsed.hits.ending(self.parsed.tokens[at].end, class).is_some()
     }
 
     fn is_latin(&self, at: usize) -> bool {

@@ -120,6 +120,13 @@ impl Reader<'_> {
         if self.role(first) == Role::Speaker {
             first = self.after_determiners(self.skip(first + 1, |role| role == Role::De));
         }
+        if self.role(first) == Role::De {
+            // 所有的灯 are lamps, but 这家的电话 is nothing without the shop.
+            if self.folded(first - 1).starts_with(['这', '那']) {
+                return None;
+            }
+            first += 1;
+        }
         let modified = self.last_modifier(first, counted).map(|de| (de, self.head(de + 1)));
         let head = match modified {
             Some((_, head)) if !head.is_empty() => head,
@@ -206,7 +213,9 @@ impl Reader<'_> {
         }
         let mut end = first;
         while self.continues_noun(first, end) {
-            end += 1;
+            let closing =
+                (self.folded(end) == "(").then(|| (end..self.run.end).take(8).find(|&at| self.folded(at) == ")"));
+            end = closing.flatten().unwrap_or(end) + 1;
         }
         // A last adjective says something of the noun: 咳嗽厉害.
         while end > first + 1 && self.is_loose_end(end - 1) {
@@ -259,6 +268,9 @@ impl Reader<'_> {
                 self.len(at) > 1 && (names_a_service || self.role(at - 1).is_verbal() && next.is_final()) || compounds
             }
             // A word of one character may be a piece of a name that the dictionary lacks: 抓炒里脊.
+            Role::Adverb if self.len(at) == 1 && at > first && self.parsed.tokens[at - 1].pos == Pos::PersonTag => {
+                next == Role::Noun
+            }
             Role::Adverb | Role::Determiner => {
                 self.len(at) == 1 && at > first && self.len(at - 1) == 1 && next == Role::Noun && self.len(at + 1) == 1
             }

@@ -52,6 +52,9 @@ impl<'p> Reader<'p> {
         self.verb_slot(at).is_some()
             && match self.role(next) {
                 Role::Noun | Role::Determiner | Role::Place | Role::Adjective | Role::Kin => true,
+                Role::UnlistedVerb | Role::Person => {
+                    self.role(next + 1) == Role::De && self.role(next + 2).is_final() && frame.subject.is_none()
+                }
                 Role::Attribute => !self.role(self.next(next)).is_value(),
                 Role::Amount => !self.role(self.next(next)).is_verbal(),
                 Role::Time => self.role(self.next(next)) == Role::De || self.role(self.next(next)) == Role::Noun,
@@ -157,19 +160,30 @@ impl<'p> Reader<'p> {
             (Some(Who::Nobody), _) | (None, _) if frame.stance.requested => Who::Speaker,
             (Some(who), _) => who.clone(),
             // After 我女儿发烧了, it is the speaker who 想挂号 and who has a budget.
-            (None, Some(Who::Kin(_) | Who::Nobody)) if spec.task && spec.sensitive.is_none() && self.wishes(frame) => {
+            (None, Some(who))
+                if self.is_unnamed(who) && spec.task && spec.sensitive.is_none() && self.wishes(frame) =>
+            {
                 Who::Speaker
             }
-            (None, Some(Who::Kin(_) | Who::Nobody))
-                if spec.requirement
-                    || spec.task && self.folded(self.run.end - 1) == "吧"
-                    || spec.placed
-                    || spec.expects.is_some() && !spec.lasting && spec.sensitive.is_none() =>
+            (None, Some(who))
+                if self.is_unnamed(who)
+                    && (spec.requirement
+                        || spec.task && self.folded(self.run.end - 1) == "吧"
+                        || spec.placed
+                        || spec.expects.is_some() && !spec.lasting && spec.sensitive.is_none()) =>
             {
                 Who::Speaker
             }
             (None, Some(who)) => who.clone(),
             (None, None) => Who::Speaker,
+        }
+    }
+
+    /// Whether it is somebody else, known by a relation or a pronoun and not by name.
+    fn is_unnamed(&self, who: &Who) -> bool {
+        match who {
+            Who::Named(name) => self.role_anywhere(name.start) == Role::Third,
+            who => *who != Who::Speaker,
         }
     }
 

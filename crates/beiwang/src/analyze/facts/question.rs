@@ -65,7 +65,10 @@ impl Reader<'_> {
             _ => false,
         })?;
         let end = (start..limit).find(|&at| {
-            self.role(at) == Role::Interrogative || self.role(at) == Role::Negator && self.role(at + 1).is_final()
+            let is_a_not_a = self.role(at + 1) == Role::Negator && self.folded(at + 2).starts_with(self.folded(at));
+            self.role(at) == Role::Interrogative
+                || self.role(at) == Role::Negator && self.role(at + 1).is_final()
+                || is_a_not_a
         });
         (!asks_if_done || limit < self.run.end).then_some(start..end.unwrap_or(limit))
     }

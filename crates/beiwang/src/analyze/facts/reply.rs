@@ -33,5 +33,5 @@ pub(crate) fn confirmed(parsed: &Parsed) -> Vec<Fact> {
             confirming = None;
         }
     }
-    reader.finish()
+    reader.finish().facts
 }

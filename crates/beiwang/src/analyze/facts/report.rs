@@ -104,6 +104,16 @@ impl Reader<'_> {
 
     /// The belonging that the clause opens with, if something has happened to it or is wrong with it.
     fn report_of_a_thing(&self, words: Run) -> Option<Run> {
+        // 下周三期末考试
+        if self.role(words.start) == Role::Time
+            && words.len() <= 4
+            && self.ends_in(words.end - 1, self.grammar.classes.event)
+        {
+            return Some(self.noun_around(words.end - 1, &words));
+        }
+        if self.role(words.start) == Role::Amount {
+            return None;
+        }
         let modified = |at: usize| self.holds(at + 1..words.end - 1, |role| role == Role::De);
         let predicate = (words.start + 1..words.end).find(|&at| self.tells_of_an_event(at) && !modified(at))?;
         let thing = (words.start..predicate).rfind(|&at| self.belongs(at))?;

@@ -37,6 +37,23 @@ impl<'p> Reader<'p> {
         let aspect = self.skip(at + 1, |role| role == Role::Aspect);
         let mut own = frame.clone();
         let end = self.trailing_values(aspect, &mut own.values);
+        // 咳嗽好了
+        let outcome = self.skip(end, |role| role.is_adverbial());
+        if spec.sensitive.is_some()
+            && self.is(outcome, self.grammar.classes.recovered)
+            && (self.role(outcome + 1) == Role::Aspect || self.role(outcome + 1).is_final())
+        {
+            let end = self.skip(outcome + 1, |role| role == Role::Aspect);
+            if let Some(draft) = self.draft(frame, id, at..at, end, "clause.recovery").filter(|_| frame.negators == 0) {
+                self.keep(Draft {
+                    negated: true,
+                    shape: Shape::Said(at..end),
+                    object: Phrase::bare(at..at + 1),
+                    ..draft
+                });
+            }
+            return Some(end);
+        }
         let befalls = self.slot(id).takes(Object::Owner);
         let personal = frame.subject.is_some() || self.carried.is_some();
         let recurs = next.is_verbal()
@@ -89,6 +106,9 @@ impl<'p> Reader<'p> {
         }
         // A list shares its subject and its negation: 没有发烧和咳嗽.
         let listed = end + usize::from(self.role(end) == Role::Coordinator);
+        if self.is(end, self.grammar.classes.vague) {
+            return Some(end + 1);
+        }
         if self.role(listed) == Role::Term
             && (listed > end
                 || frame.negators == 0

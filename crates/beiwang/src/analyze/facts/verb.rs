@@ -388,8 +388,9 @@ impl<'p> Reader<'p> {
     }
 
     /// The slot that takes over from a general verb when its object is a term: 有 and 高血压.
+    /// Of several, that of the later pack wins.
     pub(super) fn handed_over(&self, id: SlotId, object: &Phrase) -> SlotId {
-        self.term_slots(&object.head).find(|&slot| self.slot(slot).after.contains(&id)).unwrap_or(id)
+        self.term_slots(&object.head).filter(|&slot| self.slot(slot).after.contains(&id)).last().unwrap_or(id)
     }
 
     /// A verb that no pack lists counts only with a subject or a wish of its own.
@@ -413,7 +414,9 @@ impl<'p> Reader<'p> {
         {
             return Some(self.with_complements(at, frame).end);
         }
-        if is_an_errand {
+        // 保存我的选择 is an order that we cannot read, and no noun phrase.
+        let is_an_order = at == self.run.start && self.role(at + 1) == Role::Speaker;
+        if is_an_errand || is_an_order {
             return Some(self.run.end);
         }
         if !announced && (in_topic || !own) {

@@ -176,6 +176,16 @@ impl Reader<'_> {
                     )
                 };
                 item.extend(words.clone().filter(counts).map(|at| self.folded(at)));
+                // 头已经不疼了 is about 头痛.
+                if let Some(name) = self
+                    .parsed
+                    .lexicon
+                    .word(&item)
+                    .and_then(|word| slot.term(word))
+                    .filter(|_| !slot.takes(Object::Owner))
+                {
+                    item = name.into();
+                }
             }
         }
         item

@@ -16,8 +16,10 @@ pub(crate) use slots::{Slot, SlotId, Slots};
 classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
-        advice, authority, back_reference, belonging, complement, confirmation, copula, correction, detail, forgetful, flaw, free, full_form,
-        customer, except, formal_negator, link, locative, manner, measure, offer, needs_object, pet, potential, usual, praise, question_particle, property, recall, setting, separable, short_noun, topic, vague,
+        advice, authority, back_reference, belonging, ceases, complement, confirmation, copula, correction, customer,
+        detail, event, except, flaw, forgetful, formal_negator, free, full_form, link, locative, manner, material,
+        measure, needs_object, offer, pet, potential, praise, property, question_particle, recall, recovered, separable,
+        setting, short_noun, takes_preposition, topic, usual, vague,
     }
 }
 

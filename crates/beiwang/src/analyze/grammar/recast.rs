@@ -39,6 +39,14 @@ impl Grammar {
                     _ if token.is(self.classes.formal_negator) && (after == Role::Term || after == Role::Attribute) => {
                         Role::Negator
                     }
+                    // 停止服用, 忘了吃药
+                    _ if token.is(self.classes.ceases) && matches!(after, Role::Verb | Role::Term) => Role::Negator,
+                    // 去日本的计划
+                    Role::Want | Role::Opinion | Role::Causative
+                        if before == Role::De && token.len() > 1 && (after.is_edge() || after == Role::Copula) =>
+                    {
+                        Role::Noun
+                    }
                     // A reply may call its reader 用户, and a developer means other people by it.
                     Role::Noun if token.is(self.classes.customer) && before.is_edge() && after != Role::Noun => {
                         Role::Addressee

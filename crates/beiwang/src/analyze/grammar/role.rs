@@ -34,6 +34,8 @@ pub(crate) enum Role {
     Hearsay,
     Unsure,
     Interrogative,
+    /// 为了: what follows is aimed at, and not yet so.
+    Purpose,
     Causative,
     Say,
     Opinion,
@@ -88,6 +90,7 @@ pub(super) const CLASSES: &[(&str, Role)] = &[
     ("hearsay", Role::Hearsay),
     ("unsure", Role::Unsure),
     ("interrogative", Role::Interrogative),
+    ("purpose", Role::Purpose),
     ("causative", Role::Causative),
     ("say", Role::Say),
     ("opinion", Role::Opinion),
@@ -142,7 +145,18 @@ impl Role {
         use Role::*;
         matches!(
             self,
-            Addressee | Stranger | Interrogative | Unsure | Causative | Say | Mask | Chat | Former | Please | Mark
+            Addressee
+                | Stranger
+                | Interrogative
+                | Unsure
+                | Purpose
+                | Causative
+                | Say
+                | Mask
+                | Chat
+                | Former
+                | Please
+                | Mark
         )
     }
 
