@@ -118,7 +118,8 @@ impl Analyzer {
     pub(crate) fn read_user(&self, message: &Redacted, now: Now) -> Analysis {
         let parsed = self.parse(message, now);
         let directions = self.instructions.read(&parsed);
-        let facts::Stated { facts, unbound } = facts::stated(&parsed, &directions.claimed);
+        let gives_a_role = directions.instructions.iter().any(|instruction| instruction.group == crate::Group::Role);
+        let facts::Stated { facts, unbound } = facts::stated(&parsed, &directions.claimed, gives_a_role);
         Analysis {
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),

@@ -63,11 +63,7 @@ impl Reader<'_> {
     pub(super) fn further_demands(&mut self) -> bool {
         let is_lead = |role: Role| role.is_adverbial() || matches!(role, Role::Connective | Role::Want);
         let mut start = self.skip(self.run.start, is_lead);
-        let is_sought = self.drafts.iter().rev().take(4).any(|draft| {
-            self.slot(draft.slot).spec.seeks
-                && draft.object.head.clone().last().is_some_and(|at| self.folded(at) == self.folded(start))
-        });
-        if is_sought || self.role(start) == Role::Speaker && self.role(start + 1) == Role::Want {
+        if self.is_sought(start) || self.role(start) == Role::Speaker && self.role(start + 1) == Role::Want {
             start = self.skip(start + 1, is_lead);
         }
         start += usize::from(start > self.run.start && self.role(start) == Role::Copula);
@@ -82,6 +78,12 @@ impl Reader<'_> {
         true
     }
 
+    /// Whether the word at `at` repeats the name of what is being looked for.
+    pub(super) fn is_sought(&self, at: usize) -> bool {
+        let mut sought = self.drafts.iter().rev().take(8).filter(|draft| self.slot(draft.slot).spec.seeks);
+        sought.any(|draft| draft.object.head.clone().any(|word| self.folded(word) == self.folded(at)))
+    }
+
     /// Where the description after a verb of slot `id` would start, past its complements and counter.
     fn description_start(&self, id: SlotId, after_verb: usize) -> Option<usize> {
         let slot = self.slot(id);
@@ -93,7 +95,7 @@ impl Reader<'_> {
 
     /// Whether the word at `at` says what a thing has or allows: 有, 带, 能.
     fn offers(&self, at: usize) -> bool {
-        self.role(at) == Role::Can
+        self.role(at) == Role::Can && self.folded(at).starts_with(['能', '可'])
             || self.is(at, self.grammar.classes.offer)
             || self.role(at) == Role::Verb && self.verb_slot(at) == Some(self.grammar.builtin.have)
     }
@@ -110,7 +112,7 @@ impl Reader<'_> {
     }
 
     /// The noun that ends the description that starts at `start`: the one after its last 的.
-    fn closing_head(&self, start: usize) -> Option<Run> {
+    pub(super) fn closing_head(&self, start: usize) -> Option<Run> {
         (start..self.end_of_demands(start)).rev().filter(|&at| self.role(at) == Role::De).find_map(|de| {
             let head = self.head(de + 1);
             let goes_on = matches!(self.role(head.end), Role::Copula | Role::Amount);

@@ -89,6 +89,8 @@ pub(super) struct Draft<'l> {
     pub attribute: Option<&'l str>,
     /// The times and amounts that stand outside the object.
     pub values: SmallVec<[usize; 4]>,
+    /// The speaker was a subject earlier in its sentence.
+    pub follows_speaker: bool,
     pub tokens: Run,
     pub rule: &'l str,
 }

@@ -273,6 +273,9 @@ impl Reader<'_> {
             if self.role(next) != Role::End || next > at + 1 || who == Who::Speaker {
                 self.carried = Some(who.clone());
             }
+            if who == Who::Speaker {
+                self.spoke_in = Some(self.sentence);
+            }
             frame.subject = Some(who);
             frame.serial = false;
             frame.after_subject = next + usize::from(possesses);

@@ -11,9 +11,11 @@ mod line;
 mod phrase;
 mod predicate;
 mod question;
+mod register;
 mod reply;
 mod report;
 mod requirement;
+mod route;
 mod term;
 mod verb;
 mod word;
@@ -29,6 +31,7 @@ use super::mood::Mood;
 use crate::Fact;
 use crate::lexicon::Class;
 use draft::{Draft, Phrase, Run, Who};
+use register::Register;
 pub(super) use reply::confirmed;
 
 /// A clause of more tokens than this is read in pieces, which keeps the cost of a message linear.
@@ -42,7 +45,7 @@ pub(super) struct Stated {
 }
 
 /// The facts that a user's message states, outside the `claimed` characters.
-pub(super) fn stated(parsed: &Parsed, claimed: &[Range<usize>]) -> Stated {
+pub(super) fn stated(parsed: &Parsed, claimed: &[Range<usize>], gives_a_role: bool) -> Stated {
     let mut reader = Reader::new(parsed, Role::Speaker);
     let mut claimed = claimed.to_vec();
     claimed.sort_unstable_by_key(|range| range.start);
@@ -80,6 +83,9 @@ pub(super) fn stated(parsed: &Parsed, claimed: &[Range<usize>]) -> Stated {
         }
         reader.read(clause, start..index);
     }
+    if !reader.drafts.is_empty() {
+        reader.sift(Register::of(parsed, gives_a_role));
+    }
     reader.finish()
 }
 
@@ -96,6 +102,8 @@ struct Reader<'p> {
     drafted_in: Option<usize>,
     /// The last subject that was named, for clauses that drop it.
     carried: Option<Who>,
+    /// The last sentence in which the speaker was a subject.
+    spoke_in: Option<usize>,
     /// Whom 他 and 她 mean.
     mentioned: Option<Who>,
     /// What the last clause was about, for an order that names nothing: 空调太冷了，关了吧.
@@ -123,6 +131,7 @@ impl<'p> Reader<'p> {
             drafts: Vec::new(),
             drafted_in: None,
             carried: None,
+            spoke_in: None,
             mentioned: None,
             theme: None,
             seeking: false,

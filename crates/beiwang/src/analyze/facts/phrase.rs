@@ -305,6 +305,15 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether the phrase hangs on something that only the conversation names: 这家店的评分, 它的电话.
+    pub(super) fn points_at_something(&self, phrase: &Phrase) -> bool {
+        let before = phrase.words.start.wrapping_sub(1);
+        let points = |at: usize| self.role(at) == Role::Determiner && self.folded(at).starts_with(['这', '那']);
+        points(before)
+            || points(before.wrapping_sub(1)) && self.role(before) == Role::Determiner
+            || self.role(phrase.words.start) == Role::Stranger
+    }
+
     /// Whether the phrase names nothing: 东西, 这个问题.
     pub(super) fn is_vague(&self, phrase: &Phrase) -> bool {
         let classes = &self.grammar.classes;
@@ -317,8 +326,11 @@ impl Reader<'_> {
                 || self.parsed.tokens[at].pos == Pos::Pronoun
                 || self.role(at) == Role::Mark
         });
-        let describes =
-            |role: Role| role.is_nominal() || role.is_value() || role == Role::Adjective && phrase.head.is_empty();
+        let describes = |role: Role| {
+            role.is_nominal()
+                || role.is_value()
+                || matches!(role, Role::Adjective | Role::UnlistedVerb) && phrase.head.is_empty()
+        };
         empty && !self.holds(phrase.modifiers(), describes) || self.is_fragment(phrase)
     }
 

@@ -23,6 +23,7 @@ impl<'p> Reader<'p> {
     pub(super) fn predicate(&mut self, at: usize, frame: &mut Frame) -> Option<usize> {
         match self.role(at) {
             Role::Attribute => self.attribute(at, frame),
+            Role::At => self.route(at, frame),
             Role::Copula => self.copula(at, frame),
             Role::Term if !self.serves_as_noun(at, frame) => self.term(at, frame),
             Role::Verb if !self.serves_as_noun(at, frame) => self.verb(at, self.verb_slot(at)?, frame),
@@ -142,7 +143,8 @@ impl<'p> Reader<'p> {
                 .is_some_and(|last| last.tokens.end == next && self.slot(last.slot).takes(Object::Destination));
         // 结婚八年了有个儿子
         following.serial &= self.folded(next - 1) != "了" && self.folded(next) != "了";
-        if goes && self.role(next) == Role::Verb && frame.negators == 0 {
+        let has_object = !self.role(next + 1).is_final();
+        if goes && has_object && self.role(next) == Role::Verb && frame.negators == 0 {
             following.stance.modal = frame.stance.modal;
             following.serial = false;
         }
@@ -206,6 +208,7 @@ impl<'p> Reader<'p> {
             object: Phrase::default(),
             attribute: None,
             values: frame.values.clone(),
+            follows_speaker: self.spoke_in == Some(self.sentence),
             tokens: frame.start..end,
             rule,
         })

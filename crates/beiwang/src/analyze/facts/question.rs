@@ -128,7 +128,9 @@ impl Reader<'_> {
             };
             self.holds(object.modifiers(), specific) && self.holds(object.words.clone(), |role| role == Role::De)
         };
-        let Some(object) = object.filter(described) else { return false };
+        let Some(object) = object.filter(|object| described(object) && !self.points_at_something(object)) else {
+            return false;
+        };
         let mut frame = Frame::at(self.run.start);
         frame.stance.requested = true;
         if let Some(draft) = self.draft(&frame, self.grammar.builtin.find, at..at, self.run.end, "question.search") {
@@ -194,6 +196,15 @@ impl Reader<'_> {
                 at += 1;
                 continue;
             };
+            // 关于化学的邮件 is about a letter.
+            if self.role(at.wrapping_sub(1)) == Role::About
+                && self.role(at + 1) == Role::De
+                && !self.is(at + 2, self.grammar.classes.vague)
+                && asked(at + 2).is_none()
+            {
+                at += 1;
+                continue;
+            }
             // An ending such as 定理 needs the name before it.
             let is_ending = self.parsed.tokens[at].word.is_some_and(|word| !word.whole);
             let start = if is_ending {

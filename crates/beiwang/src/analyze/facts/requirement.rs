@@ -15,6 +15,12 @@ impl Reader<'_> {
         let has_modifier = self.holds(rest.clone(), |role| role == Role::De);
         let describes =
             has_modifier && (self.role(last) == Role::De || self.holds(rest.clone(), |role| role == Role::Amount));
+        // In …的景点玩 the description is over.
+        if self.role(frame.start) == Role::De
+            && !self.holds(frame.start + 1..rest.end, |role| matches!(role, Role::De | Role::Amount))
+        {
+            return;
+        }
         let is_listed = self.seeking
             && self.drafted_in == Some(self.sentence)
             && self.parsed.roles[self.run.end..].contains(&Role::De);
@@ -44,7 +50,14 @@ impl Reader<'_> {
         {
             self.requirements(
                 self.skip(frame.start, |role| !content(role) || matches!(role, Role::Want | Role::Connective))
-                    ..last + 1,
+                    ..self
+                        .closing_head(frame.start)
+                        .filter(|head| {
+                            !self.holds(head.clone(), |role| role == Role::Adjective)
+                                && head.len() <= 2
+                                && self.is_sought(head.start)
+                        })
+                        .map_or(last + 1, |head| head.start),
             );
         }
     }
@@ -138,7 +151,10 @@ impl Reader<'_> {
                 && !matches!(role(at), Role::Noun | Role::Amount);
             if is_joint || follows_value {
                 let first = (start..at).find(|&at| {
-                    !matches!(role(at), Role::Determiner | Role::Space | Role::Copula | Role::Adverb | Role::Want)
+                    !matches!(
+                        role(at),
+                        Role::Determiner | Role::Space | Role::Copula | Role::Adverb | Role::Want | Role::Connective
+                    )
                 });
                 demands.extend(first.map(|first| first..at).filter(|demand| {
                     self.holds(demand.clone(), |role| {

@@ -149,7 +149,7 @@ impl<'p> Reader<'p> {
         token.is(class) && token.word.is_some_and(|word| word.whole)
             || self.role(at) == Role::Noun && ending
             || self.is_device(at)
-            || self.role(at) == Role::Attribute
+            || self.role(at) == Role::Attribute && !self.is_requirement(at)
             || self.term_slots(&(at..at + 1)).any(|slot| self.slot(slot).spec.asked)
     }
 

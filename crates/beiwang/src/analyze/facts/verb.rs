@@ -24,7 +24,10 @@ impl<'p> Reader<'p> {
         }
         // 去 and 来 only lead up to the next verb.
         let leads = slot.takes(Object::Destination) || self.folded(at) == "来";
-        if leads && (self.role(start).is_verbal() || self.role(start) == Role::Term) && self.role(start + 1) != Role::De
+        if leads
+            && (self.role(start).is_verbal() || self.role(start) == Role::Term)
+            && self.role(start + 1) != Role::De
+            && (self.role(start) != Role::UnlistedVerb || !self.holds(start..self.run.end, |role| role == Role::De))
         {
             frame.stance.habit.get_or_insert(at);
             return self.predicate(start, frame);
@@ -63,10 +66,14 @@ impl<'p> Reader<'p> {
         if let Some(end) = self.described(id, &verb, frame) {
             return Some(end);
         }
-        self.seeking |= id == self.grammar.builtin.find && frame.negators == 0 && self.role(at + 1) != Role::Aspect;
+        self.seeking |= id == self.grammar.builtin.find
+            && frame.negators == 0
+            && self.role(at + 1) != Role::Aspect
+            && (self.wishes(frame) || at == frame.start);
         start = self.indirect_object(start, id, frame);
         let (mut objects, mut end) = match slot.spec.object {
             Object::About => (Phrases::new(), verb.end),
+            _ if verb.len() == 1 && self.is(at, self.grammar.classes.takes_preposition) => (Phrases::new(), verb.end),
             // 把窗帘拉上灯关了
             _ if slot.spec.placed
                 && frame.topic.clone().last().is_some_and(|last| {
@@ -152,7 +159,7 @@ impl<'p> Reader<'p> {
     }
 
     pub(super) fn rest_of_clause(&self, start: usize) -> (Phrases, usize) {
-        let first = self.after_determiners(start);
+        let first = self.skip(self.after_determiners(start), |role| role == Role::De);
         let stop = self.skip(first, |role| !matches!(role, Role::Mask | Role::Chat | Role::Interrogative));
         let last = (first..stop).rfind(|&at| !matches!(self.role(at), Role::Particle | Role::Space | Role::Aspect));
         let phrase = last
@@ -225,10 +232,12 @@ impl<'p> Reader<'p> {
         if let Some(object) = self.topic_phrases(&frame.topic).pop().filter(|_| frame.marker == Marker::Disposal) {
             let start =
                 frame.stance.negator.into_iter().chain(frame.stance.modal).fold(frame.topic.start - 1, usize::min);
-            if let Some(draft) = self
-                .draft(frame, id, verb, end, "clause.disposal")
-                .filter(|_| !self.is_vague(&object) && !self.is_vague(&objects[0]))
-            {
+            if let Some(draft) = self.draft(frame, id, verb, end, "clause.disposal").filter(|_| {
+                !self.is_vague(&object)
+                    && !self.is_vague(&objects[0])
+                    && self.role(self.skip(end, |role| role == Role::Aspect)).is_final()
+                    && !self.slot(id).spec.stative
+            }) {
                 self.keep(Draft { shape: Shape::Said(start..end), object, ..draft });
             }
             return;
@@ -253,7 +262,7 @@ impl<'p> Reader<'p> {
             let of_a_thing = !frame.topic.is_empty()
                 && frame.marker != Marker::Fronted
                 && !self.wishes(frame)
-                && !spec.placed
+                && !(spec.placed && object.head.clone().any(|at| self.is_device(at)))
                 && !(rooms_only && (spec.task || frame.subject.is_some()));
             // 饮料不要冰块
             let specifies = self.role(verb.start) == Role::Want
@@ -264,7 +273,30 @@ impl<'p> Reader<'p> {
             }
             let looks_up_a_detail =
                 self.slot(id).takes(Object::Matter) && object.head.clone().any(|at| self.role(at) == Role::Attribute);
-            if self.is_vague(&object) || looks_up_a_detail || !self.committed(slot, &verb, frame) {
+            // 得 and 来 have many senses: only 得了肺炎 is a condition, and only 来杯咖啡 an order.
+            let is_another_sense = self.is(verb.start, self.grammar.classes.needs_its_kind)
+                && slot == id
+                && !(spec.seeks
+                    && frame.negators == 0
+                    && verb.len() == 1
+                    && (object.words.start > verb.end || self.role(verb.end) == Role::Amount));
+            // 查一下这家店的电话 is answered at once, and means nothing later.
+            let is_passing = self.points_at_something(&object)
+                && !self.belongs(object.head.end - 1)
+                && (self.slot(id).takes(Object::Matter)
+                    || self.holds(object.modifiers(), |role| role == Role::De)
+                        && !spec.stative
+                        && frame.stance.requested
+                        && !spec.seeks
+                        && spec.change == Change::States);
+            if is_passing && self.role(end) != Role::Amount || looks_up_a_detail {
+                return;
+            }
+            if self.is_vague(&object)
+                || is_another_sense
+                || self.is_idle_remark(slot, &object, frame)
+                || !self.committed(slot, &verb, frame)
+            {
                 continue;
             }
             let rule = if id == self.grammar.builtin.unlisted { "clause.unlisted_verb" } else { "clause.verb_object" };
@@ -295,6 +327,13 @@ impl<'p> Reader<'p> {
         }
     }
 
+    /// 明白了 is a lesson learnt only if what is understood is something taught.
+    fn is_idle_remark(&self, id: SlotId, object: &Phrase, frame: &Frame) -> bool {
+        self.slot(id).denied.is_some()
+            && frame.negators == 0
+            && !object.words.clone().any(|at| self.term_slots(&(at..at + 1)).any(|slot| slot == id))
+    }
+
     fn is_speakers_wish(&self, id: SlotId, frame: &Frame) -> bool {
         id != self.grammar.builtin.have && id != self.grammar.builtin.be && self.wishes(frame) && frame.topic.is_empty()
     }
@@ -317,6 +356,9 @@ impl<'p> Reader<'p> {
         {
             return;
         }
+        if frame.marker == Marker::Disposal && slot.spec.stative {
+            return;
+        }
         let marked = frame.marker != Marker::None || frame.passive;
         let mut topics = self.topic_phrases(&frame.topic);
         let is_bare_order =
@@ -335,7 +377,10 @@ impl<'p> Reader<'p> {
             if !is_object || id == self.grammar.builtin.unlisted && !marked {
                 return self.state(verb, end, frame);
             }
-            if self.is_vague(object) || !self.committed(handed, &verb, frame) && !marked {
+            if self.is_vague(object)
+                || self.is_idle_remark(handed, object, frame)
+                || !self.committed(handed, &verb, frame) && !marked
+            {
                 continue;
             }
             let Some(mut draft) = self.draft(frame, handed, verb.clone(), end, "clause.topic") else { continue };
@@ -407,6 +452,11 @@ impl<'p> Reader<'p> {
         let is_an_errand = frame.stance.habit.is_some_and(|at| self.role(at) == Role::Verb)
             && frame.values.is_empty()
             && !self.wishes(frame);
+        let chars = &self.parsed.text.chars()[self.parsed.tokens[at].range()];
+        if matches!(chars, [first, second] if first == second) {
+            // 走走 and 转转 are pastimes of the moment.
+            return Some(self.phrases(at + 1).1.max(at + 1));
+        }
         if self.is(at, self.grammar.classes.vague)
             && frame.topic.is_empty()
             && frame.negators == 0
@@ -443,6 +493,10 @@ impl<'p> Reader<'p> {
         let mut end = self.phrase(start).map_or(start, |phrase| phrase.words.end);
         end = self.trailing_values(end, &mut Default::default());
         end = self.skip(end, |role| matches!(role, Role::Amount | Role::Time));
+        if end == start && leads_to_value(&verb) && self.role(self.skip(start, Role::is_adverbial)) == Role::Adjective {
+            // 调到最亮
+            end = self.skip(start, Role::is_adverbial) + 1;
+        }
         let target = self.skip(start, |role| role == Role::Space).min(end)..end;
         if things.is_empty() && self.slot(id).spec.placed {
             things

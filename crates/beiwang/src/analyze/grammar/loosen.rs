@@ -71,6 +71,7 @@ impl Grammar {
             }
             (Benefit | Disposal, Some(Speaker)) | (Adverb, Some(Adjective)) => true,
             (Adverb, None) => first.len() > 1 && token.pos != Pos::Adverb,
+            (Interrogative, _) => token.pos == Pos::Pronoun,
             (Noun, Some(Causative)) => first.is(self.classes.pet),
             // 我对虾过敏 is not about prawns called 对虾.
             (About, _) => before != Some(About) && self.asks_for_about(hits, token.end),

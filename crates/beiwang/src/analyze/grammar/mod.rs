@@ -17,8 +17,8 @@ classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
         advice, authority, back_reference, belonging, ceases, complement, confirmation, copula, correction, customer,
-        detail, event, except, flaw, forgetful, formal_negator, free, full_form, link, locative, manner, material,
-        measure, needs_object, offer, pet, potential, praise, property, question_particle, recall, recovered, separable,
+        detail, event, except, flaw, forgetful, formal_negator, free, full_form, intangible, link, locative, manner, material,
+        measure, needs_its_kind, needs_object, offer, pet, potential, praise, property, question_particle, recall, recovered, separable,
         setting, short_noun, takes_preposition, topic, usual, vague,
     }
 }
@@ -31,6 +31,7 @@ pub(crate) struct Builtin {
     pub find: SlotId,
     pub modify: SlotId,
     pub require: SlotId,
+    pub route: SlotId,
     pub state: SlotId,
     pub unlisted: SlotId,
 }
@@ -70,8 +71,8 @@ impl Grammar {
                 slots.intern(&spec.slot);
             }
         }
-        let [be, have, find, modify, require, state, unlisted] =
-            ["be", "have", "find", "modify", "require", "state", "unlisted"].map(|name| slots.intern(name));
+        let [be, have, find, modify, require, route, state, unlisted] =
+            ["be", "have", "find", "modify", "require", "route", "state", "unlisted"].map(|name| slots.intern(name));
         let terms_of = slots.by_term();
         for (word, sense) in lexicon.words().iter().zip(&mut senses) {
             sense.terms = terms_of(word);
@@ -85,7 +86,7 @@ impl Grammar {
         for word in lexicon.words().iter().filter(|word| word.whole && word.is(classes.belonging)) {
             senses[word.id].role.get_or_insert(Role::Noun);
         }
-        let builtin = Builtin { be, have, find, modify, require, state, unlisted };
+        let builtin = Builtin { be, have, find, modify, require, route, state, unlisted };
         Ok(Self { classes, slots, builtin, senses })
     }
 

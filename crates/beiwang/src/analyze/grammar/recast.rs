@@ -14,7 +14,10 @@ impl Grammar {
             roles[at] =
                 match roles[at] {
                     // 编号为A7, but 为我订票.
-                    Role::Benefit if token.is(self.classes.copula) && before.is_nominal() && !after.is_person() => {
+                    Role::Benefit
+                        if token.is(self.classes.copula)
+                            && (before.is_nominal() && !after.is_person() || after.is_value()) =>
+                    {
                         Role::Copula
                     }
                     // 评价不错的酒店
