@@ -125,6 +125,12 @@ beiwang_status beiwang_resume_by_vector(const beiwang_memory *memory,
                                         size_t len,
                                         beiwang_buffer *out);
 
+// {"system", "memorandum", "instructions"} gives their faults. With an address, its instructions count too.
+beiwang_status beiwang_lint(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
+
+// {} gives the counts by rollout arm, and the same in Prometheus's text format under "prometheus".
+beiwang_status beiwang_metrics(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
+
 // {} reads the packs again and swaps them in, and gives null. If one is bad, the old ones go on serving.
 beiwang_status beiwang_reload(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 

@@ -14,9 +14,11 @@ from ._errors import (
     TooLargeError,
     TurnLostError,
 )
+from ._lint import Finding
 from ._memory import Memory
+from ._metrics import Counts, Latency, Metrics
 from ._resume import Candidate, Resumed, Summary
-from ._stateless import analyze, analyze_batch, inject
+from ._stateless import analyze, analyze_batch, inject, lint
 from ._turn import Conflict, Event, KeptFact, KeptInstruction, Pending, Prepared, Turn
 
 __version__ = _native.VERSION
@@ -27,16 +29,20 @@ __all__ = [
     "ConflictError",
     "ContextOverflowError",
     "CorruptStateError",
+    "Counts",
     "Entity",
     "Error",
     "Event",
     "Fact",
+    "Finding",
     "Forget",
     "InputError",
     "Instruction",
     "KeptFact",
     "KeptInstruction",
+    "Latency",
     "Memory",
+    "Metrics",
     "PackError",
     "Pending",
     "Pii",
@@ -53,4 +59,5 @@ __all__ = [
     "analyze",
     "analyze_batch",
     "inject",
+    "lint",
 ]

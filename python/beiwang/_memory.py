@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from datetime import datetime
@@ -11,6 +12,8 @@ from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Supports
 
 from ._analysis import Analysis
 from ._errors import InputError, refusal
+from ._lint import Finding
+from ._metrics import Metrics
 from ._native import Engine, rfc3339
 from ._resume import Resumed, Summary
 from ._turn import KeptFact, KeptInstruction, Pending, Prepared, Role, Turn
@@ -38,6 +41,17 @@ def _encode(fields: Mapping[str, object]) -> str:
         raise TypeError(f"beiwang takes no {type(value).__name__} here")
 
     return json.dumps(fields, ensure_ascii=False, default=plain)
+
+
+def _numbers(vector: Vector) -> list[float]:
+    """A list, an array or a tensor, as JSON can hold it."""
+    try:
+        numbers = [float(number) for number in vector]
+    except (TypeError, ValueError):
+        raise InputError("a vector must be a flat sequence of numbers") from None
+    if not all(map(math.isfinite, numbers)):
+        raise InputError("a vector holds a number that is not finite")
+    return numbers
 
 
 def _twin(
@@ -347,12 +361,35 @@ class Memory:
     ) -> Resumed:
         """`resume` with your own vectors: the opening message's, and each summary's text paired with its own."""
         vectors = {
-            "opening": [*map(float, opening)],
-            "summaries": [(text, [*map(float, vector)]) for text, vector in summaries],
+            "opening": _numbers(opening),
+            "summaries": [(text, _numbers(vector)) for text, vector in summaries],
         }
         return Resumed(
             self._call("resume_by_vector", session=session, **vectors, user=user, namespace=namespace, now=now)
         )
+
+    def lint(
+        self,
+        session: str | None = None,
+        *,
+        system: str | None = None,
+        memorandum: str | None = None,
+        instructions: Sequence[str] | None = None,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> list[Finding]:
+        """The faults of a system prompt and a hand-written memorandum.
+
+        They are also checked against `instructions`, the pins, and the instructions of `session`.
+        """
+        draft = {"system": system, "memorandum": memorandum, "instructions": instructions}
+        found = self._call("lint", **draft, session=session, user=user, namespace=namespace, now=now)
+        return [Finding(finding) for finding in found]
+
+    def metrics(self) -> Metrics:
+        """The counts so far, in this process."""
+        return Metrics(self._call("metrics"))
 
     def reload(self) -> None:
         """Read the packs again, and swap them in. If one is bad, the old ones go on serving."""
@@ -381,4 +418,5 @@ class Memory:
     aresume = _twin(resume, always_waits=True)
     asummaries = _twin(summaries)
     aresume_by_vector = _twin(resume_by_vector)
+    alint = _twin(lint)
     areload = _twin(reload, always_waits=True)

@@ -22,6 +22,14 @@ class Privacy(TypedDict, total=False):
     allow_after: Sequence[str]
 
 
+class Rollout(TypedDict, total=False):
+    mode: Literal["off", "allow_list", "percentage", "everyone"]
+    allow: Sequence[str]
+    percent: float
+    salt: str
+    shadow: bool
+
+
 class Settings(TypedDict, total=False):
     timezone: str
     domains: Sequence[str] | None
@@ -49,3 +57,4 @@ class Settings(TypedDict, total=False):
     redact_requests: bool
     budget: Budget
     privacy: Privacy
+    rollout: Rollout

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from ._analysis import Analysis
+from ._lint import Finding
 from ._memory import Memory, Request, Time
 
 _default = cache(Memory)
@@ -25,3 +26,10 @@ def analyze_batch(texts: Sequence[str], *, now: Time | None = None) -> list[Anal
 def inject(messages: Request, instructions: Sequence[str]) -> Any:
     """The list or body with a fixed memorandum of `instructions`. Nothing is learnt or stored."""
     return _default().inject(messages, instructions)
+
+
+def lint(
+    *, system: str | None = None, memorandum: str | None = None, instructions: Sequence[str] | None = None
+) -> list[Finding]:
+    """The faults of a system prompt and a hand-written memorandum, given the `instructions` in force."""
+    return _default().lint(system=system, memorandum=memorandum, instructions=instructions)

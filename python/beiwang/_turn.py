@@ -83,6 +83,8 @@ class Turn(Record):
     session = Field[str]()
     """The session's id: the one given, or a new UUID."""
     status = Field[Literal["new", "continued", "rebuilt", "degraded"]]()
+    arm = Field[Literal["on", "shadow", "off"]]()
+    """What the rollout does for this user."""
     number = Field[int]()
     """How many user messages the session has had."""
     version = Field[int]()

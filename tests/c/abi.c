@@ -64,6 +64,8 @@ static void calls(void) {
     GIVES(beiwang_observe, "{" CHAT ", \"text\": \"以后用英文回答\"}", "语言约束冲突");
     GIVES(beiwang_resolve, "{" CHAT ", \"side\": \"new\"}", "true");
     GIVES(beiwang_instructions, "{" CHAT "}", "英文");
+    GIVES(beiwang_lint, "{" CHAT ", \"system\": \"用中文回答\"}", "\"problem\":\"contradiction\"");
+    GIVES(beiwang_metrics, "{}", "beiwang_turns_total");
     GIVES(beiwang_instruct, "{" CHAT ", \"text\": \"不要生成代码\"}", "prohibition");
     GIVES(beiwang_remember, "{" CHAT ", \"text\": \"我对花生过敏\"}", "花生");
     export_and_restore();

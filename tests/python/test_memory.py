@@ -203,6 +203,7 @@ def test_keywords_outrank_the_file_key_by_key(tmp_path):
     [
         ({"arbitation": "strict"}, beiwang.SettingsError, "unknown field `arbitation`"),
         ({"max_facts": "many"}, beiwang.SettingsError, "^max_facts: "),
+        ({"rollout": {"percent": 5}}, beiwang.SettingsError, "missing field `mode`"),
         ({"decay": 2}, beiwang.SettingsError, "^decay: "),
         ({"config": "absent.toml"}, beiwang.SettingsError, "absent.toml"),
         ({"packs": ["absent.toml"]}, beiwang.PackError, "absent.toml"),
@@ -236,6 +237,44 @@ def test_resume_shows_an_embedder_no_identifier():
     resumed = memory.resume("desktop", "那台本子选好了吗？电话13812345678", user="u")
     assert (resumed.source, resumed.candidates[0].similarity) == ("phone", pytest.approx(1))
     assert seen == ["那台本子选好了吗？电话[电话]", resumed.candidates[0].text]
+
+
+@pytest.mark.parametrize(
+    ("vectors", "message"), [([[1]], "1 vectors for 2"), ([1, 0], "flat sequence"), ([[1], [float("nan")]], "finite")]
+)
+def test_a_faulty_embedder_is_named(vectors, message):
+    memory = Memory(embedder=lambda texts: vectors)
+    memory.observe("phone", "我想买一台笔记本电脑", user="u")
+    with pytest.raises(beiwang.InputError, match=message):
+        memory.resume("desktop", "继续", user="u")
+
+
+def test_lint(memory):
+    memorandum = "1. 请用中文回答"
+    [finding] = beiwang.lint(memorandum=memorandum)
+    assert (finding.problem, memorandum[slice(*finding.span)]) == ("weak_word", "请")
+    memory.instruct("chat", "用英文回答")
+    assert [finding.problem for finding in memory.lint("chat", system="用中文回答")] == ["contradiction"]
+    assert [finding.problem for finding in memory.lint(system="用中文回答")] == ["changeable_rule"]
+
+
+def test_metrics_count_by_arm():
+    memory = Memory(rollout={"mode": "allow_list", "allow": ["staff"]})
+    assert memory.observe("chat", "我的电话是13812345678", user="staff").arm == "on"
+    assert memory.observe("chat", "你好", user="guest").arm == "off"
+    metrics = memory.metrics()
+    assert (metrics.on.pii["phone"], metrics.on.latency.count, metrics.shadow.turns) == (1, 1, 0)
+    assert {name for name in metrics.on.to_dict() if not hasattr(metrics.on, name)} == set()
+    assert 'beiwang_turns_total{arm="on"} 1' in metrics.to_prometheus()
+
+
+def test_turns_are_logged_once_debug_is_on(memory, caplog):
+    memory.observe("chat", "我的预算是5000元")
+    assert caplog.records == []
+    with caplog.at_level("DEBUG", "beiwang"):
+        memory.observe("chat", "我的预算是6000元")
+    assert [(record.name, record.levelname) for record in caplog.records] == [("beiwang", "DEBUG")]
+    assert "预算" not in caplog.text
 
 
 def test_async_twins(memory):

@@ -255,6 +255,28 @@ pub unsafe extern "C" fn beiwang_resume_by_vector(
     unsafe { run("resume_by_vector", memory, json, len, out) }
 }
 
+/// {"system", "memorandum", "instructions"} gives their faults. With an address, its instructions count too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn beiwang_lint(
+    memory: *const Memory,
+    json: *const c_char,
+    len: usize,
+    out: *mut Buffer,
+) -> Status {
+    unsafe { run("lint", memory, json, len, out) }
+}
+
+/// {} gives the counts by rollout arm, and the same in Prometheus's text format under "prometheus".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn beiwang_metrics(
+    memory: *const Memory,
+    json: *const c_char,
+    len: usize,
+    out: *mut Buffer,
+) -> Status {
+    unsafe { run("metrics", memory, json, len, out) }
+}
+
 /// {} reads the packs again and swaps them in, and gives null. If one is bad, the old ones go on serving.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn beiwang_reload(

@@ -30,7 +30,6 @@ pub struct Engine {
 impl Engine {
     #[new]
     fn new(settings: &Text<'_>) -> PyResult<Self> {
-        logs::install();
         let json = convert::text(settings)?;
         let memory = run(settings.py(), true, || call::open(json))?;
         Ok(Self { waits: memory.settings().store != StoreUrl::default(), memory })
@@ -112,9 +111,7 @@ impl Engine {
 
 /// Does `work`, without the GIL if it is `slow`, and passes on its logs and its error.
 fn run<T: Send>(py: Python<'_>, slow: bool, work: impl FnOnce() -> beiwang::Result<T> + Send) -> PyResult<T> {
-    let result = if slow { py.detach(work) } else { work() };
-    logs::flush(py)?;
-    result.map_err(convert::error)
+    logs::around(py, || if slow { py.detach(work) } else { work() })?.map_err(convert::error)
 }
 
 fn address<'a>((session, user, namespace): &'a Names<'_>) -> PyResult<Address<'a>> {

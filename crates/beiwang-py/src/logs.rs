@@ -5,38 +5,52 @@
 
 use std::cell::RefCell;
 use std::fmt::{self, Write};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use tracing::field::Field;
 use tracing::span::{Attributes, Id, Record};
+use tracing::subscriber::Interest;
 use tracing::{Event, Level, Metadata, Subscriber};
+
+const DEBUG: u8 = 10;
 
 thread_local! {
     static WAITING: RefCell<Vec<(u8, String)>> = const { RefCell::new(Vec::new()) };
 }
 
-pub fn install() {
-    // It fails only when the module is initialised again, and then the subscriber is already this one.
-    let _ = tracing::subscriber::set_global_default(Bridge);
-}
+/// Every turn has a debug event, which is too dear to write when no one listens.
+static WANTS_DEBUG: AtomicBool = AtomicBool::new(false);
 
-/// Logs what this thread's last call left waiting.
-pub fn flush(py: Python<'_>) -> PyResult<()> {
+/// Does `work`, and then logs its events.
+pub fn around<T>(py: Python<'_>, work: impl FnOnce() -> T) -> PyResult<T> {
     static LOGGER: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let logger = LOGGER.get_or_try_init(py, || {
+        // It fails only when a subscriber is set, and in this library that is this one.
+        let _ = tracing::subscriber::set_global_default(Bridge);
+        py.import("logging")?.call_method1("getLogger", ("beiwang",)).map(Bound::unbind)
+    })?;
+    WANTS_DEBUG.store(logger.call_method1(py, intern!(py, "isEnabledFor"), (DEBUG,))?.is_truthy(py)?, Relaxed);
+    let result = work();
     for (level, line) in WAITING.take() {
-        let logger = LOGGER
-            .get_or_try_init(py, || py.import("logging")?.call_method1("getLogger", ("beiwang",)).map(Bound::unbind))?;
-        logger.call_method1(py, "log", (level, line))?;
+        logger.call_method1(py, intern!(py, "log"), (level, line))?;
     }
-    Ok(())
+    Ok(result)
 }
 
 struct Bridge;
 
 impl Subscriber for Bridge {
+    fn register_callsite(&self, _: &'static Metadata<'static>) -> Interest {
+        Interest::sometimes()
+    }
+
     fn enabled(&self, metadata: &Metadata<'_>) -> bool {
-        metadata.is_event() && *metadata.level() <= Level::DEBUG && metadata.target().starts_with("beiwang")
+        let finest = if WANTS_DEBUG.load(Relaxed) { Level::DEBUG } else { Level::INFO };
+        metadata.is_event() && *metadata.level() <= finest && metadata.target().starts_with("beiwang")
     }
 
     fn event(&self, event: &Event<'_>) {
@@ -44,7 +58,7 @@ impl Subscriber for Bridge {
             Level::ERROR => 40,
             Level::WARN => 30,
             Level::INFO => 20,
-            _ => 10,
+            _ => DEBUG,
         };
         let mut line = String::new();
         event.record(&mut |field: &Field, value: &dyn fmt::Debug| {

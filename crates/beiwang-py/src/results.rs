@@ -42,6 +42,7 @@ impl Turn {
         Ok(match name {
             "session" => pythonize(py, turn.session()),
             "status" => pythonize(py, &turn.status()),
+            "arm" => pythonize(py, &turn.arm()),
             "number" => pythonize(py, &turn.number()),
             "version" => pythonize(py, &turn.version()),
             "memory_hash" => pythonize(py, &turn.memory_hash()),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::wire::Json;
-use crate::{Address, Error, ErrorKind, Memory, Options, Result, Role, Side, Target};
+use crate::{Address, Draft, Error, ErrorKind, Memory, Options, Result, Role, Side, Target};
 use fields::Fields;
 
 /// Makes an engine from an object of settings, whose `config` may name a TOML file of more.
@@ -28,6 +28,13 @@ pub fn run(memory: &Memory, name: &str, request: &str) -> Result<String> {
             let ((_, messages), instructions) = (fields.messages()?, fields.texts("instructions")?);
             fields.finish()?;
             encode(memory.inject_node(Json(&messages), &instructions).map(|edit| edit.build()))
+        }
+        "metrics" => {
+            fields.finish()?;
+            let metrics = memory.metrics();
+            let mut result = json!(metrics);
+            result["prometheus"] = metrics.to_prometheus().into();
+            Ok(result.to_string())
         }
         "reload" => encode(fields.finish().and_then(|()| memory.reload())),
         "settings" => {
@@ -95,6 +102,12 @@ fn addressed(memory: &Memory, name: &str, at: Address, mut options: Options, mut
             };
             fields.finish()?;
             encode(memory.restore(at, &state, &options))
+        }
+        "lint" => {
+            let (system, memorandum) = (fields.optional_text("system")?, fields.optional_text("memorandum")?);
+            let draft = Draft { system, memorandum, instructions: fields.optional_texts("instructions")? };
+            fields.finish()?;
+            encode(memory.lint(&draft, at.session.or(at.user).map(|_| at), &options))
         }
         "forget" => {
             let [target, id, scope] = ["target", "id", "scope"].map(|name| fields.optional_text(name));

@@ -1,7 +1,7 @@
 //! Settings from the fields of a request.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Fields;
 use crate::{Error, ErrorKind, Result, Settings};
@@ -9,9 +9,12 @@ use crate::{Error, ErrorKind, Result, Settings};
 pub(super) fn read(mut fields: Fields) -> Result<Settings> {
     let mut settings = fields.optional_text("config")?.map(Settings::from_file).transpose()?.unwrap_or_default();
     let mut merged = serde_json::to_value(&settings).map_err(|error| invalid("config", &error))?;
+    // A table that the file leaves alone must bring its own required keys.
+    let defaults = json!(Settings::default());
+    merged.as_object_mut().into_iter().for_each(|merged| merged.retain(|name, value| defaults[name] != *value));
     // One at a time, since serde does not say which field it stopped at.
     for (name, value) in fields.0 {
-        if value.is_null() && merged.get(&name).is_some() {
+        if value.is_null() && defaults.get(&name).is_some() {
             continue;
         }
         lay_over(&mut merged[&name], value);
