@@ -83,7 +83,9 @@ fn begins_anew(text: &Text, tokens: &[Token], roles: &[Role], index: usize) -> b
             next != Role::De && next != Role::Determiner && next != Role::Negator && !next.is_value()
         }
         (Role::De, Role::Connective) => false,
-        (before, Role::Connective | Role::Conditional) => !before.is_person() && before != Role::Connective,
+        (before, Role::Connective | Role::Conditional) => {
+            !before.is_person() && !matches!(before, Role::Connective | Role::Want | Role::Can | Role::Please)
+        }
         _ => false,
     }
 }

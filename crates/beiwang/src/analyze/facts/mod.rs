@@ -4,9 +4,12 @@
 //! frame; the predicate turns the frame into drafts; and each draft is worded as a [`Fact`].
 
 mod attribute;
+mod change;
+mod commitment;
 mod description;
 mod draft;
 mod frame;
+mod intransitive;
 mod line;
 mod phrase;
 mod predicate;
@@ -16,8 +19,13 @@ mod reply;
 mod report;
 mod requirement;
 mod route;
+mod rule;
+mod subject;
 mod term;
+mod transitive;
+mod unlisted;
 mod verb;
+mod walk;
 mod word;
 
 use std::ops::Range;
@@ -107,7 +115,7 @@ struct Reader<'p> {
     /// Whom 他 and 她 mean.
     mentioned: Option<Who>,
     /// What the last clause was about, for an order that names nothing: 空调太冷了，关了吧.
-    theme: Option<(usize, Phrase)>,
+    theme: Option<Phrase>,
     /// Something is being looked for, so descriptions are requirements.
     seeking: bool,
     /// A value was just denied (不是周二), so the next one corrects it.
@@ -148,6 +156,7 @@ impl<'p> Reader<'p> {
         }
         if self.sentence != clause.sentence || clause.mood != Mood::Plain {
             self.announced.clear();
+            self.theme = None;
         }
         self.sentence = clause.sentence;
         match clause.mood {
@@ -164,7 +173,7 @@ impl<'p> Reader<'p> {
         if self.drafts.len() == drafted && !self.lent {
             self.report();
         }
-        self.theme = self.opening_thing().map(|thing| (self.sentence, thing));
+        self.theme = self.opening_thing();
         if self.user == Role::Speaker && !self.holds(run, |role| role == Role::Negator) {
             self.asked_topic(|spec| spec.alone);
         }

@@ -160,8 +160,18 @@ impl Reader<'_> {
                 draft.values.iter().copied().chain(draft.stance.place.clone()).chain(draft.object.words.clone());
             item.extend(rooms.filter(|&at| self.role_anywhere(at) == Role::Place).map(|at| self.folded(at)));
         }
+        // 牛顿第二定律公式 counts as 牛顿第二定律.
+        let named = if slot.spec.counted {
+            head.start
+                ..head
+                    .clone()
+                    .rfind(|&at| self.term_of(&(at..at + 1)).is_some_and(|word| word.whole))
+                    .map_or(head.end, |at| at + 1)
+        } else {
+            head.clone()
+        };
         let term =
-            self.term_of(head).filter(|word| word.whole && (slot.spec.counted || word.len == self.chars(head).len()));
+            self.term_of(&named).filter(|word| word.whole && (slot.spec.counted || word.len == self.chars(head).len()));
         let canonical =
             term.and_then(|word| self.grammar.sense(word).terms.iter().find_map(|&slot| self.slot(slot).term(word)));
         let words = if slot.spec.task || canonical.is_some() { head } else { object };

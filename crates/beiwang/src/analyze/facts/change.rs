@@ -1,0 +1,60 @@
+//! A new value for something: 把空调调到26度, 修改收货地址, 面试改到周二.
+
+use super::Reader;
+use super::draft::{Draft, Phrase, Run, Shape};
+use super::frame::Frame;
+use crate::analyze::grammar::{Role, SlotId};
+
+impl Reader<'_> {
+    pub(super) fn change(&mut self, id: SlotId, mut verb: Run, frame: &mut Frame) -> usize {
+        let leads_to_value = |run: &Run| self.folded(run.end - 1).ends_with(['到', '成', '为', '至']);
+        let mut things = self.topic_phrases(&frame.topic);
+        let mut start = verb.end;
+        if things.is_empty() && !leads_to_value(&verb) {
+            let joint = (start..self.run.end).find(|&at| self.len(at) == 1 && leads_to_value(&(at..at + 1)));
+            (things, start) = match joint {
+                Some(joint) => (self.topic_phrases(&(start..joint)), joint + 1),
+                None => self.phrases(start),
+            };
+        }
+        let mut end = self.phrase(start).map_or(start, |phrase| phrase.words.end);
+        end = self.trailing_values(end, &mut Default::default());
+        end = self.skip(end, |role| matches!(role, Role::Amount | Role::Time));
+        if end == start && leads_to_value(&verb) && self.role(self.skip(start, Role::is_adverbial)) == Role::Adjective {
+            // 调到最亮
+            end = self.skip(start, Role::is_adverbial) + 1;
+        }
+        let target = self.skip(start, |role| role == Role::Space).min(end)..end;
+        if things.is_empty() && self.slot(id).spec.placed {
+            things.extend(self.theme.clone());
+        }
+        // 改时间 names no new value.
+        let names_a_detail = target.len() == 1 && self.is(target.start, self.grammar.classes.detail);
+        let target = if names_a_detail { end..end } else { target };
+        things.retain(|thing| !self.is_vague(thing));
+        if things.is_empty()
+            && (!target.is_empty()
+                && !frame.serial
+                && (leads_to_value(&verb) || self.holds(target.clone(), Role::is_value)))
+        {
+            things.push(Phrase::bare(verb.start..verb.start));
+        }
+        if self.holds(target.clone(), |role| role == Role::Mask) || self.role(end) == Role::Mask {
+            return end + 1;
+        }
+        if target.is_empty() {
+            verb.end = verb.start + 1;
+        }
+        for thing in things {
+            let is_moved = self.slot(id).spec.placed
+                && self.folded(verb.start).starts_with('调')
+                && self.role(target.start) == Role::Time
+                && !thing.head.clone().any(|at| self.is_device(at));
+            let slot = if is_moved { self.grammar.builtin.modify } else { self.handed_over(id, &thing) };
+            if let Some(draft) = self.draft(frame, slot, verb.clone(), end, "clause.change") {
+                self.keep(Draft { shape: Shape::Changed(target.clone()), object: thing, ..draft });
+            }
+        }
+        end.max(verb.end)
+    }
+}

@@ -1,0 +1,96 @@
+//! A verb whose object stood before it, or that needs none.
+
+use super::Reader;
+use super::draft::{Draft, Phrase, Run, Shape};
+use super::frame::{Frame, Marker};
+use crate::analyze::grammar::{Role, SlotId};
+use crate::lexicon::slot::Object;
+
+impl Reader<'_> {
+    pub(super) fn without_object(&mut self, id: SlotId, verb: Run, end: usize, frame: &Frame) {
+        let slot = self.slot(id);
+        if slot.takes(Object::Place) && frame.stance.place.len() > 1 {
+            let place = frame.stance.place.start + 1..frame.stance.place.end;
+            if let Some(draft) = self.draft(frame, id, verb, end, "clause.location") {
+                self.keep(Draft { shape: Shape::Located, object: Phrase::bare(place), ..draft });
+            }
+            return;
+        }
+        // 服务器挂了 books nothing, and 空调别开太低 does not forbid the air conditioner.
+        let is_unmarked = frame.marker == Marker::None && !self.wishes(frame) && frame.negators == 0;
+        let lacks_its_object = self.is(verb.start, self.grammar.classes.needs_object)
+            && (is_unmarked || self.is(verb.start, self.grammar.classes.needs_its_kind));
+        let is_qualified = frame.negators > 0 && self.role(self.skip(end, Role::is_adverbial)) == Role::Adjective;
+        if lacks_its_object || is_qualified || frame.marker == Marker::Disposal && slot.spec.stative {
+            return;
+        }
+        let mut topics = self.topic_phrases(&frame.topic);
+        if slot.spec.task && frame.topic.is_empty() && !frame.serial && self.role(end).is_final() && end == verb.end {
+            topics.extend(self.theme.clone());
+        }
+        if topics.is_empty() {
+            self.alone(id, verb, end, frame);
+        } else {
+            self.with_topics(id, verb, &topics, end, frame);
+        }
+    }
+
+    /// 咖啡我不喝了, 把灯关了, 对花生过敏.
+    fn with_topics(&mut self, id: SlotId, verb: Run, topics: &[Phrase], end: usize, frame: &Frame) {
+        let marked = frame.marker != Marker::None || frame.passive;
+        for object in topics {
+            let slot = self.handed_over(id, object);
+            let spec = &self.slot(slot).spec;
+            let is_object = marked
+                || spec.task
+                || frame.negators > 0 && (frame.subject.is_some() || !spec.needs_subject)
+                || spec.stative && frame.subject.is_some();
+            if !is_object || id == self.grammar.builtin.unlisted && !marked {
+                return self.state(verb, end, frame);
+            }
+            if self.is_vague(object)
+                || self.is_idle_remark(slot, object, frame)
+                || !marked && !self.committed(slot, &verb, frame)
+            {
+                continue;
+            }
+            let Some(mut draft) = self.draft(frame, slot, verb.clone(), end, "clause.topic") else { continue };
+            // 英语考了92分
+            let gives_a_result =
+                self.holds(verb.clone(), |role| role == Role::Aspect) && self.role(end - 1) == Role::Amount;
+            if frame.passive {
+                draft.shape = Shape::Owned(frame.topic.start..end);
+            } else if gives_a_result && !marked && !self.wishes(frame) && frame.negators == 0 {
+                draft.shape = Shape::Said(object.words.start..end);
+            } else if frame.marker == Marker::About || self.slot(id).takes(Object::About) {
+                draft.shape = Shape::About;
+            }
+            self.keep_verbal(Draft { object: object.clone(), ..draft });
+        }
+    }
+
+    /// 我要退货, 我被辞退了, 花了三千.
+    fn alone(&mut self, id: SlotId, verb: Run, end: usize, frame: &Frame) {
+        let spec = &self.slot(id).spec;
+        let acted_on = frame.affects_speaker || frame.passive && frame.subject.is_some();
+        let has_amount = self.holds(verb.end..end, |role| role == Role::Amount) && !spec.stative && !spec.seeks;
+        let intended = id == self.grammar.builtin.unlisted
+            && frame.subject.is_some()
+            && frame.stance.modal.is_some_and(|at| self.role(at) == Role::Want)
+            && self.role(end).is_final()
+            && !self.is(verb.start, self.grammar.classes.vague);
+        let complete = (intended || matches!(spec.object, Object::Optional | Object::About))
+            && self.len(verb.start) > 1
+            && (self.role(end).is_final() || self.role(end) == Role::Aspect || self.wishes(frame));
+        let stands = has_amount || !frame.serial && (acted_on || complete);
+        if !stands || !self.committed(id, &verb, frame) {
+            return self.lend_values(verb.end..end);
+        }
+        if let Some(mut draft) = self.draft(frame, id, verb, end, "clause.verb") {
+            if acted_on {
+                draft.shape = Shape::Said(frame.after_subject..end);
+            }
+            self.keep(draft);
+        }
+    }
+}

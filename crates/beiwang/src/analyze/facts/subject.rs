@@ -1,0 +1,133 @@
+//! Whom a clause is about, and whom else it names.
+
+use super::Reader;
+use super::draft::{Stance, Who};
+use super::frame::{Frame, Marker};
+use crate::analyze::grammar::{Role, SlotId};
+
+impl Reader<'_> {
+    pub(super) fn mention(&mut self, at: usize) -> Who {
+        let who = match self.role(at) {
+            Role::Speaker => return Who::Speaker,
+            Role::Kin => Who::Kin(at),
+            Role::Person => Who::Named(at..at + 1),
+            Role::Third => return self.mentioned.clone().unwrap_or(Who::Named(at..at + 1)),
+            _ => return Who::Nobody,
+        };
+        self.mentioned = Some(who.clone());
+        who
+    }
+
+    /// Reads 我, 我女儿, 我朋友小王 or 张三的妻子.
+    pub(super) fn whole_person(&mut self, start: usize) -> (Who, usize) {
+        let (mut who, mut at) = (self.mention(start), start + 1);
+        loop {
+            let next = at + usize::from(self.role(at) == Role::De);
+            who = match (&who, self.role(next)) {
+                (Who::Nobody, Role::Kin) => Who::Nobody,
+                (Who::Named(name), Role::Kin) if self.role_anywhere(name.start) == Role::Third => Who::Nobody,
+                (Who::Speaker, Role::Kin) | (Who::Speaker | Who::Kin(_), Role::Person) => self.mention(next),
+                (Who::Kin(first), Role::Kin) => Who::Named(*first..next + 1),
+                (Who::Named(name), Role::Kin) => Who::Named(name.start..next + 1),
+                (Who::Kin(_) | Who::Named(_), Role::Third) if next == at => who,
+                _ => return (who, at),
+            };
+            at = next + 1;
+        }
+    }
+
+    pub(super) fn person(&mut self, at: usize, frame: &mut Frame) -> usize {
+        let (who, next) = self.whole_person(at);
+        let possesses = self.role(next) == Role::De;
+        if frame.in_topic(at) && (self.role(at - 1) == Role::De || self.role(at - 1).is_verbal()) && who != Who::Speaker
+        {
+            // 隔壁的老师 is somebody, but nobody we can name.
+            *frame = Frame { subject: Some(Who::Nobody), ..Frame::at(next) };
+        } else if frame.in_topic(at) && possesses {
+            frame.topic.end = next;
+        } else if self.role(at) == Role::Addressee && frame.stance.modal.is_some() {
+            frame.stance = Stance { requested: true, ..Stance::default() };
+        } else if frame.marker == Marker::Disposal && frame.topic.is_empty() && who == Who::Speaker {
+            frame.affects_speaker = !possesses && !self.role(next).is_nominal() && !self.role(next).is_value();
+        } else if frame.marker == Marker::About && frame.topic.is_empty() && who != Who::Speaker {
+            frame.topic = at..next;
+        } else if frame.negators > 0 && self.role(at - 1) == Role::Copula {
+            // 不是我要退货
+            return self.run.end;
+        } else if frame.awaits_verb() && !possesses && who != Who::Speaker {
+            frame.stance.beneficiary = 0..0;
+        } else {
+            if frame.marker == Marker::About && frame.topic.is_empty() || frame.negators > 0 {
+                *frame = Frame::at(at);
+            }
+            if !frame.topic.is_empty() && frame.marker == Marker::None {
+                frame.marker = Marker::Fronted;
+            }
+            // A lone 医生 addresses the assistant, and is no subject for the next clause.
+            if self.role(next) != Role::End || next > at + 1 || who == Who::Speaker {
+                self.carried = Some(who.clone());
+            }
+            if who == Who::Speaker {
+                self.spoke_in = Some(self.sentence);
+            }
+            frame.subject = Some(who);
+            frame.serial = false;
+            frame.after_subject = next + usize::from(possesses);
+        }
+        next
+    }
+
+    pub(super) fn beneficiary(&mut self, at: usize, frame: &mut Frame) -> usize {
+        let next = self.next(at);
+        let third_party = matches!(frame.subject, Some(Who::Kin(_) | Who::Named(_)));
+        frame.serial = false;
+        if !self.role(next).is_person() {
+            let end = self.skip(next, |role| matches!(role, Role::Noun | Role::Place));
+            frame.stance.beneficiary = if end > next { at..end } else { 0..0 };
+            frame.stance.requested |= end == next && !third_party;
+            return end;
+        }
+        let (who, end) = self.whole_person(next);
+        match who {
+            Who::Speaker if third_party => frame.affects_speaker = true,
+            Who::Speaker => frame.stance.requested = self.user == Role::Speaker,
+            Who::Nobody => frame.subject = Some(Who::Nobody),
+            _ => frame.stance.beneficiary = at..end,
+        }
+        end
+    }
+
+    /// The subject of a fact in `slot`: the one named, else the one carried over, else the speaker.
+    pub(super) fn subject(&self, frame: &Frame, slot: SlotId) -> Who {
+        let spec = &self.slot(slot).spec;
+        match (&frame.subject, &self.carried) {
+            (Some(Who::Nobody), _) | (None, _) if frame.stance.requested => Who::Speaker,
+            (Some(who), _) => who.clone(),
+            // After 我女儿发烧了, it is the speaker who 想挂号 and who has a budget.
+            (None, Some(who))
+                if self.is_unnamed(who) && spec.task && spec.sensitive.is_none() && self.wishes(frame) =>
+            {
+                Who::Speaker
+            }
+            (None, Some(who))
+                if self.is_unnamed(who)
+                    && (spec.requirement
+                        || spec.task && self.folded(self.run.end - 1) == "吧"
+                        || spec.placed
+                        || spec.expects.is_some() && !spec.lasting && spec.sensitive.is_none()) =>
+            {
+                Who::Speaker
+            }
+            (None, Some(who)) => who.clone(),
+            (None, None) => Who::Speaker,
+        }
+    }
+
+    /// Whether it is somebody else, known by a relation or a pronoun and not by name.
+    fn is_unnamed(&self, who: &Who) -> bool {
+        match who {
+            Who::Named(name) => self.role_anywhere(name.start) == Role::Third,
+            who => *who != Who::Speaker,
+        }
+    }
+}
