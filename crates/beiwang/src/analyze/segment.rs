@@ -21,9 +21,9 @@ pub(super) static JIEBA: Lazy<Jieba> = Lazy::new(Jieba::new);
 const LEXICON_WORD: u32 = 8;
 const DICTIONARY_WORD: u32 = 10;
 const FRAGMENT: u32 = 16;
-const NEW_BOUNDARY: u32 = 3;
-/// For a dictionary word that may hide a negator or a condition: 没收|到 for 没|收到, 要|是从 for 要是|从.
-const NEGATIVE_ONSET: u32 = 2;
+const NEW_BOUNDARY: u32 = 1;
+/// For a dictionary word that hides a negator: 没收|到 would invert 没|收到.
+const NEGATIVE_ONSET: u32 = 12;
 /// For a dictionary entry with 的 inside, which is a phrase: 导|数的几何.
 const PHRASE: u32 = 20;
 
@@ -88,8 +88,12 @@ fn cut<'l>(text: &Text, hits: &Hits<'l>, run: Range<usize>, steps: &mut Vec<Step
                 (step.cost, step.from) = (total, from as u32);
             }
         };
-        let hides =
-            word_end > word_start + 1 && matches!(text.char_at(run.start + from), '不' | '没' | '别' | '未' | '是');
+        let hides = word_end > word_start + 1
+            && matches!(text.char_at(run.start + from), '不' | '没' | '别' | '未')
+            && hits
+                .at(run.start + from + 1)
+                .iter()
+                .any(|hit| hit.word.whole && hit.end > run.start + word_end as usize);
         let is_a_phrase = word_end > word_start + 2
             && text.chars()[run.start + word_start as usize + 1..run.start + word_end as usize - 1].contains(&'的');
         let whole = DICTIONARY_WORD

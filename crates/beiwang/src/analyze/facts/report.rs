@@ -111,7 +111,10 @@ impl Reader<'_> {
         {
             return Some(self.noun_around(words.end - 1, &words));
         }
-        if self.role(words.start) == Role::Amount {
+        // 一辆汽车 is anybody's.
+        if self.role(words.start) == Role::Amount
+            || self.role(words.start) == Role::Determiner && self.folded(words.start).starts_with('一')
+        {
             return None;
         }
         let modified = |at: usize| self.holds(at + 1..words.end - 1, |role| role == Role::De);

@@ -64,6 +64,7 @@ impl<'p> Reader<'p> {
         let happens = aspect > at + 1
             || recurs && spec.sensitive.is_some()
             || end > aspect
+            || self.is(end, self.grammar.classes.setting)
             || frame.negators > 0
             || frame.stance.habit.is_some()
             || self.role(at.wrapping_sub(1)) == Role::Adverb;

@@ -40,7 +40,7 @@ impl Reader<'_> {
         let mut following = frame.following(next);
         // What one goes somewhere to do shares the wish and the denial: 不想去餐馆吃火锅.
         let is_the_purpose = self.verb_slot(next).is_some_and(|slot| self.slot(slot).takes(Object::Name));
-        let goes = self.seeking && is_the_purpose && self.wishes(frame)
+        let goes = self.seeking && is_the_purpose
             || (self.drafts.last())
                 .is_some_and(|last| last.tokens.end == next && self.slot(last.slot).takes(Object::Destination));
         // 结婚八年了有个儿子
@@ -48,6 +48,7 @@ impl Reader<'_> {
         let has_object = !self.role(next + 1).is_final();
         if goes && has_object && self.role(next) == Role::Verb && frame.negators == 0 {
             following.stance.modal = frame.stance.modal;
+            following.stance.requested |= self.seeking && frame.stance.modal.is_none();
             following.serial = false;
         }
         following
