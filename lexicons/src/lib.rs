@@ -22,6 +22,7 @@ pub const CORE: &[Pack] = packs![
     "privacy",
     "names",
     "places",
+    "people",
     "grammar",
     "actions",
     "everyday",

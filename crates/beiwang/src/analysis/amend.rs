@@ -39,6 +39,12 @@ impl Fact {
                     fact.text = fact.text.replacen(&*old_words, &words(&new), 1).into();
                     fact.object = fact.object.map(|object| object.replacen(&*old.text, &new.text, 1).into());
                 }
+                // 三箱牛奶 must not gain the 两盒 of 换成两盒酸奶.
+                None if new.kind == EntityKind::Quantity && self.values.iter().any(|old| old.kind == new.kind) => {
+                    fact.values.retain(|old| old.kind != new.kind);
+                    fact.values.push(new.clone());
+                    reworded = false;
+                }
                 None => {
                     fact.text.push(' ');
                     new.write_absolute(&mut fact.text);
@@ -50,6 +56,9 @@ impl Fact {
             fact.text = correction.text.clone();
             if self.item.is_empty() {
                 fact.object = correction.object.clone();
+            } else if correction.values.is_empty() {
+                // The thing itself was swapped for another.
+                (fact.action, fact.values) = (correction.action.clone(), Vec::new());
             }
         }
         fact
@@ -57,10 +66,29 @@ impl Fact {
 
     /// What a cancellation that names nothing says, once it is known to be about this fact.
     pub(crate) fn called_off(&self, cancellation: &Self) -> Option<Self> {
-        let opening = self.text.find(&*self.subject).map(|at| &self.text[..at + self.subject.len()])?;
-        let text = format_compact!("{opening}取消了{}", self.object.as_ref()?);
+        let text = format_compact!("{}取消了{}", split_line(&self.text, &self.subject)?.0, self.object.as_ref()?);
         let (subject, object) = (self.subject.clone(), self.object.clone());
         fits(&text).then(|| Self { subject, object, text, ..cancellation.clone() })
+    }
+
+    /// This fact about `subject`, who is named as in the line `earlier`.
+    pub(crate) fn said_of(&self, subject: &str, earlier: &str) -> Option<Self> {
+        let text = format_compact!("{}{}", split_line(earlier, subject)?.0, split_line(&self.text, &self.subject)?.1);
+        fits(&text).then(|| Self { subject: subject.into(), text, ..self.clone() })
+    }
+
+    /// This fact, whose verb has no object, said of the thing in `earlier`: 不买了, 关了吧.
+    pub(crate) fn taking_object_of(&self, earlier: &Self) -> Option<Self> {
+        let places = earlier.values.iter().filter(|value| value.kind == EntityKind::Place);
+        let room =
+            places.filter(|place| earlier.item.starts_with(&*place.text) && earlier.object() != Some(place.text()));
+        let mut fact = Self { object: earlier.object.clone(), item: earlier.item.clone(), ..self.clone() };
+        for place in room {
+            fact.text.push_str(&place.text);
+            fact.values.push(place.clone());
+        }
+        fact.text.push_str(earlier.object()?);
+        fits(&fact.text).then_some(fact)
     }
 
     /// This setting, which names no device, said of the one in `earlier`: 用户把客厅空调调到26度.
@@ -78,6 +106,13 @@ impl Entity {
     pub(crate) fn measures_like(&self, other: &Self) -> bool {
         self.kind == other.kind && (self.kind != EntityKind::Quantity || self.unit() == other.unit())
     }
+}
+
+/// The opening that names the subject (用户的妈妈), and the rest.
+fn split_line<'a>(line: &'a str, subject: &str) -> Option<(&'a str, &'a str)> {
+    let end = line.find(subject)? + subject.len();
+    // A line spells 妈 as 妈妈.
+    Some(line.split_at(if line[end..].starts_with(subject) { end + subject.len() } else { end }))
 }
 
 fn fits(line: &str) -> bool {

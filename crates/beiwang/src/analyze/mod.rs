@@ -9,6 +9,7 @@ mod grammar;
 mod instructions;
 mod mood;
 mod names;
+mod people;
 mod quotes;
 mod rules;
 mod segment;

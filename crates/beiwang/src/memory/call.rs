@@ -68,7 +68,7 @@ impl Call<'_> {
     }
 
     pub fn editor<'s>(&'s self, state: &'s mut UserState) -> Editor<'s> {
-        Editor::open(state, self.address, &self.memory.settings, self.pins(), self.seconds())
+        Editor::open(state, self.address, &self.memory.settings, self.analyzer(), self.pins(), self.seconds())
     }
 
     pub fn read<T>(&self, read: impl Fn(&UserState) -> T) -> Result<T> {
@@ -78,7 +78,7 @@ impl Call<'_> {
     }
 
     /// Gives what `change` gave, and whether the store evicted something to make room.
-    pub fn update<T>(&self, change: impl Fn(&mut UserState) -> Result<(T, Outcome)>) -> Result<(T, bool)> {
+    pub fn update<T>(&self, mut change: impl FnMut(&mut UserState) -> Result<(T, Outcome)>) -> Result<(T, bool)> {
         let mut result = None;
         let evicted = self.memory.store.update(&self.owner, self.seconds(), &mut |state| {
             let (value, outcome) = change(state)?;

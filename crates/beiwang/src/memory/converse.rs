@@ -3,8 +3,8 @@
 use super::call::{Call, in_session};
 use super::{Memory, Options, Status, Turn};
 use crate::session::{
-    Age, Alignment, Anchor, Content, Cue, Editor, Frozen, Heard, Report, Session, Sighting, Step, StepKind, UserState,
-    Window, align,
+    Age, Alignment, Anchor, Content, Cue, Editor, Frozen, Heard, Print, Report, Session, Sighting, Step, StepKind,
+    UserState, Window, align,
 };
 use crate::store::Outcome;
 use crate::time::Now;
@@ -35,6 +35,7 @@ pub(crate) trait Transcript {
 /// The end of a transcript, up to its newest user message.
 struct History {
     texts: Vec<(String, Option<Now>)>,
+    /// Their prints are filled in against a log.
     sightings: Vec<Sighting>,
     /// Whether it starts where the transcript does.
     is_whole: bool,
@@ -63,14 +64,14 @@ impl Memory {
             let history = |depth| call.history(transcript, options, newest, depth);
             // The end is enough unless the session does not know it. Two more, for the new reply and question.
             for depth in [self.settings.log_depth + 2, usize::MAX] {
-                let end = history(depth)?;
-                match call.update(|state| call.follow(state, &end)) {
+                let mut end = history(depth)?;
+                match call.update(|state| call.follow(state, &mut end)) {
                     Ok((Some(mut turn), evicted)) => {
                         turn.note_eviction(evicted);
                         return Ok(turn);
                     }
                     Ok((None, _)) => {}
-                    Err(error) if is_outage(&error) => return call.degrade(&history(usize::MAX)?, error),
+                    Err(error) if is_outage(&error) => return call.degrade(&mut history(usize::MAX)?, error),
                     Err(error) => return Err(error),
                 }
             }
@@ -97,18 +98,13 @@ impl Call<'_> {
             if role == Role::Assistant && text.is_empty() {
                 continue;
             }
-            // An oversize message is known by its length, since nothing unredacted may be hashed.
-            let print = match self.analyzer().redact(&text) {
-                Ok((message, _)) => Step::print(message.text().source()),
-                Err(_) => Step::print(&text.len().to_string()),
-            };
             let id = match options.ids.get(index).and_then(Option::as_deref) {
                 None if index == newest => transcript.continues().map_or(0, |id| Step::print(&id)),
                 id => id.map_or(0, Step::print),
             };
             let time = options.times.get(index).copied().flatten();
             texts.push((text, time.map(|time| self.analyzer().place(time)).transpose()?));
-            sightings.push(Sighting { role, print, id });
+            sightings.push(Sighting { role, print: 0, id });
             if texts.len() >= depth && role == Role::User {
                 break;
             }
@@ -124,6 +120,20 @@ impl Call<'_> {
             is_sealed: self.arm == Arm::On && transcript.is_sealed(),
             is_continuation: transcript.is_continuation(),
         })
+    }
+
+    /// A text that has a logged print as it stands is the redacted text of that print, so a long history
+    /// is not scanned again. Any other print of unredacted text is thrown away.
+    fn print(&self, text: &str, log: &[Step]) -> Print {
+        let as_it_stands = Step::print(text);
+        if log.iter().any(|step| step.print == as_it_stands) {
+            return as_it_stands;
+        }
+        match self.analyzer().redact(text) {
+            Ok((message, _)) => Step::print(message.text().source()),
+            // An oversize message cannot be redacted, so it is known by its length.
+            Err(_) => Step::print(&text.len().to_string()),
+        }
     }
 
     /// A request with no user message, such as tool outputs alone, goes on with the turn in hand.
@@ -145,7 +155,7 @@ impl Call<'_> {
     }
 
     /// Works from the history alone. A forget cannot, since nothing would be erased.
-    fn degrade(&self, history: &History, error: Error) -> Result<Turn> {
+    fn degrade(&self, history: &mut History, error: Error) -> Result<Turn> {
         match self.follow(&mut UserState::default(), history)?.0 {
             Some(mut turn) if turn.confirmation().is_none() => {
                 turn.degrade(&error);
@@ -156,8 +166,11 @@ impl Call<'_> {
     }
 
     /// Gives no turn when it needs more of the history.
-    fn follow(&self, state: &mut UserState, history: &History) -> Result<(Option<Turn>, Outcome)> {
+    fn follow(&self, state: &mut UserState, history: &mut History) -> Result<(Option<Turn>, Outcome)> {
         let session = self.session(state);
+        for (sighting, (text, _)) in history.sightings.iter_mut().zip(&history.texts) {
+            sighting.print = self.print(text, session.map_or(&[], |session| &session.log));
+        }
         let alignment = session.and_then(|session| {
             let whole = history.is_whole && session.is_whole();
             align(&session.log, whole, session.window(), &history.sightings, history.position)

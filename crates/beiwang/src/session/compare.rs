@@ -7,7 +7,7 @@ use crate::text::fold;
 use crate::{Entity, Fact, Str};
 
 /// The slot of wanting a thing, whatever is to be done with it.
-const NEED: &str = "need";
+pub(super) const NEED: &str = "need";
 /// The slot of a cancellation that names no kind of thing.
 const CANCEL: &str = "cancel";
 /// For how many turns a fact is what a bare 取消吧 or 调到26度 speaks of.

@@ -5,7 +5,7 @@ use super::{
     Anchor, Conflict, Cue, Erasure, Event, EventKind, Origin, Print, Retention, Role, Session, Stamp, Step, StepKind,
     UserState,
 };
-use crate::{Address, Analysis, Fact, Instruction, Pii, PiiKind, Settings, Topic};
+use crate::{Address, Analysis, Analyzer, Fact, Instruction, Pii, PiiKind, Sensitive, Settings, Topic};
 
 pub(super) const MAX_TOPICS: usize = 8;
 
@@ -93,6 +93,7 @@ pub(super) enum Shelf {
 pub(crate) struct Editor<'a> {
     pub(super) state: &'a mut UserState,
     pub(super) settings: &'a Settings,
+    pub(super) analyzer: &'a Analyzer,
     pub(super) pins: &'a [Instruction],
     pub(super) address: Address<'a>,
     pub(super) index: usize,
@@ -109,6 +110,7 @@ impl<'a> Editor<'a> {
         state: &'a mut UserState,
         address: Address<'a>,
         settings: &'a Settings,
+        analyzer: &'a Analyzer,
         pins: &'a [Instruction],
         now: i64,
     ) -> Self {
@@ -127,7 +129,7 @@ impl<'a> Editor<'a> {
         });
         state.sessions[index].touched = state.sessions[index].touched.max(now);
         let licence = Licence { origin: Origin::Api, age: Age::Live, at: Some(now), lasting: true, muted: false };
-        Self { state, settings, pins, address, index, tag: Session::tag(id), now, stamp: 0, licence, report }
+        Self { state, settings, analyzer, pins, address, index, tag: Session::tag(id), now, stamp: 0, licence, report }
     }
 
     /// Gives the report, and keeps no session that holds nothing.
@@ -248,7 +250,10 @@ impl<'a> Editor<'a> {
         }
         self.renew_mentioned(cue);
         analysis.instructions.iter().for_each(|instruction| self.instruct(instruction));
-        let kept_all = self.learn_all(analysis.facts.iter());
+        let bound = self.bind(&analysis.unbound);
+        let kept_all = self.learn_all(analysis.facts.iter().chain(&bound));
+        let kept_all =
+            kept_all && (bound.len() == analysis.unbound.len() || self.settings.sensitive == Sensitive::Keep);
         // Topics and key terms repeat the words of a fact that was not to be stored.
         if kept_all {
             analysis.topics.iter().take(MAX_TOPICS).for_each(|topic| self.add_topic(topic));

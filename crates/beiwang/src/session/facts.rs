@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::compare::{IN_MIND_TURNS, closeness, displaces, is_bare, repeats};
+use super::compare::{closeness, displaces, is_bare, repeats};
 use super::editor::Shelf;
 use super::item::Key;
 use super::kept::fact_id;
 use super::ledger::{Head, Item, Kind};
 use super::{Cue, Editor, Event, EventKind, Origin};
 use crate::analysis::{Change, Value};
-use crate::{Entity, Fact, Sensitive, Str};
+use crate::{Entity, EntityKind, Fact, Sensitive, Str};
 
 /// Where a fact is.
 type Spot = (Shelf, usize);
@@ -31,7 +31,7 @@ impl Editor<'_> {
     pub(super) fn learn_all<'f>(&mut self, mut facts: impl Iterator<Item = &'f Fact>) -> bool {
         let mut kept_all = true;
         for fact in facts.by_ref().take(self.settings.max_facts) {
-            kept_all &= self.admit(fact);
+            kept_all &= self.admit(self.respelt(fact).as_ref().unwrap_or(fact));
         }
         if facts.next().is_some() {
             self.note(Event::new(EventKind::Evicted, "the message holds more facts than max_facts"));
@@ -66,12 +66,14 @@ impl Editor<'_> {
         match fact.change {
             Change::Corrects if !fact.negated => self.correct(fact),
             Change::Retires if !fact.negated => self.retire(fact),
-            _ if fact.action == "set" && fact.item.is_empty() && fact.attribute.is_none() => self.adjust(fact),
+            _ if fact.action == "set" && fact.item.is_empty() && fact.attribute.is_none() => {
+                self.state_fact(self.bind_device(fact).as_ref().unwrap_or(fact));
+            }
             _ => self.state_fact(fact),
         }
     }
 
-    fn live_facts(&self) -> impl Iterator<Item = (Shelf, Item<'_>)> {
+    pub(super) fn live_facts(&self) -> impl Iterator<Item = (Shelf, Item<'_>)> {
         let on = |shelf| self.ledger(shelf).live(Kind::Fact).map(move |item| (shelf, item));
         on(Shelf::Session).chain(on(Shelf::Profile))
     }
@@ -168,7 +170,7 @@ impl Editor<'_> {
         self.note_change(shelf);
     }
 
-    fn turns_unmentioned(&self, shelf: Shelf, item: &Item) -> u32 {
+    pub(super) fn turns_unmentioned(&self, shelf: Shelf, item: &Item) -> u32 {
         // A profile's turns are those of all the user's sessions, and only this one's talk is in mind.
         if item.head.source == self.tag { self.clock(shelf).saturating_sub(item.head.mentioned) } else { u32::MAX }
     }
@@ -182,19 +184,20 @@ impl Editor<'_> {
         ranked.max_by_key(|&(rank, _)| rank).map(|(_, spot)| spot)
     }
 
-    /// 调到26度 is said of the device that was last switched on or set.
-    fn adjust(&mut self, setting: &Fact) {
-        let recent = self.ledger(Shelf::Session).live(Kind::Fact).rev();
-        let recent = recent.filter(|item| self.turns_unmentioned(Shelf::Session, item) <= IN_MIND_TURNS);
-        let device =
-            recent.map(|item| item.fact().unpack()).find(|old| matches!(old.action(), "turn_on" | "turn_off" | "set"));
-        let named = device.filter(|old| !old.item.is_empty() && !old.negated).and_then(|old| setting.applied_to(&old));
-        self.state_fact(named.as_ref().unwrap_or(setting));
-    }
-
     fn correct(&mut self, correction: &Fact) {
-        let Some(target) = self.target(correction) else { return self.state_fact(correction) };
+        let has_time = |fact: &Fact| fact.values.iter().any(|value| value.kind == EntityKind::Time);
+        let Some(target) = self.target(correction) else {
+            // 改成下午 would be given today's date, which is a guess.
+            return match is_bare(correction) && has_time(correction) {
+                true => self.note(Event::new(EventKind::Ignored, "it is not clear what was changed")),
+                false => self.state_fact(correction),
+            };
+        };
         let old = self.at(target).fact().unpack();
+        // 把会议改成线上 leaves the meeting its time.
+        if correction.values.is_empty() && !old.item.is_empty() && has_time(&old) {
+            return self.state_fact(correction);
+        }
         if let Some(reason) = self.protection(target) {
             return self.note(Event::new(EventKind::Ignored, reason).about(&correction.text).against(Some(old.text)));
         }

@@ -16,6 +16,7 @@ mod markers;
 mod merge;
 mod pack;
 mod record;
+mod referent;
 mod restore;
 mod review;
 mod selector;

@@ -1,0 +1,21 @@
+//! What the packs know of the words for people.
+
+use super::Analyzer;
+use crate::Str;
+use crate::text::fold;
+
+impl Analyzer {
+    /// The one name of a relation that goes by several: 妈妈 for 母亲.
+    pub(crate) fn relation(&self, word: &str) -> Option<&str> {
+        self.listed("relation", word)
+    }
+
+    /// The pronouns that can stand for a relation.
+    pub(crate) fn pronoun(&self, word: &str) -> Option<&str> {
+        self.listed("pronoun_for", self.relation(word).unwrap_or(word))
+    }
+
+    fn listed(&self, class: &str, word: &str) -> Option<&str> {
+        self.lexicon.word(&fold::<Str>(word))?.value(self.lexicon.class(class)?)
+    }
+}
