@@ -1,6 +1,32 @@
 //! A memory for Chinese chat applications that calls no model.
+//!
+//! A [`Memory`] reads each message with rules, keeps the standing instructions and the facts, and puts a short
+//! memorandum next to the newest question. Build one, share it between threads, and give it the messages that you
+//! were about to send:
+//!
+//! ```
+//! use beiwang::{Address, Memory, Message, Options, Settings};
+//!
+//! let memory = Memory::new(Settings::default())?;
+//! let chat = Address::new().user("u42").session("chat-1");
+//! let history = [
+//!     Message::user("以后不要生成代码。我的预算是5000元"),
+//!     Message::assistant("好的。"),
+//!     Message::user("按我的预算推荐一台笔记本"),
+//! ];
+//! let prepared = memory.prepare(chat, &history, &Options::default())?;
+//! let question = &prepared.request[2].content;
+//! assert!(question.contains("1. 不生成代码") && question.contains("- 用户的预算是5000元"));
+//! # beiwang::Result::Ok(())
+//! ```
+//!
+//! [`Memory::prepare_json`] takes a provider's whole request, [`Memory::observe`] takes one message, and an
+//! [`Analyzer`] reads messages with no state at all.
+//!
+//! Memory is kept in the process. The cargo features `sqlite` and `redis` add those stores: see [`StoreUrl`].
 
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
 
 mod address;
 mod analysis;
@@ -44,3 +70,8 @@ pub use wire::{Message, Placement};
 
 /// Holds up to eight Han characters without allocating, which covers most words.
 type Str = compact_str::CompactString;
+
+const _: () = {
+    const fn is_shared_between_threads<T: Send + Sync>() {}
+    is_shared_between_threads::<(Memory, Analyzer, Turn, Error)>();
+};

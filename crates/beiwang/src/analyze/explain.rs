@@ -10,6 +10,7 @@ use crate::{Analysis, Result, Span, Time};
 
 /// An analysis, and how it came about.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Explanation {
     pub analysis: Analysis,
     /// The words of each clause.
@@ -19,6 +20,7 @@ pub struct Explanation {
 
 /// A word as the grammar sees it.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Word {
     pub text: String,
     /// The dictionary's part of speech, or the kind of entity.
@@ -29,6 +31,7 @@ pub struct Word {
 
 /// Words from which nothing was kept.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Skipped {
     pub text: String,
     pub reason: String,

@@ -1,4 +1,4 @@
-//! An [`Analysis`] laid out for a person, for the command and for notebooks.
+//! An [`Analysis`](crate::Analysis) laid out for a person, for the command and for notebooks.
 //!
 //! Nothing here is a stable interface. All of it works on the redacted text.
 
