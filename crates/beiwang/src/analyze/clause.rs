@@ -9,7 +9,7 @@ use super::token::{Pos, Token};
 use crate::text::Text;
 
 /// The closer of a clause that runs into the next with no mark.
-const UNMARKED: char = '_';
+pub(super) const UNMARKED: char = '_';
 
 /// The words between two pauses. It is never empty, and holds no clause punctuation.
 #[derive(Clone, Debug)]

@@ -44,6 +44,8 @@ pub(crate) enum Needs {
     Address,
     /// They are banned, allowed, or demanded for good; said bare they would be a task: 举个例子.
     Standing,
+    /// They are banned, or their ban is lifted.
+    Ban,
     /// As `Standing`, and the message says outright that it is about replies.
     Replies,
     /// They stand anywhere inside a task, and hold for that task: 800字.

@@ -13,7 +13,7 @@ const MAX_LEAD_WORDS: usize = 16;
 
 /// A set of the classes below.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Cue(u64);
+pub(super) struct Cue(u128);
 
 macro_rules! cues {
     ($($name:ident = $class:literal),* $(,)?) => {
@@ -39,15 +39,21 @@ cues! {
     MATERIAL = "cue_material", REPORT = "cue_report", OTHER = "cue_other", CONDITION = "cue_condition",
     WHEN = "cue_when", FEEDBACK = "cue_feedback", OPENER = "cue_opener", THING = "reply_thing", FORMAT = "format", LANGUAGE = "language",
     VERB = "reply_verb", GIVE = "reply_give", PADDING = "reply_padding", NOISE = "forget_noise",
+    REPLYING = "cue_replying", STERN = "cue_stern", KEPT = "cue_kept", GRUMBLE = "cue_grumble",
+    LIKEWISE = "cue_likewise", JOINS = "cue_joins", WORDING = "reply_wording", PART = "reply_part",
+    HABIT = "cue_habit", NEXT = "cue_next", ALL = "cue_all", OWN_DOING = "cue_own_doing", FOR_ME = "cue_for_me",
+    CUSTOM = "cue_custom",
 }
 
 impl Cue {
     pub const NONE: Self = Self(0);
     /// Not a class: what came before shows that this is about replies, as it does in a pin.
-    pub const DIRECTED: Self = Self(1 << 63);
+    pub const DIRECTED: Self = Self(1 << 127);
     pub const NEGATED: Self = Self::of(&[Self::BAN, Self::DENIAL, Self::RELEASE]);
     pub const FOR_GOOD: Self = Self::of(&[Self::LASTING, Self::EACH]);
-    pub const ANY_THING: Self = Self::of(&[Self::THING, Self::FORMAT, Self::LANGUAGE]);
+    pub const ANY_THING: Self = Self::of(&[Self::THING, Self::FORMAT, Self::LANGUAGE, Self::WORDING]);
+    /// What shows that a phrase is about speech or writing.
+    pub const SPEECH: Self = Self::of(&[Self::ANY_THING, Self::PART, Self::VERB, Self::REPLY, Self::REPLYING]);
     /// What ends a phrase, so that no free-form value runs past it.
     pub const FINAL: Self =
         Self::of(&[Self::CLOSING, Self::PARTICLE, Self::CHANGE, Self::TAG, Self::QUESTION, Self::RULE]);
@@ -58,7 +64,7 @@ impl Cue {
     const LEAD: Self = Self::of(&[
         Self::FILLER, Self::AGAIN, Self::ONLY, Self::COMPLAINT, Self::YOU, Self::POLITE, Self::WISH, Self::MUST,
         Self::INSIST, Self::ASK, Self::PERMIT, Self::NOW, Self::FOR_GOOD, Self::ONCE, Self::NEGATED, Self::REVOKE,
-        Self::REPLY, Self::HEADING,
+        Self::REPLY, Self::REPLYING, Self::HEADING, Self::STERN, Self::NEXT,
     ]);
     const TAIL: Self = Self::of(&[Self::FINAL, Self::REPLY, Self::SPEAK, Self::TRAIL, Self::REVOKE]);
 
@@ -107,7 +113,7 @@ impl CueTable {
         let cues = lexicon
             .words()
             .iter()
-            .map(|word| Cue(classes.iter().enumerate().map(|(bit, &class)| u64::from(word.is(class)) << bit).sum()));
+            .map(|word| Cue(classes.iter().enumerate().map(|(bit, &class)| u128::from(word.is(class)) << bit).sum()));
         Ok(Self(cues.collect()))
     }
 }
@@ -177,7 +183,7 @@ impl Cued<'_> {
         let mut stops = SmallVec::from_slice(&[Stop { at, cues }]);
         let mut negated = false;
         while stops.len() < MAX_LEAD_WORDS {
-            let wanted = if negated { Cue::LEAD | Cue::EXCESS } else { Cue::LEAD };
+            let wanted = if negated { Cue::LEAD | Cue::EXCESS | Cue::HABIT } else { Cue::LEAD };
             let Some(word) = self.word(at..range.end, wanted) else { break };
             // 不要只用中文 and 不能不解释 ban neither 中文 nor 解释.
             if word.cues.has(Cue::COMPLAINT) || negated && word.cues.has(Cue::ONLY | Cue::NEGATED) {
@@ -185,7 +191,10 @@ impl Cued<'_> {
             }
             negated |= word.cues.has(Cue::NEGATED);
             cues |= if word.cues.has(Cue::EXCESS) { Cue::EXCESS } else { word.cues };
-            at = self.skip_spaces(word.at..range.end);
+            cues |= if word.cues.has(Cue::HABIT) { Cue::LASTING } else { Cue::NONE };
+            cues |= if word.cues.has(Cue::REPLYING) { Cue::REPLY } else { Cue::NONE };
+            let rest = word.at..range.end;
+            at = if word.cues.has(Cue::HEADING) { self.skip_bullet(rest) } else { self.skip_spaces(rest) };
             stops.push(Stop { at, cues });
         }
         stops
@@ -220,7 +229,8 @@ impl Cued<'_> {
     /// Past the mark or number of a list item.
     pub fn skip_bullet(&self, range: Range<usize>) -> usize {
         let chars = &self.parsed.text.chars()[range.clone()];
-        let is_mark = |c: &&char| matches!(c, ' ' | '-' | '*' | '#' | '•' | '·' | '(' | ')' | '、' | '①'..='⑳');
+        let is_mark =
+            |c: &&char| matches!(c, ' ' | '-' | '*' | '#' | '•' | '·' | '(' | ')' | '、' | '【' | '】' | '①'..='⑳');
         let marks = chars.iter().take_while(is_mark).count();
         let digits = chars[marks..].iter().take_while(|c| c.is_ascii_digit()).count();
         let closers = chars[marks + digits..].iter().take_while(|c| matches!(c, ')' | '、' | '.')).count();

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::cues::{Cue, Cued, Stop};
+use crate::analyze::token::Pos;
 use crate::lexicon::{Gives, InstructionSpec, Match, Needs, Rule, Subject};
-use crate::{Effect, Group};
+use crate::{Effect, EntityKind, Group};
 
 /// How far a free-form core is searched for its end.
 const MAX_CORE_CHARS: usize = 80;
@@ -38,6 +39,8 @@ pub(super) struct Reader<'a, 'r> {
     pub end: usize,
     /// Whether the clause ends in a question mark.
     pub asked: bool,
+    /// Whether the clause is a question, with a mark or without.
+    pub questions: bool,
     /// Whether this is only a look at what follows another direction, which looks no further itself.
     pub peeking: bool,
 }
@@ -50,8 +53,11 @@ impl<'a> Reader<'a, '_> {
         self.rules.iter().find_map(|&rule| {
             // A free-form demand must not swallow a negator that the lead-in has already read.
             let may_start = |stop: &&Stop| match &rule.gives {
-                Gives::Instruction(spec) if matches!(spec.needs, Needs::Standing | Needs::Replies) => {
+                Gives::Instruction(spec) if matches!(spec.needs, Needs::Standing | Needs::Ban | Needs::Replies) => {
                     stop.cues.has(negators) == (negators != Cue::NONE) && is_called_for(spec, stop.cues)
+                }
+                Gives::Instruction(InstructionSpec { effect: Some(Effect::Set), .. }) => {
+                    !stop.cues.has(Cue::NEGATED | Cue::PERMIT | Cue::REVOKE)
                 }
                 Gives::Instruction(spec) => spec.needs != Needs::Task,
                 _ => !stop.cues.has(Cue::NEGATED),
@@ -75,13 +81,25 @@ impl<'a> Reader<'a, '_> {
         if is_question || cues.has(Cue::TAG) {
             cues = cues.without(Cue::PERMIT);
         }
-        let declines = self.cued.mentions(core.range.clone(), Cue::BAN | Cue::RELEASE);
+        // In 别记了 and 把它删了, 了 does not tell of the past.
+        let orders = self.cued.mentions(core.range.clone(), Cue::BAN | Cue::RELEASE | Cue::HELP);
         let found = Direction { rule, core, range: start..tail.at, cues, stance: Stance::Demand, in_task: false };
         let found = match &rule.gives {
             Gives::Instruction(spec) => self.judge(spec, found, tail.cues)?,
-            _ => Some(found).filter(|_| !tail.cues.has(Cue::CHANGE) || tail.cues.has(Cue::PARTICLE) || declines)?,
+            _ if self.questions && !cues.has(Cue::ASK | Cue::POLITE | Cue::TAG) && self.asks_within(&found) => {
+                return None;
+            }
+            _ => Some(found).filter(|_| !tail.cues.has(Cue::CHANGE) || tail.cues.has(Cue::PARTICLE) || orders)?,
         };
         self.close(found, tail.cues)
+    }
+
+    /// Whether a free-form core has swallowed a question: 忘掉一个人需要多久.
+    fn asks_within(&self, found: &Direction) -> bool {
+        let core = found.core.get("target").unwrap_or(found.core.range.clone());
+        let embeds = self.cued.word(core.clone(), Cue::VERB | Cue::SPEAK).is_some()
+            || self.cued.parsed.text.folded(core.clone()).contains('我');
+        found.rule.pattern.is_open_ended() && !embeds && self.cued.holds(core, Cue::WH)
     }
 
     /// Matches the core. For a pattern that ends in `$`, that is where the phrase ends, not the clause.
@@ -167,10 +185,13 @@ impl<'a> Reader<'a, '_> {
             cues.only(Cue::NEGATED) == Cue::DENIAL
                 && !aimed
                 && !cues.has(Cue::ASK)
-                && (tail.has(Cue::CHANGE) || !cued.holds(core.clone(), Cue::ANY_THING)),
+                && (tail.has(Cue::CHANGE)
+                    || !cued.holds(core.clone(), Cue::ANY_THING)
+                    || free_form && cued.word(core.clone(), Cue::GIVE | Cue::VERB).is_none()),
             // 去掉注释 is a task, unlike 去掉不写注释的要求.
             cues.has(Cue::REVOKE) && free_form && spec.effect.is_none() && !cues.has(Cue::NEGATED | Cue::RULE),
             free_form && cued.holds(core.clone(), Cue::WH) && !cues.has(Cue::NEGATED | Cue::INSIST | Cue::HEADING),
+            self.questions && !cues.has(Cue::ASK | Cue::POLITE | Cue::TAG | Cue::HEADING) && self.asks_within(&found),
             spec.needs == Needs::Address && !is_addressed(spec.group, cues),
             spec.group == Group::Requirement && !self.is_standing(spec, &found),
         ];
@@ -191,6 +212,9 @@ impl<'a> Reader<'a, '_> {
             return false;
         }
         let one_off = cued.holds(core.clone(), Cue::INDEFINITE | Cue::POINTER);
+        if found.stance == Stance::Demand && self.is_remark(spec, found) {
+            return false;
+        }
         match found.stance {
             Stance::Ban | Stance::Release => true,
             Stance::Permit => {
@@ -198,9 +222,15 @@ impl<'a> Reader<'a, '_> {
                 let plain = !cues.has(Cue::ASK) || cued.holds(core.clone(), Cue::ANY_THING);
                 !one_off && (marked || plain && !cued.holds(core, Cue::HELP))
             }
-            Stance::Demand if spec.needs == Needs::Context => !one_off || cues.has(Cue::LASTING) || about_replies,
+            Stance::Demand if spec.needs == Needs::Context => {
+                let each = cued.mentions(found.range.clone(), Cue::KEPT) && !cued.holds(core, Cue::POINTER);
+                !one_off || each || cues.has(Cue::LASTING) || about_replies
+            }
             Stance::Demand if cues.has(Cue::AGAIN) => false,
-            Stance::Demand if cues.has(Cue::LASTING | Cue::HEADING) => true,
+            Stance::Demand if cues.has(Cue::NEXT) && !about_replies => {
+                cued.holds(found.range.clone(), Cue::ALL) || cues.has(Cue::YOU) && cues.has(Cue::MUST) && !one_off
+            }
+            Stance::Demand if cues.has(Cue::LASTING | Cue::HEADING | Cue::REPLYING) => true,
             Stance::Demand if cues.has(Cue::EACH) => {
                 let firm = Cue::MUST | Cue::INSIST | Cue::POLITE;
                 cues.has(firm | Cue::DIRECTED)
@@ -212,6 +242,36 @@ impl<'a> Reader<'a, '_> {
             }
             Stance::Demand => !one_off && !cues.has(Cue::QUESTION) || about_replies,
         }
+    }
+
+    /// Whether a would-be demand is the speaker's own plan, a grumble, or a stray noun.
+    fn is_remark(&self, spec: &InstructionSpec, found: &Direction) -> bool {
+        let (cued, core) = (self.cued, found.core.range.clone());
+        if spec.effect.is_some() || found.cues.has(Cue::HEADING) {
+            return spec.effect.is_none() && cued.parsed.text.char_at(core.start) == '我';
+        }
+        let to_you = found.cues.has(Cue::YOU | Cue::REPLY) || cued.mentions(found.range.clone(), Cue::FOR_ME);
+        let is_own =
+            cued.parsed.text.char_at(core.start) == '我' || cued.holds(core.clone(), Cue::OWN_DOING | Cue::YOU);
+        let mut tokens = cued.parsed.tokens_from(core.start).iter().take_while(|token| token.end <= core.end);
+        let is_unspoken = || !to_you && !cued.mentions(core.clone(), Cue::SPEECH | Cue::SPEAK);
+        cued.mentions(core.clone(), Cue::GRUMBLE)
+            || match spec.needs {
+                Needs::Standing => {
+                    is_own && !to_you && cued.word(core.clone(), Cue::VERB | Cue::GIVE).is_none() || is_unspoken()
+                }
+                Needs::Replies => {
+                    let is_appointment = tokens.clone().any(|token| token.kind() == Some(EntityKind::Time));
+                    is_own && !cued.mentions(found.range.clone(), Cue::FOR_ME) && !found.cues.has(Cue::YOU)
+                        || is_unspoken()
+                        || is_appointment
+                        || found.range.end == core.end
+                            && core.end < self.end
+                            && cued.word(core.end..self.end, Cue::NEGATED).is_some()
+                        || tokens.all(|token| token.pos == Pos::Noun)
+                }
+                _ => cued.parsed.text.char_at(core.start) == '我' && !to_you,
+            }
     }
 
     /// Accepts `found` if what follows it in the clause leaves it standing.
@@ -280,9 +340,14 @@ fn is_addressed(group: Group, cues: Cue) -> bool {
 /// Whether the lead-in alone gives a rule that needs `Standing` or `Replies` a chance.
 fn is_called_for(spec: &InstructionSpec, cues: Cue) -> bool {
     let firm = cues.has(Cue::MUST | Cue::INSIST);
+    let banned = cues.has(Cue::BAN | Cue::RELEASE);
+    if spec.needs == Needs::Ban {
+        return banned;
+    }
     if spec.needs == Needs::Standing {
         return cues.has(Cue::NEGATED | Cue::PERMIT | Cue::FOR_GOOD | Cue::INSIST | Cue::HEADING | Cue::REVOKE)
-            || firm && cues.has(Cue::REPLY | Cue::NOW | Cue::ONCE | Cue::DIRECTED);
+            || cues.has(Cue::REPLYING | Cue::ONCE)
+            || firm && cues.has(Cue::REPLY | Cue::NOW | Cue::DIRECTED);
     }
     if spec.group != Group::Requirement {
         let to_you = cues.has(Cue::YOU) && (firm || cues.has(Cue::FOR_GOOD | Cue::ASK));
@@ -290,8 +355,10 @@ fn is_called_for(spec: &InstructionSpec, cues: Cue) -> bool {
             || cues.has(Cue::REPLY | Cue::HEADING | Cue::DIRECTED)
             || cues.has(Cue::EXCESS) && spec.group == Group::Style;
     }
-    let banned = cues.has(Cue::BAN | Cue::RELEASE);
     cues.has(Cue::HEADING) && cues.has(Cue::DIRECTED)
+        || cues.has(Cue::STERN | Cue::REPLYING)
+        || cues.has(Cue::LASTING)
+            && (cues.has(Cue::BAN) || banned && cues.has(Cue::EXCESS) || !cues.has(Cue::NEGATED | Cue::PERMIT))
         || cues.has(Cue::REPLY) && (banned || firm || cues.has(Cue::LASTING))
         || cues.has(Cue::YOU) && banned && cues.has(Cue::FOR_GOOD | Cue::EXCESS)
         || cues.has(Cue::YOU) && cues.has(Cue::LASTING) && cues.has(Cue::INSIST)

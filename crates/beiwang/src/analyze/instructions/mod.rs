@@ -9,8 +9,8 @@ mod directive;
 mod forget;
 mod reading;
 mod setting;
-mod weak;
 mod target;
+mod weak;
 mod wording;
 
 use std::ops::Range;
@@ -33,7 +33,7 @@ pub(super) struct Directions {
 
 classes! {
     struct Classes {
-        format, language, register, reply_thing, forget_verb, forget_erase, lint_weak, lint_reason, lint_harmless,
+        verb, format, language, register, reply_thing, forget_verb, forget_erase, lint_weak, lint_reason, lint_harmless,
     }
 }
 

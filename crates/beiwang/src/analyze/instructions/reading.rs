@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::Directions;
 use super::cues::{Cue, Cued, Stop};
 use super::direction::{Direction, Reader, Stance};
-use super::setting::{Setting, is_report, is_task};
+use super::setting::{Setting, condition_of, is_order, is_report, is_task};
 use super::wording::Wording;
-use crate::analyze::clause::{Clause, Mood};
+use crate::analyze::clause::{Clause, Mood, UNMARKED};
 use crate::lexicon::{Gives, InstructionSpec, MAX_CLAUSE_CHARS, Needs, Rule, Subject};
 use crate::{Effect, Forget, Group, Scope};
 
@@ -64,7 +64,13 @@ impl<'a> Reading<'a> {
         if let Some(next) = clauses.get(index + 1).filter(|next| self.may_join(clause, next)) {
             let rules = self.rules(clause.chars.start..next.chars.end);
             let joined = self.reader(&rules, next).read(clause.chars.start, self.inherited());
-            let crosses = |found: &Direction| found.core.range.end > next.chars.start && !self.is_loose(found);
+            let crosses = |found: &Direction| {
+                found.core.range.end > next.chars.start
+                    && (clause.closer == UNMARKED
+                        && found.core.range.start >= next.chars.start
+                        && found.stance != Stance::Demand
+                        || !self.is_loose(found))
+            };
             if let Some(found) = joined.filter(crosses) {
                 let end = found.range.end;
                 self.accept(index, found);
@@ -72,7 +78,13 @@ impl<'a> Reading<'a> {
                 return 2;
             }
         }
-        if !self.lead_in(clause) {
+        if index > 0 && self.follows_custom(&clauses[index - 1], clause) {
+            self.carried |= Cue::REPLYING | Cue::REPLY;
+        }
+        if self.makes_last(clause) {
+            self.found.instructions.iter_mut().for_each(|instruction| instruction.once = false);
+            self.found.claimed.push(clause.chars.clone());
+        } else if !self.lead_in(clause) {
             let rules = self.rules(clause.chars.clone());
             let start = self.under_condition(index, &rules).unwrap_or(clause.chars.start);
             self.scan(index, start, &rules);
@@ -86,9 +98,33 @@ impl<'a> Reading<'a> {
         let text = self.cued.parsed.text;
         let is_number = |clause: &Clause| text.chars()[clause.chars.clone()].iter().all(char::is_ascii_digit);
         let is_item = self.cued.skip_bullet(clause.chars.clone()) > clause.chars.start || is_number(clause);
-        if !(is_item || is_number(previous) || previous.closer == ':') {
+        if !(is_item || self.words_end(previous) < previous.chars.end || is_number(previous) || self.is_label(previous))
+        {
             self.heading = Cue::NONE;
         }
+    }
+
+    /// Whether `clause` tells the assistant what to do each time that `previous` holds: 如果你不确定，请直说.
+    fn follows_custom(&self, previous: &Clause, clause: &Clause) -> bool {
+        let cued = self.cued;
+        previous.sentence == clause.sentence
+            && cued.mentions(previous.chars.clone(), Cue::CUSTOM)
+            && condition_of(cued, previous).is_some()
+            && cued.mentions(clause.chars.clone(), Cue::POLITE | Cue::YOU | Cue::FOR_ME | Cue::VERB)
+            && clause.closer != '?'
+    }
+
+    /// Whether the clause says that what was just asked for is to last: 以后都这样.
+    fn makes_last(&self, clause: &Clause) -> bool {
+        let repeats = |stop: &Stop| {
+            stop.cues.has(Cue::FOR_GOOD)
+                && !stop.cues.has(Cue::NEGATED)
+                && self
+                    .cued
+                    .word(stop.at..clause.chars.end, Cue::LIKEWISE)
+                    .is_some_and(|word| self.cued.tail(word.at..clause.chars.end).at == clause.chars.end)
+        };
+        !self.found.instructions.is_empty() && self.cued.lead(clause.chars.clone(), Cue::NONE).iter().any(repeats)
     }
 
     /// Takes in a clause that only leads in to the next: 从现在开始， or 禁止：.
@@ -96,15 +132,29 @@ impl<'a> Reading<'a> {
         let stops = self.cued.lead(clause.chars.clone(), Cue::NONE);
         let Some(&Stop { cues, .. }) = stops.last().filter(|stop| stop.at == clause.chars.end) else { return false };
         // 不要回答 is all lead-in words, but also a ban.
-        if cues.has(Cue::NEGATED | Cue::REVOKE) && clause.closer != ':' {
+        if cues.has(Cue::NEGATED | Cue::REVOKE) && !self.is_label(clause) {
             return false;
         }
-        if clause.closer == ':' && cues.has(Cue::BAN | Cue::HEADING | Cue::REPLY) {
+        if self.is_label(clause) && cues.has(Cue::BAN | Cue::HEADING | Cue::REPLY) {
             self.heading = cues.only(Cue::BAN | Cue::LASTING) | Cue::DIRECTED;
             self.heading |= if cues.has(Cue::BAN | Cue::HEADING) { Cue::HEADING } else { Cue::NONE };
         }
         self.carried |= cues.only(Cue::FOR_GOOD | Cue::ONCE | Cue::REPLY | Cue::YOU | Cue::POLITE | Cue::INSIST);
         true
+    }
+
+    /// Whether the clause heads what follows it: 要求： or `## 限制`.
+    fn is_label(&self, clause: &Clause) -> bool {
+        clause.closer == ':' || self.cued.parsed.text.char_at(clause.chars.start) == '#'
+    }
+
+    /// Where the clause ends, without the number of a next item on the same line: 不要客套 2.
+    fn words_end(&self, clause: &Clause) -> usize {
+        let chars = &self.cued.parsed.text.chars()[clause.chars.clone()];
+        match (chars, clause.closer) {
+            ([.., word, ' ', '1'..='9'], '.') if !word.is_ascii() => clause.chars.end - 2,
+            _ => clause.chars.end,
+        }
     }
 
     /// Whether a rule may read across the pause: 语言：中文, or 我的预算，忘掉吧.
@@ -114,7 +164,11 @@ impl<'a> Reading<'a> {
             .into_iter()
             .any(|class| hits.any(class) && hits.within(next.chars.clone()).iter().any(|hit| hit.word.is(class)));
         let continues = self.cued.word(next.chars.clone(), Cue::AGAIN).is_some();
-        clause.sentence == next.sentence && (clause.closer == ':' || forgets || continues)
+        let joins = || self.cued.mentions(clause.chars.clone(), Cue::JOINS);
+        clause.sentence == next.sentence && (clause.closer == ':' || forgets || continues || joins())
+            || clause.closer == '.' && joins()
+            || clause.closer == UNMARKED && self.cued.ending(clause.chars.clone()).has(Cue::WHEN)
+            || self.is_label(clause) && clause.closer == '\n'
     }
 
     /// Whether the rule would match almost anything, and so cannot be trusted across a pause.
@@ -124,7 +178,11 @@ impl<'a> Reading<'a> {
         };
         match &found.rule.gives {
             Gives::Instruction(spec) => {
-                matches!(spec.needs, Needs::Standing | Needs::Replies)
+                matches!(spec.needs, Needs::Standing | Needs::Ban | Needs::Replies)
+                    || found
+                        .core
+                        .get("value")
+                        .is_some_and(|value| self.cued.parsed.text.folded(value).contains([':', '\n']))
                     || spec.group != Group::Requirement
                         && marks("value")
                         && !self.cued.parsed.text.folded(found.core.range.clone()).is_ascii()
@@ -139,7 +197,14 @@ impl<'a> Reading<'a> {
     }
 
     fn reader<'r>(&self, rules: &'r [&'a Rule], clause: &Clause) -> Reader<'a, 'r> {
-        Reader { cued: self.cued, rules, end: clause.chars.end, asked: clause.closer == '?', peeking: false }
+        Reader {
+            cued: self.cued,
+            rules,
+            end: self.words_end(clause),
+            asked: clause.closer == '?',
+            questions: clause.mood == Mood::Question,
+            peeking: false,
+        }
     }
 
     fn inherited(&self) -> Cue {
@@ -155,7 +220,12 @@ impl<'a> Reading<'a> {
         let last = lead.last().filter(|stop| stop.at < when.start && !stop.cues.has(Cue::NEGATED))?;
         let condition =
             lead.iter().rfind(|stop| stop.cues.only(Cue::REPLY) == lead[0].cues.only(Cue::REPLY))?.at..when.end;
-        let found = self.reader(rules, clause).read(when.end, last.cues).filter(|found| !found.in_task)?;
+        let recurs = cued.mentions(condition.clone(), Cue::CUSTOM);
+        let cues = last.cues | if recurs { Cue::REPLYING | Cue::REPLY } else { Cue::NONE };
+        let found = self
+            .reader(rules, clause)
+            .read(when.end, cues)
+            .filter(|found| !found.in_task && matches!(found.rule.gives, Gives::Instruction(_)))?;
         if is_report(cued, condition.clone()) {
             return None;
         }
@@ -170,7 +240,7 @@ impl<'a> Reading<'a> {
         let clause = &self.cued.parsed.clauses[index];
         let reader = self.reader(rules, clause);
         let mut next = Stop { at: start, cues: Cue::NONE };
-        while next.at < clause.chars.end {
+        while next.at < reader.end {
             let found =
                 reader.read(next.at, self.inherited() | next.cues).or_else(|| self.after_remark(&reader, next.at));
             let Some(found) = found else { return };
@@ -205,7 +275,10 @@ impl<'a> Reading<'a> {
                 || is_addressed
                     && remark.len() >= MIN_REMARK_CHARS
                     && !last.has(Cue::REPORT | Cue::OTHER | Cue::MUST | Cue::WISH);
-            let is_governed = is_report(cued, remark.clone())
+            // In English, what stands before 'always' or 'never' is their subject.
+            let is_subject = cued.parsed.text.folded(remark.clone()).is_ascii() && !cued.of(hit).has(Cue::POLITE);
+            let is_governed = is_subject
+                || is_report(cued, remark.clone())
                 || !finished && cued.holds(remark.clone(), Cue::WH | Cue::CONDITION)
                 || !last.has(Cue::CHANGE | Cue::PARTICLE)
                     && cued.lead(remark, Cue::NONE).iter().any(|stop| stop.cues.has(Cue::NEGATED | Cue::COMPLAINT));
@@ -232,7 +305,7 @@ impl<'a> Reading<'a> {
         });
         if let Some(found) = found {
             self.setting.reach(self.cued, index);
-            if self.setting.task || is_task(self.cued, clause) {
+            if self.setting.task || is_order(self.cued, clause) {
                 self.accept(index, found);
                 self.setting.task = true;
             }
@@ -268,9 +341,11 @@ impl<'a> Reading<'a> {
 
     fn keep_instruction(&mut self, index: usize, spec: &InstructionSpec, found: &Direction) -> Option<()> {
         let cues = found.cues;
-        let aimed = cues.has(Cue::REPLY | Cue::SPEAK | Cue::YOU | Cue::HEADING | Cue::FOR_GOOD | Cue::ONCE);
+        let aimed = cues.has(Cue::REPLY | Cue::SPEAK | Cue::YOU | Cue::HEADING | Cue::FOR_GOOD | Cue::ONCE)
+            || self.cued.holds(found.core.range.clone(), Cue::POLITE);
         let could_be_story = spec.needs != Needs::Nothing && spec.needs != Needs::Task && spec.effect.is_none();
-        let is_explicit = spec.needs == Needs::Standing && found.stance != Stance::Demand;
+        let is_explicit =
+            spec.needs == Needs::Standing && found.stance != Stance::Demand && cues.only(Cue::NEGATED) != Cue::DENIAL;
         if could_be_story
             && self.setting.story
             && !(aimed || is_explicit || self.setting.task || self.setting.condition.is_some() || self.has_role())
@@ -286,9 +361,13 @@ impl<'a> Reading<'a> {
         if let Some(condition) = self.setting.condition.clone().filter(|_| !once && spec.group != Group::Role) {
             instruction = self.wording.conditional(condition, instruction)?;
         }
-        // A demand for one turn is also a request, which may state what is wanted.
-        if !(once && instruction.group == Group::Requirement) {
+        // A demand for one turn may also state what is wanted: 现在要推荐药品.
+        let wants = self.cued.parsed.hits.longest(found.core.range.start, self.wording.classes.verb).is_some();
+        if !(once && instruction.group == Group::Requirement && wants) {
             self.found.claimed.push(found.range.clone());
+        }
+        if instruction.effect == Effect::Lift && !once {
+            self.found.instructions.retain(|earlier| !earlier.shares_slot(&instruction));
         }
         self.found.instructions.push(instruction);
         Some(())
@@ -298,6 +377,13 @@ impl<'a> Reading<'a> {
         let said = self.cued.lead(found.range.start..found.core.range.start, Cue::NONE);
         let own = said.last().map_or(Cue::NONE, |stop| stop.cues)
             | self.cued.tail(found.core.range.end..found.range.end).cues;
+        // The 先 of 回答前先复述问题 orders the parts of every reply.
+        if own.has(Cue::REPLYING)
+            && self.cued.word(found.range.clone(), Cue::ONCE).is_none()
+            && !self.carried.has(Cue::ONCE)
+        {
+            return false;
+        }
         let duration = if own.has(Cue::FOR_GOOD | Cue::ONCE) { own } else { found.cues };
         if duration.has(Cue::FOR_GOOD | Cue::ONCE) {
             return !duration.has(Cue::FOR_GOOD);

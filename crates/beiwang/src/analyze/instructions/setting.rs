@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::cues::{Cue, Cued};
 use crate::EntityKind;
 use crate::analyze::clause::{Clause, Mood};
+use crate::analyze::token::Pos;
 
 /// What has been said so far, other than directions.
 #[derive(Debug, Default)]
@@ -57,16 +58,17 @@ impl Setting {
             return;
         }
         let when = cued.ending(chars.clone()).has(Cue::WHEN);
-        let (task, reported) = (!when && is_task(cued, clause), is_report(cued, chars.clone()));
+        let for_now = lead.last().is_some_and(|stop| stop.cues.has(Cue::ONCE)) && cued.holds(chars.clone(), Cue::SPEAK);
+        let (task, reported) = (!when && (for_now || is_task(cued, clause)), is_report(cued, chars.clone()));
         let introduces = match clause.closer {
             ':' if cued.holds(chars.clone(), Cue::HEADING) => reported,
             ':' => {
                 task || reported
-                    || cued.holds(chars.clone(), Cue::MATERIAL)
+                    || cued.mentions(chars.clone(), Cue::MATERIAL | Cue::OTHER)
                     || text.char_at(chars.end + 1) == '\n' && !cued.holds(chars.clone(), Cue::YOU)
             }
             '\n' | '。' => {
-                task && cued.holds(chars.clone(), Cue::MATERIAL)
+                task && cued.mentions(chars.clone(), Cue::MATERIAL)
                     && text.chars()[chars.end..].iter().take(2).any(|&c| c == '\n')
             }
             _ => false,
@@ -74,11 +76,19 @@ impl Setting {
         self.pasted |= introduces;
         self.task |= task;
         self.reported |= reported;
-        self.story = !cued.holds(chars.clone(), Cue::FEEDBACK | Cue::YOU | Cue::REPLY | Cue::LANGUAGE)
+        let is_reason = cued.word(chars.clone(), Cue::CUT).is_some();
+        self.story = !is_reason && !cued.holds(chars.clone(), Cue::FEEDBACK | Cue::YOU | Cue::REPLY | Cue::LANGUAGE)
             || self.story && !cued.holds(chars.clone(), Cue::FEEDBACK);
-        let condition = lead.iter().find(|stop| cued.whole_word(stop.at..chars.end, Cue::CONDITION).is_some());
-        self.condition = condition.or(lead.first().filter(|_| when)).map(|stop| stop.at..chars.end);
+        self.condition = condition_of(cued, clause);
     }
+}
+
+/// The words of `clause`, if it says when something holds: 如果我用英文提问, 写代码的时候.
+pub(super) fn condition_of(cued: Cued, clause: &Clause) -> Option<Range<usize>> {
+    let chars = clause.chars.clone();
+    let lead = cued.lead(chars.clone(), Cue::NONE);
+    let opening = lead.iter().find(|stop| cued.whole_word(stop.at..chars.end, Cue::CONDITION).is_some());
+    opening.or(lead.first().filter(|_| cued.ending(chars.clone()).has(Cue::WHEN))).map(|stop| stop.at..chars.end)
 }
 
 /// Whether `clause` asks for one piece of work or one answer.
@@ -90,8 +100,23 @@ pub(super) fn is_task(cued: Cued, clause: &Clause) -> bool {
             !told && (!word.cues.has(Cue::OPENER) || cued.holds(chars.clone(), Cue::TASK))
         })
     });
+    let counts = match cued.parsed.tokens_from(chars.start) {
+        [verb, count, ..] => {
+            verb.pos == Pos::Verb && count.end <= chars.end && count.kind() == Some(EntityKind::Quantity)
+        }
+        _ => false,
+    };
     let asks = clause.mood == Mood::Question && !cued.holds(chars, Cue::YOU | Cue::FEEDBACK | Cue::LANGUAGE);
-    orders || asks
+    orders || counts || asks
+}
+
+/// Whether `clause` orders a piece of work, whose object may come first: 这两款的参数列个表格给我.
+pub(super) fn is_order(cued: Cued, clause: &Clause) -> bool {
+    let chars = clause.chars.clone();
+    let is_favour = cued.mentions(chars.clone(), Cue::HELP | Cue::FOR_ME);
+    is_favour && !cued.holds(chars, Cue::OTHER | Cue::CHANGE)
+        || clause.mood != Mood::Question && is_task(cued, clause)
+        || is_favour && clause.mood == Mood::Question
 }
 
 /// Whether `chars` has someone else say something, or be told it.
@@ -99,5 +124,8 @@ pub(super) fn is_report(cued: Cued, chars: Range<usize>) -> bool {
     let mut tokens = cued.parsed.tokens_from(chars.start).iter().take_while(|token| token.end <= chars.end);
     let mut verbs = cued.parsed.hits.within(chars.clone()).iter().filter(|hit| cued.of(hit).has(Cue::REPORT));
     verbs.next().is_some()
-        && (cued.holds(chars.clone(), Cue::OTHER) || tokens.any(|token| token.kind() == Some(EntityKind::Person)))
+        && (cued.holds(chars.clone(), Cue::OTHER)
+            || tokens.any(|token| {
+                token.kind() == Some(EntityKind::Person) && !matches!(cued.parsed.text.char_at(token.end), '式' | '的')
+            }))
 }

@@ -9,7 +9,7 @@ use super::cues::{Cue, Cued};
 use super::direction::{Direction, Stance};
 use crate::analyze::rules::number;
 use crate::analyze::token::Pos;
-use crate::lexicon::{InstructionSpec, Subject, template_parts};
+use crate::lexicon::{Hit, InstructionSpec, Subject, template_parts};
 use crate::text::{MASK, fold};
 use crate::{Effect, Group, Instruction, Str};
 
@@ -36,6 +36,9 @@ impl Wording<'_> {
         };
         let free_form = matches!(spec.group, Group::Requirement | Group::Prohibition);
         let said = found.core.get("value").filter(|_| free_form && spec.value.is_none());
+        // The lead-in takes the 在 of 不要在标题里加表情, which the line needs.
+        let located = said.as_ref().is_some_and(|said| self.cued.parsed.text.char_before(said.start) == '在');
+        let value = if located && spec.text.is_none() { format_compact!("在{value}") } else { value };
         let slot = match (&spec.slot, &said) {
             (Some(slot), _) => fold(&self.fill(spec, slot, found)?),
             (None, Some(said)) => self.thing(said.clone()),
@@ -46,7 +49,9 @@ impl Wording<'_> {
         };
         let line = match &spec.text {
             Some(text) if found.stance == Stance::Demand => self.fill(spec, text, found)?,
-            _ => self.line(spec.group, (group, effect), &value, said),
+            _ => (said.clone().filter(|_| (group, effect) == (Group::Requirement, Effect::Set)))
+                .and_then(|said| self.in_full(found, said))
+                .unwrap_or_else(|| self.line(spec.group, (group, effect), &value, said)),
         };
         let value = if group == Group::Prohibition && !free_form { deed(spec.group, &value) } else { value };
         let span = self.cued.parsed.text.span(found.range.clone());
@@ -82,19 +87,8 @@ impl Wording<'_> {
     }
 
     fn line(&self, read_as: Group, (group, effect): (Group, Effect), value: &str, said: Option<Range<usize>>) -> Str {
-        let is_thing = |said: &Range<usize>| {
-            let has_verb =
-                self.cued.holds(said.clone(), Cue::VERB) || self.cued.word(said.clone(), Cue::GIVE).is_some();
-            !has_verb
-                && self
-                    .cued
-                    .parsed
-                    .hits
-                    .within(said.clone())
-                    .iter()
-                    .any(|hit| hit.end == said.end && self.cued.of(hit).has(Cue::ANY_THING))
-        };
-        let deed = match said.filter(is_thing) {
+        let is_curbed = said.as_ref().is_some_and(|said| self.cued.parsed.text.char_before(said.start) == '少');
+        let deed = match said.filter(|said| self.is_thing(said.clone())) {
             Some(said) if value.is_ascii() => format_compact!("输出{}", self.thing(said)),
             Some(_) => format_compact!("输出{value}"),
             None => deed(read_as, value),
@@ -102,15 +96,39 @@ impl Wording<'_> {
         let is_english = deed.is_ascii();
         match (group, effect) {
             (Group::Prohibition, Effect::Set) if is_english => format_compact!("Do not {deed}"),
+            (Group::Prohibition, Effect::Set) if is_curbed => format_compact!("少{deed}"),
+            (Group::Prohibition, Effect::Set) if deed.starts_with('有') => format_compact!("不能{deed}"),
+            // 不用 would read as "need not".
+            (Group::Prohibition, Effect::Set) if deed.starts_with('用') => format_compact!("不使{deed}"),
             (Group::Prohibition, Effect::Set) => format_compact!("不{deed}"),
             (Group::Prohibition, Effect::Lift) if is_english => format_compact!("You may {deed}"),
             (Group::Prohibition, Effect::Lift) => format_compact!("可以{deed}"),
             (_, Effect::Lift) => format_compact!("不必再{deed}"),
             (Group::Language, Effect::Set) => format_compact!("只{deed}"),
-            (Group::OutputFormat, Effect::Set) if value.starts_with('分') => format_compact!("{value}回答"),
-            (Group::OutputFormat, Effect::Set) => format_compact!("用{value}格式回答"),
+            (Group::OutputFormat, Effect::Set) if !value.starts_with('分') => format_compact!("用{value}格式回答"),
             (_, Effect::Set) => deed,
         }
+    }
+
+    /// Whether `said` names a part of a reply and no doing, so that its line needs a verb.
+    fn is_thing(&self, said: Range<usize>) -> bool {
+        let (cued, parsed) = (self.cued, self.cued.parsed);
+        let names = |hit: &&Hit| hit.end == said.end && cued.of(hit).has(Cue::ANY_THING);
+        let Some(thing) = parsed.hits.within(said.clone()).iter().find(names) else { return false };
+        let before = said.start..thing.start;
+        let mut tokens = parsed.tokens_from(said.start).iter().take_while(|token| token.end <= thing.start);
+        !cued.of(thing).has(Cue::VERB)
+            && cued.word(said.clone(), Cue::GIVE).is_none_or(|word| word.at == said.end)
+            && (parsed.text.char_before(thing.start) == '的' && cued.word(before.clone(), Cue::PADDING).is_some()
+                || !cued.holds(before, Cue::VERB | Cue::GIVE | Cue::ONLY)
+                    && !tokens.any(|token| token.pos == Pos::Verb))
+    }
+
+    /// A demand in the user's words, from the first lead-in word that it needs: 先说结论, 每段都加标题.
+    fn in_full(&self, found: &Direction, said: Range<usize>) -> Option<Str> {
+        let stops = self.cued.lead(found.range.start..said.start, Cue::NONE);
+        let kept = stops.iter().find(|stop| self.cued.word(stop.at..said.start, Cue::KEPT).is_some())?;
+        self.clean(kept.at..said.end).filter(|line| is_bounded(line))
     }
 
     fn fill(&self, spec: &InstructionSpec, template: &str, found: &Direction) -> Option<Str> {
@@ -174,9 +192,12 @@ impl Wording<'_> {
 fn deed(group: Group, value: &str) -> Str {
     match group {
         Group::Language => format_compact!("用{value}回答"),
+        Group::OutputFormat if value.starts_with('分') => format_compact!("{value}回答"),
         Group::OutputFormat => format_compact!("使用{value}"),
         Group::Length if value.starts_with(|c: char| c.is_ascii_digit()) => format_compact!("把回答控制在{value}"),
         Group::Length => format_compact!("{value}回答"),
+        Group::Style if value.starts_with('像') => format_compact!("{value}那样说话"),
+        Group::Style if value.starts_with("like ") => format_compact!("Explain {value}"),
         Group::Style => format_compact!("用{value}的风格回答"),
         Group::Role => format_compact!("扮演{value}"),
         Group::Address => format_compact!("称呼用户为{value}"),
