@@ -20,7 +20,7 @@ const CANDIDATES: usize = 10;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
     session: String,
-    version: u32,
+    version: u64,
     text: String,
 }
 
@@ -31,7 +31,7 @@ impl Summary {
     }
 
     /// The user's version when the session last changed. The higher of two is the more recent.
-    pub fn version(&self) -> u32 {
+    pub fn version(&self) -> u64 {
         self.version
     }
 
@@ -69,7 +69,7 @@ impl Deref for Candidate {
 pub struct Resumed {
     session: String,
     source: Option<String>,
-    version: u32,
+    version: u64,
     candidates: Vec<Candidate>,
     conflict: Option<Conflict>,
     events: Vec<Event>,
@@ -87,7 +87,7 @@ impl Resumed {
     }
 
     /// The user's version afterwards. It stays the same when there was nothing new to merge.
-    pub fn version(&self) -> u32 {
+    pub fn version(&self) -> u64 {
         self.version
     }
 
@@ -197,7 +197,7 @@ impl Call<'_> {
             .filter(|session| !session.has_lapsed(self.seconds(), self.memory.retention))
             .map(|session| Summary {
                 session: (*session.id).into(),
-                version: session.version(),
+                version: session.version().into(),
                 text: state.summary(session),
             })
             .filter(|summary| !summary.text.is_empty())
@@ -222,6 +222,9 @@ impl Call<'_> {
         };
         let conflict = source.as_ref().and_then(|_| self.session(state)?.conflict());
         let session = self.address.stored_session().to_owned();
-        (Resumed { session, source, version: state.version, candidates, conflict, events: report.events }, outcome)
+        (
+            Resumed { session, source, version: state.version.into(), candidates, conflict, events: report.events },
+            outcome,
+        )
     }
 }
