@@ -6,6 +6,7 @@ mod pool;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::FairMutex;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
@@ -24,6 +25,8 @@ struct Durable<B> {
     backend: B,
     timeout: Duration,
     retention: Retention,
+    /// Threads that write one record take turns, so that only processes race for it.
+    turns: [FairMutex<()>; 256],
 }
 
 /// `backend` is given the time-out.
@@ -32,7 +35,8 @@ pub(super) fn open<B: Backend + 'static>(
     backend: impl FnOnce(Duration) -> Result<B>,
 ) -> Result<Box<dyn Store>> {
     let timeout = Duration::from_secs_f64(settings.store_timeout);
-    Ok(Box::new(Durable { backend: backend(timeout)?, timeout, retention: Retention::of(settings) }))
+    let turns = [const { FairMutex::new(()) }; 256];
+    Ok(Box::new(Durable { backend: backend(timeout)?, timeout, retention: Retention::of(settings), turns }))
 }
 
 impl<B: Backend> Durable<B> {
@@ -56,6 +60,8 @@ impl<B: Backend> Store for Durable<B> {
     fn update(&self, owner: &str, now: i64, change: Change) -> Result<bool> {
         let (id, queue) = (&digest(owner), &digest(Address::of_owner(owner).namespace));
         let mut deadline = Deadline::after(self.timeout);
+        // Going on without the turn is still correct, and its holder may be stuck on another user's node.
+        let _turn = self.turns[usize::from(Sha256::digest(owner)[0])].try_lock_for(self.timeout / 2);
         let mut longest_pause = FIRST_PAUSE_MICROS;
         loop {
             let (expected, mut state) = self.load(id, owner, deadline)?;
