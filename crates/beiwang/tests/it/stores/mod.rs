@@ -1,6 +1,8 @@
 //! One suite for every store, and what is particular to each durable one.
 
 mod conformance;
+#[cfg(all(feature = "redis", feature = "sqlite"))]
+mod fixture;
 #[cfg(feature = "redis")]
 mod redis;
 #[cfg(feature = "redis")]

@@ -1,0 +1,120 @@
+//! Stores that the first release wrote, which every later one must open. The files never change.
+
+use std::fs;
+
+use beiwang::{Address, Arbitration, Memory, Message, Origin, Role, Side, Status, Target};
+use serde_json::Value;
+
+use super::server::Server;
+use super::sqlite::File;
+use super::{at, chat, known, settings};
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+const OPENING: &str = "用中文回答，不要生成代码，我对花生过敏，我的预算是5000元";
+const BOOKING: &str = "帮我预约明天下午三点的体检";
+
+fn open(store: &str) -> Memory {
+    let mut settings = settings(store);
+    // So that no record has a time at which the store deletes it.
+    settings.idle_seconds = 0;
+    settings.arbitration = Arbitration::Strict;
+    Memory::new(settings).unwrap()
+}
+
+fn history() -> [Message; 3] {
+    [Message::user(OPENING), Message::assistant("好的"), Message::user(BOOKING)]
+}
+
+fn fill(memory: &Memory) {
+    memory.prepare(chat("u42", "phone"), &history()[..1], &at(0)).unwrap();
+    memory.prepare(chat("u42", "phone"), &history(), &at(30)).unwrap();
+    memory.resume(chat("u42", "desktop"), "继续说体检", &at(60)).unwrap();
+    memory.observe(chat("u42", "desktop"), "改用英文回答", &at(90)).unwrap();
+
+    let mut reply = at(0);
+    reply.role = Role::Assistant;
+    memory.observe(chat("u7", "visit").namespace("clinic"), "已确认您患有急性咽炎。", &reply).unwrap();
+
+    for line in ["我是高中生，想学牛顿力学", "我的预算是300元", "预算改成两三千", "每周三晚上八点提醒我背单词"]
+    {
+        memory.observe("anonymous", line, &at(0)).unwrap();
+    }
+    memory.observe(chat("u9", "a"), OPENING, &at(0)).unwrap();
+    memory.forget(chat("u9", "a"), Target::Matching("预算"), &at(30)).unwrap();
+    memory.forget(chat("u9", "b"), Target::All, &at(30)).unwrap();
+}
+
+fn check(memory: &Memory) {
+    let (phone, desktop, now) = (chat("u42", "phone"), chat("u42", "desktop"), at(120));
+    let both = known(memory, phone, &now);
+    for words in ["用户对花生过敏", "用户的预算是5000元", "体检", "中文", "不生成代码"] {
+        assert!(both.contains(words), "{words} is not in {both}");
+    }
+    assert_eq!(known(memory, desktop, &now), both);
+    let facts: Value = serde_json::to_value(memory.facts(phone, &now).unwrap()).unwrap();
+    assert_eq!(
+        (&facts[1]["values"][0]["max"], &facts[2]["values"][0]["start"]),
+        (&5000.into(), &"2026-12-26T15:00:00".into())
+    );
+    assert_eq!(memory.facts(Address::new().user("u42"), &now).unwrap()[0].sensitive(), Some("health"));
+
+    // The log still knows its messages, the merge is not made again, and the conflict is still open.
+    let retry = memory.prepare(phone, &history(), &now).unwrap();
+    assert_eq!((retry.status(), retry.number(), retry.events()), (Status::Continued, 2, &[][..]));
+    let resumed = memory.resume(desktop, "继续说体检", &now).unwrap();
+    assert_eq!((resumed.source(), resumed.version()), (Some("phone"), retry.version()));
+    assert!(memory.resolve(desktop, Side::New, &now).unwrap());
+    assert!(known(memory, desktop, &now).contains("英文"));
+
+    let [held] = &memory.pending(Address::new().namespace("clinic"), &now).unwrap()[..] else { panic!("one waits") };
+    assert_eq!((held.user(), held.role(), held.object()), (Some("u7"), Origin::Assistant, Some("急性咽炎")));
+
+    // A stored fact still gives way to a new one in its slot.
+    let turn = memory.observe("anonymous", "我的预算是4000元", &now).unwrap();
+    assert_eq!((turn.number(), turn.facts().iter().filter(|fact| fact.text().contains("预算")).count()), (5, 1));
+    assert!(turn.topics().iter().any(|topic| topic.text() == "高中生"));
+
+    // The markers still keep resent history from teaching what was forgotten.
+    for session in ["b", "c"] {
+        memory.prepare(chat("u9", session), &history(), &now).unwrap();
+        let known = known(memory, chat("u9", session), &now);
+        assert!(!known.contains("5000") && known.contains("中文") == (session == "c"), "{known}");
+    }
+}
+
+#[test]
+fn sqlite_of_format_1_opens() {
+    let file = File::new();
+    fs::write(file.path(), fs::read(format!("{FIXTURES}/format-1/memory.db")).unwrap()).unwrap();
+    check(&open(&file.url()));
+}
+
+#[test]
+fn redis_of_format_1_opens() {
+    let Some(server) = Server::start() else { return };
+    for line in fs::read_to_string(format!("{FIXTURES}/format-1/redis.jsonl")).unwrap().lines() {
+        server.run::<()>(redis::Cmd::new().arg(serde_json::from_str::<Vec<String>>(line).unwrap()));
+    }
+    check(&open(&server.url()));
+}
+
+#[test]
+#[ignore = "writes tests/fixtures/new, to be renamed and kept when the format gets a new number"]
+fn write_a_new_fixture() {
+    let (directory, server) = (format!("{FIXTURES}/new"), Server::start().unwrap());
+    fs::create_dir_all(&directory).unwrap();
+    fill(&open(&format!("sqlite:{directory}/memory.db")));
+    fill(&open(&server.url()));
+    let mut keys: Vec<String> = server.run(redis::cmd("KEYS").arg("*"));
+    keys.sort();
+    let command = |key: &String| {
+        let (write, values) = if key.starts_with("beiwang:record:") {
+            ("HSET", server.run::<Vec<String>>(redis::cmd("HGETALL").arg(key)))
+        } else {
+            ("ZADD", server.run(redis::cmd("ZREVRANGE").arg(key).arg(0).arg(-1).arg("WITHSCORES")))
+        };
+        let values = if write == "ZADD" { values.into_iter().rev().collect() } else { values };
+        format!("{}\n", Value::from([vec![write.to_owned(), key.clone()], values].concat()))
+    };
+    fs::write(format!("{directory}/redis.jsonl"), keys.iter().map(command).collect::<String>()).unwrap();
+}
