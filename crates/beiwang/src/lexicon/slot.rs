@@ -96,4 +96,9 @@ pub(crate) struct FactSpec {
     pub slot: Str,
     /// The property that the object fills, where the message does not name it.
     pub attribute: Option<Str>,
+    /// The pattern says that the fact no longer holds: 退烧了.
+    #[serde(default)]
+    pub denies: bool,
+    /// What the fact is about, where the object words it otherwise.
+    pub item: Option<Str>,
 }

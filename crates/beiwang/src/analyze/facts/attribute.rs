@@ -102,6 +102,15 @@ impl Reader<'_> {
                 && self.role(start + 1).is_final();
         let is_value = self.role(start).is_value()
             && (expects != Some(crate::EntityKind::Time)) == (self.role(start) == Role::Amount);
+        if is_value
+            && expects.is_none()
+            && matches!(self.role(start + 1), Role::Aspect | Role::Verb | Role::UnlistedVerb)
+            && !self.role(start + 2).is_final()
+        {
+            // 目标两年过六科
+            let end = self.skip(start, |role| !role.is_final());
+            return Some([Phrase::bare(start..end)].into_iter().collect());
+        }
         if is_value && (expects.is_some() || self.role(start + 1) != Role::Noun)
             || (is_number || self.is_free(start)) && expects.is_some()
         {

@@ -18,6 +18,9 @@ impl Reader<'_> {
             };
         }
         let mut end = self.phrase(start).map_or(start, |phrase| phrase.words.end);
+        // 改成线上
+        end +=
+            usize::from(end > start && self.is(end, self.grammar.classes.complement) && self.role(end + 1).is_final());
         end = self.trailing_values(end, &mut Default::default());
         end = self.skip(end, |role| matches!(role, Role::Amount | Role::Time));
         if end == start && leads_to_value(&verb) && self.role(self.skip(start, Role::is_adverbial)) == Role::Adjective {
@@ -31,7 +34,7 @@ impl Reader<'_> {
         // 改时间 names no new value.
         let names_a_detail = target.len() == 1 && self.is(target.start, self.grammar.classes.detail);
         let target = if names_a_detail { end..end } else { target };
-        things.retain(|thing| !self.is_vague(thing));
+        things.retain(|thing| !self.is_vague(thing) || self.is(thing.words.start, self.grammar.classes.detail));
         if things.is_empty()
             && (!target.is_empty()
                 && !frame.serial

@@ -76,6 +76,7 @@ impl<'p> Reader<'p> {
             verb,
             object: Phrase::default(),
             attribute: None,
+            item: None,
             values: frame.values.clone(),
             follows_speaker: self.spoke_in == Some(self.sentence),
             tokens: frame.start..end,

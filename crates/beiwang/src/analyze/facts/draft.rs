@@ -87,6 +87,8 @@ pub(super) struct Draft<'l> {
     pub object: Phrase,
     /// An attribute that a rule names.
     pub attribute: Option<&'l str>,
+    /// An item that a rule names.
+    pub item: Option<&'l str>,
     /// The times and amounts that stand outside the object.
     pub values: SmallVec<[usize; 4]>,
     /// The speaker was a subject earlier in its sentence.

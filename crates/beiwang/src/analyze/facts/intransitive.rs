@@ -1,8 +1,8 @@
 //! A verb whose object stood before it, or that needs none.
 
-use super::Reader;
-use super::draft::{Draft, Phrase, Run, Shape};
+use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::{Frame, Marker};
+use super::{BARE_VERB, Reader};
 use crate::analyze::grammar::{Role, SlotId};
 use crate::lexicon::slot::Object;
 
@@ -44,7 +44,7 @@ impl Reader<'_> {
             let is_object = marked
                 || spec.task
                 || frame.negators > 0 && (frame.subject.is_some() || !spec.needs_subject)
-                || spec.stative && frame.subject.is_some();
+                || spec.stative && frame.subject.is_some() && spec.object != Object::Place;
             if !is_object || id == self.grammar.builtin.unlisted && !marked {
                 return self.state(verb, end, frame);
             }
@@ -81,8 +81,21 @@ impl Reader<'_> {
             && !self.is(verb.start, self.grammar.classes.vague);
         let complete = (intended || matches!(spec.object, Object::Optional | Object::About))
             && self.len(verb.start) > 1
+            && frame.marker != Marker::About
             && (self.role(end).is_final() || self.role(end) == Role::Aspect || self.wishes(frame));
         let stands = has_amount || !frame.serial && (acted_on || complete);
+        // 不买了 and 关了吧 speak of whatever the conversation has in mind.
+        let is_short = self.skip(end, |role| role == Role::Aspect) >= self.run.end || self.role(end).is_final();
+        let is_bare = spec.task
+            && is_short
+            && !frame.serial
+            && frame.values.is_empty()
+            && !acted_on
+            && (spec.placed || frame.negated() && self.folded(end - 1) == "了");
+        if !stands && is_bare && self.drafts.is_empty() {
+            let draft = self.draft(frame, id, verb, end, BARE_VERB);
+            return self.drafts.extend(draft.filter(|draft| draft.subject == Who::Speaker));
+        }
         if !stands || !self.committed(id, &verb, frame) {
             return self.lend_values(verb.end..end);
         }

@@ -200,7 +200,9 @@ impl Reader<'_> {
             {
                 line.push(' ');
             }
-            self.write(at..at + 1, line);
+            // The entity in 八个人 is 八个.
+            let counts_people = self.role_anywhere(at) == Role::Amount && self.folded(at + 1) == "人";
+            self.write(at..at + 1 + usize::from(counts_people), line);
         }
     }
 
@@ -213,7 +215,14 @@ impl Reader<'_> {
 
     /// Whether the time at `at` is that of a habit (一般十一点), and so no date.
     fn is_usual(&self, at: usize) -> bool {
-        let near = &self.parsed.tokens[at.saturating_sub(2)..self.parsed.tokens.len().min(at + 2)];
+        // A time that names no day may belong to a habit of the clause before: 每天吃药，早上一片.
+        let reach = if self.folded(at).contains(['今', '明', '后', '昨', '前', '周', '期', '月', '号', '日'])
+        {
+            2
+        } else {
+            8
+        };
+        let near = &self.parsed.tokens[at.saturating_sub(reach)..self.parsed.tokens.len().min(at + 2)];
         near.iter().any(|token| token.is(self.grammar.classes.usual))
     }
 

@@ -45,10 +45,13 @@ pub(super) use reply::confirmed;
 /// A clause of more tokens than this is read in pieces, which keeps the cost of a message linear.
 const MAX_CLAUSE_TOKENS: usize = 64;
 
+/// The rule of a fact whose object only an earlier message names.
+const BARE_VERB: &str = "clause.bare_verb";
+
 #[derive(Default)]
 pub(super) struct Stated {
     pub facts: Vec<Fact>,
-    /// Those about a 他 or 她 whom the message does not name.
+    /// Those whose subject (她) or object (不买了) the message does not name.
     pub unbound: Vec<Fact>,
 }
 
@@ -182,8 +185,8 @@ impl<'p> Reader<'p> {
     fn finish(self) -> Stated {
         let mut stated = Stated::default();
         for draft in &self.drafts {
-            let is_unbound =
-                matches!(&draft.subject, Who::Named(name) if self.role_anywhere(name.start) == Role::Third);
+            let is_unbound = draft.rule == BARE_VERB
+                || matches!(&draft.subject, Who::Named(name) if self.role_anywhere(name.start) == Role::Third);
             self.word(draft, if is_unbound { &mut stated.unbound } else { &mut stated.facts });
         }
         stated

@@ -61,7 +61,11 @@ impl Reader<'_> {
                 self.role(at) == Role::Kin && (self.role(at + 1).is_final() || self.role(at + 1) == Role::Coordinator);
             let opens_clause =
                 self.role(at).is_person() && !is_listed || self.role(at) == Role::Verb && self.len(at) == 1;
-            if self.role(joint) != Role::Coordinator || opens_clause {
+            // 两斤苹果一箱牛奶
+            let is_counted = |at: usize| self.role(at) == Role::Amount && self.role(at + 1) == Role::Noun;
+            if is_counted(start) && is_counted(joint) {
+                at = joint;
+            } else if self.role(joint) != Role::Coordinator || opens_clause {
                 break;
             }
         }

@@ -49,7 +49,7 @@ impl Reader<'_> {
                 Role::Amount => !self.role(self.next(next)).is_verbal(),
                 Role::Time => self.role(self.next(next)) == Role::De || self.role(self.next(next)) == Role::Noun,
                 Role::Term => self.role(at) != Role::Want || next > at + 1,
-                Role::End | Role::Particle => !frame.topic.is_empty(),
+                Role::End | Role::Particle => !frame.topic.is_empty() || frame.negators > 0 && next > at + 1,
                 _ => false,
             }
     }

@@ -35,12 +35,30 @@ impl Reader<'_> {
             }
         } else if frame.subject.is_some() && !frame.serial || frame.marker != Marker::None {
             self.whereabouts(frame, last);
-        } else if frame.topic.is_empty() && frame.negators == 0 {
+        } else if (frame.topic.is_empty()
+            || self.folded(last) == "人" && last > 0 && frame.values.contains(&(last - 1)))
+            && frame.negators == 0
+        {
             self.lend_values(rest.clone());
             if self.lent || self.drafts.len() > drafted {
                 return;
             }
-            if self.seeking && self.role(last) == Role::Amount {
+            if self.correcting && self.role(last).is_value() && frame.values.len() == 1 {
+                // 不对，43码
+                if let Some(draft) = self.draft(
+                    &Frame::at(frame.start),
+                    self.grammar.builtin.modify,
+                    last..last,
+                    last + 1,
+                    "clause.correction",
+                ) {
+                    self.keep(Draft {
+                        shape: Shape::Changed(last..last + 1),
+                        object: Phrase::bare(last..last),
+                        ..draft
+                    });
+                }
+            } else if self.seeking && self.role(last) == Role::Amount {
                 self.requirements(last..last + 1);
             } else if frame.start == self.run.start && !self.holds(rest, |role| content(role) && !role.is_value()) {
                 self.announced = frame.values.iter().copied().take(3).collect();

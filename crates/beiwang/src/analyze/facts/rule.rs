@@ -49,6 +49,8 @@ impl<'p> Reader<'p> {
         frame.negators += found.run.clone().filter(|&at| self.role(at) == Role::Negator).count();
         let end = self.trailing_values(found.run.end, &mut frame.values);
         if let Some(mut draft) = self.draft(&frame, id, at..at, end, found.name) {
+            draft.negated ^= found.spec.denies;
+            draft.item = found.spec.item.as_deref();
             if spec.say.is_none() || draft.negated {
                 let stance = &frame.stance;
                 let leads = stance.negator.into_iter().chain(stance.modal).chain(stance.beneficiary.clone());

@@ -47,6 +47,8 @@ impl Reader<'_> {
             frame.topic.end = next;
         } else if self.role(at) == Role::Addressee && frame.stance.modal.is_some() {
             frame.stance = Stance { requested: true, ..Stance::default() };
+        } else if frame.marker == Marker::Disposal && self.folded(at) == "它" && self.role(next).is_verbal() {
+            frame.marker = Marker::None;
         } else if frame.marker == Marker::Disposal && frame.topic.is_empty() && who == Who::Speaker {
             frame.affects_speaker = !possesses && !self.role(next).is_nominal() && !self.role(next).is_value();
         } else if frame.marker == Marker::About && frame.topic.is_empty() && who != Who::Speaker {
@@ -114,6 +116,12 @@ impl Reader<'_> {
                     && (spec.requirement
                         || spec.task && self.folded(self.run.end - 1) == "吧"
                         || spec.placed
+                        || slot == self.grammar.builtin.state
+                            && frame
+                                .topic
+                                .clone()
+                                .last()
+                                .is_some_and(|at| self.is(at, self.grammar.classes.belonging))
                         || spec.expects.is_some() && !spec.lasting && spec.sensitive.is_none()) =>
             {
                 Who::Speaker

@@ -73,7 +73,8 @@ impl Reader<'_> {
             return;
         }
         let leads = frame.stance.negator.into_iter().chain(frame.stance.modal);
-        let start = leads.fold(frame.topic.start.saturating_sub(1), usize::min);
+        let marker = (frame.start..frame.topic.start).rfind(|&at| self.role(at) == Role::Disposal);
+        let start = leads.chain(marker).fold(frame.topic.start, usize::min);
         if let Some(draft) = self.draft(frame, id, verb, end, "clause.disposal") {
             self.keep(Draft { shape: Shape::Said(start..end), object, ..draft });
         }

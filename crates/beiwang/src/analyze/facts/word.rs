@@ -63,7 +63,7 @@ impl Reader<'_> {
             span: self.parsed.text.span(self.chars(&draft.tokens)),
             rule: draft.rule.into(),
             slot: slot.shelf().clone(),
-            item: self.item(draft, &object),
+            item: draft.item.map_or_else(|| self.item(draft, &object), Str::from),
             change: spec.change,
             traits: Traits {
                 lasting: spec.lasting && self.lasts(draft),
@@ -255,8 +255,12 @@ impl Reader<'_> {
             (Some(value), _) if self.folded(value).ends_with(['度', '℃']) => {}
             (Some(_), None) => {}
             (Some(_), Some(property)) => fact.item.push_str(self.folded(property)),
-            (None, _) if target.is_empty() => {}
-            (None, _) => fact.item.push('='),
+            (None, Some(property)) if !self.folded(property).ends_with('温') && self.folded(property) != "温度" => {
+                fact.item.push_str(self.folded(property))
+            }
+            (None, Some(_)) => {}
+            (None, None) if target.is_empty() || self.role_anywhere(target.start) == Role::Adjective => {}
+            (None, None) => fact.item.push_str("模式"),
         }
     }
 

@@ -64,6 +64,7 @@ impl Grammar {
         let is_term = sense.is_some_and(|sense| !sense.terms.is_empty());
         let apart = match (self.role(&first), second) {
             (Negator, Some(Want | Can | Copula | Verb | At | Term)) => true,
+            (Negator, Some(Adjective)) => first.len() > 1,
             (Speaker | Addressee, Some(Want | Can | Copula | Verb | At | Kin | De | Adverb)) => true,
             (Adverb | Habit | Want | Please, Some(Want | Can | Copula | Negator | Benefit | Disposal)) => true,
             (Adverb | Habit | Want | Please, Some(Verb)) => {

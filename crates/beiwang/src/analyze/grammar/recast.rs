@@ -54,6 +54,21 @@ impl Grammar {
                     Role::Noun if token.is(self.classes.customer) && before.is_edge() && after != Role::Noun => {
                         Role::Addressee
                     }
+                    // 没办法只好取消
+                    Role::Negator
+                        if token.len() > 1 && after == Role::Want && tokens[at + 1].is(self.classes.resigned) =>
+                    {
+                        Role::Chat
+                    }
+                    // 周末一般去爬山
+                    Role::Noun
+                        if token.pos == Pos::TimeWord
+                            && (before.is_edge() || before.is_person())
+                            && !matches!(after, Role::De | Role::Noun | Role::Coordinator | Role::Copula)
+                            && !after.is_edge() =>
+                    {
+                        Role::Habit
+                    }
                     // 请了年假
                     Role::Please if after == Role::Aspect && token.len() == 1 => Role::UnlistedVerb,
                     // 除了辣的都不吃 says the opposite of what it names; 除了猫还喜欢狗 only adds.
