@@ -64,7 +64,11 @@ impl Call<'_> {
     }
 
     pub fn snapshot(&self, state: &UserState) -> Snapshot {
-        Snapshot::of(state, self.session(state))
+        if self.address.session.is_some() {
+            return Snapshot::of(state, self.session(state));
+        }
+        let is_open = |session: &&Session| !session.has_lapsed(self.seconds(), self.memory.retention);
+        Snapshot::of_user(state, state.sessions.iter().filter(is_open))
     }
 
     pub fn editor<'s>(&'s self, state: &'s mut UserState) -> Editor<'s> {
@@ -138,7 +142,7 @@ impl Call<'_> {
     /// `names` holds the words of `text` for each thing to forget.
     pub fn selector(&self, text: &str, names: &[Vec<Str>]) -> Selector {
         let text: String = fold(text);
-        let own = names.iter().flatten().any(|word| text.split(word.as_str()).next().is_some_and(says_my));
+        let own = names.iter().flatten().next().and_then(|word| text.split(word.as_str()).next()).is_some_and(says_my);
         let term = |word: &Str| Term { word: word.clone(), kinds: self.analyzer().kinds_named(word, own) };
         Selector { names: names.iter().map(|name| name.iter().map(term).collect()).collect(), own }
     }

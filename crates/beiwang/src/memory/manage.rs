@@ -7,7 +7,7 @@ use crate::store::Outcome;
 use crate::{Address, Arm, Error, ErrorKind, Fact, Instruction, Kept, Pending, Result, Side};
 
 impl Memory {
-    /// The live facts of the session and of the user's profile, oldest first.
+    /// The live facts of the user's profile and of the session, or with none of all the open ones. Oldest first.
     pub fn facts<'a>(&self, address: impl Into<Address<'a>>, options: &Options) -> Result<Vec<Kept<Fact>>> {
         let call = self.call(address.into(), options)?;
         call.read(|state| call.snapshot(state).describe_facts(self.settings.decay))

@@ -38,7 +38,7 @@ numbered!(EntityKind: Person, Org, Place, Id, Time, Duration, Money, Quantity);
 numbered!(Group: Language, Prohibition, OutputFormat, Length, Style, Role, Address, Domain, Requirement);
 
 /// What makes two facts the same one, so that the later repeats or replaces the earlier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key<'a> {
     pub item: &'a str,
     pub slot: &'a str,
@@ -85,11 +85,12 @@ pub(super) fn pack_fact(fact: &Fact) -> String {
     if let Some(kind) = sensitive {
         writer.number(kind.number());
     }
-    for word in [&*fact.text, &fact.subject, &fact.slot, &fact.item].into_iter().chain(attribute).chain(object) {
+    writer.name(&fact.slot);
+    for word in [&*fact.text, &fact.subject, &fact.item].into_iter().chain(attribute).chain(object) {
         writer.word(word);
     }
-    writer.word(&fact.action);
-    writer.word(&fact.rule);
+    writer.name(&fact.action);
+    writer.name(&fact.rule);
     write_span(&mut writer, fact.span);
     writer.number(fact.values.len() as u64);
     fact.values.iter().for_each(|entity| write_entity(&mut writer, entity));
@@ -103,7 +104,7 @@ impl<'a> FactView<'a> {
         let [negated, has_attribute, has_object, lasting, critical, is_sensitive, counted, reviewed] = reader.flags();
         let change = Change::read(&mut reader);
         let sensitive = is_sensitive.then(|| Sensitivity::read(&mut reader));
-        let (text, subject, slot, item) = (reader.word(), reader.word(), reader.word(), reader.word());
+        let (slot, text, subject, item) = (reader.name(), reader.word(), reader.word(), reader.word());
         Self {
             key: Key { item, slot, subject, declined: negated && change != Change::States },
             text,
@@ -133,8 +134,8 @@ impl<'a> FactView<'a> {
             negated: self.negated,
             change: self.change,
             traits: self.traits,
-            action: reader.word().into(),
-            rule: reader.word().into(),
+            action: reader.name().into(),
+            rule: reader.name().into(),
             span: read_span(&mut reader),
             values: (0..reader.number()).map(|_| read_entity(&mut reader)).collect(),
         }
@@ -145,9 +146,10 @@ pub(super) fn pack_instruction(instruction: &Instruction) -> String {
     let mut writer = Writer::new();
     writer.flags(&[instruction.once, instruction.effect == Effect::Lift]);
     writer.number(instruction.group.number());
-    for word in [&instruction.text, &instruction.value, &instruction.slot, &instruction.rule] {
+    for word in [&instruction.text, &instruction.value, &instruction.slot] {
         writer.word(word);
     }
+    writer.name(&instruction.rule);
     write_span(&mut writer, instruction.span);
     writer.finish()
 }
@@ -166,7 +168,7 @@ pub(super) fn unpack_instruction(body: &str) -> Instruction {
         text: reader.word().into(),
         value: reader.word().into(),
         slot: reader.word().into(),
-        rule: reader.word().into(),
+        rule: reader.name().into(),
         span: read_span(&mut reader),
         settles: false,
     }

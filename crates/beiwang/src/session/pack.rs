@@ -3,8 +3,17 @@
 //! Numbers are written as ASCII, six bits a character. The buffer therefore stays a `str`, and
 //! reading a word back is a slice with no UTF-8 check. The format never leaves the process.
 
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+
+use foldhash::fast::FixedState;
+
 const BITS: u32 = 6;
 const MORE: u8 = 1 << BITS;
+
+/// The packs' names for rules, slots and actions, each at the place of its hash if it came there first.
+static NAMES: [OnceLock<Box<str>>; 4096] = [const { OnceLock::new() }; 4096];
+const MAX_NAME_BYTES: usize = 48;
 
 #[derive(Debug)]
 pub(super) struct Writer(String);
@@ -34,6 +43,17 @@ impl Writer {
         match earlier {
             Some(offset) => self.number(offset as u64),
             None => self.0.push_str(word),
+        }
+    }
+
+    /// A name from the packs, which all sessions share. An unlisted verb is the user's word, and is not shared.
+    pub fn name(&mut self, name: &str) {
+        let place = FixedState::default().hash_one(name) as usize % NAMES.len();
+        if name.is_ascii() && name.len() <= MAX_NAME_BYTES && **NAMES[place].get_or_init(|| name.into()) == *name {
+            self.number(place as u64 + 1);
+        } else {
+            self.number(0);
+            self.word(name);
         }
     }
 
@@ -104,6 +124,14 @@ impl<'a> Reader<'a> {
         &self.body[start..start + length]
     }
 
+    #[inline]
+    pub fn name(&mut self) -> &'a str {
+        match self.number() {
+            0 => self.word(),
+            place => NAMES[place as usize - 1].get().expect("a name is set before its place is written"),
+        }
+    }
+
     pub fn amount(&mut self) -> Option<f64> {
         match self.number() {
             0 => None,
@@ -126,6 +154,7 @@ mod tests {
             for (&(number, amount, whole), word) in parts.iter().zip(&words) {
                 writer.number(number);
                 writer.word(word);
+                writer.name(word);
                 writer.amount(amount);
                 writer.amount(Some(whole.into()));
             }
@@ -134,6 +163,7 @@ mod tests {
             for (&(number, amount, whole), word) in parts.iter().zip(&words) {
                 prop_assert_eq!(reader.number(), number);
                 prop_assert_eq!(reader.word(), word);
+                prop_assert_eq!(reader.name(), word);
                 prop_assert_eq!(reader.amount().map(f64::to_bits), amount.map(f64::to_bits));
                 prop_assert_eq!(reader.amount(), Some(whole.into()));
             }

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use foldhash::HashSet;
 use sha2::{Digest, Sha256};
 
 use super::arbitrate::overlap;
@@ -56,6 +57,20 @@ impl Snapshot {
         if let Some(lasting) = &state.lasting {
             (snapshot.user_turns, snapshot.profile) = (lasting.turns, lasting.profile.clone());
             snapshot.pending.clone_from(&lasting.pending);
+        }
+        snapshot
+    }
+
+    /// The profile, with the facts of all these sessions. Of two in one slot, the later stands.
+    pub fn of_user<'a>(state: &UserState, sessions: impl Iterator<Item = &'a Session>) -> Self {
+        let mut items: Vec<_> =
+            sessions.flat_map(|session| session.ledger.live(Kind::Fact).map(|item| (item, session.turn))).collect();
+        items.sort_by_key(|(item, _)| item.head.born);
+        let mut snapshot = Self { turn: u32::MAX, ..Self::of(state, None) };
+        let mut filled = HashSet::default();
+        for (item, turn) in items.iter().rev().filter(|(item, _)| filled.insert(item.fact().key)) {
+            let mentioned = snapshot.turn - turn.saturating_sub(item.head.mentioned);
+            snapshot.session.add_copy(Head { mentioned, ..item.head }, item);
         }
         snapshot
     }

@@ -146,3 +146,16 @@ fn reload_swaps_the_packs_and_keeps_the_old_ones_on_an_error() {
     let turn = chat.say("讲讲星象学");
     assert_eq!((turn.topics()[0].text(), lines(&turn)[0].as_str()), ("星象学", "用户不吃辣"));
 }
+
+#[test]
+fn a_whole_user_has_the_facts_of_every_open_session() {
+    let chat = Chat::new();
+    chat.say("我对花生过敏，我的预算是5000元，想买台式机");
+    chat.in_session("s2").at(10).say("我的预算是8000元");
+    let objects = |minutes| -> Vec<_> {
+        let facts = MEMORY.facts(chat.owner(), &Options::at(minute(minutes))).unwrap();
+        facts.iter().map(|fact| fact.object().unwrap().to_owned()).collect()
+    };
+    assert_eq!(objects(11), ["花生", "台式机", "8000元"]);
+    assert_eq!(objects(20), ["花生", "8000元"]);
+}
