@@ -119,6 +119,8 @@ class Forget(Record):
     scope = Field[Literal["all", "matching", "instructions", "message"]]()
     target = Field[str | None]()
     """What to forget, when the scope is `matching`."""
+    span = Field[Span](Span._make)
+    rule = Field[str]()
 
 
 class Analysis(Record):

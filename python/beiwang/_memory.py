@@ -117,7 +117,7 @@ class Memory:
         Raises `ConflictError` when strict arbitration refuses the turn.
         """
         result, request, trimmed = self._engine.prepare(
-            (session, user, namespace), messages, pin, ids, times, count_tokens, now
+            session, user, namespace, messages, pin, ids, times, count_tokens, now
         )
         turn = Prepared(result, request, trimmed)
         if result.refused and turn.conflict:
@@ -140,7 +140,7 @@ class Memory:
 
         Raises `ConflictError` when strict arbitration refuses the turn.
         """
-        result = self._engine.observe((session, user, namespace), text, role, id, pin, now, True)
+        result = self._engine.observe(session, user, namespace, text, role, id, pin, now, True)
         turn = Turn(result)
         if result.refused and turn.conflict:
             raise refusal(turn, turn.conflict)
@@ -157,7 +157,7 @@ class Memory:
         now: Time | None = None,
     ) -> Turn:
         """What a draft would change, changing nothing. A conflict is in `turn.conflict`, and is not raised."""
-        return Turn(self._engine.observe((session, user, namespace), text, "user", None, pin, now, False))
+        return Turn(self._engine.observe(session, user, namespace, text, "user", None, pin, now, False))
 
     def analyze(self, text: str, *, now: Time | None = None) -> Analysis:
         """Read one message with these settings and packs, storing nothing."""

@@ -27,7 +27,9 @@ class Engine:
     def call(self, name: str, request: str) -> str: ...
     def observe(
         self,
-        names: tuple[str | None, str | None, str | None],
+        session: str | None,
+        user: str | None,
+        namespace: str | None,
         text: str,
         role: str,
         id: str | None,
@@ -37,7 +39,9 @@ class Engine:
     ) -> Turn: ...
     def prepare(
         self,
-        names: tuple[str | None, str | None, str | None],
+        session: str | None,
+        user: str | None,
+        namespace: str | None,
         messages: object,
         pin: Sequence[str] | None,
         ids: Sequence[str | None] | None,

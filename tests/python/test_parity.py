@@ -5,10 +5,12 @@ import json
 import runpy
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
 
 import beiwang
+from beiwang._record import Field, Record
 from built import DEBUG, ROOT
 
 ACCURACY = ROOT / "tests" / "accuracy"
@@ -89,3 +91,28 @@ def test_conversations(arbitration, tmp_path):
     config = tmp_path / "settings.toml"
     config.write_text(f'arbitration = "{arbitration}"\npin = ["不提供诊断结论"]\n', "utf-8")
     assert_all_agree(config, [row for case in CASES if "turns" in case for row in scorer["chat_log"](case)])
+
+
+def test_the_attributes_of_results_are_their_json_fields():
+    seen = defaultdict(set)
+
+    def note(value):
+        if isinstance(value, list):
+            for item in value:
+                note(item)
+        elif isinstance(value, Record):
+            seen[type(value)] |= value.to_dict().keys()
+            note([getattr(value, name) for name in attributes(type(value))])
+
+    def attributes(kind):
+        return {name for name in dir(kind) if isinstance(getattr(kind, name), Field)}
+
+    memory = beiwang.Memory(arbitration="strict")
+    note(memory.analyze_batch([case["text"] for case in CASES if "text" in case]))
+    memory.observe("a", "已确认您患有急性咽炎。", user="u", role="assistant")
+    note(memory.observe("a", "用中文回答，我想买一台笔记本电脑", user="u"))
+    note(memory.preview("a", "以后用英文回答", user="u"))
+    note([*memory.summaries(user="u"), memory.resume("b", "继续聊笔记本电脑", user="u")])
+    note([*memory.lint(memorandum="请回答"), memory.metrics().on])
+    results = {kind for kind in vars(beiwang).values() if isinstance(kind, type) and issubclass(kind, Record)}
+    assert seen == {kind: attributes(kind) for kind in results - {beiwang.Prepared, beiwang.Metrics}}

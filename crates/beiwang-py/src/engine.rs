@@ -14,8 +14,6 @@ use crate::{batch, convert, logs};
 const LONG_TEXT_BYTES: usize = 16 << 10;
 
 type Text<'py> = Bound<'py, PyString>;
-/// The session, the user and the namespace.
-type Names<'py> = (Option<Text<'py>>, Option<Text<'py>>, Option<Text<'py>>);
 
 #[pyclass(frozen, module = "beiwang._native")]
 pub struct Engine {
@@ -59,7 +57,9 @@ impl Engine {
 
     fn observe(
         &self,
-        names: Names<'_>,
+        session: Option<&Text<'_>>,
+        user: Option<&Text<'_>>,
+        namespace: Option<&Text<'_>>,
         text: &Text<'_>,
         role: &str,
         id: Option<Text<'_>>,
@@ -67,7 +67,7 @@ impl Engine {
         now: Option<&Bound<'_, PyAny>>,
         keep: bool,
     ) -> PyResult<Turn> {
-        let (py, address, text) = (text.py(), address(&names)?, convert::text(text)?);
+        let (py, address, text) = (text.py(), address([session, user, namespace])?, convert::text(text)?);
         let mut options = options(pin, now)?;
         options.role = call::role(role).map_err(convert::error)?;
         options.id = id.as_ref().map(convert::string).transpose()?;
@@ -77,7 +77,9 @@ impl Engine {
 
     fn prepare<'py>(
         &self,
-        names: Names<'py>,
+        session: Option<&Text<'py>>,
+        user: Option<&Text<'py>>,
+        namespace: Option<&Text<'py>>,
         messages: Bound<'py, PyAny>,
         pin: Option<Vec<Text<'py>>>,
         ids: Option<Vec<Option<Text<'py>>>>,
@@ -85,7 +87,7 @@ impl Engine {
         count_tokens: Option<Py<PyAny>>,
         now: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<(Turn, Bound<'py, PyAny>, usize)> {
-        let (py, address, mut options) = (messages.py(), address(&names)?, options(pin, now)?);
+        let (py, address, mut options) = (messages.py(), address([session, user, namespace])?, options(pin, now)?);
         options.ids = each(ids, |id| id.as_ref().map(convert::string).transpose())?;
         options.times = each(times, |time| time.as_ref().map(convert::time).transpose())?;
         let (counter, counter_failure) = count_tokens.map(counter).unzip();
@@ -114,9 +116,9 @@ fn run<T: Send>(py: Python<'_>, slow: bool, work: impl FnOnce() -> beiwang::Resu
     logs::around(py, || if slow { py.detach(work) } else { work() })?.map_err(convert::error)
 }
 
-fn address<'a>((session, user, namespace): &'a Names<'_>) -> PyResult<Address<'a>> {
-    let name = |name: &'a Option<Text<'_>>| name.as_ref().map(convert::text).transpose();
-    Ok(call::address(name(session)?, name(user)?, name(namespace)?))
+fn address<'a>(names: [Option<&'a Text<'_>>; 3]) -> PyResult<Address<'a>> {
+    let [session, user, namespace] = names.map(|name| name.map(convert::text).transpose());
+    Ok(call::address(session?, user?, namespace?))
 }
 
 fn options(pin: Option<Vec<Text<'_>>>, now: Option<&Bound<'_, PyAny>>) -> PyResult<Options> {

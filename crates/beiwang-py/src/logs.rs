@@ -29,7 +29,7 @@ static WANTS_DEBUG: AtomicBool = AtomicBool::new(false);
 pub fn around<T>(py: Python<'_>, work: impl FnOnce() -> T) -> PyResult<T> {
     static LOGGER: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let logger = LOGGER.get_or_try_init(py, || {
-        // It fails only when a subscriber is set, and in this library that is this one.
+        // It fails only if the command has run in this process, and set a subscriber of its own.
         let _ = tracing::subscriber::set_global_default(Bridge);
         py.import("logging")?.call_method1("getLogger", ("beiwang",)).map(Bound::unbind)
     })?;
