@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TABLE = ROOT / "crates/beiwang/src/analyze/names/characters.txt"
 HEADER = """\
 # How rare each character is in given names and in transliterations: kind, -ln(probability), characters.
-# Written by scripts/name_characters.py from jieba's dictionary (MIT licence, copyright 2013 Sun Junyi).
+# Written by scripts/name_characters.py from jieba's dictionary (MIT licence, copyright 2012-2017 Sun Junyi).
 """
 # The dictionary's names are those of older generations. These, model-written, are common among the young.
 YOUNG = (

@@ -137,7 +137,7 @@ impl Scanner<'_> {
             let leads = |class| self.hits.ending(at, class).is_some();
             leads(is.address_lead) || at + 1 < ending && (leads(is.region_suffix) || leads(is.region))
         };
-        (self.skip_back(ending, LONGEST_NAME, is_han)..=ending).rev().find(starts)
+        (self.skip_back(ending, LONGEST_NAME, |c| is_han(c) || c.is_ascii_alphanumeric())..=ending).rev().find(starts)
     }
 
     /// An address in English that starts at `at`: Room 1204, 88 Nathan Road.

@@ -113,9 +113,10 @@ impl Reader<'_> {
         matches!(self.text.folded(token.range()), "省" | "市" | "县" | "市中心" | "省立" | "市立") && !after_name
     }
 
-    /// The 一 of 市一医院.
+    /// The 一 of 市一医院, and 第八.
     fn is_ordinal(&self, token: &Token, limit: usize) -> bool {
-        token.start + 1 == limit && han_digit(self.text.char_at(token.start)).is_some()
+        let first = self.text.char_at(token.start);
+        first == '第' || token.start + 1 == limit && han_digit(first).is_some()
     }
 
     /// Whether `word` is too rare to be one of the everyday words that the dictionary tags as names.

@@ -178,8 +178,9 @@ impl Reader<'_> {
         let closes = self.tokens.get(next).is_none_or(|token| !is_word(token));
         let words: f32 = self.tokens[index..next].iter().map(|token| self.ordinary(token)).sum();
         let likely = scorer::given(first) + scorer::given(second) < words + MARGIN;
-        (closes && (likely || first == second && (next > index + 1 || self.tokens[index].pos != Pos::Noun)))
-            .then_some(start + 2)
+        (closes
+            && (likely || first == second && !self.tokens[index].word.is_some_and(|word| word.whole && word.len == 2)))
+        .then_some(start + 2)
     }
 
     /// Amy, Tony老师. Tom Ford is a brand.
@@ -287,7 +288,7 @@ impl Reader<'_> {
         // The dictionary's frequency counts uses as a name too, and so says too much for the other side.
         let least = match token.end.saturating_sub(surname.end) {
             0 if !everyday => STRAY_SURNAME,
-            0 if surname.word.value(self.is.surname) == Some("leading") => 10.0,
+            0 if self.surname_cost(surname) <= COMMON && !surname.word.is(self.is.surname_verb) => 10.0,
             1 if tagged && !everyday && surname.word.value(self.is.surname) != Some("rare") => 23.0,
             1 if tagged && surname.word.value(self.is.surname) == Some("leading") => 18.5,
             2 if tagged && !everyday => 31.0,

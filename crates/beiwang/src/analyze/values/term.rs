@@ -108,7 +108,8 @@ impl<'a> Scanner<'a> {
         }
         let unit = self.skip(end, "把来");
         let rough = first > at || unit > end;
-        let counts = self.word(unit, self.words.currency.class).is_some() || rough && self.unit_at(unit);
+        let counts =
+            self.word(unit, self.words.currency.class).is_some() || rough && self.unit_at(unit) || value == 1e6;
         let alone = !numeral::opens(self.text.char_before(at)) && self.eat(at.wrapping_sub(1), "数多").is_none();
         (counts && alone && !self.splits_word(at)).then_some(Numeral { rough, ..Numeral::exact(value, unit) })
     }

@@ -228,7 +228,9 @@ impl Scanner<'_> {
                 ));
             }
         }
-        let (sign, range) = match (self.side(end), self.word_before(at, self.words.time_ahead)) {
+        // 过三天 looks ahead, but not in 住过三天.
+        let opens_clause = |&start: &usize| self.char(start) != '过' || !is_han(self.text.char_before(start));
+        let (sign, range) = match (self.side(end), self.word_before(at, self.words.time_ahead).filter(opens_clause)) {
             (Some((Side::Before, end)), _) => (-1.0, at..end),
             (Some((Side::After, end)), lead) => (1.0, lead.unwrap_or(at)..end),
             (_, Some(start)) => (1.0, start..end),

@@ -1,10 +1,8 @@
 //! Ten thousand made-up identifiers, in every spelling, inside ordinary sentences.
 
-use beiwang::{Analyzer, PiiKind, Settings, Time};
+use beiwang::PiiKind;
 
 const COUNT: usize = 10_000;
-/// No piece of an identifier this long may be left anywhere.
-const PIECE: usize = 4;
 
 /// The sentences hold no digit and no Latin letter, so that any piece found is a leak.
 const BEFORE: &[&str] = &[
@@ -30,7 +28,6 @@ const AFTER: &[&str] = &[
     "\n帮我订机票",
     "你看看",
 ];
-const FIELD_NAMES: &str = "email command statement";
 const UPPER: &str = "ABCDEFGHJKLMNPQRSTUVWXYZ";
 const LOWER: &str = "abcdefghijklmnopqrstuvwxyz";
 const DIGITS: &str = "0123456789";
@@ -171,27 +168,13 @@ impl Random {
     }
 }
 
-struct Case {
-    kind: PiiKind,
-    identifier: String,
-    message: String,
+pub struct Case {
+    pub kind: PiiKind,
+    pub identifier: String,
+    pub message: String,
 }
 
-impl Case {
-    /// Fails if `output` holds a piece of the identifier that `control`, made without it, does not.
-    fn assert_absent(&self, output: &str, control: &str) {
-        let typed: Vec<char> = self.identifier.chars().collect();
-        for piece in typed.windows(PIECE).map(String::from_iter) {
-            assert!(
-                !output.contains(&piece) || control.contains(&piece),
-                "{piece:?} of {:?} is in {output}",
-                self.message
-            );
-        }
-    }
-}
-
-fn cases() -> impl Iterator<Item = Case> {
+pub fn cases() -> impl Iterator<Item = Case> {
     use PiiKind::*;
     let kinds = [IdCard, BankCard, Phone, Email, Password, Passport, Plate, Address, Biometric, Digits];
     let mut random = Random(20_261_225);
@@ -200,28 +183,4 @@ fn cases() -> impl Iterator<Item = Case> {
         let message = [random.pick(BEFORE), label, &identifier, random.pick(AFTER)].concat();
         Case { kind, identifier, message }
     })
-}
-
-fn now() -> Time {
-    "2026-12-25T10:00:00+08:00".parse().unwrap()
-}
-
-#[test]
-fn none_is_left_in_an_analysis() {
-    let analyzer = Analyzer::new(&Settings::default()).unwrap();
-    for case in cases() {
-        let analysis = analyzer.analyze(&case.message, now()).unwrap();
-        case.assert_absent(&analysis.redacted, "");
-        case.assert_absent(&serde_json::to_string(&analysis).unwrap(), FIELD_NAMES);
-        let kinds: Vec<_> = analysis.pii.iter().map(|pii| pii.kind).collect();
-        // A number may have another kind's form by chance.
-        let by_chance = matches!(
-            (case.kind, &kinds[..]),
-            (PiiKind::Digits, [PiiKind::Phone]) | (PiiKind::BankCard, [PiiKind::IdCard])
-        );
-        let named = kinds == [case.kind] || by_chance;
-        assert!(named, "{:?} gave {kinds:?}: {}", case.message, analysis.redacted);
-        let again = analyzer.analyze(&analysis.redacted, now()).unwrap();
-        assert_eq!((again.redacted, again.pii), (analysis.redacted, Vec::new()));
-    }
 }
