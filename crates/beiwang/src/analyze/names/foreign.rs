@@ -10,7 +10,7 @@ pub(super) const DOTS: [char; 3] = ['·', '•', '・'];
 const FOREIGN_FIRST: f32 = 8.0;
 const FOREIGN_ALONE: f32 = 7.0;
 /// The mean cost of a character in a likely transliteration.
-const FOREIGN_MEAN: f32 = 6.3;
+const FOREIGN_MEAN: f32 = 6.8;
 const LONGEST_FOREIGN: usize = 20;
 /// How many words after a subject its verb is looked for.
 const LONGEST_CLAUSE: usize = 12;
@@ -57,13 +57,10 @@ impl Reader<'_> {
     /// Whether what looks like a Chinese name is a piece of a longer foreign one: 冯德 of 冯德莱恩.
     pub(super) fn inside_transliteration(&self, index: usize, end: usize) -> bool {
         let foreign =
-            self.text.chars()[self.tokens[index].start + 1..end].iter().all(|&c| scorer::foreign(c) < FOREIGN_FIRST);
-        let beside = [index.checked_sub(1), self.boundary(index, end)]
-            .into_iter()
-            .flatten()
-            .filter_map(|at| self.tokens.get(at));
-        let listed = self.tokens[index].is(self.is.person);
-        foreign && !listed && beside.into_iter().any(|token| token.pos != Pos::Verb && self.sounds_foreign(token))
+            self.text.chars()[self.tokens[index].start + 1..end].iter().all(|&c| scorer::foreign(c) <= FOREIGN_FIRST);
+        let next = self.boundary(index, end).filter(|_| !self.tokens[index].is(self.is.person));
+        let mut beside = [index.checked_sub(1), next].into_iter().flatten().filter_map(|at| self.tokens.get(at));
+        foreign && beside.any(|token| token.pos != Pos::Verb && self.sounds_foreign(token))
     }
 
     fn sounds_foreign(&self, token: &Token) -> bool {

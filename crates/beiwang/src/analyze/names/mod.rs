@@ -92,6 +92,8 @@ impl<'a> Reader<'a> {
             _ if !is_word(&self.tokens[index]) => None,
             _ => (self.whole(index, self.is.org).map(of(EntityKind::Org)))
                 .or_else(|| self.place(index).map(of(EntityKind::Place)))
+                // 钟南山 is no mountain.
+                .filter(|&(end, _)| self.whole(index, self.is.person) < Some(end))
                 .or_else(|| self.person(index, listed).map(of(EntityKind::Person))),
         }
     }

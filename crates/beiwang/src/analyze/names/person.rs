@@ -268,7 +268,11 @@ impl Reader<'_> {
             if !is_word(token) || token.end > end + 1 {
                 return None;
             }
-            cost += if token.start == surname.start { self.opening(token, surname) } else { self.ordinary(token) };
+            cost += if token.start == surname.start {
+                self.opening(token, surname)
+            } else {
+                self.ordinary(token) + self.stray(token)
+            };
             reached = token.end;
         }
         // A name that ends inside a word has to pay for the character that it leaves.
@@ -278,6 +282,13 @@ impl Reader<'_> {
 
     pub(super) fn ordinary(&self, token: &Token) -> f32 {
         scorer::ordinary(self.text.folded(token.range()))
+    }
+
+    /// The dictionary counts 婷 as a word, though it has met it only in names.
+    fn stray(&self, token: &Token) -> f32 {
+        let name_like =
+            token.len() == 1 && self.ordinary(token) - scorer::given(self.text.char_at(token.start)) > LABELLED;
+        if name_like { MARGIN } else { 0.0 }
     }
 
     /// The cost of the word that holds the surname, if it is no name.

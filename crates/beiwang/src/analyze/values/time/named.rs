@@ -4,7 +4,8 @@ use super::super::scanner::Scanner;
 use super::super::vocabulary::Table;
 use super::calendar::{Cycle, Step};
 use super::phrase::Phrase;
-use crate::text::numeral;
+use crate::lexicon::Hit;
+use crate::text::{is_han, numeral};
 
 impl Scanner<'_> {
     /// A holiday, or a named part of a year or a month.
@@ -31,9 +32,16 @@ impl Scanner<'_> {
         phrase.push(Step::Days(first, last), end)
     }
 
-    /// 元宵 is also eaten, and 618 is also a number.
+    /// 元宵 is also eaten, 618 is also a number, and 赵国庆 is a person.
     fn means_feast(&self, at: usize, end: usize) -> bool {
         let words = self.words;
+        let surname = self.ending(at, words.surname).filter(|hit| !hit.word.is(words.surname_verb));
+        let bears = |hit: Hit| !hit.word.is(words.surname_noun) || !is_han(self.text.char_before(hit.start));
+        if self.word(at, words.given_name) == Some(end)
+            && surname.is_some_and(|hit| bears(hit) && !self.splits_word(hit.start))
+        {
+            return false;
+        }
         let led = self.ending(at, words.feast_lead).is_some() && !self.unit_at(end) && !self.noun_at(end);
         let dated = |end| self.char(at).is_ascii() && self.eat(end, "左多以之内").is_some();
         let followed = self.side(end).is_some() || self.word(end, words.time_about).is_some() && !dated(end);
