@@ -171,7 +171,15 @@ impl Scanner<'_> {
             .into_iter()
             .find_map(|class| self.hits.ending(name_end, class));
         let labelled = self.hits.any(self.is.identifier_label) && self.labelled_kind(at) == Some(PiiKind::Address);
-        if estate.is_none() && !labelled {
+        // Building, entrance and flat are known by their form alone.
+        let three_parts = || {
+            let building = at + 1 + usize::from(self.text.char_at(at + 1).is_ascii_digit());
+            let marks = [self.text.char_at(building), self.text.char_at(building + 2)];
+            // A flat's number is its floor and then 01 to 09, which no recent year is.
+            let flat_end = || self.skip(building + 3, |c| c.is_ascii_digit());
+            marks == ['-', '-'] && is_han(self.text.char_before(name_end)) && self.text.char_at(flat_end() - 2) == '0'
+        };
+        if estate.is_none() && !labelled && !three_parts() {
             return None;
         }
         let end = self.skip(at, |c| c.is_ascii_alphanumeric() || matches!(c, '-' | '#'));

@@ -61,6 +61,7 @@ impl Reader<'_> {
                 }
                 // Too long for an own name, unless a region shows where it starts.
                 Some(_) if legal.is_some() => own_name += len,
+                _ if self.opens_district(token, suffix.start) => {}
                 _ => break,
             }
         }
@@ -111,6 +112,14 @@ impl Reader<'_> {
         let after_name = self.hits.ending(token.start, self.is.region).is_some()
             || self.hits.ending(token.start, self.is.province).is_some();
         matches!(self.text.folded(token.range()), "省" | "市" | "县" | "市中心" | "省立" | "市立") && !after_name
+    }
+
+    /// Whether `token` is in the name of a district that no pack lists: the 新 of 无锡市新吴区人民法院.
+    fn opens_district(&self, token: &Token, limit: usize) -> bool {
+        let ahead = &self.text.chars()[token.start..limit.min(token.start + 3)];
+        is_word(token)
+            && !matches!(token.pos, Pos::Particle | Pos::Preposition)
+            && ahead.iter().any(|c| matches!(c, '区' | '县'))
     }
 
     /// The 一 of 市一医院, and 第八.
