@@ -6,8 +6,13 @@ use super::frame::Frame;
 use crate::analyze::grammar::{Role, SlotId};
 
 impl Reader<'_> {
+    /// Whether the word at `at` is one that a new value follows: 改成, 调到.
+    pub(super) fn leads_to_a_value(&self, at: usize) -> bool {
+        self.folded(at).ends_with(['到', '成', '为', '至'])
+    }
+
     pub(super) fn change(&mut self, id: SlotId, mut verb: Run, frame: &mut Frame) -> usize {
-        let leads_to_value = |run: &Run| self.folded(run.end - 1).ends_with(['到', '成', '为', '至']);
+        let leads_to_value = |run: &Run| self.leads_to_a_value(run.end - 1);
         let mut things = self.topic_phrases(&frame.topic);
         let mut start = verb.end;
         if things.is_empty() && !leads_to_value(&verb) {

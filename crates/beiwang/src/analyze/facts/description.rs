@@ -43,7 +43,7 @@ impl Reader<'_> {
         let last_part = self.parsed.clauses.partition_point(|clause| clause.tokens.start < self.run.end) - 1;
         let last_part = self.parsed.clauses[last_part].tokens.start.max(start);
         let head = self.closing_head(last_part);
-        if last_part == start && (head.is_some() || !self.opens_description(start)) {
+        if last_part == start && (head.is_some() || self.role(start + 1).is_final() || !self.opens_description(start)) {
             return None;
         }
         let end = head.as_ref().map_or_else(|| self.end_of_demands(last_part), |head| head.end);

@@ -76,7 +76,9 @@ impl Reader<'_> {
         let has_amount = self.holds(verb.end..end, |role| role == Role::Amount) && !spec.stative && !spec.seeks;
         let intended = id == self.grammar.builtin.unlisted
             && frame.subject.is_some()
-            && frame.stance.modal.is_some_and(|at| self.role(at) == Role::Want)
+            && (frame.stance.modal.is_some_and(|at| self.role(at) == Role::Want)
+                || frame.negators > 0 && frame.stance.modal.is_none()
+                || frame.stance.habit.is_some_and(|at| self.is(at, self.grammar.classes.usual)))
             && self.role(end).is_final()
             && !self.is(verb.start, self.grammar.classes.vague);
         let complete = (intended || matches!(spec.object, Object::Optional | Object::About))

@@ -53,8 +53,7 @@ impl Reader<'_> {
                     self.write(object, &mut line);
                 } else {
                     self.write_after("把", object, &mut line);
-                    let own =
-                        draft.verb.clone().last().is_some_and(|at| self.folded(at).ends_with(['到', '成', '为', '至']));
+                    let own = draft.verb.clone().last().is_some_and(|at| self.leads_to_a_value(at));
                     match (own, slot.takes(Object::Target)) {
                         (true, true) => self.write(draft.verb.clone(), &mut line),
                         // 调高两度 sets nothing to two degrees.
@@ -74,12 +73,13 @@ impl Reader<'_> {
             }
             Shape::Said(words) | Shape::Owned(words) | Shape::Reported(words) => {
                 written = words.clone();
-                self.write_values(draft, |at| at < words.start, &mut line);
+                let is_owned = matches!(draft.shape, Shape::Owned(_));
+                self.write_values(draft, |at| at < words.start && !is_owned, &mut line);
                 if draft.slot == self.grammar.builtin.require {
                     line.push_str("要求");
                 } else if matches!(draft.shape, Shape::Reported(_)) {
                     line.push('说');
-                } else if matches!(draft.shape, Shape::Owned(_)) || self.role_anywhere(words.start) == Role::Kin {
+                } else if is_owned || self.role_anywhere(words.start) == Role::Kin {
                     line.push_str(self.possessive(words));
                 }
                 match draft.shape {
@@ -88,6 +88,12 @@ impl Reader<'_> {
                 }
                 if object.start >= words.end {
                     self.write(object, &mut line);
+                }
+                // 昨天我的车被撞了: a date before 的 would make it the car's.
+                if is_owned && draft.values.iter().any(|&at| at < words.start) {
+                    line.push('（');
+                    self.write_values(draft, |at| at < words.start, &mut line);
+                    line.push('）');
                 }
             }
         }

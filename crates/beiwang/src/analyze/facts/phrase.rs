@@ -141,6 +141,10 @@ impl Reader<'_> {
                 }
                 _ => de + 1..de + 1,
             },
+            // 租个一室一厅
+            None if first > start && self.role(first) == Role::Amount && self.role(first + 1).is_final() => {
+                first..first + 1
+            }
             None => Some(self.head(first)).filter(|head| !head.is_empty())?,
         };
         Some(self.without_room(Phrase { words: first..head.end, head }))
@@ -265,10 +269,17 @@ impl Reader<'_> {
                     && spec.change == Change::States
                     && !spec.seeks
                     && (next.is_final() || next == Role::Aspect);
-                let compounds = next == Role::Noun
-                    && !spec.stative
-                    && self.role(at - 1) != Role::Place
-                    && (self.len(at) > 1 || self.len(at - 1) == 1);
+                // 网贷
+                let ends_a_word = at == first + 1
+                    && self.len(at) == 1
+                    && self.len(first) == 1
+                    && next.is_final()
+                    && !self.is(at - 1, self.grammar.classes.short_noun);
+                let compounds = ends_a_word
+                    || next == Role::Noun
+                        && !spec.stative
+                        && self.role(at - 1) != Role::Place
+                        && (self.len(at) > 1 || self.len(at - 1) == 1);
                 self.len(at) > 1 && (names_a_service || self.role(at - 1).is_verbal() && next.is_final()) || compounds
             }
             // A word of one character may be a piece of a name that the dictionary lacks: 抓炒里脊.

@@ -63,6 +63,7 @@ impl Reader<'_> {
         let is_modified =
             self.role(at) == Role::UnlistedVerb && self.role(at.wrapping_sub(1)) == Role::De && next == at + 1;
         is_modified
+            || self.precedes_a_change(at, frame)
             || self.is_commented_on(at, next, frame)
             || if self.len(at) == 1 { self.is_piece_of_a_name(at) } else { self.is_acted_on(at, next, frame) }
     }
@@ -75,6 +76,23 @@ impl Reader<'_> {
         !stresses
             || self.role(at) == Role::Term && !(ends && frame.subject.is_some())
             || frame.marker != Marker::None && !ends
+    }
+
+    /// Whether it is part of what a later verb changes or cancels: 看房的预约取消, 转账限额调整为五万.
+    fn precedes_a_change(&self, at: usize, frame: &Frame) -> bool {
+        let changes = |at| self.verb_slot(at).is_some_and(|slot| self.slot(slot).spec.change != Change::States);
+        if frame.subject.is_some() || frame.serial || frame.negators > 0 || self.wishes(frame) || changes(at) {
+            return false;
+        }
+        let stop = (at + 1..self.run.end).find(|&at| {
+            changes(at) || matches!(self.role(at), Role::Aspect | Role::Disposal | Role::Amount | Role::Term)
+        });
+        let Some(change) = stop.filter(|&at| changes(at) && self.role(at) == Role::Verb) else { return false };
+        let after = self.skip(change + 1, |role| role == Role::Aspect);
+        let has_no_object = self.role(after).is_final()
+            || self.is(after, self.grammar.classes.complement)
+            || self.leads_to_a_value(change);
+        has_no_object && (self.len(at) > 1 || self.holds(at..change, |role| role == Role::De))
     }
 
     /// 香江戴斯酒店

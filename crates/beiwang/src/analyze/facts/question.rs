@@ -27,7 +27,7 @@ impl Reader<'_> {
     }
 
     /// Whether the word at `at` asks for a yes or a no (能不能), and not for a thing (什么).
-    fn is_polar(&self, at: usize) -> bool {
+    pub(super) fn is_polar(&self, at: usize) -> bool {
         self.role(at) == Role::Interrogative && self.folded(at).contains(['不', '否', '没', '无', '木', '问'])
     }
 
@@ -70,6 +70,12 @@ impl Reader<'_> {
                 || self.role(at) == Role::Negator && self.role(at + 1).is_final()
                 || is_a_not_a
         });
+        // 还款日能帮我改一下吗 names its object first.
+        let topic = self.skip(self.run.start, |role| {
+            matches!(role, Role::Noun | Role::De | Role::Determiner | Role::Place | Role::Attribute)
+        });
+        let asks = (topic..start).all(|at| self.role(at) == Role::Can || self.is_polar(at));
+        let start = if asks && self.holds(self.run.start..topic, Role::is_nominal) { self.run.start } else { start };
         (!asks_if_done || limit < self.run.end).then_some(start..end.unwrap_or(limit))
     }
 

@@ -67,8 +67,9 @@ impl Reader<'_> {
             if self.verb_slot(at).is_some_and(|slot| self.slot(slot).takes(Object::Place)) && self.len(at) > 1 {
                 return matches!(self.role(at + 1), Role::De | Role::Aspect) && at + 2 == body.end;
             }
-            let is_a_verb =
-                self.role(at) == Role::UnlistedVerb && self.len(at) > 1 && !self.is(at, self.grammar.classes.vague);
+            let is_a_verb = matches!(self.role(at), Role::UnlistedVerb | Role::Noun)
+                && self.len(at) == 2
+                && !self.is(at, self.grammar.classes.vague);
             is_a_verb && !self.is_impossible(at) && self.role(at + 1) == Role::Aspect && at + 2 == body.end
         };
         let is_a_habit =

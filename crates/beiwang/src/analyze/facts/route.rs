@@ -15,10 +15,11 @@ impl Reader<'_> {
             self.len(*at) == 1 && self.verb_slot(*at).is_some_and(|slot| self.slot(slot).takes(Object::Destination))
         };
         let arrival = (at + 2..end.saturating_sub(1)).find(arrives)?;
-        let is_plain = !self.holds(at..end, |role| {
-            matches!(role, Role::De | Role::Negator | Role::Speaker | Role::Mask | Role::Amount)
-        });
-        if self.folded(at) != "从" || !is_plain || !self.role(at + 1).is_nominal() && self.len(at + 1) > 1 {
+        // In 从北京到上海的机票 the journey only describes a ticket.
+        let describes = self.holds(arrival..end, |role| role == Role::De);
+        let says_more =
+            self.holds(at..end, |role| matches!(role, Role::Negator | Role::Speaker | Role::Mask | Role::Amount));
+        if self.folded(at) != "从" || describes || says_more || self.role(at + 1) == Role::Time {
             return None;
         }
         let mut start = frame.after_subject;

@@ -39,7 +39,15 @@ impl Reader<'_> {
     pub(super) fn person(&mut self, at: usize, frame: &mut Frame) -> usize {
         let (who, next) = self.whole_person(at);
         let possesses = self.role(next) == Role::De;
-        if frame.in_topic(at) && (self.role(at - 1) == Role::De || self.role(at - 1).is_verbal()) && who != Who::Speaker
+        let is_pointed_at = |before: usize| {
+            self.role(before) == Role::Determiner
+                && self.len(before) > 1
+                && self.role(at) == Role::Kin
+                && !self.holds(self.run.clone(), |role| role == Role::Speaker)
+        };
+        if frame.in_topic(at)
+            && (self.role(at - 1) == Role::De || self.role(at - 1).is_verbal() || is_pointed_at(at - 1))
+            && who != Who::Speaker
         {
             // 隔壁的老师 is somebody, but nobody we can name.
             *frame = Frame { subject: Some(Who::Nobody), ..Frame::at(next) };

@@ -34,6 +34,9 @@ impl<'p> Reader<'p> {
         {
             return None;
         }
+        if next == Role::Noun && self.folded(at + 1) == "前" {
+            return None;
+        }
         let aspect = self.skip(at + 1, |role| role == Role::Aspect);
         let mut own = frame.clone();
         let end = self.trailing_values(aspect, &mut own.values);
@@ -77,11 +80,17 @@ impl<'p> Reader<'p> {
         let merely_possible = frame.stance.modal.is_some() && !self.wishes(frame) && frame.negators == 0 && !personal;
         let of_a_thing =
             !frame.topic.is_empty() && !befalls && !personal && !self.is_owned(frame) && spec.sensitive.is_none();
+        // In 请了律师 the lawyer is somebody else.
+        let is_an_object = spec.say.is_some()
+            && (self.role(at.wrapping_sub(1)).is_verbal()
+                || matches!(self.role(at.wrapping_sub(1)), Role::Aspect | Role::Determiner)
+                    && self.holds(self.run.start..at, Role::is_verbal));
         let is_purpose = frame.serial && !spec.stative && !happens;
         if (personal || happens || alone || self.wishes(frame) || befalls)
             && !merely_possible
             && !of_a_thing
             && !is_purpose
+            && !is_an_object
             && frame.marker != Marker::Disposal
         {
             if let Some(mut draft) = self.draft(&own, id, at + 1..aspect, end, "clause.term") {

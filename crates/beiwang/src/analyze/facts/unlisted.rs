@@ -39,7 +39,8 @@ impl Reader<'_> {
         if !announced && (in_topic || !own) {
             return None;
         }
-        if !has_subject && !self.wishes(frame) && !self.is_owned(frame) {
+        let goes_on = self.spoke_in == Some(self.sentence) && !frame.serial && frame.topic.is_empty();
+        if !has_subject && !goes_on && !self.wishes(frame) && !self.is_owned(frame) {
             return Some(self.with_complements(at, frame).end);
         }
         self.verb(at, self.grammar.builtin.unlisted, frame)

@@ -91,8 +91,10 @@ impl Reader<'_> {
             return Some(start);
         }
         // 改去腾冲, 提前还房贷
-        let has_an_object = next == Role::Verb && self.len(start) == 1 && !after.is_final() && after != Role::Aspect;
-        if slot.spec.change == Change::Corrects && verb.len() == 1 && has_an_object {
+        let has_an_object = self.len(start.min(self.run.end - 1)) == 1 && !after.is_final() && after != Role::Aspect;
+        let qualifies =
+            self.is(verb.start, self.grammar.classes.qualifying) && (has_an_object || self.len(verb.start) > 1);
+        if qualifies && verb.len() == 1 && next == Role::Verb {
             frame.stance.requested |= frame.stance.modal.is_none();
             return Some(start);
         }
@@ -136,6 +138,10 @@ impl Reader<'_> {
         } else if self.is_impossible(end) {
             frame.negators += 1;
             end += 1;
+        }
+        // 玩一玩
+        if self.folded(end) == "一" && self.folded(end + 1) == self.folded(at) && end + 1 < self.run.end {
+            end += 2;
         }
         while self.role(end) == Role::Aspect
             || end < self.run.end && self.folded(end) == self.folded(at)

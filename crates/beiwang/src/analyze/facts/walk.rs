@@ -104,8 +104,10 @@ impl Reader<'_> {
                 self.mention(next);
                 return end;
             }
+            Role::Adverb if self.is(at, self.grammar.classes.setting) && frame.in_topic(at) => frame.topic = 0..0,
             // 是 for emphasis. Denied, it denies what follows: 不是想退货.
             Role::Adverb | Role::Copula => {}
+            Role::Interrogative if self.is_polar(at) && self.role(next) == Role::Benefit => {}
             // The time in 上周买的衣服 is the buying's, and no later verb's.
             Role::Time
                 if self.role(next).is_verbal()

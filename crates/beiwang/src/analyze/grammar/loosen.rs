@@ -13,7 +13,10 @@ impl Grammar {
         let mut roles = Vec::with_capacity(tokens.len() + 4);
         let mut loosened: Option<Vec<Token>> = None;
         for (index, token) in tokens.iter().enumerate() {
-            match self.halves(text, hits, token, roles.last().copied()) {
+            match self
+                .halves(text, hits, token, roles.last().copied())
+                .or_else(|| self.aspect_apart(text, hits, &tokens[index..], roles.last()))
+            {
                 Some(halves) => {
                     roles.extend(halves.iter().map(|half| self.role(half)));
                     loosened.get_or_insert_with(|| tokens[..index].to_vec()).extend(halves);
@@ -30,6 +33,24 @@ impl Grammar {
         }
         self.recast(tokens, &mut roles);
         roles
+    }
+
+    /// In 买过期货 the dictionary finds 过期, and leaves one character over.
+    fn aspect_apart<'l>(
+        &self,
+        text: &Text,
+        hits: &Hits<'l>,
+        tokens: &[Token<'l>],
+        before: Option<&Role>,
+    ) -> Option<[Token<'l>; 2]> {
+        let [token, next, ..] = tokens else { return None };
+        let is_miscut = before == Some(&Role::Verb)
+            && token.len() == 2
+            && text.char_at(token.start) == '过'
+            && next.len() == 1
+            && matches!(self.role(next), Role::Noun | Role::Adjective);
+        let part = |range| Token::new(range, Pos::Unknown, hits);
+        is_miscut.then(|| [part(token.start..token.start + 1), part(token.start + 1..token.end)])
     }
 
     /// Whether a verb whose object follows 对 stands just after `at`.
