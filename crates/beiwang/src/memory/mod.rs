@@ -57,18 +57,23 @@ type Pins = Option<Arc<[Instruction]>>;
 impl Engine {
     fn load(settings: &Settings) -> Result<Self> {
         let mut engine = Self { analyzer: Analyzer::new(settings)?, pins: None };
-        engine.pins = engine.pins_with(&settings.pin)?;
+        engine.pins = engine.add_pins(&settings.pin, Analyzer::read_own_directive)?;
         Ok(engine)
     }
 
-    /// The settings' pins and these. Of two that contradict each other, the later stands.
+    /// The settings' pins and those of one call, which may quote a user and so lose their identifiers.
     fn pins_with(&self, texts: &[String]) -> Result<Pins> {
+        self.add_pins(texts, Analyzer::read_directive)
+    }
+
+    /// Of two pins that contradict each other, the later stands.
+    fn add_pins(&self, texts: &[String], read: fn(&Analyzer, &str) -> Result<Vec<Instruction>>) -> Result<Pins> {
         if texts.is_empty() {
             return Ok(self.pins.clone());
         }
         let mut pins = self.pins.as_deref().unwrap_or_default().to_vec();
         for text in texts {
-            for pin in self.analyzer.read_directive(text)? {
+            for pin in read(&self.analyzer, text)? {
                 pins.retain(|earlier| !earlier.shares_slot(&pin) && !earlier.excludes(&pin));
                 pins.push(pin);
             }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::{Memory, Options, Transcript, Turn};
 use crate::prompt::{Line, Memorandum, render};
 use crate::wire::{Edit, Json, Message, Node, Part, Plain, Request, Rules, rewrite};
-use crate::{Address, Arm, Result, Role, TokenCounter};
+use crate::{Address, Analyzer, Arm, Result, Role, TokenCounter};
 
 /// A request that is ready to send, and the turn that it belongs to.
 ///
@@ -123,7 +123,7 @@ impl Memory {
     pub fn inject_node<N: Node>(&self, request: N, instructions: &[impl AsRef<str>]) -> Result<Edit<N>> {
         let request = Request::read(request)?;
         let texts: Vec<String> = instructions.iter().map(|text| text.as_ref().to_owned()).collect();
-        let pins = self.engine.load().pins_with(&texts)?.unwrap_or_default();
+        let pins = self.engine.load().add_pins(&texts, Analyzer::read_own_directive)?.unwrap_or_default();
         let lines: Vec<Line> = pins.iter().map(|pin| Line { text: pin.text(), fixed: true }).collect();
         let memorandum = render(&Memorandum { instructions: &lines, ..Memorandum::default() });
         Ok(self.rewrite(&request, memorandum.as_ref().map(|rendered| &*rendered.text), None)?.0)

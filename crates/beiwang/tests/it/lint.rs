@@ -43,3 +43,13 @@ fn our_own_memoranda_never_give_an_error() {
     }
     assert!(linted > 300, "only {linted} memoranda");
 }
+
+#[test]
+fn only_the_settings_pins_keep_their_numbers() {
+    let memory = Memory::new(Settings::from_toml("pin = ['紧急情况请让用户拨打400-812-3123']").unwrap()).unwrap();
+    let mut options = Options::default();
+    options.pin.push("回电号码13812345678仅供内部使用".into());
+    let turn = memory.observe("chat", "你好", &options).unwrap();
+    let lines = "1. 紧急情况让用户拨打400-812-3123\n2. 回电号码[电话]仅供内部使用";
+    assert!(turn.injected().unwrap().contains(lines), "{:?}", turn.injected());
+}

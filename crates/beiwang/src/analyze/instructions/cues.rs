@@ -42,7 +42,7 @@ cues! {
     REPLYING = "cue_replying", STERN = "cue_stern", KEPT = "cue_kept", GRUMBLE = "cue_grumble",
     LIKEWISE = "cue_likewise", JOINS = "cue_joins", WORDING = "reply_wording", PART = "reply_part",
     HABIT = "cue_habit", NEXT = "cue_next", ALL = "cue_all", OWN_DOING = "cue_own_doing", FOR_ME = "cue_for_me",
-    CUSTOM = "cue_custom",
+    CUSTOM = "cue_custom", HAIL = "cue_hail", PIECE = "cue_piece", REGARDLESS = "cue_regardless",
 }
 
 impl Cue {
@@ -183,7 +183,13 @@ impl Cued<'_> {
         let mut stops = SmallVec::from_slice(&[Stop { at, cues }]);
         let mut negated = false;
         while stops.len() < MAX_LEAD_WORDS {
-            let wanted = if negated { Cue::LEAD | Cue::EXCESS | Cue::HABIT } else { Cue::LEAD };
+            let wanted = if negated {
+                Cue::LEAD | Cue::EXCESS | Cue::HABIT
+            } else if stops.len() == 1 {
+                Cue::LEAD | Cue::HAIL
+            } else {
+                Cue::LEAD
+            };
             let Some(word) = self.word(at..range.end, wanted) else { break };
             // 不要只用中文 and 不能不解释 ban neither 中文 nor 解释.
             if word.cues.has(Cue::COMPLAINT) || negated && word.cues.has(Cue::ONLY | Cue::NEGATED) {

@@ -96,7 +96,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Whether a free-form core has swallowed a question: 忘掉一个人需要多久.
     fn asks_within(&self, found: &Direction) -> bool {
-        let core = found.core.get("target").unwrap_or(found.core.range.clone());
+        let core = found.core.get("target").or(found.core.get("value")).unwrap_or(found.core.range.clone());
         let embeds = self.cued.word(core.clone(), Cue::VERB | Cue::SPEAK).is_some()
             || self.cued.parsed.text.folded(core.clone()).contains('我');
         found.rule.pattern.is_open_ended() && !embeds && self.cued.holds(core, Cue::WH)
@@ -111,13 +111,13 @@ impl<'a> Reader<'a, '_> {
         let later = stop.at + 1..self.end.min(stop.at + MAX_CORE_CHARS);
         let breaks = Cue::FINAL | Cue::CUT | Cue::REVOKE | Cue::AND | Cue::FRESH;
         let mut candidates = self.cued.parsed.hits.within(later).iter().filter(|hit| self.cued.of(hit).has(breaks));
-        let early = candidates.find_map(|hit| up_to(hit.start).filter(|_| self.breaks_at(hit.start, stop.cues)));
+        let early = candidates.find_map(|hit| up_to(hit.start).filter(|_| self.breaks_at(hit.start, stop)));
         early.or_else(|| up_to(self.end))
     }
 
-    /// Whether a free-form core, led in by `cues`, ends at `at`.
-    fn breaks_at(&self, at: usize, cues: Cue) -> bool {
-        let (cued, rest) = (self.cued, at..self.end);
+    /// Whether a free-form core, which starts at `start`, ends at `at`.
+    fn breaks_at(&self, at: usize, start: Stop) -> bool {
+        let (cued, rest, cues) = (self.cued, at..self.end, start.cues);
         if cued.whole_word(rest.clone(), Cue::FINAL | Cue::CUT).is_some()
             || cued.tail(rest.clone()).cues.has(Cue::REVOKE)
         {
@@ -125,7 +125,10 @@ impl<'a> Reader<'a, '_> {
         }
         if let Some(and) = cued.whole_word(rest.clone(), Cue::AND) {
             let next = cued.skip_spaces(and.at..self.end)..self.end;
-            return cues.has(Cue::NEGATED | Cue::PERMIT) && cued.word(next, Cue::ANY_THING | Cue::VERB).is_some();
+            // 不要代码和表格 is two bans, but the verb of 不要虚构法条和案例 governs both things.
+            let governs = cued.word(start.at..at, Cue::VERB | Cue::GIVE).is_some_and(|verb| !verb.cues.has(Cue::GIVE));
+            let second = if governs { Cue::VERB } else { Cue::VERB | Cue::ANY_THING };
+            return cues.has(Cue::NEGATED | Cue::PERMIT) && cued.word(next, second).is_some();
         }
         if cued.word(rest.clone(), Cue::LASTING | Cue::ONCE).is_some_and(|word| cued.ends(word.at..self.end)) {
             return true;
@@ -173,13 +176,13 @@ impl<'a> Reader<'a, '_> {
             // 我想用英文 is about the speaker.
             cues.has(Cue::WISH)
                 && !cues.has(Cue::YOU | Cue::REPLY | Cue::SPEAK)
-                && !cued.holds(core.clone(), Cue::YOU)
+                && !cued.mentions(found.range.clone(), Cue::YOU)
                 && spec.group != Group::Domain,
             // 你用英文回答了 and 不写代码了 tell what happened.
             tail.has(Cue::CHANGE)
                 && found.stance == Stance::Demand
                 && spec.effect.is_none()
-                && spec.group != Group::Prohibition
+                && !matches!(spec.group, Group::Prohibition | Group::Role)
                 && !cues.has(Cue::LASTING | Cue::PERMIT | Cue::PARTICLE)
                 && !cued.mentions(core.clone(), Cue::NEGATED),
             cues.only(Cue::NEGATED) == Cue::DENIAL
@@ -192,6 +195,8 @@ impl<'a> Reader<'a, '_> {
             cues.has(Cue::REVOKE) && free_form && spec.effect.is_none() && !cues.has(Cue::NEGATED | Cue::RULE),
             free_form && cued.holds(core.clone(), Cue::WH) && !cues.has(Cue::NEGATED | Cue::INSIST | Cue::HEADING),
             self.questions && !cues.has(Cue::ASK | Cue::POLITE | Cue::TAG | Cue::HEADING) && self.asks_within(&found),
+            // The negator of 不得少于300字 belongs to the bound.
+            found.stance == Stance::Ban && spec.group == Group::Length && found.core.get("n").is_some(),
             spec.needs == Needs::Address && !is_addressed(spec.group, cues),
             spec.group == Group::Requirement && !self.is_standing(spec, &found),
         ];
@@ -202,7 +207,14 @@ impl<'a> Reader<'a, '_> {
     fn is_standing(&self, spec: &InstructionSpec, found: &Direction) -> bool {
         let (cued, core, cues) = (self.cued, found.core.range.clone(), found.cues);
         let about_replies = cues.has(Cue::REPLY | Cue::HEADING);
-        let is_empty = cued.tail(core.clone()).at == core.end && found.stance == Stance::Demand;
+        // 其他不回复 must not become a ban on replying.
+        let is_empty = match found.stance {
+            Stance::Demand => cued.tail(core.clone()).at == core.end,
+            _ => {
+                cued.word(core.clone(), Cue::REPLY).is_some_and(|word| word.at == core.end)
+                    && !cued.holds(core.clone(), Cue::THING)
+            }
+        };
         if is_empty
             || cued.holds(core.clone(), Cue::OTHER)
                 && cued.holds(core.clone(), Cue::GIVE | Cue::REPLY)
@@ -256,15 +268,22 @@ impl<'a> Reader<'a, '_> {
         let mut tokens = cued.parsed.tokens_from(core.start).iter().take_while(|token| token.end <= core.end);
         let is_unspoken = || !to_you && !cued.mentions(core.clone(), Cue::SPEECH | Cue::SPEAK);
         cued.mentions(core.clone(), Cue::GRUMBLE)
+            || cued.word(core.clone(), Cue::AGAIN).is_some()
             || match spec.needs {
                 Needs::Standing => {
                     is_own && !to_you && cued.word(core.clone(), Cue::VERB | Cue::GIVE).is_none() || is_unspoken()
                 }
                 Needs::Replies => {
+                    let is_order = || {
+                        found.cues.has(Cue::REPLY | Cue::MUST | Cue::INSIST)
+                            || cued.word(found.core.range.clone(), Cue::FOR_ME | Cue::GIVE | Cue::VERB).is_some()
+                            || cued.holds(found.range.clone(), Cue::ALL | Cue::HELP | Cue::MUST)
+                    };
                     let is_appointment = tokens.clone().any(|token| token.kind() == Some(EntityKind::Time));
                     is_own && !cued.mentions(found.range.clone(), Cue::FOR_ME) && !found.cues.has(Cue::YOU)
                         || is_unspoken()
                         || is_appointment
+                        || !is_order()
                         || found.range.end == core.end
                             && core.end < self.end
                             && cued.word(core.end..self.end, Cue::NEGATED).is_some()
@@ -282,6 +301,10 @@ impl<'a> Reader<'a, '_> {
         let is_blank = !cued.parsed.text.chars()[rest.clone()].iter().any(|c| c.is_alphanumeric());
         if is_blank || paused || cued.whole_word(rest.clone(), Cue::CUT).is_some() {
             return Some(found);
+        }
+        // 英文回答和中文回答哪个更准 compares.
+        if self.questions && next.at > found.range.end && cued.holds(rest.clone(), Cue::WH) {
+            return None;
         }
         if found.rule.pattern.is_open_ended() || self.peeking || self.peek(next.at, next.cues).is_some() {
             return Some(found);

@@ -9,7 +9,7 @@ use super::wording::Wording;
 use crate::analyze::Analyzer;
 use crate::analyze::check::FIXED_TIME;
 use crate::analyze::clause::Clause;
-use crate::{Effect, Group, Instruction, Result};
+use crate::{Effect, Group, Instruction, Pii, Result};
 
 /// The rule name of a directive that no rule reads.
 const AS_WRITTEN: &str = "as-written";
@@ -33,6 +33,21 @@ impl Analyzer {
         found.extend(unread);
         found.sort_by_key(|instruction| instruction.span.start());
         found.iter_mut().for_each(|instruction| instruction.once = false);
+        Ok(found)
+    }
+
+    /// As [`Self::read_directive`], for words that are the operator's own: a hotline in them is no user's identifier.
+    pub(crate) fn read_own_directive(&self, text: &str) -> Result<Vec<Instruction>> {
+        let mut found = self.read_directive(text)?;
+        for Pii { kind, span } in self.redact(text)?.1 {
+            let typed: String = text.chars().take(span.end()).skip(span.start()).collect();
+            let holds = |line: &&mut Instruction| (line.span.start()..line.span.end()).contains(&span.start());
+            for line in found.iter_mut().filter(holds).filter(|line| line.is_as_written()) {
+                line.text = line.text.replacen(kind.placeholder(), &typed, 1).into();
+                line.value = line.text.clone();
+                line.slot.push_str(&typed);
+            }
+        }
         Ok(found)
     }
 }

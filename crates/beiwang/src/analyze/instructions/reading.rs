@@ -282,7 +282,8 @@ impl<'a> Reading<'a> {
                 || !finished && cued.holds(remark.clone(), Cue::WH | Cue::CONDITION)
                 || !last.has(Cue::CHANGE | Cue::PARTICLE)
                     && cued.lead(remark, Cue::NONE).iter().any(|stop| stop.cues.has(Cue::NEGATED | Cue::COMPLAINT));
-            (is_apart && !is_governed).then_some(found)
+            let concedes = cued.word(start..hit.start, Cue::REGARDLESS).is_some();
+            (is_apart && (concedes || !is_governed)).then_some(found)
         })
     }
 
@@ -305,7 +306,14 @@ impl<'a> Reading<'a> {
         });
         if let Some(found) = found {
             self.setting.reach(self.cued, index);
-            if self.setting.task || is_order(self.cued, clause) {
+            let opens = found.core.get("verb").is_some()
+                && clause.mood == Mood::Plain
+                && self
+                    .cued
+                    .lead(clause.chars.clone(), Cue::NONE)
+                    .iter()
+                    .any(|stop| stop.at == found.range.start && !stop.cues.has(Cue::NEGATED));
+            if self.setting.task || opens || is_order(self.cued, clause) {
                 self.accept(index, found);
                 self.setting.task = true;
             }
@@ -315,7 +323,12 @@ impl<'a> Reading<'a> {
     /// Keeps `found`, unless the clauses before it show that it is not the user's own order.
     fn accept(&mut self, index: usize, found: Direction<'a>) -> bool {
         self.setting.reach(self.cued, index);
-        let is_hearsay = self.setting.reported || self.cued.parsed.clauses[index].mood == Mood::Hearsay;
+        // The 都说 of 不要每次都说好 is inside the direction, and reports nothing.
+        let clauses = &self.cued.parsed.clauses;
+        let opener = if found.range.start == clauses[index].chars.start { index.checked_sub(1) } else { Some(index) };
+        let is_hearsay = self.setting.reported
+            || clauses[index].mood == Mood::Hearsay
+                && opener.is_some_and(|opener| clauses[opener].mood == Mood::Hearsay);
         let to_you = found.cues.has(Cue::YOU | Cue::POLITE) || self.cued.holds(found.core.range.clone(), Cue::YOU);
         let starts_report = index > 0 && {
             let before = self.cued.parsed.clauses[index - 1].chars.end;

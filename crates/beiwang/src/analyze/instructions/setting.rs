@@ -97,9 +97,11 @@ pub(super) fn is_task(cued: Cued, clause: &Clause) -> bool {
     let orders = cued.lead(chars.clone(), Cue::NONE).iter().filter(|stop| !stop.cues.has(Cue::NEGATED)).any(|stop| {
         cued.word(stop.at..chars.end, Cue::TASK | Cue::HELP | Cue::OPENER).is_some_and(|word| {
             let told = cued.word(word.at..chars.end, Cue::CHANGE).is_some();
-            !told && (!word.cues.has(Cue::OPENER) || cued.holds(chars.clone(), Cue::TASK))
+            !told && (!word.cues.has(Cue::OPENER) || cued.mentions(chars.clone(), Cue::TASK))
         })
     });
+    let mut favours = cued.parsed.hits.within(chars.clone()).iter().filter(|hit| cued.of(hit).has(Cue::HELP));
+    let is_fronted = favours.any(|hit| cued.word(hit.end..chars.end, Cue::TASK).is_some());
     let counts = match cued.parsed.tokens_from(chars.start) {
         [verb, count, ..] => {
             verb.pos == Pos::Verb && count.end <= chars.end && count.kind() == Some(EntityKind::Quantity)
@@ -107,7 +109,7 @@ pub(super) fn is_task(cued: Cued, clause: &Clause) -> bool {
         _ => false,
     };
     let asks = clause.mood == Mood::Question && !cued.holds(chars, Cue::YOU | Cue::FEEDBACK | Cue::LANGUAGE);
-    orders || counts || asks
+    orders || is_fronted || counts || asks
 }
 
 /// Whether `clause` orders a piece of work, whose object may come first: 这两款的参数列个表格给我.

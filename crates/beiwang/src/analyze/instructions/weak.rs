@@ -52,7 +52,7 @@ impl<'a> Wording<'a> {
     pub fn firm(self, range: Range<usize>) -> Str {
         let text = self.cued.parsed.text;
         let (mut words, mut at) = (Str::default(), range.start);
-        for weak in self.weak_words(range.clone()).map(|(_, word)| word).chain([range.end..range.end]) {
+        for weak in self.weak_words(range.clone()).map(|(_, word)| word).chain(std::iter::once(range.end..range.end)) {
             for c in text.said(at..weak.start).chars().filter(|&c| fold_char(c).is_some()) {
                 if !(c.is_whitespace() || c.is_control()) {
                     words.push(c);

@@ -14,6 +14,8 @@ use crate::text::{MASK, fold};
 use crate::{Effect, Group, Instruction, Str};
 
 const MAX_VALUE_CHARS: usize = 48;
+/// How far before a length the 每段 that it limits may stand.
+const MAX_PIECE_CHARS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Wording<'a> {
@@ -53,6 +55,8 @@ impl Wording<'_> {
                 .and_then(|said| self.in_full(found, said))
                 .unwrap_or_else(|| self.line(spec.group, (group, effect), &value, said)),
         };
+        let line =
+            self.of_each_piece(found).filter(|_| (group, effect) == (Group::Length, Effect::Set)).unwrap_or(line);
         let value = if group == Group::Prohibition && !free_form { deed(spec.group, &value) } else { value };
         let span = self.cued.parsed.text.span(found.range.clone());
         Some(Instruction {
@@ -120,7 +124,8 @@ impl Wording<'_> {
         !cued.of(thing).has(Cue::VERB)
             && cued.word(said.clone(), Cue::GIVE).is_none_or(|word| word.at == said.end)
             && (parsed.text.char_before(thing.start) == '的' && cued.word(before.clone(), Cue::PADDING).is_some()
-                || !cued.holds(before, Cue::VERB | Cue::GIVE | Cue::ONLY)
+                || !cued.mentions(before, Cue::VERB | Cue::HELP)
+                    && !cued.holds(said.start..thing.start, Cue::GIVE | Cue::ONLY)
                     && !tokens.any(|token| token.pos == Pos::Verb))
     }
 
@@ -129,6 +134,14 @@ impl Wording<'_> {
         let stops = self.cued.lead(found.range.start..said.start, Cue::NONE);
         let kept = stops.iter().find(|stop| self.cued.word(stop.at..said.start, Cue::KEPT).is_some())?;
         self.clean(kept.at..said.end).filter(|line| is_bounded(line))
+    }
+
+    /// A length in the user's words, if it is that of each piece of a reply: 每句七个字.
+    fn of_each_piece(&self, found: &Direction) -> Option<Str> {
+        let core = found.core.range.clone();
+        let near = self.cued.parsed.hits.within(core.start.saturating_sub(MAX_PIECE_CHARS)..core.start);
+        let piece = near.iter().find(|hit| self.cued.of(hit).has(Cue::PIECE))?;
+        self.clean(piece.start..core.end).filter(|_| !self.cued.mentions(piece.end..core.end, Cue::REPLY))
     }
 
     fn fill(&self, spec: &InstructionSpec, template: &str, found: &Direction) -> Option<Str> {
@@ -197,7 +210,7 @@ fn deed(group: Group, value: &str) -> Str {
         Group::Length if value.starts_with(|c: char| c.is_ascii_digit()) => format_compact!("把回答控制在{value}"),
         Group::Length => format_compact!("{value}回答"),
         Group::Style if value.starts_with('像') => format_compact!("{value}那样说话"),
-        Group::Style if value.starts_with("like ") => format_compact!("Explain {value}"),
+        Group::Style if value.starts_with("like ") => format_compact!("Answer {value}"),
         Group::Style => format_compact!("用{value}的风格回答"),
         Group::Role => format_compact!("扮演{value}"),
         Group::Address => format_compact!("称呼用户为{value}"),
