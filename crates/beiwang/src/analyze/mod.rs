@@ -81,8 +81,19 @@ pub struct Analyzer {
 impl Analyzer {
     /// Loads the dictionary and the packs that `settings` names.
     pub fn new(settings: &Settings) -> Result<Self> {
+        std::thread::scope(|scope| {
+            // The dictionary takes longest, so the packs load beside it. Without a thread, they take turns.
+            let packs = std::thread::Builder::new().spawn_scoped(scope, || Self::load(settings));
+            Lazy::force(&segment::JIEBA);
+            match packs {
+                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Err(_) => Self::load(settings),
+            }
+        })
+    }
+
+    fn load(settings: &Settings) -> Result<Self> {
         let lexicon = Lexicon::compile(&Source::gather(settings)?)?;
-        Lazy::force(&segment::JIEBA);
         Ok(Self {
             zone: crate::time::zone(&settings.timezone)?,
             redactor: Redactor::load(&lexicon, settings)?,

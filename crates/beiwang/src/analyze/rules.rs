@@ -3,7 +3,7 @@
 use super::Parsed;
 use super::token::{Pos, Token};
 use crate::lexicon::slot::FactSpec;
-use crate::lexicon::{Gives, Hits, Kind, Match, Rule, Subject};
+use crate::lexicon::{Family, Gives, Hits, Kind, Match, Rule, Subject};
 use crate::text::numeral::Numeral;
 use crate::text::{Text, is_han};
 
@@ -13,9 +13,11 @@ impl<'a> Parsed<'a> {
         &self,
         chars: std::ops::Range<usize>,
     ) -> impl Iterator<Item = (&'a Rule, &'a FactSpec, Match<'a>)> {
-        self.lexicon.triggered(self.hits, chars.clone()).filter_map(move |rule| match &rule.gives {
-            Gives::Fact(spec) => Some((rule, spec, rule.pattern.find(self, chars.clone())?)),
-            _ => None,
+        self.lexicon.candidates(Family::Fact, self, chars.clone()).into_iter().filter_map(move |rule| {
+            match &rule.gives {
+                Gives::Fact(spec) => Some((rule, spec, rule.pattern.find(self, chars.clone())?)),
+                _ => None,
+            }
         })
     }
 

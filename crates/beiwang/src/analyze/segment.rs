@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use jieba_rs::Jieba;
+use jieba_rs::{Jieba, Tag};
 use once_cell::sync::Lazy;
 
 use super::Found;
@@ -45,18 +45,19 @@ pub(super) fn segment<'l>(message: &Redacted<'l>, values: &[Found]) -> Vec<Token
     let mut at = 0;
     while at < text.len() {
         let limit = values.peek().map_or(text.len(), |(range, _)| range.start);
-        let run = |test: fn(char) -> bool| at + text.chars()[at..limit].iter().take_while(|&&c| test(c)).count();
+        let rest = &text.chars()[at..limit];
         let (end, pos) = match text.char_at(at) {
             _ if at == limit => values.next().map(|(range, pos)| (range.end, pos)).expect("a value starts here"),
             c if is_han(c) || c.is_ascii_alphanumeric() => {
-                let end = run(|c| is_han(c) || c.is_ascii_alphanumeric());
+                let end = at + leading(rest, |c| is_han(c) || c.is_ascii_alphanumeric());
                 cut(text, hits, at..end, &mut steps, &mut tokens);
                 at = end;
                 continue;
             }
-            ' ' => (run(|c| c == ' '), Pos::Space),
+            ' ' => (at + leading(rest, |c| c == ' '), Pos::Space),
             MASK => (at + 1, Pos::Mask),
-            c if c.is_alphanumeric() => (run(|c| c.is_alphanumeric() && !is_han(c)), Pos::Latin),
+            ',' | '。' | '?' | '!' => (at + 1, Pos::Mark),
+            c if c.is_alphanumeric() => (at + leading(rest, |c| c.is_alphanumeric() && !is_han(c)), Pos::Latin),
             _ => (at + 1, Pos::Mark),
         };
         tokens.push(Token::new(at..end, pos, hits));
@@ -65,14 +66,60 @@ pub(super) fn segment<'l>(message: &Redacted<'l>, values: &[Found]) -> Vec<Token
     tokens
 }
 
+fn leading(chars: &[char], test: impl Fn(char) -> bool) -> usize {
+    chars.iter().take_while(|&&c| test(c)).count()
+}
+
 /// Cuts one run of Han characters, letters and digits.
 fn cut<'l>(text: &Text, hits: &Hits<'l>, run: Range<usize>, steps: &mut Vec<Step>, tokens: &mut Vec<Token<'l>>) {
+    let tags = JIEBA.tag(text.folded(run.clone()), false);
+    // The dictionary words from `first` on are in doubt, as far as a word of the lexicon has reached.
+    let (mut first, mut reached) = (0, 0);
+    for (index, tag) in tags.iter().enumerate() {
+        let (start, end) = (run.start + tag.start, run.start + tag.end);
+        let mut word = None;
+        for hit in hits.within(start..end) {
+            if hit.end > end && hit.word.whole {
+                reached = reached.max(hit.end);
+            } else if (hit.start, hit.end) == (start, end) {
+                word = Some(hit.word);
+            }
+        }
+        if reached > end && end < run.end {
+            continue;
+        }
+        if first == index && reached <= end && !is_phrase(&text.chars()[start..end]) {
+            tokens.push(Token { start, end, pos: pos_of(tag), word });
+        } else {
+            recut(text, hits, &tags[first..=index], run.start + tags[first].start..end, steps, tokens);
+        }
+        first = index + 1;
+    }
+}
+
+fn pos_of(tag: &Tag) -> Pos {
+    if tag.word.len() == tag.end - tag.start { Pos::Latin } else { Pos::of_tag(tag.tag) }
+}
+
+fn is_phrase(word: &[char]) -> bool {
+    matches!(word, [_, inner @ .., _] if inner.contains(&'的'))
+}
+
+/// Takes the cheapest path through `run`, which the dictionary cuts into `tags`.
+fn recut<'l>(
+    text: &Text,
+    hits: &Hits<'l>,
+    tags: &[Tag],
+    run: Range<usize>,
+    steps: &mut Vec<Step>,
+    tokens: &mut Vec<Token<'l>>,
+) {
     let len = run.len();
     steps.clear();
     steps.reserve(len + 1);
-    for tag in JIEBA.tag(text.folded(run.clone()), false) {
-        let pos = if tag.word.is_ascii() { Pos::Latin } else { Pos::of_tag(tag.tag) };
-        steps.resize(tag.end, Step { word: (tag.start as u32, tag.end as u32, pos), cost: u32::MAX, from: 0 });
+    for tag in tags {
+        let (start, end) = (tag.start - tags[0].start, tag.end - tags[0].start);
+        steps.resize(end, Step { word: (start as u32, end as u32, pos_of(tag)), cost: u32::MAX, from: 0 });
     }
     steps.push(Step { word: (len as u32, len as u32, Pos::Mark), cost: u32::MAX, from: 0 });
     steps[0].cost = 0;
@@ -88,22 +135,15 @@ fn cut<'l>(text: &Text, hits: &Hits<'l>, run: Range<usize>, steps: &mut Vec<Step
                 (step.cost, step.from) = (total, from as u32);
             }
         };
-        let hides = word_end > word_start + 1
+        let word = run.start + word_start as usize..run.start + word_end as usize;
+        let hides = word.len() > 1
             && matches!(text.char_at(run.start + from), '不' | '没' | '别' | '未')
-            && hits
-                .at(run.start + from + 1)
-                .iter()
-                .any(|hit| hit.word.whole && hit.end > run.start + word_end as usize);
-        let is_a_phrase = word_end > word_start + 2
-            && text.chars()[run.start + word_start as usize + 1..run.start + word_end as usize - 1].contains(&'的');
-        let whole = DICTIONARY_WORD
-            + if is_a_phrase {
-                PHRASE
-            } else if hides {
-                NEGATIVE_ONSET
-            } else {
-                0
-            };
+            && hits.at(run.start + from + 1).iter().any(|hit| hit.word.whole && hit.end > word.end);
+        let whole = match () {
+            () if is_phrase(&text.chars()[word]) => DICTIONARY_WORD + PHRASE,
+            () if hides => DICTIONARY_WORD + NEGATIVE_ONSET,
+            () => DICTIONARY_WORD,
+        };
         reach(word_end as usize, if word_start as usize == from { whole } else { FRAGMENT });
         if pos != Pos::Latin {
             reach(from + 1, FRAGMENT);

@@ -46,6 +46,7 @@ pub(crate) enum Pos {
 }
 
 impl Pos {
+    #[inline]
     pub fn of_tag(tag: &str) -> Self {
         match tag.as_bytes() {
             [b'n', b'r', ..] => Self::PersonTag,

@@ -10,7 +10,7 @@ pub(crate) struct ClassSet([u64; MAX_CLASSES / 64]);
 
 impl ClassSet {
     pub fn insert(&mut self, class: Class) {
-        self.0[usize::from(class.0 / 64)] |= 1 << (class.0 % 64);
+        self.0[usize::from(class.0) % MAX_CLASSES / 64] |= 1 << (class.0 % 64);
     }
 
     #[inline]
@@ -27,8 +27,23 @@ impl ClassSet {
         })
     }
 
+    #[inline]
     pub fn extend(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(mine, theirs)| *mine |= theirs);
+        self.0.iter_mut().zip(&other.0).for_each(|(mine, theirs)| *mine |= theirs);
+    }
+
+    /// Whether the two have a class in common.
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).fold(0, |shared, (mine, theirs)| shared | mine & theirs) != 0
+    }
+}
+
+impl FromIterator<Class> for ClassSet {
+    fn from_iter<I: IntoIterator<Item = Class>>(classes: I) -> Self {
+        let mut set = Self::default();
+        classes.into_iter().for_each(|class| set.insert(class));
+        set
     }
 }
 

@@ -1,5 +1,6 @@
 //! The vocabulary of all loaded packs, compiled into one automaton.
 
+mod automaton;
 mod class;
 mod gives;
 mod pack;
@@ -9,17 +10,17 @@ mod scan;
 pub(crate) mod slot;
 mod theme;
 
-use aho_corasick::nfa::contiguous::NFA;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::text::fold;
 use crate::{Error, ErrorKind, Result, Str};
+use automaton::Automaton;
 pub(crate) use class::{Class, ClassSet, classes};
 pub(crate) use gives::{ForgetSpec, Gives, InstructionSpec, Needs, template_parts};
 pub(crate) use pack::{Entries, Place, Source};
 pub(crate) use pattern::{Kind, MAX_CLAUSE_CHARS, Match, Subject};
-pub(crate) use rule::{Example, Rule};
+pub(crate) use rule::{Example, Family, Rule};
 pub(crate) use scan::{Hit, Hits};
 use slot::SlotSpec;
 pub(crate) use theme::{Theme, Themes};
@@ -36,8 +37,10 @@ pub(crate) struct Word {
     pub whole: bool,
     classes: ClassSet,
     values: SmallVec<[(Class, Str); 1]>,
-    /// The rules that it triggers.
-    rules: SmallVec<[u32; 4]>,
+    /// The rules that it triggers, by [`Family`].
+    rules: [Box<[u32]>; 2],
+    /// The id of the longest other word that it starts with, or one past all ids.
+    shorter: u32,
 }
 
 impl Word {
@@ -46,12 +49,18 @@ impl Word {
         self.classes.contains(class)
     }
 
+    #[inline]
+    pub fn is_any(&self, classes: &ClassSet) -> bool {
+        self.classes.meets(classes)
+    }
+
     /// Every value that it is listed under in `class`.
     pub fn values(&self, class: Class) -> impl Iterator<Item = &str> {
         self.values.iter().filter(move |(of, _)| *of == class).map(|(_, value)| value.as_str())
     }
 
     /// What it stands for in `class`: the value it is listed under, or else itself.
+    #[inline]
     pub fn value(&self, class: Class) -> Option<&str> {
         let listed = || self.values.iter().rfind(|(of, _)| *of == class);
         self.is(class).then(|| listed().map_or(self.text.as_str(), |(_, value)| value))
@@ -63,7 +72,7 @@ pub(crate) struct Lexicon {
     vocabulary: Vocabulary,
     rules: rule::Rules,
     slots: Vec<(Str, SlotSpec, Place)>,
-    automaton: NFA,
+    automaton: Automaton,
 }
 
 #[derive(Debug, Default)]
@@ -125,11 +134,7 @@ impl Lexicon {
             packs.push((source, pack));
         }
         let rules = rule::Rules::compile(packs, &mut vocabulary)?;
-        let automaton = NFA::builder()
-            .prefilter(false)
-            .dense_depth(3)
-            .build(vocabulary.words.iter().map(|word| word.text.as_bytes()))
-            .map_err(|error| Error::new(ErrorKind::InvalidPack, error.to_string()))?;
+        let automaton = Automaton::build(&mut vocabulary.words);
         Ok(Self { vocabulary, rules, slots, automaton })
     }
 

@@ -9,9 +9,9 @@ use toml::Spanned;
 
 use super::gives::{ForgetSpec, Gives, InstructionSpec};
 use super::pack::Pack;
-use super::pattern::{self, Atom, Names, Pattern};
+use super::pattern::{self, Atom, Names, Pattern, Screen, Signs, Subject};
 use super::slot::FactSpec;
-use super::{Hits, Lexicon, Place, Source, Vocabulary};
+use super::{Lexicon, Place, Source, Vocabulary};
 use crate::text::fold;
 use crate::{Result, Str};
 
@@ -34,6 +34,15 @@ pub(crate) struct Rule {
     pub gives: Gives,
     pub place: Place,
     pub examples: Vec<Example>,
+    screen: Option<Screen>,
+}
+
+/// The rules that one stage reads.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Family {
+    Fact,
+    /// Instructions and requests to forget.
+    Direction,
 }
 
 #[derive(Debug)]
@@ -47,8 +56,8 @@ pub(crate) struct Example {
 #[derive(Debug, Default)]
 pub(super) struct Rules {
     all: Vec<Rule>,
-    /// Those with no mandatory word, which every clause has to try.
-    untriggered: Vec<u32>,
+    /// Those with no mandatory word, which every clause has to try, by [`Family`].
+    untriggered: [Vec<u32>; 2],
 }
 
 impl Rules {
@@ -60,12 +69,16 @@ impl Rules {
         }
         // Short words are the common ones, and a trigger should be rare.
         let commonness = |length: usize| 4096 >> (4 * length.min(3));
+        let class_costs: Vec<usize> =
+            members.iter().map(|words| words.iter().map(|&(_, length)| commonness(length)).sum()).collect();
         let cost = |atom: &Atom| match atom {
-            Atom::Class(class) => members[usize::from(class.0)].iter().map(|&(_, length)| commonness(length)).sum(),
+            Atom::Class(class) => class_costs[usize::from(class.0)],
             Atom::Literal(word) => commonness(word.chars().count()),
             Atom::Kind(_) => 0,
         };
         let mut rules = Self::default();
+        // A word, a family, and a rule of it that the word triggers.
+        let mut links = Vec::new();
         let mut files = HashMap::default();
         for (source, pack) in packs.into_iter().rev() {
             for spec in pack.rule {
@@ -77,20 +90,29 @@ impl Rules {
                 let names = Names { classes: &vocabulary.classes, phrases: &phrases };
                 let tree = pattern::parse(spec.pattern.get_ref(), &names).map_err(bad_pattern)?;
                 let index = rules.all.len() as u32;
-                rules.all.push(Rule::new(source, spec, Pattern::compile(&tree).map_err(bad_pattern)?)?);
+                let screen = Screen::of(&tree, &cost).map(|(screen, _)| screen);
+                let rule = Rule::new(source, spec, Pattern::compile(&tree).map_err(bad_pattern)?, screen)?;
+                let family =
+                    if matches!(rule.gives, Gives::Fact(_)) { Family::Fact } else { Family::Direction } as usize;
+                rules.all.push(rule);
                 let triggers = pattern::triggers(&tree, &cost);
-                rules.untriggered.extend(triggers.is_none().then_some(index));
+                rules.untriggered[family].extend(triggers.is_none().then_some(index));
                 for atom in triggers.into_iter().flatten() {
                     match atom {
-                        Atom::Literal(word) => vocabulary.word(word.clone()).rules.push(index),
+                        Atom::Literal(word) => links.push((vocabulary.word(word.clone()).id, family, index)),
                         Atom::Class(class) => {
-                            let words = &members[usize::from(class.0)];
-                            words.iter().for_each(|&(id, _)| vocabulary.words[id].rules.push(index));
+                            links.extend(members[usize::from(class.0)].iter().map(|&(id, _)| (id, family, index)));
                         }
                         Atom::Kind(_) => {}
                     }
                 }
             }
+        }
+        links.sort_unstable();
+        links.dedup();
+        for links in links.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (word, family, _) = links[0];
+            vocabulary.words[word].rules[family] = links.iter().map(|&(.., rule)| rule).collect();
         }
         Ok(rules)
     }
@@ -114,7 +136,7 @@ fn phrases(packs: &[(&Source, Pack)], vocabulary: &Vocabulary) -> Result<HashMap
 }
 
 impl Rule {
-    fn new(source: &Source, spec: RuleSpec, pattern: Pattern) -> Result<Self> {
+    fn new(source: &Source, spec: RuleSpec, pattern: Pattern, screen: Option<Screen>) -> Result<Self> {
         let (at, name) = (spec.name.span().start, spec.name.into_inner());
         let fault = |cause: &str| source.error(at, format_args!("rule {name:?} {cause}"));
         let gives = match (spec.instruction, spec.forget, spec.fact) {
@@ -136,7 +158,7 @@ impl Rule {
                 should_match,
             })
         });
-        Ok(Self { examples: examples.collect(), place: source.place(at), name, pattern, gives })
+        Ok(Self { examples: examples.collect(), place: source.place(at), name, pattern, gives, screen })
     }
 }
 
@@ -145,14 +167,22 @@ impl Lexicon {
         &self.rules.all
     }
 
-    /// The rules whose trigger stands in `range`, in the order of trying.
-    pub fn triggered<'l>(&'l self, hits: &Hits, range: Range<usize>) -> impl Iterator<Item = &'l Rule> + use<'l> {
-        let mut found = SmallVec::<[u32; 16]>::from_slice(&self.rules.untriggered);
-        for hit in hits.within(range) {
-            found.extend_from_slice(&hit.word.rules);
+    /// The rules of `family` that could match within `range`, in the order of trying.
+    pub fn candidates(&self, family: Family, subject: &impl Subject, range: Range<usize>) -> SmallVec<[&Rule; 4]> {
+        let mut triggered = SmallVec::<[u32; 32]>::new();
+        let by_word = subject.hits().within(range.clone()).iter().map(|hit| &*hit.word.rules[family as usize]);
+        for rules in by_word.chain([&*self.rules.untriggered[family as usize]]) {
+            for &rule in rules {
+                triggered.push(rule);
+            }
         }
-        found.sort_unstable();
-        found.dedup();
-        found.into_iter().map(|index| &self.rules.all[index as usize])
+        if triggered.is_empty() {
+            return SmallVec::new();
+        }
+        triggered.sort_unstable();
+        triggered.dedup();
+        let present = Signs::within(subject.text(), subject.hits(), range);
+        let rules = triggered.iter().map(|&index| &self.rules.all[index as usize]);
+        rules.filter(|rule| rule.screen.as_ref().is_none_or(|screen| screen.passes(&present))).collect()
     }
 }

@@ -1,8 +1,6 @@
 //! One pass of the automaton over a message, which every stage then reads.
 
-use aho_corasick::Anchored;
-use aho_corasick::automaton::Automaton;
-
+use super::automaton::NONE;
 use super::{Class, ClassSet, Lexicon, Word};
 use crate::text::Text;
 
@@ -27,33 +25,23 @@ pub(crate) struct Hits<'l> {
 
 impl Lexicon {
     pub fn scan(&self, text: &Text) -> Hits<'_> {
-        let joined = |at| text.char_before(at).is_ascii_lowercase() && text.char_at(at).is_ascii_lowercase();
-        let automaton = &self.automaton;
-        let mut state = automaton.start_state(Anchored::No).expect("an NFA supports unanchored search");
-        let mut hits = Vec::with_capacity(text.len() + 8);
+        let joined = |at| text.char_at(at).is_ascii_lowercase() && text.char_before(at).is_ascii_lowercase();
+        let words = self.words();
+        let mut hits = Vec::with_capacity(text.len() * 3 / 2 + 4);
         let mut classes = ClassSet::default();
-        for end in 1..=text.len() {
-            for byte in text.folded(end - 1..end).bytes() {
-                state = automaton.next_state(Anchored::No, state, byte);
-            }
-            if !automaton.is_match(state) || joined(end) {
-                continue;
-            }
-            for index in 0..automaton.match_len(state) {
-                let word = &self.words()[automaton.match_pattern(state, index).as_usize()];
-                let start = end - word.len;
-                if !joined(start) {
+        // Each entry holds the longest word at its position, until that word's hit takes its place.
+        let mut first = vec![NONE; text.len() + 2];
+        self.automaton.find_longest(text.chars(), &mut first);
+        for (start, entry) in first.iter_mut().enumerate() {
+            let mut id = std::mem::replace(entry, hits.len() as u32);
+            while let Some(word) = words.get(id as usize) {
+                if !joined(start) && !joined(start + word.len) {
                     classes.extend(&word.classes);
-                    hits.push(Hit { start, end, word });
+                    hits.push(Hit { start, end: start + word.len, word });
                 }
+                id = word.shorter;
             }
         }
-        hits.sort_unstable_by_key(|hit| (hit.start, std::cmp::Reverse(hit.end)));
-        let mut first = Vec::with_capacity(text.len() + 2);
-        for (index, hit) in hits.iter().enumerate() {
-            first.resize(hit.start + 1, index as u32);
-        }
-        first.resize(text.len() + 2, hits.len() as u32);
         Hits { hits, first, classes }
     }
 }
@@ -64,8 +52,14 @@ impl<'l> Hits<'l> {
     }
 
     /// Whether the message has any word of `class`, so that a stage can be skipped.
+    #[inline]
     pub fn any(&self, class: Class) -> bool {
         self.classes.contains(class)
+    }
+
+    #[inline]
+    pub fn any_of(&self, classes: &ClassSet) -> bool {
+        self.classes.meets(classes)
     }
 
     /// The hits that start within `range`.
@@ -86,16 +80,18 @@ impl<'l> Hits<'l> {
     /// The longest word of `class` that starts at `start`.
     #[inline]
     pub fn longest(&self, start: usize, class: Class) -> Option<Hit<'l>> {
-        self.at(start).iter().find(|hit| hit.word.is(class)).copied()
+        self.any(class).then(|| self.at(start))?.iter().find(|hit| hit.word.is(class)).copied()
     }
 
     /// The longest word of `class`, of up to eight characters, that ends at `end`.
+    #[inline]
     pub fn ending(&self, end: usize, class: Class) -> Option<Hit<'l>> {
-        let near = self.within(end.saturating_sub(8)..end);
+        let near = self.any(class).then(|| self.within(end.saturating_sub(8)..end))?;
         near.iter().find(|hit| hit.end == end && hit.word.is(class)).copied()
     }
 
     /// The word that covers exactly `start..end`.
+    #[inline]
     pub fn exact(&self, start: usize, end: usize) -> Option<&'l Word> {
         self.at(start).iter().find(|hit| hit.end == end).map(|hit| hit.word)
     }

@@ -7,7 +7,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::{Hits, Lexicon, Word};
+use super::{ClassSet, Hits, Lexicon, Word};
 use crate::{Error, ErrorKind, Result, Str};
 
 /// Each costs a search of every fact.
@@ -33,9 +33,13 @@ impl PartialEq for Theme {
     }
 }
 
-/// The themes of each word that has any, by the word's id.
 #[derive(Debug)]
-pub(crate) struct Themes(HashMap<usize, SmallVec<[Arc<Theme>; 2]>>);
+pub(crate) struct Themes {
+    /// The themes of each word that has any, by the word's id.
+    by_word: HashMap<usize, SmallVec<[Arc<Theme>; 2]>>,
+    /// The classes that hold those words.
+    classes: ClassSet,
+}
 
 impl Themes {
     pub fn load(lexicon: &Lexicon) -> Result<Self> {
@@ -44,6 +48,7 @@ impl Themes {
         for word in lexicon.words() {
             word.values(listed).for_each(|name| members.entry(name).or_default().push(word));
         }
+        let classes = members.keys().filter_map(|name| lexicon.class(name)).chain([listed]).collect();
         let mut themes = HashMap::<_, SmallVec<_>>::default();
         for (name, mut words) in members {
             if let Some(class) = lexicon.class(name) {
@@ -57,13 +62,14 @@ impl Themes {
             let theme = Arc::new(Theme { name: name.into(), words: automaton });
             words.iter().for_each(|word| themes.entry(word.id).or_default().push(Arc::clone(&theme)));
         }
-        Ok(Self(themes))
+        Ok(Self { by_word: themes, classes })
     }
 
     /// Those that a message touches, from its end, where the question usually stands.
     pub fn of(&self, hits: &Hits) -> SmallVec<[Arc<Theme>; MAX_THEMES]> {
         let mut found = SmallVec::new();
-        for theme in hits.all().iter().rev().filter_map(|hit| self.0.get(&hit.word.id)).flatten() {
+        let themed = hits.all().iter().rev().filter(|hit| hit.word.is_any(&self.classes));
+        for theme in themed.filter_map(|hit| self.by_word.get(&hit.word.id)).flatten() {
             if !found.contains(theme) {
                 found.push(Arc::clone(theme));
             }

@@ -18,7 +18,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::lexicon::{Hits, Lexicon};
-use crate::text::{Text, fold};
+use crate::text::{Sieve, Text, fold};
 use crate::{Error, ErrorKind, Pii, PiiKind, Result, Settings, Str};
 use scanner::{Classes, Scanner};
 pub use settings::Privacy;
@@ -57,6 +57,8 @@ struct Find {
 #[derive(Debug)]
 pub(crate) struct Redactor {
     classes: Classes,
+    /// Latin letters, and digits in every script.
+    typed: Sieve,
     key_prefixes: Vec<Str>,
     exceptions: bool,
     allow: Vec<PiiKind>,
@@ -73,7 +75,8 @@ impl Redactor {
         let classes = Classes::load(lexicon)?;
         let prefixes = lexicon.words().iter().filter(|word| word.is(classes.key_prefix));
         let key_prefixes = prefixes.map(|word| word.text.clone()).collect();
-        Ok(Self { classes, key_prefixes, exceptions, allow, allow_after })
+        let typed = Sieve::of(|c| c.is_ascii_alphanumeric() || digits::digit(c).is_some());
+        Ok(Self { classes, typed, key_prefixes, exceptions, allow, allow_after })
     }
 
     /// Redacting the result again changes nothing: a placeholder reads as the mask it stands for.

@@ -35,7 +35,7 @@ impl<'a> Scanner<'a> {
     /// Every identifier. They may overlap; of two with the same range, the first is the better named.
     pub fn run(&self) -> Vec<Find> {
         let (mut digits, mut latin) = (0, false);
-        for &c in self.text.chars() {
+        for &c in self.text.chars().iter().filter(|&&c| self.redactor.typed.passes(c)) {
             digits += usize::from(digit(c).is_some());
             latin |= c.is_ascii_alphanumeric();
         }

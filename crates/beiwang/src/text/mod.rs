@@ -5,12 +5,14 @@
 
 mod fold;
 pub(crate) mod numeral;
+mod sieve;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::Span;
 pub(crate) use fold::{fold, fold_char, is_han};
+pub(crate) use sieve::Sieve;
 
 /// Stands in the folded text for one whole identifier.
 pub(crate) const MASK: char = '\u{fffc}';
@@ -33,14 +35,26 @@ pub(crate) struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn new(source: &'a str) -> Self {
-        let mut text = Self::with_capacity(source.into(), source.len());
+        let Self { mut folded, mut chars, mut origins, .. } = Self::with_capacity(source.into(), source.len());
+        // Most characters fold to themselves, and are copied in runs. This is where the run in hand starts.
+        let mut run = 0;
         let mut code_point = 0;
-        for (byte, c) in source.char_indices() {
-            if let Some(c) = fold_char(c) {
-                text.push(c, byte, code_point);
+        for (byte, typed) in source.char_indices() {
+            let c = fold_char(typed);
+            if let Some(c) = c {
+                let folded_byte = (folded.len() + byte - run) as u32;
+                origins.push(Origin { folded_byte, source_byte: byte as u32, code_point });
+                chars.push(c);
+            }
+            if c != Some(typed) {
+                folded.push_str(&source[run..byte]);
+                c.into_iter().for_each(|c| folded.push(c));
+                run = byte + typed.len_utf8();
             }
             code_point += 1;
         }
+        folded.push_str(&source[run..]);
+        let mut text = Self { source: source.into(), folded, chars, origins };
         text.mark(source.len(), code_point);
         text
     }
@@ -100,20 +114,24 @@ impl<'a> Text<'a> {
     }
 
     /// The folded character at `at`, or NUL past the end.
+    #[inline]
     pub fn char_at(&self, at: usize) -> char {
         self.chars.get(at).copied().unwrap_or('\0')
     }
 
     /// The folded character before `at`, or NUL at the start.
+    #[inline]
     pub fn char_before(&self, at: usize) -> char {
         self.char_at(at.wrapping_sub(1))
     }
 
+    #[inline]
     pub fn folded(&self, range: Range<usize>) -> &str {
         &self.folded[self.origins[range.start].folded_byte as usize..self.origins[range.end].folded_byte as usize]
     }
 
     /// The user's own words.
+    #[inline]
     pub fn said(&self, range: Range<usize>) -> &str {
         &self.source[self.origins[range.start].source_byte as usize..self.origins[range.end].source_byte as usize]
     }
@@ -123,6 +141,7 @@ impl<'a> Text<'a> {
         &self.source
     }
 
+    #[inline]
     pub fn span(&self, range: Range<usize>) -> Span {
         Span::new(self.origins[range.start].code_point, self.origins[range.end].code_point)
     }

@@ -191,6 +191,9 @@ impl Reader<'_> {
 
     /// 顶点公式怎么推导 tells what the learner is asking about.
     pub(super) fn asked_topic(&mut self, counts: impl Fn(&SlotSpec) -> bool) {
+        if !self.parsed.hits.any_of(&self.grammar.asked) {
+            return;
+        }
         let mut at = self.run.start;
         while at < self.run.end {
             let asked = |at: usize| {

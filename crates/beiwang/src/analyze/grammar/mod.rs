@@ -8,7 +8,7 @@ mod slots;
 use smallvec::SmallVec;
 
 use super::token::{Pos, Token};
-use crate::lexicon::{Gives, Lexicon, Word, classes};
+use crate::lexicon::{ClassSet, Gives, Lexicon, Word, classes};
 use crate::{EntityKind, Result};
 pub(crate) use role::Role;
 pub(crate) use slots::{Slot, SlotId, Slots};
@@ -49,6 +49,8 @@ pub(crate) struct Grammar {
     pub classes: Classes,
     pub slots: Slots,
     pub builtin: Builtin,
+    /// The classes of the terms that can be asked about.
+    pub asked: ClassSet,
     senses: Vec<Sense>,
 }
 
@@ -87,7 +89,7 @@ impl Grammar {
             senses[word.id].role.get_or_insert(Role::Noun);
         }
         let builtin = Builtin { be, have, find, modify, require, route, state, unlisted };
-        Ok(Self { classes, slots, builtin, senses })
+        Ok(Self { asked: slots.asked_classes(), classes, slots, builtin, senses })
     }
 
     pub fn sense(&self, word: &Word) -> &Sense {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::lexicon::slot::{Object, SlotSpec};
-use crate::lexicon::{Class, Lexicon, Word};
+use crate::lexicon::{Class, ClassSet, Lexicon, Word};
 use crate::{Result, Str};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +86,11 @@ impl Slots {
 
     pub fn named(&self, name: &str) -> Option<SlotId> {
         self.ids.get(name).copied()
+    }
+
+    /// The classes of the terms that can be asked about.
+    pub(super) fn asked_classes(&self) -> ClassSet {
+        self.slots.iter().filter(|slot| slot.spec.asked).flat_map(|slot| &slot.terms).map(|&(class, _)| class).collect()
     }
 
     /// For each word, the slots that have it as a term.

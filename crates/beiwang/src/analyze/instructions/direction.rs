@@ -48,6 +48,9 @@ pub(super) struct Reader<'a, 'r> {
 impl<'a> Reader<'a, '_> {
     /// The direction that starts at `start`. Rules go in order, each from the end of the lead-in backwards.
     pub fn read(&self, start: usize, inherited: Cue) -> Option<Direction<'a>> {
+        if self.rules.is_empty() {
+            return None;
+        }
         let stops = self.cued.lead(start..self.end, inherited);
         let negators = stops.last()?.cues.only(Cue::NEGATED);
         self.rules.iter().find_map(|&rule| {
@@ -104,6 +107,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Matches the core. For a pattern that ends in `$`, that is where the phrase ends, not the clause.
     fn core(&self, rule: &'a Rule, stop: Stop) -> Option<Match<'a>> {
+        rule.pattern.may_start(self.cued.parsed, stop.at).then_some(())?;
         let up_to = |end| rule.pattern.match_start(self.cued.parsed, stop.at..end);
         if !rule.pattern.is_open_ended() {
             return up_to(self.end);

@@ -10,7 +10,7 @@ use super::direction::{Direction, Reader, Stance};
 use super::setting::{Setting, condition_of, is_order, is_report, is_task};
 use super::wording::Wording;
 use crate::analyze::clause::{Clause, Mood, UNMARKED};
-use crate::lexicon::{Gives, InstructionSpec, MAX_CLAUSE_CHARS, Needs, Rule, Subject};
+use crate::lexicon::{Family, Gives, InstructionSpec, MAX_CLAUSE_CHARS, Needs, Rule, Subject};
 use crate::{Effect, Forget, Group, Scope};
 
 /// A message with more instructions than this is read no further for them.
@@ -86,6 +86,9 @@ impl<'a> Reading<'a> {
             self.found.claimed.push(clause.chars.clone());
         } else if !self.lead_in(clause) {
             let rules = self.rules(clause.chars.clone());
+            if rules.is_empty() {
+                return 1;
+            }
             let start = self.under_condition(index, &rules).unwrap_or(clause.chars.start);
             self.scan(index, start, &rules);
             self.within_task(index, &rules);
@@ -191,9 +194,9 @@ impl<'a> Reading<'a> {
         }
     }
 
-    fn rules(&self, chars: Range<usize>) -> SmallVec<[&'a Rule; 16]> {
+    fn rules(&self, chars: Range<usize>) -> SmallVec<[&'a Rule; 4]> {
         let parsed = self.cued.parsed;
-        parsed.lexicon.triggered(parsed.hits, chars).filter(|rule| !matches!(rule.gives, Gives::Fact(_))).collect()
+        parsed.lexicon.candidates(Family::Direction, parsed, chars)
     }
 
     fn reader<'r>(&self, rules: &'r [&'a Rule], clause: &Clause) -> Reader<'a, 'r> {

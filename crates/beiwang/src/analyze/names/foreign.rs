@@ -7,7 +7,7 @@ use crate::analyze::token::{Pos, Token};
 /// These part a given name from a family name.
 pub(super) const DOTS: [char; 3] = ['·', '•', '・'];
 /// The most that the first character may cost, and one that is a word by itself.
-const FOREIGN_FIRST: f32 = 8.0;
+pub(super) const FOREIGN_FIRST: f32 = 8.0;
 const FOREIGN_ALONE: f32 = 7.0;
 /// The mean cost of a character in a likely transliteration.
 const FOREIGN_MEAN: f32 = 6.8;

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use super::Found;
 use super::token::{Pos, Token};
 use crate::analysis::Value;
-use crate::lexicon::{Class, Hit, Hits, Lexicon, classes};
+use crate::lexicon::{Class, ClassSet, Hit, Hits, Lexicon, classes};
 use crate::privacy::Redacted;
 use crate::text::Text;
 use crate::{EntityKind, Result};
@@ -32,12 +32,17 @@ classes! {
 #[derive(Debug)]
 pub(super) struct Names {
     classes: Classes,
+    /// The classes whose words can start a name.
+    openers: ClassSet,
 }
 
 impl Names {
     pub fn load(lexicon: &Lexicon) -> Result<Self> {
         scorer::load();
-        Ok(Self { classes: Classes::load(lexicon)? })
+        let is = Classes::load(lexicon)?;
+        let places = [is.org, is.room, is.region, is.province, is.region_or_word];
+        let openers = places.into_iter().chain([is.person, is.nickname, is.person_prefix, is.surname]).collect();
+        Ok(Self { classes: is, openers })
     }
 
     /// The names in `message`, in order. They may cut across words, but overlap neither each other
@@ -52,9 +57,14 @@ impl Names {
         let mut names: SmallVec<[(Range<usize>, EntityKind); 4]> = SmallVec::new();
         for (index, token) in tokens.iter().enumerate() {
             let taken = names.last().map_or(0, |(range, _)| range.end);
-            if token.start >= taken {
-                let after_person = names.last().is_some_and(|(_, kind)| *kind == EntityKind::Person);
-                let listed = after_person && token.start == taken + 1 && reader.joins_list(taken);
+            let after_person = || names.last().is_some_and(|(_, kind)| *kind == EntityKind::Person);
+            let listed = token.start == taken + 1 && after_person() && reader.joins_list(taken);
+            let may_open = may_hold_foreign && scorer::foreign(text.char_at(token.start)) <= foreign::FOREIGN_FIRST
+                || listed
+                || hits.any(is.name_giver)
+                || matches!(token.pos, Pos::Latin | Pos::PlaceTag)
+                || hits.at(token.start).iter().any(|hit| hit.word.is_any(&self.openers));
+            if token.start >= taken && may_open {
                 names.extend(reader.name_from(index, listed).map(|(end, kind)| (token.start..end, kind)));
             }
             // An organisation is known by its end, and takes in the places and people it is named after.

@@ -18,6 +18,7 @@ use super::Found;
 use crate::analysis::Value;
 use crate::lexicon::Lexicon;
 use crate::privacy::Redacted;
+use crate::text::Sieve;
 use crate::text::numeral::{self, Numeral};
 use crate::{EntityKind, Result};
 use context::Hint;
@@ -26,10 +27,14 @@ use vocabulary::Vocabulary;
 
 /// How far a closing 》 is looked for.
 const LONGEST_TITLE: usize = 30;
+/// What stands before a cycle: 下周, 第三季度.
+const POINTERS: [char; 5] = ['上', '下', '这', '本', '第'];
 
 #[derive(Debug)]
 pub(super) struct Values {
     words: Vocabulary,
+    /// The characters that a value or an idiom can start with.
+    openers: Sieve,
 }
 
 /// A value that may yet lose to a longer one.
@@ -40,7 +45,11 @@ struct Reading {
 
 impl Values {
     pub fn load(lexicon: &Lexicon) -> Result<Self> {
-        Ok(Self { words: Vocabulary::load(lexicon)? })
+        let words = Vocabulary::load(lexicon)?;
+        let mut openers = Sieve::of(|c| always_opens(c) || POINTERS.contains(&c));
+        let opening = lexicon.words().iter().filter(|word| words.opens(word));
+        opening.filter_map(|word| word.text.chars().next()).for_each(|c| openers.admit(c));
+        Ok(Self { words, openers })
     }
 
     /// The values in `message`, in order and without overlap.
@@ -48,17 +57,21 @@ impl Values {
         let (text, hits) = (message.text(), message.hits());
         let mut scanner = Scanner { words: &self.words, text, hits, now, floor: 0, found: Vec::new() };
         let mut at = 0;
-        while at < text.len() {
+        while let Some(passed) = text.chars().iter().skip(at).position(|&c| self.openers.passes(c)) {
+            at += passed;
             let c = text.char_at(at);
-            let opens = numeral::opens(c)
-                || matches!(c, '半' | '俩' | '仨' | '每' | '隔' | '差' | '初' | '百' | '千' | '万' | '《' | 'q')
+            let opens = always_opens(c)
                 || (c == '上' && numeral::place(text.char_at(at + 1)).is_some())
-                || (matches!(c, '上' | '下' | '这' | '本' | '第') && hits.any(self.words.cycle.class))
+                || (POINTERS.contains(&c) && hits.any(self.words.cycle.class))
                 || hits.at(at).iter().any(|hit| self.words.opens(hit.word));
             at = if opens { scanner.take(at) } else { at + 1 };
         }
         scanner.found
     }
+}
+
+fn always_opens(c: char) -> bool {
+    numeral::opens(c) || matches!(c, '半' | '俩' | '仨' | '每' | '隔' | '差' | '初' | '百' | '千' | '万' | '《' | 'q')
 }
 
 impl Scanner<'_> {

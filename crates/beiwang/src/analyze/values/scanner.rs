@@ -36,16 +36,19 @@ impl Scanner<'_> {
     }
 
     /// The position after `at`, if one of `chars` stands there.
+    #[inline]
     pub fn eat(&self, at: usize, chars: &str) -> Option<usize> {
         let c = self.char(at);
         chars.chars().any(|wanted| wanted == c).then(|| at + 1)
     }
 
     /// Steps over one of `chars`, if it is there.
+    #[inline]
     pub fn skip(&self, at: usize, chars: &str) -> usize {
         self.eat(at, chars).unwrap_or(at)
     }
 
+    #[inline]
     pub fn skip_spaces(&self, at: usize) -> usize {
         self.skip(self.skip(at, " "), " ")
     }
@@ -55,11 +58,13 @@ impl Scanner<'_> {
     }
 
     /// The end of the longest word of `class` at `at`.
+    #[inline]
     pub fn word(&self, at: usize, class: Class) -> Option<usize> {
         self.hits.longest(at, class).map(|hit| hit.end)
     }
 
     /// The meaning and the end of the longest word of `table` at `at`.
+    #[inline]
     pub fn look_up<'t, T>(&self, at: usize, table: &'t Table<T>) -> Option<(&'t T, usize)> {
         let hit = self.hits.longest(at, table.class)?;
         Some((table.get(hit.word)?, hit.end))
@@ -67,7 +72,7 @@ impl Scanner<'_> {
 
     /// The longest word of `class` that ends at `end`.
     pub fn ending(&self, end: usize, class: Class) -> Option<Hit<'_>> {
-        self.hits.any(class).then(|| self.hits.ending(end, class))?
+        self.hits.ending(end, class)
     }
 
     /// The start of a word of `class` that ends at `end` and may join a value.

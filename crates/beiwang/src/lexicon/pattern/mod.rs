@@ -6,12 +6,14 @@
 mod compile;
 mod parse;
 mod run;
+mod screen;
 
 use super::Class;
 use crate::{EntityKind, Str};
 pub(super) use compile::triggers;
 pub(super) use parse::{Names, parse};
 pub(crate) use run::{Match, Subject};
+pub(super) use screen::{Screen, Signs};
 
 /// Rules do not read a longer stretch, which keeps their cost linear in the message.
 pub(crate) const MAX_CLAUSE_CHARS: usize = 250;
@@ -80,6 +82,8 @@ pub(crate) struct Pattern {
     steps: Vec<Step>,
     captures: Vec<Str>,
     open_ended: bool,
+    /// What a match starts with, unless that could be anything.
+    opening: Option<Signs>,
 }
 
 impl Pattern {

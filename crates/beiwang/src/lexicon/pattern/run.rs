@@ -69,13 +69,23 @@ impl Match<'_> {
 impl Pattern {
     /// The leftmost match within `stretch`, to whose ends `^` and `$` refer.
     pub fn find(&self, subject: &impl Subject, stretch: Range<usize>) -> Option<Match<'_>> {
-        let mut search = Search::new(self, subject, stretch.clone())?;
-        stretch.filter(|&at| subject.is_boundary(at)).find_map(|at| search.starting(at))
+        let mut starts =
+            stretch.clone().filter(|&at| self.may_start(subject, at) && subject.is_boundary(at)).peekable();
+        starts.peek()?;
+        let mut search = Search::new(self, subject, stretch)?;
+        starts.find_map(|at| search.starting(at))
     }
 
     /// The match that starts where `stretch` does, be that between tokens or not.
     pub fn match_start(&self, subject: &impl Subject, stretch: Range<usize>) -> Option<Match<'_>> {
+        self.may_start(subject, stretch.start).then_some(())?;
         Search::new(self, subject, stretch.clone())?.starting(stretch.start)
+    }
+
+    /// Whether a match could start at `at`, wherever its stretch ends.
+    pub fn may_start(&self, subject: &impl Subject, at: usize) -> bool {
+        let text = subject.text();
+        text.char_at(at) == ' ' || self.opening.as_ref().is_none_or(|signs| signs.stands_at(text, subject.hits(), at))
     }
 }
 
