@@ -7,10 +7,10 @@ import threading
 from array import array
 
 import pytest
-from built import ROOT
 
 from beiwang import InputError, Memory
 from beiwang.embeddings import SentenceEmbedder
+from built import ROOT
 
 
 def shopping(**settings):

@@ -9,7 +9,6 @@ from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
 from built import ROOT
-
 from servers import PATIENCE, eventually, redis_server, running
 
 GUNICORN = "-m gunicorn --preload --workers 2 --worker-class uvicorn_worker.UvicornWorker service:app"

@@ -195,7 +195,10 @@ fn random_conversations_go_as_in_process(store: &str) {
         let outcome = TestRunner::new(config).run(&prop::collection::vec(step, 30), |steps| {
             let user = format!("{mode}-{}", users.replace(users.get() + 1));
             let [stored, expected] = memories.each_ref().map(|memory| converse(memory, &user, &steps));
-            stored.iter().zip(&expected).try_for_each(|(stored, expected)| Ok(prop_assert_eq!(stored, expected)))
+            for (stored, expected) in stored.iter().zip(&expected) {
+                prop_assert_eq!(stored, expected);
+            }
+            Ok(())
         });
         outcome.unwrap();
     }

@@ -26,6 +26,7 @@ fn settings(store: &str) -> Settings {
     settings
 }
 
+#[cfg(any(feature = "redis", feature = "sqlite"))]
 fn open(store: &str) -> Memory {
     Memory::new(settings(store)).unwrap()
 }

@@ -26,7 +26,8 @@ pub fn is_installed() -> bool {
         assert!(std::env::var_os("BEIWANG_REQUIRE_REDIS").is_none(), "redis-server is required and is not on PATH");
         // Written past the harness, which hides what a passing test prints.
         let test = std::thread::current();
-        writeln!(std::io::stderr(), "SKIPPED {}: no redis-server on PATH", test.name().unwrap_or_default()).unwrap();
+        let notice = format!("SKIPPED {}: no redis-server on PATH\n", test.name().unwrap_or_default());
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     found
 }
