@@ -17,19 +17,14 @@ use crate::{Error, ErrorKind, Result};
 /// "bwng", in the file's header.
 const APPLICATION: i32 = 0x6277_6e67;
 const LAYOUT: i32 = 1;
-const PAGE_BYTES: i32 = 1024;
 
-// `secure_delete` zeroes what is freed, but not the copies of rows that balancing the tree leaves
-// in the unused part of a page. A page's worth of `padding` pushes the columns after it out of the
-// tree, on to overflow pages, which are never copied.
 const SCHEMA: &str = "
     CREATE TABLE records (
-        id TEXT PRIMARY KEY, stamp TEXT NOT NULL, expires INTEGER, queue TEXT,
-        padding BLOB NOT NULL, owner TEXT NOT NULL, state TEXT NOT NULL
+        id TEXT PRIMARY KEY, stamp TEXT NOT NULL, expires INTEGER, queue TEXT, owner TEXT NOT NULL, state TEXT NOT NULL
     );
     CREATE INDEX by_expiry ON records (expires) WHERE expires IS NOT NULL;
     CREATE INDEX by_queue ON records (queue) WHERE queue IS NOT NULL;";
-const INSERT: &str = "INSERT INTO records VALUES (?1, ?2, ?3, ?4, zeroblob(?5), ?6, ?7) ON CONFLICT DO NOTHING";
+const INSERT: &str = "INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO NOTHING";
 const UPDATE: &str = "UPDATE records SET stamp = ?2, expires = ?3, queue = ?4, state = ?5 WHERE id = ?1 AND stamp = ?6";
 const DELETE: &str = "DELETE FROM records WHERE id = ?1 AND stamp = ?2";
 const SWEEP: &str = "DELETE FROM records WHERE rowid IN (SELECT rowid FROM records WHERE expires <= ?1 LIMIT ?2)";
@@ -80,9 +75,8 @@ impl Sqlite {
             thread::sleep(Duration::from_micros(250));
             waits < 20
         }))?;
-        connection.execute_batch(
-            "PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000",
-        )?;
+        // The bundled SQLite also zeroes the copies of rows that balancing a page leaves. 3.40 does not.
+        connection.execute_batch("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL")?;
         Ok(connection)
     }
 
@@ -131,9 +125,7 @@ impl Backend for Sqlite {
             self.run(deadline, |db| db.prepare_cached(SWEEP)?.execute(params![seconds(now), 4 * WRITES_A_SWEEP]))?;
         }
         let changed = self.run(deadline, |db| match (swap.state, swap.expected) {
-            (Some(state), None) => {
-                db.prepare_cached(INSERT)?.execute(params![id, stamp, expires, queue, PAGE_BYTES, owner, state])
-            }
+            (Some(state), None) => db.prepare_cached(INSERT)?.execute(params![id, stamp, expires, queue, owner, state]),
             (Some(state), Some(old)) => {
                 db.prepare_cached(UPDATE)?.execute(params![id, stamp, expires, queue, state, old])
             }
@@ -191,7 +183,6 @@ fn lay_out(db: &mut Connection) -> rusqlite::Result<(i32, i32)> {
         db.query_row(select, [], |row| <(i32, i32, i32)>::try_from(row))
     };
     if header(db)? == EMPTY {
-        db.pragma_update(None, "page_size", PAGE_BYTES)?;
         let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         if header(&transaction)? == EMPTY {
             transaction.execute_batch(SCHEMA)?;

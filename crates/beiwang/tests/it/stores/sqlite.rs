@@ -49,19 +49,27 @@ fn memory_outlives_its_handle_in_one_private_file() {
     assert_eq!(known(&open(&file.url()), chat("u", "a"), &at(1)), "用户的预算是5000元");
 }
 
-/// Many records that grow in turn make SQLite move them about, which is what leaves stray copies.
+/// Small records that grow unevenly make SQLite move them about, which is what leaves stray copies.
 #[test]
 fn forgotten_words_are_in_neither_the_file_nor_its_log() {
     let file = File::new();
     let (memory, other) = (open(&file.url()), open(&file.url()));
-    let users: Vec<(String, String)> = (1000..1120).map(|n| (format!("u{n}"), format!("{n}元"))).collect();
-    for line in ["我的预算是{}", "用英文回答", "我的预算是多少", "我住在杭州"] {
-        for (user, budget) in &users {
-            other.prepare(chat(user, "a"), &[Message::user(line.replace("{}", budget))], &at(0)).unwrap();
+    let users: Vec<(String, String)> = (1000..1200).map(|n| (format!("u{n}"), format!("{n}元"))).collect();
+    let shuffled = |stride: usize| users.iter().cycle().step_by(stride).take(users.len());
+    for (user, _) in &users {
+        other.observe(chat(user, "a"), "你好", &at(0)).unwrap();
+    }
+    for (user, budget) in shuffled(37) {
+        other.observe(chat(user, "a"), &format!("我的预算是{budget}"), &at(0)).unwrap();
+    }
+    for (line, stride) in [("用英文回答", 71), ("我住在杭州", 113), ("我的预算是多少", 29)] {
+        for (user, _) in shuffled(stride).step_by(2) {
+            other.prepare(chat(user, "a"), &[Message::user(line)], &at(0)).unwrap();
         }
     }
-    for (way, (user, budget)) in users.iter().enumerate() {
-        assert!(file.bytes().contains(budget));
+    let before = file.bytes();
+    for (way, (user, budget)) in shuffled(53).enumerate() {
+        assert!(before.contains(budget));
         match way % 4 {
             0 => memory.forget_user(Address::new().user(user), &at(1)).unwrap(),
             1 => assert!(memory.forget(chat(user, "a"), Target::All, &at(1)).unwrap() > 0),
