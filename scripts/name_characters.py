@@ -6,10 +6,11 @@ from __future__ import annotations
 import json
 import math
 import subprocess
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+
+import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 TABLE = ROOT / "crates/beiwang/src/analyze/names/characters.txt"
@@ -23,7 +24,10 @@ YOUNG = (
     "萌倩颖莹薇蕾菲娜娟媛婧茜晶洁静雪丹露慧敏鑫磊鹏凯帆超涛阳洋旭晖楠坤翔哲琦玥曦芷若汐桐宸煜烨霖昕晗妮蕊"
 )
 # Characters of the news agencies' transliterations that the dictionary's names seldom have; model-written.
-SOUNDS = "朔茨基奇什契舍肖尤约泽扎赞佐祖兹逊谢辛欣休延耶因英永沃旺韦温乌伍万瓦汤陶滕廷通图森桑瑟绍施舒索珀彭皮平蓬齐乔切琼丘让热若"
+SOUNDS = (
+    "朔茨基奇什契舍肖尤约泽扎赞佐祖兹逊谢辛欣休延耶因英永沃旺韦温乌伍万瓦汤陶滕廷通图"
+    "森桑瑟绍施舒索珀彭皮平蓬齐乔切琼丘让热若"
+)
 SOUND_SHARE = 0.0015
 YOUNG_SHARE = 0.002
 LEAST_COUNT = 3

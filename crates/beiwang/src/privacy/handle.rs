@@ -3,6 +3,7 @@
 use super::Find;
 use super::scanner::Scanner;
 use crate::PiiKind;
+use crate::text::is_han;
 
 const SHORTEST: usize = 5;
 const LONGEST: usize = 64;
@@ -18,7 +19,8 @@ impl Scanner<'_> {
         let end = self.skip_back(end, end - at, |c| c == '.');
         let name = self.text.folded(at..end);
         // 微信Windows版 names a product.
-        let announced = start < at || self.text.folded(label.start..start).contains(['号', ':', '我']);
+        let announced =
+            start < at || self.text.folded(label.start..start).contains(['号', ':']) && !is_han(self.text.char_at(end));
         let coined = name.contains(|c: char| c.is_ascii_digit() || c == '_');
         let phone = name.bytes().filter(u8::is_ascii_digit).count() >= 11;
         (name.len() >= SHORTEST && (announced || coined) && !phone && self.text.char_at(end) != '@')

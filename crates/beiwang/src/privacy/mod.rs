@@ -13,6 +13,7 @@ mod settings;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod unlabelled;
 
 use std::cmp::Reverse;
 use std::ops::Range;

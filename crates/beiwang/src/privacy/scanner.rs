@@ -10,7 +10,7 @@ classes! {
     pub(super) struct Classes {
         label_link, label_filler, identifier_label, date_label, weak_unit,
         handle_label, latin_street, latin_door,
-        secret_label, key_label, key_prefix, key_block, not_secret, biometric_label, biometric_data,
+        secret_label, key_label, key_prefix, key_block, not_secret, not_label, biometric_label, biometric_data,
         email_at, email_at_loose, email_dot, email_provider,
         plate_region, plate_ending,
         address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,

@@ -1,4 +1,4 @@
-//! Passwords, codes, keys and biometric data: values with no form, known by what they are called.
+//! Passwords, codes, keys and biometric data: values known by what they are called.
 
 use std::ops::Range;
 
@@ -12,10 +12,10 @@ use crate::text::{MASK, is_han};
 /// How far into its clause a label reaches, and the longest secret in Han characters.
 const REACH: usize = 12;
 /// How much of a value is read to judge it, which keeps a message full of labels linear.
-const LONGEST_READ: usize = 128;
+pub(super) const LONGEST_READ: usize = 128;
 /// Enough for a recovery phrase of 24 words.
 const LONGEST_PHRASE: usize = 256;
-const SHORTEST_KEY: usize = 16;
+pub(super) const SHORTEST_KEY: usize = 16;
 
 /// Where a label's value starts, and whether a word such as 是 or a colon announces it.
 struct Lead {
@@ -33,7 +33,7 @@ impl Scanner<'_> {
         let mut read = 0;
         for label in self.hits.all() {
             let (range, kind) = match label.word {
-                _ if label.start < read => continue,
+                _ if label.start < read || self.hits.longest(label.start, is.not_label).is_some() => continue,
                 word if word.is(is.key_block) => (self.key_block(label), PiiKind::Password),
                 word if word.is(is.secret_label) => (self.secret(label), PiiKind::Password),
                 word if word.is(is.key_label) => (self.labelled_key(label), PiiKind::Password),
@@ -81,7 +81,7 @@ impl Scanner<'_> {
             && !self.text.said(at..at + 1).starts_with(['，', '；', '？', '（', '）'])
     }
 
-    fn has_digit(&self, range: Range<usize>) -> bool {
+    pub(super) fn has_digit(&self, range: Range<usize>) -> bool {
         self.text.chars()[range].iter().any(char::is_ascii_digit)
     }
 
@@ -163,7 +163,11 @@ impl Scanner<'_> {
         };
         let mut at = past_words(from, REACH);
         if matches!(self.text.char_at(at), ',' | '\n' | '。' | '?' | '!') {
-            at = past_words(at + 1, REACH / 2);
+            // The next clause must have no subject of its own, as 系统是Win10 has.
+            let clause = at + 1;
+            at = past_words(clause, REACH / 2);
+            self.before_value(at, |end| (end == clause).then_some(()))?;
+            (!self.text.folded(clause..at).starts_with("我是")).then_some(())?;
         }
         let value = self.typed(at);
         let is = self.is;
@@ -238,35 +242,5 @@ impl Scanner<'_> {
         let described = lead.linked || self.hits.longest(label.end, self.is.biometric_data).is_some();
         let data = self.has_digit(value.clone()) && value.len() >= 6 || lead.linked && value.len() >= 12;
         (data && (described || value.len() >= SHORTEST_KEY)).then_some(value)
-    }
-
-    /// A password with no label, which starts at `at` and has what password rules demand: Abc@2024.
-    pub(super) fn strong_password(&self, at: usize) -> Option<Find> {
-        let before = self.text.char_before(at);
-        (!before.is_ascii_graphic() || matches!(before, '-' | ':' | ',' | '"' | '=')).then_some(())?;
-        let is_symbol = |c: char| matches!(c, '@' | '#' | '$' | '!' | '%' | '&' | '*');
-        let in_password = |c: &&char| c.is_ascii_alphanumeric() || is_symbol(**c);
-        let range = at..at + self.text.chars()[at..].iter().take(LONGEST_READ).take_while(in_password).count();
-        let said = self.text.said(range.clone());
-        // A closing ! or % belongs to the sentence.
-        let strong = (8..=24).contains(&range.len())
-            && self.text.folded(range.clone()).trim_end_matches(['!', '%']).contains(['@', '#', '$', '!'])
-            && said.contains(char::is_uppercase)
-            && said.contains(char::is_lowercase)
-            && self.has_digit(range.clone());
-        let goes_on = matches!(self.text.char_at(range.end), '.' | '(' | '=' | '/')
-            && self.text.char_at(range.end + 1).is_ascii_graphic();
-        (strong && !goes_on).then_some(Find { range, kind: PiiKind::Password })
-    }
-
-    /// A key with no label, which starts with `word`: it has a vendor's prefix, or looks random.
-    pub(super) fn key(&self, word: Range<usize>) -> Option<Find> {
-        let rest = self.text.folded(word.start..self.text.len());
-        let in_key = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.' | '+' | '/' | '=');
-        let prefixed = self.redactor.key_prefixes.iter().any(|prefix| rest.starts_with(prefix.as_str()))
-            && rest.chars().take(SHORTEST_KEY).filter(|&c| in_key(c)).count() == SHORTEST_KEY;
-        let changes = |pair: &&[char]| pair[0].is_ascii_digit() != pair[1].is_ascii_digit();
-        let random = word.len() >= 20 && self.text.chars()[word.clone()].windows(2).filter(changes).count() >= 4;
-        (prefixed || random).then(|| Find { range: word.start..self.skip(word.end, in_key), kind: PiiKind::Password })
     }
 }

@@ -1,5 +1,6 @@
 //! People, organisations, places and lettered references.
 
+mod familiar;
 mod foreign;
 mod org;
 mod person;

@@ -31,9 +31,6 @@ const RARE: f32 = 8.5;
 /// How much cheaper than the ordinary words a name must be.
 pub(super) const MARGIN: f32 = 2.0;
 
-/// What a pet name must gain over the ordinary reading, its context included.
-const PET_NAME: f32 = 5.0;
-
 // What the words around a name add to its case.
 const LABELLED: f32 = 4.0;
 pub(super) const HINTED: f32 = 1.25;
@@ -45,9 +42,13 @@ impl Reader<'_> {
         let mut end = None;
         for hit in self.hits.at(token.start) {
             let whole = || self.boundary(index, hit.end);
-            // 陈列柜 is a thing, but 王国维 is a person.
+            // 陈列柜 is a thing, but 王国维 and 王子涵 are people.
             let no_name = || token.end > hit.end && scorer::given(self.text.char_at(hit.end - 1)) > LIKELY_GIVEN;
-            if hit.word.is(is.not_person) && (whole().is_some() || no_name()) {
+
+            let ends_there = |next: usize| {
+                hit.word.len > 2 || self.tokens.get(next).is_none_or(|next| !is_word(next) || self.stray(next) == 0.0)
+            };
+            if hit.word.is(is.not_person) && (whole().is_some_and(ends_there) || no_name()) {
                 return end;
             }
             let found = match () {
@@ -67,7 +68,7 @@ impl Reader<'_> {
             .filter(|&end| !self.names_a_place(index, end))
     }
 
-    fn is_noun(&self, index: usize) -> bool {
+    pub(super) fn is_noun(&self, index: usize) -> bool {
         self.tokens.get(index).is_some_and(|token| token.pos == Pos::Noun)
     }
 
@@ -87,7 +88,7 @@ impl Reader<'_> {
         }
     }
 
-    fn is_everyday(&self, surname: &Hit) -> bool {
+    pub(super) fn is_everyday(&self, surname: &Hit) -> bool {
         surname.word.is(self.is.surname_noun) || surname.word.is(self.is.surname_verb)
     }
 
@@ -100,6 +101,8 @@ impl Reader<'_> {
         match before {
             _ if titled || self.follows(start, is.name_label) => LABELLED,
             Some(token) if token.is(is.before_person) || self.text.char_before(token.end) == '给' => HINTED,
+            // 一下 counts nothing.
+            Some(token) if token.len() > 1 && self.text.char_before(token.end) == '下' => 0.0,
             Some(token) if token.is(is.before_measure) || token.pos == Pos::Numeral => -LABELLED,
             Some(token) if self.is_calling(token) => 2.0 * HINTED,
             _ => 0.0,
@@ -121,7 +124,7 @@ impl Reader<'_> {
         opens && next.is_some_and(leads_on)
     }
 
-    fn lead_out(&self, end: usize) -> f32 {
+    pub(super) fn lead_out(&self, end: usize) -> f32 {
         let weight = |hit: &Hit| match hit.word {
             word if word.is(self.is.person_title) && word.len > 1 => LABELLED,
             word if word.is(self.is.speaks) && word.len > 1 => 2.0 * HINTED,
@@ -129,69 +132,6 @@ impl Reader<'_> {
             _ => 0.0,
         };
         self.hits.at(end).iter().map(weight).fold(0.0, f32::max)
-    }
-
-    /// 小李, 老周.
-    fn prefixed(&self, index: usize, at: usize) -> Option<usize> {
-        let surname = self.hits.longest(at, self.is.surname)?;
-        // The dictionary has the 谭家 of 老谭家.
-        let family = || {
-            self.boundary(index, surname.end + 1)
-                .filter(|_| self.text.char_at(surname.end) == '家' && !self.is_everyday(&surname))
-        };
-        let next = self.boundary(index, surname.end).or_else(family)?;
-        let context = self.lead_in(index) + self.lead_out(surname.end);
-        let sure = match surname.word.value(self.is.surname) {
-            Some("rare") => false,
-            Some("leading") if !self.is_noun(next) => true,
-            _ if self.is_everyday(&surname) => {
-                (context > 0.0 || self.is_subject(index, surname.end)) && !self.is_noun(next)
-            }
-            _ => true,
-        };
-        let titled = || self.whole_at(index, surname.end, self.is.person_title);
-        (sure && context >= 0.0).then(|| titled().unwrap_or(surname.end))
-    }
-
-    /// 小倩, 阿豪: a prefix, and a character that is more at home in a name than in a sentence.
-    fn pet_name(&self, index: usize, at: usize) -> Option<usize> {
-        let next = self.boundary(index, at + 1).filter(|_| self.text.char_before(at) != '老')?;
-        let gain = scorer::ordinary(self.text.folded(at..at + 1)) - scorer::given(self.text.char_at(at));
-        let is_known = next == index + 1 && self.tokens[index].pos != Pos::PersonTag;
-        let context =
-            self.lead_in(index) + self.lead_out(at + 1) + if self.is_subject(index, at + 1) { HINTED } else { 0.0 };
-        (self.is_named(index) || !is_known && !self.is_noun(next) && context > 0.0 && gain + context > PET_NAME)
-            .then_some(at + 1)
-    }
-
-    /// Whether 我叫 or the like says outright that a name starts at token `index`.
-    fn is_named(&self, index: usize) -> bool {
-        self.follows(self.tokens[index].start, self.is.name_giver)
-    }
-
-    /// 我女儿叫朵朵, 我叫子轩: two characters that close the clause after 叫, and are no everyday word.
-    fn given_alone(&self, index: usize) -> Option<usize> {
-        let start = self.tokens[index].start;
-        (self.hits.any(self.is.name_giver) && self.is_named(index)).then_some(())?;
-        let next = self.boundary(index, start + 2)?;
-        let (first, second) = (self.text.char_at(start), self.text.char_at(start + 1));
-        let closes = self.tokens.get(next).is_none_or(|token| !is_word(token));
-        let words: f32 = self.tokens[index..next].iter().map(|token| self.ordinary(token)).sum();
-        let likely = scorer::given(first) + scorer::given(second) < words + MARGIN;
-        (closes
-            && (likely || first == second && !self.tokens[index].word.is_some_and(|word| word.whole && word.len == 2)))
-        .then_some(start + 2)
-    }
-
-    /// Amy, Tony老师. Tom Ford is a brand.
-    pub(super) fn latin_name(&self, index: usize) -> Option<usize> {
-        let token = self.tokens.get(index).filter(|token| token.is(self.is.latin_name))?;
-        let joined = |at: usize, step: isize| {
-            matches!(self.text.char_at(at), ' ' | '-' | '_' | '.' | '@' | '/' | '\'')
-                && self.text.char_at(at.wrapping_add_signed(step)).is_ascii_alphanumeric()
-        };
-        let titled = || self.whole_at(index + 1, token.end, self.is.person_title);
-        (!joined(token.end, 1) && !joined(token.start.wrapping_sub(1), -1)).then(|| titled().unwrap_or(token.end))
     }
 
     /// 王老师, 李总.
@@ -298,6 +238,7 @@ impl Reader<'_> {
         let tagged = token.pos == Pos::PersonTag && !token.word.is_some_and(|word| word.whole);
         // The dictionary's frequency counts uses as a name too, and so says too much for the other side.
         let least = match token.end.saturating_sub(surname.end) {
+            0 if !everyday && surname.word.len > 1 => STRAY_SURNAME + LABELLED,
             0 if !everyday => STRAY_SURNAME,
             0 if self.surname_cost(surname) <= COMMON && !surname.word.is(self.is.surname_verb) => 10.0,
             1 if tagged && !everyday && surname.word.value(self.is.surname) != Some("rare") => 23.0,

@@ -91,10 +91,11 @@ impl Scanner<'_> {
         let (&cycle, end) = self.look_up(unit_at, &self.words.cycle)?;
         // 这一年 and 这半年 look back from today; 下半年 is a part of this year.
         let loose = matches!(cycle, Cycle::Months(6 | 12)) && (lead == '这' || (unit_at == at + 1 && end == at + 2));
-        let runs_on = self.word_across(end).is_some_and(|word| word.range.start == end - 1)
+        let runs_on = self.word_across(end).is_some_and(|word| word.range.start > at)
             && !numeral::opens(self.char(end))
             && self.eat(end, "日天末初中底份").is_none();
-        (!loose && !runs_on).then(|| phrase.push(Step::Near(cycle, sign * repeats as i8), end))?
+        let grade = cycle == Cycle::YEAR && self.word(unit_at, self.words.not_unit) > Some(end);
+        (!loose && !runs_on && !grade).then(|| phrase.push(Step::Near(cycle, sign * repeats as i8), end))?
     }
 
     /// 周三 or 周末, alone or after a week. After a date it only repeats it.

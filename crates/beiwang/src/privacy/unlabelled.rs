@@ -1,0 +1,40 @@
+//! Passwords and keys that are known by their look alone.
+
+use std::ops::Range;
+
+use super::Find;
+use super::scanner::Scanner;
+use super::secret::{LONGEST_READ, SHORTEST_KEY};
+use crate::PiiKind;
+
+impl Scanner<'_> {
+    /// A password with no label, which starts at `at` and has what password rules demand: Abc@2024.
+    pub(super) fn strong_password(&self, at: usize) -> Option<Find> {
+        let before = self.text.char_before(at);
+        (!before.is_ascii_graphic() || matches!(before, '-' | ':' | ',' | '"' | '=')).then_some(())?;
+        let is_symbol = |c: char| matches!(c, '@' | '#' | '$' | '!' | '%' | '&' | '*');
+        let in_password = |c: &&char| c.is_ascii_alphanumeric() || is_symbol(**c);
+        let range = at..at + self.text.chars()[at..].iter().take(LONGEST_READ).take_while(in_password).count();
+        let said = self.text.said(range.clone());
+        // A closing ! or % belongs to the sentence.
+        let strong = (8..=24).contains(&range.len())
+            && self.text.folded(range.clone()).trim_end_matches(['!', '%']).contains(['@', '#', '$', '!'])
+            && said.contains(char::is_uppercase)
+            && said.contains(char::is_lowercase)
+            && self.has_digit(range.clone());
+        let goes_on = matches!(self.text.char_at(range.end), '.' | '(' | '=' | '/')
+            && self.text.char_at(range.end + 1).is_ascii_graphic();
+        (strong && !goes_on).then_some(Find { range, kind: PiiKind::Password })
+    }
+
+    /// A key with no label, which starts with `word`: it has a vendor's prefix, or looks random.
+    pub(super) fn key(&self, word: Range<usize>) -> Option<Find> {
+        let rest = self.text.folded(word.start..self.text.len());
+        let in_key = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.' | '+' | '/' | '=');
+        let prefixed = self.redactor.key_prefixes.iter().any(|prefix| rest.starts_with(prefix.as_str()))
+            && rest.chars().take(SHORTEST_KEY).filter(|&c| in_key(c)).count() == SHORTEST_KEY;
+        let changes = |pair: &&[char]| pair[0].is_ascii_digit() != pair[1].is_ascii_digit();
+        let random = word.len() >= 20 && self.text.chars()[word.clone()].windows(2).filter(changes).count() >= 4;
+        (prefixed || random).then(|| Find { range: word.start..self.skip(word.end, in_key), kind: PiiKind::Password })
+    }
+}
