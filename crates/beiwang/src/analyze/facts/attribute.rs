@@ -253,7 +253,10 @@ impl Reader<'_> {
             }
         } else if self.seeking && frame.subject.is_none() {
             self.requirements(frame.topic.start..end);
-        } else if !names_nothing && (self.is_owned(frame) || is_reference || arranged) {
+        } else if !names_nothing
+            && self.role(topic.end - 1) != Role::De
+            && (self.is_owned(frame) || is_reference || arranged)
+        {
             if let Some(draft) = self.draft(frame, state, at..at, end, "clause.property") {
                 let object = Phrase::bare(self.after_determiners(start).min(end - 1)..end);
                 self.keep(Draft { shape: Shape::Attribute(topic), object, ..draft });

@@ -51,7 +51,7 @@ impl Reader<'_> {
             return end + 1;
         }
         if target.is_empty() {
-            verb.end = verb.start + 1;
+            verb.end = verb.start + 1 + usize::from(verb.len() > 1 && self.role(verb.start + 1) == Role::Aspect);
         }
         for thing in things {
             let is_moved = self.slot(id).spec.placed

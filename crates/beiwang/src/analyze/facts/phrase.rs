@@ -122,6 +122,11 @@ impl Reader<'_> {
         let mut first = self.after_determiners(start);
         let counted = first > start || self.role(first) == Role::Amount;
         if self.role(first) == Role::Speaker {
+            if matches!(self.role(first + 1), Role::Want | Role::Negator)
+                && !self.holds(first..self.run.end.saturating_sub(1), |role| role == Role::De)
+            {
+                return None;
+            }
             first = self.after_determiners(self.skip(first + 1, |role| role == Role::De));
         }
         if self.role(first) == Role::De {
@@ -248,6 +253,12 @@ impl Reader<'_> {
     fn continues_noun(&self, first: usize, at: usize) -> bool {
         let next = self.role(at + 1);
         match self.role(at) {
+            // 别开车窗外面灰大
+            Role::Noun
+                if at > first && self.len(at) > 1 && self.is(at, self.grammar.classes.locative) && next != Role::De =>
+            {
+                !self.is_device(at - 1)
+            }
             Role::Noun | Role::Place | Role::Adjective => true,
             Role::Kin | Role::Person => at == first || next != Role::Verb,
             Role::Term => at == first || self.role(at - 1) != Role::Term || !self.stands_alone(at),
@@ -278,6 +289,9 @@ impl Reader<'_> {
                 let compounds = ends_a_word
                     || next == Role::Noun
                         && !spec.stative
+                        && (self.len(at) == 1
+                            || !(spec.placed || spec.seeks || spec.change != Change::States)
+                            || self.is(at + 1, self.grammar.classes.detail))
                         && self.role(at - 1) != Role::Place
                         && (self.len(at) > 1 || self.len(at - 1) == 1);
                 self.len(at) > 1 && (names_a_service || self.role(at - 1).is_verbal() && next.is_final()) || compounds

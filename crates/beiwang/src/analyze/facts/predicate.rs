@@ -45,6 +45,9 @@ impl Reader<'_> {
                 Role::UnlistedVerb | Role::Person => {
                     self.role(next + 1) == Role::De && self.role(next + 2).is_final() && frame.subject.is_none()
                 }
+                Role::Speaker | Role::Please | Role::Connective => {
+                    frame.marker == Marker::Fronted && frame.negators > 0
+                }
                 Role::Attribute => !self.role(self.next(next)).is_value(),
                 Role::Amount => !self.role(self.next(next)).is_verbal(),
                 Role::Time => self.role(self.next(next)) == Role::De || self.role(self.next(next)) == Role::Noun,

@@ -175,6 +175,13 @@ impl Reader<'_> {
         let drafted = self.drafts.len();
         let names_someone = self.holds(self.run.start..onset, Role::is_person);
         self.statement(self.run.start..onset);
+        if self.drafts.len() == drafted
+            && self.role(onset - 1) == Role::Aspect
+            && !names_someone
+            && self.is_polar(onset)
+        {
+            self.report();
+        }
         let tentative = self.drafts.split_off(drafted);
         for draft in tentative {
             // 我取消订单会扣钱吗 only supposes the cancelling.

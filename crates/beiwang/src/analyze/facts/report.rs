@@ -49,7 +49,7 @@ impl Reader<'_> {
         };
         let Some((thing, shape)) = found else { return };
         let have = Some(self.grammar.builtin.have);
-        let had = (thing.end..words.end).find(|&at| self.verb_slot(at) == have).map(|at| self.phrases(at + 1).0);
+        let had = words.clone().find(|&at| self.verb_slot(at) == have).map(|at| self.phrases(at + 1).0);
         let objects = had.filter(|had| had.len() > 1).unwrap_or_else(|| [Phrase::bare(thing)].into_iter().collect());
         for object in objects {
             if let Some(draft) = self.draft(&frame, self.grammar.builtin.state, last..last, words.end, "clause.report")
@@ -86,8 +86,9 @@ impl Reader<'_> {
         let wonders = self.holds(body.clone(), |role| matches!(role, Role::Opinion | Role::Third))
             || self.holds(body.clone(), |role| role == Role::Can)
                 && !self.holds(body.clone(), |role| role == Role::Negator);
+        let stresses = body.clone().any(|at| (self.role(at), self.role(at + 1)) == (Role::De, Role::Copula));
         if wonders
-            || !self.holds(body.clone(), says)
+            || !stresses && !self.holds(body.clone(), says)
             || self.role(body.start) == Role::Determiner && !self.belongs(named)
         {
             return None;
@@ -120,6 +121,13 @@ impl Reader<'_> {
         }
         let modified = |at: usize| self.holds(at + 1..words.end - 1, |role| role == Role::De);
         let predicate = (words.start + 1..words.end).find(|&at| self.tells_of_an_event(at) && !modified(at))?;
+        // 小区里没有车位
+        let lacks = self.role(predicate) == Role::Negator
+            && self.verb_slot(predicate).is_some()
+            && self.is(predicate - 1, self.grammar.classes.locative);
+        if let Some(thing) = (predicate + 1..words.end).find(|&at| lacks && self.belongs(at)) {
+            return Some(self.noun_around(thing, &(predicate + 1..words.end)));
+        }
         let thing = (words.start..predicate).rfind(|&at| self.belongs(at))?;
         let ordered = (words.start..thing).any(|at| self.role(at).is_verbal() && self.len(at) == 1 && !modified(at));
         let supposed =

@@ -112,6 +112,8 @@ impl Reader<'_> {
         let spec = &self.slot(slot).spec;
         match (&frame.subject, &self.carried) {
             (Some(Who::Nobody), _) | (None, _) if frame.stance.requested => Who::Speaker,
+            // In 我老婆怕冷空调调高点 it is not she who gives the order.
+            (Some(Who::Kin(_)), _) if spec.placed && frame.after_subject == frame.start => Who::Speaker,
             (Some(who), _) => who.clone(),
             // After 我女儿发烧了, it is the speaker who 想挂号 and who has a budget.
             (None, Some(who))

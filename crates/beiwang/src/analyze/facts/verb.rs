@@ -118,9 +118,13 @@ impl Reader<'_> {
             && frame.topic.clone().last().is_some_and(|last| {
                 frame.marker == Marker::Disposal || self.is_device(last) && self.role(start) != Role::Noun
             });
+        // 空调不用开了开风扇
+        let is_closed = frame.negators > 0 && !frame.topic.is_empty() && self.folded(verb.end - 1) == "了";
         let lacks_its_preposition = verb.len() == 1 && self.is(verb.start, self.grammar.classes.takes_preposition);
         match spec.object {
-            object if object == Object::About || has_its_device || lacks_its_preposition => (Phrases::new(), verb.end),
+            object if object == Object::About || has_its_device || is_closed || lacks_its_preposition => {
+                (Phrases::new(), verb.end)
+            }
             Object::Clause => self.rest_of_clause(start),
             Object::Activity => self.activity(verb, start),
             Object::Name => self.names(start),
@@ -144,7 +148,7 @@ impl Reader<'_> {
             end += 2;
         }
         while self.role(end) == Role::Aspect
-            || end < self.run.end && self.folded(end) == self.folded(at)
+            || end < self.run.end && self.folded(end) == self.folded(at) && frame.negators == 0
             || self.is(end, classes.complement) && !matches!(self.role(end + 1), Role::De) && end <= at + 2
         {
             end += 1;
@@ -189,10 +193,11 @@ impl Reader<'_> {
     /// What one likes: 吃榴莲 gives its verb to the liking, and 在家做饭 stays whole.
     fn activity(&self, verb: &mut Run, start: usize) -> (Phrases, usize) {
         if self.role(start).is_verbal() && self.len(start) == 1 && self.role(start + 1) != Role::De {
+            let object = self.skip(start + 1, |role| role == Role::Aspect);
             let takes_a_name = self.verb_slot(start).is_some_and(|slot| self.slot(slot).takes(Object::Name));
-            let (objects, end) = if takes_a_name { self.names(start + 1) } else { self.phrases(start + 1) };
+            let (objects, end) = if takes_a_name { self.names(object) } else { self.phrases(object) };
             if !objects.is_empty() {
-                verb.end = start + 1;
+                verb.end = object;
                 return (objects, end);
             }
         }

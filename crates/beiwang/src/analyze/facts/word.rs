@@ -79,7 +79,11 @@ impl Reader<'_> {
             && draft.rule == "clause.verb"
             && self.len(draft.verb.start) > 1
         {
-            fact.object = said(&(draft.verb.start..draft.verb.start + 1));
+            fact.object = draft
+                .verb
+                .clone()
+                .rfind(|&at| self.role_anywhere(at).is_verbal() && self.len(at) > 1)
+                .and_then(|at| said(&(at..at + 1)));
         }
         if draft.slot == self.grammar.builtin.unlisted {
             fact.action = self.folded(draft.verb.start).into();

@@ -69,7 +69,9 @@ impl Grammar {
                     {
                         Role::Habit
                     }
-                    // 请了年假
+                    // The dictionary's adverb in 不走高速.
+                Role::Adverb if token.pos == Pos::Adverb && token.word.is_none() && before.is_verbal() && after.is_edge() => Role::Noun,
+                // 请了年假
                     Role::Please if after == Role::Aspect && token.len() == 1 => Role::UnlistedVerb,
                     // 除了辣的都不吃 says the opposite of what it names; 除了猫还喜欢狗 only adds.
                     _ if token.value(self.classes.except) == Some("opens") => {
