@@ -209,6 +209,14 @@ impl Reader<'_> {
             }
             return Some(value_end);
         }
+        if let Some((id, verb)) = self.denied_verb.take().filter(|_| frame.topic.is_empty() && frame.negators == 0) {
+            let (objects, end) = self.phrases(start);
+            if !objects.is_empty() {
+                frame.serial = false;
+                self.with_objects(id, verb, objects, end, frame);
+            }
+            return Some(end);
+        }
         // 患者是我父亲 only says whom the rest is about.
         if matches!(frame.subject, Some(Who::Kin(_))) && self.role(start) == Role::Speaker && frame.negators == 0 {
             if let (who @ Who::Kin(_), end) = self.whole_person(start) {

@@ -123,6 +123,8 @@ struct Reader<'p> {
     seeking: bool,
     /// A value was just denied (不是周二), so the next one corrects it.
     correcting: bool,
+    /// The verb of 我用的不是Vue, whose true object the next 是 gives.
+    denied_verb: Option<(SlotId, Run)>,
     /// The values of clauses that held nothing else, for the next one: 今晚六点，四位，订个包间.
     announced: SmallVec<[usize; 4]>,
     /// The clause being read has given a value to an earlier fact.
@@ -148,6 +150,7 @@ impl<'p> Reader<'p> {
             seeking: false,
             correcting: false,
             announced: SmallVec::new(),
+            denied_verb: None,
             lent: false,
             dangling: None,
         }
@@ -159,7 +162,7 @@ impl<'p> Reader<'p> {
         }
         if self.sentence != clause.sentence || clause.mood != Mood::Plain {
             self.announced.clear();
-            self.theme = None;
+            (self.theme, self.denied_verb) = (None, None);
         }
         self.sentence = clause.sentence;
         match clause.mood {

@@ -7,6 +7,7 @@ use super::draft::{Phrase, Run};
 use crate::analysis::Change;
 use crate::analyze::grammar::Role;
 use crate::analyze::token::Pos;
+use crate::lexicon::slot::Object;
 
 pub(super) type Phrases = SmallVec<[Phrase; 2]>;
 
@@ -276,7 +277,8 @@ impl Reader<'_> {
             }
             Role::Verb => {
                 let spec = &self.slot(self.verb_slot(at).expect("the role comes from the class")).spec;
-                let names_a_service = spec.task
+                let names_a_service = (spec.task
+                    || spec.object == Object::Optional && self.role(at - 1) == Role::Place)
                     && spec.change == Change::States
                     && !spec.seeks
                     && (next.is_final() || next == Role::Aspect);
@@ -294,7 +296,9 @@ impl Reader<'_> {
                             || self.is(at + 1, self.grammar.classes.detail))
                         && self.role(at - 1) != Role::Place
                         && (self.len(at) > 1 || self.len(at - 1) == 1);
-                self.len(at) > 1 && (names_a_service || self.role(at - 1).is_verbal() && next.is_final()) || compounds
+                self.len(at) > 1
+                    && (names_a_service || (self.role(at - 1).is_verbal() || self.belongs(at - 1)) && next.is_final())
+                    || compounds
             }
             // A word of one character may be a piece of a name that the dictionary lacks: 抓炒里脊.
             Role::Adverb if self.len(at) == 1 && at > first && self.parsed.tokens[at - 1].pos == Pos::PersonTag => {

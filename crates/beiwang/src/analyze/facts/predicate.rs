@@ -74,7 +74,7 @@ impl Reader<'_> {
     /// Whether the verb at `at` and the 的 at `de` describe a noun. 我用的是… and 选的理科 only stress their object.
     fn modifies(&self, at: usize, de: usize, frame: &Frame) -> bool {
         let ends = self.role(de + 1).is_final();
-        let stresses = self.role(de + 1) == Role::Copula
+        let stresses = self.role(de + 1 + usize::from(self.role(de + 1) == Role::Negator)) == Role::Copula
             || !self.holds(de + 1..self.run.end, |role| !role.is_nominal() && !role.is_final() && role != Role::Space);
         !stresses
             || self.role(at) == Role::Term && !(ends && frame.subject.is_some())

@@ -68,6 +68,7 @@ impl Reader<'_> {
     /// In 把方案发给客户 the object came first, and what follows the verb is where it goes.
     fn disposal(&mut self, id: SlotId, verb: Run, goal: &Phrase, end: usize, frame: &Frame) {
         let Some(object) = self.topic_phrases(&frame.topic).pop() else { return };
+        let end = end + usize::from(self.is(end, self.grammar.classes.complement));
         let is_complete = self.role(self.skip(end, |role| role == Role::Aspect)).is_final();
         if !is_complete || self.slot(id).spec.stative || self.is_vague(&object) || self.is_vague(goal) {
             return;

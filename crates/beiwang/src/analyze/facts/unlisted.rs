@@ -13,7 +13,8 @@ impl Reader<'_> {
         let in_topic = frame.marker != Marker::None
             && !frame.affects_speaker
             && !self.role(at + 1).is_final()
-            && !self.role(at + 1).is_person();
+            && !self.role(at + 1).is_person()
+            && !(self.is(at + 1, self.grammar.classes.complement) && !frame.topic.is_empty());
         let own = has_subject && frame.topic.is_empty() || self.wishes(frame) && !frame.serial;
         // 我去拿支笔 is over in a moment.
         let is_an_errand = frame.stance.habit.is_some_and(|at| self.role(at) == Role::Verb)
@@ -32,7 +33,9 @@ impl Reader<'_> {
             return Some(self.with_complements(at, frame).end);
         }
         // 保存我的选择 is an order that we cannot read, and no noun phrase.
-        let is_an_order = at == self.run.start && self.role(at + 1) == Role::Speaker;
+        let is_an_order = at == self.run.start
+            && self.role(at + 1) == Role::Speaker
+            && matches!(self.role(at + 2), Role::De | Role::Noun);
         if is_an_errand || is_an_order {
             return Some(self.run.end);
         }

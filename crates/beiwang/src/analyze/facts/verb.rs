@@ -14,6 +14,12 @@ impl Reader<'_> {
         let mut verb = self.with_complements(at, frame);
         let mut start = self.skip(verb.end, |role| role == Role::Space);
         if self.role(start) == Role::De {
+            // 我用的不是Vue
+            if (self.role(start + 1), self.role(start + 2)) == (Role::Negator, Role::Copula) {
+                (frame.negators, frame.stance.negator) = (frame.negators + 1, Some(start + 1));
+                self.denied_verb = Some((id, verb.clone()));
+                start += 1;
+            }
             start = self.skip(start + 1, |role| role == Role::Copula);
         }
         if let Some(main) = self.main_verb_after(id, &verb, start, frame) {

@@ -13,20 +13,18 @@ impl Grammar {
         let mut roles = Vec::with_capacity(tokens.len() + 4);
         let mut loosened: Option<Vec<Token>> = None;
         for (index, token) in tokens.iter().enumerate() {
-            match self
-                .halves(text, hits, token, roles.last().copied())
-                .or_else(|| self.aspect_apart(text, hits, &tokens[index..], roles.last()))
-            {
-                Some(halves) => {
-                    roles.extend(halves.iter().map(|half| self.role(half)));
-                    loosened.get_or_insert_with(|| tokens[..index].to_vec()).extend(halves);
-                }
-                None => {
-                    let lists = token.pos == Pos::Mark && text.char_at(token.start) == '、';
-                    roles.push(if lists { Role::Coordinator } else { self.role(token) });
-                    loosened.iter_mut().for_each(|loosened| loosened.push(*token));
-                }
+            let mut rest = *token;
+            let mut halves = self.halves(text, hits, token, roles.last().copied());
+            halves = halves.or_else(|| self.aspect_apart(text, hits, &tokens[index..], roles.last()));
+            while let Some([first, second]) = halves {
+                roles.push(self.role(&first));
+                loosened.get_or_insert_with(|| tokens[..index].to_vec()).push(first);
+                rest = second;
+                halves = self.halves(text, hits, &rest, roles.last().copied());
             }
+            let lists = rest.pos == Pos::Mark && text.char_at(rest.start) == '、';
+            roles.push(if lists { Role::Coordinator } else { self.role(&rest) });
+            loosened.iter_mut().for_each(|loosened| loosened.push(rest));
         }
         if let Some(loosened) = loosened {
             *tokens = loosened;
@@ -85,6 +83,11 @@ impl Grammar {
         let is_term = sense.is_some_and(|sense| !sense.terms.is_empty());
         let apart = match (self.role(&first), second) {
             (Negator, Some(Want | Can | Copula | Verb | At | Term)) => true,
+            // 没用过
+            (Negator, None) => {
+                let verb = hits.exact(rest.start, rest.end - 1).and_then(|word| self.sense(word).verb);
+                verb.is_some() && matches!(text.char_before(rest.end), '过' | '了')
+            }
             (Negator, Some(Adjective)) => first.len() > 1,
             (Speaker | Addressee, Some(Want | Can | Copula | Verb | At | Kin | De | Adverb)) => true,
             (Adverb | Habit | Want | Please, Some(Want | Can | Copula | Negator | Benefit | Disposal)) => true,

@@ -19,7 +19,7 @@ classes! {
         advice, authority, back_reference, belonging, ceases, complement, confirmation, copula, correction, customer,
         detail, event, except, flaw, forgetful, formal_negator, free, full_form, intangible, link, locative, manner, material,
         measure, needs_its_kind, needs_object, offer, pet, potential, praise, property, qualifying, question_particle, recall, recovered, separable,
-        resigned, setting, short_noun, takes_preposition, topic, usual, vague,
+        resigned, setting, short_noun, indefinite, stressed_copula, takes_preposition, topic, usual, vague,
     }
 }
 
