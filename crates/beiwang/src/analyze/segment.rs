@@ -24,7 +24,7 @@ const FRAGMENT: u32 = 16;
 const NEW_BOUNDARY: u32 = 1;
 /// For a dictionary word that hides a negator: 没收|到 would invert 没|收到.
 const NEGATIVE_ONSET: u32 = 12;
-/// For a dictionary entry with 的 inside, which is a phrase: 导|数的几何.
+/// For a dictionary entry that is a piece of a phrase: 导|数的几何, 约|一下周|律师.
 const PHRASE: u32 = 20;
 
 #[derive(Clone, Copy)]
@@ -102,7 +102,7 @@ fn pos_of(tag: &Tag) -> Pos {
 }
 
 fn is_phrase(word: &[char]) -> bool {
-    matches!(word, [_, inner @ .., _] if inner.contains(&'的'))
+    matches!(word, ['一', '下', _]) || matches!(word, [_, inner @ .., _] if inner.contains(&'的'))
 }
 
 /// Takes the cheapest path through `run`, which the dictionary cuts into `tags`.

@@ -131,7 +131,8 @@ impl Reader<'_> {
                 && !self.term_slots(&(start..start + 1)).any(|slot| self.slot(slot).takes(Object::Owner));
         let plain_name = matches!(self.role(start), Role::Place | Role::Person) || is_a_kind || token.pos == Pos::Latin;
         let is_a_doing = linked
-            && self.role(start).is_verbal()
+            && (self.role(start).is_verbal()
+                || self.role(start) == Role::Adjective && self.is(start + 1, self.grammar.classes.complement))
             && !self.holds(start..self.run.end, |role| role == Role::Coordinator);
         let (mut phrases, _) = if is_a_doing { self.rest_of_clause(start) } else { self.phrases(start) };
         phrases.retain(|phrase| !self.is_vague(phrase));

@@ -39,7 +39,7 @@ impl Reader<'_> {
         // 改时间 names no new value.
         let names_a_detail = target.len() == 1 && self.is(target.start, self.grammar.classes.detail);
         let target = if names_a_detail { end..end } else { target };
-        things.retain(|thing| !self.is_vague(thing) || self.is(thing.words.start, self.grammar.classes.detail));
+        things.retain(|thing| !self.is_vague(thing) || self.is(thing.head.start, self.grammar.classes.detail));
         if things.is_empty()
             && (!target.is_empty()
                 && !frame.serial

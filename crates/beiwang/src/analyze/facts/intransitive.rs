@@ -44,6 +44,7 @@ impl Reader<'_> {
             let is_object = marked
                 || spec.task
                 || frame.negators > 0 && (frame.subject.is_some() || !spec.needs_subject)
+                || spec.object == Object::Activity && self.spoke_in == Some(self.sentence)
                 || spec.stative && frame.subject.is_some() && spec.object != Object::Place;
             if !is_object || id == self.grammar.builtin.unlisted && !marked {
                 return self.state(verb, end, frame);

@@ -6,6 +6,7 @@ use super::frame::{Frame, Marker};
 use crate::EntityKind;
 use crate::analysis::Change;
 use crate::analyze::grammar::{Role, SlotId};
+use crate::lexicon::slot::Object;
 
 impl Reader<'_> {
     /// Reads the predicate that starts at `at`, if one does, and gives the position after it.
@@ -66,6 +67,7 @@ impl Reader<'_> {
         let is_modified =
             self.role(at) == Role::UnlistedVerb && self.role(at.wrapping_sub(1)) == Role::De && next == at + 1;
         is_modified
+            || self.role(at) == Role::Term && frame.subject.is_none() && self.is_fronted(at)
             || self.precedes_a_change(at, frame)
             || self.is_commented_on(at, next, frame)
             || if self.len(at) == 1 { self.is_piece_of_a_name(at) } else { self.is_acted_on(at, next, frame) }
@@ -96,6 +98,20 @@ impl Reader<'_> {
             || self.is(after, self.grammar.classes.complement)
             || self.leads_to_a_value(change);
         has_no_object && (self.len(at) > 1 || self.holds(at..change, |role| role == Role::De))
+    }
+
+    /// Whether the term at `at` is the object of a verb that ends the clause: 跑步我不喜欢, 高血压没有.
+    fn is_fronted(&self, at: usize) -> bool {
+        let start = self.skip(at + 1, |role| role.is_person() || role.is_adverbial() || role == Role::Copula);
+        let verb = self.skip(start, |role| matches!(role, Role::Negator | Role::Adverb | Role::Want));
+        let ends = |at: usize| self.role(self.skip(at, |role| matches!(role, Role::Aspect | Role::De))).is_final();
+        // 发烧不退 still has the fever.
+        let is_clinical = self.term_slots(&(at..at + 1)).any(|slot| self.slot(slot).spec.sensitive.is_some());
+        let is_denied = self.role(start) == Role::Negator
+            && (ends(verb) || !is_clinical && self.role(verb) == Role::Verb && ends(verb + 1));
+        let is_liked =
+            self.verb_slot(verb).is_some_and(|slot| self.slot(slot).takes(Object::Activity)) && ends(verb + 1);
+        is_denied || is_liked
     }
 
     /// 香江戴斯酒店

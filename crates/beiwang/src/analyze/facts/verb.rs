@@ -51,7 +51,7 @@ impl Reader<'_> {
         start = self.indirect_object(start, id, frame);
         let (mut objects, mut end) = self.objects(id, &mut verb, start, frame);
         if let [person] = objects.as_mut_slice()
-            && self.role(person.head.start).is_person()
+            && (self.role(person.head.start).is_person() || self.is(person.head.start, self.grammar.classes.pet))
         {
             let arranges = slot.spec.task
                 && frame.negators == 0

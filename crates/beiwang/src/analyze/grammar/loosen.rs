@@ -97,6 +97,8 @@ impl Grammar {
             (Benefit | Disposal, Some(Speaker)) | (Adverb, Some(Adjective)) => true,
             (Adverb, None) => first.len() > 1 && token.pos != Pos::Adverb,
             (Interrogative, _) => token.pos == Pos::Pronoun,
+            // 冰箱里
+            (Noun, _) if rest.is(self.classes.locative) => first.len() > 1,
             (Noun, Some(Causative)) => first.is(self.classes.pet),
             // 我对虾过敏 is not about prawns called 对虾.
             (About, _) => before != Some(About) && self.asks_for_about(hits, token.end),
@@ -116,7 +118,11 @@ impl Grammar {
                     || second == Some(Determiner)
                     || (expects_verb && rest.len() > 1 && JIEBA.has_word(text.folded(rest.range())))
             }
-            (Verb, _) => first.len() > 1 && (is_term || rest.len() > 1),
+            // No noun follows 不, so 回老家 is none.
+            (Verb, _) if first.len() == 1 => {
+                text.char_before(token.start) == '不' && rest.len() > 1 && JIEBA.has_word(text.folded(rest.range()))
+            }
+            (Verb, _) => is_term || rest.len() > 1,
             _ => false,
         };
         apart.then_some([first, rest])
