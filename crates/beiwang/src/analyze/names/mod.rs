@@ -25,7 +25,7 @@ classes! {
         surname, surname_noun, surname_verb, person_title, person_prefix, name_label, before_person, after_person,
         speaks, calling_suffix, name_giver, foreign_ending, latin_name, before_measure, person, nickname, given_name, not_person, not_name_ending, venue,
         org, org_suffix, org_legal_suffix, org_trade, org_own_name, org_link, org_realm,
-        room, province, region, region_or_word, before_place, region_suffix, landmark_suffix,
+        room, room_or_word, province, region, region_or_word, before_place, region_suffix, landmark_suffix,
         reference_label,
     }
 }
@@ -35,15 +35,18 @@ pub(super) struct Names {
     classes: Classes,
     /// The classes whose words can start a name.
     openers: ClassSet,
+    /// Empty without the smart home's pack.
+    devices: ClassSet,
 }
 
 impl Names {
     pub fn load(lexicon: &Lexicon) -> Result<Self> {
         scorer::load();
         let is = Classes::load(lexicon)?;
-        let places = [is.org, is.room, is.region, is.province, is.region_or_word];
+        let places = [is.org, is.room, is.room_or_word, is.region, is.province, is.region_or_word];
         let openers = places.into_iter().chain([is.person, is.nickname, is.person_prefix, is.surname]).collect();
-        Ok(Self { classes: is, openers })
+        let devices = ["device", "plain_device"].into_iter().filter_map(|name| lexicon.class(name)).collect();
+        Ok(Self { classes: is, openers, devices })
     }
 
     /// The names in `message`, in order. They may cut across words, but overlap neither each other
@@ -54,7 +57,7 @@ impl Names {
             .iter()
             .any(|&class| hits.any(class))
             || text.chars().iter().any(|c| foreign::DOTS.contains(c));
-        let reader = Reader { is, text, hits, tokens, may_hold_foreign };
+        let reader = Reader { is, devices: &self.devices, text, hits, tokens, may_hold_foreign };
         let mut names: SmallVec<[(Range<usize>, EntityKind); 4]> = SmallVec::new();
         for (index, token) in tokens.iter().enumerate() {
             let taken = names.last().map_or(0, |(range, _)| range.end);
@@ -84,6 +87,7 @@ impl Names {
 /// One message, and the questions that every kind of name asks of it.
 struct Reader<'a> {
     is: &'a Classes,
+    devices: &'a ClassSet,
     text: &'a Text<'a>,
     hits: &'a Hits<'a>,
     tokens: &'a [Token<'a>],

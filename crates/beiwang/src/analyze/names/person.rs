@@ -13,6 +13,8 @@ const NAME: f32 = 6.5;
 const SHORT_GIVEN_NAME: f32 = 1.2;
 /// That a surname which is nothing else stands with no name after it.
 const STRAY_SURNAME: f32 = 12.5;
+/// A character that costs more than this is seldom a word by itself.
+const SELDOM_ALONE: f32 = 8.5;
 /// The third son and his like: 张三, 陈七.
 const BIRTH_ORDER: f32 = 5.5;
 /// A given name that a pack lists.
@@ -240,7 +242,9 @@ impl Reader<'_> {
         let least = match token.end.saturating_sub(surname.end) {
             0 if !everyday && surname.word.len > 1 => STRAY_SURNAME + LABELLED,
             0 if !everyday => STRAY_SURNAME,
-            0 if self.surname_cost(surname) <= COMMON && !surname.word.is(self.is.surname_verb) => 10.0,
+            0 if surname.word.value(self.is.surname) == Some("leading") => 10.0,
+            // 罗 is seldom a word by itself, but 钱 is.
+            0 if self.surname_cost(surname) <= COMMON && self.ordinary(token) > SELDOM_ALONE => 10.0,
             1 if tagged && !everyday && surname.word.value(self.is.surname) != Some("rare") => 23.0,
             1 if tagged && surname.word.value(self.is.surname) == Some("leading") => 18.5,
             2 if tagged && !everyday => 31.0,

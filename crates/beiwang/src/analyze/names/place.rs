@@ -10,7 +10,8 @@ impl Reader<'_> {
     /// The end of the place that starts with token `index`. 北京朝阳区 is one place, 北京上海 two.
     pub(super) fn place(&self, index: usize) -> Option<usize> {
         let start = self.tokens[index].start;
-        if self.tokens[index].is(self.is.room) {
+        if self.tokens[index].is(self.is.room) || self.tokens[index].is(self.is.room_or_word) && self.has_device(index)
+        {
             return Some(self.tokens[index].end);
         }
         let mut end = self.region(index, || self.follows(start, self.is.before_place))?;
@@ -24,6 +25,15 @@ impl Reader<'_> {
             }
         }
         Some(end)
+    }
+
+    /// Whether a device follows token `index`, which makes a room of the 餐厅 in 餐厅的灯.
+    fn has_device(&self, index: usize) -> bool {
+        let next = self.tokens[index + 1..]
+            .iter()
+            .take(3)
+            .find(|token| !matches!(self.text.folded(token.range()), "的" | "里"));
+        next.and_then(|token| token.word).is_some_and(|word| word.is_any(self.devices))
     }
 
     /// The end of one region or landmark, with its suffix.

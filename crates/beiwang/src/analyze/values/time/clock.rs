@@ -110,7 +110,9 @@ impl Scanner<'_> {
         let Some((number, end)) = numeral::small(self.text, number_at).filter(|&(number, _)| number < 60) else {
             return at;
         };
-        let counts = self.unit_at(end) && !self.splits_word(end + 1) || numeral::place(self.char(end)).is_some();
+        // The 把 of 六点四十把车热一下 counts nothing.
+        let unit = self.unit_at(end) && self.word(end, self.words.weak_unit).is_none();
+        let counts = unit && !self.splits_word(end + 1) || numeral::place(self.char(end)).is_some();
         let (minute, end) = match self.char(end) {
             '刻' if number < 4 => (number * 15, end + 1),
             '分' if self.char(end + 1) != '钟' => (number, end + 1),
