@@ -13,11 +13,11 @@ impl<'a> Parsed<'a> {
         &self,
         chars: std::ops::Range<usize>,
     ) -> impl Iterator<Item = (&'a Rule, &'a FactSpec, Match<'a>)> {
-        self.lexicon.candidates(Family::Fact, self, chars.clone()).into_iter().filter_map(move |rule| {
-            match &rule.gives {
-                Gives::Fact(spec) => Some((rule, spec, rule.pattern.find(self, chars.clone())?)),
-                _ => None,
-            }
+        self.lexicon.candidates(Family::Fact, self.hits, chars.clone()).into_iter().filter_map(move |rule| match &rule
+            .gives
+        {
+            Gives::Fact(spec) => Some((rule, spec, rule.pattern.find(self, chars.clone())?)),
+            _ => None,
         })
     }
 

@@ -85,7 +85,11 @@ impl Automaton {
     }
 
     /// Writes, for each of `chars`, the longest word that starts there.
-    pub fn find_longest(&self, chars: &[char], longest: &mut [u32]) {
+    pub fn find_longest<'a>(
+        &self,
+        chars: &[char],
+        longest: impl DoubleEndedIterator<Item = &'a mut u32> + ExactSizeIterator,
+    ) {
         let mut state = ROOT;
         for (&c, longest) in chars.iter().zip(longest).rev() {
             state = self.next(state, c);
@@ -108,9 +112,9 @@ mod tests {
             let automaton = Automaton::build(&mut words);
             let chars: Vec<char> = text.chars().collect();
             let mut longest = vec![NONE; chars.len()];
-            automaton.find_longest(&chars, &mut longest);
+            automaton.find_longest(&chars, longest.iter_mut());
             for ((byte, _), id) in text.char_indices().zip(longest) {
-                let found = std::iter::successors(words.get(id as usize), |word| words.get(word.shorter as usize));
+                let found = Word::with_shorter(&words, id);
                 let expected = texts.iter().rev().filter(|word| text[byte..].starts_with(*word));
                 prop_assert!(found.map(|word| word.text.as_str()).eq(expected));
             }

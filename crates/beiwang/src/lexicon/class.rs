@@ -19,12 +19,8 @@ impl ClassSet {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Class> {
-        self.0.into_iter().enumerate().flat_map(|(block, bits)| {
-            let remaining = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
-            remaining
-                .take_while(|&bits| bits != 0)
-                .map(move |bits| Class(block as u16 * 64 + bits.trailing_zeros() as u16))
-        })
+        let blocks = self.0.into_iter().enumerate();
+        blocks.flat_map(|(block, bits)| ones(bits).map(move |bit| Class((block * 64 + bit) as u16)))
     }
 
     #[inline]
@@ -37,6 +33,16 @@ impl ClassSet {
     pub fn meets(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).fold(0, |shared, (mine, theirs)| shared | mine & theirs) != 0
     }
+}
+
+/// The places of the set bits, lowest first.
+#[inline]
+pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 impl FromIterator<Class> for ClassSet {

@@ -2,6 +2,7 @@
 
 mod automaton;
 mod class;
+mod gate;
 mod gives;
 mod pack;
 mod pattern;
@@ -17,6 +18,7 @@ use crate::text::fold;
 use crate::{Error, ErrorKind, Result, Str};
 use automaton::Automaton;
 pub(crate) use class::{Class, ClassSet, classes};
+use gate::Gates;
 pub(crate) use gives::{ForgetSpec, Gives, InstructionSpec, Needs, template_parts};
 pub(crate) use pack::{Entries, Place, Source};
 pub(crate) use pattern::{Kind, MAX_CLAUSE_CHARS, Match, Subject};
@@ -37,13 +39,20 @@ pub(crate) struct Word {
     pub whole: bool,
     classes: ClassSet,
     values: SmallVec<[(Class, Str); 1]>,
-    /// The rules that it triggers, by [`Family`].
-    rules: [Box<[u32]>; 2],
+    /// Whether it has a class. One that has none is only a literal of some pattern, and gives no hit.
+    listed: bool,
+    /// Its row of [`Gates`].
+    row: u32,
     /// The id of the longest other word that it starts with, or one past all ids.
     shorter: u32,
 }
 
 impl Word {
+    /// The word `id`, if there is one, and then each word that it starts with.
+    fn with_shorter(words: &[Self], id: u32) -> impl Iterator<Item = &Self> {
+        std::iter::successors(words.get(id as usize), |word| words.get(word.shorter as usize))
+    }
+
     #[inline]
     pub fn is(&self, class: Class) -> bool {
         self.classes.contains(class)
@@ -73,6 +82,7 @@ pub(crate) struct Lexicon {
     rules: rule::Rules,
     slots: Vec<(Str, SlotSpec, Place)>,
     automaton: Automaton,
+    gates: Gates,
 }
 
 #[derive(Debug, Default)]
@@ -107,6 +117,7 @@ impl Vocabulary {
                 continue;
             }
             let word = self.word(folded);
+            word.listed = true;
             word.whole |= whole;
             word.classes.insert(class);
             word.values.extend(value.clone().map(|value| (class, value)));
@@ -133,9 +144,11 @@ impl Lexicon {
             }
             packs.push((source, pack));
         }
-        let rules = rule::Rules::compile(packs, &mut vocabulary)?;
+        let (rules, gates) = rule::Rules::compile(packs, &vocabulary)?;
+        gates.add_literals(&mut vocabulary);
         let automaton = Automaton::build(&mut vocabulary.words);
-        Ok(Self { vocabulary, rules, slots, automaton })
+        let gates = gates.finish(&mut vocabulary);
+        Ok(Self { vocabulary, rules, slots, automaton, gates })
     }
 
     pub fn class(&self, name: &str) -> Option<Class> {
@@ -162,6 +175,6 @@ impl Lexicon {
     }
 
     pub fn word(&self, folded: &str) -> Option<&Word> {
-        self.vocabulary.ids.get(folded).map(|&id| &self.words()[id as usize])
+        self.vocabulary.ids.get(folded).map(|&id| &self.words()[id as usize]).filter(|word| word.listed)
     }
 }

@@ -7,11 +7,13 @@ use serde::Deserialize;
 use smallvec::SmallVec;
 use toml::Spanned;
 
+use super::class::ones;
+use super::gate::GateList;
 use super::gives::{ForgetSpec, Gives, InstructionSpec};
 use super::pack::Pack;
-use super::pattern::{self, Atom, Names, Pattern, Screen, Signs, Subject};
+use super::pattern::{self, Atom, Names, Pattern, Screen};
 use super::slot::FactSpec;
-use super::{Lexicon, Place, Source, Vocabulary};
+use super::{Hits, Lexicon, Place, Source, Vocabulary};
 use crate::text::fold;
 use crate::{Result, Str};
 
@@ -53,32 +55,33 @@ pub(crate) struct Example {
 }
 
 /// Rules in the order of trying: a later pack before an earlier one, and top down within a pack.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Rules {
     all: Vec<Rule>,
-    /// Those with no mandatory word, which every clause has to try, by [`Family`].
-    untriggered: [Vec<u32>; 2],
+    /// A bit for each rule of each [`Family`].
+    families: [Vec<u64>; 2],
+    /// A bit for each rule with no mandatory word, which every clause has to try.
+    untriggered: Vec<u64>,
 }
 
 impl Rules {
-    pub fn compile(packs: Vec<(&Source, Pack)>, vocabulary: &mut Vocabulary) -> Result<Self> {
+    pub fn compile(packs: Vec<(&Source, Pack)>, vocabulary: &Vocabulary) -> Result<(Self, GateList)> {
         let phrases = phrases(&packs, vocabulary)?;
-        let mut members = vec![Vec::new(); vocabulary.classes.len()];
-        for word in &vocabulary.words {
-            word.classes.iter().for_each(|class| members[usize::from(class.0)].push((word.id, word.len)));
-        }
         // Short words are the common ones, and a trigger should be rare.
         let commonness = |length: usize| 4096 >> (4 * length.min(3));
-        let class_costs: Vec<usize> =
-            members.iter().map(|words| words.iter().map(|&(_, length)| commonness(length)).sum()).collect();
+        let mut class_costs = vec![0; vocabulary.classes.len()];
+        for word in &vocabulary.words {
+            word.classes.iter().for_each(|class| class_costs[usize::from(class.0)] += commonness(word.len));
+        }
         let cost = |atom: &Atom| match atom {
             Atom::Class(class) => class_costs[usize::from(class.0)],
             Atom::Literal(word) => commonness(word.chars().count()),
             Atom::Kind(_) => 0,
         };
-        let mut rules = Self::default();
-        // A word, a family, and a rule of it that the word triggers.
-        let mut links = Vec::new();
+        let count: usize = packs.iter().map(|(_, pack)| pack.rule.len()).sum();
+        let none = || vec![0; count.div_ceil(64)];
+        let mut rules = Self { all: Vec::new(), families: [none(), none()], untriggered: none() };
+        let mut gates = GateList::for_rules(count);
         let mut files = HashMap::default();
         for (source, pack) in packs.into_iter().rev() {
             for spec in pack.rule {
@@ -89,32 +92,19 @@ impl Rules {
                 let bad_pattern = |cause| source.error(at, format_args!("the pattern of rule {name:?}: {cause}"));
                 let names = Names { classes: &vocabulary.classes, phrases: &phrases };
                 let tree = pattern::parse(spec.pattern.get_ref(), &names).map_err(bad_pattern)?;
-                let index = rules.all.len() as u32;
-                let screen = Screen::of(&tree, &cost).map(|(screen, _)| screen);
-                let rule = Rule::new(source, spec, Pattern::compile(&tree).map_err(bad_pattern)?, screen)?;
-                let family =
-                    if matches!(rule.gives, Gives::Fact(_)) { Family::Fact } else { Family::Direction } as usize;
+                let screen = Screen::of(&tree, &cost, &mut gates).map(|(screen, _)| screen);
+                let rule = Rule::new(source, spec, Pattern::compile(&tree, &mut gates).map_err(bad_pattern)?, screen)?;
+                let family = if matches!(rule.gives, Gives::Fact(_)) { Family::Fact } else { Family::Direction };
+                let index = rules.all.len();
                 rules.all.push(rule);
-                let triggers = pattern::triggers(&tree, &cost);
-                rules.untriggered[family].extend(triggers.is_none().then_some(index));
-                for atom in triggers.into_iter().flatten() {
-                    match atom {
-                        Atom::Literal(word) => links.push((vocabulary.word(word.clone()).id, family, index)),
-                        Atom::Class(class) => {
-                            links.extend(members[usize::from(class.0)].iter().map(|&(id, _)| (id, family, index)));
-                        }
-                        Atom::Kind(_) => {}
-                    }
+                rules.families[family as usize][index / 64] |= 1 << (index % 64);
+                match pattern::triggers(&tree, &cost) {
+                    Some(atoms) => gates.set_trigger(index, atoms),
+                    None => rules.untriggered[index / 64] |= 1 << (index % 64),
                 }
             }
         }
-        links.sort_unstable();
-        links.dedup();
-        for links in links.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            let (word, family, _) = links[0];
-            vocabulary.words[word].rules[family] = links.iter().map(|&(.., rule)| rule).collect();
-        }
-        Ok(rules)
+        Ok((rules, gates))
     }
 }
 
@@ -168,21 +158,17 @@ impl Lexicon {
     }
 
     /// The rules of `family` that could match within `range`, in the order of trying.
-    pub fn candidates(&self, family: Family, subject: &impl Subject, range: Range<usize>) -> SmallVec<[&Rule; 4]> {
-        let mut triggered = SmallVec::<[u32; 32]>::new();
-        let by_word = subject.hits().within(range.clone()).iter().map(|hit| &*hit.word.rules[family as usize]);
-        for rules in by_word.chain([&*self.rules.untriggered[family as usize]]) {
-            for &rule in rules {
-                triggered.push(rule);
+    pub fn candidates(&self, family: Family, hits: &Hits, range: Range<usize>) -> SmallVec<[&Rule; 4]> {
+        let (Rules { all, families, untriggered }, opened) = (&self.rules, hits.opened(range));
+        let mut found = SmallVec::new();
+        for (block, (wanted, triggered)) in families[family as usize].iter().zip(opened.bits()).enumerate() {
+            for bit in ones((triggered | untriggered[block]) & wanted) {
+                let rule = &all[block * 64 + bit];
+                if rule.screen.as_ref().is_none_or(|screen| screen.passes(&opened)) {
+                    found.push(rule);
+                }
             }
         }
-        if triggered.is_empty() {
-            return SmallVec::new();
-        }
-        triggered.sort_unstable();
-        triggered.dedup();
-        let present = Signs::within(subject.text(), subject.hits(), range);
-        let rules = triggered.iter().map(|&index| &self.rules.all[index as usize]);
-        rules.filter(|rule| rule.screen.as_ref().is_none_or(|screen| screen.passes(&present))).collect()
+        found
     }
 }

@@ -1,6 +1,7 @@
 //! One pass of the automaton over a message, which every stage then reads.
 
 use super::automaton::NONE;
+use super::gate::{Gate, Gates, Opened};
 use super::{Class, ClassSet, Lexicon, Word};
 use crate::text::Text;
 
@@ -18,9 +19,18 @@ pub(crate) struct Hit<'l> {
 #[derive(Debug)]
 pub(crate) struct Hits<'l> {
     hits: Vec<Hit<'l>>,
-    /// For each position, the index of the first hit that starts there or later.
-    first: Vec<u32>,
+    /// One for each character, and two for the end.
+    positions: Vec<Position>,
+    gates: &'l Gates,
     classes: ClassSet,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Position {
+    /// The index of the first hit that starts here or later.
+    first: u32,
+    /// The row of gates that the words here open.
+    row: u32,
 }
 
 impl Lexicon {
@@ -29,20 +39,20 @@ impl Lexicon {
         let words = self.words();
         let mut hits = Vec::with_capacity(text.len() * 3 / 2 + 4);
         let mut classes = ClassSet::default();
-        // Each entry holds the longest word at its position, until that word's hit takes its place.
-        let mut first = vec![NONE; text.len() + 2];
-        self.automaton.find_longest(text.chars(), &mut first);
-        for (start, entry) in first.iter_mut().enumerate() {
-            let mut id = std::mem::replace(entry, hits.len() as u32);
-            while let Some(word) = words.get(id as usize) {
-                if !joined(start) && !joined(start + word.len) {
+        // Until the hits are counted, `first` holds the longest word that starts there.
+        let mut positions = vec![Position { first: NONE, row: 0 }; text.len() + 2];
+        self.automaton.find_longest(text.chars(), positions[..text.len()].iter_mut().map(|at| &mut at.first));
+        for (start, position) in positions.iter_mut().enumerate() {
+            let longest = std::mem::replace(&mut position.first, hits.len() as u32);
+            position.row = words.get(longest as usize).map_or(0, |word| word.row);
+            for word in Word::with_shorter(words, longest) {
+                if word.listed && !joined(start) && !joined(start + word.len) {
                     classes.extend(&word.classes);
                     hits.push(Hit { start, end: start + word.len, word });
                 }
-                id = word.shorter;
             }
         }
-        Hits { hits, first, classes }
+        Hits { hits, positions, gates: &self.gates, classes }
     }
 }
 
@@ -62,11 +72,22 @@ impl<'l> Hits<'l> {
         self.classes.meets(classes)
     }
 
+    /// The gates that the words which start within `range` open.
+    #[inline]
+    pub(super) fn opened(&self, range: std::ops::Range<usize>) -> Opened {
+        self.gates.opened_by(self.positions.get(range).unwrap_or_default().iter().map(|position| position.row))
+    }
+
+    #[inline]
+    pub(super) fn opens(&self, at: usize, gate: Gate) -> bool {
+        self.positions.get(at).is_some_and(|position| self.gates.opens(position.row, gate))
+    }
+
     /// The hits that start within `range`.
     #[inline]
     pub fn within(&self, range: std::ops::Range<usize>) -> &[Hit<'l>] {
-        match (self.first.get(range.start), self.first.get(range.end)) {
-            (Some(&from), Some(&to)) if from <= to => &self.hits[from as usize..to as usize],
+        match (self.positions.get(range.start), self.positions.get(range.end)) {
+            (Some(from), Some(to)) => self.hits.get(from.first as usize..to.first as usize).unwrap_or_default(),
             _ => &[],
         }
     }

@@ -56,11 +56,11 @@ impl<'a> Scanner<'a> {
     /// Tries each run of letters and digits as the start of an identifier.
     fn latin_words(&self, finds: &mut Vec<Find>) {
         let mut at = 0;
-        while at < self.text.len() {
+        loop {
+            at = self.skip(at, |c| !c.is_ascii_alphanumeric());
             let end = self.skip(at, |c| c.is_ascii_alphanumeric());
             if end == at {
-                at += 1;
-                continue;
+                return;
             }
             let find = (self.url_password(end).or_else(|| self.email(at..end)).or_else(|| self.key(at..end)))
                 .or_else(|| self.plate(at))

@@ -113,6 +113,12 @@ impl Aligner {
     fn overlap(&self, (log_start, history_start): (usize, usize)) -> Option<Overlap> {
         let (log, history) = (&self.log, &self.history);
         let pairs = (log.turns.len() - log_start).min(history.turns.len() - history_start);
+        // Most ways of pairing match nowhere, which is quickly seen.
+        let mut turns = log.turns[log_start..].iter().zip(&history.turns[history_start..]);
+        turns.find(|&(&ours, &theirs)| {
+            let (ours, theirs) = (&log.messages[ours], &history.messages[theirs]);
+            ours.print == theirs.print || ours.shares_id(theirs)
+        })?;
         let (mut evidence, mut first_match, mut divergence) = (0, None, None);
         let mut follows_match = history_start == 0;
         for pair in 0..pairs {

@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
         Self { body, at: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self) -> u64 {
         let (mut number, mut shift) = (0, 0);
         loop {
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
         std::array::from_fn(|bit| bits >> bit & 1 == 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self) -> &'a str {
         let header = self.number() as usize;
         let length = header >> 1;

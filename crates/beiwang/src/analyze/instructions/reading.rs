@@ -196,7 +196,7 @@ impl<'a> Reading<'a> {
 
     fn rules(&self, chars: Range<usize>) -> SmallVec<[&'a Rule; 4]> {
         let parsed = self.cued.parsed;
-        parsed.lexicon.candidates(Family::Direction, parsed, chars)
+        parsed.lexicon.candidates(Family::Direction, parsed.hits, chars)
     }
 
     fn reader<'r>(&self, rules: &'r [&'a Rule], clause: &Clause) -> Reader<'a, 'r> {

@@ -1,10 +1,11 @@
 //! A pattern's tree to its steps, and the choice of its trigger.
 
-use super::{Atom, MAX_CAPTURES, Node, Pattern, Signs, Step};
+use super::{Atom, MAX_CAPTURES, Node, Pattern, Step, screen};
+use crate::lexicon::gate::GateList;
 
 impl Pattern {
-    pub(in crate::lexicon) fn compile(node: &Node) -> Result<Self, String> {
-        let mut pattern = Self { opening: Signs::opening(node), ..Self::default() };
+    pub(in crate::lexicon) fn compile(node: &Node, gates: &mut GateList) -> Result<Self, String> {
+        let mut pattern = Self { opening: screen::opening(node, gates), ..Self::default() };
         pattern.emit(node);
         if pattern.captures.len() > MAX_CAPTURES {
             return Err(format!("it has more than {MAX_CAPTURES} captures"));

@@ -9,18 +9,19 @@ mod run;
 mod screen;
 
 use super::Class;
+use super::gate::Gate;
 use crate::{EntityKind, Str};
 pub(super) use compile::triggers;
 pub(super) use parse::{Names, parse};
 pub(crate) use run::{Match, Subject};
-pub(super) use screen::{Screen, Signs};
+pub(super) use screen::Screen;
 
 /// Rules do not read a longer stretch, which keeps their cost linear in the message.
 pub(crate) const MAX_CLAUSE_CHARS: usize = 250;
 const MAX_CAPTURES: usize = 8;
 
 /// What `<@name>` asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Entity(EntityKind),
     /// A run of digits or Chinese numerals, also inside an entity.
@@ -34,7 +35,7 @@ pub(crate) enum Kind {
     Adjective,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Atom {
     Literal(Str),
     Class(Class),
@@ -83,7 +84,7 @@ pub(crate) struct Pattern {
     captures: Vec<Str>,
     open_ended: bool,
     /// What a match starts with, unless that could be anything.
-    opening: Option<Signs>,
+    opening: Option<Gate>,
 }
 
 impl Pattern {

@@ -83,9 +83,9 @@ impl Pattern {
     }
 
     /// Whether a match could start at `at`, wherever its stretch ends.
+    #[inline]
     pub fn may_start(&self, subject: &impl Subject, at: usize) -> bool {
-        let text = subject.text();
-        text.char_at(at) == ' ' || self.opening.as_ref().is_none_or(|signs| signs.stands_at(text, subject.hits(), at))
+        self.opening.is_none_or(|gate| subject.hits().opens(at, gate)) || subject.text().char_at(at) == ' '
     }
 }
 

@@ -6,6 +6,9 @@ use super::super::scanner::Scanner;
 use super::calendar::{Cycle, Step};
 use crate::text::numeral;
 
+/// How far past a number its unit is looked for, before the number is taken to be no time.
+const LONGEST_RANGE: usize = 16;
+
 /// The steps read so far, and where they end.
 #[derive(Clone, Debug)]
 pub(super) struct Phrase {
@@ -72,6 +75,9 @@ impl Scanner<'_> {
     }
 
     fn step(&self, at: usize, phrase: &mut Phrase) -> Option<()> {
+        if phrase.steps.is_empty() && self.is_plain_number(at) {
+            return self.numeric_date(at, phrase);
+        }
         self.numeric_date(at, phrase)
             .or_else(|| self.year(at, phrase))
             .or_else(|| self.lunar(at, phrase))
@@ -83,6 +89,17 @@ impl Scanner<'_> {
             .or_else(|| self.weekday(at, phrase))
             .or_else(|| self.ordinal(at, phrase))
             .or_else(|| self.day_part(at, phrase))
+    }
+
+    /// Whether a number stands at `at` with no unit of time after it or its range, as most numbers do.
+    fn is_plain_number(&self, at: usize) -> bool {
+        let in_range = |c: char| numeral::opens(c) || matches!(c, '廿' | ' ' | '到' | '至' | '-' | '~' | '、');
+        numeral::opens(self.char(at))
+            && !self.hits.at(at).iter().any(|hit| self.words.opens(hit.word))
+            && (at..at + LONGEST_RANGE).find(|&at| !in_range(self.char(at))).is_some_and(|end| {
+                !matches!(self.char(end), '世' | '年' | '月' | '号' | '日' | '点' | '时' | ':' | 'q' | 'a' | 'p')
+                    && self.word(end, self.words.cycle.class).is_none()
+            })
     }
 
     /// One of `units` after the number that ends at `end`, or after the number that closes its range.
