@@ -225,6 +225,10 @@ impl Reader<'_> {
                 return Some(end);
             }
         }
+        // 社保我是在老家交的 does not say what the speaker is.
+        if frame.marker == Marker::Fronted && self.role(self.run.end - 1) == Role::De {
+            return Some(self.run.end);
+        }
         if frame.topic.is_empty() || frame.marker == Marker::Fronted {
             frame.serial = false;
             return self.verb(at, self.grammar.builtin.be, frame);

@@ -28,6 +28,9 @@ impl Reader<'_> {
             usize::from(end > start && self.is(end, self.grammar.classes.complement) && self.role(end + 1).is_final());
         end = self.trailing_values(end, &mut Default::default());
         end = self.skip(end, |role| matches!(role, Role::Amount | Role::Time));
+        if end == start && (self.role(start), self.role(start + 1)) == (Role::Speaker, Role::De) {
+            end += 2;
+        }
         if end == start && leads_to_value(&verb) && self.role(self.skip(start, Role::is_adverbial)) == Role::Adjective {
             // 调到最亮
             end = self.skip(start, Role::is_adverbial) + 1;

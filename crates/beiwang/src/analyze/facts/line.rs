@@ -155,7 +155,7 @@ impl Reader<'_> {
         }
         match (negator.map(|at| self.folded(at)), stance.modal) {
             (Some("别" | "勿" | "甭"), _) => line.push_str("不要"),
-            (Some(negator), Some(modal)) if stance.negator > Some(modal) => {
+            (Some(negator), Some(modal)) if stance.negator > Some(modal) && stance.negator < Some(draft.verb.start) => {
                 self.write(modal..modal + 1, line);
                 line.push_str(negator);
             }
@@ -179,11 +179,13 @@ impl Reader<'_> {
     }
 
     fn write_verb(&self, draft: &Draft, line: &mut Str) {
-        let verb = draft.verb.clone();
+        let verb = &draft.verb;
         let holds_the_denial = draft.negated && draft.stance.negator.is_none_or(|at| verb.contains(&at));
         let is_kept = |at: usize| {
             !matches!(self.folded(at), "一下" | "下" | "一下子")
-                && !((draft.negated && !holds_the_denial || draft.stance.requested || draft.stance.modal.is_some())
+                && !((draft.negated && (!holds_the_denial || self.role_anywhere(verb.start) == Role::Negator)
+                    || draft.stance.requested
+                    || draft.stance.modal.is_some())
                     && self.folded(at) == "了")
         };
         // 朋友介绍了一家店 is no search.
@@ -192,10 +194,11 @@ impl Reader<'_> {
             Some(say) => {
                 line.push_str(say);
                 let is_order = self.slot(draft.slot).spec.placed;
-                verb.filter(|&at| self.role_anywhere(at) == Role::Aspect && is_kept(at) && !is_order)
+                verb.clone()
+                    .filter(|&at| self.role_anywhere(at) == Role::Aspect && is_kept(at) && !is_order)
                     .for_each(|at| self.write(at..at + 1, line));
             }
-            None => verb.filter(|&at| is_kept(at)).for_each(|at| self.write(at..at + 1, line)),
+            None => verb.clone().filter(|&at| is_kept(at)).for_each(|at| self.write(at..at + 1, line)),
         }
     }
 

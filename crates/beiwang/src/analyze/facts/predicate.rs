@@ -108,7 +108,8 @@ impl Reader<'_> {
         // 发烧不退 still has the fever.
         let is_clinical = self.term_slots(&(at..at + 1)).any(|slot| self.slot(slot).spec.sensitive.is_some());
         let is_denied = self.role(start) == Role::Negator
-            && (ends(verb) || !is_clinical && self.role(verb) == Role::Verb && ends(verb + 1));
+            && (ends(verb)
+                || !is_clinical && matches!(self.role(verb), Role::Verb | Role::Copula | Role::Can) && ends(verb + 1));
         let is_liked =
             self.verb_slot(verb).is_some_and(|slot| self.slot(slot).takes(Object::Activity)) && ends(verb + 1);
         is_denied || is_liked
