@@ -49,9 +49,7 @@ fn foreign_end(text: &Text, at: usize) -> Option<usize> {
     };
     if rest.starts_with(FENCE) {
         Some(through(FENCE.len(), FENCE))
-    } else if rest.starts_with(ECHO_END) {
-        Some(through(0, ECHO_END))
-    } else if ECHOES.iter().any(|marker| rest.starts_with(marker)) {
+    } else if rest.starts_with(ECHO_END) || ECHOES.iter().any(|marker| rest.starts_with(marker)) {
         Some(through(0, ECHO_END))
     } else if rest.starts_with("> ") && matches!(text.char_before(at), '\n' | '\0') {
         Some(through(0, "\n"))

@@ -34,7 +34,6 @@ pub(crate) struct Rule {
     pub name: Str,
     pub pattern: Pattern,
     pub gives: Gives,
-    pub place: Place,
     pub examples: Vec<Example>,
     screen: Option<Screen>,
 }
@@ -148,7 +147,7 @@ impl Rule {
                 should_match,
             })
         });
-        Ok(Self { examples: examples.collect(), place: source.place(at), name, pattern, gives, screen })
+        Ok(Self { examples: examples.collect(), name, pattern, gives, screen })
     }
 }
 

@@ -6,6 +6,7 @@
 mod attribute;
 mod change;
 mod commitment;
+mod copula;
 mod description;
 mod draft;
 mod frame;

@@ -190,8 +190,8 @@ impl Reader<'_> {
                 Role::Speaker | Role::Addressee => {
                     !before_de && !self.role(at + 1).is_nominal() && !self.role(at + 1).is_verbal() || after_noun
                 }
-                Role::Want => after_noun && !describes || self.role(at + 1) == Role::Verb && !describes,
-                Role::Verb => after_noun && !before_de && !(describes && !self.is_task(at)),
+                Role::Want => !describes && (after_noun || self.role(at + 1) == Role::Verb),
+                Role::Verb => after_noun && !before_de && (!describes || self.is_task(at)),
                 Role::Coordinator => after_noun && last.is_some() && !describes,
                 Role::Negator | Role::Can | Role::Copula | Role::At | Role::About | Role::Habit => {
                     after_noun && !describes

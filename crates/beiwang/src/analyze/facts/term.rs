@@ -91,9 +91,7 @@ impl<'p> Reader<'p> {
             && !of_a_thing
             && !is_purpose
             && !is_an_object
-            && frame.marker != Marker::Disposal
-        {
-            if let Some(mut draft) = self.draft(&own, id, at + 1..aspect, end, "clause.term") {
+            && frame.marker != Marker::Disposal && let Some(mut draft) = self.draft(&own, id, at + 1..aspect, end, "clause.term") {
                 draft.object = Phrase::bare(at..at + 1);
                 if befalls && !frame.topic.is_empty() {
                     draft.object.head.start = if frame.topic.end == at {
@@ -112,7 +110,6 @@ impl<'p> Reader<'p> {
                 if !(befalls && self.len(at) == 1 && frame.topic.is_empty()) {
                     self.keep(draft);
                 }
-            }
         }
         // A list shares its subject and its negation: 没有发烧和咳嗽.
         let listed = end + usize::from(self.role(end) == Role::Coordinator);
