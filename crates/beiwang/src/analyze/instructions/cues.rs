@@ -42,7 +42,7 @@ cues! {
     REPLYING = "cue_replying", STERN = "cue_stern", KEPT = "cue_kept", GRUMBLE = "cue_grumble",
     LIKEWISE = "cue_likewise", JOINS = "cue_joins", WORDING = "reply_wording", PART = "reply_part",
     HABIT = "cue_habit", NEXT = "cue_next", ALL = "cue_all", OWN_DOING = "cue_own_doing", FOR_ME = "cue_for_me",
-    CUSTOM = "cue_custom", HAIL = "cue_hail", PIECE = "cue_piece", REGARDLESS = "cue_regardless",
+    CUSTOM = "cue_custom", HAIL = "cue_hail", PIECE = "cue_piece", REGARDLESS = "cue_regardless", ERASE = "forget_erase",
 }
 
 impl Cue {

@@ -84,8 +84,10 @@ impl<'a> Reader<'a, '_> {
         if is_question || cues.has(Cue::TAG) {
             cues = cues.without(Cue::PERMIT);
         }
-        // In 别记了 and 把它删了, 了 does not tell of the past.
-        let orders = self.cued.mentions(core.range.clone(), Cue::BAN | Cue::RELEASE | Cue::HELP);
+        // In 别记了, 可以删了 and 把它删了, 了 does not tell of the past.
+        let orders = self.cued.mentions(core.range.clone(), Cue::BAN | Cue::RELEASE | Cue::PERMIT)
+            || self.cued.mentions(core.range.clone(), Cue::HELP)
+                && self.cued.word(core.range.end - 1..tail.at, Cue::ERASE).is_some_and(|verb| verb.at > core.range.end);
         let found = Direction { rule, core, range: start..tail.at, cues, stance: Stance::Demand, in_task: false };
         let found = match &rule.gives {
             Gives::Instruction(spec) => self.judge(spec, found, tail.cues)?,
@@ -281,7 +283,7 @@ impl<'a> Reader<'a, '_> {
                     let is_order = || {
                         found.cues.has(Cue::REPLY | Cue::MUST | Cue::INSIST)
                             || cued.word(found.core.range.clone(), Cue::FOR_ME | Cue::GIVE | Cue::VERB).is_some()
-                            || cued.holds(found.range.clone(), Cue::ALL | Cue::HELP | Cue::MUST)
+                            || cued.holds(found.range.clone(), Cue::ALL | Cue::HELP | Cue::FOR_ME | Cue::MUST)
                     };
                     let is_appointment = tokens.clone().any(|token| token.kind() == Some(EntityKind::Time));
                     is_own && !cued.mentions(found.range.clone(), Cue::FOR_ME) && !found.cues.has(Cue::YOU)
@@ -310,7 +312,13 @@ impl<'a> Reader<'a, '_> {
         if self.questions && next.at > found.range.end && cued.holds(rest.clone(), Cue::WH) {
             return None;
         }
-        if found.rule.pattern.is_open_ended() || self.peeking || self.peek(next.at, next.cues).is_some() {
+        // A bare word may be the subject of what follows it: 清单都用表格.
+        let is_bare = matches!(
+            found.rule.gives,
+            Gives::Instruction(InstructionSpec { needs: Needs::Address | Needs::Replies, .. })
+        ) && next.at == found.core.range.end
+            && cued.word(rest.clone(), Cue::FOR_GOOD | Cue::ONCE | Cue::NEGATED | Cue::REPLY | Cue::POLITE).is_none();
+        if found.rule.pattern.is_open_ended() || self.peeking || !is_bare && self.peek(next.at, next.cues).is_some() {
             return Some(found);
         }
         let Gives::Instruction(spec) = &found.rule.gives else {
@@ -325,12 +333,22 @@ impl<'a> Reader<'a, '_> {
         {
             return None;
         }
+        // 一点 ends a phrase as a pause would: 这回讲详细点我照着修.
+        let is_aimed = found.cues.has(Cue::FOR_GOOD | Cue::ONCE | Cue::REPLY) && !found.cues.has(Cue::NEGATED);
+        let is_graded =
+            matches!(spec.group, Group::Length | Group::Style) && cued.mentions(found.range.clone(), Cue::INDEFINITE);
+        if is_aimed && is_graded && cued.word(rest.clone(), Cue::TASK).is_none() {
+            return Some(found);
+        }
         let has_object = cued.word(rest.clone(), Cue::POINTER | Cue::INDEFINITE).is_some();
         let replying = tail.has(Cue::REPLY) || cued.holds(found.core.range.clone(), Cue::REPLY);
         if replying && !has_object {
             return Some(found);
         }
-        found.in_task = replying || tail.has(Cue::SPEAK) || cued.word(rest, Cue::TASK | Cue::HELP).is_some();
+        found.in_task = replying
+            || tail.has(Cue::SPEAK)
+            || cued.word(rest.clone(), Cue::TASK | Cue::HELP).is_some()
+            || cued.word(rest.clone(), Cue::GIVE).is_some() && cued.holds(rest, Cue::TASK);
         // 以后用英文写邮件 is narrower than a language, so it is left to the free-form rules.
         let narrower = found.cues.has(Cue::FOR_GOOD | Cue::NEGATED) || spec.group == Group::Role;
         (found.in_task && (!narrower || tail.has(Cue::SPEAK) && found.stance == Stance::Demand)).then_some(found)

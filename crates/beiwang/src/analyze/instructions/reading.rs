@@ -223,7 +223,9 @@ impl<'a> Reading<'a> {
         let last = lead.last().filter(|stop| stop.at < when.start && !stop.cues.has(Cue::NEGATED))?;
         let condition =
             lead.iter().rfind(|stop| stop.cues.only(Cue::REPLY) == lead[0].cues.only(Cue::REPLY))?.at..when.end;
-        let recurs = cued.mentions(condition.clone(), Cue::CUSTOM);
+        let recurs = cued.mentions(condition.clone(), Cue::CUSTOM)
+            || last.cues.has(Cue::LASTING)
+                && cued.word(last.at..when.start, Cue::GIVE | Cue::VERB | Cue::SPEAK).is_some();
         let cues = last.cues | if recurs { Cue::REPLYING | Cue::REPLY } else { Cue::NONE };
         let found = self
             .reader(rules, clause)
