@@ -345,6 +345,10 @@ impl<'a> Reader<'a, '_> {
         if replying && !has_object {
             return Some(found);
         }
+        // 用英文写论文难吗 orders nothing.
+        if self.questions && !found.cues.has(Cue::ASK | Cue::POLITE) && cued.ending(rest.clone()).has(Cue::QUESTION) && !cued.mentions(rest.clone(), Cue::TAG) {
+            return None;
+        }
         found.in_task = replying
             || tail.has(Cue::SPEAK)
             || cued.word(rest.clone(), Cue::TASK | Cue::HELP).is_some()
