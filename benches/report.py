@@ -1,0 +1,121 @@
+"""Takes every measure, and writes report.md and chart.svg. Usage: report.py MEASURE_BINARY FOLDER"""
+
+from __future__ import annotations
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import timing
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from timing import Timing
+
+HERE = Path(__file__).parent
+STARTS = 11
+RUST_JOBS = {
+    "tag": "jieba-rs `tag`",
+    "analysis": "beiwang `analyze`",
+    "turn": "beiwang `observe`",
+    "memorandum": "beiwang `observe`, memorandum read",
+    "tenfold": "beiwang `observe`, ten times the packs",
+}
+PYTHON_JOBS = {**RUST_JOBS, "rjieba": "rjieba `tag`"}
+
+
+def output_of(*command: str | Path) -> Any:
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def footprint(name: str) -> Any:
+    return output_of(sys.executable, HERE / "footprint.py", name)
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
+
+
+def table(header: str, rows: list[tuple[str, ...]]) -> str:
+    """The first column is text, and the rest are figures."""
+    names = tuple(header.split(" | "))
+    rule = ("---",) + ("--:",) * (len(names) - 1)
+    return "".join(f"| {' | '.join(row)} |\n" for row in [names, rule, *rows])
+
+
+def ratios(measure: str, rust: dict[str, Any], python: dict[str, Timing], messages: list[str]) -> str:
+    prepare = timing.prepare_by_turn(messages, (10, 200))
+    starts = [{**footprint("start"), "jieba": output_of(measure, "dictionary")} for _ in range(STARTS)]
+    start = {name: statistics.median(each[name] for each in starts) for name in starts[0]}
+    tag, analysis, turn, tenfold = (rust[job]["mean"] for job in ("tag", "analysis", "turn", "tenfold"))
+    from_python = python["turn"].mean
+
+    def pair(ours: float, theirs: float, unit: str = "µs") -> tuple[str, str]:
+        return f"{number(ours)} and {number(theirs)} {unit}", f"{number(ours / theirs)}×"
+
+    rows = [
+        ("Analysis in Rust, to jieba-rs `tag`", *pair(analysis, tag), "≤ 6×"),
+        ("A turn in Rust, to jieba-rs `tag`", *pair(turn, tag), "≤ 10×"),
+        ("A turn from Python, to `rjieba.tag`", *pair(from_python, python["rjieba"].mean), "≤ 2.5×"),
+        ("`jieba.posseg`, to a turn from Python", *pair(python["jieba.posseg"].mean, from_python), "≥ 45×"),
+        ("`prepare` from Python, turn 200 to turn 10", *pair(prepare[200], prepare[10]), "≤ 5×"),
+        ("Turns a second in Rust, two threads to one", "", f"{number(rust['two_threads'])}×", "≥ 1.8×"),
+        ("A turn with ten times the words and rules, to one without", *pair(tenfold, turn), "≤ 1.5×"),
+        (
+            "Python import to first result, to `Jieba::new()`",
+            *pair(start["seconds"] * 1e3, start["jieba"] * 1e3, "ms"),
+            "≤ 1.5×",
+        ),
+        ("Resident memory that the start adds", "", f"{number(start['mebibytes'])} MiB", "≤ 60 MiB"),
+        ("Resident memory for a session of three facts", "", f"{number(footprint('sessions'))} bytes", "≤ 700 bytes"),
+    ]
+    return table("Measure | Times | Result | Target", rows)
+
+
+def row(name: str, taken: Timing) -> tuple[str, ...]:
+    return name, number(taken.mean), number(taken.p50), number(taken.p99), f"{1e6 / taken.mean:,.0f}"
+
+
+def draw(python: dict[str, Timing], path: Path) -> None:
+    """Dots, since a bar's length means nothing on a logarithmic axis."""
+    figure = Figure(figsize=(8, 1.1 + 0.36 * len(python)), layout="constrained")
+    axes = figure.subplots()
+    for job, taken in sorted(python.items(), key=lambda item: -item[1].mean):
+        name = PYTHON_JOBS.get(job, job).replace("`", "")
+        axes.plot(taken.mean, name, "o", markersize=9, color="#0b62b5" if job in RUST_JOBS else "#777777")
+        axes.annotate(number(taken.mean), (taken.mean, name), (9, 0), textcoords="offset points", va="center")
+    axes.set(xscale="log", xlabel="Mean microseconds a message, from Python (logarithmic)")
+    axes.set_xlim(1, 4 * max(taken.mean for taken in python.values()))
+    axes.margins(y=0.1)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.grid(axis="x", color="#e4e4e4")
+    axes.spines[["top", "right"]].set_visible(False)
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "beiwang"}):
+        figure.savefig(path, metadata={"Date": None})
+
+
+def main(measure: str, folder: Path) -> None:
+    corpus = Path(os.environ.get("BEIWANG_CORPUS", HERE / "sample.txt"))
+    messages = [line.strip() for line in corpus.read_text("utf-8-sig").split("\n") if line.strip()]
+    rust, python, stores = output_of(measure), timing.side_by_side(messages), timing.stores(messages)
+    python |= {name: timing.one_pass(job, messages) for name, job in timing.slow_peers().items()}
+
+    columns = "Mean µs | p50 | p99 | A second"
+    size = statistics.fmean(len(message.encode()) for message in messages)
+    parts = [
+        f"{corpus.name}: {len(messages):,} messages of {size:.0f} bytes on average\n",
+        ratios(measure, rust, python, messages),
+        table(f"In Rust | {columns}", [row(name, Timing(**rust[job])) for job, name in RUST_JOBS.items()]),
+        table(f"From Python | {columns}", [row(PYTHON_JOBS.get(job, job), taken) for job, taken in python.items()]),
+        table(f"`observe` from Python, on | {columns}", [row(name, taken) for name, taken in stores.items()]),
+    ]
+    (folder / "report.md").write_text("\n".join(parts), "utf-8")
+    draw(python, folder / "chart.svg")
+    print(*parts, f"Saved as report.md and chart.svg in {folder}", sep="\n")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]))
