@@ -66,12 +66,15 @@ impl Bench {
     pub fn pass(&self, job: Job, mut after_each: impl FnMut()) {
         let (pass, options) = (self.passes.fetch_add(1, Ordering::Relaxed), Options::default());
         for (number, messages) in self.messages.chunks(LINES_A_SESSION).enumerate() {
-            let session = if matches!(job, Job::Tag | Job::Analysis) { String::new() } else { format!("{pass}-{number}") };
+            let session =
+                if matches!(job, Job::Tag | Job::Analysis) { String::new() } else { format!("{pass}-{number}") };
             for message in messages {
                 let turn = |memory: &Memory| memory.observe(&session, message, &options).expect("a readable message");
                 match job {
                     Job::Tag => _ = black_box(self.jieba.tag(message, true)),
-                    Job::Analysis => _ = black_box(self.bundled.analyze(message, &options).expect("a readable message")),
+                    Job::Analysis => {
+                        _ = black_box(self.bundled.analyze(message, &options).expect("a readable message"))
+                    }
                     Job::Turn => _ = black_box(turn(&self.bundled)),
                     Job::Memorandum => _ = black_box(turn(&self.bundled).injected()),
                     Job::Tenfold => _ = black_box(turn(&self.tenfold)),

@@ -29,7 +29,9 @@ impl Coiner {
     fn members(&mut self, members: &Value) -> Value {
         let words: Vec<&str> = match members {
             Value::Table(values) => {
-                return Value::Table(values.iter().map(|(value, words)| (value.clone(), self.members(words))).collect());
+                return Value::Table(
+                    values.iter().map(|(value, words)| (value.clone(), self.members(words))).collect(),
+                );
             }
             Value::Array(words) => words.iter().filter_map(Value::as_str).collect(),
             words => words.as_str().unwrap_or_default().split_whitespace().collect(),

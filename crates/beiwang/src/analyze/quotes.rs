@@ -67,7 +67,8 @@ fn tag_end(text: &Text, at: usize) -> Option<usize> {
         '#' if !text.char_before(at).is_ascii_alphabetic() => ('#', MAX_HASHTAG_CHARS),
         _ => return None,
     };
-    let inside = text.chars()[at + 1..].iter().take(longest + 1).take_while(|&&c| !matches!(c, ',' | '。' | '\n' | ' '));
+    let inside =
+        text.chars()[at + 1..].iter().take(longest + 1).take_while(|&&c| !matches!(c, ',' | '。' | '\n' | ' '));
     let length = inside.clone().position(|&c| c == closer)?;
     inside.take(length).any(|&c| is_han(c)).then_some(at + length + 2)
 }

@@ -1,8 +1,8 @@
 //! What the model sees: state in, memorandum out.
 
 pub(crate) mod budget;
-pub(crate) mod lint;
 mod escape;
+pub(crate) mod lint;
 mod recall;
 mod render;
 

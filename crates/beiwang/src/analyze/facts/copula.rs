@@ -52,9 +52,13 @@ impl Reader<'_> {
             return Some(end);
         }
         // 患者是我父亲 only says whom the rest is about.
-        if matches!(frame.subject, Some(Who::Kin(_))) && self.role(start) == Role::Speaker && frame.negators == 0 && let (who @ Who::Kin(_), end) = self.whole_person(start) {
-                self.carried = Some(who);
-                return Some(end);
+        if matches!(frame.subject, Some(Who::Kin(_)))
+            && self.role(start) == Role::Speaker
+            && frame.negators == 0
+            && let (who @ Who::Kin(_), end) = self.whole_person(start)
+        {
+            self.carried = Some(who);
+            return Some(end);
         }
         // 社保我是在老家交的 does not say what the speaker is.
         if frame.marker == Marker::Fronted && self.role(self.run.end - 1) == Role::De {
@@ -99,9 +103,11 @@ impl Reader<'_> {
             self.requirements(frame.topic.start..end);
         } else if !names_nothing
             && self.role(topic.end - 1) != Role::De
-            && (self.is_owned(frame) || is_reference || arranged) && let Some(draft) = self.draft(frame, state, at..at, end, "clause.property") {
-                let object = Phrase::bare(self.after_determiners(start).min(end - 1)..end);
-                self.keep(Draft { shape: Shape::Attribute(topic), object, ..draft });
+            && (self.is_owned(frame) || is_reference || arranged)
+            && let Some(draft) = self.draft(frame, state, at..at, end, "clause.property")
+        {
+            let object = Phrase::bare(self.after_determiners(start).min(end - 1)..end);
+            self.keep(Draft { shape: Shape::Attribute(topic), object, ..draft });
         }
         end
     }

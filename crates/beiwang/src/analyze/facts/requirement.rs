@@ -94,9 +94,10 @@ impl Reader<'_> {
         if place.len() == 2
             && place.end == last + 1
             && self.role(last) == Role::Place
-            && self.folded(place.start) == "在" && let Some(draft) = self.draft(frame, self.grammar.builtin.state, last..last, last + 1, "clause.location")
-            {
-                self.keep(Draft { shape: Shape::Located, object: Phrase::bare(last..last + 1), ..draft });
+            && self.folded(place.start) == "在"
+            && let Some(draft) = self.draft(frame, self.grammar.builtin.state, last..last, last + 1, "clause.location")
+        {
+            self.keep(Draft { shape: Shape::Located, object: Phrase::bare(last..last + 1), ..draft });
         }
     }
 
@@ -104,10 +105,13 @@ impl Reader<'_> {
     pub(super) fn lend_values(&mut self, run: Run) {
         let values: smallvec::SmallVec<[usize; 4]> = run.filter(|&at| self.role(at).is_value()).collect();
         let same_sentence = self.drafted_in == Some(self.sentence);
-        if let Some(last) = self.drafts.last_mut().filter(|last| same_sentence && !last.negated && !values.is_empty()) && matches!(last.shape, Shape::Verbal) && last.values.len() < 4 {
-                last.tokens.end = last.tokens.end.max(values[values.len() - 1] + 1);
-                last.values.extend(values);
-                self.lent = true;
+        if let Some(last) = self.drafts.last_mut().filter(|last| same_sentence && !last.negated && !values.is_empty())
+            && matches!(last.shape, Shape::Verbal)
+            && last.values.len() < 4
+        {
+            last.tokens.end = last.tokens.end.max(values[values.len() - 1] + 1);
+            last.values.extend(values);
+            self.lent = true;
         }
     }
 

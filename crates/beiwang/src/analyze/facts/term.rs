@@ -91,25 +91,27 @@ impl<'p> Reader<'p> {
             && !of_a_thing
             && !is_purpose
             && !is_an_object
-            && frame.marker != Marker::Disposal && let Some(mut draft) = self.draft(&own, id, at + 1..aspect, end, "clause.term") {
-                draft.object = Phrase::bare(at..at + 1);
-                if befalls && !frame.topic.is_empty() {
-                    draft.object.head.start = if frame.topic.end == at {
-                        self.topic_phrases(&frame.topic).last().map_or(at, |owner| owner.head.start)
-                    } else {
-                        at
-                    };
-                    draft.object.words = draft.object.head.clone();
-                }
-                if !frame.topic.is_empty() && (befalls || self.is_owned(frame)) {
-                    draft.shape = Shape::Owned(self.after_determiners(frame.topic.start)..aspect);
-                }
-                if befalls && frame.topic.is_empty() && !personal {
-                    draft.shape = Shape::Reported(frame.start..aspect);
-                }
-                if !(befalls && self.len(at) == 1 && frame.topic.is_empty()) {
-                    self.keep(draft);
-                }
+            && frame.marker != Marker::Disposal
+            && let Some(mut draft) = self.draft(&own, id, at + 1..aspect, end, "clause.term")
+        {
+            draft.object = Phrase::bare(at..at + 1);
+            if befalls && !frame.topic.is_empty() {
+                draft.object.head.start = if frame.topic.end == at {
+                    self.topic_phrases(&frame.topic).last().map_or(at, |owner| owner.head.start)
+                } else {
+                    at
+                };
+                draft.object.words = draft.object.head.clone();
+            }
+            if !frame.topic.is_empty() && (befalls || self.is_owned(frame)) {
+                draft.shape = Shape::Owned(self.after_determiners(frame.topic.start)..aspect);
+            }
+            if befalls && frame.topic.is_empty() && !personal {
+                draft.shape = Shape::Reported(frame.start..aspect);
+            }
+            if !(befalls && self.len(at) == 1 && frame.topic.is_empty()) {
+                self.keep(draft);
+            }
         }
         // A list shares its subject and its negation: 没有发烧和咳嗽.
         let listed = end + usize::from(self.role(end) == Role::Coordinator);

@@ -10,7 +10,9 @@ impl Reader<'_> {
         let announced =
             frame.negators > 0 || frame.passive || frame.affects_speaker || self.role(at + 1) == Role::Aspect;
         let has_subject = frame.subject.is_some() && !frame.serial;
-        let ends_the_topic = self.role(at + 1).is_final() || self.role(at + 1).is_person() || self.is(at + 1, self.grammar.classes.complement) && !frame.topic.is_empty();
+        let ends_the_topic = self.role(at + 1).is_final()
+            || self.role(at + 1).is_person()
+            || self.is(at + 1, self.grammar.classes.complement) && !frame.topic.is_empty();
         let in_topic = frame.marker != Marker::None && !frame.affects_speaker && !ends_the_topic;
         let own = has_subject && frame.topic.is_empty() || self.wishes(frame) && !frame.serial;
         // 我去拿支笔 is over in a moment.

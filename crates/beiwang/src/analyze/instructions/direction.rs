@@ -346,7 +346,11 @@ impl<'a> Reader<'a, '_> {
             return Some(found);
         }
         // 用英文写论文难吗 orders nothing.
-        if self.questions && !found.cues.has(Cue::ASK | Cue::POLITE) && cued.ending(rest.clone()).has(Cue::QUESTION) && !cued.mentions(rest.clone(), Cue::TAG) {
+        if self.questions
+            && !found.cues.has(Cue::ASK | Cue::POLITE)
+            && cued.ending(rest.clone()).has(Cue::QUESTION)
+            && !cued.mentions(rest.clone(), Cue::TAG)
+        {
             return None;
         }
         found.in_task = replying
