@@ -26,7 +26,9 @@ use beiwang::{Memory, Options, Settings};
 macro_rules! target {
     ($check:path) => {
         #[cfg(fuzzing)]
-        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = $check(bytes));
+        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+            $check(bytes);
+        });
 
         #[cfg(not(fuzzing))]
         fn main() -> std::io::Result<()> {

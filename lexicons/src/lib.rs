@@ -27,6 +27,7 @@ pub const CORE: &[Pack] = packs![
     "actions",
     "everyday",
     "things",
+    "nouns",
     "themes",
     "instructions",
     "forgetting",

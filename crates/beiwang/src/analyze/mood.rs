@@ -123,7 +123,8 @@ impl View<'_> {
                     };
                     let offered = self.has_verb_before(index) || option(after);
                     let follows_an_event = self.roles[index.saturating_sub(4)..index].contains(&Role::Aspect);
-                    let is_unlike = before == Role::Time && !after.is_value();
+                    let is_unlike =
+                        before == Role::Time && !after.is_value() || after == Role::Term && before != Role::Term;
                     option(before)
                         && offered
                         && !follows_an_event

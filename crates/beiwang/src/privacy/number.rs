@@ -161,16 +161,24 @@ impl Scanner<'_> {
             return None;
         }
         let after_card = |end| (self.text.char_before(end) == '卡').then_some(());
-        let kind = labelled.unwrap_or_else(|| match chars[whole.start..range.start] {
-            ['+', ..] => PiiKind::Phone,
-            [] if digits.len() > 14 && self.before_value(whole.start, after_card).is_some() => PiiKind::BankCard,
-            ['g' | 'e' | 'd' | 's' | 'p' | 'k' | 'h' | 'm' | 'c', ref second @ ..]
-                if second.len() <= 1 && (7..=10).contains(&digits.len()) && !chars[range.clone()].contains(&'-') =>
-            {
-                PiiKind::Passport
-            }
-            _ => PiiKind::Digits,
-        });
+        // A short 卡号 is a member's or a patient's.
+        let kind =
+            labelled.filter(|&kind| kind != PiiKind::BankCard || digits.len() > 11).unwrap_or_else(|| {
+                match chars[whole.start..range.start] {
+                    ['+', ..] => PiiKind::Phone,
+                    [] if digits.len() > 14 && self.before_value(whole.start, after_card).is_some() => {
+                        PiiKind::BankCard
+                    }
+                    ['g' | 'e' | 'd' | 's' | 'p' | 'k' | 'h' | 'm' | 'c', ref second @ ..]
+                        if second.len() <= 1
+                            && (7..=10).contains(&digits.len())
+                            && !chars[range.clone()].contains(&'-') =>
+                    {
+                        PiiKind::Passport
+                    }
+                    _ => PiiKind::Digits,
+                }
+            });
         let mut find = self.widen(range, kind);
         if labelled.is_some() {
             find.range.start = find.range.start.min(whole.start);

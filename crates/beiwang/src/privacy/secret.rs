@@ -234,7 +234,11 @@ impl Scanner<'_> {
         loop {
             let next = self.skip(value.end, |c| matches!(c, ' ' | ',' | '、'));
             let more = self.typed(next);
-            if more.is_empty() || !matches!(self.text.char_at(next), '0'..='9' | '-') || self.has_unit(more.end) {
+            let is_closed = matches!(self.text.char_before(more.end), ']' | ')');
+            if more.is_empty()
+                || !matches!(self.text.char_at(next), '0'..='9' | '-')
+                || self.has_unit(more.end) && !is_closed
+            {
                 break;
             }
             value.end = more.end;

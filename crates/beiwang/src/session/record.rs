@@ -355,6 +355,7 @@ impl Record {
     }
 }
 
+#[cfg(any(feature = "redis", feature = "sqlite"))]
 impl UserState {
     /// Everything, for a store of our own.
     pub fn to_json(&self) -> String {

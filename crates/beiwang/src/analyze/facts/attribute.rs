@@ -22,6 +22,10 @@ impl Reader<'_> {
         loop {
             let slot = self.verb_slot(start);
             match self.role(start) {
+                // 预算不多就三百 denies no figure.
+                Role::Negator if self.role(start + 1) == Role::Adjective || self.folded(start + 1) == "多" => {
+                    start += 1
+                }
                 Role::Negator => (own.negators, own.stance.negator) = (own.negators + 1, Some(start)),
                 Role::Want | Role::Can => own.stance.modal = Some(start),
                 Role::Copula => linked = true,
@@ -129,7 +133,10 @@ impl Reader<'_> {
         let is_a_kind = self.role(start) == Role::Adjective && self.slot(id).spec.lasting && !self.slot(id).spec.single
             || self.role(start) == Role::Term
                 && !self.term_slots(&(start..start + 1)).any(|slot| self.slot(slot).takes(Object::Owner));
-        let plain_name = matches!(self.role(start), Role::Place | Role::Person) || is_a_kind || token.pos == Pos::Latin;
+        let plain_name = matches!(self.role(start), Role::Place | Role::Person)
+            || is_a_kind
+            || token.pos == Pos::Latin
+            || token.kind() == Some(crate::EntityKind::Org);
         let is_a_doing = linked
             && (self.role(start).is_verbal()
                 || self.role(start) == Role::Adjective && self.is(start + 1, self.grammar.classes.complement))

@@ -18,22 +18,26 @@ impl<'p> Reader<'p> {
         let has_aspect = self.holds(verb.clone(), |role| role == Role::Aspect);
         if frame.serial {
             // A bare second verb gives the purpose of the first (找酒店住), unless it is plainly a new one.
-            return spec.stative && !spec.needs_subject
+            return spec.stative
+                && (!spec.needs_subject || self.role(verb.end) == Role::Kin && self.role(verb.end + 1).is_final())
                 || has_aspect
                 || spec.task && verb.end < self.run.end && self.len(verb.start) > 1
-                || spec.placed;
+                || spec.placed
+                || (spec.seeks || spec.sensitive.is_some()) && !self.role(verb.end).is_final();
         }
         if merely_possible {
-            return frame.subject.is_some() && self.folded(frame.stance.modal.unwrap_or_default()) != "应该";
+            // 灯可以关了
+            return spec.placed && has_aspect
+                || frame.subject.is_some() && self.folded(frame.stance.modal.unwrap_or_default()) != "应该";
         }
         if spec.needs_subject {
-            return named || frame.stance.habit.is_some() && frame.negators == 0;
+            return named
+                || (frame.stance.habit.is_some() || self.aspires(id, verb, frame)) && frame.negators == 0
+                || self.is_plainly_personal(id, verb, frame);
         }
-        // 不是去桂林，是去贵阳
-        let contrasts =
-            self.drafted_in == Some(self.sentence) && self.drafts.last().is_some_and(|last| last.slot == id);
         named
-            || contrasts
+            || self.contrasts(id)
+            || frame.stance.stressed
             || self.is_owned(frame)
             || spec.task
             || spec.stative
@@ -43,6 +47,35 @@ impl<'p> Reader<'p> {
             || frame.negators > 0
             || frame.stance.habit.is_some()
             || !frame.values.is_empty()
+    }
+
+    /// Whether the sentence has just used this verb of something else: 不是去桂林，是去贵阳.
+    pub(super) fn contrasts(&self, id: SlotId) -> bool {
+        self.drafted_in == Some(self.sentence) && self.drafts.last().is_some_and(|last| last.slot == id)
+    }
+
+    /// 想当兽医
+    fn aspires(&self, id: SlotId, verb: &Run, frame: &Frame) -> bool {
+        id == self.grammar.builtin.be
+            && self.role(verb.start) == Role::Verb
+            && frame.stance.modal.is_some()
+            && self.wishes(frame)
+    }
+
+    /// 有, 是 and 会 are said of anything, but only people 擅长设计, 会Python, 没有经验 or 有个女儿.
+    fn is_plainly_personal(&self, id: SlotId, verb: &Run, frame: &Frame) -> bool {
+        let builtin = &self.grammar.builtin;
+        let last = self.phrase(verb.end).and_then(|object| object.head.last());
+        let opens = frame.topic.is_empty() && verb.start == self.skip(self.run.start, |role| role == Role::Adverb);
+        opens
+            && id != builtin.be
+            && last.is_some_and(|last| match id == builtin.have {
+                true => {
+                    self.role(last) == Role::Kin
+                        || frame.negated() && self.is_concrete(last) && self.len(verb.start) > 1
+                }
+                false => self.is_concrete(last),
+            })
     }
 
     /// 明白了 is a lesson learnt only if what is understood is something taught.

@@ -1,7 +1,7 @@
 //! Clauses with 是: what someone is, a corrected value, or a property that no pack lists.
 
 use super::Reader;
-use super::draft::{Draft, Phrase, Shape, Who};
+use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::{Frame, Marker};
 use crate::analyze::grammar::Role;
 
@@ -20,12 +20,32 @@ impl Reader<'_> {
             | Role::Benefit
             | Role::Connective
             | Role::Passive => true,
-            Role::Speaker => matches!(self.role(after_value + 1), Role::Want | Role::Negator),
+            // 是我老公有鼻炎
+            Role::Speaker | Role::Kin => {
+                let predicate = self.role(self.skip(after_value, Role::is_person));
+                matches!(predicate, Role::Want | Role::Negator | Role::At)
+                    || matches!(predicate, Role::Verb | Role::Term)
+                        && !self.holds(after_value..self.run.end, |role| role == Role::De)
+            }
+            // 主要是咳嗽
+            Role::Term => {
+                frame.subject.is_none()
+                    && self.role(at.wrapping_sub(1)) == Role::Adverb
+                    && self
+                        .term_slots(&(after_value..after_value + 1))
+                        .any(|slot| self.slot(slot).spec.sensitive.is_some())
+            }
             Role::Verb => self.role(after_value + 1) != Role::Noun || self.len(after_value) == 1,
             _ => false,
         };
-        if stresses && (frame.topic.is_empty() || frame.marker == Marker::Fronted) {
+        if stresses && (frame.topic.is_empty() || frame.marker == Marker::Fronted || self.role(start).is_person()) {
             return None;
+        }
+        if at == self.run.start
+            && after_value > start
+            && let Some(end) = self.true_value(start..after_value)
+        {
+            return Some(end);
         }
         let names_a_value = after_value > start || self.role(start) == Role::Place;
         let value_end = after_value.max(start + 1);
@@ -69,6 +89,16 @@ impl Reader<'_> {
             return self.verb(at, self.grammar.builtin.be, frame);
         }
         Some(self.property(at, frame))
+    }
+
+    /// 押金不是两千，是两千六: the denied property gets its true value.
+    fn true_value(&mut self, value: Run) -> Option<usize> {
+        let is_denied = |last: &&Draft| last.negated && matches!(last.shape, Shape::Attribute(_));
+        let denied = self.drafts.last().filter(is_denied).filter(|_| self.drafted_in == Some(self.sentence))?.clone();
+        self.drafts.pop();
+        let (stance, tokens) = (Default::default(), denied.tokens.start..value.end);
+        self.keep(Draft { negated: false, object: Phrase::bare(value.clone()), stance, tokens, ..denied });
+        Some(value.end)
     }
 
     /// 是周四，不是周二.

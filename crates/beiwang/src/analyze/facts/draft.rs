@@ -44,6 +44,8 @@ pub(super) struct Stance {
     pub negator: Option<usize>,
     pub modal: Option<usize>,
     pub habit: Option<usize>,
+    /// 是 stands before it, as the answer to a doubt: 是去南京.
+    pub stressed: bool,
     /// The assistant is asked to do it.
     pub requested: bool,
     /// 和老婆, with its conjunction.

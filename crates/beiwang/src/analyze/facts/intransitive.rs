@@ -3,6 +3,7 @@
 use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::{Frame, Marker};
 use super::{BARE_VERB, Reader};
+use crate::analysis::Change;
 use crate::analyze::grammar::{Role, SlotId};
 use crate::lexicon::slot::Object;
 
@@ -42,7 +43,8 @@ impl Reader<'_> {
             let slot = self.handed_over(id, object);
             let spec = &self.slot(slot).spec;
             let is_object = marked
-                || spec.task
+                || spec.task && self.is_acted_upon(object, slot, &verb, frame)
+                || self.contrasts(id)
                 || frame.negators > 0 && (frame.subject.is_some() || !spec.needs_subject)
                 || spec.object == Object::Activity && self.spoke_in == Some(self.sentence)
                 || spec.stative && frame.subject.is_some() && spec.object != Object::Place;
@@ -70,10 +72,29 @@ impl Reader<'_> {
         }
     }
 
+    /// A noun before a verb of doing is its object (机票订好了) only if something says so, and not in 有奖转发.
+    fn is_acted_upon(&self, topic: &Phrase, id: SlotId, verb: &Run, frame: &Frame) -> bool {
+        let spec = &self.slot(id).spec;
+        let last = topic.words.end - 1;
+        let is_known = self.belongs(last) || self.term_slots(&topic.head).next().is_some();
+        let is_done = self.holds(verb.clone(), |role| role == Role::Aspect) || !frame.values.is_empty();
+        let is_meant = frame.subject.is_some()
+            || frame.negators > 0
+            || self.wishes(frame) && frame.stance.modal.is_none_or(|modal| modal > last);
+        is_known
+            || spec.placed
+            || spec.counted
+            || spec.critical
+            || spec.change != Change::States
+            || is_meant
+            || is_done && self.is_concrete(last)
+    }
+
     /// 我要退货, 我被辞退了, 花了三千.
     fn alone(&mut self, id: SlotId, verb: Run, end: usize, frame: &Frame) {
         let spec = &self.slot(id).spec;
-        let acted_on = frame.affects_speaker || frame.passive && frame.subject.is_some();
+        let acted_on = frame.affects_speaker
+            || frame.passive && (frame.subject.is_some() || self.holds(verb.clone(), |role| role == Role::Aspect));
         let has_amount = self.holds(verb.end..end, |role| role == Role::Amount) && !spec.stative && !spec.seeks;
         let intended = id == self.grammar.builtin.unlisted
             && frame.subject.is_some()
@@ -104,7 +125,8 @@ impl Reader<'_> {
         }
         if let Some(mut draft) = self.draft(frame, id, verb, end, "clause.verb") {
             if acted_on {
-                draft.shape = Shape::Said(frame.after_subject..end);
+                let is_dated = |at: &usize| self.role(*at) == Role::Time || self.role(*at) == Role::Habit;
+                draft.shape = Shape::Said((frame.after_subject..end).find(|at| !is_dated(at)).unwrap_or(end)..end);
             }
             self.keep(draft);
         }

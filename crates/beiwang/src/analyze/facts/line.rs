@@ -190,7 +190,9 @@ impl Reader<'_> {
         };
         // 朋友介绍了一家店 is no search.
         let is_anothers = draft.slot == self.grammar.builtin.find && draft.subject != Who::Speaker;
-        match self.slot(draft.slot).spec.say.as_ref().filter(|_| !holds_the_denial && !is_anothers) {
+        // 做了六年会计: 是 takes no 了.
+        let is_over_time = self.slot(draft.slot).spec.stative && self.holds(verb.clone(), |role| role == Role::Aspect);
+        match self.slot(draft.slot).spec.say.as_ref().filter(|_| !holds_the_denial && !is_anothers && !is_over_time) {
             Some(say) => {
                 line.push_str(say);
                 let is_order = self.slot(draft.slot).spec.placed;

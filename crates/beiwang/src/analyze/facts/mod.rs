@@ -10,6 +10,7 @@ mod copula;
 mod description;
 mod draft;
 mod frame;
+mod implied;
 mod intransitive;
 mod line;
 mod phrase;
@@ -21,8 +22,10 @@ mod report;
 mod requirement;
 mod route;
 mod rule;
+mod sift;
 mod subject;
 mod term;
+mod tidy;
 mod transitive;
 mod unlisted;
 mod verb;
@@ -126,6 +129,8 @@ struct Reader<'p> {
     correcting: bool,
     /// The verb of 我用的不是Vue, whose true object the next 是 gives.
     denied_verb: Option<(SlotId, Run)>,
+    /// A verb such as 投诉 that named nothing, so that the next clause is its object.
+    heralded: Option<(SlotId, Run)>,
     /// The values of clauses that held nothing else, for the next one: 今晚六点，四位，订个包间.
     announced: SmallVec<[usize; 4]>,
     /// The clause being read has given a value to an earlier fact.
@@ -152,6 +157,7 @@ impl<'p> Reader<'p> {
             correcting: false,
             announced: SmallVec::new(),
             denied_verb: None,
+            heralded: None,
             lent: false,
             dangling: None,
         }
@@ -176,13 +182,19 @@ impl<'p> Reader<'p> {
     fn plain(&mut self, run: Run) {
         let drafted = self.drafts.len();
         self.lent = false;
+        let heralded = self.heralded.take();
         self.statement(run.clone());
-        if self.drafts.len() == drafted && !self.lent {
+        if self.drafts.len() == drafted && !self.lent && !heralded.is_some_and(|(id, verb)| self.as_object_of(id, verb))
+        {
             self.report();
         }
         self.theme = self.opening_thing();
         if self.user == Role::Speaker && !self.holds(run, |role| role == Role::Negator) {
-            self.asked_topic(|spec| spec.alone);
+            let class = self.grammar.classes.lesson;
+            let wants_a_lesson = self.drafts.len() == drafted
+                && self.parsed.hits.any(class)
+                && self.parsed.hits.within(self.chars(&self.run)).iter().any(|hit| hit.word.is(class));
+            self.asked_topic(|spec| spec.alone || wants_a_lesson);
         }
     }
 

@@ -271,7 +271,13 @@ impl Reader<'_> {
             Role::Mark => {
                 at > first && matches!(self.folded(at), "-" | "+" | "." | "/" | "·" | "#" | "&" | "(" | ")" | "_")
             }
-            Role::UnlistedVerb => at == first || self.len(at) == 1 && next != Role::Aspect || next.is_nominal(),
+
+            Role::UnlistedVerb => {
+                at == first
+                    || self.len(at) == 1 && next != Role::Aspect
+                    || next.is_nominal()
+                    || at == first + 1 && self.ends_a_compound(at)
+            }
             Role::Verb if at == first => {
                 let governs = matches!(next, Role::Verb | Role::Term | Role::Speaker) && self.role(at - 1) != Role::De;
                 self.len(at) > 1 && !governs || next == Role::Noun && self.role(at - 1) != Role::Coordinator
@@ -310,6 +316,17 @@ impl Reader<'_> {
             }
             _ => false,
         }
+    }
+
+    /// Last in its clause, a verb is more often a noun (电话推销), unless a place is sought for it (景点游玩).
+    fn ends_a_compound(&self, at: usize) -> bool {
+        let goes = (at.saturating_sub(4)..at)
+            .any(|at| self.verb_slot(at).is_some_and(|slot| self.slot(slot).takes(Object::Destination)));
+        self.role(at - 1) == Role::Noun
+            && self.role(self.skip(at + 1, |role| role == Role::Aspect)).is_final()
+            && !self.is(at, self.grammar.classes.vague)
+            && !self.seeking
+            && !goes
     }
 
     fn stands_alone(&self, at: usize) -> bool {

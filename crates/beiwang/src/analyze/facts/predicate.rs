@@ -20,7 +20,9 @@ impl Reader<'_> {
             Role::UnlistedVerb if !self.serves_as_noun(at, frame) => self.unlisted(at, frame),
             // 教语文 and 叫个车 hand nothing on to another person.
             Role::Causative
-                if self.role(at + 1) == Role::Noun && self.slot(self.verb_slot(at)?).spec.needs_subject
+                if self.role(at + 1) == Role::Noun
+                    && (self.slot(self.verb_slot(at)?).spec.needs_subject
+                        || frame.stance.requested && self.role(at.wrapping_sub(1)) == Role::Speaker)
                     || self.after_determiners(at + 1) > at + 1 =>
             {
                 self.verb(at, self.verb_slot(at)?, frame)
@@ -162,7 +164,12 @@ impl Reader<'_> {
         }
         let names_property = later > next && self.is(next, self.grammar.classes.detail);
         let marked = frame.marker != Marker::None && frame.topic.is_empty();
+        // 安装给我约明天
+        let is_booked = self.role(next) == Role::Benefit
+            && self.role(later + 1) == Role::Time
+            && self.verb_slot(later).is_some_and(|slot| self.slot(slot).spec.seeks);
         changes(later)
+            || is_booked
             || marked && !self.role(later).is_final() && !frame.affects_speaker
             || names_property && (self.role(later) == Role::Copula || self.role(later).is_value())
     }

@@ -3,7 +3,7 @@
 use super::Reader;
 use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::Frame;
-use crate::analyze::grammar::Role;
+use crate::analyze::grammar::{Role, SlotId};
 use crate::lexicon::slot::{Object, SlotSpec};
 
 impl Reader<'_> {
@@ -17,7 +17,14 @@ impl Reader<'_> {
                 self.run = run.clone();
                 self.matter_asked(request);
             }
-        } else if !self.search() {
+        } else if self
+            .looks_up(self.skip(run.start, |role| {
+                role.is_adverbial() || matches!(role, Role::Please | Role::Benefit | Role::Speaker)
+            }))
+            .is_some()
+        {
+            self.matter_asked(run.clone());
+        } else if !self.search() && !self.polite_change() {
             self.lead_in();
         }
         self.run = run;
@@ -53,6 +60,14 @@ impl Reader<'_> {
                 self.role(at + 1) == Role::Speaker
                     && !self.holds(self.run.start..at, |role| matches!(role, Role::Kin | Role::Person | Role::Third))
             }
+            // 可以开下灯吗
+            Role::Can => {
+                at == opening
+                    && (at + 1..limit).any(|at| self.is_device(at))
+                    && self.role(at + 1) == Role::Verb
+                    && !self.holds(at..limit, |role| role == Role::De)
+                    && self.switches(at + 1)
+            }
             Role::Disposal => {
                 at > opening && self.holds(opening..at, |role| matches!(role, Role::Can | Role::Interrogative))
             }
@@ -64,6 +79,7 @@ impl Reader<'_> {
             }
             _ => false,
         })?;
+        let start = start + usize::from(self.role(start) == Role::Can);
         let end = (start..limit).find(|&at| {
             let is_a_not_a = self.role(at + 1) == Role::Negator && self.folded(at + 2).starts_with(self.folded(at));
             self.role(at) == Role::Interrogative
@@ -76,13 +92,48 @@ impl Reader<'_> {
         });
         let asks = (topic..start).all(|at| self.role(at) == Role::Can || self.is_polar(at));
         let start = if asks && self.holds(self.run.start..topic, Role::is_nominal) { self.run.start } else { start };
-        (!asks_if_done || limit < self.run.end).then_some(start..end.unwrap_or(limit))
+        // 能帮我把灯关了吗 asks for it, and 帮我关了吗 whether it is done.
+        let is_a_favour =
+            self.holds(self.run.start..(start + 1).min(self.run.end), |role| matches!(role, Role::Can | Role::Please));
+        (!asks_if_done || is_a_favour && (start..limit).all(|at| self.looks_up(at).is_none()) || limit < self.run.end)
+            .then_some(start..end.unwrap_or(limit))
+    }
+
+    /// Whether the verb at `at` is one that works a device.
+    fn switches(&self, at: usize) -> bool {
+        let is_taken_over = |id: SlotId| {
+            (at + 1..self.run.end).any(|at| {
+                self.term_slots(&(at..at + 1))
+                    .any(|slot| self.slot(slot).spec.placed && self.slot(slot).after.contains(&id))
+            })
+        };
+        self.verb_slot(at).is_some_and(|id| self.slot(id).spec.placed || is_taken_over(id))
+    }
+
+    fn looks_up(&self, at: usize) -> Option<SlotId> {
+        self.verb_slot(at).filter(|&slot| self.slot(slot).takes(Object::Matter))
+    }
+
+    /// 复查改到周五好吗 asks for the change. 吃布洛芬好吗 only asks.
+    fn polite_change(&mut self) -> bool {
+        let (run, drafted) = (self.run.clone(), self.drafts.len());
+        let last = run.clone().rfind(|&at| self.role(at) != Role::Particle).unwrap_or(run.start);
+        let is_a_tag = self.is(last, self.grammar.classes.assent)
+            || self.is_polar(last) && self.folded(last).contains(['好', '行']);
+        if is_a_tag && !self.holds(run.start..last, |role| role == Role::Interrogative) {
+            self.statement(run.start..last);
+            let mut tentative = self.drafts.split_off(drafted);
+            tentative.retain(|draft| matches!(draft.shape, Shape::Changed(_)) && !draft.negated);
+            tentative.iter_mut().for_each(|draft| draft.stance.requested = true);
+            self.drafts.extend(tentative);
+            self.run = run;
+        }
+        self.drafts.len() > drafted
     }
 
     /// What is to be looked up may itself be a question: 查一下我还剩多少课时.
     fn matter_asked(&mut self, request: Run) {
-        let looks_up = |at: usize| self.verb_slot(at).filter(|&slot| self.slot(slot).takes(Object::Matter));
-        let Some((at, id)) = request.clone().find_map(|at| Some((at, looks_up(at)?))) else { return };
+        let Some((at, id)) = request.clone().find_map(|at| Some((at, self.looks_up(at)?))) else { return };
         let is_lead = |at: &usize| {
             matches!(self.role(*at), Role::Speaker | Role::De | Role::Determiner)
                 || self.is(*at, self.grammar.classes.complement)
@@ -94,7 +145,7 @@ impl Reader<'_> {
         frame.stance.requested = true;
         if let Some(draft) = self
             .draft(&frame, id, at..at + 1, end, "question.matter")
-            .filter(|_| !self.holds(request, |role| role == Role::Negator))
+            .filter(|_| !self.holds(request.start..at, |role| role == Role::Negator))
         {
             self.keep(Draft { object: Phrase { words: start..end, head: thing..thing + 1 }, ..draft });
         }
@@ -156,12 +207,18 @@ impl Reader<'_> {
                         || self.role(at - 1) == Role::Term
                         || self.role(at - 1) == Role::Amount && self.role(at) == Role::Want
                 }
+                // 身高168穿多大, 血糖7.8算高吗
+                Role::Verb | Role::UnlistedVerb | Role::Adjective if self.follows_a_figure(at) => true,
                 Role::Verb => self.verb_slot(at) == have && self.role(at + 1) == Role::Interrogative,
                 _ => false,
             };
             let before = (self.run.start..at).rfind(|&at| !self.role(at).is_adverbial());
             let complete = before.is_some_and(|at| match self.role(at) {
-                Role::Noun | Role::Place | Role::Term | Role::Amount | Role::Aspect | Role::De => true,
+                Role::Noun | Role::Place | Role::Term | Role::Amount | Role::Aspect => true,
+                // In 听了他的哪首歌 the question is the object.
+                Role::De => {
+                    self.role(at + 1) != Role::Interrogative || !self.folded(at + 1).starts_with(['哪', '什', '啥'])
+                }
                 Role::Verb => self.verb_slot(at).is_some_and(|slot| self.slot(slot).spec.critical),
                 _ => false,
             });
@@ -174,6 +231,10 @@ impl Reader<'_> {
         }
         let drafted = self.drafts.len();
         let names_someone = self.holds(self.run.start..onset, Role::is_person);
+        // 药停了会怎样 supposes.
+        if !names_someone && self.role(onset - 1) == Role::Aspect && self.folded(onset) == "会" {
+            return;
+        }
         self.statement(self.run.start..onset);
         if self.drafts.len() == drafted
             && self.role(onset - 1) == Role::Aspect
@@ -185,15 +246,25 @@ impl Reader<'_> {
         let tentative = self.drafts.split_off(drafted);
         for draft in tentative {
             // 我取消订单会扣钱吗 only supposes the cancelling.
-            let happened =
-                self.holds(draft.tokens.start..onset, |role| role == Role::Aspect) || draft.stance.habit.is_some();
+            let happened = self.holds(draft.tokens.start..onset, |role| role == Role::Aspect)
+                || draft.stance.habit.is_some()
+                || draft.stance.negator.is_some_and(|at| self.folded(at).starts_with('没'));
             let wished = draft.stance.modal.is_some_and(|at| self.folded(at) != "要" || names_someone);
-            let holds = self.slot(draft.slot).spec.stative && (names_someone || !draft.values.is_empty())
+            let holds = self.slot(draft.slot).spec.stative
+                && (names_someone
+                    || !draft.values.is_empty()
+                    || draft.tokens.clone().any(|at| self.role(at) == Role::Adverb))
                 || matches!(draft.shape, Shape::Attribute(_) | Shape::Owned(_));
             if happened || wished || holds {
                 self.drafts.push(draft);
             }
         }
+    }
+
+    /// Whether an attribute and its figure end just before `at`.
+    fn follows_a_figure(&self, at: usize) -> bool {
+        let figure = at - 1 - usize::from(self.role(at - 1) == Role::Space);
+        self.role(figure) == Role::Amount && self.role(figure.wrapping_sub(1)) == Role::Attribute
     }
 
     /// 顶点公式怎么推导 tells what the learner is asking about.

@@ -5,12 +5,13 @@
 use super::Reader;
 use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::Frame;
+use super::implied::IMPLIED;
 use crate::analyze::grammar::Role;
 use crate::analyze::token::Pos;
 use crate::lexicon::slot::Object;
 
 /// A longer clause is a story, and no single fact.
-const MAX_REPORT_CHARS: usize = 24;
+pub(super) const MAX_REPORT_CHARS: usize = 24;
 
 impl Reader<'_> {
     pub(super) fn report(&mut self) {
@@ -37,6 +38,7 @@ impl Reader<'_> {
         frame.negators =
             (main..words.end).filter(|&at| self.role(at) == Role::Negator || self.is_impossible(at)).count();
         let opening = self.skip(start, |role| role.is_adverbial() || role == Role::Time);
+        let mut rule = "clause.report";
         let found = if self.role(opening).is_person() {
             let (who, next) = self.whole_person(opening);
             frame.subject = Some(who);
@@ -45,15 +47,16 @@ impl Reader<'_> {
         } else {
             frame.subject = Some(Who::Speaker);
             let start = self.skip(start, |role| role == Role::Habit);
-            self.report_of_a_thing(start..words.end).map(|thing| (thing, Shape::Reported(start..words.end)))
+            let of_a_thing = self.report_of_a_thing(start..words.end);
+            let of_a_thing = of_a_thing.map(|thing| (thing, Shape::Reported(start..words.end)));
+            of_a_thing.or_else(|| self.implied(words.clone(), &mut frame).inspect(|_| rule = IMPLIED))
         };
         let Some((thing, shape)) = found else { return };
         let have = Some(self.grammar.builtin.have);
         let had = words.clone().find(|&at| self.verb_slot(at) == have).map(|at| self.phrases(at + 1).0);
         let objects = had.filter(|had| had.len() > 1).unwrap_or_else(|| [Phrase::bare(thing)].into_iter().collect());
         for object in objects {
-            if let Some(draft) = self.draft(&frame, self.grammar.builtin.state, last..last, words.end, "clause.report")
-            {
+            if let Some(draft) = self.draft(&frame, self.grammar.builtin.state, last..last, words.end, rule) {
                 self.keep(Draft { shape: shape.clone(), object, ..draft });
             }
         }
@@ -75,8 +78,12 @@ impl Reader<'_> {
         };
         let is_a_habit =
             |at: usize| self.role(at) == Role::Time && body.clone().any(|at| self.is(at, self.grammar.classes.usual));
-        let named = (body.clone().rfind(|&at| self.is_concrete(at)))
-            .or_else(|| body.clone().find(|&at| self.role(at) == Role::Amount || is_an_event(at) || is_a_habit(at)))?;
+        let is_an_age = |at: usize| {
+            self.parsed.tokens[at].pos == Pos::Numeral && body.len() == 2 && self.role(at + 1) == Role::Aspect
+        };
+        let named = (body.clone().rfind(|&at| self.is_concrete(at))).or_else(|| {
+            body.clone().find(|&at| self.role(at) == Role::Amount || is_an_age(at) || is_an_event(at) || is_a_habit(at))
+        })?;
         let says = |role: Role| {
             role.is_verbal()
                 || matches!(
@@ -84,12 +91,14 @@ impl Reader<'_> {
                     Role::Aspect | Role::Negator | Role::Amount | Role::Passive | Role::Term | Role::Adjective
                 )
         };
+        let is_scheduled =
+            self.role(body.start) == Role::Time && self.ends_in(body.end - 1, self.grammar.classes.event);
         let wonders = self.holds(body.clone(), |role| matches!(role, Role::Opinion | Role::Third))
             || self.holds(body.clone(), |role| role == Role::Can)
                 && !self.holds(body.clone(), |role| role == Role::Negator);
         let stresses = body.clone().any(|at| (self.role(at), self.role(at + 1)) == (Role::De, Role::Copula));
         if wonders
-            || !stresses && !self.holds(body.clone(), says)
+            || !stresses && !is_scheduled && !self.holds(body.clone(), says)
             || self.role(body.start) == Role::Determiner && !self.belongs(named)
         {
             return None;
@@ -136,7 +145,7 @@ impl Reader<'_> {
         (!ordered && !supposed).then(|| self.noun_around(thing, &(words.start..predicate)))
     }
 
-    fn tells_of_an_event(&self, at: usize) -> bool {
+    pub(super) fn tells_of_an_event(&self, at: usize) -> bool {
         let classes = &self.grammar.classes;
         match self.role(at) {
             Role::Aspect => self.role(at - 1) != Role::Adjective || !self.is(at - 1, classes.praise),
@@ -157,13 +166,13 @@ impl Reader<'_> {
     }
 
     /// The nouns that run together with the one at `at`.
-    fn noun_around(&self, at: usize, within: &Run) -> Run {
+    pub(super) fn noun_around(&self, at: usize, within: &Run) -> Run {
         let joins = |at: &usize| self.role(*at) == Role::Noun && !self.is(*at, self.grammar.classes.locative);
         let start = (within.start..at).rev().take_while(joins).last().unwrap_or(at);
         start..(at + 1..within.end).take_while(|at| joins(at) && self.len(*at) > 1).last().unwrap_or(at) + 1
     }
 
-    fn is_concrete(&self, at: usize) -> bool {
+    pub(super) fn is_concrete(&self, at: usize) -> bool {
         let token = &self.parsed.tokens[at];
         let is_noun = match self.role(at) {
             Role::Noun => {
@@ -175,8 +184,12 @@ impl Reader<'_> {
             }
             role => matches!(role, Role::Place | Role::Attribute | Role::Term | Role::Kin | Role::Person),
         };
-        (is_noun || self.belongs(at) || self.sense(at).is_some_and(|sense| !sense.terms.is_empty()) && token.len() > 1)
+        (is_noun
+            || token.is(self.grammar.classes.noun)
+            || self.belongs(at)
+            || self.sense(at).is_some_and(|sense| !sense.terms.is_empty()) && token.len() > 1)
             && !token.is(self.grammar.classes.vague)
             && !token.is(self.grammar.classes.locative)
+            && !token.is(self.grammar.classes.intangible)
     }
 }

@@ -3,7 +3,9 @@
 use super::Reader;
 use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::{Frame, Marker};
+use crate::EntityKind;
 use crate::analyze::grammar::Role;
+use crate::analyze::token::Pos;
 
 impl Reader<'_> {
     /// Deals with the words at the end of a clause that led to no predicate. `drafted` is the number
@@ -33,6 +35,8 @@ impl Reader<'_> {
             if let Some(draft) = self.draft(frame, id, last..last, last + 1, "clause.term") {
                 self.keep(Draft { object: Phrase::bare(frame.topic.clone()), ..draft });
             }
+        } else if self.asks_to_be_given(frame, last) {
+            self.requirements(frame.topic.clone());
         } else if frame.subject.is_some() && !frame.serial || frame.marker != Marker::None {
             self.whereabouts(frame, last);
         } else if (frame.topic.is_empty()
@@ -58,7 +62,7 @@ impl Reader<'_> {
                         ..draft
                     });
                 }
-            } else if self.seeking && self.role(last) == Role::Amount {
+            } else if self.role(last) == Role::Amount && (self.seeking || self.is_a_price_limit(last)) {
                 self.requirements(last..last + 1);
             } else if frame.start == self.run.start && !self.holds(rest, |role| content(role) && !role.is_value()) {
                 self.announced = frame.values.iter().copied().take(3).collect();
@@ -80,6 +84,22 @@ impl Reader<'_> {
         }
     }
 
+    /// 不要超过两千块 is a demand even with nothing named.
+    fn is_a_price_limit(&self, at: usize) -> bool {
+        let Pos::Entity(EntityKind::Money, index) = self.parsed.tokens[at].pos else { return false };
+        self.parsed.entities[index as usize].entity.min().is_none()
+    }
+
+    /// 给我气泡水就好
+    fn asks_to_be_given(&self, frame: &Frame, last: usize) -> bool {
+        let suffices = self.role(last + 1) == Role::Particle && self.folded(last + 1).starts_with('就');
+        suffices
+            && frame.stance.requested
+            && frame.negators == 0
+            && frame.topic.end == last + 1
+            && self.is_concrete(last)
+    }
+
     fn speaks_of_someone(&self, frame: &Frame) -> bool {
         let lasted = frame.values.iter().any(|&at| self.role(at) == Role::Amount);
         frame.marker == Marker::None
@@ -91,13 +111,13 @@ impl Reader<'_> {
     /// 我在杭州, with 在 as the verb.
     fn whereabouts(&mut self, frame: &Frame, last: usize) {
         let place = &frame.stance.place;
-        if place.len() == 2
+        if place.len() > 1
             && place.end == last + 1
-            && self.role(last) == Role::Place
+            && !self.holds(place.start + 1..place.end, |role| role != Role::Place)
             && self.folded(place.start) == "在"
             && let Some(draft) = self.draft(frame, self.grammar.builtin.state, last..last, last + 1, "clause.location")
         {
-            self.keep(Draft { shape: Shape::Located, object: Phrase::bare(last..last + 1), ..draft });
+            self.keep(Draft { shape: Shape::Located, object: Phrase::bare(place.start + 1..place.end), ..draft });
         }
     }
 

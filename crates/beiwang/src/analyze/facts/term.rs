@@ -64,14 +64,23 @@ impl<'p> Reader<'p> {
                 || self.verb_slot(at + 1).is_some_and(|verb| {
                     self.slot(id).after.contains(&verb) && self.slot(verb).spec.sensitive.is_some()
                 }));
-        let happens = aspect > at + 1
+        // 失眠很严重, 痛风又犯了
+        let comment = self.skip(at + 1, Role::is_adverbial);
+        let is_graded = spec.sensitive.is_some()
+            && comment > at + 1
+            && (self.is(comment, self.grammar.classes.flaw)
+                || self.role(comment).is_verbal()
+                    && self.role(comment + 1) == Role::Aspect
+                    && self.verb_slot(comment).is_some_and(|verb| self.slot(id).after.contains(&verb)));
+        let happens = is_graded
+            || aspect > at + 1
             || recurs && spec.sensitive.is_some()
             || end > aspect
             || self.is(end, self.grammar.classes.setting)
             || frame.negators > 0
             || frame.stance.habit.is_some()
             || self.role(at.wrapping_sub(1)) == Role::Adverb;
-        let alone = frame.topic.is_empty()
+        let alone = (frame.topic.is_empty() || spec.sensitive.is_some() && frame.topic.len() == 1 && next.is_final())
             && !self.holds(self.run.start..at, |role| role.is_verbal() || role == Role::Negator)
             && !matches!(
                 next,

@@ -32,7 +32,12 @@ impl Reader<'_> {
             let of_a_thing = !spec.impersonal && self.is_said_of_a_thing(slot, &object, frame);
             // 饮料不要冰块
             let specifies = self.role(verb.start) == Role::Want
-                && (frame.negators > 0 || object.head.is_empty())
+                && (frame.negators > 0
+                    || object.head.is_empty()
+                    || frame.topic.len() == 1
+                        && self.is_concrete(frame.topic.start)
+                        && object.words.len() == 1
+                        && self.is_concrete(object.words.start))
                 && self.role(frame.topic.start) != Role::Determiner;
             if of_a_thing && !self.is_owned(frame) && !frame.affects_speaker && !specifies
                 || self.is_vague(&object)

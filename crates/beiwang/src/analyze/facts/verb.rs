@@ -69,6 +69,18 @@ impl Reader<'_> {
                 return self.predicate(end, frame).or(Some(end));
             }
         }
+        // 反馈个问题，页面一直转圈
+        if slot.takes(Object::Clause)
+            && slot.spec.task
+            && slot.spec.say.is_none()
+            && frame.negators == 0
+            && frame.topic.is_empty()
+            && objects
+                .iter()
+                .all(|object| self.is_vague(object) || self.is(object.head.start, self.grammar.classes.complement))
+        {
+            self.heralded = Some((id, verb.clone()));
+        }
         if objects.is_empty() {
             end = self.trailing_values(verb.end.max(start), &mut frame.values);
             self.without_object(id, verb, end, frame);
@@ -98,8 +110,8 @@ impl Reader<'_> {
         }
         // 改去腾冲, 提前还房贷
         let has_an_object = self.len(start.min(self.run.end - 1)) == 1 && !after.is_final() && after != Role::Aspect;
-        let qualifies =
-            self.is(verb.start, self.grammar.classes.qualifying) && (has_an_object || self.len(verb.start) > 1);
+        let qualifies = self.is(verb.start, self.grammar.classes.qualifying)
+            && (has_an_object || self.len(verb.start) > 1 && !self.leads_to_a_value(verb.start));
         if qualifies && verb.len() == 1 && next == Role::Verb {
             frame.stance.requested |= frame.stance.modal.is_none();
             return Some(start);
@@ -209,6 +221,14 @@ impl Reader<'_> {
         }
         match self.role(start) {
             Role::At | Role::Coordinator | Role::Benefit | Role::Passive | Role::Stranger => self.rest_of_clause(start),
+            // 讨厌车里有烟味
+            _ if self.verb_slot(self.head(start).end) == Some(self.grammar.builtin.have)
+                && self.role(self.head(start).end) == Role::Verb
+                && self.head(start).len() == 1
+                && self.ends_in(start, self.grammar.classes.locative) =>
+            {
+                self.rest_of_clause(start)
+            }
             _ => self.phrases(start),
         }
     }

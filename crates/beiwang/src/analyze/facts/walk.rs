@@ -81,6 +81,10 @@ impl Reader<'_> {
             }
             Role::Please => frame.stance.requested = true,
             Role::Habit => {
+                // A habit is the speaker's, and so is whatever the sentence goes on to tell.
+                if self.is(at, self.grammar.classes.usual) && at == self.run.start && self.user == Role::Speaker {
+                    self.carried.get_or_insert(Who::Speaker);
+                }
                 frame.stance.habit = Some(at);
                 frame.former &= !frame.serial;
             }
@@ -105,8 +109,17 @@ impl Reader<'_> {
                 return end;
             }
             Role::Adverb if self.is(at, self.grammar.classes.setting) && frame.in_topic(at) => frame.topic = 0..0,
+            // 退休前在铁路上班
+            Role::Noun
+                if self.is(at, self.grammar.classes.setting)
+                    && (frame.in_topic(at) || at == frame.start)
+                    && !matches!(self.role(next), Role::De | Role::Noun | Role::Amount) =>
+            {
+                frame.topic = 0..0
+            }
             // 是 for emphasis. Denied, it denies what follows: 不是想退货.
-            Role::Adverb | Role::Copula => {}
+            Role::Copula => frame.stance.stressed = at == self.run.start,
+            Role::Adverb => {}
             Role::Interrogative if self.is_polar(at) && self.role(next) == Role::Benefit => {}
             // The time in 上周买的衣服 is the buying's, and no later verb's.
             Role::Time

@@ -5,7 +5,7 @@ use crate::analyze::segment::JIEBA;
 use crate::analyze::token::{Pos, Token};
 use crate::lexicon::Hits;
 use crate::lexicon::slot::Object;
-use crate::text::Text;
+use crate::text::{Text, is_han};
 
 impl Grammar {
     /// Loosens `tokens`, and gives the role of each.
@@ -90,15 +90,20 @@ impl Grammar {
             }
             (Negator, Some(Adjective)) => first.len() > 1,
             (Speaker | Addressee, Some(Want | Can | Copula | Verb | At | Kin | De | Adverb)) => true,
-            (Adverb | Habit | Want | Please, Some(Want | Can | Copula | Negator | Benefit | Disposal)) => true,
+            (Adverb | Habit | Want | Please, Some(Want | Can | Copula | Negator | Benefit | Disposal | Causative)) => {
+                true
+            }
             (Adverb | Habit | Want | Please, Some(Verb)) => {
-                !matches!(token.pos, Pos::Noun | Pos::PersonTag | Pos::PlaceTag)
+                first.len() > 1 && rest.len() == 1 && self.role(&first) == Want
+                    || !matches!(token.pos, Pos::Noun | Pos::PersonTag | Pos::PlaceTag)
             }
             (Benefit | Disposal, Some(Speaker)) | (Adverb, Some(Adjective)) => true,
             (Adverb, None) => first.len() > 1 && token.pos != Pos::Adverb,
             (Interrogative, _) => token.pos == Pos::Pronoun,
             // 冰箱里
             (Noun, _) if rest.is(self.classes.locative) => first.len() > 1,
+            // 托福考|了
+            (Noun | Term, Some(Verb)) if text.char_at(token.end) == '了' => first.len() > 1,
             (Noun, Some(Causative)) => first.is(self.classes.pet),
             // 我对虾过敏 is not about prawns called 对虾.
             (About, _) => before != Some(About) && self.asks_for_about(hits, token.end),
@@ -116,6 +121,10 @@ impl Grammar {
                     || rest.is(self.classes.short_noun)
                     || (token.pos != Pos::Noun && (rest.is(self.classes.complement) || rest.is(self.classes.measure)))
                     || second == Some(Determiner)
+                    || (expects_verb || before == Some(Benefit))
+                        && before != Some(Verb)
+                        && rest.is(self.classes.measure)
+                        && is_han(text.char_at(token.end))
                     || (expects_verb && rest.len() > 1 && JIEBA.has_word(text.folded(rest.range())))
             }
             // No noun follows 不, so 回老家 is none.

@@ -16,10 +16,10 @@ pub(crate) use slots::{Slot, SlotId, Slots};
 classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
-        advice, authority, back_reference, belonging, ceases, complement, confirmation, copula, correction, customer,
-        detail, event, except, flaw, forgetful, formal_negator, free, full_form, intangible, link, locative, manner, material,
-        measure, needs_its_kind, needs_object, offer, pet, potential, praise, property, qualifying, question_particle, recall, recovered, separable,
-        resigned, setting, short_noun, indefinite, stressed_copula, takes_preposition, topic, usual, vague,
+        advice, assent, audience, authority, back_reference, belonging, ceases, complement, confirmation, copula, correction, customer,
+        detail, event, except, flaw, forgetful, formal_negator, free, full_form, intangible, lesson, link, locative, manner, material,
+        measure, needs_its_kind, needs_object, noun, noun_ending, occasion, offer, pet, potential, praise, property, qualifying, question_particle, recall, recovered, separable,
+        resigned, self_noun, setting, short_noun, indefinite, stressed_copula, takes_preposition, topic, usual, vague,
     }
 }
 
@@ -85,7 +85,9 @@ impl Grammar {
         }
         drop(terms_of);
         let classes = Classes::load(lexicon)?;
-        for word in lexicon.words().iter().filter(|word| word.whole && word.is(classes.belonging)) {
+        for word in
+            lexicon.words().iter().filter(|word| word.whole && (word.is(classes.belonging) || word.is(classes.noun)))
+        {
             senses[word.id].role.get_or_insert(Role::Noun);
         }
         let builtin = Builtin { be, have, find, modify, require, route, state, unlisted };

@@ -64,7 +64,7 @@ impl Grammar {
                 // 周末一般去爬山
                 Role::Noun
                     if token.pos == Pos::TimeWord
-                        && (before.is_edge() || before.is_person())
+                        && (before.is_edge() || before.is_person() || before == Role::Habit)
                         && !matches!(after, Role::De | Role::Noun | Role::Coordinator | Role::Copula)
                         && !after.is_edge() =>
                 {
@@ -72,7 +72,10 @@ impl Grammar {
                 }
                 // The dictionary's adverb in 不走高速.
                 Role::Adverb
-                    if token.pos == Pos::Adverb && token.word.is_none() && before.is_verbal() && after.is_edge() =>
+                    if token.pos == Pos::Adverb
+                        && token.word.is_none()
+                        && (before.is_verbal() || before.is_nominal() || before == Role::De)
+                        && after.is_edge() =>
                 {
                     Role::Noun
                 }
@@ -99,6 +102,66 @@ impl Grammar {
                         tokens[at..].iter().take(8).any(|later| later.value(self.classes.except) == Some("total"));
                     if is_total { Role::Unsure } else { Role::Adverb }
                 }
+                Role::Determiner
+                    if token.is(self.classes.occasion) && matches!(after, Role::Verb | Role::Negator | Role::Want) =>
+                {
+                    Role::Habit
+                }
+                // 我点的是面, 帮我点杯咖啡
+                Role::Determiner
+                    if is_a_verb() && matches!(before, Role::Speaker | Role::Want | Role::Habit | Role::Please) =>
+                {
+                    Role::Verb
+                }
+                // 买一块手表, but 一块去.
+                Role::Adverb
+                    if matches!(token.pos, Pos::Entity(..))
+                        && matches!(before, Role::Verb | Role::Want | Role::Aspect)
+                        && after == Role::Noun =>
+                {
+                    Role::Determiner
+                }
+                // 投了简历: only a verb takes 了 and an object.
+                Role::Noun
+                    if token.len() == 1
+                        && after == Role::Aspect
+                        && (before.is_edge()
+                            || before.is_adverbial()
+                            || before.is_person()
+                            || before == Role::Time)
+                        && !role_at(at + 2).is_edge()
+                        && !token.is(self.classes.short_noun) =>
+                {
+                    Role::UnlistedVerb
+                }
+                // 我可是会员
+                Role::Connective if token.is(self.classes.stressed_copula) && before == Role::Speaker => Role::Copula,
+                // 冰箱里还有鸡蛋
+                Role::Coordinator
+                    if is_a_verb()
+                        && at > 0
+                        && tokens[at - 1].is(self.classes.locative)
+                        && after != Role::Determiner =>
+                {
+                    Role::Verb
+                }
+                Role::Noun
+                    if token.is(self.classes.self_noun)
+                        && before.is_edge()
+                        && matches!(after, Role::At | Role::Verb)
+                        && role_at(at + 2) == Role::Place =>
+                {
+                    Role::Speaker
+                }
+                // 喜欢养花, 买伴娘服
+                Role::Verb | Role::UnlistedVerb | Role::Adjective
+                    if token.len() == 1
+                        && after.is_edge()
+                        && (token.is(self.classes.short_noun) && before == Role::Verb && is_a_verb()
+                            || token.is(self.classes.noun_ending) && before == Role::Noun) =>
+                {
+                    Role::Noun
+                }
                 // 提到五万 raises.
                 Role::Say if is_a_verb() && after == Role::Amount => Role::Verb,
                 Role::Noun | Role::UnlistedVerb | Role::Adjective if is_owned && token.is(self.classes.pet) => {
@@ -106,6 +169,21 @@ impl Grammar {
                 }
                 role => role,
             };
+        }
+        self.recast_as_soon_as(tokens, roles);
+    }
+
+    /// In 一起床就头晕 and 一用就过敏 the first verb only says when the second holds.
+    fn recast_as_soon_as(&self, tokens: &[Token], roles: &mut [Role]) {
+        for at in 2..roles.len() {
+            let is = |at: usize, word: &str| tokens[at].word.is_some_and(|listed| listed.text == word);
+            if roles[at - 1].is_verbal()
+                && is(at, "就")
+                && tokens[at - 2].pos == Pos::Numeral
+                && tokens[at - 2].len() == 1
+            {
+                roles[at - 2..at].fill(Role::Adverb);
+            }
         }
     }
 }

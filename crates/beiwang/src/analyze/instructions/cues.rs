@@ -49,6 +49,8 @@ impl Cue {
     pub const NONE: Self = Self(0);
     /// Not a class: what came before shows that this is about replies, as it does in a pin.
     pub const DIRECTED: Self = Self(1 << 127);
+    /// Not a class: the message has set a role, so a ban in it is on the assistant whatever it names.
+    pub const BRIEFED: Self = Self(1 << 126);
     pub const NEGATED: Self = Self::of(&[Self::BAN, Self::DENIAL, Self::RELEASE]);
     pub const FOR_GOOD: Self = Self::of(&[Self::LASTING, Self::EACH]);
     pub const ANY_THING: Self = Self::of(&[Self::THING, Self::FORMAT, Self::LANGUAGE, Self::WORDING]);
@@ -192,7 +194,10 @@ impl Cued<'_> {
             };
             let Some(word) = self.word(at..range.end, wanted) else { break };
             // 不要只用中文 and 不能不解释 ban neither 中文 nor 解释.
-            if word.cues.has(Cue::COMPLAINT) || negated && word.cues.has(Cue::ONLY | Cue::NEGATED) {
+            // 你一直用英文 complains, but 你一直用英文就好 asks.
+            let complains = word.cues.has(Cue::COMPLAINT)
+                && !(word.cues.has(Cue::EACH) && self.ending(range.clone()).has(Cue::CLOSING));
+            if complains || negated && word.cues.has(Cue::ONLY | Cue::NEGATED) {
                 break;
             }
             negated |= word.cues.has(Cue::NEGATED);

@@ -91,6 +91,8 @@ impl<'a> Reader<'a, '_> {
         let found = Direction { rule, core, range: start..tail.at, cues, stance: Stance::Demand, in_task: false };
         let found = match &rule.gives {
             Gives::Instruction(spec) => self.judge(spec, found, tail.cues)?,
+            // 你该不会把我的预算忘了吧
+            _ if self.cued.word(stop.at..self.end, Cue::COMPLAINT).is_some() => return None,
             _ if self.questions && !cues.has(Cue::ASK | Cue::POLITE | Cue::TAG) && self.asks_within(&found) => {
                 return None;
             }
@@ -143,7 +145,12 @@ impl<'a> Reader<'a, '_> {
         let marked = Cue::FOR_GOOD | Cue::ONCE | Cue::NEGATED | Cue::POLITE;
         let stands_alone = |next: Direction| match &next.rule.gives {
             Gives::Instruction(spec) if !next.cues.has(marked) => {
-                spec.group != Group::Requirement && (spec.needs == Needs::Nothing || next.cues.has(Cue::REPLY))
+                let is_complete =
+                    cued.word(start.at..at, Cue::GIVE).is_some() && cued.ending(start.at..at).has(Cue::THING);
+                spec.group != Group::Requirement
+                    && (spec.needs == Needs::Nothing
+                        || next.cues.has(Cue::REPLY)
+                        || is_complete && spec.group == Group::Language)
             }
             _ => true,
         };
@@ -342,8 +349,20 @@ impl<'a> Reader<'a, '_> {
         }
         let has_object = cued.word(rest.clone(), Cue::POINTER | Cue::INDEFINITE).is_some();
         let replying = tail.has(Cue::REPLY) || cued.holds(found.core.range.clone(), Cue::REPLY);
-        if replying && !has_object {
+        let is_open_question = self.questions && cued.holds(rest.clone(), Cue::WH);
+        if replying && !has_object && !is_open_question {
             return Some(found);
+        }
+        // 用英文回答面试问题有什么技巧 asks about it.
+        let asks_of_it = |hit: &crate::lexicon::Hit| {
+            cued.of(hit).has(Cue::COMMENT) && cued.word(hit.end..self.end, Cue::WH).is_some()
+        };
+        if replying
+            && !found.cues.has(Cue::ASK | Cue::POLITE)
+            && cued.parsed.text.folded(rest.clone()).contains('有')
+            && cued.parsed.hits.within(rest.clone()).iter().any(asks_of_it)
+        {
+            return None;
         }
         // 用英文写论文难吗 orders nothing.
         if self.questions
@@ -409,10 +428,13 @@ fn is_called_for(spec: &InstructionSpec, cues: Cue) -> bool {
             || cues.has(Cue::EXCESS) && spec.group == Group::Style;
     }
     cues.has(Cue::HEADING) && cues.has(Cue::DIRECTED)
+        || cues.has(Cue::BRIEFED) && cues.has(Cue::BAN)
         || cues.has(Cue::STERN | Cue::REPLYING)
         || cues.has(Cue::LASTING)
             && (cues.has(Cue::BAN) || banned && cues.has(Cue::EXCESS) || !cues.has(Cue::NEGATED | Cue::PERMIT))
         || cues.has(Cue::REPLY) && (banned || firm || cues.has(Cue::LASTING))
-        || cues.has(Cue::YOU) && banned && cues.has(Cue::FOR_GOOD | Cue::EXCESS)
+        || cues.has(Cue::YOU)
+            && banned
+            && (cues.has(Cue::FOR_GOOD | Cue::EXCESS) || cues.has(Cue::AGAIN) && cues.has(Cue::POLITE))
         || cues.has(Cue::YOU) && cues.has(Cue::LASTING) && cues.has(Cue::INSIST)
 }

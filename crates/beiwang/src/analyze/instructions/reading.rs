@@ -30,6 +30,8 @@ pub(super) struct Reading<'a> {
     carried: Cue,
     /// What a label such as 禁止： passes on to its line, or to the list under it.
     heading: Cue,
+    /// The direction that the last clause set, which the next may take back.
+    last: Option<Direction<'a>>,
 }
 
 impl<'a> Reading<'a> {
@@ -43,6 +45,7 @@ impl<'a> Reading<'a> {
             given,
             carried: Cue::NONE,
             heading: Cue::NONE,
+            last: None,
         };
         let mut index = 0;
         while index < wording.cued.parsed.clauses.len() && reading.found.instructions.len() < MAX_INSTRUCTIONS {
@@ -84,6 +87,8 @@ impl<'a> Reading<'a> {
         if self.makes_last(clause) {
             self.found.instructions.iter_mut().for_each(|instruction| instruction.once = false);
             self.found.claimed.push(clause.chars.clone());
+        } else if self.takes_back(clause) {
+            self.found.claimed.push(clause.chars.clone());
         } else if !self.lead_in(clause) {
             let rules = self.rules(clause.chars.clone());
             if rules.is_empty() {
@@ -113,7 +118,9 @@ impl<'a> Reading<'a> {
         previous.sentence == clause.sentence
             && cued.mentions(previous.chars.clone(), Cue::CUSTOM)
             && condition_of(cued, previous).is_some()
-            && cued.mentions(clause.chars.clone(), Cue::POLITE | Cue::YOU | Cue::FOR_ME | Cue::VERB)
+            && (cued.mentions(clause.chars.clone(), Cue::POLITE | Cue::YOU | Cue::FOR_ME | Cue::VERB)
+                || cued.word(clause.chars.clone(), Cue::MUST | Cue::INSIST).is_some()
+                    && cued.mentions(clause.chars.clone(), Cue::GIVE))
             && clause.closer != '?'
     }
 
@@ -128,6 +135,29 @@ impl<'a> Reading<'a> {
                     .is_some_and(|word| self.cued.tail(word.at..clause.chars.end).at == clause.chars.end)
         };
         !self.found.instructions.is_empty() && self.cued.lead(clause.chars.clone(), Cue::NONE).iter().any(repeats)
+    }
+
+    /// Lifts the direction just read, if the clause says that it is over: 之前不让你用拼音，现在可以了.
+    fn takes_back(&mut self, clause: &Clause) -> bool {
+        let Some(earlier) = self.last.take() else { return false };
+        let (cued, end) = (self.cued, clause.chars.end);
+        let is_over = |stop: &Stop| {
+            let verb = cued.word(stop.at..end, Cue::GIVE).map_or(stop.at, |verb| verb.at);
+            let tail = cued.tail(verb..end);
+            let cues = stop.cues | tail.cues;
+            let is_allowed = cues.has(Cue::PERMIT) && cues.has(Cue::NOW) && earlier.stance == Stance::Ban;
+            tail.at == end && (cues.has(Cue::REVOKE) || is_allowed) && !cues.has(Cue::QUESTION | Cue::NEGATED)
+        };
+        let Gives::Instruction(spec) = &earlier.rule.gives else { return false };
+        if clause.closer == '?' || !cued.lead(clause.chars.clone(), Cue::NONE).iter().any(is_over) {
+            return false;
+        }
+        let stance = if earlier.stance == Stance::Ban { Stance::Permit } else { Stance::Release };
+        let lifted = Direction { stance, cues: earlier.cues | Cue::REVOKE, ..earlier };
+        let Some(instruction) = self.wording.instruction(spec, &lifted, false) else { return false };
+        self.found.instructions.pop();
+        self.found.instructions.push(instruction);
+        true
     }
 
     /// Takes in a clause that only leads in to the next: 从现在开始， or 禁止：.
@@ -211,7 +241,7 @@ impl<'a> Reading<'a> {
     }
 
     fn inherited(&self) -> Cue {
-        self.given | self.carried | self.heading
+        self.given | self.carried | self.heading | if self.has_role() { Cue::BRIEFED } else { Cue::NONE }
     }
 
     /// Reads a direction that says when it holds, as in 写代码的时候别加注释, and gives its end.
@@ -267,7 +297,9 @@ impl<'a> Reading<'a> {
         openers.find_map(|hit| {
             let (found, remark) = (reader.read(hit.start, Cue::NONE)?, start..hit.start);
             let last = cued.ending(remark.clone());
-            let finished = last.has(Cue::CHANGE | Cue::PARTICLE | Cue::FEEDBACK);
+            // 你怎么老叫我亲爱的 is one complaint.
+            let complains = cued.word(hit.start.saturating_sub(3).max(start)..hit.start, Cue::WH).is_some();
+            let finished = last.has(Cue::CHANGE | Cue::PARTICLE) || last.has(Cue::FEEDBACK) && !complains;
             let opening =
                 cued.lead(hit.start..found.core.range.start, Cue::NONE).last().map_or(Cue::NONE, |stop| stop.cues);
             let is_addressed = cued.of(hit).has(Cue::YOU | Cue::POLITE) && !found.in_task
@@ -318,7 +350,12 @@ impl<'a> Reading<'a> {
                     .lead(clause.chars.clone(), Cue::NONE)
                     .iter()
                     .any(|stop| stop.at == found.range.start && !stop.cues.has(Cue::NEGATED));
-            if self.setting.task || opens || is_order(self.cued, clause) {
+            let is_for_this = self.carried.has(Cue::ONCE)
+                || self.cued.word(clause.chars.clone(), Cue::POINTER).is_some()
+                    && clause.mood == Mood::Plain
+                    && !self.cued.holds(clause.chars.clone(), Cue::OTHER | Cue::CHANGE | Cue::COMMENT)
+                    && self.cued.word(found.range.clone(), Cue::TASK).is_some();
+            if self.setting.task || opens || is_for_this || is_order(self.cued, clause) {
                 self.accept(index, found);
                 self.setting.task = true;
             }
@@ -353,6 +390,7 @@ impl<'a> Reading<'a> {
             self.setting.skip(index);
             let duration = found.cues.only(Cue::LASTING | Cue::ONCE);
             self.carried = duration | Cue::DIRECTED;
+            self.last = Some(found);
         }
         kept.is_some()
     }

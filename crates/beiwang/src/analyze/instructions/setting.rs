@@ -100,7 +100,9 @@ pub(super) fn is_task(cued: Cued, clause: &Clause) -> bool {
             !told && (!word.cues.has(Cue::OPENER) || cued.mentions(chars.clone(), Cue::TASK))
         })
     });
-    let mut favours = cued.parsed.hits.within(chars.clone()).iter().filter(|hit| cued.of(hit).has(Cue::HELP));
+    let mut favours = cued.parsed.hits.within(chars.clone()).iter().filter(|hit| {
+        cued.of(hit).has(Cue::HELP) || cued.of(hit).has(Cue::OTHER) && cued.parsed.text.char_before(hit.start) == '给'
+    });
     let is_fronted = favours.any(|hit| cued.word(hit.end..chars.end, Cue::TASK).is_some());
     let counts = match cued.parsed.tokens_from(chars.start) {
         [verb, count, ..] => {

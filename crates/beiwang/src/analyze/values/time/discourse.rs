@@ -30,8 +30,10 @@ impl Scanner<'_> {
         if self.mentions(clause.clone(), self.words.future_cue) {
             return Tense::Future;
         }
-        // 我是三月来的.
-        let cleft = self.text.char_before(range.start) == '是' && rest.len() > 1 && rest.last() == Some(&'的');
+        // 我是三月来的, 我是三月出的院.
+        let cleft = self.text.char_before(range.start) == '是'
+            && rest.len() > 1
+            && (rest.last() == Some(&'的') || matches!(rest, [_, '的', _] | [_, '的', _, _]));
         if done.is_some() || cleft || self.mentions(clause, self.words.past_cue) {
             Tense::Past
         } else {

@@ -88,7 +88,12 @@ impl Scanner<'_> {
     fn single_time(&self, at: usize) -> Option<Reading> {
         let mut phrase = self.phrase(at)?;
         let range = at..phrase.end;
-        if self.is_generic(&phrase, &range) {
+        // 今年初二 is a year of school.
+        let is_a_grade = self.text.folded(range.clone()).ends_with("年初") && self.eat(range.end, "一二三").is_some()
+            || matches!(self.text.chars()[range.clone()], [_, '年', '初', '一' | '二' | '三']);
+        if is_a_grade && self.char(at) != '大' && self.eat(range.end + 1, "月").is_none()
+            || self.is_generic(&phrase, &range)
+        {
             return None;
         }
         if self.recurs(&phrase, &range) {
@@ -103,11 +108,11 @@ impl Scanner<'_> {
     }
 
     fn closed_range(&self, at: usize, first: &Phrase, stretch: Stretch) -> Option<Reading> {
-        let (mut start, (mut last, end)) = (stretch.start, self.range_end(first, stretch)?);
+        let (mut start, (mut last, end)) = (stretch.start, self.range_end(at, first, stretch)?);
         // Said on the 25th, 20号到30号 is under way.
         if matches!(first.steps[0], Step::Months(..) | Step::Days(..)) {
             let begun = resolve(&first.steps, self.now, Tense::Past).filter(|_| self.found.is_empty());
-            let running = begun.and_then(|begun| Some((begun.start, self.range_end(first, begun)?.0)));
+            let running = begun.and_then(|begun| Some((begun.start, self.range_end(at, first, begun)?.0)));
             (start, last) = running.filter(|&(_, last)| last > self.now).unwrap_or((start, last));
         }
         let from = self.word_before(at, self.words.time_from).unwrap_or(at);
@@ -118,8 +123,18 @@ impl Scanner<'_> {
     }
 
     /// When the range that `first` opens stops, and where its words end.
-    fn range_end(&self, first: &Phrase, stretch: Stretch) -> Option<(DateTime, usize)> {
-        let link = self.skip(first.end, "起");
+    fn range_end(&self, at: usize, first: &Phrase, stretch: Stretch) -> Option<(DateTime, usize)> {
+        // 从元旦一直到7号, 从30日开到2日.
+        let runs_on = || {
+            let until = (first.end + 1..=first.end + 4).find(|&at| self.char(at) == '到')?;
+            let is_revised = self.mentions(first.end..until, self.words.revision_cue);
+            (self.eat(at.wrapping_sub(1), "从").is_some()
+                && !is_revised
+                && (first.end..until).all(|at| is_han(self.char(at))))
+            .then_some(until)
+        };
+        let link =
+            self.range_link(first.end).map_or_else(runs_on, |_| None).unwrap_or_else(|| self.skip(first.end, "起"));
         let paired = self.eat(link, "和与");
         let next = self.range_link(link).or(paired).or_else(|| self.neighbour(link).filter(|_| first.borrowed))?;
         let last = self.phrase(next).or_else(|| self.clipped_end(first, next))?;

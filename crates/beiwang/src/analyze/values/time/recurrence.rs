@@ -133,7 +133,7 @@ impl Scanner<'_> {
         }
         let mut next = recurrence.next(self.now)?;
         if let Some((last, range_end)) =
-            self.range_end(&recurrence.phrase, next).filter(|_| !recurrence.phrase.steps.is_empty())
+            self.range_end(start, &recurrence.phrase, next).filter(|_| !recurrence.phrase.steps.is_empty())
         {
             (next.end, end) = (last, range_end);
         }

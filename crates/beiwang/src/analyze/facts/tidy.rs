@@ -1,0 +1,59 @@
+//! Whether a draft reads as a fact, or as words that only happened to fit a frame.
+
+use super::Reader;
+use super::draft::{Draft, Shape};
+use crate::analyze::grammar::Role;
+use crate::lexicon::slot::Object;
+
+/// A longer run of words with no 的 in it is more likely a clause than a name.
+const MAX_HEAD_TOKENS: usize = 4;
+/// What somebody is takes few words.
+const MAX_IDENTITY_TOKENS: usize = 4;
+
+impl Reader<'_> {
+    /// Whether the object reads as the name of something.
+    pub(super) fn is_tidy(&self, draft: &Draft, is_listed: bool) -> bool {
+        let slot = self.slot(draft.slot);
+        let (words, head) = (&draft.object.words, &draft.object.head);
+        let is_intangible =
+            head.clone().last().is_some_and(|at| self.parsed.tokens[at].is(self.grammar.classes.intangible));
+        if is_intangible
+            && !matches!(draft.shape, Shape::Attribute(_) | Shape::Changed(_))
+            && !slot.takes(Object::Name)
+            && !slot.takes(Object::Clause)
+        {
+            return false;
+        }
+        if words.is_empty() || !matches!(draft.shape, Shape::Verbal) || slot.takes(Object::Clause) {
+            return true;
+        }
+        // 是曾与你躲过雨的屋檐, 是冤枉的
+        let names_no_kind = words.len() > MAX_IDENTITY_TOKENS
+            && self.holds(words.clone(), |role| role.is_verbal() || role.is_person())
+            || head.clone().any(|at| self.role_anywhere(at).is_value());
+        // 想吃这个菜
+        let is_only_pointed_at = words.len() == 1
+            && self.len(words.start) == 1
+            && slot.takes(Object::Name)
+            && self.folded(words.start.wrapping_sub(1)).starts_with(['这', '那']);
+        if draft.slot == self.grammar.builtin.be && names_no_kind || is_only_pointed_at {
+            return false;
+        }
+        let has_a_verb = self.holds(head.clone(), Role::is_verbal);
+        let stutters = head
+            .clone()
+            .skip(2)
+            .any(|at| self.len(at) > 1 && (head.start..at).any(|earlier| self.folded(earlier) == self.folded(at)));
+        if head.len() > MAX_HEAD_TOKENS && has_a_verb && !slot.takes(Object::Name) || stutters {
+            return false;
+        }
+        let ends_in_a_verb = head.is_empty() || self.role_anywhere(head.end - 1).is_verbal() && head.len() == 1;
+        let opens_with_a_verb = self.role_anywhere(words.start).is_verbal() && words.len() > 2;
+        let is_unknown = draft.slot == self.grammar.builtin.unlisted;
+        let is_anothers =
+            self.holds(words.clone(), |role| matches!(role, Role::Addressee | Role::Stranger | Role::Third));
+        let is_about_people =
+            self.holds(head.clone(), |role| matches!(role, Role::Addressee | Role::Stranger | Role::Third));
+        is_listed && !is_about_people || !(is_anothers || is_unknown && (ends_in_a_verb || opens_with_a_verb))
+    }
+}
