@@ -22,7 +22,13 @@ impl Reader<'_> {
         let lacks_its_object = self.is(verb.start, self.grammar.classes.needs_object)
             && (is_unmarked || self.is(verb.start, self.grammar.classes.needs_its_kind));
         let is_qualified = frame.negators > 0 && self.role(self.skip(end, Role::is_adverbial)) == Role::Adjective;
-        if lacks_its_object || is_qualified || frame.marker == Marker::Disposal && slot.spec.stative {
+        let lacks_its_matter = slot.takes(Object::Clause)
+            && frame.marker == Marker::None
+            && frame.negators == 0
+            && !frame.topic.is_empty()
+            && !self.belongs(frame.topic.end - 1);
+        if lacks_its_object || lacks_its_matter || is_qualified || frame.marker == Marker::Disposal && slot.spec.stative
+        {
             return;
         }
         let mut topics = self.topic_phrases(&frame.topic);
@@ -63,6 +69,14 @@ impl Reader<'_> {
                 self.holds(verb.clone(), |role| role == Role::Aspect) && self.role(end - 1) == Role::Amount;
             if frame.passive {
                 draft.shape = Shape::Owned(frame.topic.start..end);
+            } else if verb.len() > 1 && matches!(self.role(verb.end - 1), Role::At | Role::Benefit) {
+                // 把会面安排在十点 keeps its order, and 加在那 leads nowhere.
+                if end == verb.end {
+                    continue;
+                }
+                let marker = (frame.start..object.words.start).rfind(|&at| self.role(at) == Role::Disposal);
+                let leads = frame.stance.negator.into_iter().chain(marker);
+                draft.shape = Shape::Said(leads.fold(object.words.start, usize::min)..end);
             } else if gives_a_result && !marked && !self.wishes(frame) && frame.negators == 0 {
                 draft.shape = Shape::Said(object.words.start..end);
             } else if frame.marker == Marker::About || self.slot(id).takes(Object::About) {

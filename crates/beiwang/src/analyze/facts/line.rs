@@ -66,6 +66,13 @@ impl Reader<'_> {
                         {
                             self.write(draft.verb.clone(), &mut line)
                         }
+                        // 把会面加到日程上 changes nothing into a diary.
+                        (true, false)
+                            if !self.holds(target.clone(), Role::is_value)
+                                && !self.folded(draft.verb.start).contains(['改', '换', '变']) =>
+                        {
+                            self.write(draft.verb.clone(), &mut line)
+                        }
                         (_, false) => line.push_str("改为"),
                     }
                     self.write(target.clone(), &mut line);

@@ -66,8 +66,9 @@ impl Reader<'_> {
         if self.role(next) == Role::De {
             return self.modifies(at, next, frame);
         }
-        let is_modified =
-            self.role(at) == Role::UnlistedVerb && self.role(at.wrapping_sub(1)) == Role::De && next == at + 1;
+        let is_modified = self.role(at.wrapping_sub(1)) == Role::De
+            && next == at + 1
+            && (self.role(at) == Role::UnlistedVerb || frame.serial && self.len(at) > 1 && self.role(next).is_final());
         is_modified
             || self.role(at) == Role::Term && frame.subject.is_none() && self.is_fronted(at)
             || self.precedes_a_change(at, frame)
@@ -80,7 +81,12 @@ impl Reader<'_> {
         let ends = self.role(de + 1).is_final();
         let stresses = self.role(de + 1 + usize::from(self.role(de + 1) == Role::Negator)) == Role::Copula
             || !self.holds(de + 1..self.run.end, |role| !role.is_nominal() && !role.is_final() && role != Role::Space);
+        // 播放我没听过的歌, 去年卖出的房子
+        let is_embedded = self.role(de + 1).is_nominal()
+            && (self.holds(self.run.start..at, Role::is_verbal)
+                || frame.subject.is_none() && frame.topic.is_empty() && self.len(at) > 1);
         !stresses
+            || is_embedded
             || self.role(at) == Role::Term && !(ends && frame.subject.is_some())
             || frame.marker != Marker::None && !ends
     }

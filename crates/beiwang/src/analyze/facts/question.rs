@@ -255,7 +255,9 @@ impl Reader<'_> {
                     || !draft.values.is_empty()
                     || draft.tokens.clone().any(|at| self.role(at) == Role::Adverb))
                 || matches!(draft.shape, Shape::Attribute(_) | Shape::Owned(_));
-            if happened || wished || holds {
+            // 我喜欢的歌里有什么 only describes the song.
+            let describes = self.role(draft.verb.end) == Role::De && self.role(draft.verb.end + 1) != Role::Copula;
+            if (happened || wished || holds) && !describes {
                 self.drafts.push(draft);
             }
         }

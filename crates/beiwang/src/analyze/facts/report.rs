@@ -124,7 +124,7 @@ impl Reader<'_> {
             return Some(self.noun_around(words.end - 1, &words));
         }
         // 一辆汽车 is anybody's.
-        if self.role(words.start) == Role::Amount
+        if matches!(self.role(words.start), Role::Amount | Role::At)
             || self.role(words.start) == Role::Determiner && self.folded(words.start).starts_with('一')
         {
             return None;

@@ -74,6 +74,11 @@ impl Reader<'_> {
         };
         let is_believed = match message.register {
             _ if draft.rule == IMPLIED && !message.is_short => false,
+            _ if draft.slot == self.grammar.builtin.unlisted
+                && !(message.is_short || is_by_speaker && is_wished || message.is_mostly_read) =>
+            {
+                false
+            }
             Register::Chat => {
                 let is_owned = is_listed || message.is_short || self.is_marked(draft) && message.asks;
                 is_evident()

@@ -111,10 +111,13 @@ impl Reader<'_> {
     pub(super) fn subject(&self, frame: &Frame, slot: SlotId) -> Who {
         let spec = &self.slot(slot).spec;
         match (&frame.subject, &self.carried) {
+            (Some(Who::Nobody), _) if slot == self.grammar.builtin.state => Who::Nobody,
             (Some(Who::Nobody), _) | (None, _) if frame.stance.requested => Who::Speaker,
             // In 我老婆怕冷空调调高点 it is not she who gives the order.
             (Some(Who::Kin(_)), _) if spec.placed && frame.after_subject == frame.start => Who::Speaker,
             (Some(who), _) => who.clone(),
+            // After 我哥想吃羊肉, 能推荐一家吗 is the speaker's request.
+            (None, Some(_)) if slot == self.grammar.builtin.find && !frame.serial => Who::Speaker,
             // After 我女儿发烧了, it is the speaker who 想挂号 and who has a budget.
             (None, Some(who))
                 if self.is_unnamed(who) && spec.task && spec.sensitive.is_none() && self.wishes(frame) =>

@@ -92,6 +92,7 @@ impl<'p> Reader<'p> {
         // In 请了律师 the lawyer is somebody else.
         let is_an_object = spec.say.is_some()
             && (self.role(at.wrapping_sub(1)).is_verbal()
+                || self.role(at.wrapping_sub(1)) == Role::De && frame.subject.is_none()
                 || matches!(self.role(at.wrapping_sub(1)), Role::Aspect | Role::Determiner)
                     && self.holds(self.run.start..at, Role::is_verbal));
         let is_purpose = frame.serial && !spec.stative && !happens;

@@ -11,6 +11,23 @@ const MAX_HEAD_TOKENS: usize = 4;
 const MAX_IDENTITY_TOKENS: usize = 4;
 
 impl Reader<'_> {
+    /// Whether the phrase goes on past what was taken for the object: 播放周杰伦|最好的歌, 设个六点的|重复闹钟.
+    fn is_cut_short(&self, draft: &Draft) -> bool {
+        let (object, end) = (&draft.object, draft.tokens.end);
+        let role = |at: usize| self.parsed.roles.get(at).copied().unwrap_or(Role::End);
+        let is_last = object.words.end == end && !object.words.is_empty();
+        let goes_on = if object.head.is_empty() {
+            matches!(role(end), Role::UnlistedVerb | Role::Adjective | Role::Adverb | Role::About)
+                && role(end - 1) == Role::De
+        } else {
+            matches!((role(end), role(end + 1)), (Role::Want, Role::De))
+        };
+        // 提前五分钟|提醒我
+        let only_qualifies =
+            object.words.is_empty() && matches!(draft.shape, Shape::Changed(_)) && role(end) == Role::Verb;
+        is_last && goes_on || only_qualifies
+    }
+
     /// Whether the object reads as the name of something.
     pub(super) fn is_tidy(&self, draft: &Draft, is_listed: bool) -> bool {
         let slot = self.slot(draft.slot);
@@ -24,19 +41,32 @@ impl Reader<'_> {
         {
             return false;
         }
+        if self.is_cut_short(draft) {
+            return false;
+        }
         if words.is_empty() || !matches!(draft.shape, Shape::Verbal) || slot.takes(Object::Clause) {
             return true;
         }
         // 是曾与你躲过雨的屋檐, 是冤枉的
         let names_no_kind = words.len() > MAX_IDENTITY_TOKENS
             && self.holds(words.clone(), |role| role.is_verbal() || role.is_person())
-            || head.clone().any(|at| self.role_anywhere(at).is_value());
+            || head.clone().any(|at| self.role_anywhere(at).is_value())
+            || head.len() == 1
+                && self.len(head.start) > 1
+                && self.parsed.tokens[head.start].is(self.grammar.classes.vague);
+        // 跳过这一集, 出生在2001年前的学院
+        let is_a_count = words.len() == 1
+            && self.role_anywhere(words.start) == Role::Amount
+            && self.len(words.start) == 2
+            && self.folded(words.start).starts_with('一');
+        let is_no_place =
+            slot.takes(Object::Place) && slot.spec.single && self.holds(words.clone(), |role| role == Role::Time);
         // 想吃这个菜
         let is_only_pointed_at = words.len() == 1
             && self.len(words.start) == 1
             && slot.takes(Object::Name)
             && self.folded(words.start.wrapping_sub(1)).starts_with(['这', '那']);
-        if draft.slot == self.grammar.builtin.be && names_no_kind || is_only_pointed_at {
+        if draft.slot == self.grammar.builtin.be && names_no_kind || is_only_pointed_at || is_a_count || is_no_place {
             return false;
         }
         let has_a_verb = self.holds(head.clone(), Role::is_verbal);

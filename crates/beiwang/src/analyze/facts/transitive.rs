@@ -14,7 +14,10 @@ impl Reader<'_> {
         if self.seeking && frame.subject.is_none() && describes && !self.is_speakers_wish(id, frame) {
             return self.requirements(frame.stance.negator.unwrap_or(verb.start)..end);
         }
-        frame.values.extend(frame.topic.clone().filter(|&at| self.role(at) == Role::Place));
+        // The wall of 爬完长城找个酒店 is not where the hotel is.
+        if !self.holds(frame.topic.clone(), Role::is_verbal) {
+            frame.values.extend(frame.topic.clone().filter(|&at| self.role(at) == Role::Place));
+        }
         if frame.marker == Marker::Disposal && !frame.topic.is_empty() {
             return self.disposal(id, verb, &objects[0], end, frame);
         }

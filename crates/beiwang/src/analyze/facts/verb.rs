@@ -101,8 +101,10 @@ impl Reader<'_> {
             return self.verb_slot(result).is_some_and(|slot| self.slot(slot).spec.counted).then_some(result);
         }
         // 去体检, but 去名叫老北京的餐馆.
-        let modifies =
-            after == Role::De || next == Role::UnlistedVerb && self.holds(start..self.run.end, |role| role == Role::De);
+        let modifies = after == Role::De
+            || next == Role::UnlistedVerb
+                && (self.holds(start..self.run.end, |role| role == Role::De)
+                    || self.len(start) == 1 && after == Role::Noun && self.len(start + 1) == 1);
         let goes = slot.takes(Object::Destination) || self.folded(verb.start) == "来";
         if goes && (next.is_verbal() || next == Role::Term) && !modifies {
             frame.stance.habit.get_or_insert(verb.start);

@@ -99,7 +99,7 @@ impl Grammar {
             }
             (Benefit | Disposal, Some(Speaker)) | (Adverb, Some(Adjective)) => true,
             (Adverb, None) => first.len() > 1 && token.pos != Pos::Adverb,
-            (Interrogative, _) => token.pos == Pos::Pronoun,
+            (Interrogative, _) => token.pos == Pos::Pronoun || first.len() > 1,
             // 冰箱里
             (Noun, _) if rest.is(self.classes.locative) => first.len() > 1,
             // 托福考|了
@@ -116,7 +116,8 @@ impl Grammar {
             (Verb, Some(At)) => rest.is(self.classes.complement),
             (Verb, _) if first.is(self.classes.separable) => {
                 let expects_verb =
-                    matches!(before, Some(Speaker | Want | Can | Negator | Habit | Adverb | Kin | At | Verb));
+                    matches!(before, Some(Speaker | Want | Can | Negator | Habit | Adverb | Kin | At | Verb))
+                        || token.pos != Pos::Noun && before.is_none_or(Role::is_edge);
                 is_term
                     || rest.is(self.classes.short_noun)
                     || (token.pos != Pos::Noun && (rest.is(self.classes.complement) || rest.is(self.classes.measure)))
