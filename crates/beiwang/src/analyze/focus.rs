@@ -15,6 +15,8 @@ use crate::{Fact, Intent, Str, Topic};
 const MAX_KEYWORDS: usize = 4;
 const MAX_KEYWORD_CHARS: usize = 12;
 const MAX_TOPICS: usize = 8;
+/// Each is compared with every fact.
+const MAX_TERMS_WEIGHED: usize = 64;
 /// The tag of the topics that say who the user is.
 const IDENTITY: &str = "身份";
 
@@ -54,24 +56,24 @@ impl Parsed<'_> {
         if !self.hits.any(class) {
             return topics;
         }
-        for clause in self.clauses.iter().filter(|clause| matches!(clause.mood, Mood::Plain | Mood::Question)) {
-            for token in self.tokens[clause.tokens.clone()].iter().filter(|token| token.is(class)) {
-                if topics.len() == MAX_TOPICS {
-                    return topics;
-                }
-                let span = self.text.span(token.range());
-                let mut covering =
-                    facts.iter().filter(|fact| fact.span.start() <= span.start() && span.end() <= fact.span.end());
-                let tag = token.value(class).unwrap_or_default();
-                let holds = if tag == IDENTITY {
-                    covering.any(|fact| fact.subject == SPEAKER && !fact.negated && fact.traits.lasting)
-                } else {
-                    !covering.any(|fact| fact.negated || fact.action == "skip")
-                };
-                let topic = Topic { tag: tag.into(), text: self.text.said(token.range()).into() };
-                if holds && !claimed.iter().any(|range| range.contains(&token.start)) && !topics.contains(&topic) {
-                    topics.push(topic);
-                }
+        let meant = self.clauses.iter().filter(|clause| matches!(clause.mood, Mood::Plain | Mood::Question));
+        let terms = meant.flat_map(|clause| &self.tokens[clause.tokens.clone()]).filter(|token| token.is(class));
+        for token in terms.take(MAX_TERMS_WEIGHED) {
+            if topics.len() == MAX_TOPICS {
+                return topics;
+            }
+            let span = self.text.span(token.range());
+            let mut covering =
+                facts.iter().filter(|fact| fact.span.start() <= span.start() && span.end() <= fact.span.end());
+            let tag = token.value(class).unwrap_or_default();
+            let holds = if tag == IDENTITY {
+                covering.any(|fact| fact.subject == SPEAKER && !fact.negated && fact.traits.lasting)
+            } else {
+                !covering.any(|fact| fact.negated || fact.action == "skip")
+            };
+            let topic = Topic { tag: tag.into(), text: self.text.said(token.range()).into() };
+            if holds && !claimed.iter().any(|range| range.contains(&token.start)) && !topics.contains(&topic) {
+                topics.push(topic);
             }
         }
         topics

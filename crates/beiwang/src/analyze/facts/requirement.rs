@@ -1,8 +1,8 @@
 //! What a clause with no predicate adds: a requirement (带早餐的) or a value (下午3点).
 
-use super::Reader;
 use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::{Frame, Marker};
+use super::{MAX_CLAUSE_TOKENS, Reader};
 use crate::EntityKind;
 use crate::analyze::grammar::Role;
 use crate::analyze::token::Pos;
@@ -25,7 +25,7 @@ impl Reader<'_> {
         }
         let is_listed = self.seeking
             && self.drafted_in == Some(self.sentence)
-            && self.parsed.roles[self.run.end..].contains(&Role::De);
+            && self.parsed.roles[self.run.end..].iter().take(MAX_CLAUSE_TOKENS).any(|&role| role == Role::De);
         if let Some(id) = self
             .term_slots(&frame.topic)
             .find(|&slot| self.slot(slot).is_stated_alone())

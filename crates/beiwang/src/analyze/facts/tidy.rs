@@ -17,8 +17,7 @@ impl Reader<'_> {
         let role = |at: usize| self.parsed.roles.get(at).copied().unwrap_or(Role::End);
         let is_last = object.words.end == end && !object.words.is_empty();
         let goes_on = if object.head.is_empty() {
-            matches!(role(end), Role::UnlistedVerb | Role::Adjective | Role::Adverb | Role::About)
-                && role(end - 1) == Role::De
+            matches!(role(end), Role::UnlistedVerb | Role::Adjective | Role::About) && role(end - 1) == Role::De
         } else {
             matches!((role(end), role(end + 1)), (Role::Want, Role::De))
         };

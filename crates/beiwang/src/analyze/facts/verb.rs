@@ -104,7 +104,10 @@ impl Reader<'_> {
         let modifies = after == Role::De
             || next == Role::UnlistedVerb
                 && (self.holds(start..self.run.end, |role| role == Role::De)
-                    || self.len(start) == 1 && after == Role::Noun && self.len(start + 1) == 1);
+                    || self.len(start) == 1
+                        && after == Role::Noun
+                        && self.len(start + 1) == 1
+                        && !self.is(start + 1, self.grammar.classes.measure));
         let goes = slot.takes(Object::Destination) || self.folded(verb.start) == "来";
         if goes && (next.is_verbal() || next == Role::Term) && !modifies {
             frame.stance.habit.get_or_insert(verb.start);
