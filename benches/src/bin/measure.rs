@@ -1,6 +1,7 @@
 //! Prints the Rust figures as JSON. The jobs take turns, so that a slow spell of the machine hits them all.
 //!
 //! `measure dictionary` prints only the seconds that `Jieba::new()` takes in a fresh process.
+//! `measure JOB` prints only that job's microseconds, which suits a profiler.
 
 use std::time::Instant;
 
@@ -12,13 +13,20 @@ const ROUNDS: usize = 21;
 const MESSAGES_A_ROUND: usize = 10_000;
 
 fn main() -> Result<()> {
-    if std::env::args().nth(1).as_deref() == Some("dictionary") {
+    let asked = std::env::args().nth(1);
+    if asked.as_deref() == Some("dictionary") {
         let started = Instant::now();
         let _jieba = std::hint::black_box(jieba_rs::Jieba::new());
         println!("{}", started.elapsed().as_secs_f64());
         return Ok(());
     }
     let bench = Bench::load()?;
+    if let Some(name) = asked {
+        let job = Job::ALL.into_iter().find(|job| job.name() == name).ok_or("there is no job of that name")?;
+        let mut means: Vec<f64> = (0..ROUNDS).map(|_| mean(&bench, job, 1)).collect();
+        println!("{}", quantile(&mut means, 0.5));
+        return Ok(());
+    }
     let (mut means, mut speedups) = (Job::ALL.map(|_| Vec::new()), Vec::new());
     for _ in 0..ROUNDS {
         for (job, means) in Job::ALL.into_iter().zip(&mut means) {
