@@ -144,8 +144,8 @@ def test_an_unchanged_request_is_still_a_new_list_or_dict(memory):
 
 @pytest.mark.parametrize("wrap", [MappingProxyType, lambda fields: SimpleNamespace(**fields)])
 def test_messages_need_not_be_dicts(memory, wrap):
-    turn = memory.prepare("chat", (wrap(user("以后不要生成代码")), wrap({**user("讲讲递归"), "name": "a"})))
-    assert turn.messages[1] == {**user("【MEMORANDUM】\n1. 不生成代码\n[当前问题]\n讲讲递归"), "name": "a"}
+    turn = memory.prepare("chat", (wrap(user("以后不要生成代码")), wrap({**user("讲个笑话"), "name": "a"})))
+    assert turn.messages[1] == {**user("【MEMORANDUM】\n1. 不生成代码\n[当前问题]\n讲个笑话"), "name": "a"}
 
 
 def test_times_date_the_history(memory):

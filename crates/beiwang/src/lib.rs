@@ -17,7 +17,7 @@
 //! let prepared = memory.prepare(chat, &history, &Options::default())?;
 //! let question = &prepared.request[2].content;
 //! assert!(question.contains("1. 不生成代码") && question.contains("- 用户的预算是5000元"));
-//! # beiwang::Result::Ok(())
+//! # Ok::<(), beiwang::Error>(())
 //! ```
 //!
 //! [`Memory::prepare_json`] takes a provider's whole request, [`Memory::observe`] takes one message, and an

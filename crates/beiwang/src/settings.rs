@@ -148,7 +148,7 @@ impl Settings {
     /// ```
     /// let settings = beiwang::Settings::from_toml("arbitration = 'strict'")?;
     /// assert_eq!(settings.arbitration, beiwang::Arbitration::Strict);
-    /// # beiwang::Result::Ok(())
+    /// # Ok::<(), beiwang::Error>(())
     /// ```
     pub fn from_toml(text: &str) -> Result<Self> {
         let settings: Self = toml::from_str(text).map_err(|error| {

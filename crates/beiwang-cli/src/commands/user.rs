@@ -86,7 +86,10 @@ fn sessions(memory: &Memory, user: Address, options: &Options) -> Result<Vec<Str
 
 fn show(memory: &Memory, user: Address, options: &Options) -> Result<()> {
     let sessions = sessions(memory, user, options)?;
-    let (profile, pending) = (memory.facts(user, options)?, memory.pending(user, options)?);
+    // A session that does not exist sees the profile alone.
+    let unused = (0..=sessions.len()).map(|number| number.to_string()).find(|id| !sessions.contains(id));
+    let profile = memory.facts(user.session(&unused.expect("there are more numbers than sessions")), options)?;
+    let pending = memory.pending(user, options)?;
     let mut screen = Screen::new();
     screen.line(&[(BOLD, "Profile")])?;
     profile.iter().try_for_each(|fact| item(&mut screen, Layer::Fact, fact, fact.text()))?;

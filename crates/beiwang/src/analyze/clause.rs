@@ -29,7 +29,14 @@ pub(super) fn split(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[R
     for index in 0..=tokens.len() {
         let (closer, next) = match tokens.get(index).map_or(Some('\0'), |token| pause(text, token)) {
             Some(mark) => (mark, index + 1),
+            None if is_lopsided_space(&roles[first..], index - first) => (' ', index + 1),
             None if index > first && begins_anew(text, tokens, roles, index) => (UNMARKED, index),
+            None if index > first + 1
+                && roles[first] == Role::Conditional
+                && mood::resolves(text, &tokens[index..], &roles[index..]) =>
+            {
+                (UNMARKED, index)
+            }
             None => continue,
         };
         let mut range = first..index;
@@ -66,6 +73,12 @@ fn pause(text: &Text, token: &Token) -> Option<char> {
         (_, c) if c >= '\u{2600}' && !('\u{3000}'..='\u{303f}').contains(&c) => Some(' '),
         _ => None,
     }
+}
+
+/// A Latin word with no space before it is followed by one only for a pause: 固定为JSON 我要解析.
+fn is_lopsided_space(roles: &[Role], index: usize) -> bool {
+    matches!(roles.get(index..), Some([Role::Space, Role::Speaker | Role::Addressee | Role::Please, ..]))
+        && matches!(roles[..index], [.., before, _] if before != Role::Space && before != Role::Determiner)
 }
 
 /// Whether a new clause starts at `index`, though no mark says so.

@@ -26,10 +26,13 @@ struct View<'a> {
 pub(super) fn assign(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[Role], clauses: &mut [Clause]) {
     // A supposition or a report runs on through its sentence, until the speaker turns away from it.
     let mut running: Option<(usize, Mood)> = None;
+    let mut conceded = false;
     for clause in clauses {
         let view = View { grammar, text, tokens: &tokens[clause.tokens.clone()], roles: &roles[clause.tokens.clone()] };
         running = running.filter(|&(sentence, mood)| sentence == clause.sentence && !view.turns_from(mood));
+        running = running.filter(|_| !(conceded && resolves(text, view.tokens, view.roles)));
         if let Some(mood) = view.opens() {
+            conceded = running.is_none() && view.tokens[0].is(grammar.classes.concessive);
             running = Some((clause.sentence, mood));
         }
         clause.mood = match running {
@@ -39,6 +42,12 @@ pub(super) fn assign(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[
             None => Mood::Plain,
         };
     }
+}
+
+/// Whether the words open with 我都要 or 我也想, which is how a concession ends.
+pub(super) fn resolves(text: &Text, tokens: &[Token], roles: &[Role]) -> bool {
+    matches!(roles, [Role::Speaker, Role::Adverb, Role::Want, ..])
+        && matches!(text.folded(tokens[1].range()), "都" | "也")
 }
 
 impl View<'_> {
@@ -67,6 +76,10 @@ impl View<'_> {
 
     /// Whether the verb of saying at `index` has someone else as its subject.
     fn reports(&self, index: usize) -> bool {
+        // 听隔壁说
+        if (index.saturating_sub(4)..index).any(|at| self.word(at) == "听" && self.role(at + 1) != Role::Speaker) {
+            return true;
+        }
         let mut before = (index.saturating_sub(6)..index).rev();
         let source = before.find(|&at| {
             let listener = matches!(self.role(at.wrapping_sub(1)), Role::Coordinator | Role::About | Role::Benefit);
@@ -117,6 +130,10 @@ impl View<'_> {
                         && (self.word(index).len() == 3 || before == Role::Aspect || self.has_verb())
                 }
                 Role::Negator => self.is_a_not_a(index),
+                // The dictionary has some of them whole: 算不算.
+                Role::UnlistedVerb | Role::Adjective | Role::Noun => {
+                    matches!(self.text.chars()[self.tokens[index].range()], [first, '不' | '没', again, ..] if first == again)
+                }
                 Role::Adverb if self.word(index) == "还是" => {
                     let option = |role: Role| {
                         role.is_value() || matches!(role, Role::Noun | Role::Place | Role::De | Role::Term)

@@ -30,7 +30,7 @@ impl Memory {
     /// # let (memory, options) = (Memory::new(Settings::default())?, Options::default());
     /// memory.observe("chat-1", "我住在长沙，预算是5000元", &options)?;
     /// assert_eq!(memory.recall("chat-1", "我住哪", &options)?[0].object(), Some("长沙"));
-    /// # Result::Ok(())
+    /// # Ok::<(), Error>(())
     /// ```
     pub fn recall<'a>(
         &self,
@@ -57,7 +57,7 @@ impl Memory {
     /// let user = Address::new().user("u42");
     /// memory.remember(user, "我对花生过敏", &options)?;
     /// assert_eq!(memory.facts(user.session("any"), &options)?[0].role(), Origin::Api);
-    /// # Result::Ok(())
+    /// # Ok::<(), Error>(())
     /// ```
     pub fn remember<'a>(
         &self,
@@ -113,7 +113,7 @@ impl Memory {
     /// memory.observe("chat-1", "我对花生过敏，预算是5000元", &options)?;
     /// assert_eq!(memory.forget("chat-1", Target::Matching("花生"), &options)?, 1);
     /// assert!(!memory.export("chat-1", &options)?.contains("花生"));
-    /// # Result::Ok(())
+    /// # Ok::<(), Error>(())
     /// ```
     pub fn forget<'a>(&self, address: impl Into<Address<'a>>, target: Target, options: &Options) -> Result<usize> {
         let call = self.call(address.into(), options)?;
@@ -157,7 +157,7 @@ impl Memory {
     ///     memory.approve(fact.address(), fact.id(), &options)?;
     /// }
     /// assert_eq!(memory.facts(Address::new().user("u42"), &options)?[0].role(), Origin::Reviewer);
-    /// # Result::Ok(())
+    /// # Ok::<(), Error>(())
     /// ```
     pub fn pending<'a>(&self, address: impl Into<Address<'a>>, options: &Options) -> Result<Vec<Pending>> {
         let address = address.into();
@@ -193,7 +193,7 @@ impl Memory {
     /// memory.observe("phone", "以后用英文回答", &options)?;
     /// memory.restore("laptop", &memory.export("phone", &options)?, &options)?;
     /// assert_eq!(memory.instructions("laptop", &options)?[0].value(), "英文");
-    /// # Result::Ok(())
+    /// # Ok::<(), Error>(())
     /// ```
     pub fn export<'a>(&self, address: impl Into<Address<'a>>, options: &Options) -> Result<String> {
         let call = self.call(address.into(), options)?;

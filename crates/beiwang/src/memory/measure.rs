@@ -15,7 +15,7 @@ impl Memory {
     /// memory.observe("chat-1", "我的预算是5000元", &options)?;
     /// assert_eq!(memory.metrics().on.facts, 1);
     /// assert!(memory.metrics().to_prometheus().contains("beiwang_turns_total{arm=\"on\"} 1\n"));
-    /// # Result::Ok(())
+    /// # Ok::<(), Error>(())
     /// ```
     pub fn metrics(&self) -> Metrics {
         self.meter.snapshot()

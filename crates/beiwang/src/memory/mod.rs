@@ -35,7 +35,7 @@ pub use turn::{Status, Turn};
 /// let turn = memory.observe("chat-1", "这个预算够用吗", &options)?;
 /// let memorandum = turn.injected().unwrap();
 /// assert!(memorandum.contains("1. 不生成代码") && memorandum.contains("- 用户的预算是5000元"));
-/// # beiwang::Result::Ok(())
+/// # Ok::<(), beiwang::Error>(())
 /// ```
 pub struct Memory {
     settings: Settings,

@@ -21,7 +21,7 @@ impl Memory {
     /// let turn = memory.observe("chat-1", "预算改成8000元", &options)?;
     /// assert_eq!(turn.events()[0].previous(), Some("用户的预算是5000元"));
     /// assert_eq!(turn.facts()[0].text(), "用户的预算是8000元");
-    /// # Result::Ok(())
+    /// # Ok::<(), Error>(())
     /// ```
     pub fn observe<'a>(&self, address: impl Into<Address<'a>>, text: &str, options: &Options) -> Result<Turn> {
         let started = Instant::now();
@@ -37,7 +37,7 @@ impl Memory {
     /// # let (memory, options) = (Memory::new(Settings::default())?, Options::default());
     /// assert_eq!(memory.preview("chat-1", "我对花生过敏", &options)?.events()[0].kind(), EventKind::Learned);
     /// assert!(memory.facts("chat-1", &options)?.is_empty());
-    /// # Result::Ok(())
+    /// # Ok::<(), Error>(())
     /// ```
     pub fn preview<'a>(&self, address: impl Into<Address<'a>>, text: &str, options: &Options) -> Result<Turn> {
         in_session(address.into(), |address| {

@@ -7,7 +7,7 @@ use crate::{Role, Time, TokenCounter};
 /// ```
 /// let mut options = beiwang::Options::at("2026-12-25T10:00:00+08:00".parse()?);
 /// options.role = beiwang::Role::Assistant;
-/// # beiwang::Result::Ok(())
+/// # Ok::<(), beiwang::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]

@@ -33,6 +33,7 @@ impl Heard {
 }
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "the large one is the usual one, and a box would cost it an allocation")]
 pub(crate) enum Content {
     Turn { analysis: Analysis, cue: Cue, erasure: Option<Erasure> },
     Reply(Vec<Fact>),

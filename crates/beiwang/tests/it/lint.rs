@@ -53,3 +53,14 @@ fn only_the_settings_pins_keep_their_numbers() {
     let lines = "1. 紧急情况让用户拨打400-812-3123\n2. 回电号码[电话]仅供内部使用";
     assert!(turn.injected().unwrap().contains(lines), "{:?}", turn.injected());
 }
+
+#[test]
+fn a_text_past_64_kib_is_refused() {
+    let memory = Memory::new(Settings::default()).unwrap();
+    let refusal = |bytes| {
+        let mut draft = Draft::default();
+        draft.system = Some("a".repeat(bytes));
+        memory.lint(&draft, None, &Options::default()).err().map(|error| error.kind())
+    };
+    assert_eq!([1 << 16, (1 << 16) + 1].map(refusal), [None, Some(beiwang::ErrorKind::TooLarge)]);
+}

@@ -87,3 +87,10 @@ fn a_fault_names_its_line_and_cause() {
         assert!(error.to_string().contains(expected), "{error}");
     }
 }
+
+#[test]
+fn a_pack_past_16_mib_is_refused() {
+    let error = with_pack(&" ".repeat((16 << 20) + 1)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::TooLarge);
+    assert!(error.to_string().contains("16 MiB"), "{error}");
+}

@@ -1,4 +1,4 @@
-//! Random strings of the words that values, names and identifiers are read with.
+//! Random strings of the words that values, names, identifiers and clauses are read with.
 
 use beiwang::{Analyzer, Settings, Time};
 use once_cell::sync::Lazy;
@@ -6,11 +6,12 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-const PACKS: [&str; 4] = [
+const PACKS: [&str; 5] = [
     include_str!("../../../../lexicons/numbers.toml"),
     include_str!("../../../../lexicons/times.toml"),
     include_str!("../../../../lexicons/names.toml"),
     include_str!("../../../../lexicons/privacy.toml"),
+    include_str!("../../../../lexicons/grammar.toml"),
 ];
 /// What the readers look for by the character.
 const CHARACTERS: &str = "0123456789零一二两三五九十百千万亿半几多廿初第每隔差上下这的个年月日号点分周天块米到之小老叫·-~/.:,@#*+( \n\"《kwq";
@@ -34,6 +35,7 @@ fn piece() -> impl Strategy<Value = String> {
         3 => words(PACKS[1]),
         1 => words(PACKS[2]),
         1 => words(PACKS[3]),
+        4 => words(PACKS[4]),
     ]
 }
 
@@ -51,6 +53,20 @@ proptest! {
             prop_assert_eq!(message.chars().take(end).skip(start).collect::<String>(), entity.text());
             prop_assert!(entity.min().zip(entity.max()).is_none_or(|(min, max)| min <= max));
             reached = end;
+        }
+    }
+}
+
+/// A reader that looks before or after its word meets the edge of the message here.
+#[test]
+fn every_word_is_read_alone_and_before_a_particle() {
+    let packs = beiwang_lexicons::CORE.iter().chain(beiwang_lexicons::DOMAINS);
+    let words =
+        packs.flat_map(|pack| pack.toml.split([' ', '"', '\n'])).filter(|word| word.len() <= 6 && !word.is_ascii());
+    for word in std::collections::BTreeSet::from_iter(words) {
+        for message in ["", "吗", "了"].map(|particle| format!("{word}{particle}")) {
+            let facts = ANALYZER.analyze(&message, Time::now()).unwrap().facts;
+            assert!(facts.iter().all(|fact| fact.span().end() <= message.chars().count()), "{message}");
         }
     }
 }

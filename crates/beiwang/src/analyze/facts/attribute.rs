@@ -30,7 +30,7 @@ impl Reader<'_> {
                 Role::Want | Role::Can => own.stance.modal = Some(start),
                 Role::Copula => linked = true,
                 Role::Former => own.former = true,
-                Role::Verb if slot.is_some_and(|slot| self.slot(slot).spec.change == Change::Corrects) => {
+                Role::Verb if slot.is_some_and(|slot| self.gives_a_new_value(slot, start, id)) => {
                     (linked, verb) = (true, start..start + 1)
                 }
                 Role::Benefit if self.role(start + 1) == Role::Speaker => start += 1,
@@ -91,6 +91,12 @@ impl Reader<'_> {
         self.is(at, self.grammar.classes.free)
     }
 
+    /// Whether the `verb` at `at` changes the `attribute`: 改成 any, and 调到 a figure.
+    fn gives_a_new_value(&self, verb: SlotId, at: usize, attribute: SlotId) -> bool {
+        self.slot(verb).spec.change == Change::Corrects
+            || self.slot(verb).takes(Object::Target) && self.value_follows(at + 1, attribute)
+    }
+
     fn value_follows(&self, at: usize, id: SlotId) -> bool {
         self.slot(id).spec.expects.is_some()
             && self.role(self.skip(at, |role| matches!(role, Role::At | Role::Aspect))) == Role::Amount
@@ -139,9 +145,15 @@ impl Reader<'_> {
             || token.kind() == Some(crate::EntityKind::Org);
         let is_a_doing = linked
             && (self.role(start).is_verbal()
-                || self.role(start) == Role::Adjective && self.is(start + 1, self.grammar.classes.complement))
-            && !self.holds(start..self.run.end, |role| role == Role::Coordinator);
-        let (mut phrases, _) = if is_a_doing { self.rest_of_clause(start) } else { self.phrases(start) };
+                || self.role(start) == Role::Adjective && self.is(start + 1, self.grammar.classes.complement));
+        let (mut phrases, end) = if is_a_doing { self.rest_of_clause(start) } else { self.phrases(start) };
+        // 下围棋和练书法
+        if linked && self.role(end) == Role::Coordinator
+            || is_a_doing && self.holds(start..end, |role| role == Role::Coordinator)
+        {
+            let end = self.skip(start, |role| !role.is_final() && role != Role::Mask && !role.is_person());
+            phrases = self.topic_phrases(&(start..end));
+        }
         phrases.retain(|phrase| !self.is_vague(phrase));
         for phrase in phrases.iter_mut().filter(|phrase| phrase.head.is_empty()) {
             *phrase = Phrase::bare(phrase.words.start..phrase.words.end - 1);

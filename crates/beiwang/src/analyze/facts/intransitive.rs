@@ -35,6 +35,11 @@ impl Reader<'_> {
         if slot.spec.task && frame.topic.is_empty() && !frame.serial && self.role(end).is_final() && end == verb.end {
             topics.extend(self.theme.clone());
         }
+        // 虚拟语气听了三遍还是没懂
+        if topics.is_empty() && slot.denied.is_some() && frame.negated() {
+            let is_taught = |at: &usize| self.term_slots(&(*at..at + 1)).any(|slot| slot == id);
+            topics.extend((self.run.start..frame.start).rfind(is_taught).map(|at| Phrase::bare(at..at + 1)));
+        }
         if topics.is_empty() {
             self.alone(id, verb, end, frame);
         } else {

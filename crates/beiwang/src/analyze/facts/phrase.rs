@@ -111,6 +111,7 @@ impl Reader<'_> {
         loop {
             let counts = self.is(at, self.grammar.classes.measure)
                 && !self.role(at.wrapping_sub(1)).is_edge()
+                && self.role(at - 1) != Role::De
                 && !self.role(self.next(at)).is_final()
                 && self.role(self.next(at)) != Role::Aspect;
             if !counts && !matches!(self.role(at), Role::Determiner | Role::Space) {

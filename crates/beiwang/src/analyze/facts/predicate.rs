@@ -71,6 +71,7 @@ impl Reader<'_> {
             && (self.role(at) == Role::UnlistedVerb || frame.serial && self.len(at) > 1 && self.role(next).is_final());
         is_modified
             || self.role(at) == Role::Term && frame.subject.is_none() && self.is_fronted(at)
+            || self.describes_a_journey(at, frame)
             || self.precedes_a_change(at, frame)
             || self.is_commented_on(at, next, frame)
             || if self.len(at) == 1 { self.is_piece_of_a_name(at) } else { self.is_acted_on(at, next, frame) }
@@ -89,6 +90,16 @@ impl Reader<'_> {
             || is_embedded
             || self.role(at) == Role::Term && !(ends && frame.subject.is_some())
             || frame.marker != Marker::None && !ends
+    }
+
+    /// Whether it only says where a later verb's object leads: 去厦门的票帮我退了.
+    fn describes_a_journey(&self, at: usize, frame: &Frame) -> bool {
+        (self.role(at + 1), self.role(at + 2)) == (Role::Place, Role::De)
+            && self.verb_slot(at).is_some_and(|slot| self.slot(slot).takes(Object::Destination))
+            && !self.wishes(frame)
+            && (frame.marker == Marker::Disposal
+                || (at + 3..self.run.end)
+                    .any(|at| (self.role(at), self.role(at + 1)) == (Role::Benefit, Role::Speaker)))
     }
 
     /// Whether it is part of what a later verb changes or cancels: 看房的预约取消, 转账限额调整为五万.

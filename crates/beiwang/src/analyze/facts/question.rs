@@ -231,8 +231,10 @@ impl Reader<'_> {
         }
         let drafted = self.drafts.len();
         let names_someone = self.holds(self.run.start..onset, Role::is_person);
-        // 药停了会怎样 supposes.
-        if !names_someone && self.role(onset - 1) == Role::Aspect && self.folded(onset) == "会" {
+        // 药停了会怎样 and 吃了头孢多久能喝酒 suppose.
+        let supposes = self.role(onset - 1) == Role::Aspect && self.folded(onset) == "会"
+            || ["多久", "多长"].iter().any(|word| self.folded(onset).starts_with(word));
+        if !names_someone && supposes {
             return;
         }
         self.statement(self.run.start..onset);

@@ -91,13 +91,18 @@ impl Reader<'_> {
                     Role::Aspect | Role::Negator | Role::Amount | Role::Passive | Role::Term | Role::Adjective
                 )
         };
-        let is_scheduled =
-            self.role(body.start) == Role::Time && self.ends_in(body.end - 1, self.grammar.classes.event);
+        let is_scheduled = self.holds(body.clone(), |role| role == Role::Time)
+            && self.ends_in(body.end - 1, self.grammar.classes.event);
+        // 我去拿一下药盒 is over in a moment.
+        let is_an_errand = self.verb_slot(body.start).is_some_and(|slot| self.slot(slot).takes(Object::Destination))
+            && self.role(body.start + 1).is_verbal()
+            && !self.holds(body.clone(), |role| matches!(role, Role::Aspect | Role::Time));
         let wonders = self.holds(body.clone(), |role| matches!(role, Role::Opinion | Role::Third))
             || self.holds(body.clone(), |role| role == Role::Can)
                 && !self.holds(body.clone(), |role| role == Role::Negator);
         let stresses = body.clone().any(|at| (self.role(at), self.role(at + 1)) == (Role::De, Role::Copula));
         if wonders
+            || is_an_errand
             || !stresses && !is_scheduled && !self.holds(body.clone(), says)
             || self.role(body.start) == Role::Determiner && !self.belongs(named)
         {

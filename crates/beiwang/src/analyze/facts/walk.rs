@@ -10,6 +10,9 @@ impl Reader<'_> {
     /// Reads `run` as a statement or an order.
     pub(super) fn statement(&mut self, run: Run) {
         self.run = run.clone();
+        if run.is_empty() {
+            return;
+        }
         let mut frame = Frame { values: std::mem::take(&mut self.announced), ..Frame::at(run.start) };
         let mut at = self.dangling_value().unwrap_or(run.start);
         if self.seeking && at == run.start && self.further_demands() {

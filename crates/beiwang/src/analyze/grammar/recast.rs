@@ -19,6 +19,23 @@ impl Grammar {
                 {
                     Role::Copula
                 }
+                Role::Can if token.is(self.classes.demonstrative) && before.is_edge() && after == Role::Noun => {
+                    Role::Determiner
+                }
+                Role::Verb | Role::UnlistedVerb
+                    if token.is(self.classes.escort)
+                        && (before.is_edge() || matches!(before, Role::Please | Role::Addressee))
+                        && after == Role::Speaker
+                        && matches!(role_at(at + 2), Role::Disposal | Role::Verb) =>
+                {
+                    Role::Benefit
+                }
+                // 返回结果, 化验的结果
+                Role::Connective if token.is(self.classes.authority) && (before.is_verbal() || before == Role::De) => {
+                    Role::Noun
+                }
+                // The 并 of 对尘螨并不过敏 only stresses the denial.
+                Role::Connective if token.len() == 1 && after == Role::Negator && before.is_nominal() => Role::Adverb,
                 // 评价不错的酒店
                 Role::Chat if after == Role::De && !before.is_edge() => Role::Adjective,
                 // 亲 calls someone only at the edge of a clause: 亲子房, 喂猫.

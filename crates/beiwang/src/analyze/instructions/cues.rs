@@ -43,6 +43,7 @@ cues! {
     LIKEWISE = "cue_likewise", JOINS = "cue_joins", WORDING = "reply_wording", PART = "reply_part",
     HABIT = "cue_habit", NEXT = "cue_next", ALL = "cue_all", OWN_DOING = "cue_own_doing", FOR_ME = "cue_for_me",
     CUSTOM = "cue_custom", HAIL = "cue_hail", PIECE = "cue_piece", REGARDLESS = "cue_regardless", ERASE = "forget_erase",
+    BOUND = "reply_at_most",
 }
 
 impl Cue {

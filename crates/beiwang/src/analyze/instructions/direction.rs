@@ -117,7 +117,7 @@ impl<'a> Reader<'a, '_> {
             return up_to(self.end);
         }
         let later = stop.at + 1..self.end.min(stop.at + MAX_CORE_CHARS);
-        let breaks = Cue::FINAL | Cue::CUT | Cue::REVOKE | Cue::AND | Cue::FRESH;
+        let breaks = Cue::FINAL | Cue::CUT | Cue::REVOKE | Cue::AND | Cue::FRESH | Cue::BOUND;
         let mut candidates = self.cued.parsed.hits.within(later).iter().filter(|hit| self.cued.of(hit).has(breaks));
         let early = candidates.find_map(|hit| up_to(hit.start).filter(|_| self.breaks_at(hit.start, stop)));
         early.or_else(|| up_to(self.end))
@@ -150,7 +150,7 @@ impl<'a> Reader<'a, '_> {
                 spec.group != Group::Requirement
                     && (spec.needs == Needs::Nothing
                         || next.cues.has(Cue::REPLY)
-                        || is_complete && spec.group == Group::Language)
+                        || is_complete && matches!(spec.group, Group::Language | Group::Length))
             }
             _ => true,
         };
@@ -338,6 +338,12 @@ impl<'a> Reader<'a, '_> {
             && cued.word(rest.clone(), Cue::TASK).is_none()
             && !tail.has(Cue::SPEAK)
         {
+            return None;
+        }
+        // 英文解释我看不懂 complains of it.
+        let is_unordered =
+            found.range.start == found.core.range.start && cued.word(found.range.clone(), Cue::OPENER).is_none();
+        if is_unordered && spec.group == Group::Language && cued.ending(rest.clone()).has(Cue::FEEDBACK) {
             return None;
         }
         // 一点 ends a phrase as a pause would: 这回讲详细点我照着修.

@@ -193,7 +193,7 @@ impl<'a> Reading<'a> {
     /// Whether a rule may read across the pause: 语言：中文, or 我的预算，忘掉吧.
     fn may_join(&self, clause: &Clause, next: &Clause) -> bool {
         let (hits, classes) = (self.cued.parsed.hits, self.wording.classes);
-        let forgets = [classes.forget_verb, classes.forget_erase]
+        let forgets = [classes.forget_verb, classes.forget_erase, classes.forget_keep]
             .into_iter()
             .any(|class| hits.any(class) && hits.within(next.chars.clone()).iter().any(|hit| hit.word.is(class)));
         let continues = self.cued.word(next.chars.clone(), Cue::AGAIN).is_some();
@@ -353,8 +353,11 @@ impl<'a> Reading<'a> {
             let is_for_this = self.carried.has(Cue::ONCE)
                 || self.cued.word(clause.chars.clone(), Cue::POINTER).is_some()
                     && clause.mood == Mood::Plain
-                    && !self.cued.holds(clause.chars.clone(), Cue::OTHER | Cue::CHANGE | Cue::COMMENT)
-                    && self.cued.word(found.range.clone(), Cue::TASK).is_some();
+                    && !self.cued.holds(clause.chars.clone(), Cue::OTHER | Cue::CHANGE)
+                    && !self.cued.holds(found.range.start.saturating_sub(2)..clause.chars.end, Cue::COMMENT)
+                    && [found.range.start, found.range.end]
+                        .into_iter()
+                        .any(|at| self.cued.word(at..clause.chars.end, Cue::TASK).is_some());
             if self.setting.task || opens || is_for_this || is_order(self.cued, clause) {
                 self.accept(index, found);
                 self.setting.task = true;

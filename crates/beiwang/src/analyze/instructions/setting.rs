@@ -5,7 +5,11 @@ use std::ops::Range;
 use super::cues::{Cue, Cued};
 use crate::EntityKind;
 use crate::analyze::clause::{Clause, Mood};
+use crate::analyze::grammar::Role;
 use crate::analyze::token::Pos;
+
+/// How many words may say whom a piece of work is for.
+const BENEFICIARY_TOKENS: usize = 3;
 
 /// What has been said so far, other than directions.
 #[derive(Debug, Default)]
@@ -104,12 +108,10 @@ pub(super) fn is_task(cued: Cued, clause: &Clause) -> bool {
         cued.of(hit).has(Cue::HELP) || cued.of(hit).has(Cue::OTHER) && cued.parsed.text.char_before(hit.start) == '给'
     });
     let is_fronted = favours.any(|hit| cued.word(hit.end..chars.end, Cue::TASK).is_some());
-    let counts = match cued.parsed.tokens_from(chars.start) {
-        [verb, count, ..] => {
-            verb.pos == Pos::Verb && count.end <= chars.end && count.kind() == Some(EntityKind::Quantity)
-        }
-        _ => false,
-    };
+    // 起五个名字, 给奶茶店起五个名字
+    let reach = if cued.parsed.roles[clause.tokens.start] == Role::Benefit { BENEFICIARY_TOKENS + 2 } else { 1 };
+    let mut pairs = cued.parsed.tokens[clause.tokens.clone()].windows(2).take(reach);
+    let counts = pairs.any(|pair| pair[0].pos == Pos::Verb && pair[1].kind() == Some(EntityKind::Quantity));
     let asks = clause.mood == Mood::Question && !cued.holds(chars, Cue::YOU | Cue::FEEDBACK | Cue::LANGUAGE);
     orders || is_fronted || counts || asks
 }

@@ -123,7 +123,7 @@ impl Memory {
     /// let resumed = memory.resume(user.session("desktop"), "继续聊笔记本电脑", &options)?;
     /// assert_eq!(resumed.source(), Some("phone"));
     /// assert_eq!(memory.instructions(user.session("desktop"), &options)?[0].value(), "英文");
-    /// # Result::Ok(())
+    /// # Ok::<(), Error>(())
     /// ```
     pub fn resume<'a>(&self, address: impl Into<Address<'a>>, opening: &str, options: &Options) -> Result<Resumed> {
         let terms = Terms::of(&self.analyze(opening, options)?);
@@ -153,7 +153,7 @@ impl Memory {
     /// let vectors: Vec<_> = summaries.iter().map(|summary| (summary.text(), embed(summary.text()))).collect();
     /// let resumed = memory.resume_by_vector(desktop, &embed("那台本子选好了吗"), &vectors, &options)?;
     /// assert_eq!(resumed.source(), Some("phone"));
-    /// # Result::Ok(())
+    /// # Ok::<(), Error>(())
     /// ```
     pub fn resume_by_vector<'a>(
         &self,

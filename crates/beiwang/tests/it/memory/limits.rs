@@ -25,7 +25,9 @@ fn the_session_used_least_recently_is_evicted() {
 
     let named = Chat::on(&memory);
     named.say("我对花生过敏，用英文回答");
-    ["d", "e"].map(|id| chat.in_session(id).say("你好"));
+    for id in ["d", "e"] {
+        chat.in_session(id).say("你好");
+    }
     assert_eq!((named.facts().len(), named.instructions().len()), (1, 0), "the profile outlives the eviction");
 }
 
@@ -39,4 +41,14 @@ fn past_a_cap_allergies_and_bans_stay() {
     assert_eq!(kinds(&turn).iter().filter(|&&kind| kind == EventKind::Evicted).count(), 2);
     assert_eq!(chat.facts(), ["用户对花生过敏", "用户不吃辣"]);
     assert_eq!(chat.instructions(), ["生成代码", "表格"]);
+}
+
+#[test]
+fn an_id_has_1_to_256_bytes_and_no_control_character() {
+    let memory = memory_with("");
+    let refusal = |id: &str| memory.observe(id, "你好", &Options::default()).err().map(|error| error.kind());
+    assert_eq!(refusal(&"a".repeat(256)), None);
+    for id in ["", "a\u{1f}b", &"a".repeat(257)] {
+        assert_eq!(refusal(id), Some(ErrorKind::InvalidInput));
+    }
 }

@@ -20,8 +20,9 @@ impl Scanner<'_> {
     pub(super) fn tense(&self, range: &Range<usize>) -> Tense {
         let clause = self.clause(range);
         let rest = &self.text.chars()[range.end..clause.end];
-        // 周三去医院了 is over; 周三就考试了, 周三不去了 and 周三好了 are to come.
+        // 周三去医院了 is over; 周三就考试了, 周三不去了 and 周三的退了吧 are to come.
         let done = rest.iter().position(|&c| c == '了');
+        let done = done.filter(|&at| rest.get(at + 1) != Some(&'吧'));
         let done = done.filter(|&at| at > 0 && !rest[..at].iter().any(|&c| "就不没该快太要好算得行改".contains(c)));
         // The verb next to the time outranks the rest: 周三买的想退.
         if done.is_some_and(|at| at <= 2) || self.word(range.end, self.words.past_cue).is_some() {
