@@ -95,6 +95,8 @@ fn begins_anew(text: &Text, tokens: &[Token], roles: &[Role], index: usize) -> b
         {
             next != Role::De && next != Role::Determiner && next != Role::Negator && !next.is_value()
         }
+        // 之前不让你用拼音现在可以了
+        (Role::Noun, Role::Habit) => roles.get(index + 1) == Some(&Role::Chat) && roles[..index].len() > 2,
         (Role::De, Role::Connective) => false,
         (before, Role::Connective | Role::Conditional) => {
             !before.is_person() && !matches!(before, Role::Connective | Role::Want | Role::Can | Role::Please)

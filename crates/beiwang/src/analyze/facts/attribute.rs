@@ -50,7 +50,7 @@ impl Reader<'_> {
         // 我最喜欢的颜色 and 名字是我的 are read as any other property.
         let is_described = self.slot(id).spec.requirement
             && frame.subject.is_some()
-            && self.role(at - 1) == Role::De
+            && self.role_before(at) == Role::De
             && owner < at
             && !self.wishes(frame);
         if is_described || self.role(start) == Role::Speaker {
@@ -133,7 +133,7 @@ impl Reader<'_> {
                 end += 1;
             }
             // 预算每晚五百
-            let rate = usize::from(self.role(start - 1) == Role::Habit && self.folded(start - 1).starts_with('每'));
+            let rate = usize::from(self.role_before(start) == Role::Habit && self.folded(start - 1).starts_with('每'));
             return Some([Phrase { words: start - rate..end, head: start..end }].into_iter().collect());
         }
         let is_a_kind = self.role(start) == Role::Adjective && self.slot(id).spec.lasting && !self.slot(id).spec.single

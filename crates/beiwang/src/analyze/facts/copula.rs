@@ -30,7 +30,7 @@ impl Reader<'_> {
             // 主要是咳嗽
             Role::Term => {
                 frame.subject.is_none()
-                    && self.role(at.wrapping_sub(1)) == Role::Adverb
+                    && self.role_before(at) == Role::Adverb
                     && self
                         .term_slots(&(after_value..after_value + 1))
                         .any(|slot| self.slot(slot).spec.sensitive.is_some())
@@ -81,7 +81,7 @@ impl Reader<'_> {
             return Some(end);
         }
         // 社保我是在老家交的 does not say what the speaker is.
-        if frame.marker == Marker::Fronted && self.role(self.run.end - 1) == Role::De {
+        if frame.marker == Marker::Fronted && self.role_before(self.run.end) == Role::De {
             return Some(self.run.end);
         }
         if frame.topic.is_empty() || frame.marker == Marker::Fronted {
@@ -132,7 +132,7 @@ impl Reader<'_> {
         } else if self.seeking && frame.subject.is_none() {
             self.requirements(frame.topic.start..end);
         } else if !names_nothing
-            && self.role(topic.end - 1) != Role::De
+            && self.role_before(topic.end) != Role::De
             && (self.is_owned(frame) || is_reference || arranged)
             && let Some(draft) = self.draft(frame, state, at..at, end, "clause.property")
         {

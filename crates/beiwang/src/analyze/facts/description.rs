@@ -18,7 +18,7 @@ impl Reader<'_> {
         self.run = clause.tokens.clone();
         let mut verbs = self.run.clone().rev().filter(|&at| self.role(at) == Role::Verb);
         let Some(start) = verbs.find_map(|at| self.description_start(self.verb_slot(at)?, at + 1)) else { return 0 };
-        let is_open = self.opens_description(start) || self.role(self.run.end - 1) == Role::De;
+        let is_open = self.opens_description(start) || self.role_before(self.run.end) == Role::De;
         if !is_open || self.closing_head(start).is_some() {
             return 0;
         }
@@ -48,7 +48,7 @@ impl Reader<'_> {
         }
         let end = head.as_ref().map_or_else(|| self.end_of_demands(last_part), |head| head.end);
         let object = Phrase::bare(head.clone().unwrap_or(end..end));
-        let is_one_headless_phrase = last_part == start && self.role(end - 1) == Role::De;
+        let is_one_headless_phrase = last_part == start && self.role_before(end) == Role::De;
         let draft =
             self.draft(frame, id, verb.clone(), end, "clause.description").filter(|_| !is_one_headless_phrase)?;
         if !self.is_vague(&object) {
@@ -116,7 +116,7 @@ impl Reader<'_> {
         (start..self.end_of_demands(start)).rev().filter(|&at| self.role(at) == Role::De).find_map(|de| {
             let head = self.head(de + 1);
             let goes_on = matches!(self.role(head.end), Role::Copula | Role::Amount);
-            (!head.is_empty() && self.role(head.end - 1) != Role::Attribute && !goes_on).then_some(head)
+            (!head.is_empty() && self.role_before(head.end) != Role::Attribute && !goes_on).then_some(head)
         })
     }
 

@@ -71,10 +71,10 @@ impl Reader<'_> {
             let Some(mut draft) = self.draft(frame, slot, verb.clone(), end, "clause.topic") else { continue };
             // 英语考了92分
             let gives_a_result =
-                self.holds(verb.clone(), |role| role == Role::Aspect) && self.role(end - 1) == Role::Amount;
+                self.holds(verb.clone(), |role| role == Role::Aspect) && self.role_before(end) == Role::Amount;
             if frame.passive {
                 draft.shape = Shape::Owned(frame.topic.start..end);
-            } else if verb.len() > 1 && matches!(self.role(verb.end - 1), Role::At | Role::Benefit) {
+            } else if verb.len() > 1 && matches!(self.role_before(verb.end), Role::At | Role::Benefit) {
                 // 把会面安排在十点 keeps its order, and 加在那 leads nowhere.
                 if end == verb.end {
                     continue;

@@ -215,6 +215,10 @@ impl<'p> Reader<'p> {
         self.role_anywhere(at)
     }
 
+    fn role_before(&self, at: usize) -> Role {
+        self.role(at.wrapping_sub(1))
+    }
+
     fn role_anywhere(&self, at: usize) -> Role {
         match self.parsed.roles[at] {
             role if role == self.user => Role::Speaker,

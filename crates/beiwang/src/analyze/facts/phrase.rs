@@ -110,8 +110,8 @@ impl Reader<'_> {
     pub(super) fn after_determiners(&self, mut at: usize) -> usize {
         loop {
             let counts = self.is(at, self.grammar.classes.measure)
-                && !self.role(at.wrapping_sub(1)).is_edge()
-                && self.role(at - 1) != Role::De
+                && !self.role_before(at).is_edge()
+                && self.role_before(at) != Role::De
                 && !self.role(self.next(at)).is_final()
                 && self.role(self.next(at)) != Role::Aspect;
             if !counts && !matches!(self.role(at), Role::Determiner | Role::Space) {
@@ -177,8 +177,8 @@ impl Reader<'_> {
         let mut began_with_noun = None;
         for at in first..self.run.end {
             let role = self.role(at);
-            let after_noun =
-                began_with_noun == Some(true) && (self.role(at - 1).is_nominal() || self.role(at - 1) == Role::Space);
+            let after_noun = began_with_noun == Some(true)
+                && (self.role_before(at).is_nominal() || self.role_before(at) == Role::Space);
             let before_de = self.role(self.skip(at + 1, |role| role == Role::Aspect)) == Role::De;
             let describes = counted && last.is_none() || self.seeking_verb_before(first);
             let ends = match role {
@@ -264,7 +264,7 @@ impl Reader<'_> {
             }
             Role::Noun | Role::Place | Role::Adjective => true,
             Role::Kin | Role::Person => at == first || next != Role::Verb,
-            Role::Term => at == first || self.role(at - 1) != Role::Term || !self.stands_alone(at),
+            Role::Term => at == first || self.role_before(at) != Role::Term || !self.stands_alone(at),
             Role::Attribute => {
                 at == first && !next.is_value() || !next.is_value() && next != Role::Copula && next != Role::Adverb
             }
@@ -280,13 +280,14 @@ impl Reader<'_> {
                     || at == first + 1 && self.ends_a_compound(at)
             }
             Role::Verb if at == first => {
-                let governs = matches!(next, Role::Verb | Role::Term | Role::Speaker) && self.role(at - 1) != Role::De;
-                self.len(at) > 1 && !governs || next == Role::Noun && self.role(at - 1) != Role::Coordinator
+                let governs =
+                    matches!(next, Role::Verb | Role::Term | Role::Speaker) && self.role_before(at) != Role::De;
+                self.len(at) > 1 && !governs || next == Role::Noun && self.role_before(at) != Role::Coordinator
             }
             Role::Verb => {
                 let spec = &self.slot(self.verb_slot(at).expect("the role comes from the class")).spec;
                 let names_a_service = (spec.task
-                    || spec.object == Object::Optional && self.role(at - 1) == Role::Place)
+                    || spec.object == Object::Optional && self.role_before(at) == Role::Place)
                     && spec.change == Change::States
                     && !spec.seeks
                     && (next.is_final() || next == Role::Aspect);
@@ -302,10 +303,11 @@ impl Reader<'_> {
                         && (self.len(at) == 1
                             || !(spec.placed || spec.seeks || spec.change != Change::States)
                             || self.is(at + 1, self.grammar.classes.detail))
-                        && self.role(at - 1) != Role::Place
+                        && self.role_before(at) != Role::Place
                         && (self.len(at) > 1 || self.len(at - 1) == 1);
                 self.len(at) > 1
-                    && (names_a_service || (self.role(at - 1).is_verbal() || self.belongs(at - 1)) && next.is_final())
+                    && (names_a_service
+                        || (self.role_before(at).is_verbal() || self.belongs(at - 1)) && next.is_final())
                     || compounds
             }
             // A word of one character may be a piece of a name that the dictionary lacks: 抓炒里脊.
@@ -323,7 +325,7 @@ impl Reader<'_> {
     fn ends_a_compound(&self, at: usize) -> bool {
         let goes = (at.saturating_sub(4)..at)
             .any(|at| self.verb_slot(at).is_some_and(|slot| self.slot(slot).takes(Object::Destination)));
-        self.role(at - 1) == Role::Noun
+        self.role_before(at) == Role::Noun
             && self.role(self.skip(at + 1, |role| role == Role::Aspect)).is_final()
             && !self.is(at, self.grammar.classes.vague)
             && !self.seeking

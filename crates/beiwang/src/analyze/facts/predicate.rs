@@ -22,7 +22,7 @@ impl Reader<'_> {
             Role::Causative
                 if self.role(at + 1) == Role::Noun
                     && (self.slot(self.verb_slot(at)?).spec.needs_subject
-                        || frame.stance.requested && self.role(at.wrapping_sub(1)) == Role::Speaker)
+                        || frame.stance.requested && self.role_before(at) == Role::Speaker)
                     || self.after_determiners(at + 1) > at + 1 =>
             {
                 self.verb(at, self.verb_slot(at)?, frame)
@@ -66,7 +66,7 @@ impl Reader<'_> {
         if self.role(next) == Role::De {
             return self.modifies(at, next, frame);
         }
-        let is_modified = self.role(at.wrapping_sub(1)) == Role::De
+        let is_modified = self.role_before(at) == Role::De
             && next == at + 1
             && (self.role(at) == Role::UnlistedVerb || frame.serial && self.len(at) > 1 && self.role(next).is_final());
         is_modified
@@ -136,7 +136,7 @@ impl Reader<'_> {
 
     /// 香江戴斯酒店
     fn is_piece_of_a_name(&self, at: usize) -> bool {
-        let before = self.role(at.wrapping_sub(1));
+        let before = self.role_before(at);
         before.is_nominal()
             && !before.is_person()
             && (self.role(at + 1), self.role(at + 2)) == (Role::Noun, Role::Noun)

@@ -203,9 +203,9 @@ impl Reader<'_> {
             let opens = match self.role(at) {
                 Role::Interrogative | Role::Can | Role::Addressee => true,
                 Role::Want | Role::Determiner => {
-                    self.role(at - 1) == Role::Aspect
-                        || self.role(at - 1) == Role::Term
-                        || self.role(at - 1) == Role::Amount && self.role(at) == Role::Want
+                    self.role_before(at) == Role::Aspect
+                        || self.role_before(at) == Role::Term
+                        || self.role_before(at) == Role::Amount && self.role(at) == Role::Want
                 }
                 // 身高168穿多大, 血糖7.8算高吗
                 Role::Verb | Role::UnlistedVerb | Role::Adjective if self.follows_a_figure(at) => true,
@@ -232,14 +232,14 @@ impl Reader<'_> {
         let drafted = self.drafts.len();
         let names_someone = self.holds(self.run.start..onset, Role::is_person);
         // 药停了会怎样 and 吃了头孢多久能喝酒 suppose.
-        let supposes = self.role(onset - 1) == Role::Aspect && self.folded(onset) == "会"
+        let supposes = self.role_before(onset) == Role::Aspect && self.folded(onset) == "会"
             || ["多久", "多长"].iter().any(|word| self.folded(onset).starts_with(word));
         if !names_someone && supposes {
             return;
         }
         self.statement(self.run.start..onset);
         if self.drafts.len() == drafted
-            && self.role(onset - 1) == Role::Aspect
+            && self.role_before(onset) == Role::Aspect
             && !names_someone
             && self.is_polar(onset)
         {
@@ -267,8 +267,8 @@ impl Reader<'_> {
 
     /// Whether an attribute and its figure end just before `at`.
     fn follows_a_figure(&self, at: usize) -> bool {
-        let figure = at - 1 - usize::from(self.role(at - 1) == Role::Space);
-        self.role(figure) == Role::Amount && self.role(figure.wrapping_sub(1)) == Role::Attribute
+        let figure = at - 1 - usize::from(self.role_before(at) == Role::Space);
+        self.role(figure) == Role::Amount && self.role_before(figure) == Role::Attribute
     }
 
     /// 顶点公式怎么推导 tells what the learner is asking about.
@@ -288,7 +288,7 @@ impl Reader<'_> {
                 continue;
             };
             // 关于化学的邮件 is about a letter.
-            if self.role(at.wrapping_sub(1)) == Role::About
+            if self.role_before(at) == Role::About
                 && self.role(at + 1) == Role::De
                 && !self.is(at + 2, self.grammar.classes.vague)
                 && asked(at + 2).is_none()

@@ -68,7 +68,7 @@ impl Reader<'_> {
         let body = body.start + usize::from(possesses)..body.end;
         let is_an_event = |at: usize| {
             if self.verb_slot(at).is_some_and(|slot| self.slot(slot).takes(Object::Place)) && self.len(at) > 1 {
-                let is_recent = self.role(at - 1) == Role::Habit && at + 1 == body.end;
+                let is_recent = self.role_before(at) == Role::Habit && at + 1 == body.end;
                 return is_recent || matches!(self.role(at + 1), Role::De | Role::Aspect) && at + 2 == body.end;
             }
             let is_a_verb = matches!(self.role(at), Role::UnlistedVerb | Role::Noun)
@@ -153,14 +153,14 @@ impl Reader<'_> {
     pub(super) fn tells_of_an_event(&self, at: usize) -> bool {
         let classes = &self.grammar.classes;
         match self.role(at) {
-            Role::Aspect => self.role(at - 1) != Role::Adjective || !self.is(at - 1, classes.praise),
+            Role::Aspect => self.role_before(at) != Role::Adjective || !self.is(at - 1, classes.praise),
             Role::Negator | Role::Passive | Role::Term | Role::Amount => true,
-            Role::At => self.role(at - 1).is_verbal(),
+            Role::At => self.role_before(at).is_verbal(),
             Role::Time => self.role(at + 1) != Role::De && !self.role(at + 1).is_nominal(),
             Role::Habit => !self.is(at + 1, classes.praise) && !self.is(at + 2, classes.praise),
             Role::Copula => {
                 self.role(at + 1).is_value()
-                    || self.role(at - 1) == Role::De
+                    || self.role_before(at) == Role::De
                     || self.role(at + 2) == Role::De
                     || self.is_latin(at + 1)
             }

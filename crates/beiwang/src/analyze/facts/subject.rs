@@ -46,7 +46,7 @@ impl Reader<'_> {
                 && !self.holds(self.run.clone(), |role| role == Role::Speaker)
         };
         if frame.in_topic(at)
-            && (self.role(at - 1) == Role::De || self.role(at - 1).is_verbal() || is_pointed_at(at - 1))
+            && (self.role_before(at) == Role::De || self.role_before(at).is_verbal() || is_pointed_at(at - 1))
             && who != Who::Speaker
         {
             // 隔壁的老师 is somebody, but nobody we can name.
@@ -61,7 +61,7 @@ impl Reader<'_> {
             frame.affects_speaker = !possesses && !self.role(next).is_nominal() && !self.role(next).is_value();
         } else if frame.marker == Marker::About && frame.topic.is_empty() && who != Who::Speaker {
             frame.topic = at..next;
-        } else if frame.negators > 0 && self.role(at - 1) == Role::Copula {
+        } else if frame.negators > 0 && self.role_before(at) == Role::Copula {
             // 不是我要退货
             return self.run.end;
         } else if frame.awaits_verb() && !possesses && who != Who::Speaker {

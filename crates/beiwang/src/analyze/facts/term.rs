@@ -79,7 +79,7 @@ impl<'p> Reader<'p> {
             || self.is(end, self.grammar.classes.setting)
             || frame.negators > 0
             || frame.stance.habit.is_some()
-            || self.role(at.wrapping_sub(1)) == Role::Adverb;
+            || self.role_before(at) == Role::Adverb;
         let alone = (frame.topic.is_empty() || spec.sensitive.is_some() && frame.topic.len() == 1 && next.is_final())
             && !self.holds(self.run.start..at, |role| role.is_verbal() || role == Role::Negator)
             && !matches!(
@@ -91,9 +91,9 @@ impl<'p> Reader<'p> {
             !frame.topic.is_empty() && !befalls && !personal && !self.is_owned(frame) && spec.sensitive.is_none();
         // In 请了律师 the lawyer is somebody else.
         let is_an_object = spec.say.is_some()
-            && (self.role(at.wrapping_sub(1)).is_verbal()
-                || self.role(at.wrapping_sub(1)) == Role::De && frame.subject.is_none()
-                || matches!(self.role(at.wrapping_sub(1)), Role::Aspect | Role::Determiner)
+            && (self.role_before(at).is_verbal()
+                || self.role_before(at) == Role::De && frame.subject.is_none()
+                || matches!(self.role_before(at), Role::Aspect | Role::Determiner)
                     && self.holds(self.run.start..at, Role::is_verbal));
         let is_purpose = frame.serial && !spec.stative && !happens;
         if (personal || happens || alone || self.wishes(frame) || befalls)
@@ -129,9 +129,7 @@ impl<'p> Reader<'p> {
             return Some(end + 1);
         }
         if self.role(listed) == Role::Term
-            && (listed > end
-                || frame.negators == 0
-                || self.role(at.wrapping_sub(1)) == Role::Negator && self.len(at - 1) > 1)
+            && (listed > end || frame.negators == 0 || self.role_before(at) == Role::Negator && self.len(at - 1) > 1)
         {
             return self.term(listed, frame).or(Some(end));
         }
@@ -183,7 +181,7 @@ impl<'p> Reader<'p> {
     /// 我英语不太好, 我儿子很内向. How the speaker feels at the moment is not kept.
     pub(super) fn quality(&mut self, at: usize, frame: &Frame) -> Option<usize> {
         let end = self.skip(at + 1, |role| role == Role::Aspect);
-        let graded = frame.negators > 0 || self.role(at.wrapping_sub(1)) == Role::Adverb;
+        let graded = frame.negators > 0 || self.role_before(at) == Role::Adverb;
         if self.role(end) == Role::De || self.role(end) == Role::Noun && frame.negators == 0 {
             return None;
         }

@@ -54,7 +54,7 @@ impl Reader<'_> {
             let Some(mut draft) = self.draft(frame, slot, verb.clone(), end, rule) else { continue };
             if of_a_thing {
                 let words = frame.topic.start..first_object;
-                let possessed = self.role(words.start.wrapping_sub(1)) == Role::De || self.belongs(frame.topic.end - 1);
+                let possessed = self.role_before(words.start) == Role::De || self.belongs(frame.topic.end - 1);
                 draft.shape = if possessed { Shape::Owned(words) } else { Shape::Said(words) };
             } else if frame.affects_speaker && spec.sensitive.is_some() {
                 // 医生给我开了布洛芬: the drug is the speaker's.

@@ -63,7 +63,7 @@ impl Reader<'_> {
         let Some(word) = [at - 1, at].into_iter().find(|&at| self.is(at, setting)) else { return false };
         let Some(slot) = self.drafts.last().map(|last| self.slot(last.slot)) else { return false };
         let still_holds = slot.spec.stative && self.folded(word).ends_with('后');
-        !still_holds && !self.wishes(frame) && !slot.takes(Object::Clause) && self.role(word - 1) != Role::Amount
+        !still_holds && !self.wishes(frame) && !slot.takes(Object::Clause) && self.role_before(word) != Role::Amount
     }
 
     /// Takes the word at `at`, which is no predicate, into the frame. Gives the next position.
@@ -195,7 +195,7 @@ impl Reader<'_> {
                 end == start
                     || self.role(end + 1) == Role::Noun
                     || self.role(end) == Role::Kin
-                        && matches!(self.role(end - 1), Role::Determiner | Role::De | Role::Noun)
+                        && matches!(self.role_before(end), Role::Determiner | Role::De | Role::Noun)
             }
             Role::UnlistedVerb => {
                 end > start

@@ -122,7 +122,9 @@ impl Grammar {
                     || rest.is(self.classes.short_noun)
                     || (token.pos != Pos::Noun && (rest.is(self.classes.complement) || rest.is(self.classes.measure)))
                     || second == Some(Determiner)
-                    || (expects_verb || before == Some(Benefit))
+                    || (expects_verb
+                        || before == Some(Benefit)
+                        || before.is_none_or(Role::is_edge) && !rest.is(self.classes.noun_ending))
                         && before != Some(Verb)
                         && rest.is(self.classes.measure)
                         && is_han(text.char_at(token.end))

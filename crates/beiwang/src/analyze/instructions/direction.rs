@@ -383,7 +383,8 @@ impl<'a> Reader<'a, '_> {
             || cued.word(rest.clone(), Cue::TASK | Cue::HELP).is_some()
             || cued.word(rest.clone(), Cue::GIVE).is_some() && cued.holds(rest, Cue::TASK);
         // 以后用英文写邮件 is narrower than a language, so it is left to the free-form rules.
-        let narrower = found.cues.has(Cue::FOR_GOOD | Cue::NEGATED) || spec.group == Group::Role;
+        let narrower =
+            found.cues.has(Cue::FOR_GOOD | Cue::NEGATED) || found.stance != Stance::Demand || spec.group == Group::Role;
         (found.in_task && (!narrower || tail.has(Cue::SPEAK) && found.stance == Stance::Demand)).then_some(found)
     }
 }

@@ -145,7 +145,8 @@ impl<'a> Reading<'a> {
             let verb = cued.word(stop.at..end, Cue::GIVE).map_or(stop.at, |verb| verb.at);
             let tail = cued.tail(verb..end);
             let cues = stop.cues | tail.cues;
-            let is_allowed = cues.has(Cue::PERMIT) && cues.has(Cue::NOW) && earlier.stance == Stance::Ban;
+            let is_allowed =
+                cued.mentions(clause.chars.clone(), Cue::PERMIT) && cues.has(Cue::NOW) && earlier.stance == Stance::Ban;
             tail.at == end && (cues.has(Cue::REVOKE) || is_allowed) && !cues.has(Cue::QUESTION | Cue::NEGATED)
         };
         let Gives::Instruction(spec) = &earlier.rule.gives else { return false };
@@ -344,7 +345,7 @@ impl<'a> Reading<'a> {
         if let Some(found) = found {
             self.setting.reach(self.cued, index);
             let opens = found.core.get("verb").is_some()
-                && clause.mood == Mood::Plain
+                && (clause.mood == Mood::Plain || self.cued.ending(found.range.clone()).has(Cue::INDEFINITE))
                 && self
                     .cued
                     .lead(clause.chars.clone(), Cue::NONE)
