@@ -134,6 +134,16 @@ impl View<'_> {
                 Role::UnlistedVerb | Role::Adjective | Role::Noun => {
                     matches!(self.text.chars()[self.tokens[index].range()], [first, '不' | '没', again, ..] if first == again)
                 }
+                // 是涨是跌
+                Role::Copula if index >= 2 && self.role(index - 2) == Role::Copula => {
+                    [index - 1, index + 1].iter().all(|&at| self.word(at).chars().count() == 1)
+                        && before != Role::Negator
+                        && self.role(index + 2).is_final()
+                }
+                // 是上涨还是下跌
+                Role::Adverb if self.word(index) == "还是" && self.role(index.wrapping_sub(2)) == Role::Copula => {
+                    before.is_verbal() && after.is_verbal() || before.is_nominal() && after.is_nominal() || before.is_value()
+                }
                 Role::Adverb if self.word(index) == "还是" => {
                     let option = |role: Role| {
                         role.is_value() || matches!(role, Role::Noun | Role::Place | Role::De | Role::Term)

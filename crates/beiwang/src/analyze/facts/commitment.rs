@@ -4,6 +4,7 @@ use super::Reader;
 use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::Frame;
 use crate::analyze::grammar::{Role, SlotId};
+use crate::lexicon::slot::Object;
 
 impl<'p> Reader<'p> {
     pub(super) fn wishes(&self, frame: &Frame) -> bool {
@@ -128,6 +129,12 @@ impl<'p> Reader<'p> {
         if let Some(denied) = self.slot(draft.slot).denied.filter(|_| draft.negated) {
             (draft.slot, draft.negated, draft.stance.negator, draft.stance.modal) = (denied, false, None, None);
             draft.verb.end = draft.verb.start;
+        }
+        // 不喜欢这首歌 is no dislike of songs.
+        let before = draft.object.words.start.wrapping_sub(1);
+        let is_general = draft.negated || self.slot(draft.slot).takes(Object::Activity);
+        if is_general && draft.object.words.len() == 1 && self.is_pointer(before) {
+            draft.object.words.start = before;
         }
         self.keep(draft);
     }

@@ -68,9 +68,11 @@ impl Reader<'_> {
         }
         start += usize::from(start > self.run.start && self.role(start) == Role::Copula);
         let end = self.end_of_demands(start);
-        let offers = (self.offers(start) || self.is_requirement(start) && self.closing_head(start).is_some())
+        let lacks =
+            start > self.run.start && self.role(start) == Role::Negator && self.role(start + 1) == Role::UnlistedVerb;
+        let offers = (self.offers(start) || lacks || self.is_requirement(start) && self.closing_head(start).is_some())
             && !self.holds(start..end, |role| role == Role::Aspect);
-        if !offers || !self.only_describes(start..end) || !self.role(end).is_final() {
+        if !offers || !lacks && !self.only_describes(start..end) || !self.role(end).is_final() {
             return false;
         }
         let head = self.closing_head(start).filter(|head| head.len() == 1 && head.end == end);
@@ -107,6 +109,7 @@ impl Reader<'_> {
                 self.is_requirement(start) && !next.is_final() && (next != Role::Noun || self.is_free(start + 1))
             }
             Role::Amount => matches!(next, Role::End | Role::Attribute | Role::Coordinator),
+            Role::Negator => next.is_verbal(),
             _ => self.offers(start) && !next.is_final(),
         }
     }

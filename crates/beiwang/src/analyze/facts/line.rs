@@ -181,7 +181,11 @@ impl Reader<'_> {
             {
                 line.push('要')
             }
-            (None, _) => habit.into_iter().for_each(|at| self.write(at..at + 1, line)),
+            (None, _) => return habit.into_iter().for_each(|at| self.write(at..at + 1, line)),
+        }
+        // What looks like a verb after 去 may be the start of a place's name.
+        if let Some(at) = habit.filter(|&at| self.role_anywhere(at) == Role::Verb && spec.say.is_none()) {
+            self.write(at..at + 1, line);
         }
     }
 

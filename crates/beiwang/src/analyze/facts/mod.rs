@@ -172,7 +172,14 @@ impl<'p> Reader<'p> {
             (self.theme, self.denied_verb) = (None, None);
         }
         self.sentence = clause.sentence;
+        let explains = self.parsed.tokens[clause.tokens.start].is(self.grammar.classes.reason);
         match clause.mood {
+            // 既然没有酒店 is no requirement.
+            Mood::Plain if explains && self.seeking => {
+                self.seeking = false;
+                self.plain(run);
+                self.seeking = true;
+            }
             Mood::Plain => self.plain(run),
             Mood::Question => self.question(run),
             Mood::Hypothetical | Mood::Hearsay => self.dangling = None,

@@ -82,8 +82,10 @@ impl Reader<'_> {
                 continue;
             }
             let first = self.after_determiners(start).min(end);
-            let last = (first..end)
-                .rfind(|&at| !matches!(self.role(at), Role::Space | Role::Mark | Role::Aspect | Role::Determiner));
+            let last = (first..end).rfind(|&at| {
+                !matches!(self.role(at), Role::Space | Role::Mark | Role::Aspect | Role::Determiner)
+                    || self.folded(at) == ")"
+            });
             if let Some(last) = last {
                 let de = (first..=last).rfind(|&at| self.role(at) == Role::De);
                 let head = de.map_or(first, |de| self.after_determiners(de + 1)).min(last + 1);
@@ -244,9 +246,17 @@ impl Reader<'_> {
         match self.role(at) {
             Role::Space => true,
             Role::Mark => !matches!(self.folded(at), ")" | "+" | "#"),
+            // 经济型酒店行吗
+            _ if self.is(at, self.grammar.classes.assent)
+                && self.len(at) == 1
+                && self.role(at + 1) == Role::Particle =>
+            {
+                true
+            }
             Role::Adjective => {
                 let classes = &self.grammar.classes;
                 self.folded(at) == "好"
+                    || self.len(at) == 1 && self.len(at - 1) > 1 && self.role(at + 1) == Role::UnlistedVerb
                     || self.len(at) > 1 && (self.is(at, classes.praise) || self.is(at, classes.flaw))
             }
             _ => false,
@@ -359,12 +369,16 @@ impl Reader<'_> {
         }
     }
 
+    /// 这个, 那款.
+    pub(super) fn is_pointer(&self, at: usize) -> bool {
+        self.role(at) == Role::Determiner && self.folded(at).starts_with(['这', '那'])
+    }
+
     /// Whether the phrase hangs on something that only the conversation names: 这家店的评分, 它的电话.
     pub(super) fn points_at_something(&self, phrase: &Phrase) -> bool {
         let before = phrase.words.start.wrapping_sub(1);
-        let points = |at: usize| self.role(at) == Role::Determiner && self.folded(at).starts_with(['这', '那']);
-        points(before)
-            || points(before.wrapping_sub(1)) && self.role(before) == Role::Determiner
+        self.is_pointer(before)
+            || self.is_pointer(before.wrapping_sub(1)) && self.role(before) == Role::Determiner
             || self.role(phrase.words.start) == Role::Stranger
     }
 

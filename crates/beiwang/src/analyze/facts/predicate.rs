@@ -63,12 +63,16 @@ impl Reader<'_> {
     /// Whether the verb at `at` is part of a noun phrase: 买的衣服, 预约时间, 自动续费取消掉.
     pub(super) fn serves_as_noun(&self, at: usize, frame: &Frame) -> bool {
         let next = self.skip(at + 1, |role| role == Role::Aspect);
-        if self.role(next) == Role::De {
-            return self.modifies(at, next, frame);
+        // 订好的酒店
+        let de = next + usize::from(self.is(next, self.grammar.classes.finished));
+        if self.role(de) == Role::De {
+            return de > next && self.role(de + 1).is_nominal() || self.modifies(at, de, frame);
         }
         let is_modified = self.role_before(at) == Role::De
             && next == at + 1
-            && (self.role(at) == Role::UnlistedVerb || frame.serial && self.len(at) > 1 && self.role(next).is_final());
+            && (self.role(at) == Role::UnlistedVerb
+                || self.role(next) == Role::Copula
+                || frame.serial && self.len(at) > 1 && self.role(next).is_final());
         is_modified
             || self.role(at) == Role::Term && frame.subject.is_none() && self.is_fronted(at)
             || self.describes_a_journey(at, frame)

@@ -214,10 +214,12 @@ impl Reader<'_> {
             };
             let before = (self.run.start..at).rfind(|&at| !self.role(at).is_adverbial());
             let complete = before.is_some_and(|at| match self.role(at) {
-                Role::Noun | Role::Place | Role::Term | Role::Amount | Role::Aspect => true,
+                Role::Noun | Role::Place | Role::Term | Role::Amount => true,
                 // In 听了他的哪首歌 the question is the object.
-                Role::De => {
-                    self.role(at + 1) != Role::Interrogative || !self.folded(at + 1).starts_with(['哪', '什', '啥'])
+                Role::De | Role::Aspect => {
+                    self.role(at + 1) != Role::Interrogative
+                        || !self.folded(at + 1).starts_with(['哪', '什', '啥'])
+                        || self.folded(at + 1).ends_with("时候")
                 }
                 Role::Verb => self.verb_slot(at).is_some_and(|slot| self.slot(slot).spec.critical),
                 _ => false,

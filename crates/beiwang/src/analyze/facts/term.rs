@@ -25,12 +25,15 @@ impl<'p> Reader<'p> {
         let id = self.term_slots(&(at..at + 1)).find(|&slot| self.slot(slot).is_stated_alone())?;
         let spec = &self.slot(id).spec;
         let next = self.role(at + 1);
-        // 感冒药 and 健身房 are things.
+        let start = self.parsed.tokens[at].start;
+        let opens_with_a_verb =
+            self.parsed.hits.exact(start, start + 1).is_some_and(|word| word.is(self.grammar.classes.separable));
+        // 感冒药 and 健身房 are things, and 吃素三鲜 is no diet.
         if next == Role::Noun
             && !self.is(at + 1, self.grammar.classes.complement)
             && self.len(at + 1) <= 2
             && self.len(at) <= 3
-            && frame.subject.is_none()
+            && (frame.subject.is_none() || opens_with_a_verb)
         {
             return None;
         }

@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::draft::{Draft, Shape};
+use crate::analysis::Change;
 use crate::analyze::grammar::Role;
 use crate::lexicon::slot::Object;
 
@@ -13,18 +14,55 @@ const MAX_IDENTITY_TOKENS: usize = 4;
 impl Reader<'_> {
     /// Whether the phrase goes on past what was taken for the object: 播放周杰伦|最好的歌, 设个六点的|重复闹钟.
     fn is_cut_short(&self, draft: &Draft) -> bool {
-        let (object, end) = (&draft.object, draft.tokens.end);
+        let (slot, object, end) = (self.slot(draft.slot), &draft.object, draft.tokens.end);
         let role = |at: usize| self.parsed.roles.get(at).copied().unwrap_or(Role::End);
         let is_last = object.words.end == end && !object.words.is_empty();
         let goes_on = if object.head.is_empty() {
             matches!(role(end), Role::UnlistedVerb | Role::Adjective | Role::About) && role(end - 1) == Role::De
         } else {
+            let last = role(end - 1);
             matches!((role(end), role(end + 1)), (Role::Want, Role::De))
+                // 有个朋友来看|我
+                || last.is_verbal() && role(end).is_person() && matches!(draft.shape, Shape::Verbal) && !slot.takes(Object::Activity)
+                // 找个游玩的时长|是三小时的
+                || last == Role::Attribute && self.is_requirement(end - 1) && matches!(role(end), Role::Copula | Role::Amount | Role::Want)
+                    && !matches!(draft.shape, Shape::Attribute(_))
         };
+        // 帮我预定|一个从…
+        let lost_its_object = object.words.is_empty()
+            && matches!(draft.shape, Shape::Verbal)
+            && role(end) == Role::Determiner
+            && !role(end + 1).is_final()
+            && role(end + 1) != Role::Mark;
         // 提前五分钟|提醒我
         let only_qualifies =
             object.words.is_empty() && matches!(draft.shape, Shape::Changed(_)) && role(end) == Role::Verb;
-        is_last && goes_on || only_qualifies
+        is_last && goes_on || only_qualifies || lost_its_object
+    }
+
+    /// Whether it means nothing once the reply has come, or only dates the next clause.
+    fn is_passing(&self, draft: &Draft) -> bool {
+        let (slot, object, classes) = (self.slot(draft.slot), &draft.object, &self.grammar.classes);
+        let Some(head) = object.head.clone().last().map(|at| &self.parsed.tokens[at]) else { return false };
+        let role = |at: usize| self.parsed.roles.get(at).copied().unwrap_or(Role::End);
+        let is_owned = (object.words.start.saturating_sub(2)..object.words.end)
+            .any(|at| matches!(role(at), Role::Speaker | Role::Kin) && role(at + 1) == Role::De);
+        let looks_up = slot.takes(Object::Matter);
+        let is_wanted_now = (draft.stance.requested || role(draft.tokens.end) == Role::Speaker)
+            && matches!(draft.shape, Shape::Verbal)
+            && object.head.len() == 1;
+        // 查下酒店的地址, 查查景点周边, 把电话发我
+        let asks_for_a_particular = slot.spec.change == Change::States
+            && !is_owned
+            && (head.is(classes.particular) && (looks_up || is_wanted_now) || head.is(classes.locative) && looks_up);
+        // 安排好住处，我想去吃饭
+        let sets_a_scene = draft.verb.len() == 2
+            && self.parsed.tokens[draft.verb.end - 1].is(classes.finished)
+            && draft.verb.start == draft.tokens.start
+            && !draft.stance.requested
+            && !slot.spec.placed
+            && (draft.tokens.end..draft.tokens.end + 2).any(|at| role(at) == Role::Speaker);
+        asks_for_a_particular || sets_a_scene
     }
 
     /// Whether the object reads as the name of something.
@@ -40,7 +78,7 @@ impl Reader<'_> {
         {
             return false;
         }
-        if self.is_cut_short(draft) {
+        if self.is_cut_short(draft) || self.is_passing(draft) {
             return false;
         }
         if words.is_empty() || !matches!(draft.shape, Shape::Verbal) || slot.takes(Object::Clause) {

@@ -202,6 +202,11 @@ impl Reader<'_> {
                     && self.role(end + 1) == Role::Noun
                     && self.holds(end + 1..self.run.end, |role| role == Role::Verb)
             }
+            // 在日历上把
+            Role::Verb if end > start && self.folded(end) == "上" => {
+                !self.role(end + 1).is_nominal()
+                    && !matches!(self.role(end + 1), Role::Aspect | Role::Amount | Role::De | Role::Determiner)
+            }
             Role::Verb => {
                 end > start && self.is(end, self.grammar.classes.complement) && self.role(end + 1) == Role::Verb
             }

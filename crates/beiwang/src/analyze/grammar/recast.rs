@@ -11,6 +11,13 @@ impl Grammar {
             let is_a_verb = || token.word.is_some_and(|word| self.sense(word).verb.is_some());
             let is_owned =
                 before == Role::Speaker || before == Role::De && role_at(at.wrapping_sub(2)) == Role::Speaker;
+            let describes = |from: usize| {
+                matches!(role_at(from), Role::Adjective | Role::Verb | Role::UnlistedVerb | Role::Term)
+                    && (from + 1..from + 3).any(|de| role_at(de) == Role::De && role_at(de + 1).is_edge())
+                    && tokens[from]
+                        .word
+                        .is_none_or(|word| self.sense(word).verb.is_none_or(|slot| !self.slots[slot].spec.task))
+            };
             roles[at] = match roles[at] {
                 // 编号为A7, but 为我订票.
                 Role::Benefit
@@ -36,6 +43,13 @@ impl Grammar {
                 }
                 // The 并 of 对尘螨并不过敏 only stresses the denial.
                 Role::Connective if token.len() == 1 && after == Role::Negator && before.is_nominal() => Role::Adverb,
+                // 要不吵的 and 最好要不收门票 deny, unlike 要不换个便宜的.
+                Role::Chat
+                    if token.word.is_some_and(|word| word.text.ends_with('不'))
+                        && (matches!(before, Role::Want | Role::Noun) || describes(at + 1)) =>
+                {
+                    Role::Negator
+                }
                 // 评价不错的酒店
                 Role::Chat if after == Role::De && !before.is_edge() => Role::Adjective,
                 // 亲 calls someone only at the edge of a clause: 亲子房, 喂猫.
@@ -64,6 +78,8 @@ impl Grammar {
                 }
                 // 停止服用, 忘了吃药
                 _ if token.is(self.classes.ceases) && matches!(after, Role::Verb | Role::Term) => Role::Negator,
+                // 最好的歌
+                Role::Want if after == Role::De && !is_a_verb() && token.pos == Pos::Adjective => Role::Adjective,
                 // 去日本的计划
                 Role::Want | Role::Opinion | Role::Causative
                     if before == Role::De && token.len() > 1 && (after.is_edge() || after == Role::Copula) =>
