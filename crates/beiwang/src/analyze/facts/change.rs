@@ -14,6 +14,11 @@ impl Reader<'_> {
     pub(super) fn change(&mut self, id: SlotId, mut verb: Run, frame: &mut Frame) -> usize {
         let leads_to_value = |run: &Run| self.leads_to_a_value(run.end - 1);
         let mut things = self.topic_phrases(&frame.topic);
+        // 给我的会议设置提醒 sets a reminder, and not the meeting.
+        let is_for = self.folded(frame.start) == "给" && self.role(frame.start + 2) == Role::De;
+        if is_for && !leads_to_value(&verb) && !frame.topic.clone().any(|at| self.is_device(at)) {
+            things.clear();
+        }
         let mut start = verb.end;
         if things.is_empty() && !leads_to_value(&verb) {
             let joint = (start..self.run.end).find(|&at| self.len(at) == 1 && leads_to_value(&(at..at + 1)));

@@ -59,7 +59,9 @@ impl Reader<'_> {
                 || frame.negators > 0 && (frame.subject.is_some() || !spec.needs_subject)
                 || spec.object == Object::Activity && self.spoke_in == Some(self.sentence)
                 || spec.stative && frame.subject.is_some() && spec.object != Object::Place;
-            if !is_object || id == self.grammar.builtin.unlisted && !marked {
+            // 快递还没到
+            let is_on_its_way = spec.object == Object::Destination && !marked && self.belongs(object.words.end - 1);
+            if !is_object || is_on_its_way || id == self.grammar.builtin.unlisted && !marked {
                 return self.state(verb, end, frame);
             }
             if self.is_vague(object)

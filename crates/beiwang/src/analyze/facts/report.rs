@@ -38,6 +38,12 @@ impl Reader<'_> {
         frame.negators =
             (main..words.end).filter(|&at| self.role(at) == Role::Negator || self.is_impossible(at)).count();
         let opening = self.skip(start, |role| role.is_adverbial() || role == Role::Time);
+        // But one before 给 or 把 denies the clause: 不要给张三的账户充值.
+        let governs = |at: &usize| {
+            self.role(*at) == Role::Negator
+                && matches!(self.role(self.skip(at + 1, |role| role == Role::Want)), Role::Benefit | Role::Disposal)
+        };
+        frame.negators += (start..main).filter(governs).count();
         let mut rule = "clause.report";
         let found = if self.role(opening).is_person() {
             let (who, next) = self.whole_person(opening);

@@ -137,7 +137,12 @@ impl Reader<'_> {
 
     /// A draft for each demand in `run` on what is being looked for.
     pub(super) fn requirements(&mut self, run: Run) {
-        for demand in self.demands(run) {
+        // A negator that met no verb still denies the first demand: 不吵的.
+        let is_negator =
+            |at: &usize| matches!(self.role(*at), Role::Negator | Role::Adverb | Role::Want | Role::Copula);
+        let lead = (self.run.start..run.start).rev().take_while(is_negator);
+        let start = lead.filter(|&at| self.role(at) == Role::Negator).last().unwrap_or(run.start);
+        for demand in self.demands(start..run.end) {
             let frame = Frame { subject: Some(Who::Speaker), ..Frame::at(demand.start) };
             if self.required_attribute(&demand, &frame) {
                 continue;

@@ -42,7 +42,13 @@ impl Reader<'_> {
             seeks: drafts.iter().any(|draft| self.slot(draft.slot).spec.seeks && self.is_marked(draft)),
             starts: drafts.iter().take(8).map(|draft| draft.tokens.start).collect(),
         };
+        let seeks = |drafts: &[Draft]| drafts.iter().any(|draft| self.slot(draft.slot).spec.seeks);
+        let sought = seeks(&drafts);
         drafts.retain(|draft| self.is_believed(draft, &message));
+        // Requirements fall with the search that they describe.
+        if sought && !seeks(&drafts) && !message.asks {
+            drafts.retain(|draft| draft.slot != self.grammar.builtin.require);
+        }
         self.drafts = drafts;
     }
 

@@ -22,6 +22,8 @@ impl Reader<'_> {
         } else {
             let last = role(end - 1);
             matches!((role(end), role(end + 1)), (Role::Want, Role::De))
+                // 关掉最靠近|我的灯
+                || (role(end), role(end + 1)) == (Role::Speaker, Role::De) && !self.is_concrete(end - 1)
                 // 有个朋友来看|我
                 || last.is_verbal() && role(end).is_person() && matches!(draft.shape, Shape::Verbal) && !slot.takes(Object::Activity)
                 // 找个游玩的时长|是三小时的
@@ -38,6 +40,14 @@ impl Reader<'_> {
         let only_qualifies =
             object.words.is_empty() && matches!(draft.shape, Shape::Changed(_)) && role(end) == Role::Verb;
         is_last && goes_on || only_qualifies || lost_its_object
+    }
+
+    /// Whether a negator that met no verb stands just before it, and may have meant it: 不是人均两百.
+    fn follows_a_denial(&self, draft: &Draft) -> bool {
+        let start = draft.tokens.start;
+        let before = &self.parsed.roles[..start];
+        let is_adjacent = matches!(before, [.., Role::Negator] | [.., Role::Negator, Role::Copula | Role::Want]);
+        is_adjacent && !draft.negated && self.role_anywhere(start) != Role::Speaker
     }
 
     /// Whether it means nothing once the reply has come, or only dates the next clause.
@@ -78,7 +88,7 @@ impl Reader<'_> {
         {
             return false;
         }
-        if self.is_cut_short(draft) || self.is_passing(draft) {
+        if self.is_cut_short(draft) || self.is_passing(draft) || self.follows_a_denial(draft) {
             return false;
         }
         if words.is_empty() || !matches!(draft.shape, Shape::Verbal) || slot.takes(Object::Clause) {
@@ -103,6 +113,13 @@ impl Reader<'_> {
             && self.len(words.start) == 1
             && slot.takes(Object::Name)
             && self.folded(words.start.wrapping_sub(1)).starts_with(['这', '那']);
+        // 去溜溜, 看着挺好的
+        let is_a_pastime = slot.takes(Object::Destination)
+            && matches!(self.parsed.text.chars()[self.chars(words)], [first, again] if first == again);
+        let is_an_impression = head.is_empty() && self.folded(draft.verb.end.wrapping_sub(1)) == "着";
+        if is_a_pastime || is_an_impression {
+            return false;
+        }
         if draft.slot == self.grammar.builtin.be && names_no_kind || is_only_pointed_at || is_a_count || is_no_place {
             return false;
         }

@@ -185,6 +185,14 @@ impl Reader<'_> {
     fn location(&mut self, at: usize, frame: &mut Frame) -> usize {
         let start = self.next(at);
         frame.serial = false;
+        // The denial in 不在北京在上海 ends with the first place.
+        if frame.negators > 0
+            && frame.stance.place.end == at
+            && self.folded(frame.stance.place.start) == self.folded(at)
+            && at > 0
+        {
+            (frame.negators, frame.stance.negator) = (0, None);
+        }
         if self.role(start).is_value() {
             return start;
         }

@@ -72,6 +72,16 @@ impl Grammar {
             let (first, rest) = (token.start..token.start + 1, token.start + 1..token.end);
             return Some([Token::new(first, Pos::Adjective, hits), Token::new(rest, Pos::Particle, hits)]);
         }
+        // 我不对花生过敏 corrects nobody.
+        if before.is_some_and(|role| role.is_person() || matches!(role, Copula | Adverb | Habit))
+            && token.len() == 2
+            && self.role(token) == Chat
+        {
+            let parts = [0, 1].map(|at| Token::new(token.start + at..token.start + at + 1, Pos::Unknown, hits));
+            if parts.each_ref().map(|part| self.role(part)) == [Negator, About] && is_han(text.char_at(token.end)) {
+                return Some(parts);
+            }
+        }
         if token.len() < 2 || opaque || token.word.is_some_and(|word| word.whole) {
             return None;
         }
@@ -116,7 +126,7 @@ impl Grammar {
             (Verb, Some(At)) => rest.is(self.classes.complement),
             (Verb, _) if first.is(self.classes.separable) => {
                 let expects_verb =
-                    matches!(before, Some(Speaker | Want | Can | Negator | Habit | Adverb | Kin | At | Verb))
+                    matches!(before, Some(Speaker | Want | Can | Please | Negator | Habit | Adverb | Kin | At | Verb))
                         || token.pos != Pos::Noun && before.is_none_or(Role::is_edge);
                 is_term
                     || rest.is(self.classes.short_noun)

@@ -11,12 +11,9 @@ impl Grammar {
             let is_a_verb = || token.word.is_some_and(|word| self.sense(word).verb.is_some());
             let is_owned =
                 before == Role::Speaker || before == Role::De && role_at(at.wrapping_sub(2)) == Role::Speaker;
-            let describes = |from: usize| {
-                matches!(role_at(from), Role::Adjective | Role::Verb | Role::UnlistedVerb | Role::Term)
-                    && (from + 1..from + 3).any(|de| role_at(de) == Role::De && role_at(de + 1).is_edge())
-                    && tokens[from]
-                        .word
-                        .is_none_or(|word| self.sense(word).verb.is_none_or(|slot| !self.slots[slot].spec.task))
+            let is_a_quality = |at: usize| {
+                role_at(at + 1) == Role::De
+                    && (role_at(at) == Role::Adjective || role_at(at) != Role::Verb && tokens[at].len() == 1)
             };
             roles[at] = match roles[at] {
                 // 编号为A7, but 为我订票.
@@ -46,7 +43,7 @@ impl Grammar {
                 // 要不吵的 and 最好要不收门票 deny, unlike 要不换个便宜的.
                 Role::Chat
                     if token.word.is_some_and(|word| word.text.ends_with('不'))
-                        && (matches!(before, Role::Want | Role::Noun) || describes(at + 1)) =>
+                        && (matches!(before, Role::Want | Role::Noun) || is_a_quality(at + 1)) =>
                 {
                     Role::Negator
                 }
@@ -77,7 +74,15 @@ impl Grammar {
                     Role::Negator
                 }
                 // 停止服用, 忘了吃药
-                _ if token.is(self.classes.ceases) && matches!(after, Role::Verb | Role::Term) => Role::Negator,
+                _ if token.is(self.classes.ceases) && matches!(after, Role::Verb | Role::Term | Role::Disposal) => {
+                    Role::Negator
+                }
+                _ if token.is(self.classes.universal)
+                    && before == Role::Copula
+                    && role_at(at.wrapping_sub(2)) == Role::Negator =>
+                {
+                    Role::Unsure
+                }
                 // 最好的歌
                 Role::Want if after == Role::De && !is_a_verb() && token.pos == Pos::Adjective => Role::Adjective,
                 // 去日本的计划

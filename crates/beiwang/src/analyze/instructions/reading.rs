@@ -17,6 +17,8 @@ use crate::{Effect, Forget, Group, Scope};
 const MAX_INSTRUCTIONS: usize = 64;
 /// Fewer characters before a cue are its subject (周报以后用表格), not a remark of their own.
 const MIN_REMARK_CHARS: usize = 4;
+/// How far before what a task says of its answer a negator may still deny it.
+const MAX_DENIAL_CHARS: usize = 4;
 
 /// One message, as far as it has been read.
 pub(super) struct Reading<'a> {
@@ -342,7 +344,15 @@ impl<'a> Reading<'a> {
                 in_task: true,
             })
         });
-        if let Some(found) = found {
+        // 这份报告别给我详细解释
+        let is_denied = |found: &Direction| {
+            let near = found.range.start.saturating_sub(MAX_DENIAL_CHARS).max(unread.start)..found.range.start;
+            let opens_its_word =
+                !self.cued.parsed.is_boundary(near.end) && self.cued.parsed.is_boundary(near.end.saturating_sub(1));
+            self.cued.holds(near.clone(), Cue::NEGATED)
+                || opens_its_word && self.cued.mentions(near.end.saturating_sub(1)..near.end, Cue::NEGATED)
+        };
+        if let Some(found) = found.filter(|found| !is_denied(found)) {
             self.setting.reach(self.cued, index);
             let opens = found.core.get("verb").is_some()
                 && (clause.mood == Mood::Plain || self.cued.ending(found.range.clone()).has(Cue::INDEFINITE))
