@@ -18,6 +18,11 @@ type Block = [u64; BLOCK_WORDS];
 pub(super) struct Gate(pub usize);
 
 impl Gate {
+    #[inline]
+    pub fn is_among(self, bits: &[u64]) -> bool {
+        bits[self.0 / 64] >> (self.0 % 64) & 1 == 1
+    }
+
     fn is_in(self, block: &Block) -> bool {
         block[self.0 / 64 % BLOCK_WORDS] >> (self.0 % 64) & 1 == 1
     }
@@ -126,11 +131,6 @@ impl Gates {
 pub(super) struct Opened(SmallVec<[Block; 8]>);
 
 impl Opened {
-    #[inline]
-    pub fn has(&self, gate: Gate) -> bool {
-        gate.is_in(&self.0[gate.0 / BLOCK_GATES])
-    }
-
     /// A bit for each gate, in their order.
     pub fn bits(&self) -> &[u64] {
         self.0.as_flattened()

@@ -35,7 +35,7 @@ pub(crate) struct Rule {
     pub pattern: Pattern,
     pub gives: Gives,
     pub examples: Vec<Example>,
-    screen: Option<Screen>,
+    screen: Screen,
 }
 
 /// The rules that one stage reads.
@@ -91,7 +91,7 @@ impl Rules {
                 let bad_pattern = |cause| source.error(at, format_args!("the pattern of rule {name:?}: {cause}"));
                 let names = Names { classes: &vocabulary.classes, phrases: &phrases };
                 let tree = pattern::parse(spec.pattern.get_ref(), &names).map_err(bad_pattern)?;
-                let screen = Screen::of(&tree, &cost, &mut gates).map(|(screen, _)| screen);
+                let screen = Screen::of(&tree, &cost, &mut gates);
                 let rule = Rule::new(source, spec, Pattern::compile(&tree, &mut gates).map_err(bad_pattern)?, screen)?;
                 let family = if matches!(rule.gives, Gives::Fact(_)) { Family::Fact } else { Family::Direction };
                 let index = rules.all.len();
@@ -125,7 +125,7 @@ fn phrases(packs: &[(&Source, Pack)], vocabulary: &Vocabulary) -> Result<HashMap
 }
 
 impl Rule {
-    fn new(source: &Source, spec: RuleSpec, pattern: Pattern, screen: Option<Screen>) -> Result<Self> {
+    fn new(source: &Source, spec: RuleSpec, pattern: Pattern, screen: Screen) -> Result<Self> {
         let (at, name) = (spec.name.span().start, spec.name.into_inner());
         let fault = |cause: &str| source.error(at, format_args!("rule {name:?} {cause}"));
         let gives = match (spec.instruction, spec.forget, spec.fact) {
@@ -159,11 +159,11 @@ impl Lexicon {
     /// The rules of `family` that could match within `range`, in the order of trying.
     pub fn candidates(&self, family: Family, hits: &Hits, range: Range<usize>) -> SmallVec<[&Rule; 4]> {
         let (Rules { all, families, untriggered }, opened) = (&self.rules, hits.opened(range));
-        let mut found = SmallVec::new();
-        for (block, (wanted, triggered)) in families[family as usize].iter().zip(opened.bits()).enumerate() {
+        let (opened, mut found) = (opened.bits(), SmallVec::new());
+        for (block, (wanted, triggered)) in families[family as usize].iter().zip(opened).enumerate() {
             for bit in ones((triggered | untriggered[block]) & wanted) {
                 let rule = &all[block * 64 + bit];
-                if rule.screen.as_ref().is_none_or(|screen| screen.passes(&opened)) {
+                if rule.screen.passes(opened) {
                     found.push(rule);
                 }
             }

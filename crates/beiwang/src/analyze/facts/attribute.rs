@@ -128,7 +128,7 @@ impl Reader<'_> {
             // 150/95, 1米75
             while self.role(end) == Role::Amount
                 || self.folded(end) == "/" && end + 1 < self.run.end
-                || self.folded(end - 1) == "/"
+                || self.folded(end - 1) == "/" && end < self.run.end
             {
                 end += 1;
             }

@@ -39,8 +39,8 @@ impl Reader<'_> {
     pub(super) fn person(&mut self, at: usize, frame: &mut Frame) -> usize {
         let (who, next) = self.whole_person(at);
         let possesses = self.role(next) == Role::De;
-        let is_governed = self.role_before(at) == Role::UnlistedVerb
-            || self.role_before(at) == Role::Negator && self.len(at - 1) > 1 && self.verb_slot(at - 1).is_none();
+        let is_governed =
+            self.role_before(at) == Role::Negator && self.len(at - 1) > 1 && self.verb_slot(at - 1).is_none();
         let is_pointed_at = |before: usize| {
             self.role(before) == Role::Determiner
                 && self.len(before) > 1
@@ -66,7 +66,7 @@ impl Reader<'_> {
         } else if frame.negators > 0
             && (self.role_before(at) == Role::Copula || frame.marker == Marker::About || is_governed)
         {
-            // 不是我要退货, 不用对我的订单做修改, 不赞成孩子学琴
+            // 不是我要退货, 不用对我的订单做修改, 未经我同意
             return self.run.end;
         } else if frame.awaits_verb() && !possesses && who != Who::Speaker {
             frame.stance.beneficiary = 0..0;

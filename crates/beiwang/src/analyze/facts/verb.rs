@@ -64,6 +64,9 @@ impl Reader<'_> {
                         || matches!(role, Role::Noun | Role::Place | Role::At | Role::Term)
                 });
                 person.words.end = end;
+            } else if self.role(end).is_verbal() && frame.negators > 0 && id == self.grammar.builtin.unlisted {
+                // 不赞成孩子学钢琴 denies nobody's learning.
+                return Some(self.run.end);
             } else if self.role(end).is_verbal() && !slot.spec.stative {
                 // 带孩子去医院 is about the going.
                 return self.predicate(end, frame).or(Some(end));
