@@ -27,7 +27,7 @@ pub(super) fn assign(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[
     // A supposition or a report runs on through its sentence, until the speaker turns away from it.
     let mut running: Option<(usize, Mood)> = None;
     let mut conceded = false;
-    for clause in clauses {
+    for clause in clauses.iter_mut() {
         let view = View { grammar, text, tokens: &tokens[clause.tokens.clone()], roles: &roles[clause.tokens.clone()] };
         running = running.filter(|&(sentence, mood)| sentence == clause.sentence && !view.turns_from(mood));
         running = running.filter(|_| !(conceded && resolves(text, view.tokens, view.roles)));
@@ -38,9 +38,15 @@ pub(super) fn assign(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[
         clause.mood = match running {
             Some((_, mood)) => mood,
             None if clause.closer == '?' || view.asks() => Mood::Question,
-            None if view.roles.contains(&Role::Unsure) => Mood::Hypothetical,
+            None if view.roles.contains(&Role::Unsure) || view.is_an_unmarked_condition() => Mood::Hypothetical,
             None => Mood::Plain,
         };
+    }
+    // 我预算一个亿，开玩笑的
+    for at in 1..clauses.len() {
+        if clauses[at].tokens.len() <= 3 && tokens[clauses[at].tokens.start].is(grammar.classes.jest) {
+            clauses[at - 1].mood = Mood::Hypothetical;
+        }
     }
 }
 
@@ -64,9 +70,29 @@ impl View<'_> {
             Role::Conditional => Some(Mood::Hypothetical),
             Role::Particle if self.word(index) == "的话" && !self.is_topic_marker(index) => Some(Mood::Hypothetical),
             Role::Hearsay => Some(Mood::Hearsay),
-            Role::Say if self.reports(index) => Some(Mood::Hearsay),
+            Role::Say if self.reports(index) || index == 0 && self.role(1) == Role::Speaker => Some(Mood::Hearsay),
+            Role::Opinion if self.role(index + 1) == Role::Speaker && self.reports(index) => Some(Mood::Hearsay),
             _ => None,
         })
+    }
+
+    /// 不合适我就退货, 考上了我就搬家. With a later 了 or 没 it tells what happened.
+    fn is_an_unmarked_condition(&self) -> bool {
+        let Some(then) =
+            (2..self.roles.len()).find(|&at| self.roles[at] == Role::Adverb && matches!(self.word(at), "就" | "再"))
+        else {
+            return false;
+        };
+        let is_denied =
+            self.word(then) == "就" && (0..then).any(|at| self.word(at).contains('不') && self.roles[at] != Role::Chat);
+        let is_awaited =
+            matches!(self.roles[..then], [.., Role::Aspect | Role::Verb | Role::UnlistedVerb, Role::Speaker])
+                || self.word(0) == "等" && self.roles[then - 1] == Role::Speaker;
+        (is_denied || is_awaited)
+            && matches!(self.role(then + 1), Role::Verb | Role::UnlistedVerb | Role::Benefit | Role::Disposal)
+            && !self.roles[then..].contains(&Role::Aspect)
+            && self.roles[0] != Role::Speaker
+            && self.word(self.roles.len() - 1) != "吧"
     }
 
     /// 的话 after a bare noun only names the topic: 预算的话，五千吧.

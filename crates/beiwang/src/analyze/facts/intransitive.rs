@@ -10,6 +10,10 @@ use crate::lexicon::slot::Object;
 impl Reader<'_> {
     pub(super) fn without_object(&mut self, id: SlotId, verb: Run, end: usize, frame: &Frame) {
         let slot = self.slot(id);
+        if self.withdraws(id, &verb, frame) {
+            self.drafts.pop();
+            return;
+        }
         if slot.takes(Object::Place) && frame.stance.place.len() > 1 {
             let place = frame.stance.place.start + 1..frame.stance.place.end;
             if let Some(draft) = self.draft(frame, id, verb, end, "clause.location") {
@@ -45,6 +49,22 @@ impl Reader<'_> {
         } else {
             self.with_topics(id, verb, &topics, end, frame);
         }
+    }
+
+    /// Whether a bare denial takes back what the sentence has just asked for or planned: 明天去上海，算了不去了.
+    fn withdraws(&self, id: SlotId, verb: &Run, frame: &Frame) -> bool {
+        let is_bare = frame.negated()
+            && frame.topic.is_empty()
+            && frame.values.is_empty()
+            && self.folded(verb.end - 1) == "了"
+            && self.role(verb.end).is_final();
+        let is_meant = |last: &Draft| {
+            let is_planned = !last.negated && !self.holds(last.verb.clone(), |role| role == Role::Aspect);
+            is_planned
+                && !self.slot(last.slot).spec.stative
+                && (last.slot == id || self.role(verb.start) == Role::Negator && self.slot(last.slot).spec.task)
+        };
+        is_bare && self.drafted_in == Some(self.sentence) && self.drafts.last().is_some_and(is_meant)
     }
 
     /// 咖啡我不喝了, 把灯关了, 对花生过敏.

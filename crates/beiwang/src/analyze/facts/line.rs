@@ -201,8 +201,10 @@ impl Reader<'_> {
         };
         // 朋友介绍了一家店 is no search.
         let is_anothers = draft.slot == self.grammar.builtin.find && draft.subject != Who::Speaker;
-        // 做了六年会计: 是 takes no 了.
-        let is_over_time = self.slot(draft.slot).spec.stative && self.holds(verb.clone(), |role| role == Role::Aspect);
+        // 做了六年会计, 想当医生: 是 takes no 了 and no wish.
+        let is_over_time = self.slot(draft.slot).spec.stative
+            && (self.holds(verb.clone(), |role| role == Role::Aspect)
+                || draft.stance.modal.is_some() && self.holds(verb.clone(), Role::is_verbal));
         match self.slot(draft.slot).spec.say.as_ref().filter(|_| !holds_the_denial && !is_anothers && !is_over_time) {
             Some(say) => {
                 line.push_str(say);

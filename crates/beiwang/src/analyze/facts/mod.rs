@@ -172,6 +172,7 @@ impl<'p> Reader<'p> {
             (self.theme, self.denied_verb) = (None, None);
         }
         self.sentence = clause.sentence;
+        let asked_for = self.asked_for(&run);
         let explains = self.parsed.tokens[clause.tokens.start].is(self.grammar.classes.reason);
         match clause.mood {
             // 既然没有酒店 is no requirement.
@@ -183,6 +184,9 @@ impl<'p> Reader<'p> {
             Mood::Plain => self.plain(run),
             Mood::Question => self.question(run),
             Mood::Hypothetical | Mood::Hearsay => self.dangling = None,
+        }
+        if let Some(kin) = asked_for {
+            self.carried = Some(Who::Kin(kin));
         }
     }
 

@@ -55,7 +55,11 @@ impl Reader<'_> {
                 Role::Amount => !self.role(self.next(next)).is_verbal(),
                 Role::Time => self.role(self.next(next)) == Role::De || self.role(self.next(next)) == Role::Noun,
                 Role::Term => self.role(at) != Role::Want || next > at + 1,
-                Role::End | Role::Particle => !frame.topic.is_empty() || frame.negators > 0 && next > at + 1,
+                Role::End | Role::Particle => {
+                    !frame.topic.is_empty()
+                        || (frame.negators > 0 || self.role(at) == Role::Negator && !self.drafts.is_empty())
+                            && next > at + 1
+                }
                 _ => false,
             }
     }

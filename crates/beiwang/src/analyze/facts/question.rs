@@ -235,7 +235,7 @@ impl Reader<'_> {
         let names_someone = self.holds(self.run.start..onset, Role::is_person);
         // 药停了会怎样 and 吃了头孢多久能喝酒 suppose.
         let supposes = self.role_before(onset) == Role::Aspect && self.folded(onset) == "会"
-            || ["多久", "多长"].iter().any(|word| self.folded(onset).starts_with(word));
+            || ["多久", "多长", "几天"].iter().any(|word| self.folded(onset).starts_with(word));
         if !names_someone && supposes {
             return;
         }

@@ -48,6 +48,10 @@ impl<'p> Reader<'p> {
         frame.stance.requested |= spec.task && frame.subject.is_none();
         frame.negators += found.run.clone().filter(|&at| self.role(at) == Role::Negator).count();
         let end = self.trailing_values(found.run.end, &mut frame.values);
+        let is_a_complaint = !found.spec.denies && found.object == found.run;
+        if let Some(end) = is_a_complaint.then(|| self.recovery(id, found.run.clone(), end, &frame)).flatten() {
+            return Some(end);
+        }
         if let Some(mut draft) = self.draft(&frame, id, at..at, end, found.name) {
             draft.negated ^= found.spec.denies;
             draft.item = found.spec.item.as_deref();

@@ -1,9 +1,12 @@
 //! Whom a clause is about, and whom else it names.
 
 use super::Reader;
-use super::draft::{Stance, Who};
+use super::draft::{Draft, Run, Stance, Who};
 use super::frame::{Frame, Marker};
 use crate::analyze::grammar::{Role, SlotId};
+
+/// How far back a person may stand and still be the one meant.
+const NEAR_TOKENS: usize = 16;
 
 impl Reader<'_> {
     pub(super) fn mention(&mut self, at: usize) -> Who {
@@ -39,8 +42,8 @@ impl Reader<'_> {
     pub(super) fn person(&mut self, at: usize, frame: &mut Frame) -> usize {
         let (who, next) = self.whole_person(at);
         let possesses = self.role(next) == Role::De;
-        let is_governed =
-            self.role_before(at) == Role::Negator && self.len(at - 1) > 1 && self.verb_slot(at - 1).is_none();
+        let is_governed = self.role_before(at) == Role::UnlistedVerb
+            || self.role_before(at) == Role::Negator && self.len(at - 1) > 1 && self.verb_slot(at - 1).is_none();
         let is_pointed_at = |before: usize| {
             self.role(before) == Role::Determiner
                 && self.len(before) > 1
@@ -55,6 +58,8 @@ impl Reader<'_> {
             *frame = Frame { subject: Some(Who::Nobody), ..Frame::at(next) };
         } else if frame.in_topic(at) && possesses {
             frame.topic.end = next;
+        } else if self.is_told_what_to_do(at, &who, frame) {
+            return self.run.end;
         } else if self.role(at) == Role::Addressee && frame.stance.modal.is_some() {
             frame.stance = Stance { requested: true, ..Stance::default() };
         } else if frame.marker == Marker::Disposal && self.folded(at) == "它" && self.role(next).is_verbal() {
@@ -94,12 +99,46 @@ impl Reader<'_> {
         next
     }
 
+    /// Whether the wish before the person at `at` is not the speaker's: 对方要求我赔钱, 我不是要你订票.
+    fn is_told_what_to_do(&self, at: usize, who: &Who, frame: &Frame) -> bool {
+        let is_anothers = frame.subject.as_ref().map_or(!frame.topic.is_empty(), |subject| *subject != Who::Speaker);
+        let is_disowned = frame.stance.negator.is_some_and(|negator| self.role(negator + 1) == Role::Copula);
+        self.role_before(at) == Role::Want
+            && self.role(at + 1) != Role::De
+            && (is_anothers && *who == Who::Speaker || is_disowned)
+    }
+
+    /// The relation on whose behalf the clause asks: 帮我儿子问一下, 给孩子买的.
+    pub(super) fn asked_for(&self, run: &Run) -> Option<usize> {
+        let kin = run.clone().take(6).find(|&at| self.role_anywhere(at) == Role::Kin)?;
+        let asks = kin + 1 < run.end && self.parsed.tokens[kin + 1].is(self.grammar.classes.inquiry)
+            || matches!(self.parsed.roles[kin + 1..run.end], [Role::Verb, Role::De]);
+        (asks && self.holds(run.start..kin, |role| role == Role::Benefit)).then_some(kin)
+    }
+
+    /// Whether an illness with no subject may be that of a relation named before: 我陪我妈去检查，查出来是糖尿病.
+    fn may_be_a_relations(&self, frame: &Frame) -> bool {
+        let is_a_patient = |at: usize| {
+            let (token, classes) = (&self.parsed.tokens[at], &self.grammar.classes);
+            self.role_anywhere(at) == Role::Kin
+                && (token.is(classes.relation) || token.is(classes.pronoun_for))
+                && !token.is(classes.authority)
+        };
+        let is_ill = |draft: &Draft| {
+            draft.subject == Who::Speaker
+                && draft.stance.beneficiary.is_empty()
+                && self.slot(draft.slot).spec.sensitive.is_some()
+        };
+        (frame.start.saturating_sub(NEAR_TOKENS)..frame.start).any(is_a_patient)
+            && !self.drafts.iter().rev().take(4).any(is_ill)
+    }
+
     pub(super) fn beneficiary(&mut self, at: usize, frame: &mut Frame) -> usize {
         let next = self.next(at);
         let third_party = matches!(frame.subject, Some(Who::Kin(_) | Who::Named(_)));
         frame.serial = false;
         if !self.role(next).is_person() {
-            let end = self.skip(next, |role| matches!(role, Role::Noun | Role::Place));
+            let end = self.skip(next, |role| matches!(role, Role::Noun | Role::Place | Role::Term));
             frame.stance.beneficiary = if end > next { at..end } else { 0..0 };
             frame.stance.requested |= end == next && !third_party;
             return end;
@@ -123,6 +162,11 @@ impl Reader<'_> {
             // In 我老婆怕冷空调调高点 it is not she who gives the order.
             (Some(Who::Kin(_)), _) if spec.placed && frame.after_subject == frame.start => Who::Speaker,
             (Some(who), _) => who.clone(),
+            (None, None | Some(Who::Speaker))
+                if spec.sensitive.is_some() && spec.expects.is_none() && self.may_be_a_relations(frame) =>
+            {
+                Who::Nobody
+            }
             // After 我哥想吃羊肉, 能推荐一家吗 is the speaker's request.
             (None, Some(_)) if slot == self.grammar.builtin.find && !frame.serial => Who::Speaker,
             // After 我女儿发烧了, it is the speaker who 想挂号 and who has a budget.

@@ -43,21 +43,7 @@ impl<'p> Reader<'p> {
         let aspect = self.skip(at + 1, |role| role == Role::Aspect);
         let mut own = frame.clone();
         let end = self.trailing_values(aspect, &mut own.values);
-        // 咳嗽好了
-        let outcome = self.skip(end, |role| role.is_adverbial());
-        if spec.sensitive.is_some()
-            && self.is(outcome, self.grammar.classes.recovered)
-            && (self.role(outcome + 1) == Role::Aspect || self.role(outcome + 1).is_final())
-        {
-            let end = self.skip(outcome + 1, |role| role == Role::Aspect);
-            if let Some(draft) = self.draft(frame, id, at..at, end, "clause.recovery").filter(|_| frame.negators == 0) {
-                self.keep(Draft {
-                    negated: true,
-                    shape: Shape::Said(at..end),
-                    object: Phrase::bare(at..at + 1),
-                    ..draft
-                });
-            }
+        if let Some(end) = self.recovery(id, at..at + 1, end, frame) {
             return Some(end);
         }
         let befalls = self.slot(id).takes(Object::Owner);
@@ -135,6 +121,25 @@ impl<'p> Reader<'p> {
             && (listed > end || frame.negators == 0 || self.role_before(at) == Role::Negator && self.len(at - 1) > 1)
         {
             return self.term(listed, frame).or(Some(end));
+        }
+        Some(end)
+    }
+
+    /// Reads the words from `from` on as the end of the `complaint`, if they are: 咳嗽好了, 鼻炎已经治好了.
+    pub(super) fn recovery(&mut self, id: SlotId, complaint: Run, from: usize, frame: &Frame) -> Option<usize> {
+        self.slot(id).spec.sensitive?;
+        let start = self.skip(from, Role::is_adverbial);
+        let is_over = |at: &usize| {
+            self.is(*at, self.grammar.classes.recovered)
+                && (self.role(at + 1) == Role::Aspect || self.role(at + 1).is_final())
+        };
+        // One character may say how or when: 治, 早.
+        let has_a_lead = matches!(self.role(start), Role::UnlistedVerb | Role::Adjective) && self.len(start) == 1;
+        let outcome = (start..=start + usize::from(has_a_lead)).find(is_over)?;
+        let end = self.skip(outcome + 1, |role| role == Role::Aspect);
+        let at = complaint.start;
+        if let Some(draft) = self.draft(frame, id, at..at, end, "clause.recovery").filter(|_| frame.negators == 0) {
+            self.keep(Draft { negated: true, shape: Shape::Said(at..end), object: Phrase::bare(complaint), ..draft });
         }
         Some(end)
     }

@@ -24,6 +24,8 @@ impl Reader<'_> {
             matches!((role(end), role(end + 1)), (Role::Want, Role::De))
                 // 关掉最靠近|我的灯
                 || (role(end), role(end + 1)) == (Role::Speaker, Role::De) && !self.is_concrete(end - 1)
+                // 我是医生|让来的
+                || (role(end) == Role::Causative || role(end).is_verbal() && (end + 1..end + 3).any(|at| role(at) == Role::De && role(at + 1).is_edge())) && slot.spec.stative && slot.spec.say.is_some()
                 // 有个朋友来看|我
                 || last.is_verbal() && role(end).is_person() && matches!(draft.shape, Shape::Verbal) && !slot.takes(Object::Activity)
                 // 找个游玩的时长|是三小时的

@@ -145,12 +145,17 @@ impl Reader<'_> {
                 if role == Role::Say && frame.subject != Some(Who::Speaker) && frame.subject.is_some() {
                     self.carried = None;
                 }
-                if matches!(role, Role::Opinion | Role::Say) && frame.negators > 0 {
+                // 没有以前那么爱吃
+                let compares =
+                    self.folded(at).ends_with('么') && self.holds(self.run.start..at, |role| role == Role::Negator);
+                if matches!(role, Role::Opinion | Role::Say) && frame.negators > 0 || compares {
                     return self.run.end;
                 }
                 *frame = Frame::at(at + 1);
                 return at + 1;
             }
+            // 不会因为便宜就买
+            Role::Connective if frame.negators > 0 && self.role_before(at) == Role::Can => return self.run.end,
             Role::De | Role::Coordinator | Role::Aspect | Role::Space | Role::Mark | Role::Connective => {
                 if frame.in_topic(at) {
                     frame.extend_topic(at);

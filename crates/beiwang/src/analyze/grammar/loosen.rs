@@ -92,7 +92,7 @@ impl Grammar {
         let second = sense.and_then(|sense| sense.role);
         let is_term = sense.is_some_and(|sense| !sense.terms.is_empty());
         let apart = match (self.role(&first), second) {
-            (Negator, Some(Want | Can | Copula | Verb | At | Term)) => true,
+            (Negator, Some(Want | Can | Copula | Verb | At | Term | Causative)) => true,
             // 没用过
             (Negator, None) => {
                 let verb = hits.exact(rest.start, rest.end - 1).and_then(|word| self.sense(word).verb);

@@ -28,7 +28,7 @@ impl Grammar {
                 }
                 Role::Verb | Role::UnlistedVerb
                     if token.is(self.classes.escort)
-                        && (before.is_edge() || matches!(before, Role::Please | Role::Addressee))
+                        && (before.is_edge() || matches!(before, Role::Please | Role::Addressee | Role::Kin))
                         && after == Role::Speaker
                         && matches!(role_at(at + 2), Role::Disposal | Role::Verb) =>
                 {
@@ -46,6 +46,60 @@ impl Grammar {
                         && (matches!(before, Role::Want | Role::Noun) || is_a_quality(at + 1)) =>
                 {
                     Role::Negator
+                }
+                _ if token.is(self.classes.fear)
+                    && after == Role::Speaker
+                    && role_at(at + 2) != Role::De
+                    && role_at(at + 2) != Role::Kin =>
+                {
+                    Role::Unsure
+                }
+                Role::Adverb
+                    if token.is(self.classes.nearly) && matches!(after, Role::Verb | Role::Term | Role::Want) =>
+                {
+                    Role::Unsure
+                }
+                Role::Adverb
+                    if token.is(self.classes.rather)
+                        && (before.is_nominal()
+                            || role_at(at.wrapping_sub(2)).is_nominal() && before == Role::Adverb) =>
+                {
+                    Role::Unsure
+                }
+                // 没有一天不头疼, 没有一个医生说我有哮喘
+                Role::Negator
+                    if is_a_verb()
+                        && matches!(after, Role::Amount | Role::Determiner)
+                        && (role_at(at + 2) == Role::Negator
+                            || matches!(role_at(at + 3), Role::Say | Role::Opinion)) =>
+                {
+                    Role::Unsure
+                }
+                // 之前是程序员, 之前住上海
+                Role::Habit
+                    if token.is(self.classes.setting)
+                        && (after == Role::Copula || after == Role::Verb && self.holds_one_state(&tokens[at + 1])) =>
+                {
+                    Role::Former
+                }
+                // 护士给我打了一针 is about a nurse, and 孕妇不能吃 about any.
+                Role::Term if before.is_edge() && self.names_a_kind_of_person(token) => {
+                    let verb = at + 1 + usize::from(matches!(after, Role::Negator | Role::Habit | Role::Adverb));
+                    match (role_at(verb), role_at(verb + 1)) {
+                        (
+                            Role::Benefit
+                            | Role::Causative
+                            | Role::Coordinator
+                            | Role::Want
+                            | Role::UnlistedVerb
+                            | Role::Disposal,
+                            Role::Speaker,
+                        )
+                        | (Role::Say, _) => Role::Kin,
+                        (Role::Can, _) if after == Role::Negator => Role::Stranger,
+                        (Role::Verb, _) if tokens[at + 1].value(self.classes.except) == Some("total") => Role::Stranger,
+                        _ => Role::Term,
+                    }
                 }
                 // 评价不错的酒店
                 Role::Chat if after == Role::De && !before.is_edge() => Role::Adjective,
@@ -121,7 +175,7 @@ impl Grammar {
                 Role::Please
                     if token.len() == 1
                         && (after == Role::Aspect
-                            || matches!(after, Role::Amount | Role::Determiner)
+                            || matches!(after, Role::Amount | Role::Determiner | Role::Term)
                                 && matches!(before, Role::Want | Role::Speaker | Role::Negator)) =>
                 {
                     Role::UnlistedVerb
@@ -209,6 +263,16 @@ impl Grammar {
             };
         }
         self.recast_as_soon_as(tokens, roles);
+    }
+
+    fn holds_one_state(&self, verb: &Token) -> bool {
+        let slot = verb.word.and_then(|word| self.sense(word).verb).map(|slot| &self.slots[slot].spec);
+        slot.is_some_and(|spec| spec.single && spec.stative)
+    }
+
+    fn names_a_kind_of_person(&self, token: &Token) -> bool {
+        let mut slots = token.word.into_iter().flat_map(|word| &self.sense(word).terms);
+        slots.any(|&slot| self.slots[slot].spec.action.as_deref() == Some("be"))
     }
 
     /// In 一起床就头晕 and 一用就过敏 the first verb only says when the second holds.

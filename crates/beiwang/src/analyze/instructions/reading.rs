@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 use super::Directions;
 use super::cues::{Cue, Cued, Stop};
 use super::direction::{Direction, Reader, Stance};
-use super::setting::{Setting, condition_of, is_order, is_report, is_task};
+use super::setting::{Setting, condition_of, is_order, is_report, is_task, lets_alone};
 use super::wording::Wording;
 use crate::analyze::clause::{Clause, Mood, UNMARKED};
+use crate::analyze::grammar::Role;
 use crate::lexicon::{Family, Gives, InstructionSpec, MAX_CLAUSE_CHARS, Needs, Rule, Subject};
 use crate::{Effect, Forget, Group, Scope};
 
@@ -317,7 +318,20 @@ impl<'a> Reading<'a> {
                     && !last.has(Cue::REPORT | Cue::OTHER | Cue::MUST | Cue::WISH);
             // In English, what stands before 'always' or 'never' is their subject.
             let is_subject = cued.parsed.text.folded(remark.clone()).is_ascii() && !cued.of(hit).has(Cue::POLITE);
+            // 我受不了你用英文回答
+            let first = cued.parsed.tokens.partition_point(|token| token.start < start);
+            let roles = &cued.parsed.roles
+                [first..cued.parsed.tokens.partition_point(|token| token.start < hit.start).max(first)];
+            let takes_it_as_object = cued.of(hit).has(Cue::YOU)
+                && !last.has(Cue::FEEDBACK)
+                && roles.first() == Some(&Role::Speaker)
+                && (last.has(Cue::CHANGE) && roles.len() <= 4
+                    || roles
+                        .last()
+                        .is_some_and(|&role| role.is_verbal() || matches!(role, Role::Causative | Role::Want))
+                    || roles.len() <= 3 && roles.contains(&Role::Negator));
             let is_governed = is_subject
+                || takes_it_as_object
                 || is_report(cued, remark.clone())
                 || !finished && cued.holds(remark.clone(), Cue::WH | Cue::CONDITION)
                 || !last.has(Cue::CHANGE | Cue::PARTICLE)
@@ -387,9 +401,19 @@ impl<'a> Reading<'a> {
                 && opener.is_some_and(|opener| clauses[opener].mood == Mood::Hearsay);
         let to_you = found.cues.has(Cue::YOU | Cue::POLITE) || self.cued.holds(found.core.range.clone(), Cue::YOU);
         let starts_report = index > 0 && {
-            let before = self.cued.parsed.clauses[index - 1].chars.end;
-            self.cued.word(before - 1..before, Cue::REPORT).is_some()
+            let before = &clauses[index - 1].chars;
+            let end = before.end - usize::from(self.cued.parsed.text.char_before(before.end) == '了');
+            self.cued
+                .parsed
+                .hits
+                .within(before.start..end)
+                .iter()
+                .any(|hit| hit.end == end && self.cued.of(hit).has(Cue::REPORT))
         };
+        if lets_alone(self.cued, index) {
+            self.found.claimed.push(found.range);
+            return false;
+        }
         if self.setting.pasted || is_hearsay && (!to_you || starts_report) {
             return false;
         }

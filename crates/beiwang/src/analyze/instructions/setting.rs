@@ -65,7 +65,11 @@ impl Setting {
         let for_now = lead.last().is_some_and(|stop| stop.cues.has(Cue::ONCE)) && cued.holds(chars.clone(), Cue::SPEAK);
         let (task, reported) = (!when && (for_now || is_task(cued, clause)), is_report(cued, chars.clone()));
         let introduces = match clause.closer {
-            ':' if cued.holds(chars.clone(), Cue::HEADING) => reported,
+            ':' if cued.holds(chars.clone(), Cue::HEADING) => {
+                // 题目要求：
+                let opening = cued.word(chars.clone(), Cue::MATERIAL | Cue::POINTER | Cue::HEADING);
+                reported || opening.is_some_and(|word| word.cues == Cue::MATERIAL)
+            }
             ':' => {
                 task || reported
                     || cued.mentions(chars.clone(), Cue::MATERIAL | Cue::OTHER)
@@ -134,4 +138,14 @@ pub(super) fn is_report(cued: Cued, chars: Range<usize>) -> bool {
             || tokens.any(|token| {
                 token.kind() == Some(EntityKind::Person) && !matches!(cued.parsed.text.char_at(token.end), '式' | '的')
             }))
+}
+
+/// Whether the 别说 that opens the clause at `index` means "let alone": 别说英文了，中文我都说不好.
+pub(super) fn lets_alone(cued: Cued, index: usize) -> bool {
+    let parsed = cued.parsed;
+    let [clause, next, ..] = &parsed.clauses[index..] else { return false };
+    let words = parsed.text.folded(next.chars.clone());
+    parsed.text.folded(clause.chars.clone()).starts_with("别说")
+        && words.contains(['都', '也'])
+        && (words.contains('连') || parsed.roles[next.tokens.start + 1..next.tokens.end].contains(&Role::Speaker))
 }
