@@ -1,5 +1,6 @@
 //! What each word of the lexicon means to the clause grammar, worked out once at load.
 
+mod doubt;
 mod loosen;
 mod recast;
 mod role;

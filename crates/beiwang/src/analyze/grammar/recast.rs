@@ -16,6 +16,7 @@ impl Grammar {
                     && (role_at(at) == Role::Adjective || role_at(at) != Role::Verb && tokens[at].len() == 1)
             };
             roles[at] = match roles[at] {
+                _ if self.casts_doubt(token, roles, at) => Role::Unsure,
                 // 编号为A7, but 为我订票.
                 Role::Benefit
                     if token.is(self.classes.copula)
@@ -46,34 +47,6 @@ impl Grammar {
                         && (matches!(before, Role::Want | Role::Noun) || is_a_quality(at + 1)) =>
                 {
                     Role::Negator
-                }
-                _ if token.is(self.classes.fear)
-                    && after == Role::Speaker
-                    && role_at(at + 2) != Role::De
-                    && role_at(at + 2) != Role::Kin =>
-                {
-                    Role::Unsure
-                }
-                Role::Adverb
-                    if token.is(self.classes.nearly) && matches!(after, Role::Verb | Role::Term | Role::Want) =>
-                {
-                    Role::Unsure
-                }
-                Role::Adverb
-                    if token.is(self.classes.rather)
-                        && (before.is_nominal()
-                            || role_at(at.wrapping_sub(2)).is_nominal() && before == Role::Adverb) =>
-                {
-                    Role::Unsure
-                }
-                // 没有一天不头疼, 没有一个医生说我有哮喘
-                Role::Negator
-                    if is_a_verb()
-                        && matches!(after, Role::Amount | Role::Determiner)
-                        && (role_at(at + 2) == Role::Negator
-                            || matches!(role_at(at + 3), Role::Say | Role::Opinion)) =>
-                {
-                    Role::Unsure
                 }
                 // 之前是程序员, 之前住上海
                 Role::Habit
@@ -130,12 +103,6 @@ impl Grammar {
                 // 停止服用, 忘了吃药
                 _ if token.is(self.classes.ceases) && matches!(after, Role::Verb | Role::Term | Role::Disposal) => {
                     Role::Negator
-                }
-                _ if token.is(self.classes.universal)
-                    && before == Role::Copula
-                    && role_at(at.wrapping_sub(2)) == Role::Negator =>
-                {
-                    Role::Unsure
                 }
                 // 最好的歌
                 Role::Want if after == Role::De && !is_a_verb() && token.pos == Pos::Adjective => Role::Adjective,

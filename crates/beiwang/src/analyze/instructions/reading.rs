@@ -10,14 +10,11 @@ use super::direction::{Direction, Reader, Stance};
 use super::setting::{Setting, condition_of, is_order, is_report, is_task, lets_alone};
 use super::wording::Wording;
 use crate::analyze::clause::{Clause, Mood, UNMARKED};
-use crate::analyze::grammar::Role;
 use crate::lexicon::{Family, Gives, InstructionSpec, MAX_CLAUSE_CHARS, Needs, Rule, Subject};
 use crate::{Effect, Forget, Group, Scope};
 
 /// A message with more instructions than this is read no further for them.
 const MAX_INSTRUCTIONS: usize = 64;
-/// Fewer characters before a cue are its subject (周报以后用表格), not a remark of their own.
-const MIN_REMARK_CHARS: usize = 4;
 /// How far before what a task says of its answer a negator may still deny it.
 const MAX_DENIAL_CHARS: usize = 4;
 
@@ -280,8 +277,7 @@ impl<'a> Reading<'a> {
         let reader = self.reader(rules, clause);
         let mut next = Stop { at: start, cues: Cue::NONE };
         while next.at < reader.end {
-            let found =
-                reader.read(next.at, self.inherited() | next.cues).or_else(|| self.after_remark(&reader, next.at));
+            let found = reader.read(next.at, self.inherited() | next.cues).or_else(|| reader.after_remark(next.at));
             let Some(found) = found else { return };
             next = reader.after(&found);
             let in_task = found.in_task;
@@ -290,55 +286,6 @@ impl<'a> Reading<'a> {
                 return;
             }
         }
-    }
-
-    /// A direction that follows some other remark with no pause: 我英文不好你用中文回答吧.
-    fn after_remark(&self, reader: &Reader<'a, '_>, start: usize) -> Option<Direction<'a>> {
-        let cued = self.cued;
-        let hits = cued.parsed.hits.within((start + MIN_REMARK_CHARS - 1).min(reader.end)..reader.end).iter();
-        let mut openers =
-            hits.filter(|hit| cued.of(hit).has(Cue::FRESH | Cue::YOU) && cued.parsed.is_boundary(hit.start));
-        openers.find_map(|hit| {
-            let (found, remark) = (reader.read(hit.start, Cue::NONE)?, start..hit.start);
-            let last = cued.ending(remark.clone());
-            // 你怎么老叫我亲爱的 is one complaint.
-            let complains = cued.word(hit.start.saturating_sub(3).max(start)..hit.start, Cue::WH).is_some();
-            let finished = last.has(Cue::CHANGE | Cue::PARTICLE) || last.has(Cue::FEEDBACK) && !complains;
-            let opening =
-                cued.lead(hit.start..found.core.range.start, Cue::NONE).last().map_or(Cue::NONE, |stop| stop.cues);
-            let is_addressed = cued.of(hit).has(Cue::YOU | Cue::POLITE) && !found.in_task
-                || opening.has(Cue::LASTING)
-                    && (found.cues.has(Cue::YOU | Cue::REPLY)
-                        || cued
-                            .word(found.core.range.clone(), Cue::OPENER)
-                            .is_some_and(|word| word.at > found.core.range.start + 1));
-            let is_apart = finished
-                || is_addressed
-                    && remark.len() >= MIN_REMARK_CHARS
-                    && !last.has(Cue::REPORT | Cue::OTHER | Cue::MUST | Cue::WISH);
-            // In English, what stands before 'always' or 'never' is their subject.
-            let is_subject = cued.parsed.text.folded(remark.clone()).is_ascii() && !cued.of(hit).has(Cue::POLITE);
-            // 我受不了你用英文回答
-            let first = cued.parsed.tokens.partition_point(|token| token.start < start);
-            let roles = &cued.parsed.roles
-                [first..cued.parsed.tokens.partition_point(|token| token.start < hit.start).max(first)];
-            let takes_it_as_object = cued.of(hit).has(Cue::YOU)
-                && !last.has(Cue::FEEDBACK)
-                && roles.first() == Some(&Role::Speaker)
-                && (last.has(Cue::CHANGE) && roles.len() <= 4
-                    || roles
-                        .last()
-                        .is_some_and(|&role| role.is_verbal() || matches!(role, Role::Causative | Role::Want))
-                    || roles.len() <= 3 && roles.contains(&Role::Negator));
-            let is_governed = is_subject
-                || takes_it_as_object
-                || is_report(cued, remark.clone())
-                || !finished && cued.holds(remark.clone(), Cue::WH | Cue::CONDITION)
-                || !last.has(Cue::CHANGE | Cue::PARTICLE)
-                    && cued.lead(remark, Cue::NONE).iter().any(|stop| stop.cues.has(Cue::NEGATED | Cue::COMPLAINT));
-            let concedes = cued.word(start..hit.start, Cue::REGARDLESS).is_some();
-            (is_apart && (concedes || !is_governed)).then_some(found)
-        })
     }
 
     /// Reads what a task says of its own answer: 写一篇800字的作文.
