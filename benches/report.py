@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import scaling
 import timing
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -75,6 +76,16 @@ def ratios(measure: str, rust: dict[str, Any], python: dict[str, Timing], messag
     return table("Measure | Times | Result | Target", rows)
 
 
+def growth() -> str:
+    rows = []
+    for name in scaling.SHAPES:
+        sizes = (scaling.LIMIT // 10, scaling.LIMIT)
+        tenth, whole = (output_of(sys.executable, HERE / "scaling.py", name, str(size)) for size in sizes)
+        ratio = whole["seconds"] / tenth["seconds"]
+        rows.append((name, number(whole["seconds"] * 1e3), f"{number(ratio)}×", number(whole["mebibytes"])))
+    return table("1 MiB of | ms | To a tenth of it | Peak MiB", rows)
+
+
 def row(name: str, taken: Timing) -> tuple[str, ...]:
     return name, number(taken.mean), number(taken.p50), number(taken.p99), f"{1e6 / taken.mean:,.0f}"
 
@@ -111,6 +122,7 @@ def main(measure: str, folder: Path) -> None:
         table(f"In Rust | {columns}", [row(name, Timing(**rust[job])) for job, name in RUST_JOBS.items()]),
         table(f"From Python | {columns}", [row(PYTHON_JOBS.get(job, job), taken) for job, taken in python.items()]),
         table(f"`observe` from Python, on | {columns}", [row(name, taken) for name, taken in stores.items()]),
+        growth(),
     ]
     (folder / "report.md").write_text("\n".join(parts), "utf-8")
     draw(python, folder / "chart.svg")

@@ -1,5 +1,7 @@
 //! Caps and threads.
 
+use beiwang::ErrorKind;
+
 use super::*;
 
 #[test]
