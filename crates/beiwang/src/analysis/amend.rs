@@ -1,16 +1,14 @@
 //! Rewrites a fact that is already known: with its count, or with corrected values.
 
 use compact_str::format_compact;
-use jiff::ToSpan;
-use jiff::civil::Time;
 
-use super::{Entity, EntityKind, Fact, MAX_LINE_CHARS, Period, SPEAKER, Value};
+use super::reschedule::completed;
+use super::{Entity, EntityKind, Fact, MAX_LINE_CHARS, SPEAKER, Value};
 use crate::Str;
-use crate::text::{Text, numeral};
+use crate::text::Text;
+use crate::text::numeral::Numeral;
 
-/// A time with none of these gives an hour but no day.
-const DAY_MARKS: [char; 15] = ['天', '日', '号', '周', '期', '拜', '月', '节', '今', '明', '昨', '后', '前', '-', '/'];
-const HALF_DAY_MARKS: [char; 5] = ['午', '早', '晚', '晨', '夜'];
+const CHANGED_TO: &str = "（改为";
 
 impl Fact {
     /// Its line, with how often it was said where that tells the model something: 用户已3次询问顶点公式.
@@ -64,6 +62,30 @@ impl Fact {
         fact
     }
 
+    /// The number of a correction that gives no unit: 改成6000.
+    pub(crate) fn bare_number(&self) -> Option<f64> {
+        let said = Text::new(self.object.as_deref().filter(|_| self.values.is_empty())?);
+        Numeral::read(&said, 0, said.len()).filter(|n| n.end == said.len() && n.low == n.high).map(|n| n.low)
+    }
+
+    /// This fact with the bare number of `correction` in its one amount of that order of size.
+    pub(crate) fn renumbered(&self, correction: &Self) -> Option<Self> {
+        let (number, digits) = (correction.bare_number()?, correction.object()?);
+        let mut amounts = self.values.iter().filter_map(|old| old.renumbered(number, digits));
+        let amount = amounts.next().filter(|_| amounts.next().is_none())?;
+        Some(self.amended(&Self { values: vec![amount], ..correction.clone() }))
+    }
+
+    /// This plan with a change whose place in it is unknown: 要订大床房（改为双床房）.
+    pub(crate) fn annotated(&self, correction: &Self) -> Option<Self> {
+        let plan = self.text.split_once(CHANGED_TO).map_or(&*self.text, |(plan, _)| plan);
+        // A compound ends in what it is, so 改成被动句 is not about a room.
+        let new =
+            correction.object().filter(|new| new.ends_with(|kind| plan.trim_start_matches(SPEAKER).contains(kind)))?;
+        let text = format_compact!("{plan}{CHANGED_TO}{new}）");
+        fits(&text).then(|| Self { text, span: correction.span, rule: correction.rule.clone(), ..self.clone() })
+    }
+
     /// What a cancellation that names nothing says, once it is known to be about this fact.
     pub(crate) fn called_off(&self, cancellation: &Self) -> Option<Self> {
         let text = format_compact!("{}取消了{}", split_line(&self.text, &self.subject)?.0, self.object.as_ref()?);
@@ -102,6 +124,20 @@ impl Fact {
 }
 
 impl Entity {
+    /// This amount with another number, unless the two are too far apart to be of one thing.
+    fn renumbered(&self, number: f64, digits: &str) -> Option<Self> {
+        let mut new = self.clone();
+        let (Value::Money { bounds, .. } | Value::Quantity { bounds, .. }) = &mut new.value else { return None };
+        let said = Text::new(&self.text);
+        let old = (0..said.len()).find_map(|at| Some((at, Numeral::read(&said, at, said.len())?)));
+        let (start, old) = old.filter(|(_, old)| old.low == old.high && bounds.min.or(bounds.max) == Some(old.low))?;
+        let is_a_range = bounds.min.zip(bounds.max).is_some_and(|(min, max)| min != max);
+        let last = (old.end..said.len()).find_map(|at| Numeral::read(&said, at, said.len())).filter(|_| is_a_range);
+        (bounds.min, bounds.max) = (bounds.min.map(|_| number), bounds.max.map(|_| number));
+        new.text = self.text.replacen(said.said(start..last.map_or(old.end, |last| last.end)), digits, 1).into();
+        (number < 10.0 * old.low && old.low < 10.0 * number).then_some(new)
+    }
+
     /// Whether one could stand in for the other: two times, two sums, or two quantities of one unit.
     pub(crate) fn measures_like(&self, other: &Self) -> bool {
         self.kind == other.kind && (self.kind != EntityKind::Quantity || self.unit() == other.unit())
@@ -119,40 +155,8 @@ fn fits(line: &str) -> bool {
     line.chars().count() <= MAX_LINE_CHARS
 }
 
-/// Whether a time gives its hour on the 12-hour clock and leaves the half of the day open: 七点半, but not 19点.
-fn leaves_half_open(said: &Text) -> bool {
-    let hour = (0..said.len()).find_map(|at| numeral::small(said, at));
-    hour.is_some_and(|(hour, _)| (1..12).contains(&hour)) && !said.chars().iter().any(|c| HALF_DAY_MARKS.contains(c))
-}
-
 fn words(value: &Entity) -> Str {
     let mut words = Str::default();
     value.write_absolute(&mut words);
     words
-}
-
-/// 改到四点 keeps the day of the old time, and 改到周四 keeps its hour.
-fn completed(new: &Entity, old: &Entity) -> Entity {
-    let mut new = new.clone();
-    let (Value::Time(period), Value::Time(before)) = (&new.value, &old.value) else { return new };
-    let (Some(start), Some(end), Some(old_start), Some(old_end)) = (period.start, period.end, before.start, before.end)
-    else {
-        return new;
-    };
-    let said = Text::new(&new.text);
-    let is_a_day = start.time() == Time::MIN && start.duration_until(end).as_hours() == 24;
-    let (start, length, part_of_day) = if is_a_day && old_start.duration_until(old_end).as_hours() < 24 {
-        (start.date().to_datetime(old_start.time()), old_start.duration_until(old_end), before.part_of_day)
-    } else if !said.chars().iter().any(|c| DAY_MARKS.contains(c)) && start.duration_until(end).as_hours() < 24 {
-        let other_half = start.time().wrapping_add(12.hours());
-        let distance = |clock: Time| (clock.duration_since(old_start.time()).abs(), clock < old_start.time());
-        let is_nearer = leaves_half_open(&said) && distance(other_half) < distance(start.time());
-        let clock = if is_nearer { other_half } else { start.time() };
-        (old_start.date().to_datetime(clock), start.duration_until(end), period.part_of_day)
-    } else {
-        return new;
-    };
-    new.value =
-        Value::Time(Period { start: Some(start), end: start.checked_add(length).ok(), part_of_day, ..period.clone() });
-    new
 }

@@ -49,6 +49,15 @@ pub(crate) enum Change {
     Retires,
 }
 
+/// Why a fact is said in place of an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Revision {
+    /// The earlier one was a mistake: 说错了.
+    Slip,
+    /// The user now wants something else: 算了, 还是…吧. That changes a plan, and never what is so.
+    Choice,
+}
+
 /// What the packs say about keeping a fact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -106,9 +106,13 @@ impl Instruction {
     pub(crate) fn excludes(&self, other: &Self) -> bool {
         let bans = |ban: &Self, demand: &Self| {
             let demanded: Str = fold(if demand.group == Group::Requirement { &demand.slot } else { &demand.value });
+            // A demand may keep the verb that a ban drops, or the other way round: 引用法条, 法条.
+            let is_its_thing = demand.group == Group::Requirement && demand.text.ends_with(ban.value.as_str());
             (ban.group, ban.effect, demand.effect) == (Group::Prohibition, Effect::Set, Effect::Set)
                 && demand.group != Group::Prohibition
-                && (demanded == ban.slot || demand.group != Group::Requirement && demanded.ends_with(ban.slot.as_str()))
+                && (demanded == ban.slot
+                    || is_its_thing
+                    || demand.group != Group::Requirement && demanded.ends_with(ban.slot.as_str()))
         };
         bans(self, other) || bans(other, self)
     }

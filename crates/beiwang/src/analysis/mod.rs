@@ -5,6 +5,7 @@ mod entity;
 mod fact;
 mod instruction;
 mod pii;
+mod reschedule;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,7 @@ use crate::Str;
 pub(crate) use entity::{Bounds, Period, Value};
 pub use entity::{Entity, EntityKind};
 pub use fact::Fact;
-pub(crate) use fact::{Change, MAX_LINE_CHARS, SPEAKER, Sensitivity, Traits};
+pub(crate) use fact::{Change, MAX_LINE_CHARS, Revision, SPEAKER, Sensitivity, Traits};
 pub use instruction::{Effect, Forget, Group, Instruction, Scope};
 pub use pii::{Pii, PiiKind};
 
@@ -39,6 +40,9 @@ pub struct Analysis {
     /// Facts about a 他 or 她 whom only an earlier message names. Their lines start with 用户他 or 用户她.
     #[serde(skip)]
     pub(crate) unbound: Vec<Fact>,
+    /// The index of a fact that is said in place of an earlier one.
+    #[serde(skip)]
+    pub(crate) revision: Option<(Revision, usize)>,
     #[serde(skip)]
     pub(crate) focus: Focus,
 }

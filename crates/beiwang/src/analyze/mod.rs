@@ -131,7 +131,7 @@ impl Analyzer {
         let parsed = self.parse(message, now);
         let directions = self.instructions.read(&parsed);
         let gives_a_role = directions.instructions.iter().any(|instruction| instruction.group == crate::Group::Role);
-        let facts::Stated { facts, unbound } = facts::stated(&parsed, &directions.claimed, gives_a_role);
+        let facts::Stated { facts, unbound, revision } = facts::stated(&parsed, &directions.claimed, gives_a_role);
         Analysis {
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),
@@ -140,6 +140,7 @@ impl Analyzer {
             focus: parsed.focus(&self.themes),
             facts,
             unbound,
+            revision,
             instructions: directions.instructions,
             forget: directions.forget,
             entities: parsed.entities.into_iter().map(|found| found.entity).collect(),

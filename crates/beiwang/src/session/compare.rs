@@ -13,6 +13,13 @@ const CANCEL: &str = "cancel";
 /// For how many turns a fact is what a bare 取消吧 or 调到26度 speaks of.
 pub(super) const IN_MIND_TURNS: u32 = 2;
 
+impl FactView<'_> {
+    /// Whether it is something that a change of mind can end.
+    pub(super) fn is_a_plan(&self) -> bool {
+        !self.traits.lasting && !self.traits.counted && self.traits.sensitive.is_none() && self.attribute.is_none()
+    }
+}
+
 /// Whether `new` leaves no room for `old`.
 pub(super) fn displaces(new: &Fact, old: &FactView) -> bool {
     let key = Key::of(new);
@@ -29,8 +36,13 @@ pub(super) fn displaces(new: &Fact, old: &FactView) -> bool {
     if in_slot && new.negated != old.negated && positive_item.is_empty() {
         return same_object();
     }
-    if new.traits.lasting || old.traits.lasting || old.negated || key.item.is_empty() {
+    if new.traits.lasting || old.traits.lasting || old.negated {
         return false;
+    }
+    if key.item.is_empty() {
+        // 不起诉了 denies the verb, whatever its object was.
+        let same_verb = new.object.as_deref().is_some_and(|verb| old.text.contains(verb));
+        return new.negated && in_slot && new.values.is_empty() && same_verb;
     }
     // A compound ends in what it is: 电脑 covers 笔记本电脑, but 手机 does not cover 手机壳.
     let covers = || old.key.item.ends_with(key.item) && (key.item.chars().nth(1).is_some() || same_object());
@@ -79,15 +91,13 @@ pub(super) fn closeness(change: &Fact, earlier: &FactView, age: u32) -> Option<(
     // The last value of a correction is the new one, and any before it tells which fact is meant.
     let pointers = &change.values[..change.values.len().saturating_sub(corrects.into())];
     let is_pointed_at = values.iter().any(|old| pointers.iter().any(|named| falls_within(old, named)));
-    let is_a_plan =
-        !lasting && !earlier.traits.counted && earlier.traits.sensitive.is_none() && earlier.attribute.is_none();
     let fit = match () {
         () if names_item && key.item == change.item => 4 + u8::from(in_slot),
         () if names_item && overlaps() && (in_slot || !lasting) => 2 + u8::from(in_slot),
         () if !is_bare(change) && in_slot && (!names_item || key.item.is_empty()) => 1,
         () if !is_bare(change) => return None,
         () if corrects && shares_measure && (!lasting || age <= IN_MIND_TURNS) => 0,
-        () if !corrects && is_a_plan && (is_pointed_at || pointers.is_empty() && age <= IN_MIND_TURNS) => 0,
+        () if !corrects && earlier.is_a_plan() && (is_pointed_at || pointers.is_empty() && age <= IN_MIND_TURNS) => 0,
         () => return None,
     };
     // A change that names no one goes on from whoever was last spoken of.

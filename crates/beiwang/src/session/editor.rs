@@ -253,6 +253,9 @@ impl<'a> Editor<'a> {
         analysis.instructions.iter().for_each(|instruction| self.instruct(instruction));
         let bound = self.bind(&analysis.unbound);
         let kept_all = self.learn_all(analysis.facts.iter().chain(&bound));
+        if let Some((revision, first)) = analysis.revision {
+            self.revise(revision, &analysis.facts[first..]);
+        }
         let kept_all =
             kept_all && (bound.len() == analysis.unbound.len() || self.settings.sensitive == Sensitive::Keep);
         // Topics and key terms repeat the words of a fact that was not to be stored.

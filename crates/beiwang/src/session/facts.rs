@@ -14,7 +14,7 @@ use crate::analysis::{Change, Value};
 use crate::{Entity, EntityKind, Fact, Sensitive, Str};
 
 /// Where a fact is.
-type Spot = (Shelf, usize);
+pub(super) type Spot = (Shelf, usize);
 
 impl Editor<'_> {
     /// Stores facts for the application, and gives the ids of those that are now live.
@@ -78,7 +78,7 @@ impl Editor<'_> {
         on(Shelf::Session).chain(on(Shelf::Profile))
     }
 
-    fn at(&self, (shelf, index): Spot) -> Item<'_> {
+    pub(super) fn at(&self, (shelf, index): Spot) -> Item<'_> {
         self.ledger(shelf).get(index)
     }
 
@@ -95,7 +95,7 @@ impl Editor<'_> {
     }
 
     /// Why the message in hand may not end this fact, if it may not.
-    fn protection(&self, spot: Spot) -> Option<&'static str> {
+    pub(super) fn protection(&self, spot: Spot) -> Option<&'static str> {
         if self.licence.origin == Origin::Assistant && self.at(spot).head.origin != Origin::Assistant {
             Some("the assistant does not overwrite the user's own facts")
         } else if spot.0 == Shelf::Profile && !self.licence.lasting {
@@ -105,7 +105,7 @@ impl Editor<'_> {
         }
     }
 
-    fn end(&mut self, (shelf, index): Spot) -> Str {
+    pub(super) fn end(&mut self, (shelf, index): Spot) -> Str {
         self.ledger_mut(shelf).head_mut(index).ended = self.stamp;
         self.note_change(shelf);
         self.at((shelf, index)).fact().text.into()
@@ -187,8 +187,12 @@ impl Editor<'_> {
     fn correct(&mut self, correction: &Fact) {
         let has_time = |fact: &Fact| fact.values.iter().any(|value| value.kind == EntityKind::Time);
         let Some(target) = self.target(correction) else {
+            let is_unexplained = is_bare(correction) && correction.values.is_empty();
+            if let Some((target, amended)) = is_unexplained.then(|| self.bind_correction(correction)).flatten() {
+                return self.replace(target, &amended);
+            }
             // 改成下午 would be given today's date, which is a guess.
-            return match is_bare(correction) && has_time(correction) {
+            return match is_bare(correction) && (has_time(correction) || correction.bare_number().is_some()) {
                 true => self.note(Event::new(EventKind::Ignored, "it is not clear what was changed")),
                 false => self.state_fact(correction),
             };
@@ -198,16 +202,20 @@ impl Editor<'_> {
         if correction.values.is_empty() && !old.item.is_empty() && has_time(&old) {
             return self.state_fact(correction);
         }
+        self.replace(target, &old.amended(correction));
+    }
+
+    fn replace(&mut self, target: Spot, amended: &Fact) {
+        let old = self.at(target).fact().unpack();
         if let Some(reason) = self.protection(target) {
-            return self.note(Event::new(EventKind::Ignored, reason).about(&correction.text).against(Some(old.text)));
+            return self.note(Event::new(EventKind::Ignored, reason).about(&amended.text).against(Some(old.text)));
         }
-        let amended = old.amended(correction);
         self.end(target);
         self.drop_declined(&old);
-        for spot in self.rivals(&amended) {
+        for spot in self.rivals(amended) {
             self.end(spot);
         }
-        self.add(&amended, 1);
+        self.add(amended, 1);
         self.note(Event::new(EventKind::Replaced, "it was corrected").about(&amended.text).against(Some(old.text)));
     }
 

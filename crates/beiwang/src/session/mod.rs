@@ -19,6 +19,7 @@ mod record;
 mod referent;
 mod restore;
 mod review;
+mod revise;
 mod selector;
 mod snapshot;
 mod state;

@@ -129,6 +129,9 @@ impl<'p> Reader<'p> {
         if let Some(denied) = self.slot(draft.slot).denied.filter(|_| draft.negated) {
             (draft.slot, draft.negated, draft.stance.negator, draft.stance.modal) = (denied, false, None, None);
             draft.verb.end = draft.verb.start;
+            if let Shape::About = draft.shape {
+                draft.shape = Shape::Verbal;
+            }
         }
         // 不喜欢这首歌 is no dislike of songs.
         let before = draft.object.words.start.wrapping_sub(1);

@@ -47,7 +47,7 @@ impl Reader<'_> {
         {
             return Some(end);
         }
-        let names_a_value = after_value > start || self.role(start) == Role::Place;
+        let names_a_value = after_value > start || self.role(start) == Role::Place || self.is_number(start);
         let value_end = after_value.max(start + 1);
         if names_a_value
             && frame.topic.is_empty()

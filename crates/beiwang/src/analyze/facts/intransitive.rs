@@ -94,6 +94,7 @@ impl Reader<'_> {
             // 英语考了92分
             let gives_a_result =
                 self.holds(verb.clone(), |role| role == Role::Aspect) && self.role_before(end) == Role::Amount;
+            let is_possessed = self.role_before(frame.topic.start) == Role::De && topics.len() == 1;
             if frame.passive {
                 draft.shape = Shape::Owned(frame.topic.start..end);
             } else if verb.len() > 1 && matches!(self.role_before(verb.end), Role::At | Role::Benefit) {
@@ -104,6 +105,16 @@ impl Reader<'_> {
                 let marker = (frame.start..object.words.start).rfind(|&at| self.role(at) == Role::Disposal);
                 let leads = frame.stance.negator.into_iter().chain(marker);
                 draft.shape = Shape::Said(leads.fold(object.words.start, usize::min)..end);
+            } else if is_possessed
+                && !marked
+                && frame.negators > 0
+                && frame.stance.modal.is_none()
+                && spec.change == Change::States
+                && !spec.stative
+                && self.slot(slot).denied.is_none()
+            {
+                // Whether 我的快递 does the moving or has it done, the user's own order is right.
+                draft.shape = Shape::Owned(frame.topic.start..end);
             } else if gives_a_result && !marked && !self.wishes(frame) && frame.negators == 0 {
                 draft.shape = Shape::Said(object.words.start..end);
             } else if frame.marker == Marker::About || self.slot(id).takes(Object::About) {
@@ -151,7 +162,7 @@ impl Reader<'_> {
         let stands = has_amount || !frame.serial && (acted_on || complete);
         // 不买了 and 关了吧 speak of whatever the conversation has in mind.
         let is_short = self.skip(end, |role| role == Role::Aspect) >= self.run.end || self.role(end).is_final();
-        let is_bare = spec.task
+        let is_bare = (spec.task || spec.object == Object::Destination)
             && is_short
             && !frame.serial
             && frame.values.is_empty()

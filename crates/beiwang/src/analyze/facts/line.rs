@@ -264,6 +264,14 @@ impl Reader<'_> {
     pub(super) fn write(&self, run: Run, line: &mut Str) {
         for at in run.clone() {
             let token = &self.parsed.tokens[at];
+            // 19:00 and 4人位 must not run together.
+            let is_digit = |c: char| c.is_ascii_digit();
+            if self.role_anywhere(at) == Role::Amount
+                && line.ends_with(is_digit)
+                && self.folded(at).starts_with(is_digit)
+            {
+                line.push(' ');
+            }
             match (token.pos, self.role_anywhere(at)) {
                 (Pos::Entity(_, index), Role::Time) if !self.is_usual(at) => {
                     self.parsed.entities[index as usize].entity.write_absolute(line)

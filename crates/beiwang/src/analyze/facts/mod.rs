@@ -20,6 +20,7 @@ mod register;
 mod reply;
 mod report;
 mod requirement;
+mod revision;
 mod route;
 mod rule;
 mod sift;
@@ -41,6 +42,7 @@ use super::clause::Clause;
 use super::grammar::{Grammar, Role, Sense, Slot, SlotId};
 use super::mood::Mood;
 use crate::Fact;
+use crate::analysis::Revision;
 use crate::lexicon::Class;
 use draft::{Draft, Phrase, Run, Who};
 use register::Register;
@@ -57,6 +59,7 @@ pub(super) struct Stated {
     pub facts: Vec<Fact>,
     /// Those whose subject (她) or object (不买了) the message does not name.
     pub unbound: Vec<Fact>,
+    pub revision: Option<(Revision, usize)>,
 }
 
 /// The facts that a user's message states, outside the `claimed` characters.
@@ -211,10 +214,16 @@ impl<'p> Reader<'p> {
 
     fn finish(self) -> Stated {
         let mut stated = Stated::default();
+        let mut read = 0;
         for draft in &self.drafts {
+            let known = stated.facts.len();
             let is_unbound = draft.rule == BARE_VERB
                 || matches!(&draft.subject, Who::Named(name) if self.role_anywhere(name.start) == Role::Third);
             self.word(draft, if is_unbound { &mut stated.unbound } else { &mut stated.facts });
+            if stated.facts.len() > known {
+                stated.revision = self.revision(draft, read).map(|revision| (revision, known)).or(stated.revision);
+            }
+            read = draft.tokens.end;
         }
         stated
     }
@@ -265,6 +274,11 @@ impl<'p> Reader<'p> {
 
     fn is_latin(&self, at: usize) -> bool {
         self.run.contains(&at) && self.parsed.tokens[at].pos == super::token::Pos::Latin
+    }
+
+    /// Whether the token at `at` is digits with no unit.
+    fn is_number(&self, at: usize) -> bool {
+        self.is_latin(at) && self.folded(at).bytes().all(|byte| byte.is_ascii_digit())
     }
 
     fn len(&self, at: usize) -> usize {

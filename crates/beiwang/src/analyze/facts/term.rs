@@ -81,7 +81,8 @@ impl<'p> Reader<'p> {
         // In 请了律师 the lawyer is somebody else.
         let is_an_object = spec.say.is_some()
             && (self.role_before(at).is_verbal()
-                || self.role_before(at) == Role::De && frame.subject.is_none()
+                || self.role_before(at) == Role::De
+                    && (frame.subject.is_none() || self.role_before(at - 1).is_person())
                 || matches!(self.role_before(at), Role::Aspect | Role::Determiner)
                     && self.holds(self.run.start..at, Role::is_verbal));
         let is_purpose = frame.serial && !spec.stative && !happens;

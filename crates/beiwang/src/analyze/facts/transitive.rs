@@ -18,6 +18,10 @@ impl Reader<'_> {
         if !self.holds(frame.topic.clone(), Role::is_verbal) {
             frame.values.extend(frame.topic.clone().filter(|&at| self.role(at) == Role::Place));
         }
+        // 把我当小学生 does not make the speaker one.
+        if frame.affects_speaker && id == self.grammar.builtin.be {
+            return;
+        }
         if frame.marker == Marker::Disposal && !frame.topic.is_empty() {
             return self.disposal(id, verb, &objects[0], end, frame);
         }

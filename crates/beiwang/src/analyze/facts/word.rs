@@ -95,7 +95,11 @@ impl Reader<'_> {
             Shape::Changed(target) if !target.is_empty() => self.as_change(draft, target, &mut fact),
             _ => {}
         }
-        if spec.change != Change::States && !draft.negated {
+        // 打算搬家 leaves the old home as it is.
+        let is_yet_to_be = spec.single && spec.change == Change::Retires && !self.has_happened(draft);
+        if is_yet_to_be {
+            (fact.change, fact.slot) = (Change::States, fact.action.clone());
+        } else if spec.change != Change::States && !draft.negated {
             self.aim_at_earlier_fact(&draft.object.head, &mut fact);
         }
         // A denial or a wish does not fill a single-valued slot: 不住北京, 想住海边.
@@ -119,6 +123,11 @@ impl Reader<'_> {
         let masked = is_masked(&draft.object.words)
             || matches!(&draft.shape, Shape::Said(run) | Shape::Owned(run) | Shape::Reported(run) | Shape::Changed(run) if is_masked(run));
         (!echoes && !masked).then_some(fact)
+    }
+
+    fn has_happened(&self, draft: &Draft) -> bool {
+        let is_done = draft.tokens.clone().any(|at| self.folded(at) == "了") || draft.stance.habit.is_some();
+        is_done && draft.stance.modal.is_none() && !draft.stance.requested
     }
 
     /// The words that name the object: its head, with a short description before it (辣的菜).

@@ -125,9 +125,10 @@ impl Grammar {
             }
             (Verb, Some(At)) => rest.is(self.classes.complement),
             (Verb, _) if first.is(self.classes.separable) => {
-                let expects_verb =
-                    matches!(before, Some(Speaker | Want | Can | Please | Negator | Habit | Adverb | Kin | At | Verb))
-                        || token.pos != Pos::Noun && before.is_none_or(Role::is_edge);
+                let expects_verb = matches!(before, Some(Speaker | Want | Can | Please | Negator | Habit | Adverb | Kin | At | Verb))
+                        || token.pos != Pos::Noun && before.is_none_or(Role::is_edge)
+                        // 一喝咖啡就…
+                        || text.char_before(token.start) == '一' && text.char_at(token.end) == '就';
                 is_term
                     || rest.is(self.classes.short_noun)
                     || (token.pos != Pos::Noun && (rest.is(self.classes.complement) || rest.is(self.classes.measure)))

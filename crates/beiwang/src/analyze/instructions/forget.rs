@@ -21,11 +21,22 @@ impl Wording<'_> {
             scope: spec.scope,
             target,
             whole_user: spec.whole_user,
-            previous: spec.previous,
+            previous: spec.previous || spec.scope == Scope::Message && self.points_back(found),
             terms,
             span,
             rule,
         })
+    }
+
+    /// Whether the request is all that its message says, so that 这个 can only be the message before.
+    fn points_back(&self, found: &Direction) -> bool {
+        let parsed = self.cued.parsed;
+        let says_more = |(token, role): (&Token, &Role)| {
+            (token.start < found.range.start || token.end > found.range.end)
+                && !role.is_final()
+                && !matches!(role, Role::Chat | Role::Mark | Role::Connective | Role::Please | Role::Space)
+        };
+        !parsed.hits.any(self.classes.forget_ahead) && !parsed.tokens.iter().zip(&parsed.roles).any(says_more)
     }
 
     pub fn terms(&self, target: Range<usize>) -> Vec<Vec<Str>> {

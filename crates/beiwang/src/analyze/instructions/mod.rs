@@ -35,7 +35,7 @@ pub(super) struct Directions {
 
 classes! {
     struct Classes {
-        verb, format, language, register, reply_thing, forget_verb, forget_erase, forget_keep, lint_weak, lint_reason, lint_harmless,
+        verb, format, language, register, reply_thing, forget_ahead, forget_verb, forget_erase, forget_keep, lint_weak, lint_reason, lint_harmless,
     }
 }
 
