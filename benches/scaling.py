@@ -9,6 +9,7 @@ import json
 import resource
 import sys
 import time
+from pathlib import Path
 
 LIMIT = 1 << 20
 MEMORY_CAP = 2 << 30
@@ -51,6 +52,12 @@ def message(name: str, size: int) -> str:
     return start + piece * ((size - len(start.encode())) // len(piece.encode()))
 
 
+def peak_mebibytes() -> float:
+    """Not `ru_maxrss`, which starts at the peak of the process that forked this one."""
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return int(status["VmHWM"].removesuffix("kB")) / 1024
+
+
 def measure(name: str, size: int) -> dict[str, float]:
     import beiwang
 
@@ -61,8 +68,7 @@ def measure(name: str, size: int) -> dict[str, float]:
         started = time.process_time()
         memory.observe(session, text).to_dict()
         seconds.append(time.process_time() - started)
-    # Linux counts kibibytes.
-    return {"seconds": min(seconds), "mebibytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
+    return {"seconds": min(seconds), "mebibytes": peak_mebibytes()}
 
 
 if __name__ == "__main__":
