@@ -83,7 +83,8 @@ def slow_peers() -> dict[str, Job]:
     """jieba.posseg, and the others where they are installed."""
     import jieba.posseg
 
-    jieba.setLogLevel(logging.WARNING)
+    # jieba logs its loading, and JioNLP a traceback for each time that it cannot read.
+    logging.disable(logging.ERROR)
     peers: dict[str, Job] = {"jieba.posseg": lambda _, text: jieba.posseg.lcut(text)}
     with suppress(ImportError):
         import jionlp
