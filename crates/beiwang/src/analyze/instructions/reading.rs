@@ -456,7 +456,11 @@ impl<'a> Reading<'a> {
         let reach = |forget: &Forget| (forget.whole_user, forget.scope == Scope::All, forget.scope == Scope::Matching);
         match self.found.forget.take() {
             Some(earlier) if reach(&earlier) > reach(&forget) => forget = earlier,
-            Some(earlier) => forget.terms.extend(earlier.terms),
+            // The short list joins the long one, or many requests would take quadratic time.
+            Some(mut earlier) => {
+                earlier.terms.append(&mut forget.terms);
+                forget.terms = earlier.terms;
+            }
             None => {}
         }
         self.found.forget = Some(forget);
