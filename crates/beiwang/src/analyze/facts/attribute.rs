@@ -3,6 +3,7 @@
 use super::Reader;
 use super::draft::{Draft, Phrase, Run, Shape, Who};
 use super::frame::Frame;
+use crate::EntityKind;
 use crate::analysis::Change;
 use crate::analyze::grammar::{Role, SlotId};
 use crate::analyze::token::Pos;
@@ -81,6 +82,26 @@ impl Reader<'_> {
         Some(end)
     }
 
+    /// The date stands before the 是 at `copula`, and the attribute after it: 下周二是我妈生日.
+    pub(super) fn dated_attribute(&mut self, copula: usize, frame: &Frame) -> Option<usize> {
+        let date = *frame.values.last().filter(|&&at| self.role(at) == Role::Time)?;
+        if frame.subject.is_some() || !frame.topic.is_empty() || !self.role(copula + 1).is_person() {
+            return None;
+        }
+        let at = self.skip(copula + 1, |role| role.is_person() || role == Role::De);
+        let id = self.sense(at)?.attribute.filter(|&id| self.slot(id).spec.expects == Some(EntityKind::Time))?;
+        if !self.role(at + 1).is_final() {
+            return None;
+        }
+        let who = self.whole_person(copula + 1).0;
+        let own = Frame { subject: Some(who.clone()), values: Default::default(), ..frame.clone() };
+        if let Some(draft) = self.draft(&own, id, copula..copula, at + 1, "clause.attribute") {
+            self.keep(Draft { shape: Shape::Attribute(at..at + 1), object: Phrase::bare(date..date + 1), ..draft });
+        }
+        self.carried = Some(who);
+        Some(at + 1)
+    }
+
     /// Whether the word at `at` is an attribute of what is looked for: 评分, 人均.
     pub(super) fn is_requirement(&self, at: usize) -> bool {
         self.sense(at).and_then(|sense| sense.attribute).is_some_and(|slot| self.slot(slot).spec.requirement)
@@ -110,8 +131,8 @@ impl Reader<'_> {
                 && token.len() > 1
                 && self.role(start) == Role::Noun
                 && self.role(start + 1).is_final();
-        let is_value = self.role(start).is_value()
-            && (expects != Some(crate::EntityKind::Time)) == (self.role(start) == Role::Amount);
+        let is_value =
+            self.role(start).is_value() && (expects != Some(EntityKind::Time)) == (self.role(start) == Role::Amount);
         if is_value
             && expects.is_none()
             && matches!(self.role(start + 1), Role::Aspect | Role::Verb | Role::UnlistedVerb)
@@ -142,7 +163,7 @@ impl Reader<'_> {
         let plain_name = matches!(self.role(start), Role::Place | Role::Person)
             || is_a_kind
             || token.pos == Pos::Latin
-            || token.kind() == Some(crate::EntityKind::Org);
+            || token.kind() == Some(EntityKind::Org);
         let is_a_doing = linked
             && (self.role(start).is_verbal()
                 || self.role(start) == Role::Adjective && self.is(start + 1, self.grammar.classes.complement));

@@ -47,6 +47,9 @@ impl Reader<'_> {
         // 改时间 names no new value.
         let names_a_detail = target.len() == 1 && self.is(target.start, self.grammar.classes.detail);
         let target = if names_a_detail { end..end } else { target };
+        if self.is_passage(&frame.topic) || things.iter().any(|thing| self.is_passage(&thing.words)) {
+            return end.max(verb.end);
+        }
         things.retain(|thing| !self.is_vague(thing) || self.is(thing.head.start, self.grammar.classes.detail));
         if things.is_empty()
             && (!target.is_empty()

@@ -8,6 +8,9 @@ use crate::analyze::grammar::Role;
 impl Reader<'_> {
     pub(super) fn copula(&mut self, at: usize, frame: &mut Frame) -> Option<usize> {
         let start = self.next(at);
+        if let Some(end) = self.dated_attribute(at, frame) {
+            return Some(end);
+        }
         let after_value = self.skip(start, Role::is_value);
         let stresses = match self.role(after_value) {
             Role::Negator
@@ -40,6 +43,9 @@ impl Reader<'_> {
         };
         if stresses && (frame.topic.is_empty() || frame.marker == Marker::Fronted || self.role(start).is_person()) {
             return None;
+        }
+        if frame.subject.is_none() && frame.topic.is_empty() && self.names_the_doer(start) {
+            return Some(self.run.end);
         }
         if at == self.run.start
             && after_value > start
@@ -89,6 +95,18 @@ impl Reader<'_> {
             return self.verb(at, self.grammar.builtin.be, frame);
         }
         Some(self.property(at, frame))
+    }
+
+    /// Whether the person at `at`, after 是, is the one who did what follows: 上次是护士记错了.
+    fn names_the_doer(&self, at: usize) -> bool {
+        let is_a_person = match self.role(at) {
+            Role::Term => self.grammar.names_a_kind_of_person(&self.parsed.tokens[at]),
+            role => role == Role::Kin,
+        };
+        is_a_person
+            && (self.role(at + 1).is_verbal()
+                || matches!(self.role(at + 1), Role::Disposal | Role::Benefit)
+                || self.is(at + 1, self.grammar.classes.slip))
     }
 
     /// 押金不是两千，是两千六: the denied property gets its true value.

@@ -147,7 +147,14 @@ impl Reader<'_> {
         let spec = &self.slot(id).spec;
         let acted_on = frame.affects_speaker
             || frame.passive && (frame.subject.is_some() || self.holds(verb.clone(), |role| role == Role::Aspect));
-        let has_amount = self.holds(verb.end..end, |role| role == Role::Amount) && !spec.stative && !spec.seeks;
+        // 多写两百字 is work on the text at hand, and 用了两天 only dates 就坏了.
+        let is_work = frame.subject.is_none() && end > verb.end && self.ends_in(end - 1, self.grammar.classes.passage);
+        let has_amount = self.holds(verb.end..end, |role| role == Role::Amount)
+            && !(spec.stative || spec.seeks || self.folded(end) == "就");
+        // 把重复的|去掉 has an object, though none that we can name.
+        if frame.marker == Marker::Disposal && self.role_before(verb.start) == Role::De {
+            return;
+        }
         let intended = id == self.grammar.builtin.unlisted
             && frame.subject.is_some()
             && (frame.stance.modal.is_some_and(|at| self.role(at) == Role::Want)
@@ -159,7 +166,7 @@ impl Reader<'_> {
             && self.len(verb.start) > 1
             && frame.marker != Marker::About
             && (self.role(end).is_final() || self.role(end) == Role::Aspect || self.wishes(frame));
-        let stands = has_amount || !frame.serial && (acted_on || complete);
+        let stands = !is_work && (has_amount || !frame.serial && (acted_on || complete));
         // 不买了 and 关了吧 speak of whatever the conversation has in mind.
         let is_short = self.skip(end, |role| role == Role::Aspect) >= self.run.end || self.role(end).is_final();
         let is_bare = (spec.task || spec.object == Object::Destination)

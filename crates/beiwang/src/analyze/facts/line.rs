@@ -40,7 +40,7 @@ impl Reader<'_> {
                     (false, false) => "是",
                 });
                 if slot.spec.verbatim {
-                    line.push_str(self.parsed.text.said(self.chars(&object)));
+                    self.write_yearly(object, &mut line);
                 } else {
                     self.write(object, &mut line);
                 }
@@ -248,6 +248,18 @@ impl Reader<'_> {
         };
         let near = &self.parsed.tokens[at.saturating_sub(reach)..self.parsed.tokens.len().min(at + 2)];
         near.iter().any(|token| token.is(self.grammar.classes.usual))
+    }
+
+    /// Writes a day that comes every year as it was said, unless it was told from today: 生日是明天.
+    fn write_yearly(&self, run: Run, line: &mut Str) {
+        let chars = self.chars(&run);
+        let from_today = self.grammar.classes.from_today;
+        if !self.parsed.hits.within(chars.clone()).iter().any(|hit| hit.word.is(from_today)) {
+            return line.push_str(self.parsed.text.said(chars));
+        }
+        let mut date = Str::default();
+        self.write(run, &mut date);
+        line.push_str(date.split_once('年').map(|(_, day)| day).filter(|day| !day.is_empty()).unwrap_or(&date));
     }
 
     /// Writes reported words, in which 我 stays 我.

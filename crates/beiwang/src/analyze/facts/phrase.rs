@@ -382,6 +382,21 @@ impl Reader<'_> {
             || self.role(phrase.words.start) == Role::Stranger
     }
 
+    /// Whether the words only point at text in the chat: 这句, 上面的内容.
+    pub(super) fn is_passage(&self, words: &Run) -> bool {
+        let classes = &self.grammar.classes;
+        let points = |at: usize| {
+            matches!(self.role(at), Role::Determiner | Role::De | Role::Amount)
+                || self.is(at, classes.locative)
+                || self.is(at, classes.back_reference)
+        };
+        let Some(last) = words.clone().last() else { return false };
+        let points_itself = self.folded(last).starts_with(['这', '那', '第']);
+        (self.is(last, classes.passage) || self.folded(last).starts_with('第') && self.ends_in(last, classes.passage))
+            && (points_itself || last > words.start || self.is_pointer(last.wrapping_sub(1)))
+            && (words.start..last).all(points)
+    }
+
     /// Whether the phrase names nothing: 东西, 这个问题.
     pub(super) fn is_vague(&self, phrase: &Phrase) -> bool {
         let classes = &self.grammar.classes;
@@ -399,7 +414,9 @@ impl Reader<'_> {
                 || role.is_value()
                 || matches!(role, Role::Adjective | Role::UnlistedVerb) && phrase.head.is_empty()
         };
-        empty && !self.holds(phrase.modifiers(), describes) || self.is_fragment(phrase)
+        empty && !self.holds(phrase.modifiers(), describes)
+            || self.is_fragment(phrase)
+            || self.is_passage(&phrase.words)
     }
 
     /// One character that is not known as a noun is more likely a piece of some other word: 到账, 玩累.

@@ -87,9 +87,12 @@ impl Reader<'_> {
         let is_an_age = |at: usize| {
             self.parsed.tokens[at].pos == Pos::Numeral && body.len() == 2 && self.role(at + 1) == Role::Aspect
         };
+        let is_scheduled = self.holds(body.clone(), |role| role == Role::Time)
+            && self.ends_in(body.end - 1, self.grammar.classes.event);
         let named = (body.clone().rfind(|&at| self.is_concrete(at))).or_else(|| {
             body.clone().find(|&at| self.role(at) == Role::Amount || is_an_age(at) || is_an_event(at) || is_a_habit(at))
-        })?;
+        });
+        let named = named.or(is_scheduled.then(|| body.end - 1))?;
         let says = |role: Role| {
             role.is_verbal()
                 || matches!(
@@ -97,8 +100,6 @@ impl Reader<'_> {
                     Role::Aspect | Role::Negator | Role::Amount | Role::Passive | Role::Term | Role::Adjective
                 )
         };
-        let is_scheduled = self.holds(body.clone(), |role| role == Role::Time)
-            && self.ends_in(body.end - 1, self.grammar.classes.event);
         // 我去拿一下药盒 is over in a moment.
         let is_an_errand = self.verb_slot(body.start).is_some_and(|slot| self.slot(slot).takes(Object::Destination))
             && self.role(body.start + 1).is_verbal()

@@ -124,7 +124,9 @@ impl Reader<'_> {
         let is_an_order = slot.spec.seeks && frame.negators == 0 && is_counted;
         let is_a_journey =
             slot.takes(Object::Destination) && self.holds(object.words.clone(), |role| role == Role::Place);
+        let is_bare = object.words.start == verb.end && object.modifiers().is_empty();
         self.is(verb.start, self.grammar.classes.needs_its_kind) && !is_an_order && !is_a_journey
+            || self.is(verb.start, self.grammar.classes.presents) && is_bare
     }
 
     /// After 我有个女儿 it is she who is 五岁了.

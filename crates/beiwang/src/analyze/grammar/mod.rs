@@ -21,7 +21,7 @@ classes! {
         correction, customer, demonstrative, detail, escort, event, except, flaw, forgetful, formal_negator, free, full_form, intangible, lesson, link, locative, manner, material,
         measure, needs_its_kind, needs_object, noun, noun_ending, occasion, offer, particular, finished, reason, pet, potential, praise, property, qualifying, question_particle, recall, recovered, separable,
         resigned, self_noun, setting, short_noun, indefinite, stressed_copula, takes_preposition, topic, universal, relation, pronoun_for, jest, fear, rather, nearly, inquiry, usual, vague,
-        additive, preferring, second_thought, slip,
+        additive, from_today, passage, presents, preferring, second_thought, slip,
     }
 }
 

@@ -112,6 +112,15 @@ impl Grammar {
                 {
                     Role::Noun
                 }
+                // The 得 of 疼得睡不着 leads to a result, and says nothing of duty.
+                Role::Want
+                    if token.is(self.classes.needs_its_kind)
+                        && (before == Role::Adjective || (before, after) == (Role::UnlistedVerb, Role::Term)) =>
+                {
+                    Role::Adverb
+                }
+                // 健身计划
+                Role::Want if token.is(self.classes.vague) && before == Role::Term && after.is_edge() => Role::Noun,
                 // A reply may call its reader 用户, and a developer means other people by it.
                 Role::Noun if token.is(self.classes.customer) && before.is_edge() && after != Role::Noun => {
                     Role::Addressee
@@ -237,7 +246,7 @@ impl Grammar {
         slot.is_some_and(|spec| spec.single && spec.stative)
     }
 
-    fn names_a_kind_of_person(&self, token: &Token) -> bool {
+    pub fn names_a_kind_of_person(&self, token: &Token) -> bool {
         let mut slots = token.word.into_iter().flat_map(|word| &self.sense(word).terms);
         slots.any(|&slot| self.slots[slot].spec.action.as_deref() == Some("be"))
     }

@@ -43,7 +43,7 @@ cues! {
     LIKEWISE = "cue_likewise", JOINS = "cue_joins", WORDING = "reply_wording", PART = "reply_part",
     HABIT = "cue_habit", NEXT = "cue_next", ALL = "cue_all", OWN_DOING = "cue_own_doing", FOR_ME = "cue_for_me",
     CUSTOM = "cue_custom", HAIL = "cue_hail", PIECE = "cue_piece", REGARDLESS = "cue_regardless", ERASE = "forget_erase",
-    BOUND = "reply_at_most",
+    BOUND = "reply_at_most", ONGOING = "cue_ongoing", SHOWN = "cue_shown",
 }
 
 impl Cue {
@@ -67,7 +67,7 @@ impl Cue {
     const LEAD: Self = Self::of(&[
         Self::FILLER, Self::AGAIN, Self::ONLY, Self::COMPLAINT, Self::YOU, Self::POLITE, Self::WISH, Self::MUST,
         Self::INSIST, Self::ASK, Self::PERMIT, Self::NOW, Self::FOR_GOOD, Self::ONCE, Self::NEGATED, Self::REVOKE,
-        Self::REPLY, Self::REPLYING, Self::HEADING, Self::STERN, Self::NEXT,
+        Self::REPLY, Self::REPLYING, Self::HEADING, Self::STERN, Self::NEXT, Self::ONGOING,
     ]);
     const TAIL: Self = Self::of(&[Self::FINAL, Self::REPLY, Self::SPEAK, Self::TRAIL, Self::REVOKE]);
 

@@ -62,6 +62,7 @@ impl<'a> Reader<'a, '_> {
             }
         };
         if is_empty
+            || self.tells_of_a_fault(found)
             || cued.holds(core.clone(), Cue::OTHER)
                 && cued.holds(core.clone(), Cue::GIVE | Cue::REPLY)
                 && !cued.holds(core.clone(), Cue::HELP)
@@ -100,6 +101,17 @@ impl<'a> Reader<'a, '_> {
             }
             Stance::Demand => !one_off && !cues.has(Cue::QUESTION) || about_replies,
         }
+    }
+
+    /// Whether it says what keeps happening, or what a screen fails to do: 一直给我发广告, 不能显示图片.
+    fn tells_of_a_fault(&self, found: &Direction) -> bool {
+        let cues = found.cues;
+        let orders = Cue::POLITE | Cue::MUST | Cue::BAN | Cue::RELEASE | Cue::ASK | Cue::CLOSING | Cue::PARTICLE;
+        let aimed = Cue::YOU | Cue::REPLY | Cue::HEADING | Cue::DIRECTED | Cue::BRIEFED;
+        let is_shown = || self.cued.word(found.core.range.clone(), Cue::SHOWN).is_some();
+        let goes_on =
+            cues.has(Cue::ONGOING) && (cues.has(Cue::EACH) && !cues.has(Cue::LASTING | Cue::INSIST) || is_shown());
+        !cues.has(orders | aimed) && (goes_on || cues.has(Cue::DENIAL) && !cues.has(Cue::LASTING) && is_shown())
     }
 
     /// Whether a would-be demand is the speaker's own plan, a grumble, or a stray noun.
