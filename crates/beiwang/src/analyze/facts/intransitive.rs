@@ -148,7 +148,9 @@ impl Reader<'_> {
         let acted_on = frame.affects_speaker
             || frame.passive && (frame.subject.is_some() || self.holds(verb.clone(), |role| role == Role::Aspect));
         // 多写两百字 is work on the text at hand, and 用了两天 only dates 就坏了.
-        let is_work = frame.subject.is_none() && end > verb.end && self.ends_in(end - 1, self.grammar.classes.passage);
+        let is_work = frame.subject.is_none()
+            && self.role_before(end) == Role::Amount
+            && self.ends_in(end - 1, self.grammar.classes.passage);
         let has_amount = self.holds(verb.end..end, |role| role == Role::Amount)
             && !(spec.stative || spec.seeks || self.folded(end) == "就");
         // 把重复的|去掉 has an object, though none that we can name.

@@ -115,7 +115,7 @@ impl Grammar {
                 // The 得 of 疼得睡不着 leads to a result, and says nothing of duty.
                 Role::Want
                     if token.is(self.classes.needs_its_kind)
-                        && (before == Role::Adjective || (before, after) == (Role::UnlistedVerb, Role::Term)) =>
+                        && matches!((before, after), (Role::Adjective | Role::UnlistedVerb, Role::Term)) =>
                 {
                     Role::Adverb
                 }
