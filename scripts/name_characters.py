@@ -13,7 +13,7 @@ from pathlib import Path
 import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
-TABLE = ROOT / "crates/beiwang/src/analyze/names/characters.txt"
+TABLE = ROOT / "crates/beiwang/src/parse/names/characters.txt"
 HEADER = """\
 # How rare each character is in given names and in transliterations: kind, -ln(probability), characters.
 # Written by scripts/name_characters.py from jieba's dictionary (MIT licence, copyright 2012-2017 Sun Junyi).

@@ -60,15 +60,15 @@ pub unsafe extern "C" fn beiwang_buffer_free(buffer: *mut Buffer) {
 /// `data` is NULL, or readable for `len` bytes that do not change during `'a`.
 pub(crate) unsafe fn text<'a>(data: *const c_char, len: usize) -> Result<&'a str, Error> {
     if data.is_null() {
-        return Err(call::invalid("the input is NULL"));
+        return Err(api::invalid("the input is NULL"));
     }
     if len > isize::MAX as usize {
-        return Err(call::invalid("the input's length is negative"));
+        return Err(api::invalid("the input's length is negative"));
     }
     // SAFETY: the pointer is not NULL, and the caller vouches for the length.
     let bytes = unsafe { slice::from_raw_parts(data.cast(), len) };
     str::from_utf8(bytes)
-        .map_err(|error| call::invalid(format!("the input is not UTF-8 at byte {}", error.valid_up_to())))
+        .map_err(|error| api::invalid(format!("the input is not UTF-8 at byte {}", error.valid_up_to())))
 }
 
 /// Runs `work` and writes its JSON, or that of its failure, to `result`. An empty string leaves `result` empty.
@@ -82,7 +82,7 @@ pub(crate) unsafe fn respond(result: *mut Buffer, work: impl FnOnce() -> Result<
     }
     let (status, json) = match catch_unwind(AssertUnwindSafe(work)) {
         Ok(Ok(json)) => (Status::BeiwangOk, json),
-        Ok(Err(error)) => (status_of(error.kind()), call::describe(&error)),
+        Ok(Err(error)) => (status_of(error.kind()), api::describe(&error)),
         // The panic's own message is left out because it may quote the input.
         Err(_) => (Status::BeiwangPanic, r#"{"code":"panic","message":"a bug in beiwang"}"#.to_owned()),
     };

@@ -4,7 +4,7 @@
 
 use std::ffi::c_char;
 
-use beiwang::call;
+use beiwang::api;
 
 use crate::boundary::{Buffer, Status, respond, text};
 use crate::handle::Memory;
@@ -16,8 +16,8 @@ unsafe fn run(name: &str, memory: *const Memory, json: *const c_char, len: usize
     // SAFETY: each pointer is NULL, which is checked, or valid.
     unsafe {
         respond(out, || {
-            let memory = memory.as_ref().ok_or_else(|| call::invalid("the handle is NULL"))?;
-            call::run(&memory.0, name, text(json, len)?)
+            let memory = memory.as_ref().ok_or_else(|| api::invalid("the handle is NULL"))?;
+            api::run(&memory.0, name, text(json, len)?)
         })
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 
-use beiwang::call;
+use beiwang::api;
 
 use crate::boundary::{Buffer, Status, respond, text};
 
@@ -33,9 +33,9 @@ pub unsafe extern "C" fn beiwang_memory_new(
         }
         respond(error, || {
             if memory.is_null() {
-                return Err(call::invalid("the place for the handle is NULL"));
+                return Err(api::invalid("the place for the handle is NULL"));
             }
-            memory.write(Box::into_raw(Box::new(Memory(call::open(text(settings, len)?)?))));
+            memory.write(Box::into_raw(Box::new(Memory(api::open(text(settings, len)?)?))));
             Ok(String::new())
         })
     }

@@ -1,4 +1,4 @@
-//! The C library. It only translates: `beiwang::call` does the work.
+//! The C library. It only translates: `beiwang::api` does the work.
 //!
 //! The doc comments become those of `include/beiwang.h`. What callers must guarantee is stated once, at
 //! the top of that header (`cbindgen.toml`).

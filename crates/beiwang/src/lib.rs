@@ -29,21 +29,24 @@
 #![deny(missing_docs)]
 
 mod address;
-mod analysis;
-mod analyze;
 #[doc(hidden)]
-pub mod call;
+pub mod api;
 mod error;
+mod extract;
 mod lexicon;
+mod lint;
 mod memory;
 mod metrics;
+mod model;
+mod parse;
 mod privacy;
-mod prompt;
+mod recall;
+mod render;
 #[doc(hidden)]
 pub mod review;
 mod rollout;
-mod session;
 mod settings;
+mod state;
 mod store;
 mod text;
 mod time;
@@ -51,19 +54,19 @@ mod time;
 pub mod wire;
 
 pub use address::Address;
-pub use analysis::{
-    Analysis, Effect, Entity, EntityKind, Fact, Forget, Group, Instruction, Intent, Pii, PiiKind, Scope, Span, Topic,
-};
-pub use analyze::Analyzer;
 pub use error::{Error, ErrorKind, Result};
+pub use extract::Analyzer;
+pub use lint::{Draft, Finding, Part, Problem, Severity};
 pub use memory::{Candidate, Memory, Options, Prepared, Resumed, Status, Summary, Target, Turn};
 pub use metrics::{Counts, Latency, Metrics};
+pub use model::{
+    Analysis, Effect, Entity, EntityKind, Fact, Forget, Group, Instruction, Intent, Pii, PiiKind, Scope, Span, Topic,
+};
 pub use privacy::Privacy;
-pub use prompt::budget::{Budget, TokenCounter, Tokenizer};
-pub use prompt::lint::{Draft, Finding, Part, Problem, Severity};
+pub use render::budget::{Budget, TokenCounter, Tokenizer};
 pub use rollout::{Arm, Rollout, RolloutMode};
-pub use session::{Conflict, Event, EventKind, Kept, Origin, Pending, Role, Side};
 pub use settings::{Arbitration, Sensitive, Settings};
+pub use state::{Conflict, Event, EventKind, Kept, Origin, Pending, Role, Side};
 pub use store::StoreUrl;
 pub use time::Time;
 pub use wire::{Message, Placement};

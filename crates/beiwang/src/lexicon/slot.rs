@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::Entries;
-use crate::analysis::{Change, Sensitivity};
+use crate::model::{Change, Sensitivity};
 use crate::{EntityKind, Str};
 
 /// A `[slots.NAME]` table. Verbs and attributes listed under NAME fill it.

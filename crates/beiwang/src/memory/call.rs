@@ -6,7 +6,7 @@ use arc_swap::Guard;
 
 use super::{Engine, Memory, Options, Pins, Status, Turn};
 use crate::privacy::Redacted;
-use crate::session::{Content, Cue, Editor, Erasure, Report, Selector, Session, Snapshot, Term, UserState};
+use crate::state::{Content, Cue, Editor, Erasure, Report, Selector, Session, Snapshot, Term, UserState};
 use crate::store::Outcome;
 use crate::text::fold;
 use crate::time::Now;

@@ -2,7 +2,7 @@
 
 use super::call::{Call, in_session};
 use super::{Memory, Options, Status, Turn};
-use crate::session::{
+use crate::state::{
     Age, Alignment, Anchor, Content, Cue, Editor, Frozen, Heard, Print, Report, Session, Sighting, Step, StepKind,
     UserState, Window, align,
 };

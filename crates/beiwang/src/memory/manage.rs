@@ -2,7 +2,7 @@
 
 use super::turn::recall;
 use super::{Memory, Options, Target};
-use crate::session::{Erasure, Record, UserState};
+use crate::state::{Erasure, Record, UserState};
 use crate::store::Outcome;
 use crate::{Address, Arm, Error, ErrorKind, Fact, Instruction, Kept, Pending, Result, Side};
 

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use arc_swap::ArcSwap;
 
 use crate::metrics::Meter;
-use crate::session::Retention;
+use crate::state::Retention;
 use crate::store::{self, Store};
 use crate::{Address, Analysis, Analyzer, Draft, Finding, Instruction, Result, Settings, Time};
 pub(crate) use converse::Transcript;

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::call::{Call, in_session};
 use super::{Memory, Options, Status, Turn};
 use crate::privacy::Redacted;
-use crate::session::{Age, Heard, Step, UserState};
+use crate::state::{Age, Heard, Step, UserState};
 use crate::store::Outcome;
 use crate::{Address, Arm, Pii, Result, Role};
 

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::time::Instant;
 
 use super::{Memory, Options, Transcript, Turn};
-use crate::prompt::{Line, Memorandum, render};
+use crate::render::{Line, Memorandum, render};
 use crate::wire::{Edit, Json, Message, Node, Part, Plain, Request, Rules, rewrite};
 use crate::{Address, Analyzer, Arm, Result, Role, TokenCounter};
 

@@ -7,8 +7,9 @@ use smallvec::SmallVec;
 
 use super::Pins;
 use super::call::Call;
-use crate::prompt::{self, Candidate, Line, Memorandum, Question};
-use crate::session::{Cue, Frozen, LiveFact, Report, Snapshot};
+use crate::recall::{Candidate, Question};
+use crate::render::{self, Line, Memorandum};
+use crate::state::{Cue, Frozen, LiveFact, Report, Snapshot};
 use crate::{Address, Arm, Conflict, Event, EventKind, Fact, Group, Instruction, Kept, Origin, Pending, Str, Topic};
 
 /// How a call found its session.
@@ -75,7 +76,7 @@ pub(super) fn recall(
         fresh: fact.is_fresh,
         weight: fact.weight(decay),
     });
-    prompt::recall(&Question { folded: &cue.folded, focus: &cue.focus, earlier }, candidates, limit)
+    crate::recall::recall(&Question { folded: &cue.folded, focus: &cue.focus, earlier }, candidates, limit)
 }
 
 impl Turn {
@@ -143,7 +144,7 @@ impl Turn {
             texts.iter().zip(&recalled).map(|(text, &index)| Line { text, fixed: facts[index].view.is_critical() });
         let is_fixed = |kept: &Kept<Instruction>| kept.role() == Origin::Pin || kept.group() == Group::Prohibition;
         let instruction_lines = instructions.iter().map(|kept| Line { text: kept.text(), fixed: is_fixed(kept) });
-        let rendered = prompt::render(&Memorandum {
+        let rendered = render::render(&Memorandum {
             instructions: &instruction_lines.collect::<SmallVec<[_; 8]>>(),
             topics: &self.topics(),
             anchor: Some((&earlier, anchor.intent())),

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-pub use crate::analyze::explain::{Explanation, Skipped, Word};
+pub use crate::extract::explain::{Explanation, Skipped, Word};
 pub use findings::{Finding, findings};
 pub use marks::{Mark, marks};
 

@@ -8,7 +8,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 use super::{Change, Store};
-use crate::session::{Retention, UserState};
+use crate::state::{Retention, UserState};
 use crate::{Address, Result, Settings};
 
 const MAX_SHARDS: usize = 64;
@@ -167,7 +167,7 @@ impl Store for Local {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::Session;
+    use crate::state::Session;
     use crate::store::Outcome;
 
     #[test]

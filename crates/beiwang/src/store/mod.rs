@@ -9,7 +9,7 @@ mod redis;
 mod sqlite;
 mod url;
 
-use crate::session::UserState;
+use crate::state::UserState;
 use crate::{Error, ErrorKind, Result, Settings};
 pub use url::StoreUrl;
 

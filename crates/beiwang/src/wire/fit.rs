@@ -9,7 +9,7 @@ use super::node::field_is;
 use super::request::Part;
 use super::size::Scale;
 use super::{Edit, Key, Node, Request, Rules};
-use crate::prompt::budget::{MARGIN_TOKENS, MEMORANDUM_TOKENS, Start, choose_start};
+use crate::render::budget::{MARGIN_TOKENS, MEMORANDUM_TOKENS, Start, choose_start};
 use crate::{Error, ErrorKind, Result};
 
 /// The messages to leave out: whole turns, from the oldest, and never a leading system message.

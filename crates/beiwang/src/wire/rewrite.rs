@@ -6,7 +6,7 @@ use super::clean::clean;
 use super::request::Part;
 use super::{Edit, Key, Node, Placement, Request, Rules, cache, fit};
 
-use crate::prompt::QUESTION_HEADING;
+use crate::render::QUESTION_HEADING;
 use crate::{Error, ErrorKind, Result};
 
 /// The request to send, in the shape it came in, and how many of its messages were trimmed.

@@ -10,7 +10,7 @@ use serde::Serialize;
 use self::vector::{Terms, cosine};
 use super::call::{Call, in_session};
 use super::{Memory, Options};
-use crate::session::{Report, UserState};
+use crate::state::{Report, UserState};
 use crate::store::Outcome;
 use crate::{Address, Arm, Conflict, Error, ErrorKind, Event, Result};
 

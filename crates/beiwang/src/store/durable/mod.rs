@@ -13,7 +13,7 @@ use uuid::Uuid;
 pub(super) use self::backend::{Backend, Deadline, Record, Swap, corrupt};
 pub(super) use self::pool::Pool;
 use super::{Change, Outcome, Store};
-use crate::session::{Retention, UserState};
+use crate::state::{Retention, UserState};
 use crate::{Address, Error, ErrorKind, Result, Settings};
 
 /// Ends the stamp of a write that erased words.

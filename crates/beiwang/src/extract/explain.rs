@@ -1,0 +1,163 @@
+//! The steps between a message and its analysis, for a person who asks why.
+
+use std::ops::Range;
+
+use super::Analyzer;
+use crate::parse::Parsed;
+use crate::parse::clause::{Clause, Mood};
+use crate::parse::token::{Pos, Token};
+use crate::review::name;
+use crate::{Analysis, Result, Span, Time};
+
+/// An analysis, and how it came about.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Explanation {
+    pub analysis: Analysis,
+    /// The words of each clause.
+    pub clauses: Vec<Vec<Word>>,
+    pub skipped: Vec<Skipped>,
+}
+
+/// A word as the grammar sees it.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Word {
+    pub text: String,
+    /// The dictionary's part of speech, or the kind of entity.
+    pub kind: String,
+    /// The classes under which the packs list it, as `class` or `class:value`.
+    pub classes: Vec<String>,
+}
+
+/// Words from which nothing was kept.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Skipped {
+    pub text: String,
+    pub reason: String,
+}
+
+impl Analyzer {
+    /// Reads a user's message as [`analyze`](Self::analyze) does, and keeps the steps.
+    #[doc(hidden)]
+    pub fn explain(&self, text: &str, now: Time) -> Result<Explanation> {
+        let analysis = self.analyze(text, now)?;
+        let (message, _) = self.redact(text)?;
+        let parsed = self.parse(&message, self.place(now)?);
+        let words = |clause: &Clause| {
+            let tokens = parsed.tokens[clause.tokens.clone()].iter().filter(|token| token.pos != Pos::Space);
+            tokens.map(|token| parsed.word(token)).collect()
+        };
+        let clauses = parsed.clauses.iter().map(words).collect();
+        Ok(Explanation { clauses, skipped: parsed.skipped(&analysis), analysis })
+    }
+
+    /// The verbs of a user's message that no pack lists, folded, each with a few redacted words around it.
+    #[doc(hidden)]
+    pub fn unlisted_verbs(&self, text: &str, now: Time) -> Result<Vec<(String, String)>> {
+        const CONTEXT_TOKENS: usize = 6;
+        let (message, _) = self.redact(text)?;
+        let Parsed { text, tokens, clauses, .. } = self.parse(&message, self.place(now)?);
+        let mut verbs = Vec::new();
+        for tokens in clauses.iter().map(|clause| &tokens[clause.tokens.clone()]) {
+            for (at, verb) in tokens.iter().enumerate().filter(|(_, token)| is_unlisted_verb(token)) {
+                let (first, last) = (at.saturating_sub(CONTEXT_TOKENS), (at + CONTEXT_TOKENS).min(tokens.len() - 1));
+                let example = text.said(tokens[first].start..tokens[last].end);
+                verbs.push((text.folded(verb.range()).to_owned(), example.to_owned()));
+            }
+        }
+        Ok(verbs)
+    }
+}
+
+/// Verbs that packs list as grammar (想, 是) or as things (过敏) are known too.
+fn is_unlisted_verb(token: &Token) -> bool {
+    matches!(token.pos, Pos::Verb | Pos::VerbNoun) && token.word.is_none_or(|word| !word.whole)
+}
+
+impl Parsed<'_> {
+    fn word(&self, token: &Token) -> Word {
+        let listing = |(name, class): (&str, _)| match token.value(class) {
+            Some(value) if value != self.text.folded(token.range()) => format!("{name}:{value}"),
+            _ => name.to_owned(),
+        };
+        let mut classes: Vec<_> =
+            token.word.iter().flat_map(|word| self.lexicon.classes_of(word)).map(listing).collect();
+        classes.sort();
+        Word { text: self.text.said(token.range()).to_owned(), kind: kind(token.pos), classes }
+    }
+
+    fn skipped(&self, analysis: &Analysis) -> Vec<Skipped> {
+        let read = Coverage::of(analysis);
+        let idle = self.clauses.iter().filter(|clause| !read.touches(self.text.span(clause.chars.clone())));
+        let foreign = self.tokens.iter().filter(|token| token.pos == Pos::Foreign);
+        let mut skipped: Vec<(Range<usize>, String)> = (idle.map(|clause| (clause.chars.clone(), self.reason(clause))))
+            .chain(foreign.map(|token| (token.range(), "code or pasted text is not the user speaking".to_owned())))
+            .collect();
+        skipped.sort_by_key(|(chars, _)| chars.start);
+        skipped.into_iter().map(|(chars, reason)| Skipped { text: self.text.said(chars).to_owned(), reason }).collect()
+    }
+
+    fn reason(&self, clause: &Clause) -> String {
+        let tokens = &self.tokens[clause.tokens.clone()];
+        let has = |pos| tokens.iter().any(|token| token.pos == pos);
+        match clause.mood {
+            _ if has(Pos::Mask) => "a personal identifier is never stored".to_owned(),
+            Mood::Question => "a question states nothing".to_owned(),
+            Mood::Hypothetical => "a supposition states nothing".to_owned(),
+            Mood::Hearsay => "hearsay is not the user's own word".to_owned(),
+            _ if has(Pos::Quote) => "a quotation is not the user's own word".to_owned(),
+            _ => match tokens.iter().find(|token| is_unlisted_verb(token)) {
+                Some(verb) => format!("no rule reads it, and no pack lists the verb {}", self.text.said(verb.range())),
+                None => "no rule reads it".to_owned(),
+            },
+        }
+    }
+}
+
+/// The start of each span that gave something, in order, with the furthest end so far.
+struct Coverage(Vec<(usize, usize)>);
+
+impl Coverage {
+    fn of(analysis: &Analysis) -> Self {
+        let spans = (analysis.facts.iter().map(|fact| fact.span))
+            .chain(analysis.instructions.iter().map(|instruction| instruction.span))
+            .chain(analysis.forget.iter().map(|forget| forget.span));
+        let mut reach: Vec<_> = spans.map(|span| (span.start(), span.end())).collect();
+        reach.sort_unstable();
+        for index in 1..reach.len() {
+            reach[index].1 = reach[index].1.max(reach[index - 1].1);
+        }
+        Self(reach)
+    }
+
+    fn touches(&self, span: Span) -> bool {
+        let before = &self.0[..self.0.partition_point(|&(start, _)| start < span.end())];
+        before.last().is_some_and(|&(_, end)| end > span.start())
+    }
+}
+
+fn kind(pos: Pos) -> String {
+    let kind = match pos {
+        Pos::Entity(kind, _) => return format!("@{}", name(kind)),
+        Pos::Noun | Pos::PersonTag | Pos::PlaceTag | Pos::OrgTag => "noun",
+        Pos::Verb | Pos::VerbNoun => "verb",
+        Pos::Adjective => "adj",
+        Pos::Adverb => "adv",
+        Pos::Pronoun => "pron",
+        Pos::Preposition => "prep",
+        Pos::Conjunction => "conj",
+        Pos::Particle => "part",
+        Pos::Numeral => "num",
+        Pos::Measure => "unit",
+        Pos::TimeWord => "when",
+        Pos::Locative => "where",
+        Pos::Idiom => "idiom",
+        Pos::Latin => "latin",
+        Pos::Mask => "dropped",
+        Pos::Quote | Pos::Foreign => "quote",
+        Pos::Unknown | Pos::Space | Pos::Mark => "",
+    };
+    kind.to_owned()
+}

@@ -1,0 +1,224 @@
+//! Turns a direction into an [`Instruction`]: its value, its slot and the line that the model sees.
+
+use std::ops::Range;
+
+use compact_str::format_compact;
+
+use super::Classes;
+use super::cues::{Cue, Cued};
+use super::direction::{Direction, Stance};
+use crate::lexicon::{Hit, InstructionSpec, Subject, template_parts};
+use crate::parse::rules::number;
+use crate::parse::token::Pos;
+use crate::text::{MASK, fold};
+use crate::{Effect, Group, Instruction, Str};
+
+const MAX_VALUE_CHARS: usize = 48;
+/// How far before a length the 每段 that it limits may stand.
+const MAX_PIECE_CHARS: usize = 5;
+
+#[derive(Clone, Copy)]
+pub(super) struct Wording<'a> {
+    pub cued: Cued<'a>,
+    pub classes: &'a Classes,
+}
+
+impl Wording<'_> {
+    /// The instruction, unless its value is too long or not fit to be kept.
+    pub fn instruction(&self, spec: &InstructionSpec, found: &Direction, once: bool) -> Option<Instruction> {
+        let value = self.fill(spec, spec.value(), found).filter(|value| is_bounded(value))?;
+        let (group, effect) = match (found.stance, spec.group) {
+            (Stance::Demand, group) => (group, spec.effect.unwrap_or(Effect::Set)),
+            (_, Group::Prohibition) if !found.cues.has(Cue::REVOKE | Cue::PERMIT) => return None,
+            (Stance::Permit, _) => (Group::Prohibition, Effect::Lift),
+            (Stance::Release, group) | (_, group @ (Group::Role | Group::Domain | Group::Length)) => {
+                (group, Effect::Lift)
+            }
+            (Stance::Ban, _) => (Group::Prohibition, Effect::Set),
+        };
+        let free_form = matches!(spec.group, Group::Requirement | Group::Prohibition);
+        let said = found.core.get("value").filter(|_| free_form && spec.value.is_none());
+        // The lead-in takes the 在 of 不要在标题里加表情, which the line needs.
+        let located = said.as_ref().is_some_and(|said| self.cued.parsed.text.char_before(said.start) == '在');
+        let value = if located && spec.text.is_none() { format_compact!("在{value}") } else { value };
+        let slot = match (&spec.slot, &said) {
+            (Some(slot), _) => fold(&self.fill(spec, slot, found)?),
+            (None, Some(said)) => self.thing(said.clone()),
+            _ if free_form || group == Group::Prohibition => fold(&value),
+            // A level and a tone add up, so the level has a slot of its own.
+            _ if group == Group::Style && self.is_register(&value) => "register".into(),
+            _ => Str::default(),
+        };
+        let line = match &spec.text {
+            Some(text) if found.stance == Stance::Demand => self.fill(spec, text, found)?,
+            _ => (said.clone().filter(|_| (group, effect) == (Group::Requirement, Effect::Set)))
+                .and_then(|said| self.in_full(found, said))
+                .unwrap_or_else(|| self.line(spec.group, (group, effect), &value, said)),
+        };
+        let line =
+            self.of_each_piece(found).filter(|_| (group, effect) == (Group::Length, Effect::Set)).unwrap_or(line);
+        let value = if group == Group::Prohibition && !free_form { deed(spec.group, &value) } else { value };
+        let span = self.cued.parsed.text.span(found.range.clone());
+        Some(Instruction {
+            group,
+            value,
+            effect,
+            once,
+            text: line,
+            span,
+            rule: found.rule.name.clone(),
+            slot,
+            settles: spec.settles,
+        })
+    }
+
+    /// `instruction` as it holds only under `condition`, which makes a demand one of its own.
+    pub fn conditional(&self, condition: Range<usize>, instruction: Instruction) -> Option<Instruction> {
+        let text = format_compact!("{}，{}", self.clean(condition.clone())?, instruction.text);
+        let start = self.cued.parsed.text.span(condition.clone()).start();
+        if instruction.group == Group::Prohibition || instruction.effect == Effect::Lift {
+            return is_bounded(&text).then_some(Instruction { text, ..instruction });
+        }
+        is_bounded(&text).then(|| Instruction {
+            group: Group::Requirement,
+            value: text.clone(),
+            effect: Effect::Set,
+            slot: self.cued.parsed.text.folded(condition).into(),
+            span: crate::Span::new(start as u32, instruction.span.end() as u32),
+            text,
+            ..instruction
+        })
+    }
+
+    fn line(&self, read_as: Group, (group, effect): (Group, Effect), value: &str, said: Option<Range<usize>>) -> Str {
+        let is_curbed = said.as_ref().is_some_and(|said| self.cued.parsed.text.char_before(said.start) == '少');
+        let deed = match said.filter(|said| self.is_thing(said.clone())) {
+            Some(said) if value.is_ascii() => format_compact!("输出{}", self.thing(said)),
+            Some(_) => format_compact!("输出{value}"),
+            None => deed(read_as, value),
+        };
+        let is_english = deed.is_ascii();
+        match (group, effect) {
+            (Group::Prohibition, Effect::Set) if is_english => format_compact!("Do not {deed}"),
+            (Group::Prohibition, Effect::Set) if is_curbed => format_compact!("少{deed}"),
+            (Group::Prohibition, Effect::Set) if deed.starts_with('有') => format_compact!("不能{deed}"),
+            // 不用 would read as "need not".
+            (Group::Prohibition, Effect::Set) if deed.starts_with('用') => format_compact!("不使{deed}"),
+            (Group::Prohibition, Effect::Set) => format_compact!("不{deed}"),
+            (Group::Prohibition, Effect::Lift) if is_english => format_compact!("You may {deed}"),
+            (Group::Prohibition, Effect::Lift) => format_compact!("可以{deed}"),
+            (_, Effect::Lift) => format_compact!("不必再{deed}"),
+            (Group::Language, Effect::Set) => format_compact!("只{deed}"),
+            (Group::OutputFormat, Effect::Set) if !value.starts_with('分') => format_compact!("用{value}格式回答"),
+            (_, Effect::Set) => deed,
+        }
+    }
+
+    /// Whether `said` names a part of a reply and no doing, so that its line needs a verb.
+    fn is_thing(&self, said: Range<usize>) -> bool {
+        let (cued, parsed) = (self.cued, self.cued.parsed);
+        let names = |hit: &&Hit| hit.end == said.end && cued.of(hit).has(Cue::ANY_THING);
+        let Some(thing) = parsed.hits.within(said.clone()).iter().find(names) else { return false };
+        let before = said.start..thing.start;
+        let mut tokens = parsed.tokens_from(said.start).iter().take_while(|token| token.end <= thing.start);
+        !cued.of(thing).has(Cue::VERB)
+            && cued.word(said.clone(), Cue::GIVE).is_none_or(|word| word.at == said.end)
+            && (parsed.text.char_before(thing.start) == '的' && cued.word(before.clone(), Cue::PADDING).is_some()
+                || !cued.mentions(before, Cue::VERB | Cue::HELP)
+                    && !cued.holds(said.start..thing.start, Cue::GIVE | Cue::ONLY)
+                    && !tokens.any(|token| token.pos == Pos::Verb))
+    }
+
+    /// A demand in the user's words, from the first lead-in word that it needs: 先说结论, 每段都加标题.
+    fn in_full(&self, found: &Direction, said: Range<usize>) -> Option<Str> {
+        let stops = self.cued.lead(found.range.start..said.start, Cue::NONE);
+        let kept = stops.iter().find(|stop| self.cued.word(stop.at..said.start, Cue::KEPT).is_some())?;
+        self.clean(kept.at..said.end).filter(|line| is_bounded(line))
+    }
+
+    /// A length in the user's words, if it is that of each piece of a reply: 每句七个字.
+    fn of_each_piece(&self, found: &Direction) -> Option<Str> {
+        let core = found.core.range.clone();
+        let near = self.cued.parsed.hits.within(core.start.saturating_sub(MAX_PIECE_CHARS)..core.start);
+        let piece = near.iter().find(|hit| self.cued.of(hit).has(Cue::PIECE))?;
+        self.clean(piece.start..core.end).filter(|_| !self.cued.mentions(piece.end..core.end, Cue::REPLY))
+    }
+
+    fn fill(&self, spec: &InstructionSpec, template: &str, found: &Direction) -> Option<Str> {
+        let parsed = self.cued.parsed;
+        let mut filled = Str::default();
+        for (words, name) in template_parts(template) {
+            filled.push_str(words);
+            let Some((name, range)) = name.and_then(|name| Some((name, found.core.get(name)?))) else { continue };
+            let count =
+                number(parsed.text, range.start).filter(|&(_, end)| end == range.end && spec.group == Group::Length);
+            match (found.core.value(name, parsed.hits), count) {
+                (Some(listed), _) => filled.push_str(listed),
+                (None, Some((count, _))) => filled.push_str(&format_compact!("{count}")),
+                (None, None) => filled.push_str(&self.clean(range)?),
+            }
+        }
+        Some(filled)
+    }
+
+    /// The user's words without the weak ones, unless they hold an identifier or could pass for a marker.
+    pub fn clean(&self, mut range: Range<usize>) -> Option<Str> {
+        let parsed = self.cued.parsed;
+        let is_quote = parsed.token_starting(range.start).is_some_and(|t| t.pos == Pos::Quote && t.end == range.end);
+        if is_quote && parsed.text.char_at(range.start) != '《' {
+            range = range.start + 1..range.end - 1;
+        }
+        let is_fit =
+            !parsed.text.chars()[range.clone()].iter().any(|c| matches!(*c, MASK | '\n' | '【' | '】' | '[' | ']'));
+        is_fit.then(|| self.firm(range))
+    }
+
+    /// What a free-form ban or demand is about, whichever verb it was said with.
+    fn thing(&self, said: Range<usize>) -> Str {
+        let (cued, parsed) = (self.cued, self.cued.parsed);
+        let mut rest = said;
+        loop {
+            let listed = parsed.hits.within(rest.start..rest.start + 1).iter().find_map(|hit| {
+                let classes = [self.classes.format, self.classes.language, self.classes.reply_thing];
+                let value = classes.into_iter().find_map(|class| hit.word.value(class))?;
+                (hit.end <= rest.end && cued.tail(hit.end..rest.end).at == rest.end).then_some(value)
+            });
+            if let Some(listed) = listed {
+                return fold(listed);
+            }
+            let light = cued.word(rest.clone(), Cue::GIVE | Cue::PADDING | Cue::HELP).filter(|word| word.at < rest.end);
+            let is_separate =
+                |at| parsed.is_boundary(at) || cued.word(at..rest.end, Cue::ANY_THING | Cue::PADDING).is_some();
+            match light.filter(|word| is_separate(word.at)) {
+                Some(word) => rest.start = cued.skip_spaces(word.at..rest.end),
+                None => return parsed.text.folded(rest).into(),
+            }
+        }
+    }
+
+    fn is_register(&self, value: &str) -> bool {
+        self.cued.parsed.lexicon.word(value).is_some_and(|word| word.is(self.classes.register))
+    }
+}
+
+/// What the assistant would do, as a verb phrase.
+fn deed(group: Group, value: &str) -> Str {
+    match group {
+        Group::Language => format_compact!("用{value}回答"),
+        Group::OutputFormat if value.starts_with('分') => format_compact!("{value}回答"),
+        Group::OutputFormat => format_compact!("使用{value}"),
+        Group::Length if value.starts_with(|c: char| c.is_ascii_digit()) => format_compact!("把回答控制在{value}"),
+        Group::Length => format_compact!("{value}回答"),
+        Group::Style if value.starts_with('像') => format_compact!("{value}那样说话"),
+        Group::Style if value.starts_with("like ") => format_compact!("Answer {value}"),
+        Group::Style => format_compact!("用{value}的风格回答"),
+        Group::Role => format_compact!("扮演{value}"),
+        Group::Address => format_compact!("称呼用户为{value}"),
+        Group::Domain => format_compact!("只讨论{value}相关的话题"),
+        Group::Prohibition | Group::Requirement => value.into(),
+    }
+}
+
+fn is_bounded(value: &str) -> bool {
+    (1..=MAX_VALUE_CHARS).contains(&value.chars().count())
+}

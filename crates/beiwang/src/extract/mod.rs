@@ -1,0 +1,117 @@
+//! Text in, [`Analysis`] out. Each stage knows only those before it.
+
+mod check;
+pub(crate) mod explain;
+mod facts;
+mod focus;
+mod instructions;
+mod people;
+
+use jiff::tz::TimeZone;
+use once_cell::sync::Lazy;
+
+use crate::lexicon::{Lexicon, Source, Themes};
+use crate::parse::{Parsed, Parser, segment};
+use crate::privacy::{Redacted, Redactor};
+use crate::time::Now;
+use crate::{Analysis, Error, ErrorKind, Pii, Result, Settings, Time};
+use instructions::Instructions;
+pub(crate) use instructions::Weakness;
+
+pub(crate) const MAX_MESSAGE_BYTES: usize = 1 << 20;
+
+/// Reads single messages and keeps no state. Build one and share it between threads.
+#[derive(Debug)]
+pub struct Analyzer {
+    zone: TimeZone,
+    lexicon: Lexicon,
+    redactor: Redactor,
+    parser: Parser,
+    instructions: Instructions,
+    themes: Themes,
+}
+
+impl Analyzer {
+    /// Loads the dictionary and the packs that `settings` names.
+    pub fn new(settings: &Settings) -> Result<Self> {
+        std::thread::scope(|scope| {
+            // The dictionary takes longest, so the packs load beside it. Without a thread, they take turns.
+            let packs = std::thread::Builder::new().spawn_scoped(scope, || Self::load(settings));
+            Lazy::force(&segment::JIEBA);
+            match packs {
+                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Err(_) => Self::load(settings),
+            }
+        })
+    }
+
+    fn load(settings: &Settings) -> Result<Self> {
+        let lexicon = Lexicon::compile(&Source::gather(settings)?)?;
+        Ok(Self {
+            zone: crate::time::zone(&settings.timezone)?,
+            redactor: Redactor::load(&lexicon, settings)?,
+            parser: Parser::load(&lexicon)?,
+            instructions: Instructions::load(&lexicon)?,
+            themes: Themes::load(&lexicon)?,
+            lexicon,
+        })
+    }
+
+    /// Reads a user's message, written at `now`.
+    ///
+    /// A message of more than 1 MiB is refused with [`ErrorKind::TooLarge`].
+    pub fn analyze(&self, text: &str, now: Time) -> Result<Analysis> {
+        let (message, pii) = self.redact(text)?;
+        Ok(Analysis { pii, ..self.read_user(&message, self.place(now)?) })
+    }
+
+    pub(crate) fn place(&self, time: Time) -> Result<Now> {
+        time.in_zone(&self.zone)
+    }
+
+    /// The first stage alone, which is all that a fingerprint needs.
+    pub(crate) fn redact<'a>(&'a self, text: &'a str) -> Result<(Redacted<'a>, Vec<Pii>)> {
+        if text.len() > MAX_MESSAGE_BYTES {
+            let message = format!("a message of {} bytes is past the limit of 1 MiB", text.len());
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        Ok(self.redactor.redact(&self.lexicon, text))
+    }
+
+    pub(crate) fn read_user(&self, message: &Redacted, now: Now) -> Analysis {
+        let parsed = self.parse(message, now);
+        let directions = self.instructions.read(&parsed);
+        let gives_a_role = directions.instructions.iter().any(|instruction| instruction.group == crate::Group::Role);
+        let facts::Stated { facts, unbound, revision } = facts::stated(&parsed, &directions.claimed, gives_a_role);
+        Analysis {
+            redacted: parsed.text.source().to_owned(),
+            pii: Vec::new(),
+            topics: parsed.topics(&facts, &directions.claimed),
+            intent: parsed.intent(!directions.instructions.is_empty() || directions.forget.is_some()),
+            focus: parsed.focus(&self.themes),
+            facts,
+            unbound,
+            revision,
+            instructions: directions.instructions,
+            forget: directions.forget,
+            entities: parsed.entities.into_iter().map(|found| found.entity).collect(),
+        }
+    }
+
+    /// The facts that a reply confirms (已记录…). Its advice and its guesses give none.
+    pub(crate) fn read_reply(&self, message: &Redacted, now: Now) -> Vec<crate::Fact> {
+        if !message.hits().any(self.parser.grammar.classes.confirmation) {
+            return Vec::new();
+        }
+        facts::confirmed(&self.parse(message, now))
+    }
+
+    /// Whether a reply says 我不记得 or the like.
+    pub(crate) fn is_forgetful(&self, reply: &Redacted) -> bool {
+        reply.hits().any(self.parser.grammar.classes.forgetful)
+    }
+
+    fn parse<'a>(&'a self, message: &'a Redacted<'a>, now: Now) -> Parsed<'a> {
+        self.parser.parse(&self.lexicon, message, now)
+    }
+}

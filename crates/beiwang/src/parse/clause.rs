@@ -1,0 +1,106 @@
+//! Cuts a message into clauses, at its marks and where its writer left them out.
+
+use std::ops::Range;
+
+use super::grammar::{Grammar, Role};
+use super::mood;
+pub(crate) use super::mood::Mood;
+use super::token::{Pos, Token};
+use crate::text::Text;
+
+/// The closer of a clause that runs into the next with no mark.
+pub(crate) const UNMARKED: char = '_';
+
+/// The words between two pauses. It is never empty, and holds no clause punctuation.
+#[derive(Clone, Debug)]
+pub(crate) struct Clause {
+    pub tokens: Range<usize>,
+    pub chars: Range<usize>,
+    /// The folded mark that ends it: a space for a pause, `_` for none, NUL at the end of the message.
+    pub closer: char,
+    /// Clauses of one sentence share this number.
+    pub sentence: usize,
+    pub mood: Mood,
+}
+
+pub(crate) fn split(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[Role]) -> Vec<Clause> {
+    let mut clauses = Vec::with_capacity(4);
+    let (mut first, mut sentence) = (0, 0);
+    for index in 0..=tokens.len() {
+        let (closer, next) = match tokens.get(index).map_or(Some('\0'), |token| pause(text, token)) {
+            Some(mark) => (mark, index + 1),
+            None if is_lopsided_space(&roles[first..], index - first) => (' ', index + 1),
+            None if index > first && begins_anew(text, tokens, roles, index) => (UNMARKED, index),
+            None if index > first + 1
+                && roles[first] == Role::Conditional
+                && mood::resolves(text, &tokens[index..], &roles[index..]) =>
+            {
+                (UNMARKED, index)
+            }
+            None => continue,
+        };
+        let mut range = first..index;
+        while !range.is_empty() && roles[range.start] == Role::Space {
+            range.start += 1;
+        }
+        while !range.is_empty() && roles[range.end - 1] == Role::Space {
+            range.end -= 1;
+        }
+        if !range.is_empty() {
+            let chars = tokens[range.start].start..tokens[range.end - 1].end;
+            clauses.push(Clause { tokens: range, chars, closer, sentence, mood: Mood::Plain });
+        }
+        sentence += usize::from(matches!(closer, '。' | '.' | '!' | '?' | ';' | '\n'));
+        first = next;
+    }
+    mood::assign(grammar, text, tokens, roles, &mut clauses);
+    clauses
+}
+
+/// The mark, if `token` ends a clause.
+fn pause(text: &Text, token: &Token) -> Option<char> {
+    if !matches!(token.pos, Pos::Foreign | Pos::Space | Pos::Mark) {
+        return None;
+    }
+    let latin = |c: char| c.is_ascii_alphanumeric();
+    let (before, after) = (text.char_before(token.start), text.char_at(token.end));
+    match (token.pos, text.char_at(token.start)) {
+        (Pos::Foreign, _) => Some('\n'),
+        // People who space their Latin words and numbers do not mean a pause by it.
+        (Pos::Space, _) => (!before.is_ascii_graphic() && !after.is_ascii_graphic()).then_some(' '),
+        (_, '.' | ':') if latin(before) && latin(after) => None,
+        (_, c @ (',' | '。' | '.' | '!' | '?' | ';' | ':' | '\n' | '…' | '~')) => Some(c),
+        (_, c) if c >= '\u{2600}' && !('\u{3000}'..='\u{303f}').contains(&c) => Some(' '),
+        _ => None,
+    }
+}
+
+/// A Latin word with no space before it is followed by one only for a pause: 固定为JSON 我要解析.
+fn is_lopsided_space(roles: &[Role], index: usize) -> bool {
+    matches!(roles.get(index..), Some([Role::Space, Role::Speaker | Role::Addressee | Role::Please, ..]))
+        && matches!(roles[..index], [.., before, _] if before != Role::Space && before != Role::Determiner)
+}
+
+/// Whether a new clause starts at `index`, though no mark says so.
+fn begins_anew(text: &Text, tokens: &[Token], roles: &[Role], index: usize) -> bool {
+    match (roles[index - 1], roles[index]) {
+        (_, Role::Particle | Role::Space | Role::Mark) => false,
+        // 啊 also punctuates a list, and 吧 ends 酒吧; a clause needs a word that can open one.
+        (Role::Particle, next) => {
+            !next.is_nominal() || matches!(text.char_before(tokens[index].start), '吗' | '呢' | '话')
+        }
+        // 太亮了调暗一点
+        (Role::Aspect, next)
+            if index > 2 && roles[index - 3] == Role::Adverb && roles[index - 2] == Role::Adjective =>
+        {
+            next != Role::De && next != Role::Determiner && next != Role::Negator && !next.is_value()
+        }
+        // 之前不让你用拼音现在可以了
+        (Role::Noun, Role::Habit) => roles.get(index + 1) == Some(&Role::Chat) && roles[..index].len() > 2,
+        (Role::De, Role::Connective) => false,
+        (before, Role::Connective | Role::Conditional) => {
+            !before.is_person() && !matches!(before, Role::Connective | Role::Want | Role::Can | Role::Please)
+        }
+        _ => false,
+    }
+}

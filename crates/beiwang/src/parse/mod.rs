@@ -1,0 +1,85 @@
+//! What a message is made of: values, words, names and clauses.
+
+pub(crate) mod clause;
+pub(crate) mod grammar;
+pub(crate) mod mood;
+mod names;
+mod quotes;
+pub(crate) mod rules;
+pub(crate) mod segment;
+pub(crate) mod token;
+mod values;
+
+use std::ops::Range;
+
+use crate::lexicon::{Hits, Lexicon};
+use crate::model::Value;
+use crate::privacy::Redacted;
+use crate::text::Text;
+use crate::time::Now;
+use crate::{Entity, EntityKind, Result};
+pub(crate) use clause::Clause;
+use grammar::{Grammar, Role};
+use names::Names;
+use token::Token;
+use values::Values;
+
+/// An entity, and where it stands in the folded text.
+#[derive(Clone, Debug)]
+pub(crate) struct Found {
+    pub range: Range<usize>,
+    pub entity: Entity,
+}
+
+impl Found {
+    fn new(text: &Text, range: Range<usize>, kind: EntityKind, value: Value) -> Self {
+        let entity = Entity { kind, text: text.said(range.clone()).into(), span: text.span(range.clone()), value };
+        Self { range, entity }
+    }
+}
+
+/// A message ready for grammar. Each entity and each quotation is one token.
+#[derive(Debug)]
+pub(crate) struct Parsed<'a> {
+    pub lexicon: &'a Lexicon,
+    pub grammar: &'a Grammar,
+    pub text: &'a Text<'a>,
+    pub hits: &'a Hits<'a>,
+    pub entities: Vec<Found>,
+    pub tokens: Vec<Token<'a>>,
+    /// The role of each token.
+    pub roles: Vec<Role>,
+    pub clauses: Vec<Clause>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Parser {
+    values: Values,
+    names: Names,
+    pub grammar: Grammar,
+}
+
+impl Parser {
+    pub fn load(lexicon: &Lexicon) -> Result<Self> {
+        Ok(Self { values: Values::load(lexicon)?, names: Names::load(lexicon)?, grammar: Grammar::load(lexicon)? })
+    }
+
+    pub fn parse<'a>(&'a self, lexicon: &'a Lexicon, message: &'a Redacted<'a>, now: Now) -> Parsed<'a> {
+        let (text, hits) = (message.text(), message.hits());
+        let mut entities = self.values.find(message, now.local);
+        let mut tokens = segment::segment(message, &entities);
+        let names = self.names.find(message, &tokens);
+        if !names.is_empty() {
+            entities.extend(names);
+            entities.sort_by_key(|found| found.range.start);
+            tokens = token::overlay(&tokens, token::stretches(&entities), hits);
+        }
+        let quotes = quotes::find(text);
+        if !quotes.is_empty() {
+            tokens = token::overlay(&tokens, quotes.into_iter(), hits);
+        }
+        let roles = self.grammar.loosen(text, hits, &mut tokens);
+        let clauses = clause::split(&self.grammar, text, &tokens, &roles);
+        Parsed { lexicon, grammar: &self.grammar, text, hits, entities, tokens, roles, clauses }
+    }
+}

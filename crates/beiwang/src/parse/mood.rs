@@ -1,0 +1,222 @@
+//! Whether a clause commits its speaker to anything.
+
+use super::clause::Clause;
+use super::grammar::{Grammar, Role};
+use super::token::Token;
+use crate::text::Text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mood {
+    /// A statement or an order.
+    Plain,
+    Question,
+    /// A condition, a supposition or a guess, or what follows from one.
+    Hypothetical,
+    /// What others say.
+    Hearsay,
+}
+
+struct View<'a> {
+    grammar: &'a Grammar,
+    text: &'a Text<'a>,
+    tokens: &'a [Token<'a>],
+    roles: &'a [Role],
+}
+
+pub(crate) fn assign(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[Role], clauses: &mut [Clause]) {
+    // A supposition or a report runs on through its sentence, until the speaker turns away from it.
+    let mut running: Option<(usize, Mood)> = None;
+    let mut conceded = false;
+    for clause in clauses.iter_mut() {
+        let view = View { grammar, text, tokens: &tokens[clause.tokens.clone()], roles: &roles[clause.tokens.clone()] };
+        running = running.filter(|&(sentence, mood)| sentence == clause.sentence && !view.turns_from(mood));
+        running = running.filter(|_| !(conceded && resolves(text, view.tokens, view.roles)));
+        if let Some(mood) = view.opens() {
+            conceded = running.is_none() && view.tokens[0].is(grammar.classes.concessive);
+            running = Some((clause.sentence, mood));
+        }
+        clause.mood = match running {
+            Some((_, mood)) => mood,
+            None if clause.closer == '?' || view.asks() => Mood::Question,
+            None if view.roles.contains(&Role::Unsure) || view.is_an_unmarked_condition() => Mood::Hypothetical,
+            None => Mood::Plain,
+        };
+    }
+    // 我预算一个亿，开玩笑的
+    for at in 1..clauses.len() {
+        if clauses[at].tokens.len() <= 3 && tokens[clauses[at].tokens.start].is(grammar.classes.jest) {
+            clauses[at - 1].mood = Mood::Hypothetical;
+        }
+    }
+}
+
+/// Whether the words open with 我都要 or 我也想, which is how a concession ends.
+pub(crate) fn resolves(text: &Text, tokens: &[Token], roles: &[Role]) -> bool {
+    matches!(roles, [Role::Speaker, Role::Adverb, Role::Want, ..])
+        && matches!(text.folded(tokens[1].range()), "都" | "也")
+}
+
+impl View<'_> {
+    fn role(&self, index: usize) -> Role {
+        self.roles.get(index).copied().unwrap_or(Role::End)
+    }
+
+    fn word(&self, index: usize) -> &str {
+        self.tokens.get(index).map_or("", |token| self.text.folded(token.range()))
+    }
+
+    fn opens(&self) -> Option<Mood> {
+        (0..self.roles.len()).find_map(|index| match self.roles[index] {
+            Role::Conditional => Some(Mood::Hypothetical),
+            Role::Particle if self.word(index) == "的话" && !self.is_topic_marker(index) => Some(Mood::Hypothetical),
+            Role::Hearsay => Some(Mood::Hearsay),
+            Role::Say if self.reports(index) || index == 0 && self.role(1) == Role::Speaker => Some(Mood::Hearsay),
+            Role::Opinion if self.role(index + 1) == Role::Speaker && self.reports(index) => Some(Mood::Hearsay),
+            _ => None,
+        })
+    }
+
+    /// 不合适我就退货, 考上了我就搬家. With a later 了 or 没 it tells what happened.
+    fn is_an_unmarked_condition(&self) -> bool {
+        let Some(then) =
+            (2..self.roles.len()).find(|&at| self.roles[at] == Role::Adverb && matches!(self.word(at), "就" | "再"))
+        else {
+            return false;
+        };
+        let is_denied =
+            self.word(then) == "就" && (0..then).any(|at| self.word(at).contains('不') && self.roles[at] != Role::Chat);
+        let is_awaited =
+            matches!(self.roles[..then], [.., Role::Aspect | Role::Verb | Role::UnlistedVerb, Role::Speaker])
+                || self.word(0) == "等" && self.roles[then - 1] == Role::Speaker;
+        (is_denied || is_awaited)
+            && matches!(self.role(then + 1), Role::Verb | Role::UnlistedVerb | Role::Benefit | Role::Disposal)
+            && !self.roles[then..].contains(&Role::Aspect)
+            && self.roles[0] != Role::Speaker
+            && self.word(self.roles.len() - 1) != "吧"
+    }
+
+    /// 的话 after a bare noun only names the topic: 预算的话，五千吧.
+    fn is_topic_marker(&self, index: usize) -> bool {
+        self.roles[..index].iter().all(|role| matches!(role, Role::Noun | Role::Attribute | Role::Speaker | Role::De))
+    }
+
+    /// Whether the verb of saying at `index` has someone else as its subject.
+    fn reports(&self, index: usize) -> bool {
+        // 听隔壁说
+        if (index.saturating_sub(4)..index).any(|at| self.word(at) == "听" && self.role(at + 1) != Role::Speaker) {
+            return true;
+        }
+        let mut before = (index.saturating_sub(6)..index).rev();
+        let source = before.find(|&at| {
+            let listener = matches!(self.role(at.wrapping_sub(1)), Role::Coordinator | Role::About | Role::Benefit);
+            !listener && (self.roles[at].is_person() || self.roles[at] == Role::Noun)
+        });
+        let own_words = self.role(index + 1) == Role::De;
+        source.is_some_and(|at| {
+            let finding = self.tokens[at].is(self.grammar.classes.authority);
+            !matches!(self.roles[at], Role::Speaker | Role::Addressee)
+                && !finding
+                && !own_words
+                && self.roles[at] != Role::Noun
+        })
+    }
+
+    fn turns_from(&self, mood: Mood) -> bool {
+        let opening = self.roles.iter().position(|role| !role.is_adverbial() && *role != Role::Determiner).unwrap_or(0);
+        match (self.role(opening), mood) {
+            (Role::Connective, _) => {
+                self.word(opening).contains(['但', '过', '可', '另', '对']) || mood == Mood::Hearsay
+            }
+            (Role::Speaker | Role::Please | Role::Benefit | Role::Want, Mood::Hearsay) => true,
+            (_, Mood::Hearsay) => self.roles.windows(2).any(|pair| pair == [Role::Benefit, Role::Speaker]),
+            _ => false,
+        }
+    }
+
+    fn asks(&self) -> bool {
+        let content = self.roles.iter().rposition(|role| !matches!(role, Role::Particle | Role::Mark));
+        // The dictionary has words such as 好了没.
+        if content.is_some_and(|last| self.word(last).ends_with("了没")) {
+            return true;
+        }
+        (0..self.roles.len()).any(|index| {
+            let (before, after) = (self.role(index.wrapping_sub(1)), self.role(index + 1));
+            match self.roles[index] {
+                Role::Interrogative => !self.is_indefinite(index),
+                Role::Particle if self.tokens[index].is(self.grammar.classes.question_particle) => after.is_final(),
+                // 那周六呢 asks; 还没收到呢 does not.
+                Role::Particle if self.word(index) == "呢" => !self
+                    .roles
+                    .iter()
+                    .any(|role| matches!(role, Role::Verb | Role::Negator | Role::Habit | Role::At | Role::Aspect)),
+                Role::Negator if Some(index) == content => {
+                    index > 0
+                        && !before.is_person()
+                        && !before.is_adverbial()
+                        && (self.word(index).len() == 3 || before == Role::Aspect || self.has_verb())
+                }
+                Role::Negator => self.is_a_not_a(index),
+                // The dictionary has some of them whole: 算不算.
+                Role::UnlistedVerb | Role::Adjective | Role::Noun => {
+                    matches!(self.text.chars()[self.tokens[index].range()], [first, '不' | '没', again, ..] if first == again)
+                }
+                // 是涨是跌
+                Role::Copula if index >= 2 && self.role(index - 2) == Role::Copula => {
+                    [index - 1, index + 1].iter().all(|&at| self.word(at).chars().count() == 1)
+                        && before != Role::Negator
+                        && self.role(index + 2).is_final()
+                }
+                // 是上涨还是下跌
+                Role::Adverb if self.word(index) == "还是" && self.role(index.wrapping_sub(2)) == Role::Copula => {
+                    before.is_verbal() && after.is_verbal() || before.is_nominal() && after.is_nominal() || before.is_value()
+                }
+                Role::Adverb if self.word(index) == "还是" => {
+                    let option = |role: Role| {
+                        role.is_value() || matches!(role, Role::Noun | Role::Place | Role::De | Role::Term)
+                    };
+                    let offered = self.has_verb_before(index) || option(after);
+                    let follows_an_event = self.roles[index.saturating_sub(4)..index].contains(&Role::Aspect);
+                    let is_unlike =
+                        before == Role::Time && !after.is_value() || after == Role::Term && before != Role::Term;
+                    option(before)
+                        && offered
+                        && !follows_an_event
+                        && !is_unlike
+                        && !matches!(after, Role::Negator | Role::Adverb | Role::Want)
+                }
+                _ => false,
+            }
+        })
+    }
+
+    fn has_verb(&self) -> bool {
+        self.has_verb_before(self.roles.len())
+    }
+
+    fn has_verb_before(&self, index: usize) -> bool {
+        self.roles[index.saturating_sub(12)..index]
+            .iter()
+            .any(|role| matches!(role, Role::Verb | Role::Copula | Role::Can))
+    }
+
+    /// 什么都不吃, 没什么 and 好几天了 ask nothing.
+    fn is_indefinite(&self, index: usize) -> bool {
+        let mut earlier = index.saturating_sub(2)..index;
+        let counts = self.word(index).starts_with('几');
+        matches!(self.word(index + 1), "都" | "也")
+            || (earlier.any(|at| self.word(at).starts_with('没')) && !counts)
+            || (counts
+                && (matches!(self.word(index.wrapping_sub(1)), "好" | "这" | "过" | "前" | "了")
+                    || self.word(index + 1) == "了"))
+    }
+
+    /// 喜不喜欢, 买没买.
+    fn is_a_not_a(&self, index: usize) -> bool {
+        let (before, after) = (self.word(index.wrapping_sub(1)), self.word(index + 1));
+        let start = self.tokens[index].start;
+        self.role(index + 1) != Role::Negator
+            && self.tokens[index].len() == 1
+            && !after.is_empty()
+            && (before == after || self.text.char_before(start) == self.text.char_at(start + 1))
+    }
+}

@@ -1,0 +1,7 @@
+//! What the model sees: state in, memorandum out.
+
+pub(crate) mod budget;
+mod escape;
+mod memorandum;
+
+pub(crate) use memorandum::{Line, Memorandum, QUESTION_HEADING, render};
