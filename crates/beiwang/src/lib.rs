@@ -60,7 +60,8 @@ pub use lint::{Draft, Finding, Part, Problem, Severity};
 pub use memory::{Candidate, Memory, Options, Prepared, Resumed, Status, Summary, Target, Turn};
 pub use metrics::{Counts, Latency, Metrics};
 pub use model::{
-    Analysis, Effect, Entity, EntityKind, Fact, Forget, Group, Instruction, Intent, Pii, PiiKind, Scope, Span, Topic,
+    Analysis, Effect, Entity, EntityKind, Fact, Forget, Group, Instruction, Intent, Note, Pii, PiiKind, Scope, Span,
+    Topic,
 };
 pub use privacy::Privacy;
 pub use render::budget::{Budget, TokenCounter, Tokenizer};

@@ -5,16 +5,18 @@ pub(crate) mod explain;
 mod facts;
 mod focus;
 mod instructions;
+mod note;
 mod people;
 
 use jiff::tz::TimeZone;
 use once_cell::sync::Lazy;
 
 use crate::lexicon::{Lexicon, Source, Themes};
+use crate::model::Context;
 use crate::parse::{Parsed, Parser, segment};
 use crate::privacy::{Redacted, Redactor};
 use crate::time::Now;
-use crate::{Analysis, Error, ErrorKind, Pii, Result, Settings, Time};
+use crate::{Analysis, Error, ErrorKind, Note, Pii, Result, Settings, Time};
 use instructions::Instructions;
 pub(crate) use instructions::Weakness;
 
@@ -79,6 +81,11 @@ impl Analyzer {
     }
 
     pub(crate) fn read_user(&self, message: &Redacted, now: Now) -> Analysis {
+        self.read_in(message, now, &Context::default())
+    }
+
+    /// Reads a user's message in the light of what went before it.
+    pub(crate) fn read_in(&self, message: &Redacted, now: Now, context: &Context) -> Analysis {
         let parsed = self.parse(message, now);
         let directions = self.instructions.read(&parsed);
         let gives_a_role = directions.instructions.iter().any(|instruction| instruction.group == crate::Group::Role);
@@ -89,6 +96,8 @@ impl Analyzer {
             topics: parsed.topics(&facts, &directions.claimed),
             intent: parsed.intent(!directions.instructions.is_empty() || directions.forget.is_some()),
             focus: parsed.focus(&self.themes),
+            notes: note::all(&parsed),
+            context: context.clone(),
             facts,
             unbound,
             revision,
@@ -96,6 +105,11 @@ impl Analyzer {
             forget: directions.forget,
             entities: parsed.entities.into_iter().map(|found| found.entity).collect(),
         }
+    }
+
+    /// Every sentence as a note, whatever its voice.
+    pub(crate) fn quote(&self, message: &Redacted, now: Now) -> Vec<Note> {
+        note::all(&self.parse(message, now))
     }
 
     /// The facts that a reply confirms (已记录…). Its advice and its guesses give none.

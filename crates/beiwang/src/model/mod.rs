@@ -1,20 +1,24 @@
 //! What one message says. These types serialise to the JSON of `beiwang extract --jsonl`.
 
 mod amend;
+mod context;
 mod entity;
 mod fact;
 mod instruction;
+mod note;
 mod pii;
 mod reschedule;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Str;
+pub(crate) use context::Context;
 pub(crate) use entity::{Bounds, Period, Value};
 pub use entity::{Entity, EntityKind};
 pub use fact::Fact;
 pub(crate) use fact::{Change, MAX_LINE_CHARS, Revision, SPEAKER, Sensitivity, Traits};
 pub use instruction::{Effect, Forget, Group, Instruction, Scope};
+pub use note::Note;
 pub use pii::{Pii, PiiKind};
 
 /// Everything that was understood of one message.
@@ -31,6 +35,8 @@ pub struct Analysis {
     pub facts: Vec<Fact>,
     /// How the assistant is told to reply.
     pub instructions: Vec<Instruction>,
+    /// The sentences that would be kept in the user's own words.
+    pub notes: Vec<Note>,
     /// Who the user is, what they study and what they need.
     pub topics: Vec<Topic>,
     /// A request to forget something.
@@ -45,6 +51,9 @@ pub struct Analysis {
     pub(crate) revision: Option<(Revision, usize)>,
     #[serde(skip)]
     pub(crate) focus: Focus,
+    /// The context in which the next message is read.
+    #[serde(skip)]
+    pub(crate) context: Context,
 }
 
 /// What a message is about, for recall and for the anchor line.
