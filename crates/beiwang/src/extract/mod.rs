@@ -103,6 +103,7 @@ impl Analyzer {
             revision,
             instructions: directions.instructions,
             forget: directions.forget,
+            doubtful_forget: None,
             entities: parsed.entities.into_iter().map(|found| found.entity).collect(),
         }
     }

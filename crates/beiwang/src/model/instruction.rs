@@ -23,6 +23,9 @@ pub struct Instruction {
     /// Whether it answers a conflict (以英文为准), and so wins even under `strict`.
     #[serde(skip)]
     pub(crate) settles: bool,
+    /// Whether it follows the user into later sessions: it is marked so (以后, 记住), or is the form of address.
+    #[serde(skip)]
+    pub(crate) lasting: bool,
 }
 
 /// What an [`Instruction`] is about.
@@ -95,6 +98,11 @@ impl Instruction {
     /// The rule that read it. Rule names may change between releases.
     pub fn rule(&self) -> &str {
         &self.rule
+    }
+
+    /// The thing that a ban on a subject keeps out of the talk: 猫 for 别再提我的猫了.
+    pub(crate) fn hushed(&self) -> Option<&str> {
+        (self.group == Group::Prohibition && self.rule.starts_with("hush")).then_some(&self.slot)
     }
 
     /// Whether the two speak of the same thing, so that one repeats, replaces or lifts the other.

@@ -171,6 +171,7 @@ pub(super) fn unpack_instruction(body: &str) -> Instruction {
         rule: reader.name().into(),
         span: read_span(&mut reader),
         settles: false,
+        lasting: false,
     }
 }
 

@@ -89,6 +89,7 @@ impl Wording<'_> {
             rule: AS_WRITTEN.into(),
             slot: source.folded(range).trim().into(),
             settles: false,
+            lasting: false,
         })
     }
 }

@@ -69,6 +69,7 @@ impl Wording<'_> {
             rule: found.rule.name.clone(),
             slot,
             settles: spec.settles,
+            lasting: !once && (spec.group == Group::Address || found.cues.has(Cue::FOR_GOOD)),
         })
     }
 
