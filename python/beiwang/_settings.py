@@ -55,6 +55,7 @@ class Settings(TypedDict, total=False):
     resume_threshold: float
     placement: Literal["inline", "separate"]
     redact_requests: bool
+    signed_thinking: Literal["auto", "strip", "keep"]
     budget: Budget
     privacy: Privacy
     rollout: Rollout

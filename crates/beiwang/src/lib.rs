@@ -70,7 +70,7 @@ pub use settings::{Arbitration, Sensitive, Settings};
 pub use state::{Conflict, Event, EventKind, Kept, Origin, Pending, Role, Side};
 pub use store::StoreUrl;
 pub use time::Time;
-pub use wire::{Message, Placement};
+pub use wire::{Message, Placement, SignedThinking};
 
 /// Holds up to eight Han characters without allocating, which covers most words.
 type Str = compact_str::CompactString;

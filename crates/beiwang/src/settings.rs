@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
-use crate::{Budget, Error, ErrorKind, Placement, Privacy, Result, Rollout, StoreUrl};
+use crate::{Budget, Error, ErrorKind, Placement, Privacy, Result, Rollout, SignedThinking, StoreUrl};
 
 /// How an engine behaves. Start from [`Settings::default`] and change fields.
 ///
@@ -72,6 +72,8 @@ pub struct Settings {
     pub placement: Placement,
     /// Whether identifiers are also taken out of the messages that go to the model.
     pub redact_requests: bool,
+    /// What happens to the signed thinking of completed turns.
+    pub signed_thinking: SignedThinking,
     /// How much of the history is sent.
     pub budget: Budget,
     /// Which personal identifiers are dropped.
@@ -135,6 +137,7 @@ impl Default for Settings {
             max_profiles: 1_000_000,
             placement: Placement::default(),
             redact_requests: false,
+            signed_thinking: SignedThinking::default(),
             budget: Budget::default(),
             privacy: Privacy::default(),
             rollout: Rollout::default(),

@@ -88,7 +88,7 @@ impl Memory {
         options: &Options,
     ) -> Result<Prepared<Edit<N>>> {
         let started = Instant::now();
-        let read = Request::read(request.clone())?;
+        let read = Request::read(request.clone(), self.settings.signed_thinking)?;
         let turn = self.converse(address.into(), &read, options)?;
         let (request, trimmed) = match turn.arm() {
             Arm::On => self.rewrite(&read, turn.injected(), options.count_tokens.as_ref())?,
@@ -121,7 +121,7 @@ impl Memory {
 
     #[doc(hidden)]
     pub fn inject_node<N: Node>(&self, request: N, instructions: &[impl AsRef<str>]) -> Result<Edit<N>> {
-        let request = Request::read(request)?;
+        let request = Request::read(request, self.settings.signed_thinking)?;
         let texts: Vec<String> = instructions.iter().map(|text| text.as_ref().to_owned()).collect();
         let pins = self.engine.load().add_pins(&texts, Analyzer::read_own_directive)?.unwrap_or_default();
         let lines: Vec<Line> = pins.iter().map(|pin| Line { text: pin.text(), fixed: true }).collect();
@@ -135,7 +135,7 @@ impl Memory {
         memorandum: Option<&str>,
         counter: Option<&TokenCounter>,
     ) -> Result<(Edit<N>, usize)> {
-        let redact = |text: &str| {
+        let redact = |_index: usize, text: &str| {
             let engine = self.engine.load();
             let (message, pii) = engine.analyzer.redact(text)?;
             Ok((!pii.is_empty()).then(|| message.text().source().to_owned()))

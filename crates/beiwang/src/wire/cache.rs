@@ -1,5 +1,6 @@
 //! Moves a cache breakpoint from behind the memorandum, where the next turn cannot read it, to before it.
 
+use super::block::Spelling;
 use super::{Edit, Key, Node};
 
 /// Anthropic's marker, which DashScope and OpenRouter also take, and OpenAI's.
@@ -16,9 +17,9 @@ pub(super) fn take<N: Node>(message: &mut Edit<N>, key: Key) -> Option<Edit<N>> 
     Some(first)
 }
 
-/// `content` with `marker` on the last block that can carry one. A string becomes a block of `text_type`.
-pub(super) fn put<N: Node>(content: Edit<N>, key: Key, marker: &Edit<N>, text_type: &str) -> Option<Edit<N>> {
-    let block = content.text().map(|text| Edit::object([(Key::Type, text_type), (Key::Text, &text)]));
+/// `content` with `marker` on the last block that can carry one. A string becomes a block.
+pub(super) fn put<N: Node>(content: Edit<N>, key: Key, marker: &Edit<N>, spelling: Spelling) -> Option<Edit<N>> {
+    let block = content.text().map(|text| spelling.block(&text));
     let mut blocks = block.map_or_else(|| content.into_items(), |block| vec![block]);
     let last = blocks.iter_mut().rfind(|block| can_carry(block))?;
     if last.get(key).is_none() {

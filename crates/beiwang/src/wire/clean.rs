@@ -1,30 +1,31 @@
 //! What a message loses before it is sent: stale signed thinking and, on request, identifiers.
 
+use super::block::block_text;
 use super::node::items;
-use super::request::{Part, block_text, is_signed};
-use super::{Edit, Key, Node};
+use super::{Edit, Key, Node, Part, Request};
 use crate::Result;
 
-/// Gives the text without its identifiers, or `None` if it has none.
-pub(crate) type Redact<'a> = &'a dyn Fn(&str) -> Result<Option<String>>;
+/// Takes a message's index and a text of it. Gives the text without its identifiers, or `None` if it has none.
+pub(crate) type Redact<'a> = &'a dyn Fn(usize, &str) -> Result<Option<String>>;
 
 /// The message as it will be sent, or `None` if nothing is left of it.
 ///
 /// The signature on thinking covers the memorandum of its own turn, which has since moved on. So a
-/// `completed` turn always loses it, whether or not there is a memorandum now.
-pub(super) fn clean<N: Node>(message: N, completed: bool, redact: Option<Redact>) -> Result<Option<Edit<N>>> {
+/// completed turn always loses it, whether or not there is a memorandum now.
+pub(super) fn clean<N: Node>(request: &Request<N>, index: usize, redact: Option<Redact>) -> Result<Option<Edit<N>>> {
+    let (message, completed) = (request.message(index)?, Some(index) < request.newest);
     let Some(content) = message.get(Key::Content) else { return Ok(Some(Edit::Keep(message))) };
     let redact = redact.filter(|_| match Part::of(&message) {
         Part::User | Part::ToolResults => true,
         Part::Assistant => completed,
         Part::System | Part::Other => false,
     });
-    let is_stale = |block: &N| completed && is_signed(block);
+    let is_stale = |block: &N| completed && request.seals(block);
     if redact.is_none() && !items(&content).any(|block| is_stale(&block)) {
         return Ok(Some(Edit::Keep(message)));
     }
     let redacted = |text: Option<N>| match (redact, text.as_ref().and_then(N::text)) {
-        (Some(redact), Some(text)) => Ok(redact(&text)?.map(Edit::Text)),
+        (Some(redact), Some(text)) => Ok(redact(index, &text)?.map(Edit::Text)),
         _ => Ok(None),
     };
     let message = Edit::Keep(message);

@@ -92,7 +92,7 @@ fn measure<N: Node>(
                 outputs_without_call.remove(id.as_ref());
             }
         }
-        let size = clean(message, index < newest, rules.redact)?.map_or(Ok(0), |sent| scale.message(&sent))?;
+        let size = clean(request, index, rules.redact)?.map_or(Ok(0), |sent| scale.message(&sent))?;
         let sum = if index > newest { &mut round } else { &mut tokens };
         *sum = sum.saturating_add(size);
         if index == head || (outputs_without_call.is_empty() && request.part(index) == Part::User) {

@@ -1,5 +1,6 @@
 //! Memorandum in, edits out, for Anthropic Messages, OpenAI Chat Completions and OpenAI Responses.
 
+mod block;
 mod cache;
 mod clean;
 mod fit;
@@ -11,6 +12,7 @@ mod rewrite;
 mod size;
 #[cfg(test)]
 mod tests;
+mod thinking;
 
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +26,8 @@ pub(crate) use request::{Part, Request};
 pub(crate) use rewrite::rewrite;
 use size::Counter;
 pub use size::check_depth;
+pub use thinking::SignedThinking;
+pub(crate) use thinking::without_reasoning;
 
 /// Where the memorandum goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]

@@ -40,6 +40,8 @@ keys! {
     MaxOutputTokens = "max_output_tokens",
     MaxTokens = "max_tokens",
     Messages = "messages",
+    Model = "model",
+    Name = "name",
     OutputConfig = "output_config",
     PreviousMessageId = "previous_message_id",
     PreviousResponseId = "previous_response_id",
@@ -52,6 +54,7 @@ keys! {
     Text = "text",
     Thread = "thread",
     ToolCalls = "tool_calls",
+    ToolResult = "toolResult",
     Tools = "tools",
     Type = "type",
 }
@@ -88,7 +91,7 @@ pub enum Edit<N> {
 }
 
 impl<N: Node> Edit<N> {
-    pub(super) fn object(fields: [(Key, &str); 2]) -> Self {
+    pub(super) fn object<const FIELDS: usize>(fields: [(Key, &str); FIELDS]) -> Self {
         Self::Object(None, fields.into_iter().map(|(key, text)| (key, Some(Self::Text(text.to_owned())))).collect())
     }
 

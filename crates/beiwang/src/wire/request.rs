@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::node::{field_is, items};
-use super::{Key, Node};
+use super::block::{Spelling, any_block, block_text, is_tool_result};
+use super::node::items;
+use super::thinking::is_signed;
+use super::{Key, Node, SignedThinking, without_reasoning};
 use crate::{Error, ErrorKind, Result};
 
 pub(super) const MAX_MESSAGES: usize = 100_000;
@@ -22,11 +24,12 @@ pub(crate) enum Part {
 
 impl Part {
     pub(super) fn of<N: Node>(message: &N) -> Self {
-        let role = message.get(Key::Role);
+        // LangChain's messages have a `type` in place of a role.
+        let role = message.get(Key::Role).or_else(|| message.get(Key::Type));
         match role.as_ref().and_then(N::text).as_deref() {
-            Some("user") if any_block(message, is_tool_result) => Self::ToolResults,
-            Some("user") => Self::User,
-            Some("assistant") => Self::Assistant,
+            Some("user" | "human") if any_block(message, is_tool_result) => Self::ToolResults,
+            Some("user" | "human" | "HumanMessageChunk") => Self::User,
+            Some("assistant" | "ai" | "AIMessageChunk") => Self::Assistant,
             Some("system" | "developer") => Self::System,
             _ => Self::Other,
         }
@@ -44,10 +47,11 @@ pub(crate) struct Request<N> {
     pub(super) len: usize,
     /// The user message that opened the current turn.
     pub newest: Option<usize>,
+    signs_history: bool,
 }
 
 impl<N: Node> Request<N> {
-    pub fn read(root: N) -> Result<Self> {
+    pub fn read(root: N, thinking: SignedThinking) -> Result<Self> {
         let (field, messages) = match root.length() {
             Some(_) => (None, root.clone()),
             None => [Key::Messages, Key::Input]
@@ -55,7 +59,9 @@ impl<N: Node> Request<N> {
                 .find_map(|key| Some((Some(key), root.get(key)?)))
                 .ok_or_else(|| invalid("expected a list of messages, or a request with `messages` or `input`"))?,
         };
-        let mut request = Self { root, field, messages, len: 1, newest: Some(0) };
+        let model = root.get(Key::Model);
+        let signs_history = thinking.covers_history(model.as_ref().and_then(N::text).as_deref());
+        let mut request = Self { root, field, messages, len: 1, newest: Some(0), signs_history };
         if request.lone_text().is_none() {
             request.len = request.messages.length().ok_or_else(|| invalid("the messages are not a list"))?;
             if request.len > MAX_MESSAGES {
@@ -82,7 +88,7 @@ impl<N: Node> Request<N> {
                 }
                 Part::ToolResults => in_round = true,
                 _ if newest.is_some() && !in_round => break,
-                Part::Assistant if any_block(&message, is_signed) => newest = None,
+                Part::Assistant if any_block(&message, |block| self.seals(block)) => newest = None,
                 Part::Other if message.get(Key::Role).is_none() && message.fields().is_none() => {
                     return Err(invalid(format!("message {index} is not an object")));
                 }
@@ -115,6 +121,17 @@ impl<N: Node> Request<N> {
 
     /// A message's own words: its text blocks, and nothing of its documents, tools or thinking.
     pub fn words(&self, index: usize) -> String {
+        let text = self.text(index);
+        if self.part(index) == Part::Assistant { without_reasoning(&text).into_owned() } else { text }
+    }
+
+    /// Who said a message, where a group chat names its speakers.
+    pub fn speaker(&self, index: usize) -> Option<String> {
+        let name = self.messages.item(index)?.get(Key::Name)?;
+        Some(name.text()?.trim().to_owned()).filter(|name| !name.is_empty())
+    }
+
+    fn text(&self, index: usize) -> String {
         let content = self.messages.item(index).and_then(|message| message.get(Key::Content));
         let Some(content) = content else { return self.lone_text().unwrap_or_default().into_owned() };
         if let Some(text) = content.text() {
@@ -127,7 +144,9 @@ impl<N: Node> Request<N> {
     /// Whether the current turn has thinking whose signature covers its memorandum.
     pub fn is_sealed(&self) -> bool {
         let round = self.newest.map_or(0..0, |newest| newest + 1..self.len);
-        round.filter_map(|index| self.messages.item(index)).any(|message| any_block(&message, is_signed))
+        round
+            .filter_map(|index| self.messages.item(index))
+            .any(|message| any_block(&message, |block| self.seals(block)))
     }
 
     /// Whether the provider holds the history, so that these messages are all new.
@@ -145,37 +164,17 @@ impl<N: Node> Request<N> {
         self.field.and_then(|_| self.root.get(key))
     }
 
-    /// Whether blocks are spelt as OpenAI Responses spells them.
-    pub(super) fn is_responses(&self, message: &N) -> bool {
-        let is_input = |kind: &str| matches!(kind, "input_text" | "input_image" | "input_file");
-        self.field == Some(Key::Input) || any_block(message, |block| field_is(block, Key::Type, is_input))
+    /// How a new text block is written beside those of this message.
+    pub(super) fn spelling(&self, message: &N) -> Spelling {
+        if self.field == Some(Key::Input) { Spelling::InputText } else { Spelling::of(message) }
+    }
+
+    /// Whether a block is thinking whose signature covers the messages before it.
+    pub(super) fn seals(&self, block: &N) -> bool {
+        self.signs_history && is_signed(block)
     }
 }
 
-fn any_block<N: Node>(message: &N, test: impl Fn(&N) -> bool) -> bool {
-    message.get(Key::Content).is_some_and(|content| items(&content).any(|block| test(&block)))
-}
-
-fn is_tool_result<N: Node>(block: &N) -> bool {
-    field_is(block, Key::Type, |kind| kind == "tool_result")
-}
-
-pub(super) fn is_signed<N: Node>(block: &N) -> bool {
-    field_is(block, Key::Type, |kind| match kind {
-        "thinking" => field_is(block, Key::Signature, |signature| !signature.is_empty()),
-        _ => kind == "redacted_thinking",
-    })
-}
-
-/// The string in a text block. LangChain lets a bare string stand for one.
-pub(super) fn block_text<N: Node>(block: &N) -> Option<N> {
-    if block.text().is_some() {
-        return Some(block.clone());
-    }
-    field_is(block, Key::Type, |kind| matches!(kind, "text" | "input_text" | "output_text"))
-        .then(|| block.get(Key::Text))?
-}
-
-fn invalid(message: impl Into<String>) -> Error {
+pub(super) fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::InvalidInput, message)
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::block::Spelling;
 use super::clean::clean;
 use super::request::Part;
 use super::{Edit, Key, Node, Placement, Request, Rules, cache, fit};
@@ -35,7 +36,7 @@ pub(crate) fn rewrite<N: Node>(
 }
 
 fn lone_text<N: Node>(text: &str, memorandum: Option<&str>, rules: &Rules) -> Result<Edit<N>> {
-    let redacted = rules.redact.map(|redact| redact(text)).transpose()?.flatten();
+    let redacted = rules.redact.map(|redact| redact(0, text)).transpose()?.flatten();
     let text = redacted.as_deref().unwrap_or(text);
     Ok(match (memorandum, rules.placement) {
         (None, _) => Edit::Text(text.to_owned()),
@@ -71,21 +72,21 @@ impl<N: Node> Draft<'_, N> {
     fn messages(&mut self, memorandum: Option<&str>, rules: &Rules) -> Result<Edit<N>> {
         let request = self.request;
         for index in self.trimmed.end..request.len {
-            match clean(request.message(index)?, Some(index) < request.newest, rules.redact)? {
+            match clean(request, index, rules.redact)? {
                 Some(Edit::Keep(_)) => {}
                 changed => self.changes.push((index, changed)),
             }
         }
         let mut separate = None;
         if let (Some(memorandum), Some(newest)) = (memorandum, request.newest) {
-            let responses = request.is_responses(&request.message(newest)?);
+            let spelling = request.spelling(&request.message(newest)?);
             // In a thread the provider keeps each memorandum where it was, so the prefix is stable.
             if request.option(Key::Thread).is_none() {
-                cache::MARKERS.into_iter().for_each(|key| self.move_breakpoint(key, newest, responses));
+                cache::MARKERS.into_iter().for_each(|key| self.move_breakpoint(key, newest, spelling));
             }
             if let Some(message) = self.message(newest) {
                 match rules.placement {
-                    Placement::Inline => self.replace(newest, prefixed(message, memorandum, responses)),
+                    Placement::Inline => self.replace(newest, prefixed(message, memorandum, spelling)),
                     Placement::Separate => {
                         self.replace(newest, message);
                         separate = Some((newest, user_message(memorandum)));
@@ -97,12 +98,12 @@ impl<N: Node> Draft<'_, N> {
     }
 
     /// Breakpoints in a tool round stay, since the memorandum is frozen and the next round reads them.
-    fn move_breakpoint(&mut self, key: Key, newest: usize, responses: bool) {
+    fn move_breakpoint(&mut self, key: Key, newest: usize, spelling: Spelling) {
         let Some(mut message) = self.message(newest) else { return };
         let automatic = self.request.option(key).filter(|_| newest + 1 == self.request.len).map(Edit::Keep);
         let is_automatic = automatic.is_some();
         let Some(marker) = cache::take(&mut message, key).or(automatic) else { return };
-        if self.mark_before(newest, key, &marker, responses) {
+        if self.mark_before(newest, key, &marker, spelling) {
             self.replace(newest, message);
             if is_automatic {
                 self.body.set(key, None);
@@ -111,11 +112,11 @@ impl<N: Node> Draft<'_, N> {
     }
 
     /// Marks the last stable block, if there is one.
-    fn mark_before(&mut self, newest: usize, key: Key, marker: &Edit<N>, responses: bool) -> bool {
-        let mark = |content| cache::put(content, key, marker, text_type(responses));
+    fn mark_before(&mut self, newest: usize, key: Key, marker: &Edit<N>, spelling: Spelling) -> bool {
+        let mark = |content| cache::put(content, key, marker, spelling);
         for index in (0..self.trimmed.start).chain(self.trimmed.end..newest).rev() {
             // Responses takes a marker on input blocks only.
-            if responses && !matches!(self.request.part(index), Part::User | Part::System) {
+            if spelling == Spelling::InputText && !matches!(self.request.part(index), Part::User | Part::System) {
                 continue;
             }
             let Some(message) = self.message(index) else { continue };
@@ -165,17 +166,13 @@ impl<N: Node> Draft<'_, N> {
 }
 
 /// A string stays a string; a list of blocks gets one more at the front.
-fn prefixed<N: Node>(message: Edit<N>, memorandum: &str, responses: bool) -> Edit<N> {
+fn prefixed<N: Node>(message: Edit<N>, memorandum: &str, spelling: Spelling) -> Edit<N> {
     let Some(content) = message.get(Key::Content) else { return message };
     let joined = content.text().map(|text| Edit::Text([memorandum, &text].join("\n")));
     let content = joined.unwrap_or_else(|| {
         let mut blocks = content.into_items();
-        blocks.insert(0, Edit::object([(Key::Type, text_type(responses)), (Key::Text, memorandum)]));
+        blocks.insert(0, spelling.block(memorandum));
         Edit::List(blocks)
     });
     message.with(Key::Content, content)
-}
-
-fn text_type(responses: bool) -> &'static str {
-    if responses { "input_text" } else { "text" }
 }

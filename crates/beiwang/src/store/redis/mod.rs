@@ -1,6 +1,7 @@
 //! Records in Redis or Valkey, on one server or a cluster.
 
 mod connection;
+mod failure;
 mod url;
 
 use std::process;
@@ -9,9 +10,10 @@ use std::time::{Duration, SystemTime};
 use redis::{Cmd, FromRedisValue, RedisError, RedisResult, cmd};
 use uuid::Uuid;
 
-use self::connection::{LOGIN_REFUSED, Link, Servers};
+use self::connection::{Link, Servers};
+use self::failure::unavailable;
 use super::durable::{Backend, Deadline, Pool, Record, Swap, corrupt};
-use crate::{Error, ErrorKind, Result};
+use crate::Result;
 
 /// Leaves a receipt, so that a write sent again after its reply was lost is made only once.
 const SWAP: &str = include_str!("swap.lua");
@@ -144,18 +146,4 @@ fn since_epoch() -> Duration {
 /// Whether a new connection may fare better: after a restart, an idle time-out or a failover.
 fn may_pass(cause: &RedisError) -> bool {
     cause.is_io_error() || cause.is_unrecoverable_error() || cause.code() == Some("READONLY")
-}
-
-/// Gives only the code of a server's error, whose text may quote the command.
-fn unavailable(cause: &RedisError) -> Error {
-    let cause = match cause.code() {
-        Some("MOVED") => "a node sent the call elsewhere; for a cluster, write redis+cluster://".to_owned(),
-        Some(code) => format!("the server answered {code}"),
-        // A cluster reports its nodes' failures as text alone.
-        None if cause.to_string().contains(LOGIN_REFUSED) => LOGIN_REFUSED.to_owned(),
-        None if cause.is_timeout() => "no answer within store_timeout".to_owned(),
-        None if cause.kind() == redis::ErrorKind::Io => cause.to_string(),
-        None => cause.category().to_owned(),
-    };
-    Error::new(ErrorKind::StoreUnavailable, format!("Redis: {cause}"))
 }

@@ -82,7 +82,11 @@ fn play(provider: Provider, rules: &Rules, room: usize, exchanges: &[Exchange]) 
             if provider == Provider::Anthropic && !exchange.breakpoint {
                 body["cache_control"] = json!({"type": "ephemeral"});
             }
-            let (sent, trimmed) = match rewrite(&Request::read(Json(&body)).unwrap(), memorandum.as_deref(), rules) {
+            let (sent, trimmed) = match rewrite(
+                &Request::read(Json(&body), crate::SignedThinking::Auto).unwrap(),
+                memorandum.as_deref(),
+                rules,
+            ) {
                 Ok((edit, trimmed)) => (edit.build(), trimmed),
                 Err(error) => {
                     assert_eq!(error.kind(), ErrorKind::ContextOverflow);

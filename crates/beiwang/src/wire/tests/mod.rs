@@ -9,7 +9,7 @@ use crate::{ErrorKind, Result};
 const NOTE: &str = "【MEMORANDUM】\n1. 不生成代码\n[当前问题]";
 
 fn try_send(request: &Value, memorandum: Option<&str>, rules: &Rules) -> Result<Value> {
-    Ok(rewrite(&Request::read(Json(request))?, memorandum, rules)?.0.build())
+    Ok(rewrite(&Request::read(Json(request), SignedThinking::Auto)?, memorandum, rules)?.0.build())
 }
 
 fn send(request: &Value) -> Value {
@@ -152,7 +152,7 @@ fn a_history_on_openais_server_gets_the_memorandum_as_instructions() {
 
 #[test]
 fn redaction_covers_what_the_user_and_the_assistant_said() {
-    let redact = |text: &str| Ok(text.contains("138").then(|| text.replace("138", "[电话]")));
+    let redact = |_, text: &str| Ok(text.contains("138").then(|| text.replace("138", "[电话]")));
     let rules = Rules { redact: Some(&redact), ..Rules::default() };
     let request = |number: &str| {
         json!([
