@@ -20,6 +20,7 @@ pub const CORE: &[Pack] = packs![
     "numbers",
     "times",
     "privacy",
+    "sensitive",
     "names",
     "places",
     "people",

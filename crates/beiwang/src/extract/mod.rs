@@ -7,6 +7,7 @@ mod focus;
 mod instructions;
 mod note;
 mod people;
+mod privacy;
 
 use jiff::tz::TimeZone;
 use once_cell::sync::Lazy;
@@ -14,9 +15,9 @@ use once_cell::sync::Lazy;
 use crate::lexicon::{Lexicon, Source, Themes};
 use crate::model::Context;
 use crate::parse::{Parsed, Parser, segment};
-use crate::privacy::{Redacted, Redactor};
+use crate::privacy::{Redacted, Redactor, Signs};
 use crate::time::Now;
-use crate::{Analysis, Error, ErrorKind, Note, Pii, Result, Settings, Time};
+use crate::{Analysis, Note, Result, Settings, Time};
 use instructions::Instructions;
 pub(crate) use instructions::Weakness;
 
@@ -28,6 +29,7 @@ pub struct Analyzer {
     zone: TimeZone,
     lexicon: Lexicon,
     redactor: Redactor,
+    signs: Signs,
     parser: Parser,
     instructions: Instructions,
     themes: Themes,
@@ -52,6 +54,7 @@ impl Analyzer {
         Ok(Self {
             zone: crate::time::zone(&settings.timezone)?,
             redactor: Redactor::load(&lexicon, settings)?,
+            signs: Signs::load(&lexicon)?,
             parser: Parser::load(&lexicon)?,
             instructions: Instructions::load(&lexicon)?,
             themes: Themes::load(&lexicon)?,
@@ -71,15 +74,6 @@ impl Analyzer {
         time.in_zone(&self.zone)
     }
 
-    /// The first stage alone, which is all that a fingerprint needs.
-    pub(crate) fn redact<'a>(&'a self, text: &'a str) -> Result<(Redacted<'a>, Vec<Pii>)> {
-        if text.len() > MAX_MESSAGE_BYTES {
-            let message = format!("a message of {} bytes is past the limit of 1 MiB", text.len());
-            return Err(Error::new(ErrorKind::TooLarge, message));
-        }
-        Ok(self.redactor.redact(&self.lexicon, text))
-    }
-
     pub(crate) fn read_user(&self, message: &Redacted, now: Now) -> Analysis {
         self.read_in(message, now, &Context::default())
     }
@@ -90,6 +84,7 @@ impl Analyzer {
         let directions = self.instructions.read(&parsed);
         let gives_a_role = directions.instructions.iter().any(|instruction| instruction.group == crate::Group::Role);
         let facts::Stated { facts, unbound, revision } = facts::stated(&parsed, &directions.claimed, gives_a_role);
+        let (facts, unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
         Analysis {
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),
@@ -118,7 +113,8 @@ impl Analyzer {
         if !message.hits().any(self.parser.grammar.classes.confirmation) {
             return Vec::new();
         }
-        facts::confirmed(&self.parse(message, now))
+        let parsed = self.parse(message, now);
+        self.tag_sensitive(&parsed, facts::confirmed(&parsed))
     }
 
     /// Whether a reply says 我不记得 or the like.

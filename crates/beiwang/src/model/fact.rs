@@ -83,6 +83,7 @@ pub(crate) enum Sensitivity {
     Finance,
     Movement,
     Minor,
+    Biometric,
 }
 
 impl Sensitivity {
@@ -94,6 +95,7 @@ impl Sensitivity {
             Self::Finance => "finance",
             Self::Movement => "movement",
             Self::Minor => "minor",
+            Self::Biometric => "biometric",
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What one message says. These types serialise to the JSON of `beiwang extract --jsonl`.
 
 mod amend;
+mod asked;
 mod context;
 mod entity;
 mod fact;
@@ -12,6 +13,7 @@ mod reschedule;
 use serde::{Deserialize, Serialize};
 
 use crate::Str;
+pub(crate) use asked::Asked;
 pub(crate) use context::Context;
 pub(crate) use entity::{Bounds, Period, Value};
 pub use entity::{Entity, EntityKind};

@@ -1,8 +1,8 @@
 //! Addresses down to the door. The street goes with the number; the city and the district stay.
 
 use super::Find;
+use super::detector::Detector;
 use super::digits::digit;
-use super::scanner::Scanner;
 use crate::PiiKind;
 use crate::text::is_han;
 
@@ -31,7 +31,7 @@ struct Chain {
     counts: bool,
 }
 
-impl Scanner<'_> {
+impl Detector<'_> {
     pub(super) fn addresses(&self, finds: &mut Vec<Find>) {
         let mut read = 0;
         for part in self.hits.all().iter().filter(|hit| hit.word.is(self.is.address_part)) {

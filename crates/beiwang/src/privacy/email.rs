@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Find;
-use super::scanner::Scanner;
+use super::detector::Detector;
 use crate::PiiKind;
 
 const LONGEST_NAME: usize = 64;
@@ -13,7 +13,7 @@ fn in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-' | '+' | '%')
 }
 
-impl Scanner<'_> {
+impl Detector<'_> {
     /// The password of `scheme://user:password@host`, where the scheme ends at `end`.
     pub(super) fn url_password(&self, end: usize) -> Option<Find> {
         let rest = self.text.chars()[end..].strip_prefix(&[':', '/', '/'])?;

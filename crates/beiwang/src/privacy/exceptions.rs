@@ -2,9 +2,9 @@
 
 use std::iter::successors;
 
+use super::detector::{Detector, FEWEST_DIGITS};
 use super::digits::{Group, Joint, spell};
 use super::number::{count, extent};
-use super::scanner::{FEWEST_DIGITS, Scanner};
 use super::shape;
 
 /// Past this many digits, only a round number is believed to be an amount.
@@ -12,7 +12,7 @@ const LONGEST_AMOUNT: usize = 10;
 /// How many words such as 已经, 涨 and 到 may part an amount from its name.
 const MOST_LINKS: usize = 3;
 
-impl Scanner<'_> {
+impl Detector<'_> {
     /// Whether `run`, which has no label and no identifier's form, is something else.
     pub(super) fn is_excused(&self, run: &[Group], digits: &str) -> bool {
         let range = extent(run);

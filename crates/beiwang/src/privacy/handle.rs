@@ -1,14 +1,14 @@
 //! Lettered account names, such as a WeChat id, which reach a person as a phone number does.
 
 use super::Find;
-use super::scanner::Scanner;
+use super::detector::Detector;
 use crate::PiiKind;
 use crate::text::is_han;
 
 const SHORTEST: usize = 5;
 const LONGEST: usize = 64;
 
-impl Scanner<'_> {
+impl Detector<'_> {
     /// The account name that starts at `at`, after its label.
     pub(super) fn handle(&self, at: usize) -> Option<Find> {
         (self.hits.any(self.is.handle_label) && self.text.char_at(at).is_ascii_lowercase()).then_some(())?;

@@ -1,14 +1,17 @@
 //! Finds personal identifiers and drops them, before anything else reads the message.
 
 mod address;
+mod answer;
+mod detector;
 mod digits;
 mod email;
 mod exceptions;
 mod handle;
 mod number;
 mod plate;
-mod scanner;
+mod request;
 mod secret;
+mod sensitive;
 mod settings;
 mod shape;
 #[cfg(test)]
@@ -18,10 +21,12 @@ mod unlabelled;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::lexicon::{Hits, Lexicon};
+use crate::lexicon::{ClassSet, Hits, Lexicon};
+use crate::model::Asked;
 use crate::text::{Sieve, Text, fold};
 use crate::{Error, ErrorKind, Pii, PiiKind, Result, Settings, Str};
-use scanner::{Classes, Scanner};
+use detector::{Classes, Detector};
+pub(crate) use sensitive::Signs;
 pub use settings::Privacy;
 
 /// Dropping one identifier can take away what excused its neighbour, so the result is read again.
@@ -35,6 +40,11 @@ pub(crate) struct Redacted<'a> {
 }
 
 impl<'a> Redacted<'a> {
+    /// For words that come from a message which was redacted before.
+    pub fn again(lexicon: &'a Lexicon, words: &'a str) -> Self {
+        Self::scan(lexicon, mask_placeholders(Text::new(words)))
+    }
+
     fn scan(lexicon: &'a Lexicon, text: Text<'a>) -> Self {
         Self { hits: lexicon.scan(&text), text }
     }
@@ -58,6 +68,8 @@ struct Find {
 #[derive(Debug)]
 pub(crate) struct Redactor {
     classes: Classes,
+    /// The classes that name a secret or an identifier.
+    labels: ClassSet,
     /// Latin letters, and digits in every script.
     typed: Sieve,
     key_prefixes: Vec<Str>,
@@ -77,15 +89,17 @@ impl Redactor {
         let prefixes = lexicon.words().iter().filter(|word| word.is(classes.key_prefix));
         let key_prefixes = prefixes.map(|word| word.text.clone()).collect();
         let typed = Sieve::of(|c| c.is_ascii_alphanumeric() || digits::digit(c).is_some());
-        Ok(Self { classes, typed, key_prefixes, exceptions, allow, allow_after })
+        let Classes { asked_label, secret_label, key_label, handle_label, identifier_label, .. } = classes;
+        let labels = [asked_label, secret_label, key_label, handle_label, identifier_label].into_iter().collect();
+        Ok(Self { classes, labels, typed, key_prefixes, exceptions, allow, allow_after })
     }
 
     /// Redacting the result again changes nothing: a placeholder reads as the mask it stands for.
-    pub fn redact<'a>(&self, lexicon: &'a Lexicon, message: &'a str) -> (Redacted<'a>, Vec<Pii>) {
-        let mut message = Redacted::scan(lexicon, mask_placeholders(Text::new(message)));
+    pub fn redact<'a>(&self, lexicon: &'a Lexicon, message: &'a str, asked: Asked) -> (Redacted<'a>, Vec<Pii>) {
+        let mut message = Redacted::again(lexicon, message);
         let mut pii = Vec::new();
         for _ in 0..MOST_PASSES {
-            let finds = self.find(&message);
+            let finds = self.find(&message, asked);
             if finds.is_empty() {
                 break;
             }
@@ -97,9 +111,23 @@ impl Redactor {
         (message, pii)
     }
 
+    /// What is open after a user's message.
+    pub fn after_user(&self, before: Asked, message: &Redacted) -> Asked {
+        self.detector(message, before).after_user()
+    }
+
+    /// What is open after the assistant's message.
+    pub fn after_assistant(&self, before: Asked, message: &Redacted) -> Asked {
+        self.detector(message, before).after_assistant()
+    }
+
+    fn detector<'a>(&'a self, message: &'a Redacted, asked: Asked) -> Detector<'a> {
+        Detector { redactor: self, is: &self.classes, text: &message.text, hits: &message.hits, asked }
+    }
+
     /// What is to be dropped, in order and without overlap.
-    fn find(&self, message: &Redacted) -> Vec<Find> {
-        let mut finds = Scanner { redactor: self, is: &self.classes, text: &message.text, hits: &message.hits }.run();
+    fn find(&self, message: &Redacted, asked: Asked) -> Vec<Find> {
+        let mut finds = self.detector(message, asked).run();
         finds.sort_by_key(|find| (find.range.start, Reverse(find.range.end)));
         let (mut dropped, mut allowed) = (0, 0);
         finds.retain_mut(|find| {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::detector::{Detector, FEWEST_DIGITS};
 use super::digits::{Group, Joint, groups, spell};
-use super::scanner::{FEWEST_DIGITS, Scanner};
+use super::request::Wanted;
 use super::{Find, shape};
 use crate::PiiKind;
 
@@ -20,7 +21,7 @@ pub(super) fn count(groups: &[Group]) -> usize {
     groups.iter().map(Group::len).sum()
 }
 
-impl Scanner<'_> {
+impl Detector<'_> {
     pub(super) fn numbers(&self, finds: &mut Vec<Find>) {
         let groups = groups(self.text);
         let mut rest = groups.as_slice();
@@ -157,7 +158,9 @@ impl Scanner<'_> {
         let lettered = whole.start < range.start && self.text.char_before(range.start).is_ascii_lowercase();
         let open = labelled.is_none_or(|kind| kind == PiiKind::Digits && lettered);
         let excused = open && self.redactor.exceptions && self.is_excused(run, &digits);
-        if excused || self.before_value(whole.start, allowed).is_some() {
+        let is_answer = |wanted: Wanted| labelled.is_none() && wanted.by(self.asked);
+        let excused = excused && (lettered || !is_answer(Wanted::Digits) || self.is_something_else(&whole));
+        if excused || is_answer(Wanted::Allowed) || self.before_value(whole.start, allowed).is_some() {
             return None;
         }
         let after_card = |end| (self.text.char_before(end) == '卡').then_some(());

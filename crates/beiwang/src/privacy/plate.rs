@@ -1,15 +1,15 @@
 //! Vehicle plates: a province, a letter, then five characters, or six for a new-energy vehicle.
 
 use super::Find;
+use super::detector::Detector;
 use super::digits::digit;
-use super::scanner::Scanner;
 use crate::PiiKind;
 
 fn is_gap(c: char) -> bool {
     matches!(c, ' ' | '·' | '•' | '・' | '.' | '-')
 }
 
-impl Scanner<'_> {
+impl Detector<'_> {
     /// The plate whose letters and digits start at `at`.
     pub(super) fn plate(&self, at: usize) -> Option<Find> {
         let province = self.hits.ending(self.skip_back(at, 1, is_gap), self.is.plate_region);

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Find;
+use super::detector::{Detector, LONGEST_GAP};
 use super::digits::digit;
-use super::scanner::{LONGEST_GAP, Scanner};
 use crate::PiiKind;
 use crate::lexicon::{Class, Hit};
 use crate::text::{MASK, is_han};
@@ -23,7 +23,7 @@ struct Lead {
     linked: bool,
 }
 
-impl Scanner<'_> {
+impl Detector<'_> {
     pub(super) fn secrets(&self, finds: &mut Vec<Find>) {
         let is = self.is;
         if ![is.secret_label, is.key_label, is.key_block, is.biometric_label].iter().any(|&class| self.hits.any(class))
@@ -75,7 +75,7 @@ impl Scanner<'_> {
         start..self.skip_back(end, end - start, |c| matches!(c, ',' | '.' | ';' | '?'))
     }
 
-    fn is_typed(&self, at: usize) -> bool {
+    pub(super) fn is_typed(&self, at: usize) -> bool {
         // Folding has made the sentence's own full-width marks look like a password's.
         self.text.char_at(at).is_ascii_graphic()
             && !self.text.said(at..at + 1).starts_with(['，', '；', '？', '（', '）'])

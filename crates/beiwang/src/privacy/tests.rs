@@ -13,7 +13,7 @@ fn redactor(privacy: &str) -> Redactor {
 }
 
 fn redact(redactor: &Redactor, message: &str) -> String {
-    redactor.redact(&LEXICON, message).0.text.source().to_owned()
+    redactor.redact(&LEXICON, message, Asked::default()).0.text.source().to_owned()
 }
 
 #[test]
@@ -125,9 +125,9 @@ proptest! {
     #[test]
     fn redacting_twice_changes_nothing(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..14)) {
         let message = pieces.concat();
-        let (once, pii) = DEFAULT.redact(&LEXICON, &message);
+        let (once, pii) = DEFAULT.redact(&LEXICON, &message, Asked::default());
         prop_assert!(pii.iter().all(|pii| pii.span.start() < pii.span.end() && pii.span.end() <= message.chars().count()));
-        let (twice, more) = DEFAULT.redact(&LEXICON, once.text.source());
+        let (twice, more) = DEFAULT.redact(&LEXICON, once.text.source(), Asked::default());
         prop_assert_eq!(twice.text.source(), once.text.source());
         prop_assert_eq!(twice.text.chars(), once.text.chars());
         prop_assert!(more.is_empty());

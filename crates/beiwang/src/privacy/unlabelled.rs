@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::Find;
-use super::scanner::Scanner;
+use super::detector::Detector;
 use super::secret::{LONGEST_READ, SHORTEST_KEY};
 use crate::PiiKind;
 
-impl Scanner<'_> {
+impl Detector<'_> {
     /// A password with no label, which starts at `at` and has what password rules demand: Abc@2024.
     pub(super) fn strong_password(&self, at: usize) -> Option<Find> {
         let before = self.text.char_before(at);

@@ -33,7 +33,7 @@ trait Numbered: Copy + 'static {
 }
 
 numbered!(Change: States, Corrects, Retires);
-numbered!(Sensitivity: Health, Religion, Identity, Finance, Movement, Minor);
+numbered!(Sensitivity: Health, Religion, Identity, Finance, Movement, Minor, Biometric);
 numbered!(EntityKind: Person, Org, Place, Id, Time, Duration, Money, Quantity);
 numbered!(Group: Language, Prohibition, OutputFormat, Length, Style, Role, Address, Domain, Requirement);
 

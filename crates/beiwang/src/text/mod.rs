@@ -141,6 +141,13 @@ impl<'a> Text<'a> {
         &self.source
     }
 
+    /// The characters that `span` covers.
+    pub fn range(&self, span: Span) -> Range<usize> {
+        let at =
+            |code_point| self.origins[..self.len()].partition_point(|origin| (origin.code_point as usize) < code_point);
+        at(span.start())..at(span.end())
+    }
+
     #[inline]
     pub fn span(&self, range: Range<usize>) -> Span {
         Span::new(self.origins[range.start].code_point, self.origins[range.end].code_point)

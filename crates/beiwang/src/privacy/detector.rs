@@ -1,9 +1,12 @@
 //! One pass over a message, which calls each detector only where its kind could start.
 
+use std::ops::Range;
+
 use super::digits::digit;
 use super::{Find, Redactor};
 use crate::PiiKind;
 use crate::lexicon::{Class, Hit, Hits, classes};
+use crate::model::Asked;
 use crate::text::{Text, is_han};
 
 classes! {
@@ -15,6 +18,8 @@ classes! {
         plate_region, plate_ending,
         address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
         currency, currency_sign, measure_unit, counter, duration_unit, not_unit, label_lead, label_noun,
+        ask_for, ask_polite, ask_which, ask_sent, ask_again, ask_never, ask_settled, asked_label,
+        answer_lead, answer_close, other_label, talk,
         money_lead, measure_lead, value_link, bound_before, bound_after,
     }
 }
@@ -24,14 +29,15 @@ pub(super) const FEWEST_DIGITS: usize = 6;
 /// How many links, fillers and spaces may part a label from its value.
 pub(super) const LONGEST_GAP: usize = 6;
 
-pub(super) struct Scanner<'a> {
+pub(super) struct Detector<'a> {
     pub redactor: &'a Redactor,
     pub is: &'a Classes,
     pub text: &'a Text<'a>,
     pub hits: &'a Hits<'a>,
+    pub asked: Asked,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> Detector<'a> {
     /// Every identifier. They may overlap; of two with the same range, the first is the better named.
     pub fn run(&self) -> Vec<Find> {
         let (mut digits, mut latin) = (0, false);
@@ -49,6 +55,9 @@ impl<'a> Scanner<'a> {
         }
         if digits >= FEWEST_DIGITS {
             self.numbers(&mut finds);
+        }
+        if self.asked.wanted != 0 {
+            self.answers(&mut finds);
         }
         finds
     }
@@ -116,6 +125,25 @@ impl<'a> Scanner<'a> {
         // 银行卡号 and 会员卡号 both end in 卡号; the longest label decides.
         let name = self.label(at, class)?.word.value(class)?;
         Some(serde_json::from_value(name.into()).unwrap_or(PiiKind::Digits))
+    }
+
+    /// Whether `range` holds nothing but spaces and words of `class`.
+    pub fn is_all(&self, range: Range<usize>, class: Class) -> bool {
+        let word = |at| self.hits.at(at).iter().find(|hit| hit.end <= range.end && hit.word.is(class));
+        let next = |&at: &usize| if self.text.char_at(at) == ' ' { Some(at + 1) } else { word(at).map(|hit| hit.end) };
+        std::iter::successors(Some(range.start), next).any(|at| at >= range.end)
+    }
+
+    /// Whether `value` ends in 00, as a price does.
+    pub fn is_round(&self, value: &Range<usize>) -> bool {
+        self.text.folded(value.clone()).ends_with("00")
+    }
+
+    /// Whether the number `value` is a quantity, a decimal or a reading of the clock.
+    pub fn is_measure(&self, value: &Range<usize>) -> bool {
+        let number = self.text.folded(value.clone());
+        let has_fraction = number.split_once(['.', ':']).is_some_and(|(_, rest)| rest.len() <= 2);
+        has_fraction || self.has_unit(value.end) || crate::text::numeral::place(self.text.char_at(value.end)).is_some()
     }
 
     /// Whether the number that ends at `end` counts or measures something.

@@ -1,0 +1,63 @@
+//! What the analyzer knows of identifiers and of sensitive words.
+
+use super::{Analyzer, MAX_MESSAGE_BYTES};
+use crate::model::{Asked, Sensitivity};
+use crate::parse::Parsed;
+use crate::privacy::Redacted;
+use crate::{Error, ErrorKind, Fact, Pii, Result, Role, Span};
+
+impl Analyzer {
+    /// The first stage alone, for a message that answers no request.
+    pub(crate) fn redact<'a>(&'a self, text: &'a str) -> Result<(Redacted<'a>, Vec<Pii>)> {
+        self.redact_after(text, Asked::default())
+    }
+
+    /// The same for a user's message, while the assistant waits for what it has `asked`.
+    pub(crate) fn redact_after<'a>(&'a self, text: &'a str, asked: Asked) -> Result<(Redacted<'a>, Vec<Pii>)> {
+        if text.len() > MAX_MESSAGE_BYTES {
+            let message = format!("a message of {} bytes is past the limit of 1 MiB", text.len());
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        Ok(self.redactor.redact(&self.lexicon, text, asked))
+    }
+
+    /// What the assistant waits for after `message`. Only the last [`Asked::WINDOW`] messages have a say in it.
+    pub(crate) fn asked_after(&self, before: Asked, role: Role, message: &Redacted) -> Asked {
+        match role {
+            Role::User => self.redactor.after_user(before, message),
+            Role::Assistant => self.redactor.after_assistant(before, message),
+        }
+    }
+
+    /// The sensitive kind of PIPL article 28 that `words` are of, if any.
+    pub(crate) fn sensitivity(&self, words: &str) -> Option<Sensitivity> {
+        let words = Redacted::again(&self.lexicon, words);
+        self.signs.find(words.text(), words.hits(), 0..words.text().len())
+    }
+
+    /// The same for a part of a message, which needs no second scan.
+    pub(crate) fn sensitivity_in(&self, message: &Redacted, span: Span) -> Option<Sensitivity> {
+        self.signs.find(message.text(), message.hits(), message.text().range(span))
+    }
+
+    /// Tags each fact whose clauses are sensitive, whichever rule read it.
+    pub(super) fn tag_sensitive(&self, parsed: &Parsed, mut facts: Vec<Fact>) -> Vec<Fact> {
+        let mut last = (0..0, None);
+        for fact in facts.iter_mut().filter(|fact| fact.traits.sensitive.is_none()) {
+            let mut range = parsed.text.range(fact.span);
+            let first = parsed.clauses.partition_point(|clause| clause.chars.end <= range.start);
+            let end = range.end;
+            for clause in parsed.clauses[first..].iter().take_while(|clause| clause.chars.start < end) {
+                range = range.start.min(clause.chars.start)..range.end.max(clause.chars.end);
+            }
+            // The items of a long list share a clause, which is read once.
+            if last.0 != range {
+                last = (range.clone(), self.signs.find(parsed.text, parsed.hits, range));
+            }
+            // A subject or an object may come from another clause.
+            let is_alone = parsed.clauses.len() == 1;
+            fact.traits.sensitive = last.1.or_else(|| if is_alone { None } else { self.sensitivity(&fact.text) });
+        }
+        facts
+    }
+}
