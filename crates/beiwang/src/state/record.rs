@@ -130,6 +130,8 @@ struct StoredInstruction {
     rule: Str,
     #[serde(skip)]
     settles: bool,
+    #[serde(skip)]
+    lasting: bool,
 }
 
 #[derive(Serialize, Deserialize)]
