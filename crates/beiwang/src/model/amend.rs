@@ -1,24 +1,13 @@
-//! Rewrites a fact that is already known: with its count, or with corrected values.
-
-use compact_str::format_compact;
+//! Rewrites a fact that is already known: with corrected values, or about another subject or thing.
 
 use super::reschedule::completed;
-use super::{Entity, EntityKind, Fact, MAX_LINE_CHARS, SPEAKER, Value};
-use crate::Str;
+use super::{Entity, EntityKind, Fact, Piece, Value, Wording};
 use crate::text::Text;
 use crate::text::numeral::Numeral;
 
 const CHANGED_TO: &str = "（改为";
 
 impl Fact {
-    /// Its line, with how often it was said where that tells the model something: 用户已3次询问顶点公式.
-    pub(crate) fn line(&self, count: u32) -> Str {
-        match self.text.strip_prefix(SPEAKER).filter(|_| self.traits.counted && count > 1 && self.subject == SPEAKER) {
-            Some(rest) => format_compact!("{SPEAKER}已{count}次{rest}"),
-            None => self.text.clone(),
-        }
-    }
-
     /// This fact after `correction`: each new value stands in for the old one of its kind.
     pub(crate) fn amended(&self, correction: &Self) -> Self {
         let mut fact = Self { span: correction.span, rule: correction.rule.clone(), ..self.clone() };
@@ -32,9 +21,8 @@ impl Fact {
                 Some(index) => {
                     let new = completed(new, &fact.values[index]);
                     let old = std::mem::replace(&mut fact.values[index], new.clone());
-                    let old_words = words(&old);
-                    reworded &= fact.text.contains(&*old_words);
-                    fact.text = fact.text.replacen(&*old_words, &words(&new), 1).into();
+                    let in_object = fact.object().is_some_and(|object| object.contains(old.text()));
+                    reworded &= fact.wording.has(Piece::Value(index)) || in_object && fact.wording.has(Piece::Object);
                     fact.object = fact.object.map(|object| object.replacen(&*old.text, &new.text, 1).into());
                 }
                 // 三箱牛奶 must not gain the 两盒 of 换成两盒酸奶.
@@ -44,22 +32,37 @@ impl Fact {
                     reworded = false;
                 }
                 None => {
-                    fact.text.push(' ');
-                    new.write_absolute(&mut fact.text);
+                    fact.wording = fact.wording.words(" ").value(fact.values.len());
                     fact.values.push(new.clone());
                 }
             }
         }
-        if !reworded || !fits(&fact.text) {
-            fact.text = correction.text.clone();
+        if !reworded || !fact.fits() {
             if self.item.is_empty() {
                 fact.object = correction.object.clone();
             } else if correction.values.is_empty() {
                 // The thing itself was swapped for another.
                 (fact.action, fact.values) = (correction.action.clone(), Vec::new());
             }
+            fact.wording = fact.worded_like(correction);
         }
         fact
+    }
+
+    /// The wording of `other`, with places only for the parts that this fact has too.
+    fn worded_like(&self, other: &Self) -> Wording {
+        let mut wording = Wording::about(other.wording.opening());
+        for piece in other.wording.pieces() {
+            let Piece::Value(index) = piece else {
+                wording.push(if piece == Piece::Object { Piece::Words(other.object().unwrap_or("")) } else { piece });
+                continue;
+            };
+            let Some(value) = other.values.get(index) else { continue };
+            let mut words = crate::Str::default();
+            value.write_absolute(&mut words);
+            wording.push(self.values.iter().position(|own| own == value).map_or(Piece::Words(&words), Piece::Value));
+        }
+        wording
     }
 
     /// The number of a correction that gives no unit: 改成6000.
@@ -78,25 +81,33 @@ impl Fact {
 
     /// This plan with a change whose place in it is unknown: 要订大床房（改为双床房）.
     pub(crate) fn annotated(&self, correction: &Self) -> Option<Self> {
-        let plan = self.text.split_once(CHANGED_TO).map_or(&*self.text, |(plan, _)| plan);
         // A compound ends in what it is, so 改成被动句 is not about a room.
-        let new =
-            correction.object().filter(|new| new.ends_with(|kind| plan.trim_start_matches(SPEAKER).contains(kind)))?;
-        let text = format_compact!("{plan}{CHANGED_TO}{new}）");
-        fits(&text).then(|| Self { text, span: correction.span, rule: correction.rule.clone(), ..self.clone() })
+        let new = correction.object().filter(|new| new.ends_with(|kind| self.object().is_some_and(|old| old.contains(kind))))?;
+        let mut wording = Wording::about(self.wording.opening());
+        for piece in self.wording.pieces() {
+            match piece {
+                Piece::Words(words) if words.contains(CHANGED_TO) => {
+                    wording.push(Piece::Words(words.split(CHANGED_TO).next().unwrap_or_default()));
+                    break;
+                }
+                _ => wording.push(piece),
+            }
+        }
+        let wording = wording.words(CHANGED_TO).words(new).words("）");
+        Some(Self { wording, span: correction.span, rule: correction.rule.clone(), ..self.clone() }).filter(Self::fits)
     }
 
     /// What a cancellation that names nothing says, once it is known to be about this fact.
     pub(crate) fn called_off(&self, cancellation: &Self) -> Option<Self> {
-        let text = format_compact!("{}取消了{}", split_line(&self.text, &self.subject)?.0, self.object.as_ref()?);
-        let (subject, object) = (self.subject.clone(), self.object.clone());
-        fits(&text).then(|| Self { subject, object, text, ..cancellation.clone() })
+        let wording = Wording::about(self.wording.opening()).words("取消了").object();
+        let (subject, object) = (self.subject.clone(), Some(self.object.clone()?));
+        Some(Self { subject, object, wording, ..cancellation.clone() }).filter(Self::fits)
     }
 
-    /// This fact about `subject`, who is named as in the line `earlier`.
-    pub(crate) fn said_of(&self, subject: &str, earlier: &str) -> Option<Self> {
-        let text = format_compact!("{}{}", split_line(earlier, subject)?.0, split_line(&self.text, &self.subject)?.1);
-        fits(&text).then(|| Self { subject: subject.into(), text, ..self.clone() })
+    /// This fact about the subject of `earlier`.
+    pub(crate) fn said_of(&self, earlier: &Self) -> Option<Self> {
+        let wording = self.wording.with_opening(earlier.wording.opening());
+        Some(Self { subject: earlier.subject.clone(), wording, implied: false, ..self.clone() }).filter(Self::fits)
     }
 
     /// This fact, whose verb has no object, said of the thing in `earlier`: 不买了, 关了吧.
@@ -104,22 +115,24 @@ impl Fact {
         let places = earlier.values.iter().filter(|value| value.kind == EntityKind::Place);
         let room =
             places.filter(|place| earlier.item.starts_with(&*place.text) && earlier.object() != Some(place.text()));
-        let mut fact = Self { object: earlier.object.clone(), item: earlier.item.clone(), ..self.clone() };
+        let mut fact = Self { object: Some(earlier.object.clone()?), item: earlier.item.clone(), ..self.clone() };
         for place in room {
-            fact.text.push_str(&place.text);
+            fact.wording.push(Piece::Value(fact.values.len()));
             fact.values.push(place.clone());
         }
-        fact.text.push_str(earlier.object()?);
-        fits(&fact.text).then_some(fact)
+        fact.wording.push(Piece::Object);
+        fact.fits().then_some(fact)
     }
 
     /// This setting, which names no device, said of the one in `earlier`: 用户把客厅空调调到26度.
     pub(crate) fn applied_to(&self, earlier: &Self) -> Option<Self> {
-        let text = format_compact!("{SPEAKER}把{}{}", earlier.item, self.text.strip_prefix(SPEAKER)?);
         let room = earlier.values.iter().filter(|value| value.kind == EntityKind::Place);
         let values = room.chain(&self.values).cloned().collect();
-        let (object, item) = (earlier.object.clone(), earlier.item.clone());
-        (fits(&text) && !self.negated).then(|| Self { object, item, values, text, ..self.clone() })
+        let mut fact = Self { object: earlier.object.clone(), item: earlier.item.clone(), values, ..self.clone() };
+        let setting = fact.worded_like(self);
+        fact.wording = Wording::about(setting.opening()).words("把").words(&earlier.item);
+        setting.pieces().for_each(|piece| fact.wording.push(piece));
+        (fact.fits() && !self.negated).then_some(fact)
     }
 }
 
@@ -142,21 +155,4 @@ impl Entity {
     pub(crate) fn measures_like(&self, other: &Self) -> bool {
         self.kind == other.kind && (self.kind != EntityKind::Quantity || self.unit() == other.unit())
     }
-}
-
-/// The opening that names the subject (用户的妈妈), and the rest.
-fn split_line<'a>(line: &'a str, subject: &str) -> Option<(&'a str, &'a str)> {
-    let end = line.find(subject)? + subject.len();
-    // A line spells 妈 as 妈妈.
-    Some(line.split_at(if line[end..].starts_with(subject) { end + subject.len() } else { end }))
-}
-
-fn fits(line: &str) -> bool {
-    line.chars().count() <= MAX_LINE_CHARS
-}
-
-fn words(value: &Entity) -> Str {
-    let mut words = Str::default();
-    value.write_absolute(&mut words);
-    words
 }

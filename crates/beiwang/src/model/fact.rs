@@ -1,8 +1,11 @@
 //! Subject-action-object facts.
 
-use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
 
-use super::{Entity, Span};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Entity, Span, Wording};
 use crate::Str;
 
 /// The subject of what users say of themselves.
@@ -11,28 +14,65 @@ pub(crate) const SPEAKER: &str = "用户";
 pub(crate) const MAX_LINE_CHARS: usize = 40;
 
 /// Something that someone states, wants, plans or asks to have done.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fact {
     pub(crate) subject: Str,
     pub(crate) action: Str,
     pub(crate) attribute: Option<Str>,
     pub(crate) object: Option<Str>,
     pub(crate) negated: bool,
+    /// Whether no subject was said, so that the speaker was assumed.
+    pub(crate) implied: bool,
     pub(crate) values: Vec<Entity>,
-    pub(crate) text: Str,
+    pub(crate) wording: Wording,
+    pub(crate) line: Line,
     pub(crate) span: Span,
     pub(crate) rule: Str,
     /// The slot that it fills for its subject: `budget`, `book`, `allergy`, `power`.
-    #[serde(skip)]
     pub(crate) slot: Str,
     /// Which item of the slot it is about: the folded object with synonyms merged, or a device with
     /// its room. It is empty in a single-valued slot, and when no object was named.
-    #[serde(skip)]
     pub(crate) item: Str,
-    #[serde(skip)]
     pub(crate) change: Change,
-    #[serde(skip)]
     pub(crate) traits: Traits,
+}
+
+/// Holds a line once it has been written. A copy starts empty, so change a copy and not a fact whose line was read.
+#[derive(Debug, Default)]
+pub(crate) struct Line(OnceLock<Box<str>>);
+
+impl Line {
+    pub fn get_or_write(&self, write: impl FnOnce() -> Box<str>) -> &str {
+        self.0.get_or_init(write)
+    }
+}
+
+impl Clone for Line {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for Line {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Serialize for Fact {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Fact", 9)?;
+        fields.serialize_field("subject", &self.subject)?;
+        fields.serialize_field("action", &self.action)?;
+        fields.serialize_field("attribute", &self.attribute)?;
+        fields.serialize_field("object", &self.object)?;
+        fields.serialize_field("negated", &self.negated)?;
+        fields.serialize_field("values", &self.values)?;
+        fields.serialize_field("text", self.text())?;
+        fields.serialize_field("span", &self.span)?;
+        fields.serialize_field("rule", &self.rule)?;
+        fields.end()
+    }
 }
 
 /// What a fact does to those already known.
@@ -71,6 +111,10 @@ pub(crate) struct Traits {
     /// From the assistant it is a diagnosis or an opinion, and waits for a person's approval.
     pub reviewed: bool,
     pub sensitive: Option<Sensitivity>,
+    /// For how many days a passing state (感冒了, 怀孕8周, 25岁) stays fresh. It is 0 for any other fact.
+    pub passing: u16,
+    /// It is a plan or a booking, which holds until its time has passed.
+    pub plan: bool,
 }
 
 /// The sensitive kinds of PIPL article 28 that a fact can be of.
@@ -129,11 +173,6 @@ impl Fact {
     /// The times, amounts and places that belong to it.
     pub fn values(&self) -> &[Entity] {
         &self.values
-    }
-
-    /// The line that the model would see.
-    pub fn text(&self) -> &str {
-        &self.text
     }
 
     /// Where it was said.

@@ -9,6 +9,7 @@ mod instruction;
 mod note;
 mod pii;
 mod reschedule;
+mod wording;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,10 +19,11 @@ pub(crate) use context::Context;
 pub(crate) use entity::{Bounds, Period, Value};
 pub use entity::{Entity, EntityKind};
 pub use fact::Fact;
-pub(crate) use fact::{Change, MAX_LINE_CHARS, Revision, SPEAKER, Sensitivity, Traits};
+pub(crate) use fact::{Change, Line, MAX_LINE_CHARS, Revision, SPEAKER, Sensitivity, Traits};
 pub use instruction::{Effect, Forget, Group, Instruction, Scope};
 pub use note::Note;
 pub use pii::{Pii, PiiKind};
+pub(crate) use wording::{Piece, Wording};
 
 /// Everything that was understood of one message.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

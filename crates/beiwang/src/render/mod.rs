@@ -2,6 +2,7 @@
 
 pub(crate) mod budget;
 mod escape;
+mod line;
 mod memorandum;
 
 pub(crate) use memorandum::{Line, Memorandum, QUESTION_HEADING, render};

@@ -257,7 +257,7 @@ impl Editor<'_> {
         self.erase_items(everywhere, tally, |item| item.head.kind == Kind::Fact && doomed(&item.fact().unpack()));
         self.erase_marked(everywhere, markers, &mut Tally::default(), |item| {
             item.head.kind == Kind::Topic
-                && picked.iter().any(|(fact, _)| fact.text.contains(item.topic().text.as_str()))
+                && picked.iter().any(|(fact, _)| fact.text().contains(item.topic().text.as_str()))
         });
         if !picked.is_empty() {
             self.state.sessions.iter_mut().for_each(|session| session.anchor = Anchor::default());

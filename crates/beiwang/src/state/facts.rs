@@ -122,13 +122,13 @@ impl Editor<'_> {
         let rivals = self.rivals(fact);
         let Some(&earlier) = rivals.last() else {
             self.add(fact, 1);
-            return self.note(Event::new(EventKind::Learned, "it is new").about(&fact.text));
+            return self.note(Event::new(EventKind::Learned, "it is new").about(fact.text()));
         };
         let (old, count) = (self.at(earlier).fact().unpack(), self.at(earlier).head.count);
         let is_repeat = repeats(fact, &old);
         if let Some(reason) = rivals.iter().find_map(|&spot| self.protection(spot)) {
             if !is_repeat {
-                self.note(Event::new(EventKind::Ignored, reason).about(&fact.text).against(Some(old.text)));
+                self.note(Event::new(EventKind::Ignored, reason).about(fact.text()).against(Some(old.text().into())));
             }
             return;
         }
@@ -139,11 +139,11 @@ impl Editor<'_> {
             // 我预约了体检 repeats the booking, and must not lose its time.
             let fuller = if fact.values.len() < old.values.len() { &old } else { fact };
             self.add(fuller, count.saturating_add(1));
-            self.note(Event::new(EventKind::Repeated, "it was said before").about(&fuller.text));
+            self.note(Event::new(EventKind::Repeated, "it was said before").about(fuller.text()));
         } else {
             self.add(fact, 1);
             let reason = if fact.negated == old.negated { "its slot holds one value" } else { "it says the opposite" };
-            self.note(Event::new(EventKind::Replaced, reason).about(&fact.text).against(Some(old.text)));
+            self.note(Event::new(EventKind::Replaced, reason).about(fact.text()).against(Some(old.text().into())));
         }
     }
 
@@ -160,7 +160,7 @@ impl Editor<'_> {
             let Some(faintest) = self.ledger(shelf).live(Kind::Fact).min_by_key(rank) else { break };
             if origin == Origin::Assistant && faintest.head.origin != origin {
                 return self
-                    .note(Event::new(EventKind::Evicted, "there are more facts than max_facts").about(&fact.text));
+                    .note(Event::new(EventKind::Evicted, "there are more facts than max_facts").about(fact.text()));
             }
             let text = self.end((shelf, faintest.index));
             self.note(Event::new(EventKind::Evicted, "there are more facts than max_facts").about(&text));
@@ -208,7 +208,7 @@ impl Editor<'_> {
     fn replace(&mut self, target: Spot, amended: &Fact) {
         let old = self.at(target).fact().unpack();
         if let Some(reason) = self.protection(target) {
-            return self.note(Event::new(EventKind::Ignored, reason).about(&amended.text).against(Some(old.text)));
+            return self.note(Event::new(EventKind::Ignored, reason).about(amended.text()).against(Some(old.text().into())));
         }
         self.end(target);
         self.drop_declined(&old);
@@ -216,7 +216,7 @@ impl Editor<'_> {
             self.end(spot);
         }
         self.add(amended, 1);
-        self.note(Event::new(EventKind::Replaced, "it was corrected").about(&amended.text).against(Some(old.text)));
+        self.note(Event::new(EventKind::Replaced, "it was corrected").about(amended.text()).against(Some(old.text().into())));
     }
 
     fn retire(&mut self, cancellation: &Fact) {
@@ -228,7 +228,7 @@ impl Editor<'_> {
         };
         let old = self.at(target).fact().unpack();
         if let Some(reason) = self.protection(target) {
-            return self.note(Event::new(EventKind::Ignored, reason).about(&cancellation.text).against(Some(old.text)));
+            return self.note(Event::new(EventKind::Ignored, reason).about(cancellation.text()).against(Some(old.text().into())));
         }
         // In 现在住长沙，我搬家了 the news is what the move led to.
         if old.traits.lasting && cancellation.item.is_empty() && self.at(target).head.born == self.stamp {
@@ -236,7 +236,7 @@ impl Editor<'_> {
         }
         self.end(target);
         self.drop_declined(&old);
-        self.note(Event::new(EventKind::Retired, "it was called off or no longer holds").about(&old.text));
+        self.note(Event::new(EventKind::Retired, "it was called off or no longer holds").about(old.text()));
         // Stored in the old fact's place, so that booking again replaces it.
         let named = if is_bare(cancellation) { old.called_off(cancellation) } else { Some(cancellation.clone()) };
         if let Some(named) = named {

@@ -69,7 +69,7 @@ pub(crate) struct FactView<'a> {
 
 pub(super) fn pack_fact(fact: &Fact) -> String {
     let mut writer = Writer::new();
-    let Traits { lasting, critical, counted, reviewed, sensitive } = fact.traits;
+    let Traits { lasting, critical, counted, reviewed, sensitive, .. } = fact.traits;
     let (attribute, object) = (fact.attribute.as_deref(), fact.object.as_deref());
     writer.flags(&[
         fact.negated,
@@ -86,7 +86,7 @@ pub(super) fn pack_fact(fact: &Fact) -> String {
         writer.number(kind.number());
     }
     writer.name(&fact.slot);
-    for word in [&*fact.text, &fact.subject, &fact.item].into_iter().chain(attribute).chain(object) {
+    for word in [fact.text(), &fact.subject, &fact.item].into_iter().chain(attribute).chain(object) {
         writer.word(word);
     }
     writer.name(&fact.action);
@@ -112,7 +112,7 @@ impl<'a> FactView<'a> {
             object: has_object.then(|| reader.word()),
             negated,
             change,
-            traits: Traits { lasting, critical, counted, reviewed, sensitive },
+            traits: Traits { lasting, critical, counted, reviewed, sensitive, ..Traits::default() },
             rest: reader,
         }
     }
@@ -124,11 +124,10 @@ impl<'a> FactView<'a> {
 
     pub fn unpack(&self) -> Fact {
         let mut reader = self.rest;
-        Fact {
+        let mut fact = Fact {
             subject: self.key.subject.into(),
             slot: self.key.slot.into(),
             item: self.key.item.into(),
-            text: self.text.into(),
             attribute: self.attribute.map(Str::from),
             object: self.object.map(Str::from),
             negated: self.negated,
@@ -138,7 +137,10 @@ impl<'a> FactView<'a> {
             rule: reader.name().into(),
             span: read_span(&mut reader),
             values: (0..reader.number()).map(|_| read_entity(&mut reader)).collect(),
-        }
+            ..Fact::default()
+        };
+        fact.wording = crate::model::Wording::of_line(self.text, self.key.subject, &fact.values);
+        fact
     }
 }
 

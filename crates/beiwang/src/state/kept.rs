@@ -39,7 +39,7 @@ pub(super) fn instruction_id(instruction: &Instruction) -> Str {
 }
 
 pub(super) fn pending_id(fact: &Fact) -> Str {
-    id('p', &[&fact.subject, &fact.slot, &fact.item, &fact.text])
+    id('p', &[&fact.subject, &fact.slot, &fact.item, fact.text()])
 }
 
 impl Kept<Fact> {

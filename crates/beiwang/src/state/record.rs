@@ -96,7 +96,12 @@ pub(super) struct HeldRecord {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Fact", deny_unknown_fields)]
 struct StoredFact {
-    text: Str,
+    #[serde(rename = "text")]
+    wording: crate::model::Wording,
+    #[serde(skip)]
+    line: crate::model::Line,
+    #[serde(skip)]
+    implied: bool,
     subject: Str,
     action: Str,
     #[serde(default, skip_serializing_if = "is_default")]

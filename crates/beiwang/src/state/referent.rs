@@ -13,7 +13,7 @@ impl Editor<'_> {
             Some(fact.subject()).filter(|&subject| subject != SPEAKER).and_then(|word| self.analyzer.relation(word))?;
         let mut known = self.live_facts().map(|(_, item)| item.fact());
         let earlier = known.find(|old| self.analyzer.relation(old.key.subject) == Some(relation))?;
-        fact.said_of(earlier.key.subject, earlier.text).filter(|_| earlier.key.subject != fact.subject)
+        fact.said_of(&earlier.unpack()).filter(|_| earlier.key.subject != fact.subject)
     }
 
     /// Completes the facts that lean on an earlier message. One that cannot be completed is dropped.
@@ -38,7 +38,7 @@ impl Editor<'_> {
         let person = people.next()?;
         people
             .all(|other| other.key.subject == person.key.subject)
-            .then(|| fact.said_of(person.key.subject, person.text))?
+            .then(|| fact.said_of(&person.unpack()))?
     }
 
     /// 不买了 is said of the last thing to be bought, unless two were named together.

@@ -38,7 +38,7 @@ impl Record {
         let keeps = |fact: &Fact| {
             (fact.traits.sensitive.is_none() || settings.sensitive != Sensitive::Drop)
                 && fact.values.len() <= MAX_VALUES
-                && all_clean(&fact.text, &words(fact))
+                && all_clean(fact.text(), &words(fact))
         };
         record.retain(keeps, |_, body| match body {
             Body::Fact(fact) => keeps(fact),

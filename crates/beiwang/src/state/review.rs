@@ -42,7 +42,7 @@ impl Editor<'_> {
         } else {
             Event::new(EventKind::Evicted, "more facts wait than max_pending")
         };
-        self.note(event.about(&fact.text));
+        self.note(event.about(fact.text()));
     }
 
     /// Takes a fact off the queue, into memory if `approved`. Says whether it was there.

@@ -35,7 +35,7 @@ impl Editor<'_> {
         let Some(spot) = self.just_said(is_meant).filter(|&spot| self.protection(spot).is_none()) else { return };
         let old = self.end(spot);
         self.note(match self.knows(new) {
-            true => Event::new(EventKind::Replaced, "it was taken back").about(&new.text).against(Some(old)),
+            true => Event::new(EventKind::Replaced, "it was taken back").about(new.text()).against(Some(old)),
             false => Event::new(EventKind::Retired, "it was taken back").about(&old),
         });
     }

@@ -43,7 +43,7 @@ impl Selector {
     pub(super) fn finds_fact(&self, fact: &Fact) -> bool {
         let subject: Str = fold(&fact.subject);
         let is_theirs = !self.own || subject == SPEAKER || self.terms().any(|term| subject.contains(&*term.word));
-        let mut words = vec![&*fact.text, &fact.subject, &fact.item];
+        let mut words = vec![fact.text(), &fact.subject, &fact.item];
         words.extend(
             fact.attribute().into_iter().chain(fact.object()).chain(fact.values.iter().map(|value| value.text())),
         );

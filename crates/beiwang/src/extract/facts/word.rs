@@ -59,7 +59,9 @@ impl Reader<'_> {
             object: said(&object),
             negated: draft.negated,
             values: self.values(draft),
-            text: Str::default(),
+            implied: matches!(draft.subject, Who::Nobody),
+            wording: Default::default(),
+            line: Default::default(),
             span: self.parsed.text.span(self.chars(&draft.tokens)),
             rule: draft.rule.into(),
             slot: slot.shelf().clone(),
@@ -71,6 +73,7 @@ impl Reader<'_> {
                 counted: spec.counted,
                 reviewed: spec.reviewed,
                 sensitive: spec.sensitive,
+                ..Traits::default()
             },
         };
         // A verb such as 退货 is its own object.
@@ -114,9 +117,9 @@ impl Reader<'_> {
         {
             line.extend(["（", note, "）"]);
         }
-        fact.text = line;
+        fact.wording = crate::model::Wording::of_line(&line, &fact.subject, &fact.values);
         // Only a quotation can hold these, and a memory is no place for whole sentences.
-        let echoes = fact.text.contains(['，', '。', '？', '！', '；', '\n', '【'])
+        let echoes = line.contains(['，', '。', '？', '！', '；', '\n', '【'])
             || self.holds(draft.object.words.clone(), |role| role == Role::Mask);
         let is_masked =
             |run: &Run| !run.is_empty() && self.parsed.text.folded(self.chars(run)).contains(crate::text::MASK);
