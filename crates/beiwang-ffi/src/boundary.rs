@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{ptr, slice};
 
-use beiwang::{Error, ErrorKind, call};
+use beiwang::{Error, ErrorKind, api};
 
 /// How a call ended. Later releases may add failures, so treat any value but BEIWANG_OK as one.
 #[repr(C)]

@@ -82,7 +82,9 @@ impl Fact {
     /// This plan with a change whose place in it is unknown: 要订大床房（改为双床房）.
     pub(crate) fn annotated(&self, correction: &Self) -> Option<Self> {
         // A compound ends in what it is, so 改成被动句 is not about a room.
-        let new = correction.object().filter(|new| new.ends_with(|kind| self.object().is_some_and(|old| old.contains(kind))))?;
+        let new = correction
+            .object()
+            .filter(|new| new.ends_with(|kind| self.object().is_some_and(|old| old.contains(kind))))?;
         let mut wording = Wording::about(self.wording.opening());
         for piece in self.wording.pieces() {
             match piece {

@@ -208,7 +208,8 @@ impl Editor<'_> {
     fn replace(&mut self, target: Spot, amended: &Fact) {
         let old = self.at(target).fact().unpack();
         if let Some(reason) = self.protection(target) {
-            return self.note(Event::new(EventKind::Ignored, reason).about(amended.text()).against(Some(old.text().into())));
+            return self
+                .note(Event::new(EventKind::Ignored, reason).about(amended.text()).against(Some(old.text().into())));
         }
         self.end(target);
         self.drop_declined(&old);
@@ -216,7 +217,9 @@ impl Editor<'_> {
             self.end(spot);
         }
         self.add(amended, 1);
-        self.note(Event::new(EventKind::Replaced, "it was corrected").about(amended.text()).against(Some(old.text().into())));
+        self.note(
+            Event::new(EventKind::Replaced, "it was corrected").about(amended.text()).against(Some(old.text().into())),
+        );
     }
 
     fn retire(&mut self, cancellation: &Fact) {
@@ -228,7 +231,9 @@ impl Editor<'_> {
         };
         let old = self.at(target).fact().unpack();
         if let Some(reason) = self.protection(target) {
-            return self.note(Event::new(EventKind::Ignored, reason).about(cancellation.text()).against(Some(old.text().into())));
+            return self.note(
+                Event::new(EventKind::Ignored, reason).about(cancellation.text()).against(Some(old.text().into())),
+            );
         }
         // In 现在住长沙，我搬家了 the news is what the move led to.
         if old.traits.lasting && cancellation.item.is_empty() && self.at(target).head.born == self.stamp {

@@ -36,9 +36,7 @@ impl Editor<'_> {
     fn bind_subject(&self, fact: &Fact) -> Option<Fact> {
         let mut people = self.in_mind().map(|item| item.fact()).filter(|old| self.may_mean(&fact.subject, old));
         let person = people.next()?;
-        people
-            .all(|other| other.key.subject == person.key.subject)
-            .then(|| fact.said_of(&person.unpack()))?
+        people.all(|other| other.key.subject == person.key.subject).then(|| fact.said_of(&person.unpack()))?
     }
 
     /// 不买了 is said of the last thing to be bought, unless two were named together.

@@ -39,7 +39,11 @@ impl LiveFact<'_> {
     }
 
     pub fn line(&self) -> Str {
-        if self.view.traits.counted { self.view.unpack().counted_line(self.head.count.into()) } else { self.view.text.into() }
+        if self.view.traits.counted {
+            self.view.unpack().counted_line(self.head.count.into())
+        } else {
+            self.view.text.into()
+        }
     }
 
     pub fn describe(&self, decay: f64) -> Kept<Fact> {
