@@ -106,7 +106,8 @@ impl<'py> Snapshot<'py> {
                 Ok(list.into_any())
             }
             Edit::Object(base, changes) => {
-                let object = base.map_or_else(|| Ok(PyDict::new(py)), |place| copy(&self.values[place.index]))?;
+                let base = base.map(|place| &self.values[place.index]);
+                let object = base.map_or_else(|| Ok(PyDict::new(py)), copy)?;
                 for (key, edit) in changes {
                     match edit {
                         Some(edit) => object.set_item(key.name(), self.build(edit)?)?,
@@ -114,7 +115,10 @@ impl<'py> Snapshot<'py> {
                         None => {}
                     }
                 }
-                Ok(object.into_any())
+                match base {
+                    Some(base) if is_langchain(base)? => base.get_type().call((), Some(&object)),
+                    _ => Ok(object.into_any()),
+                }
             }
         }
     }
@@ -161,6 +165,11 @@ fn fields<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyDict>>
         return Ok(None);
     }
     Ok(Some(fields))
+}
+
+/// A LangChain message has its role in its class, so an edited one must stay of that class.
+fn is_langchain(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+    Ok(!object.is_instance_of::<PyDict>() && object.hasattr(intern!(object.py(), "get_lc_namespace"))?)
 }
 
 /// An object as a new dict. An SDK's model gives the fields that its client would send.

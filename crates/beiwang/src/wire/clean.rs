@@ -1,8 +1,8 @@
 //! What a message loses before it is sent: stale signed thinking and, on request, identifiers.
 
-use super::block::block_text;
 use super::node::items;
-use super::{Edit, Key, Node, Part, Request};
+use super::redactable::is_redacted;
+use super::{Edit, Key, Node, Request};
 use crate::Result;
 
 /// Takes a message's index and a text of it. Gives the text without its identifiers, or `None` if it has none.
@@ -14,12 +14,8 @@ pub(crate) type Redact<'a> = &'a dyn Fn(usize, &str) -> Result<Option<String>>;
 /// completed turn always loses it, whether or not there is a memorandum now.
 pub(super) fn clean<N: Node>(request: &Request<N>, index: usize, redact: Option<Redact>) -> Result<Option<Edit<N>>> {
     let (message, completed) = (request.message(index)?, Some(index) < request.newest);
+    let redact = if redact.is_some() && is_redacted(&message, index, completed)? { redact } else { None };
     let Some(content) = message.get(Key::Content) else { return Ok(Some(Edit::Keep(message))) };
-    let redact = redact.filter(|_| match Part::of(&message) {
-        Part::User | Part::ToolResults => true,
-        Part::Assistant => completed,
-        Part::System | Part::Other => false,
-    });
     let is_stale = |block: &N| completed && request.seals(block);
     if redact.is_none() && !items(&content).any(|block| is_stale(&block)) {
         return Ok(Some(Edit::Keep(message)));
@@ -37,7 +33,7 @@ pub(super) fn clean<N: Node>(request: &Request<N>, index: usize, redact: Option<
     };
     let mut blocks = Vec::with_capacity(length);
     for block in items(&content).filter(|block| !is_stale(block)) {
-        blocks.push(match redacted(redact.and_then(|_| block_text(&block)))? {
+        blocks.push(match redacted(block.get(Key::Text).or_else(|| Some(block.clone())))? {
             Some(text) if block.text().is_some() => text,
             Some(text) => Edit::Keep(block).with(Key::Text, text),
             None => Edit::Keep(block),

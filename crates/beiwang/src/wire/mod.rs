@@ -7,6 +7,7 @@ mod fit;
 mod json;
 mod node;
 mod plain;
+mod redactable;
 mod request;
 mod rewrite;
 mod size;

@@ -12,7 +12,7 @@ use super::{Key, Node};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum SignedThinking {
-    /// It is removed, unless the request names a model that is not Claude.
+    /// It is removed, unless the request names a model of another maker than Claude's.
     #[default]
     Auto,
     /// It is removed, as Claude needs: its signature covers a memorandum that has since moved on.
@@ -21,16 +21,19 @@ pub enum SignedThinking {
     Keep,
 }
 
-/// Parts of the names that Claude goes by. Bedrock's inference profiles name no model.
-const CLAUDE: [&str; 6] = ["claude", "anthropic", "opus", "sonnet", "haiku", "arn:aws"];
+/// Parts of the names of models whose signatures cover only the thinking. Any other name may be a gateway's for Claude.
+const NOT_CLAUDE: [&str; 14] = [
+    "deepseek", "doubao", "ernie", "gemini", "glm", "gpt", "hunyuan", "kimi", "longcat", "mimo", "minimax", "moonshot",
+    "qwen", "step-",
+];
 
 impl SignedThinking {
     /// Whether this model's signatures cover the messages before them.
     pub(super) fn covers_history(self, model: Option<&str>) -> bool {
         match self {
-            Self::Auto => {
-                model.map(str::to_ascii_lowercase).is_none_or(|model| CLAUDE.iter().any(|name| model.contains(name)))
-            }
+            Self::Auto => model
+                .map(str::to_ascii_lowercase)
+                .is_none_or(|model| model.contains("claude") || !NOT_CLAUDE.iter().any(|name| model.contains(name))),
             Self::Strip => true,
             Self::Keep => false,
         }

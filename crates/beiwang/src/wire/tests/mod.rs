@@ -1,4 +1,5 @@
 mod conversations;
+mod dialects;
 mod providers;
 
 use serde_json::{Value, json};
