@@ -15,7 +15,7 @@ from fastapi.responses import JSONResponse
 import beiwang
 
 # With --preload this runs once, and the workers share its dictionary. Each opens its own connections.
-memory = beiwang.Memory(store=os.environ["BEIWANG_STORE"], arbitration="hybrid")
+memory = beiwang.Memory(store=os.environ["BEIWANG_STORE"])
 app = FastAPI(title="beiwang")
 
 User = Annotated[str, Header(alias="X-User")]

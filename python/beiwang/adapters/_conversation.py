@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypedDict
 
 from beiwang import Error, Memory, Prepared
@@ -22,7 +23,7 @@ class Options(TypedDict, total=False):
     count_tokens: Callable[[str], int]
     """Replaces the offline estimate in the token budget."""
     on_turn: Callable[[Prepared], object]
-    """Called before each attempt is sent, with what was learnt and injected."""
+    """Called before each call is sent, with what was learnt and injected."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,10 @@ class Conversation:
         if unknown := sorted(self.options.keys() - Options.__annotations__.keys()):
             raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
 
+    @cached_property
+    def redacts(self) -> bool:
+        return bool(self.memory.settings()["redact_requests"])
+
     def prepare(self, body: dict[str, Any]) -> Prepared:
         keywords: dict[str, Any] = {name: value for name, value in self.options.items() if name != "on_turn"}
         return self.memory.prepare(self.session, body, user=self.user, **keywords)
@@ -51,8 +56,8 @@ class Conversation:
         body: dict[str, Any] = turn.request
         return body
 
-    def measured(self, body: dict[str, Any]) -> dict[str, Any]:
-        """A body whose tokens are only counted is no turn, but it is redacted and loses its stale thinking."""
+    def cleaned(self, body: dict[str, Any]) -> dict[str, Any]:
+        """A body that is no turn teaches nothing, but it is redacted and loses its stale thinking."""
         cleaned: dict[str, Any] = self.memory.inject(body, self.options.get("pin", ()))
         return cleaned
 

@@ -6,6 +6,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+_DONE = "[DONE]"
+
 
 def words(content: Any) -> str:
     """A message's text blocks, joined as the engine joins them when it meets them in a history."""
@@ -15,12 +17,15 @@ def words(content: Any) -> str:
     return "\n".join(block["text"] for block in blocks if block.get("type") in ("text", "output_text"))
 
 
-def replies(body: bytes, *, streamed: bool) -> list[str]:
+def replies(body: bytes, content_type: str) -> list[str]:
     """One text for each assistant message in a response of any of the three APIs."""
-    return _streamed(body) if streamed else _whole(json.loads(body))
+    if "amazon.eventstream" in content_type:
+        # Bedrock's framing is binary. The next request's history brings the reply.
+        return []
+    return _streamed(body) if "event-stream" in content_type else whole(json.loads(body))
 
 
-def _whole(response: Any) -> list[str]:
+def whole(response: Any) -> list[str]:
     if "choices" in response:
         return [words(choice["message"].get("content")) for choice in response["choices"][:1]]
     if "output" in response:
@@ -32,13 +37,15 @@ def _streamed(body: bytes) -> list[str]:
     blocks: dict[int, list[str]] = {}
     for event in _events(body):
         kind = event.get("type")
+        if event.get("error"):
+            return []
         if kind in ("response.completed", "response.incomplete"):
-            return _whole(event["response"])
+            return whole(event["response"])
         if kind == "content_block_start" and event["content_block"]["type"] == "text":
             blocks[event["index"]] = [event["content_block"]["text"]]
         elif kind == "content_block_delta" and event["delta"]["type"] == "text_delta":
             blocks[event["index"]].append(event["delta"]["text"])
-        finished = kind == "message_stop"
+        finished = kind in ("message_stop", _DONE)
         for choice in event.get("choices") or ():
             if not choice.get("index"):
                 blocks.setdefault(0, []).append((choice.get("delta") or {}).get("content") or "")
@@ -52,7 +59,9 @@ def _events(body: bytes) -> Iterator[Any]:
     data: list[bytes] = []
     # What follows the last line break is an unfinished line.
     for line in body[: body.rfind(b"\n") + 1].splitlines():
-        if line.startswith(b"data:"):
+        if line.removeprefix(b"data:").strip() == _DONE.encode():
+            yield {"type": _DONE}
+        elif line.startswith(b"data:"):
             data.append(line.removeprefix(b"data:"))
         elif not line and data:
             payload, data = b"\n".join(data).strip(), []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
@@ -25,7 +25,7 @@ _ROLES = {"human": "user", "ai": "assistant"}
 class MemoryMiddleware(AgentMiddleware[Any, Any]):
     """Adds the memorandum to each model call, and leaves the agent's own messages as they are.
 
-    The session is the run's ``thread_id``, and the user its ``user_id``, both under ``configurable``.
+    The session is the run's ``thread_id``. The user is the ``user_id`` beside it, or that of the run's ``context``.
     """
 
     def __init__(self, memory: Memory, **options: Unpack[Options]) -> None:
@@ -35,7 +35,7 @@ class MemoryMiddleware(AgentMiddleware[Any, Any]):
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
-        conversation = self._conversation()
+        conversation = self._conversation(request)
         turn = conversation.prepare(_body(request))
         response = handler(_with_body(request, conversation.admit(turn)))
         conversation.observe(_replies(response))
@@ -44,16 +44,19 @@ class MemoryMiddleware(AgentMiddleware[Any, Any]):
     async def awrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
     ) -> ModelResponse[Any]:
-        conversation = self._conversation()
+        conversation = self._conversation(request)
         # A durable store blocks.
         turn = await asyncio.to_thread(conversation.prepare, _body(request))
         response = await handler(_with_body(request, conversation.admit(turn)))
         await asyncio.to_thread(conversation.observe, _replies(response))
         return response
 
-    def _conversation(self) -> Conversation:
+    def _conversation(self, request: ModelRequest[Any]) -> Conversation:
         run = get_config().get("configurable", {})
         session, user = run.get("thread_id"), run.get("user_id")
+        if user is None:
+            context = request.runtime.context
+            user = context.get("user_id") if isinstance(context, Mapping) else getattr(context, "user_id", None)
         if session is None:
             raise ValueError('MemoryMiddleware needs a session: pass config={"configurable": {"thread_id": ...}}')
         return Conversation(self._memory, str(session), None if user is None else str(user), self._options)
@@ -61,6 +64,7 @@ class MemoryMiddleware(AgentMiddleware[Any, Any]):
 
 def _body(request: ModelRequest[Any]) -> dict[str, Any]:
     return {
+        "model": getattr(request.model, "model", None),
         "system": request.system_message and request.system_message.content,
         "tools": [tool if isinstance(tool, dict) else convert_to_openai_tool(tool) for tool in request.tools],
         "max_tokens": request.model_settings.get("max_tokens") or getattr(request.model, "max_tokens", None),
