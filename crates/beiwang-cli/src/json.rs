@@ -2,8 +2,9 @@
 
 use std::io::{self, BufWriter, StdoutLock, Write};
 
-use beiwang::review::is_unprintable;
 use serde::Serialize;
+
+use crate::review::is_unprintable;
 
 pub struct JsonLines(BufWriter<StdoutLock<'static>>);
 

@@ -6,6 +6,7 @@ mod commands;
 mod failure;
 mod input;
 mod json;
+mod review;
 mod setup;
 mod terminal;
 
@@ -15,6 +16,7 @@ use clap::Parser;
 
 use commands::Command;
 use failure::{Exit, Failure};
+pub use review::html::notebook_html;
 use setup::Setup;
 
 const AFTER_HELP: &str = "\

@@ -1,13 +1,13 @@
 //! Errors, strings and times, between Python and the core.
 
-use beiwang::{Error, Time, call};
+use beiwang::{Error, Time, api};
 use pyo3::prelude::*;
 use pyo3::types::{PyDateTime, PyString};
 
 /// The exception that `beiwang._errors` has for this error.
 pub fn error(error: Error) -> PyErr {
     Python::attach(|py| {
-        let exception = py.import("beiwang._errors")?.call_method1("from_json", (call::describe(&error),))?;
+        let exception = py.import("beiwang._errors")?.call_method1("from_json", (api::describe(&error),))?;
         Ok(PyErr::from_value(exception))
     })
     .unwrap_or_else(|failure| failure)
@@ -15,7 +15,7 @@ pub fn error(error: Error) -> PyErr {
 
 /// The error stands in for Python's `UnicodeEncodeError`, which would carry the whole text.
 pub fn text<'a>(text: &'a Bound<'_, PyString>) -> PyResult<&'a str> {
-    text.to_str().map_err(|_| error(call::invalid("a string holds a lone surrogate: was it cut inside an emoji?")))
+    text.to_str().map_err(|_| error(api::invalid("a string holds a lone surrogate: was it cut inside an emoji?")))
 }
 
 pub fn string(string: &Bound<'_, PyString>) -> PyResult<String> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use beiwang::{Address, Memory, Options, StoreUrl, Time, TokenCounter, call};
+use beiwang::{Address, Memory, Options, StoreUrl, Time, TokenCounter, api};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -29,13 +29,13 @@ impl Engine {
     #[new]
     fn new(settings: &Text<'_>) -> PyResult<Self> {
         let json = convert::text(settings)?;
-        let memory = run(settings.py(), true, || call::open(json))?;
+        let memory = run(settings.py(), true, || api::open(json))?;
         Ok(Self { waits: memory.settings().store != StoreUrl::default(), memory })
     }
 
     fn call(&self, name: &str, request: &Text<'_>) -> PyResult<String> {
         let json = convert::text(request)?;
-        run(request.py(), true, || call::run(&self.memory, name, json))
+        run(request.py(), true, || api::run(&self.memory, name, json))
     }
 
     fn analyze(&self, text: &Text<'_>, now: Option<&Bound<'_, PyAny>>) -> PyResult<Analysis> {
@@ -69,7 +69,7 @@ impl Engine {
     ) -> PyResult<Turn> {
         let (py, address, text) = (text.py(), address([session, user, namespace])?, convert::text(text)?);
         let mut options = options(pin, now)?;
-        options.role = call::role(role).map_err(convert::error)?;
+        options.role = api::role(role).map_err(convert::error)?;
         options.id = id.as_ref().map(convert::string).transpose()?;
         let read = if keep { Memory::observe } else { Memory::preview };
         run(py, self.waits || text.len() > LONG_TEXT_BYTES, || read(&self.memory, address, text, &options)).map(Turn)
@@ -118,7 +118,7 @@ fn run<T: Send>(py: Python<'_>, slow: bool, work: impl FnOnce() -> beiwang::Resu
 
 fn address<'a>(names: [Option<&'a Text<'_>>; 3]) -> PyResult<Address<'a>> {
     let [session, user, namespace] = names.map(|name| name.map(convert::text).transpose());
-    Ok(call::address(session?, user?, namespace?))
+    Ok(api::address(session?, user?, namespace?))
 }
 
 fn options(pin: Option<Vec<Text<'_>>>, now: Option<&Bound<'_, PyAny>>) -> PyResult<Options> {

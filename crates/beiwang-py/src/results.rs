@@ -16,6 +16,7 @@ impl Analysis {
             "entities" => pythonize(py, &analysis.entities),
             "facts" => pythonize(py, &analysis.facts),
             "instructions" => pythonize(py, &analysis.instructions),
+            "notes" => pythonize(py, &analysis.notes),
             "topics" => pythonize(py, &analysis.topics),
             "forget" => pythonize(py, &analysis.forget),
             "intent" => pythonize(py, &analysis.intent),
@@ -28,7 +29,7 @@ impl Analysis {
     }
 
     fn to_html(&self) -> String {
-        self.0.to_html()
+        beiwang_cli::notebook_html(&self.0)
     }
 }
 

@@ -42,8 +42,6 @@ mod parse;
 mod privacy;
 mod recall;
 mod render;
-#[doc(hidden)]
-pub mod review;
 mod rollout;
 mod settings;
 mod state;
@@ -56,6 +54,8 @@ pub mod wire;
 pub use address::Address;
 pub use error::{Error, ErrorKind, Result};
 pub use extract::Analyzer;
+#[doc(hidden)]
+pub use extract::explain::{Explanation, Skipped, Word};
 pub use lint::{Draft, Finding, Part, Problem, Severity};
 pub use memory::{Candidate, Memory, Options, Prepared, Resumed, Status, Summary, Target, Turn};
 pub use metrics::{Counts, Latency, Metrics};

@@ -3,10 +3,11 @@
 use std::io;
 use std::path::Path;
 
-use beiwang::review::{Explanation, Finding, Layer, Word, findings, name};
+use beiwang::{Explanation, Word};
 
 use crate::failure::Result;
 use crate::input::Charset;
+use crate::review::{Finding, Layer, findings, name};
 use crate::setup::Setup;
 use crate::terminal::{BOLD, DIM, PLAIN, Screen, YELLOW, colour, pad, width};
 
@@ -15,10 +16,11 @@ Examples:
   beiwang explain 请把张三的预约时间改成明天下午三点
   beiwang explain --classes --pack pet-care.toml 我家猫明天要打疫苗";
 
-const SECTIONS: [(Layer, &str); 6] = [
+const SECTIONS: [(Layer, &str); 7] = [
     (Layer::Dropped, "Identifiers dropped"),
     (Layer::Entity, "Entities"),
     (Layer::Fact, "Facts"),
+    (Layer::Note, "Notes"),
     (Layer::Instruction, "Instructions"),
     (Layer::Topic, "Topics"),
     (Layer::Forget, "Request to forget"),

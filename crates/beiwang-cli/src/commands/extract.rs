@@ -2,12 +2,12 @@
 
 use std::io;
 
-use beiwang::review::{Finding, findings};
 use beiwang::{Analysis, Analyzer};
 
 use crate::failure::{Failure, Result};
 use crate::input::{Input, Log, Message, Prints, Speaker};
 use crate::json::JsonLines;
+use crate::review::{Finding, findings};
 use crate::setup::Setup;
 use crate::terminal::{DIM, PLAIN, Screen, colour, pad};
 

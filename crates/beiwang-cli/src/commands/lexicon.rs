@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use beiwang::Analyzer;
-use beiwang::review::printable;
 
 use crate::failure::{Exit, Failure, Result};
 use crate::input::{Input, Prints, Speaker};
+use crate::review::printable;
 use crate::setup::Setup;
 use crate::terminal::{Screen, count};
 

@@ -3,12 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use beiwang::review::name;
 use beiwang::{Analyzer, Draft, Finding, Part};
 
 use crate::failure::{Exit, Failure, Result};
 use crate::input::{Charset, display_name};
 use crate::json::JsonLines;
+use crate::review::name;
 use crate::setup::Setup;
 use crate::terminal::{BOLD, DIM, PLAIN, RED, Screen, YELLOW, count};
 

@@ -2,10 +2,9 @@
 
 use std::io;
 
-use beiwang::review::Layer;
-
 use crate::failure::{Exit, Failure, Result};
 use crate::json::JsonLines;
+use crate::review::Layer;
 use crate::setup::Setup;
 use crate::terminal::{DIM, PLAIN, Screen, colour, count};
 

@@ -3,13 +3,13 @@
 use std::io;
 use std::path::PathBuf;
 
-use beiwang::review::{Layer, name};
 use beiwang::{Address, Kept, Memory, Options, Target};
 use serde_json::Value;
 
 use crate::failure::{Exit, Failure, Result};
 use crate::input::{Charset, display_name};
 use crate::json::JsonLines;
+use crate::review::{Layer, name};
 use crate::setup::Setup;
 use crate::terminal::{BOLD, DIM, PLAIN, Screen, colour, count};
 

@@ -6,8 +6,9 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
-use beiwang::review::{Layer, printable};
 use unicode_width::UnicodeWidthChar;
+
+use crate::review::{Layer, printable};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -26,7 +27,7 @@ pub fn colour(layer: Layer) -> Style {
     match layer {
         Layer::Dropped => RED,
         Layer::Entity => AnsiColor::Cyan.on_default(),
-        Layer::Fact => GREEN,
+        Layer::Fact | Layer::Note => GREEN,
         Layer::Instruction => AnsiColor::Magenta.on_default(),
         Layer::Topic => AnsiColor::Blue.on_default(),
         Layer::Forget => YELLOW,

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use anstyle::Style;
 use beiwang::Analysis;
-use beiwang::review::{Layer, Mark, marks};
 
 use super::{BOLD, PLAIN, Part, Screen, colour, width};
+use crate::review::{Layer, Mark, marks};
 
 const INDENT: &str = "  ";
 /// Leaves room for a label after an underline that runs to the end of a row.
@@ -97,7 +97,7 @@ fn pen(layer: Layer) -> &'static str {
     match layer {
         Layer::Dropped => "x",
         Layer::Entity | Layer::Topic => "^",
-        Layer::Fact => "=",
+        Layer::Fact | Layer::Note => "=",
         Layer::Instruction | Layer::Forget => "~",
     }
 }

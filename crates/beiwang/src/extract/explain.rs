@@ -6,7 +6,6 @@ use super::Analyzer;
 use crate::parse::Parsed;
 use crate::parse::clause::{Clause, Mood};
 use crate::parse::token::{Pos, Token};
-use crate::review::name;
 use crate::{Analysis, Result, Span, Time};
 
 /// An analysis, and how it came about.
@@ -140,7 +139,7 @@ impl Coverage {
 
 fn kind(pos: Pos) -> String {
     let kind = match pos {
-        Pos::Entity(kind, _) => return format!("@{}", name(kind)),
+        Pos::Entity(kind, _) => return format!("@{kind:?}").to_lowercase(),
         Pos::Noun | Pos::PersonTag | Pos::PlaceTag | Pos::OrgTag => "noun",
         Pos::Verb | Pos::VerbNoun => "verb",
         Pos::Adjective => "adj",

@@ -165,6 +165,16 @@ impl Forget {
         self.scope
     }
 
+    /// Where the request stands.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// The rule that read it.
+    pub fn rule(&self) -> &str {
+        &self.rule
+    }
+
     /// What to forget, when the scope is [`Scope::Matching`].
     pub fn target(&self) -> Option<&str> {
         self.target.as_deref()

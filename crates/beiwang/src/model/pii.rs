@@ -56,7 +56,8 @@ impl PiiKind {
     ];
 
     /// What stands in its place in redacted text.
-    pub(crate) fn placeholder(self) -> &'static str {
+    #[doc(hidden)]
+    pub fn placeholder(self) -> &'static str {
         match self {
             Self::IdCard => "[身份证号]",
             Self::BankCard => "[银行卡号]",

@@ -1,7 +1,8 @@
 //! What a turn did to the memory, in words.
 
-use beiwang::review::name;
 use beiwang::{Analysis, Event, EventKind, PiiKind, Turn};
+
+use crate::review::name;
 
 pub struct Change {
     pub tone: Tone,

@@ -4,13 +4,12 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use beiwang::review::html::{Findings, Message, Row, STYLE, Text};
-
 use super::View;
 use super::change::{Change, Tone};
 use super::step::{Conversation, Step};
 use super::tally::Tally;
 use crate::failure::{Exit, Failure, Result};
+use crate::review::html::{Findings, Message, Row, STYLE, Text};
 use crate::terminal::{Screen, count};
 
 pub struct Page {

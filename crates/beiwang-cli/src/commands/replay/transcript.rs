@@ -3,13 +3,13 @@
 use std::io;
 
 use anstyle::Style;
-use beiwang::review::Layer;
 
 use super::View;
 use super::change::{Change, Tone};
 use super::step::{Conversation, Step};
 use super::tally::Tally;
 use crate::failure::Result;
+use crate::review::Layer;
 use crate::terminal::{BOLD, DIM, PLAIN, RED, Screen, YELLOW, colour, pad, width_of};
 
 /// As wide as the head of a message.

@@ -1,6 +1,6 @@
-//! An [`Analysis`](crate::Analysis) laid out for a person, for the command and for notebooks.
+//! An [`Analysis`](beiwang::Analysis) laid out for a person, for the command and for notebooks.
 //!
-//! Nothing here is a stable interface. All of it works on the redacted text.
+//! All of it works on the redacted text.
 
 mod findings;
 pub mod html;
@@ -10,7 +10,6 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-pub use crate::extract::explain::{Explanation, Skipped, Word};
 pub use findings::{Finding, findings};
 pub use marks::{Mark, marks};
 
@@ -20,6 +19,7 @@ pub enum Layer {
     Dropped,
     Entity,
     Fact,
+    Note,
     Instruction,
     Topic,
     Forget,
@@ -31,6 +31,7 @@ impl Layer {
             Self::Dropped => "dropped",
             Self::Entity => "entity",
             Self::Fact => "fact",
+            Self::Note => "note",
             Self::Instruction => "instruction",
             Self::Topic => "topic",
             Self::Forget => "forget",

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use beiwang::{Analysis, Pii, Span};
+
 use super::{Layer, name};
-use crate::{Analysis, Pii, Span};
 
 /// A stretch to highlight.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,10 +19,12 @@ pub struct Mark {
 pub fn marks(analysis: &Analysis) -> Vec<Mark> {
     let Analysis { pii, entities, facts, instructions, forget, .. } = analysis;
     let spans = (pii.iter().map(|pii| (pii.span, Layer::Dropped, name(pii.kind))))
-        .chain(entities.iter().map(|entity| (entity.span, Layer::Entity, name(entity.kind))))
-        .chain(facts.iter().map(|fact| (fact.span, Layer::Fact, Layer::Fact.name().to_owned())))
-        .chain(instructions.iter().map(|instruction| (instruction.span, Layer::Instruction, name(instruction.group))))
-        .chain(forget.iter().map(|forget| (forget.span, Layer::Forget, Layer::Forget.name().to_owned())));
+        .chain(entities.iter().map(|entity| (entity.span(), Layer::Entity, name(entity.kind()))))
+        .chain(facts.iter().map(|fact| (fact.span(), Layer::Fact, Layer::Fact.name().to_owned())))
+        .chain(
+            instructions.iter().map(|instruction| (instruction.span(), Layer::Instruction, name(instruction.group()))),
+        )
+        .chain(forget.iter().map(|forget| (forget.span(), Layer::Forget, Layer::Forget.name().to_owned())));
     let shifts = Shifts::new(pii);
     let mut marks: Vec<_> =
         spans.map(|(span, layer, label)| Mark { chars: shifts.apply(span), layer, label }).collect();
@@ -36,7 +39,7 @@ struct Shifts(Vec<(usize, usize)>);
 impl Shifts {
     fn new(identifiers: &[Pii]) -> Self {
         let mut shifts = Self(vec![(0, 0)]);
-        for Pii { kind, span } in identifiers {
+        for Pii { kind, span, .. } in identifiers {
             let end = shifts.position(span.start()) + kind.placeholder().chars().count();
             shifts.0.push((span.end(), end));
         }
@@ -56,7 +59,7 @@ impl Shifts {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Analyzer, Settings, Time};
+    use beiwang::{Analyzer, Settings, Time};
 
     #[test]
     fn marks_follow_the_text_past_its_placeholders() {
@@ -67,8 +70,8 @@ mod tests {
         let marked = |label: &str| -> String {
             chars[marks(&analysis).into_iter().find(|mark| mark.label == label).unwrap().chars].iter().collect()
         };
-        assert_eq!(marked("phone"), crate::PiiKind::Phone.placeholder());
-        assert_eq!(marked("email"), crate::PiiKind::Email.placeholder());
+        assert_eq!(marked("phone"), beiwang::PiiKind::Phone.placeholder());
+        assert_eq!(marked("email"), beiwang::PiiKind::Email.placeholder());
         assert_eq!(marked("money"), "5000元");
     }
 }

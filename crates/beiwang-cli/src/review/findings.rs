@@ -1,7 +1,8 @@
 //! Each thing that was read, in words.
 
+use beiwang::{Analysis, Effect, Entity, EntityKind, Fact, Forget, Instruction, Scope};
+
 use super::{Layer, name};
-use crate::{Analysis, Effect, Entity, EntityKind, Fact, Forget, Instruction, Scope};
 
 /// One row of a list of what a message gave.
 #[derive(Clone, Debug)]
@@ -15,12 +16,15 @@ pub struct Finding {
 
 /// All that `analysis` holds, ordered by layer.
 pub fn findings(analysis: &Analysis) -> Vec<Finding> {
-    let Analysis { pii, entities, facts, instructions, topics, forget, .. } = analysis;
+    let Analysis { pii, entities, facts, notes, instructions, topics, forget, .. } = analysis;
     (pii.iter().map(|pii| Finding::new(Layer::Dropped, pii.kind.placeholder(), [Some(name(pii.kind))], None)))
         .chain(entities.iter().map(of_entity))
         .chain(facts.iter().map(of_fact))
+        .chain(notes.iter().map(|note| Finding::new(Layer::Note, note.text(), [], None)))
         .chain(instructions.iter().map(of_instruction))
-        .chain(topics.iter().map(|topic| Finding::new(Layer::Topic, &topic.text, [Some(topic.tag.to_string())], None)))
+        .chain(
+            topics.iter().map(|topic| Finding::new(Layer::Topic, topic.text(), [Some(topic.tag().to_string())], None)),
+        )
         .chain(forget.iter().map(of_forget))
         .collect()
 }
@@ -44,9 +48,13 @@ fn of_entity(entity: &Entity) -> Finding {
         (None, Some(end)) => Some(format!("until {end}")),
         (None, None) => amount(entity),
     };
-    let details =
-        [Some(name(entity.kind)), value, entity.every().map(str::to_owned), flag(entity.approximate(), "approximate")];
-    Finding::new(Layer::Entity, &entity.text, details, None)
+    let details = [
+        Some(name(entity.kind())),
+        value,
+        entity.every().map(str::to_owned),
+        flag(entity.approximate(), "approximate"),
+    ];
+    Finding::new(Layer::Entity, entity.text(), details, None)
 }
 
 fn amount(entity: &Entity) -> Option<String> {
@@ -56,7 +64,7 @@ fn amount(entity: &Entity) -> Option<String> {
         (Some(min), None) => format!("at least {min}"),
         (None, max) => format!("at most {}", max?),
     };
-    let seconds = (entity.kind == EntityKind::Duration).then_some("seconds");
+    let seconds = (entity.kind() == EntityKind::Duration).then_some("seconds");
     let unit = entity.currency().or(entity.unit()).or(seconds).unwrap_or_default();
     Some(format!("{number} {unit}").trim_end().to_owned())
 }
@@ -86,7 +94,7 @@ fn of_forget(forget: &Forget) -> Finding {
         Scope::All => "everything",
         Scope::Matching => forget.target().unwrap_or_default(),
         Scope::Instructions => "the instructions",
-        Scope::Message => "this message",
+        _ => "this message",
     };
-    Finding::new(Layer::Forget, what, [], Some(&forget.rule))
+    Finding::new(Layer::Forget, what, [], Some(forget.rule()))
 }

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use beiwang::Analysis;
+
 use super::{Finding, Layer, Mark, findings, marks, name, printable};
-use crate::Analysis;
 
 /// The style sheet. It touches nothing outside the class `beiwang`.
 pub const STYLE: &str = include_str!("style.css");
@@ -89,25 +90,22 @@ impl Display for Findings<'_> {
     }
 }
 
-impl Analysis {
-    /// The message with its highlights and a list of what was read, as HTML that needs nothing else.
-    #[doc(hidden)]
-    pub fn to_html(&self) -> String {
-        // A notebook would otherwise typeset whatever a user put between dollar signs.
-        let classes = "beiwang tex2jax_ignore mathjax_ignore";
-        format!(r#"<div class="{classes}"><style>{STYLE}</style>{}{}</div>"#, Message(self), Findings(self))
-    }
+/// The message with its highlights and a list of what was read, as HTML that needs nothing else.
+pub fn notebook_html(analysis: &Analysis) -> String {
+    // A notebook would otherwise typeset whatever a user put between dollar signs.
+    let classes = "beiwang tex2jax_ignore mathjax_ignore";
+    format!(r#"<div class="{classes}"><style>{STYLE}</style>{}{}</div>"#, Message(analysis), Findings(analysis))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::{Analyzer, Settings, Time};
+    use beiwang::{Analyzer, Settings, Time};
 
     #[test]
     fn a_notebook_gets_highlights_and_neither_markup_nor_identifiers() {
         let analyzer = Analyzer::new(&Settings::default()).unwrap();
         let text = "<img src=x onerror=\"f()\">\u{1b}[2J 电话13812345678，预算5000元";
-        let html = analyzer.analyze(text, Time::now()).unwrap().to_html();
+        let html = super::notebook_html(&analyzer.analyze(text, Time::now()).unwrap());
         assert!(html.contains(r#"<mark class="entity" title="money">5000元</mark>"#), "{html}");
         assert!(html.contains("&lt;img"), "{html}");
         assert!(!html.contains("<img") && !html.contains('\u{1b}') && !html.contains("13812345678"), "{html}");
