@@ -1,6 +1,5 @@
 //! The vocabulary of all loaded packs, compiled into one automaton.
 
-mod automaton;
 mod class;
 mod gate;
 mod gives;
@@ -11,12 +10,12 @@ mod scan;
 pub(crate) mod slot;
 mod theme;
 
+use aho_corasick::AhoCorasick;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::text::fold;
 use crate::{Error, ErrorKind, Result, Str};
-use automaton::Automaton;
 pub(crate) use class::{Class, ClassSet, classes};
 use gate::Gates;
 pub(crate) use gives::{ForgetSpec, Gives, InstructionSpec, Needs, template_parts};
@@ -81,7 +80,7 @@ pub(crate) struct Lexicon {
     vocabulary: Vocabulary,
     rules: rule::Rules,
     slots: Vec<(Str, SlotSpec, Place)>,
-    automaton: Automaton,
+    automaton: AhoCorasick,
     gates: Gates,
 }
 
@@ -146,7 +145,7 @@ impl Lexicon {
         }
         let (rules, gates) = rule::Rules::compile(packs, &vocabulary)?;
         gates.add_literals(&mut vocabulary);
-        let automaton = Automaton::build(&mut vocabulary.words);
+        let automaton = vocabulary.automaton()?;
         let gates = gates.finish(&mut vocabulary);
         Ok(Self { vocabulary, rules, slots, automaton, gates })
     }

@@ -1,9 +1,16 @@
 //! One pass of the automaton over a message, which every stage then reads.
 
-use super::automaton::NONE;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
 use super::gate::{Gate, Gates, Opened};
-use super::{Class, ClassSet, Lexicon, Word};
+use super::{Class, ClassSet, Lexicon, Vocabulary, Word};
 use crate::text::Text;
+use crate::{Error, ErrorKind, Result};
+
+/// The id of no word.
+const NONE: u32 = u32::MAX;
+/// The bytes of a Han character. States this near the root are passed at almost every character, so they get tables.
+const TABLED_DEPTH: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hit<'l> {
@@ -33,6 +40,23 @@ struct Position {
     row: u32,
 }
 
+impl Vocabulary {
+    /// The automaton whose patterns are the words, by id. Also links each word to the longest one that it starts with.
+    pub(super) fn automaton(&mut self) -> Result<AhoCorasick> {
+        for word in &mut self.words {
+            let mut prefixes = word.text.char_indices().rev().map(|(end, _)| &word.text[..end]);
+            word.shorter = prefixes.find_map(|prefix| self.ids.get(prefix).copied()).unwrap_or(NONE);
+        }
+        // A DFA of this many words would take tens of megabytes.
+        AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .dense_depth(TABLED_DEPTH)
+            .prefilter(false)
+            .build(self.words.iter().map(|word| word.text.as_bytes()))
+            .map_err(|cause| Error::new(ErrorKind::InvalidPack, format!("the packs hold too many words: {cause}")))
+    }
+}
+
 impl Lexicon {
     pub fn scan(&self, text: &Text) -> Hits<'_> {
         let joined = |at| text.char_at(at).is_ascii_lowercase() && text.char_before(at).is_ascii_lowercase();
@@ -41,7 +65,15 @@ impl Lexicon {
         let mut classes = ClassSet::default();
         // Until the hits are counted, `first` holds the longest word that starts there.
         let mut positions = vec![Position { first: NONE, row: 0 }; text.len() + 2];
-        self.automaton.find_longest(text.chars(), positions[..text.len()].iter_mut().map(|at| &mut at.first));
+        // Matches come in the order of their ends, so the last one from each start is the longest.
+        let (mut end, mut end_byte) = (0, 0);
+        for found in self.automaton.find_overlapping_iter(text.folded(0..text.len())) {
+            while end_byte < found.end() {
+                end_byte += text.char_at(end).len_utf8();
+                end += 1;
+            }
+            positions[end - words[found.pattern().as_usize()].len].first = found.pattern().as_u32();
+        }
         for (start, position) in positions.iter_mut().enumerate() {
             let longest = std::mem::replace(&mut position.first, hits.len() as u32);
             position.row = words.get(longest as usize).map_or(0, |word| word.row);
@@ -115,5 +147,27 @@ impl<'l> Hits<'l> {
     #[inline]
     pub fn exact(&self, start: usize, end: usize) -> Option<&'l Word> {
         self.at(start).iter().find(|hit| hit.end == end).map(|hit| hit.word)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::lexicon::Source;
+
+    proptest! {
+        #[test]
+        fn finds_every_word_longest_first(words in prop::collection::btree_set("[1!é预算😂]{1,4}", 0..24), text in "[1!é预算😂 ]{0,24}") {
+            let listed: Vec<&str> = words.iter().map(String::as_str).collect();
+            let pack = Source::new("test".into(), format!("[cues]\nany = '{}'", listed.join(" ")));
+            let lexicon = Lexicon::compile(&[pack]).unwrap();
+            let hits = lexicon.scan(&Text::new(&text));
+            for (at, (byte, _)) in text.char_indices().enumerate() {
+                let expected = words.iter().rev().filter(|word| text[byte..].starts_with(*word));
+                prop_assert!(hits.at(at).iter().map(|hit| hit.word.text.as_str()).eq(expected));
+            }
+        }
     }
 }
