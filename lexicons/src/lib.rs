@@ -32,6 +32,7 @@ pub const CORE: &[Pack] = packs![
     "themes",
     "instructions",
     "forgetting",
+    "voice",
     "lint",
 ];
 

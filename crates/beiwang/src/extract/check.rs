@@ -2,6 +2,8 @@
 
 use super::Analyzer;
 use crate::lexicon::{Example, Rule};
+use crate::model::Context;
+use crate::parse::voice::Voices;
 use crate::{Error, ErrorKind, Result, Time};
 
 /// Examples are read at a fixed time, so that a pack does not pass on one day and fail on another.
@@ -29,7 +31,10 @@ impl Analyzer {
         let instructions = analysis.instructions.iter().map(|instruction| instruction.rule.as_str());
         let facts = analysis.facts.iter().map(|fact| fact.rule.as_str());
         let forget = analysis.forget.iter().map(|forget| forget.rule.as_str());
-        let fired: Vec<_> = instructions.chain(facts).chain(forget).collect();
+        let (message, _) = self.redact(&example.text)?;
+        let parsed = self.parse(&message, self.place(now)?);
+        let voices = Voices::read(&parsed, &Context::default()).fired;
+        let fired: Vec<_> = instructions.chain(facts).chain(forget).chain(voices).collect();
         let (name, text) = (&rule.name, &analysis.redacted);
         Ok(match (example.should_match, fired.contains(&name.as_str())) {
             (true, false) if fired.is_empty() => Some(format!("rule {name:?} does not match {text:?}")),

@@ -14,6 +14,7 @@ use once_cell::sync::Lazy;
 
 use crate::lexicon::{Lexicon, Source, Themes};
 use crate::model::Context;
+use crate::parse::voice::Voices;
 use crate::parse::{Parsed, Parser, segment};
 use crate::privacy::{Redacted, Redactor, Signs};
 use crate::time::Now;
@@ -81,6 +82,7 @@ impl Analyzer {
     /// Reads a user's message in the light of what went before it.
     pub(crate) fn read_in(&self, message: &Redacted, now: Now, context: &Context) -> Analysis {
         let parsed = self.parse(message, now);
+        let voices = Voices::read(&parsed, context);
         let directions = self.instructions.read(&parsed);
         let gives_a_role = directions.instructions.iter().any(|instruction| instruction.group == crate::Group::Role);
         let facts::Stated { facts, unbound, revision } = facts::stated(&parsed, &directions.claimed, gives_a_role);
@@ -92,14 +94,15 @@ impl Analyzer {
             intent: parsed.intent(!directions.instructions.is_empty() || directions.forget.is_some()),
             focus: parsed.focus(&self.themes),
             notes: note::all(&parsed),
-            context: context.clone(),
+            context: Context { playing: voices.playing, awaits_material: voices.awaits_material },
+            retracts: voices.retracts,
             facts,
             unbound,
             revision,
             instructions: directions.instructions,
             forget: directions.forget,
             doubtful_forget: None,
-            entities: parsed.entities.into_iter().map(|found| found.entity).collect(),
+            entities: parsed.entities.iter().map(|found| found.entity.clone()).collect(),
         }
     }
 

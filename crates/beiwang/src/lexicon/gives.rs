@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::Signal;
 use super::slot::FactSpec;
 use crate::{Effect, Group, Scope, Str};
 
@@ -10,6 +11,7 @@ pub(crate) enum Gives {
     Instruction(InstructionSpec),
     Forget(ForgetSpec),
     Fact(FactSpec),
+    Voice(Signal),
 }
 
 /// `value`, `text` and `slot` are templates, in which `{name}` stands for a capture.
@@ -71,7 +73,7 @@ impl Gives {
                 templates.into_iter().flatten().flat_map(template_parts).filter_map(|(_, name)| name).collect()
             }
             Self::Forget(ForgetSpec { scope: Scope::Matching, .. }) => vec!["target"],
-            Self::Forget(_) | Self::Fact(_) => Vec::new(),
+            Self::Forget(_) | Self::Fact(_) | Self::Voice(_) => Vec::new(),
         }
     }
 }

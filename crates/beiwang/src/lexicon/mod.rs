@@ -8,6 +8,7 @@ mod pattern;
 mod rule;
 mod scan;
 pub(crate) mod slot;
+mod talk;
 mod theme;
 
 use aho_corasick::AhoCorasick;
@@ -24,6 +25,7 @@ pub(crate) use pattern::{Kind, MAX_CLAUSE_CHARS, Match, Subject};
 pub(crate) use rule::{Example, Family, Rule};
 pub(crate) use scan::{Hit, Hits};
 use slot::SlotSpec;
+pub(crate) use talk::Signal;
 pub(crate) use theme::{Theme, Themes};
 
 /// One folded string and all that the packs say of it.

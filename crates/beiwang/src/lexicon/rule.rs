@@ -13,7 +13,7 @@ use super::gives::{ForgetSpec, Gives, InstructionSpec};
 use super::pack::Pack;
 use super::pattern::{self, Atom, Names, Pattern, Screen};
 use super::slot::FactSpec;
-use super::{Hits, Lexicon, Place, Source, Vocabulary};
+use super::{Hits, Lexicon, Place, Signal, Source, Vocabulary};
 use crate::text::fold;
 use crate::{Result, Str};
 
@@ -25,6 +25,7 @@ pub(super) struct RuleSpec {
     instruction: Option<InstructionSpec>,
     forget: Option<ForgetSpec>,
     fact: Option<FactSpec>,
+    voice: Option<Signal>,
     r#match: Vec<Spanned<String>>,
     ignore: Vec<Spanned<String>>,
 }
@@ -44,6 +45,7 @@ pub(crate) enum Family {
     Fact,
     /// Instructions and requests to forget.
     Direction,
+    Voice,
 }
 
 #[derive(Debug)]
@@ -58,7 +60,7 @@ pub(crate) struct Example {
 pub(super) struct Rules {
     all: Vec<Rule>,
     /// A bit for each rule of each [`Family`].
-    families: [Vec<u64>; 2],
+    families: [Vec<u64>; 3],
     /// A bit for each rule with no mandatory word, which every clause has to try.
     untriggered: Vec<u64>,
 }
@@ -79,7 +81,7 @@ impl Rules {
         };
         let count: usize = packs.iter().map(|(_, pack)| pack.rule.len()).sum();
         let none = || vec![0; count.div_ceil(64)];
-        let mut rules = Self { all: Vec::new(), families: [none(), none()], untriggered: none() };
+        let mut rules = Self { all: Vec::new(), families: [none(), none(), none()], untriggered: none() };
         let mut gates = GateList::for_rules(count);
         let mut files = HashMap::default();
         for (source, pack) in packs.into_iter().rev() {
@@ -93,7 +95,11 @@ impl Rules {
                 let tree = pattern::parse(spec.pattern.get_ref(), &names).map_err(bad_pattern)?;
                 let screen = Screen::of(&tree, &cost, &mut gates);
                 let rule = Rule::new(source, spec, Pattern::compile(&tree, &mut gates).map_err(bad_pattern)?, screen)?;
-                let family = if matches!(rule.gives, Gives::Fact(_)) { Family::Fact } else { Family::Direction };
+                let family = match rule.gives {
+                    Gives::Fact(_) => Family::Fact,
+                    Gives::Instruction(_) | Gives::Forget(_) => Family::Direction,
+                    Gives::Voice(_) => Family::Voice,
+                };
                 let index = rules.all.len();
                 rules.all.push(rule);
                 rules.families[family as usize][index / 64] |= 1 << (index % 64);
@@ -128,11 +134,12 @@ impl Rule {
     fn new(source: &Source, spec: RuleSpec, pattern: Pattern, screen: Screen) -> Result<Self> {
         let (at, name) = (spec.name.span().start, spec.name.into_inner());
         let fault = |cause: &str| source.error(at, format_args!("rule {name:?} {cause}"));
-        let gives = match (spec.instruction, spec.forget, spec.fact) {
-            (Some(instruction), None, None) => Gives::Instruction(instruction),
-            (None, Some(forget), None) => Gives::Forget(forget),
-            (None, None, Some(fact)) => Gives::Fact(fact),
-            _ => return Err(fault("must have exactly one of `instruction`, `forget` and `fact`")),
+        let gives = match (spec.instruction, spec.forget, spec.fact, spec.voice) {
+            (Some(instruction), None, None, None) => Gives::Instruction(instruction),
+            (None, Some(forget), None, None) => Gives::Forget(forget),
+            (None, None, Some(fact), None) => Gives::Fact(fact),
+            (None, None, None, Some(signal)) => Gives::Voice(signal),
+            _ => return Err(fault("must have exactly one of `instruction`, `forget`, `fact` and `voice`")),
         };
         if let Some(missing) = gives.captures().iter().find(|&name| !pattern.captures().iter().any(|c| c == name)) {
             return Err(fault(&format!("needs a capture {{{missing}: …}} in its pattern")));

@@ -9,4 +9,7 @@ pub(crate) struct Context {
     /// Whether a role-play is running.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub playing: bool,
+    /// Whether work was ordered on a text that is still to come.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub awaits_material: bool,
 }

@@ -48,6 +48,9 @@ pub struct Analysis {
     /// What may be a request to forget. It erases nothing, and nothing of its message is kept.
     #[serde(skip)]
     pub(crate) doubtful_forget: Option<Forget>,
+    /// Whether it says that the message before it was a joke.
+    #[serde(skip)]
+    pub(crate) retracts: bool,
     /// Whether the message asks, orders or tells.
     pub intent: Intent,
     /// Facts about a 他 or 她 whom only an earlier message names. Their lines start with 用户他 or 用户她.

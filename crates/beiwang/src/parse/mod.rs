@@ -9,6 +9,7 @@ pub(crate) mod rules;
 pub(crate) mod segment;
 pub(crate) mod token;
 mod values;
+pub(crate) mod voice;
 
 use std::ops::Range;
 
