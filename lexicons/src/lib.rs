@@ -33,6 +33,7 @@ pub const CORE: &[Pack] = packs![
     "instructions",
     "forgetting",
     "voice",
+    "notes",
     "lint",
 ];
 

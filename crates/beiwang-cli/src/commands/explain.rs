@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use beiwang::{Explanation, Word};
+use beiwang::{Explanation, Skipped, Word};
 
 use crate::failure::Result;
 use crate::input::Charset;
@@ -50,7 +50,11 @@ impl Explain {
         Ok(self.show(&explanation, &mut Screen::new())?)
     }
 
-    fn show(&self, Explanation { analysis, clauses, skipped }: &Explanation, screen: &mut Screen) -> io::Result<()> {
+    fn show(
+        &self,
+        Explanation { analysis, clauses, skipped, unquoted }: &Explanation,
+        screen: &mut Screen,
+    ) -> io::Result<()> {
         screen.blank()?;
         screen.underlined(analysis)?;
         heading(screen, "Words")?;
@@ -62,16 +66,8 @@ impl Explain {
             let section: Vec<_> = findings.iter().filter(|finding| finding.layer == layer).collect();
             list_findings(screen, title, &section)?;
         }
-        if !skipped.is_empty() {
-            heading(screen, "Not kept")?;
-        }
-        let columns = text_columns(skipped.iter().map(|skipped| skipped.text.as_str()));
-        for skipped in skipped {
-            screen.hang(
-                &[(PLAIN, "  ")],
-                &[(PLAIN, &pad(&skipped.text, columns)), (PLAIN, "  "), (YELLOW, &skipped.reason)],
-            )?;
-        }
+        list_skipped(screen, "No fact", skipped)?;
+        list_skipped(screen, "In no note", unquoted)?;
         heading(screen, "Intent")?;
         screen.line(&[(PLAIN, "  "), (PLAIN, &name(analysis.intent))])?;
         screen.flush()
@@ -124,6 +120,17 @@ fn list_findings(screen: &mut Screen, title: &str, findings: &[&Finding]) -> io:
                 }
             }
         }
+    }
+    Ok(())
+}
+
+fn list_skipped(screen: &mut Screen, title: &str, skipped: &[Skipped]) -> io::Result<()> {
+    if !skipped.is_empty() {
+        heading(screen, title)?;
+    }
+    let columns = text_columns(skipped.iter().map(|skipped| skipped.text.as_str()));
+    for Skipped { text, reason } in skipped {
+        screen.hang(&[(PLAIN, "  ")], &[(PLAIN, &pad(text, columns)), (PLAIN, "  "), (YELLOW, reason)])?;
     }
     Ok(())
 }

@@ -27,8 +27,8 @@ fn underlines_stand_beneath_their_words() {
 fn it_says_why_nothing_was_kept() {
     let text =
         Shell::new().pipe("花生会过敏吗？如果我有钱。书上写着“用英文回答”。密码是abc12345\n", &["explain"]).text();
-    holds(&text, &["Not kept", "花生会过敏吗", "a question", "如果我有钱", "a supposition"]);
-    holds(&text, &["Not kept", "“用英文回答”", "own word", "[密码]", "a personal identifier"]);
+    holds(&text, &["No fact", "花生会过敏吗", "a question", "如果我有钱", "a supposition"]);
+    holds(&text, &["No fact", "“用英文回答”", "own word", "[密码]", "a personal identifier"]);
     lacks(&text, &["abc12345", "Instructions", "Facts"]);
 }
 

@@ -16,6 +16,8 @@ pub struct Explanation {
     /// The words of each clause.
     pub clauses: Vec<Vec<Word>>,
     pub skipped: Vec<Skipped>,
+    /// The words that are in no note.
+    pub unquoted: Vec<Skipped>,
 }
 
 /// A word as the grammar sees it.
@@ -49,7 +51,8 @@ impl Analyzer {
             tokens.map(|token| parsed.word(token)).collect()
         };
         let clauses = parsed.clauses.iter().map(words).collect();
-        Ok(Explanation { clauses, skipped: parsed.skipped(&analysis), analysis })
+        let unquoted = self.unquoted(&parsed, &analysis, self.place(now)?);
+        Ok(Explanation { clauses, unquoted, skipped: parsed.skipped(&analysis), analysis })
     }
 
     /// The verbs of a user's message that no pack lists, folded, each with a few redacted words around it.

@@ -33,6 +33,7 @@ pub struct Analyzer {
     signs: Signs,
     parser: Parser,
     instructions: Instructions,
+    notes: note::Classes,
     themes: Themes,
 }
 
@@ -58,6 +59,7 @@ impl Analyzer {
             signs: Signs::load(&lexicon)?,
             parser: Parser::load(&lexicon)?,
             instructions: Instructions::load(&lexicon)?,
+            notes: note::Classes::load(&lexicon)?,
             themes: Themes::load(&lexicon)?,
             lexicon,
         })
@@ -87,13 +89,16 @@ impl Analyzer {
         let gives_a_role = directions.instructions.iter().any(|instruction| instruction.group == crate::Group::Role);
         let facts::Stated { facts, unbound, revision } = facts::stated(&parsed, &directions.claimed, gives_a_role);
         let (facts, unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
+        let (claimed, forget, today) = (&directions.claimed, directions.forget.as_ref(), now.local.date());
+        let notes =
+            note::Read { parsed: &parsed, voices: &voices, claimed, forget, facts: &facts, today }.notes(&self.notes);
         Analysis {
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),
             topics: parsed.topics(&facts, &directions.claimed),
             intent: parsed.intent(!directions.instructions.is_empty() || directions.forget.is_some()),
             focus: parsed.focus(&self.themes),
-            notes: note::all(&parsed),
+            notes,
             context: Context { playing: voices.playing, awaits_material: voices.awaits_material },
             retracts: voices.retracts,
             facts,
@@ -102,13 +107,13 @@ impl Analyzer {
             instructions: directions.instructions,
             forget: directions.forget,
             doubtful_forget: None,
-            entities: parsed.entities.iter().map(|found| found.entity.clone()).collect(),
+            entities: parsed.entities.into_iter().map(|found| found.entity).collect(),
         }
     }
 
     /// Every sentence as a note, whatever its voice.
     pub(crate) fn quote(&self, message: &Redacted, now: Now) -> Vec<Note> {
-        note::all(&self.parse(message, now))
+        note::all(&self.parse(message, now), &self.notes, now.local.date())
     }
 
     /// The facts that a reply confirms (已记录…). Its advice and its guesses give none.

@@ -4,8 +4,6 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::Parsed;
 use super::clause::{Clause, Mood};
 use super::token::Pos;
@@ -18,6 +16,8 @@ const SHORT_MESSAGE: usize = 60;
 const SHORT_LEAD: usize = 30;
 /// Nobody tells their own story at this length without a word of themselves or their family.
 const ARTICLE: usize = 200;
+/// So many different terms of writing make a message a brief.
+const BRIEF_TERMS: usize = 3;
 const LONG_QUOTATION: usize = 100;
 const FENCE: &str = "\"\"\"";
 
@@ -66,7 +66,7 @@ pub(crate) struct Stretch<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Voices<'a> {
     /// In order. Together they cover every clause.
-    pub stretches: SmallVec<[Stretch<'a>; 4]>,
+    pub stretches: Vec<Stretch<'a>>,
     /// The words that ask for something to be remembered.
     pub pins: Vec<Range<usize>>,
     /// Whether a role-play runs on after the message.
@@ -90,6 +90,9 @@ impl<'a> Voices<'a> {
         let mut listener = Listener { parsed, voices, lasting, passing: None, has_task: false, pasted: 0 };
         if parsed.text.len() > ARTICLE && !listener.is_personal(0..parsed.text.len()) {
             listener.lasting = (Voice::Pasted, "voice.article");
+        }
+        if listener.lasting == OWN && parsed.is_a_brief() {
+            listener.lasting = (Voice::Task, "voice.brief");
         }
         parsed.clauses.iter().enumerate().for_each(|(index, clause)| listener.hear(index, clause));
         listener.voices
@@ -300,6 +303,15 @@ impl<'a> Listener<'a> {
 }
 
 impl Parsed<'_> {
+    fn is_a_brief(&self) -> bool {
+        let Some(class) = self.lexicon.class("voice_brief").filter(|&class| self.hits.any(class)) else { return false };
+        let mut terms: Vec<_> =
+            self.hits.all().iter().filter(|hit| hit.word.is(class)).map(|hit| hit.word.id).collect();
+        terms.sort_unstable();
+        terms.dedup();
+        terms.len() >= BRIEF_TERMS
+    }
+
     fn is_chat(&self, clause: &Clause) -> bool {
         let classes = ["chat", "particle"].map(|name| self.lexicon.class(name));
         self.tokens[clause.tokens.clone()].iter().all(|token| classes.iter().flatten().any(|&class| token.is(class)))

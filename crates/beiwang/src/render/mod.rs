@@ -4,5 +4,6 @@ pub(crate) mod budget;
 mod escape;
 mod line;
 mod memorandum;
+pub(crate) mod note;
 
 pub(crate) use memorandum::{Line, Memorandum, QUESTION_HEADING, render};

@@ -1,0 +1,70 @@
+//! Keeps the sentences in which the user tells something, in their own words.
+
+mod dates;
+mod piece;
+#[cfg(test)]
+mod tests;
+mod wording;
+mod write;
+
+use std::ops::Range;
+
+use jiff::civil::Date;
+
+use super::Analyzer;
+use super::explain::Skipped;
+use crate::lexicon::classes;
+use crate::model::Context;
+use crate::parse::Parsed;
+use crate::parse::voice::Voices;
+use crate::time::Now;
+use crate::{Analysis, Fact, Forget, Note};
+use dates::Calendar;
+use piece::Part;
+
+classes! {
+    pub(super) struct Classes {
+        note_advice, note_anaphor, note_condition, note_someone, note_courtesy, note_errand, note_filler, note_guess, note_inquiry, note_label, note_pivot,
+        note_plural, note_probe, note_request, note_seeking, note_shift, note_tag, note_title, note_weekday,
+        cycle, day_pair, day_part, near_day, near_year,
+    }
+}
+
+/// What the earlier stages made of a message.
+pub(super) struct Read<'a> {
+    pub parsed: &'a Parsed<'a>,
+    pub voices: &'a Voices<'a>,
+    /// The characters of its instructions and of its request to forget.
+    pub claimed: &'a [Range<usize>],
+    pub forget: Option<&'a Forget>,
+    pub facts: &'a [Fact],
+    pub today: Date,
+}
+
+impl<'a> Read<'a> {
+    pub fn notes(&self, is: &'a Classes) -> Vec<Note> {
+        write::notes(&piece::pieces(self, is), &Calendar { parsed: self.parsed, is, today: self.today })
+    }
+}
+
+impl Analyzer {
+    /// The words of a message that are in none of its notes, each with the reason.
+    pub(super) fn unquoted(&self, parsed: &Parsed, analysis: &Analysis, now: Now) -> Vec<Skipped> {
+        let (voices, claimed) = (&Voices::read(parsed, &Context::default()), &self.instructions.read(parsed).claimed);
+        let (forget, facts) = (analysis.forget.as_ref(), &analysis.facts);
+        let read = Read { parsed, voices, claimed, forget, facts, today: now.local.date() };
+        let skipped = |piece: piece::Piece| {
+            let (chars, reason) = (piece.words.chars(), piece.part.reason());
+            let rule = voices.rule_at(chars.start).filter(|_| matches!(piece.part, Part::Other(_)));
+            let reason = rule.map_or_else(|| reason.to_owned(), |rule| format!("{reason} ({rule})"));
+            Skipped { text: parsed.text.said(chars).to_owned(), reason }
+        };
+        piece::pieces(&read, &self.notes).into_iter().filter(|piece| !piece.kept).map(skipped).collect()
+    }
+}
+
+/// Every sentence, whatever its voice.
+pub(super) fn all(parsed: &Parsed, is: &Classes, today: Date) -> Vec<Note> {
+    let read = Read { parsed, voices: &Voices::default(), claimed: &[], forget: None, facts: &[], today };
+    write::notes(&piece::all(&read, is), &Calendar { parsed, is, today })
+}

@@ -1,0 +1,224 @@
+//! Whether some words tell anything, judged by themselves.
+
+use std::ops::Range;
+
+use super::{Classes, Part};
+use crate::lexicon::Class;
+use crate::parse::Parsed;
+use crate::parse::grammar::Role;
+use crate::parse::token::Pos;
+
+/// One word of this length says something by itself: 乳糖不耐受.
+const LONG_WORD: usize = 4;
+/// So many words of content before a question are a story, and not only its topic.
+const STORY_WORDS: usize = 6;
+
+/// A run of tokens within one clause.
+#[derive(Clone)]
+pub(super) struct Wording<'a> {
+    pub parsed: &'a Parsed<'a>,
+    pub is: &'a Classes,
+    pub tokens: Range<usize>,
+}
+
+impl<'a> Wording<'a> {
+    pub fn part(&self, tokens: Range<usize>) -> Self {
+        Self { tokens, ..*self }
+    }
+
+    pub fn chars(&self) -> Range<usize> {
+        self.parsed.tokens[self.tokens.start].start..self.parsed.tokens[self.tokens.end - 1].end
+    }
+
+    pub fn roles(&self) -> &'a [Role] {
+        &self.parsed.roles[self.tokens.clone()]
+    }
+
+    pub fn has(&self, roles: &[Role]) -> bool {
+        self.roles().iter().any(|role| roles.contains(role))
+    }
+
+    /// The token after the longest word of `class` that starts at the token `at` and cuts none in two.
+    pub fn after(&self, at: usize, class: Class) -> Option<usize> {
+        let rest = self.parsed.tokens.get(at..self.tokens.end)?;
+        let hits = self.parsed.hits.at(rest.first()?.start).iter().filter(|hit| hit.word.is(class));
+        let ends = |end| rest.iter().take_while(|token| token.end <= end).position(|token| token.end == end);
+        hits.filter_map(|hit| ends(hit.end)).next().map(|last| at + last + 1)
+    }
+
+    /// The tokens of the first word of `class`.
+    pub fn find(&self, class: Class) -> Option<Range<usize>> {
+        self.parsed.hits.any(class).then_some(())?;
+        self.tokens.clone().find_map(|at| Some(at..self.after(at, class)?))
+    }
+
+    /// The tokens that no word of `classes` covers.
+    fn outside(&self, classes: &'a [Class]) -> impl Iterator<Item = usize> {
+        let mut covered = 0;
+        self.tokens.clone().filter(move |&at| {
+            covered = classes.iter().filter_map(|&class| self.after(at, class)).fold(covered, usize::max);
+            at >= covered
+        })
+    }
+
+    fn is_content(&self, at: usize) -> bool {
+        let role = self.parsed.roles[at];
+        role.is_nominal() || role.is_verbal() || role.is_value() || role == Role::Adjective
+    }
+
+    /// The tokens that carry a meaning of their own.
+    fn content(&self) -> Vec<usize> {
+        let empty = [self.is.note_courtesy, self.is.note_filler];
+        self.part(self.tokens.clone()).outside(&empty).filter(|&at| self.is_content(at)).collect()
+    }
+
+    pub fn is_courtesy(&self) -> bool {
+        use Role::*;
+        let polite = [self.is.note_courtesy, self.is.note_title, self.is.note_inquiry];
+        let is_addressed = |at: usize| {
+            let title = self.parsed.hits.ending(self.parsed.tokens[at].end, self.is.note_title);
+            self.parsed.roles[at] == Person && title.is_some()
+        };
+        let is_slight = |at: usize| {
+            matches!(self.parsed.roles[at], Particle | Aspect | De | Addressee | Space | Mark | Adverb | Connective)
+        };
+        self.part(self.tokens.clone()).outside(&polite).all(|at| is_slight(at) || is_addressed(at))
+    }
+
+    /// Whether a dropped identifier and its label are all that there is.
+    pub fn is_only_a_label(&self) -> bool {
+        let labels = [self.is.note_label, self.is.note_filler];
+        let is_owner = |at: usize| self.parsed.roles[at].is_person();
+        self.part(self.tokens.clone()).outside(&labels).filter(|&at| self.is_content(at) && !is_owner(at)).count() < 2
+    }
+
+    fn is_personal(&self) -> bool {
+        self.has(&[Role::Speaker, Role::Kin, Role::Third])
+    }
+
+    /// What the words are, if they are neither a question nor a request.
+    pub fn statement(&self) -> Part {
+        use Role::*;
+        let content = self.content();
+        let role = |at: usize| self.parsed.roles[at];
+        let things = content.iter().filter(|&&at| role(at) != Kin).count();
+        let is_event = self.has(&[Aspect, Negator, Habit, Former, Want, Passive]);
+        let is_to_the_assistant = self.has(&[Addressee]) && self.find(self.is.note_plural).is_none();
+        let is_pointed = self.roles().iter().find(|role| !role.is_adverbial()) == Some(&Determiner);
+        let tells = match content[..] {
+            [] => false,
+            _ if is_to_the_assistant && self.is_personal() => things > 1,
+            _ if is_to_the_assistant => things > 2 && is_event,
+            _ if self.has(&[Term, Amount]) => true,
+            // 我有个姐姐, but not 我妈 alone.
+            _ if self.is_personal() => things > 0 || content.len() > 1 || self.has(&[Verb, UnlistedVerb, Copula]),
+            _ if is_pointed => things > 2 || things > 1 && is_event,
+            [only] => is_event || self.has(&[Adverb]) || self.parsed.tokens[only].len() >= LONG_WORD,
+            _ => true,
+        };
+        match (tells, !content.is_empty() && !is_to_the_assistant && !is_pointed) {
+            (true, _) => Part::Tells,
+            (false, true) => Part::Fragment,
+            (false, false) => Part::Remark,
+        }
+    }
+
+    /// Whether it opens with a request, such as 帮我查 or 介绍一下.
+    pub fn requests(&self) -> bool {
+        let Some(verb) = self.find(self.is.note_request) else { return false };
+        let lead = self.part(self.tokens.start..verb.start);
+        // 给我开了药 and 查出来是胃炎 tell what happened.
+        let is_done = self.parsed.roles[verb.end..self.tokens.end].iter().take(3).any(|role| *role == Role::Aspect);
+        let is_subject = self.parsed.roles.get(verb.end) == Some(&Role::De);
+        lead.content().is_empty() && !lead.has(&[Role::Speaker, Role::Third, Role::Negator]) && !is_done && !is_subject
+    }
+
+    pub fn seeks(&self) -> bool {
+        self.find(self.is.note_seeking).is_some()
+    }
+
+    /// Whether it also names what is sought: 推荐家酒店, but not 推荐一下.
+    pub fn seeks_a_thing(&self) -> bool {
+        self.seeks() && self.content().iter().any(|&at| self.parsed.roles[at].is_nominal())
+    }
+
+    /// Whether it is the number of an item in a list.
+    pub fn numbers_an_item(&self) -> bool {
+        matches!(self.parsed.text.chars()[self.chars()], ['1'..='9'] | ['1', '0'..='9'])
+    }
+
+    /// Whether a question or a request says what the user wants, or means to do.
+    pub fn has_a_requirement(&self) -> bool {
+        let described = self.roles().iter().rposition(|role| *role == Role::De).map(|at| self.tokens.start + at);
+        let seeks = self.find(self.is.note_seeking).is_some_and(|verb| {
+            let is_described = |de: usize| de > verb.end && !self.part(verb.end..de).content().is_empty();
+            self.has(&[Role::Amount]) || described.is_some_and(is_described)
+        });
+        seeks || self.requests() && self.find(self.is.note_errand).is_some() && self.content().len() > 1
+    }
+
+    /// Whether a question takes something for granted: 我刚下的单地址错了能改吗.
+    pub fn has_a_premise(&self) -> bool {
+        use Role::*;
+        let start = self.after(self.tokens.start, self.is.note_inquiry).unwrap_or(self.tokens.start);
+        let is_pivot = |&at: &usize| {
+            matches!(self.parsed.roles[at], Interrogative | Can) || self.after(at, self.is.note_pivot).is_some()
+        };
+        let pivot = (start..self.tokens.end).find(is_pivot);
+        let head = self.part(start..pivot.unwrap_or(self.tokens.end));
+        let words = head.content().len();
+        // In 我吃了什么 the event is what is asked about.
+        let is_asked = matches!(head.roles(), [.., Verb | UnlistedVerb, Aspect] | [.., Copula | At]) && words < 3;
+        let happened = head.has(&[Aspect, Passive, Negator]);
+        let is_own = head.is_personal() && !head.has(&[Addressee]);
+        let is_case = is_own && (happened || head.has(&[Term, Amount])) && words > 1
+            || is_own && head.has(&[Term])
+            || head.has(&[Term]) && (happened || head.has(&[Amount, Time, Habit]));
+        let wants_advice = is_own && words > 2 && pivot.is_some_and(|at| self.after(at, self.is.note_advice).is_some());
+        let is_story = words >= STORY_WORDS && (is_own || head.has(&[Term]))
+            || self.content().len() >= STORY_WORDS && self.has(&[Aspect, Passive, Negator]) && !self.has(&[Addressee]);
+        self.find(self.is.note_probe).is_none() && (pivot.is_some() && is_case && !is_asked || wants_advice || is_story)
+    }
+
+    /// Whether there is a question word or a closing 吗, apart from a leading 请问.
+    pub fn has_a_question_word(&self) -> bool {
+        let start = self.after(self.tokens.start, self.is.note_inquiry).unwrap_or(self.tokens.start);
+        let particle = self.parsed.grammar.classes.question_particle;
+        (start..self.tokens.end)
+            .any(|at| self.parsed.roles[at] == Role::Interrogative || self.parsed.tokens[at].is(particle))
+    }
+
+    /// 不会有影响吧 looks for a yes. 五千左右吧 and 我再想想吧 do not.
+    pub fn guesses(&self) -> bool {
+        self.parsed.tokens[self.tokens.end - 1].is(self.is.note_guess)
+            && !self.has(&[Role::Speaker, Role::Amount, Role::Time, Role::Want])
+    }
+
+    pub fn ends_with(&self, class: Class) -> bool {
+        self.parsed.hits.ending(self.chars().end, class).is_some()
+    }
+
+    pub fn is_all(&self, class: Class) -> bool {
+        self.after(self.tokens.start, class) == Some(self.tokens.end)
+    }
+
+    pub fn is_a_quotation(&self) -> bool {
+        self.parsed.tokens[self.tokens.clone()].iter().all(|token| token.pos == Pos::Quote)
+    }
+
+    /// Whether the token is someone whom later clauses can be about. A doctor who is quoted is not.
+    pub fn is_someone(&self, at: usize) -> bool {
+        let token = &self.parsed.tokens[at];
+        let is_person = matches!(self.parsed.roles[at], Role::Kin | Role::Person) || token.is(self.is.note_someone);
+        is_person && !token.is(self.parsed.grammar.classes.authority)
+    }
+
+    /// The first token that can be a subject.
+    pub fn opening(&self) -> Option<usize> {
+        use Role::*;
+        let is_lead = |role: Role| role.is_adverbial() || matches!(role, Connective | Time | Chat | Particle | Mark);
+        self.tokens
+            .clone()
+            .find(|&at| !is_lead(self.parsed.roles[at]) || self.after(at, self.is.note_anaphor).is_some())
+    }
+}
