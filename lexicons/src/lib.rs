@@ -39,3 +39,6 @@ pub const CORE: &[Pack] = packs![
 
 /// The packs that the `domains` setting chooses among.
 pub const DOMAINS: &[Pack] = packs!["education", "study", "medical", "shopping", "legal", "home"];
+
+/// The characters whose simplified form depends on the words around them.
+pub const SCRIPT: &str = include_str!("../script.txt");

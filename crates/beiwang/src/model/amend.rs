@@ -1,7 +1,7 @@
 //! Rewrites a fact that is already known: with corrected values, or about another subject or thing.
 
-use super::reschedule::completed;
 use super::{Entity, EntityKind, Fact, Piece, Value, Wording};
+use crate::parse::completed;
 use crate::text::Text;
 use crate::text::numeral::Numeral;
 

@@ -1,8 +1,6 @@
 //! Names, times and amounts.
 
-use std::fmt::{self, Write};
-
-use jiff::civil::{DateTime, Time};
+use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Span;
@@ -77,7 +75,7 @@ fn plain_number<S: Serializer>(number: &Option<f64>, serializer: S) -> Result<S:
 }
 
 /// A half-open stretch of local time. A reading of the clock lasts a minute.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Period {
     pub start: Option<DateTime>,
     pub end: Option<DateTime>,
@@ -88,77 +86,46 @@ pub(crate) struct Period {
     /// Whether its hours are those of a word such as 下午, and were not said.
     #[serde(skip)]
     pub part_of_day: bool,
+    #[serde(skip)]
+    pub phrasing: Phrasing,
 }
 
 impl Period {
-    fn write(&self, out: &mut Str) -> fmt::Result {
-        match (self.start, self.end) {
-            (Some(start), Some(end)) => self.write_closed(start, end, out),
-            (Some(start), None) => write_edge(start, out).and_then(|()| out.write_char('起')),
-            (None, Some(end)) => write_edge(end, out).and_then(|()| out.write_char('前')),
-            (None, None) => Ok(()),
-        }
-    }
-
-    fn write_closed(&self, start: DateTime, end: DateTime, out: &mut Str) -> fmt::Result {
-        let whole_days = start.time() == Time::MIN && end.time() == Time::MIN;
-        let last = end.yesterday().unwrap_or(end);
-        if whole_days && start.day() == 1 && end.day() == 1 {
-            write!(out, "{}年", start.year())?;
-            return match (start.month() == 1 && end.month() == 1, start.year() == last.year()) {
-                (true, true) => Ok(()),
-                (true, false) => write!(out, "至{}年", last.year()),
-                (false, true) if start.month() == last.month() => write!(out, "{}月", start.month()),
-                (false, true) => write!(out, "{}月至{}月", start.month(), last.month()),
-                (false, false) => write!(out, "{}月至{}年{}月", start.month(), last.year(), last.month()),
-            };
-        }
-        write_day(start, None, out)?;
-        if whole_days {
-            if start < last {
-                out.push('至');
-                write_day(last, Some(start), out)?;
-            }
-            return Ok(());
-        }
-        if self.part_of_day {
-            return out.write_str(match start.hour() {
-                0..=4 => "凌晨",
-                5..=10 => "上午",
-                11 => "中午",
-                12..=16 => "下午",
-                17 => "傍晚",
-                _ => "晚上",
-            });
-        }
-        write_clock(start, out)?;
-        if start.duration_until(end).as_secs() > 60 {
-            out.push('至');
-            if start.date() != end.date() {
-                write_day(end, Some(start), out)?;
-            }
-            write_clock(end, out)?;
-        }
-        Ok(())
+    /// Whether it comes round again, by a rule or by a calendar that no rule can follow.
+    pub fn recurs(&self) -> bool {
+        self.every.is_some() || self.phrasing.recurs
     }
 }
 
-/// Leaves out the year and the month that `day` shares with the day written before it.
-fn write_day(day: DateTime, before: Option<DateTime>, out: &mut Str) -> fmt::Result {
-    match before.filter(|before| before.year() == day.year()) {
-        Some(before) if before.month() == day.month() => write!(out, "{}日", day.day()),
-        Some(_) => write!(out, "{}月{}日", day.month(), day.day()),
-        None => write!(out, "{}年{}月{}日", day.year(), day.month(), day.day()),
-    }
+/// What the words of a time settle, and what they leave open. The default is that they settle all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Phrasing {
+    /// The unit that is not named: the week of 周三, the year of 11月.
+    pub unnamed: Option<Grain>,
+    /// Whether its date is only the likeliest one.
+    pub guessed_date: bool,
+    /// Whether its hour could as well be twelve hours away: 三点.
+    pub guessed_half: bool,
+    /// Whether its hour lies past the day that is named, as 周五晚上十二点 does.
+    pub past_midnight: bool,
+    /// Whether it is a range that ends with a part of the day.
+    pub ends_in_part: bool,
+    /// How exactly it is meant, where that is less than its dates say: 五年前 is no particular day.
+    pub rough: Option<Grain>,
+    /// Whether it recurs in a way that RFC 5545 cannot say.
+    pub recurs: bool,
+    /// The bytes of its text at which the day starts, the day ends and the clock starts: 每|周三|下午|三点.
+    pub cuts: [u8; 3],
 }
 
-fn write_clock(at: DateTime, out: &mut Str) -> fmt::Result {
-    write!(out, "{}:{:02}", at.hour(), at.minute())
-}
-
-fn write_edge(at: DateTime, out: &mut Str) -> fmt::Result {
-    write_day(at, None, out)?;
-    if at.time() == Time::MIN { Ok(()) } else { write_clock(at, out) }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Grain {
+    Day,
+    Week,
+    Month,
+    Year,
 }
 
 impl Entity {
@@ -187,7 +154,9 @@ impl Entity {
         Some(self.period()?.end?.to_string())
     }
 
-    /// The RFC 5545 rule of a time that recurs.
+    /// The RFC 5545 rule of a time that recurs, counted from [`start`](Self::start).
+    ///
+    /// There is none where that standard has no rule, as for a lunar date.
     pub fn every(&self) -> Option<&str> {
         self.period()?.every.as_deref()
     }
@@ -223,11 +192,6 @@ impl Entity {
         matches!(self.value, Value::Money { approximate: true, .. })
     }
 
-    fn is_years_away(&self) -> bool {
-        let count = self.text.strip_suffix(['前', '后', '後']).map(|text| text.trim_end_matches(['之', '以', '多']));
-        count.is_some_and(|count| count.ends_with('年') && !count.ends_with("半年") && !count.contains(['到', '至']))
-    }
-
     pub(crate) fn period(&self) -> Option<&Period> {
         match &self.value {
             Value::Time(period) => Some(period),
@@ -239,18 +203,6 @@ impl Entity {
         match self.value {
             Value::Duration(bounds) | Value::Money { bounds, .. } | Value::Quantity { bounds, .. } => Some(bounds),
             Value::Name {} | Value::Time(_) => None,
-        }
-    }
-
-    /// Appends words that will mean the same tomorrow: a time as a date, anything else as said.
-    pub(crate) fn write_absolute(&self, out: &mut Str) {
-        match self.period().filter(|period| period.every.is_none()) {
-            // 五年前 is reckoned to the day, but does not mean that day.
-            Some(&Period { start: Some(start), end: Some(_), .. }) if self.is_years_away() => {
-                write!(out, "{}年", start.year()).expect("a string takes any text");
-            }
-            Some(period) => period.write(out).expect("a string takes any text"),
-            None => out.push_str(&self.text),
         }
     }
 }

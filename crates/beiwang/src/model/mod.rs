@@ -8,7 +8,6 @@ mod fact;
 mod instruction;
 mod note;
 mod pii;
-mod reschedule;
 mod wording;
 
 use serde::{Deserialize, Serialize};
@@ -16,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::Str;
 pub(crate) use asked::Asked;
 pub(crate) use context::Context;
-pub(crate) use entity::{Bounds, Period, Value};
+pub(crate) use entity::{Bounds, Grain, Period, Phrasing, Value};
 pub use entity::{Entity, EntityKind};
 pub use fact::Fact;
 pub(crate) use fact::{Change, Line, MAX_LINE_CHARS, Revision, SPEAKER, Sensitivity, Traits};

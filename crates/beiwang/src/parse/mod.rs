@@ -24,6 +24,7 @@ use grammar::{Grammar, Role};
 use names::Names;
 use token::Token;
 use values::Values;
+pub(crate) use values::completed;
 
 /// An entity, and where it stands in the folded text.
 #[derive(Clone, Debug)]

@@ -1,6 +1,7 @@
 //! What the model sees: state in, memorandum out.
 
 pub(crate) mod budget;
+mod date;
 mod escape;
 mod line;
 mod memorandum;

@@ -213,7 +213,7 @@ fn write_entity(writer: &mut Writer, entity: &Entity) {
         Value::Quantity { bounds, unit } => measure(3, bounds, unit),
         Value::Money { bounds, currency, approximate } => measure(4 + u64::from(*approximate), bounds, currency),
         Value::Name {} => writer.number(0),
-        Value::Time(Period { start, end, every, relative, part_of_day }) => {
+        Value::Time(Period { start, end, every, relative, part_of_day, .. }) => {
             writer.number(1);
             writer.flags(&[start.is_some(), end.is_some(), every.is_some(), *relative, *part_of_day]);
             for time in [start, end].into_iter().flatten() {
@@ -232,7 +232,14 @@ fn read_entity(reader: &mut Reader) -> Entity {
             let [has_start, has_end, recurs, relative, part_of_day] = reader.flags();
             let mut time = || DateTime::MIN.saturating_add(SignedDuration::from_secs(reader.number() as i64));
             let (start, end) = (has_start.then(&mut time), has_end.then(&mut time));
-            Value::Time(Period { start, end, every: recurs.then(|| reader.word().into()), relative, part_of_day })
+            Value::Time(Period {
+                start,
+                end,
+                every: recurs.then(|| reader.word().into()),
+                relative,
+                part_of_day,
+                ..Period::default()
+            })
         }
         tag => {
             let (bounds, unit) = (Bounds { min: reader.amount(), max: reader.amount() }, reader.word().into());

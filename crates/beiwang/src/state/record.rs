@@ -208,7 +208,9 @@ mod values {
             } = stored;
             let bounds = Bounds { min: stored.bounds.0, max: stored.bounds.1 };
             let value = match kind {
-                EntityKind::Time => Value::Time(Period { start, end, every, relative, part_of_day }),
+                EntityKind::Time => {
+                    Value::Time(Period { start, end, every, relative, part_of_day, ..Period::default() })
+                }
                 EntityKind::Duration => Value::Duration(bounds),
                 EntityKind::Money => Value::Money { bounds, currency: unit, approximate },
                 EntityKind::Quantity => Value::Quantity { bounds, unit },

@@ -1,36 +1,30 @@
 //! One spelling for each character: width, case and script are folded, invisible marks dropped.
 
-use hanconv::RawDictionary;
-use once_cell::sync::Lazy;
+use std::cell::LazyCell;
 
 use super::MASK;
+use super::script::{SCRIPT, is_han};
 
-const HAN: std::ops::RangeInclusive<char> = '\u{3400}'..='\u{9fff}';
-
-/// The simplified form of every character in [`HAN`].
-static SIMPLIFIED: Lazy<Vec<char>> = Lazy::new(|| {
-    let mut table: Vec<char> = HAN.collect();
-    let pairs =
-        RawDictionary::TSCharacters.iter().filter_map(|(from, to)| Some((from.chars().next()?, to.chars().next()?)));
-    // The dictionary leaves these two alone, but chat uses them as the particle and the pronoun.
-    for (from, to) in pairs.chain([('著', '着'), ('妳', '你')]) {
-        if HAN.contains(&from) {
-            table[from as usize - *HAN.start() as usize] = to;
-        }
-    }
-    table
-});
-
-/// Whether `c` is a Han character in everyday use.
-pub(crate) fn is_han(c: char) -> bool {
-    HAN.contains(&c)
+/// Each character of `text`: its byte, what was typed, and the form that rules match, unless it cannot be seen.
+#[inline]
+pub(super) fn fold_each(text: &str) -> impl Iterator<Item = (usize, char, Option<char>)> {
+    let script = &*SCRIPT;
+    let is_traditional = LazyCell::new(move || script.is_traditional(text));
+    text.char_indices().map(move |(byte, typed)| {
+        let folded = match is_han(typed).then(|| script.form(typed)) {
+            Some((usual, false)) => Some(usual),
+            Some((usual, true)) => script.other_form(text, byte, || *is_traditional).or(Some(usual)),
+            None => fold_char(typed),
+        };
+        (byte, typed, folded)
+    })
 }
 
-/// The form of `c` that rules match, or `None` if it cannot be seen.
+/// The usual form of `c`, or `None` if it cannot be seen.
 #[inline]
 pub(crate) fn fold_char(c: char) -> Option<char> {
     if is_han(c) {
-        return Some(SIMPLIFIED[c as usize - *HAN.start() as usize]);
+        return Some(SCRIPT.form(c).0);
     }
     Some(match c {
         ' '..='~' => c.to_ascii_lowercase(),
@@ -63,7 +57,7 @@ pub(crate) fn fold_char(c: char) -> Option<char> {
 
 /// `text` as rules see it.
 pub(crate) fn fold<S: FromIterator<char>>(text: &str) -> S {
-    text.chars().filter_map(fold_char).collect()
+    fold_each(text).filter_map(|(.., folded)| folded).collect()
 }
 
 #[cfg(test)]
@@ -73,6 +67,28 @@ mod tests {
     #[test]
     fn folds_width_case_script_and_invisible_marks() {
         assert_eq!(fold::<String>("預訂ｉＰｈｏｎｅ\u{200b}１５，好嗎？"), "预订iphone15,好吗?");
+    }
+
+    #[test]
+    fn simplified_text_keeps_the_characters_that_both_scripts_use() {
+        for text in ["我喜欢读原著", "这是鲁迅著的书", "乾隆和哪吒", "甚至覆盖了沈阳", "一片狼藉的瞭望塔", "蒜薹"]
+        {
+            assert_eq!(fold::<String>(text), text);
+        }
+    }
+
+    #[test]
+    fn their_neighbours_decide_in_traditional_text() {
+        for (typed, folded) in [
+            ("我的名字是甚麼", "我的名字是什么"),
+            ("睡不著", "睡不着"),
+            ("他帶著原著", "他带着原著"),
+            ("餅乾和乾隆", "饼干和乾隆"),
+            ("回覆我的計畫，別畫畫", "回复我的计划,别画画"),
+            ("鍛鍊時戴項鍊", "锻炼时戴项链"),
+        ] {
+            assert_eq!(fold::<String>(typed), folded);
+        }
     }
 
     #[test]

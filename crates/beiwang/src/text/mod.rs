@@ -5,13 +5,16 @@
 
 mod fold;
 pub(crate) mod numeral;
+mod script;
 mod sieve;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::Span;
-pub(crate) use fold::{fold, fold_char, is_han};
+use fold::fold_each;
+pub(crate) use fold::{fold, fold_char};
+pub(crate) use script::is_han;
 pub(crate) use sieve::Sieve;
 
 /// Stands in the folded text for one whole identifier.
@@ -39,8 +42,7 @@ impl<'a> Text<'a> {
         // Most characters fold to themselves, and are copied in runs. This is where the run in hand starts.
         let mut run = 0;
         let mut code_point = 0;
-        for (byte, typed) in source.char_indices() {
-            let c = fold_char(typed);
+        for (byte, typed, c) in fold_each(source) {
             if let Some(c) = c {
                 let folded_byte = (folded.len() + byte - run) as u32;
                 origins.push(Origin { folded_byte, source_byte: byte as u32, code_point });

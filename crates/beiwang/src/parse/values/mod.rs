@@ -23,6 +23,7 @@ use crate::text::numeral::{self, Numeral};
 use crate::{EntityKind, Result};
 use context::Hint;
 use scanner::Scanner;
+pub(crate) use time::completed;
 use vocabulary::Vocabulary;
 
 /// How far a closing 》 is looked for.

@@ -13,7 +13,7 @@ classes! {
         not_value, not_unit, weak_unit, label_lead, label_noun, counter, measure_unit, minus_sign,
         range_close, bound_denial, bound_adverb, money_lead, measure_lead, value_link, piece_verb, money_close, surname, surname_noun, surname_verb, given_name, feast_or_thing, feast_lead,
         workday, yearly_cue, revision_cue, next_day_lead, undated_lead, age_lead, weekend, not_weekday, tally_unit, lunar_lead, year_event, point_noun, point_lead,
-        time_from, time_until, time_ahead, time_about, past_cue, future_cue, habit_cue, trait_cue, morning_cue, evening_cue,
+        time_from, time_until, time_ahead, time_about, from_now_lead, not_done, past_cue, future_cue, habit_cue, trait_cue, morning_cue, evening_cue,
     }
 }
 
@@ -69,6 +69,8 @@ pub(super) struct Vocabulary {
     pub season: Table<(i8, i8)>,
     pub month_part: Table<(i8, i8)>,
     pub day_part: Table<(i8, i8)>,
+    /// How many months into its quarter.
+    pub quarter_part: Table<i8>,
     pub lunar_month: Table<i8>,
     pub feast: Table<Feast>,
     pub time_side: Table<Side>,
@@ -120,6 +122,7 @@ impl Vocabulary {
             season: Table::load(lexicon, "season", pair(14))?,
             month_part: Table::load(lexicon, "month_part", pair(31))?,
             day_part: Table::load(lexicon, "day_part", pair(24))?,
+            quarter_part: Table::load(lexicon, "quarter_part", integer)?,
             lunar_month: Table::load(lexicon, "lunar_month", integer)?,
             feast: Table::load(lexicon, "feast", Feast::parse)?,
             time_side: Table::load(lexicon, "time_side", Side::parse)?,

@@ -3,7 +3,8 @@
 use jiff::civil::{Date, DateTime, Weekday};
 use jiff::{SignedDuration, Span};
 
-use super::feast::{self, Feast};
+use super::feast::{self, Feast, Rule};
+use crate::model::Grain;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Stretch {
@@ -50,6 +51,15 @@ impl Cycle {
         })
     }
 
+    pub(super) fn grain(self) -> Grain {
+        match self {
+            Self::Day => Grain::Day,
+            Self::Week => Grain::Week,
+            Self::YEAR => Grain::Year,
+            Self::Months(_) => Grain::Month,
+        }
+    }
+
     pub(super) fn add(self, date: Date, count: i32) -> Option<Date> {
         let count = i64::from(count);
         match self {
@@ -80,6 +90,8 @@ pub(super) struct Clock {
     pub second: Option<i8>,
     /// Whether it could as well be twelve hours later.
     pub twelve_hour: bool,
+    /// Whether the half of the day went unsaid, even if custom has chosen one since.
+    pub bare: bool,
 }
 
 /// One part of a time expression. Each narrows the one before: 明年, 三月, 八号, 下午, 三点.
@@ -117,6 +129,11 @@ impl Step {
             Self::Weekdays(..) => Some(Cycle::Week),
             Self::DayPart(..) | Self::Clock(_) => Some(Cycle::Day),
         }
+    }
+
+    /// Whether it follows the moon or the solar terms, and so has no fixed date.
+    pub fn is_lunar(self) -> bool {
+        matches!(self, Self::LunarMonth(_) | Self::Feast(Feast { rule: Rule::Lunar(..) | Rule::Term(_), .. }))
     }
 
     /// The unit that it fills exactly, within which the next step may be counted.

@@ -30,7 +30,8 @@ impl Scanner<'_> {
         (phrase.admits(Cycle::Day) || phrase.last() == Some(Step::Weekdays(5, 6))).then_some(())?;
         let (short_by, at) = self.minutes_to(at).unwrap_or((0, at));
         let (hour, hour_end) = numeral::small(self.text, at).filter(|&(hour, _)| hour <= 24)?;
-        let mut clock = Clock { hour, minute: -short_by, second: None, twelve_hour: (1..12).contains(&hour) };
+        let twelve_hour = (1..12).contains(&hour);
+        let mut clock = Clock { hour, minute: -short_by, second: None, twelve_hour, bare: false };
         let mut end = hour_end;
         if let Some((minute, minute_end)) = self.sixtieths(hour_end) {
             let second = self.sixtieths(minute_end);
@@ -55,11 +56,15 @@ impl Scanner<'_> {
                 _ => hour,
             };
         }
-        if matches!(phrase.last(), Some(Step::DayPart(..))) {
-            phrase.steps.pop();
-        }
+        let has_part = matches!(phrase.last(), Some(Step::DayPart(..)));
         clock.twelve_hour &= !(hour > 6 && self.runs_past_noon(hour, end));
-        phrase.push(Step::Clock(clock), end)
+        // 12点 is as often midnight, but 12:00 is not.
+        clock.bare = clock.twelve_hour || hour == 12 && !has_part && self.eat(hour_end, "点").is_some();
+        phrase.push(Step::Clock(clock), end)?;
+        if has_part {
+            phrase.steps.remove(phrase.steps.len() - 2);
+        }
+        Some(())
     }
 
     /// Whether the `hour` that ends at `end` opens a range into the afternoon: 9点到18点, 9点到5点, 9点到晚上十点.

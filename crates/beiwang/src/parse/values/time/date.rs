@@ -198,7 +198,7 @@ impl Scanner<'_> {
     }
 
     /// A day of the month that may lack its 号: the 8 of 3月8, but not of 3月8个人.
-    fn bare_day(&self, at: usize) -> Option<(i8, usize)> {
+    pub(super) fn bare_day(&self, at: usize) -> Option<(i8, usize)> {
         let (day, end) = numeral::small(self.text, at).filter(|(day, _)| (1..=31).contains(day))?;
         if let Some(end) = self.eat(end, "号日") {
             return Some((day, end));

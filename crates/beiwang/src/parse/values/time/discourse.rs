@@ -23,7 +23,7 @@ impl Scanner<'_> {
         // 周三去医院了 is over; 周三就考试了, 周三不去了 and 周三的退了吧 are to come.
         let done = rest.iter().position(|&c| c == '了');
         let done = done.filter(|&at| rest.get(at + 1) != Some(&'吧'));
-        let done = done.filter(|&at| at > 0 && !rest[..at].iter().any(|&c| "就不没该快太要好算得行改".contains(c)));
+        let done = done.filter(|&at| at > 0 && !self.mentions(range.end..range.end + at, self.words.not_done));
         // The verb next to the time outranks the rest: 周三买的想退.
         if done.is_some_and(|at| at <= 2) || self.word(range.end, self.words.past_cue).is_some() {
             return Tense::Past;
@@ -40,6 +40,13 @@ impl Scanner<'_> {
         } else {
             Tense::Unmarked
         }
+    }
+
+    /// Whether the 三天后 in `range` counts from now, and not from an event as in 吃药半小时后 or 三天后他来了.
+    pub(super) fn counts_from_now(&self, range: &Range<usize>) -> bool {
+        let opens = !self.text.char_before(range.start).is_alphabetic()
+            || self.ending(range.start, self.words.from_now_lead).is_some();
+        opens && self.tense(range) != Tense::Past
     }
 
     /// Whether no day on the calendar is meant: 晚上更厉害, 那天下午, 夜间模式, 五月天.
@@ -123,9 +130,11 @@ impl Scanner<'_> {
     }
 
     /// Takes what `steps` leave unsaid from the time before: 明天上午十点改到下午三点, 3月5号入住8号退房.
-    pub(super) fn after_earlier_time(&self, steps: &[Step], at: usize, tense: Tense) -> Option<Stretch> {
+    /// The date is a guess if that one is.
+    pub(super) fn after_earlier_time(&self, steps: &[Step], at: usize, tense: Tense) -> Option<(Stretch, bool)> {
         let frame = steps[0].frame()?;
-        let (earlier, said) = self.earlier_time(at).filter(|(period, _)| period.every.is_none())?;
+        let (earlier, said) = self.earlier_time(at).filter(|(period, _)| !period.recurs())?;
+        let guessed = earlier.phrasing.guessed_date;
         let scene = Stretch { start: earlier.start?, end: earlier.end? };
         let outer = frame.around(scene.start.date(), 0)?;
         (scene.end <= outer.end).then_some(())?;
@@ -137,11 +146,12 @@ impl Scanner<'_> {
             } else {
                 timed || outer.start > self.now
             };
-            return same_scene.then(|| self.same_day(steps, at, scene.start))?;
+            return same_scene.then(|| Some((self.same_day(steps, at, scene.start)?, guessed)))?;
         }
         (scene.start > self.now && tense != Tense::Past).then_some(())?;
         let revised = self.mentions(said..at, self.words.revision_cue);
-        resolve(steps, if revised { outer.start.max(self.now) } else { scene.start }, Tense::Future)
+        let stretch = resolve(steps, if revised { outer.start.max(self.now) } else { scene.start }, Tense::Future)?;
+        Some((stretch, guessed || frame == Cycle::YEAR))
     }
 
     fn same_day(&self, steps: &[Step], at: usize, scene: DateTime) -> Option<Stretch> {

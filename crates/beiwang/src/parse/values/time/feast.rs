@@ -71,6 +71,12 @@ pub(super) fn lunar_month(year: i16, month: i8) -> Option<Stretch> {
     Stretch::days(days_from_2000(month.get_first_julian_day().get_day() - J2000)?, month.get_day_count() as i32)
 }
 
+/// The lunar months in order, leap months included, from one that is over by `date`.
+pub(super) fn lunar_months(date: Date) -> impl Iterator<Item = Stretch> {
+    let months = |year| (1..=12).flat_map(|month| [month, -month]).filter_map(move |month| lunar_month(year, month));
+    (date.year() - 1..=date.year() + 1).flat_map(months)
+}
+
 fn days_from_2000(days: f64) -> Option<Date> {
     Cycle::Day.add(date(2000, 1, 1), days.round() as i32)
 }

@@ -9,7 +9,11 @@ mod feast;
 mod named;
 mod phrase;
 mod recurrence;
+mod reschedule;
 mod resolve;
+mod rule;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
@@ -19,13 +23,14 @@ use jiff::civil::DateTime;
 use super::Reading;
 use super::scanner::Scanner;
 use super::term::{DAY, MONTH, Term, Unit, YEAR};
-use crate::model::{Period, Value};
+use crate::model::{Grain, Period, Phrasing, Value};
 use crate::text::{is_han, numeral};
 pub(super) use calendar::Cycle;
 use calendar::{Step, Stretch};
 pub(super) use feast::Feast;
 use phrase::Phrase;
 use recurrence::Recurrence;
+pub(crate) use reschedule::completed;
 use resolve::{Tense, resolve};
 
 /// Which side of a time is meant.
@@ -51,24 +56,14 @@ impl Side {
     }
 }
 
-fn reading(
-    range: Range<usize>,
-    start: Option<DateTime>,
-    end: Option<DateTime>,
-    relative: bool,
-    part_of_day: bool,
-) -> Reading {
-    Reading { range, value: Value::Time(Period { start, end, every: None, relative, part_of_day }) }
+fn reading(range: Range<usize>, period: Period) -> Reading {
+    Reading { range, value: Value::Time(period) }
 }
 
-impl Phrase {
-    /// Where a period that runs to this phrase stops: at 三点, but after 三号.
-    fn last_moment(&self, stretch: Stretch) -> DateTime {
-        if matches!(self.last(), Some(Step::Clock(_))) { stretch.start } else { stretch.end }
-    }
-
-    fn is_absolute(&self) -> bool {
-        matches!(self.steps[0], Step::Years(..))
+impl Stretch {
+    /// As a period that another clock would have placed elsewhere.
+    fn period(self) -> Period {
+        Period { start: Some(self.start), end: Some(self.end), relative: true, ..Period::default() }
     }
 }
 
@@ -82,7 +77,7 @@ impl Scanner<'_> {
     fn day_pair(&self, at: usize) -> Option<Reading> {
         let (&offset, end) = self.look_up(at, &self.words.day_pair)?;
         let days = Stretch::days(Cycle::Day.add(self.now.date(), offset.into())?, 2)?;
-        Some(reading(at..end, Some(days.start), Some(days.end), true, false))
+        Some(reading(at..end, days.period()))
     }
 
     fn single_time(&self, at: usize) -> Option<Reading> {
@@ -97,33 +92,55 @@ impl Scanner<'_> {
             return None;
         }
         if self.recurs(&phrase, &range) {
-            return self.repeat(at, Recurrence::of(phrase)?);
+            return self.repeat(at, Recurrence::of(at, phrase)?);
         }
         let tense = if phrase.is_absolute() { Tense::Unmarked } else { self.tense(&range) };
         self.apply_custom(&mut phrase.steps, &range, tense);
-        let stretch =
-            self.after_earlier_time(&phrase.steps, at, tense).or_else(|| resolve(&phrase.steps, self.now, tense))?;
-        self.closed_range(at, &phrase, stretch)
-            .or_else(|| (!phrase.borrowed).then(|| self.one_end(at, &phrase, stretch)))
+        let (stretch, guessed_date) = self.after_earlier_time(&phrase.steps, at, tense).or_else(|| {
+            // Tense tells which 周三 is meant. It cannot tell which 11月, since 我是11月结婚的 may be years ago.
+            let guessed = match phrase.steps[0].frame() {
+                Some(Cycle::YEAR) => true,
+                Some(Cycle::Day) if phrase.has_bare_hour() => true,
+                frame => frame.is_some() && tense == Tense::Unmarked,
+            };
+            Some((resolve(&phrase.steps, self.now, tense)?, guessed))
+        })?;
+        let phrasing = Phrasing { guessed_date, ..self.phrasing(&phrase, at, at) };
+        let period = Period {
+            relative: !phrase.is_absolute(),
+            part_of_day: phrase.ends_in_part(),
+            phrasing,
+            ..stretch.period()
+        };
+        self.closed_range(at, &phrase, stretch, &period)
+            .or_else(|| (!phrase.borrowed).then(|| self.one_end(at, &phrase, stretch, period)))
     }
 
-    fn closed_range(&self, at: usize, first: &Phrase, stretch: Stretch) -> Option<Reading> {
-        let (mut start, (mut last, end)) = (stretch.start, self.range_end(at, first, stretch)?);
+    /// The range that `first` opens, given what `first` would be `alone`.
+    fn closed_range(&self, at: usize, first: &Phrase, stretch: Stretch, alone: &Period) -> Option<Reading> {
+        let (stop, last) = self.range_end(at, first, stretch)?;
+        let mut whole = Stretch { end: stop, ..stretch };
         // Said on the 25th, 20号到30号 is under way.
         if matches!(first.steps[0], Step::Months(..) | Step::Days(..)) {
             let begun = resolve(&first.steps, self.now, Tense::Past).filter(|_| self.found.is_empty());
-            let running = begun.and_then(|begun| Some((begun.start, self.range_end(at, first, begun)?.0)));
-            (start, last) = running.filter(|&(_, last)| last > self.now).unwrap_or((start, last));
+            let running = begun.and_then(|begun| Some(Stretch { end: self.range_end(at, first, begun)?.0, ..begun }));
+            whole = running.filter(|running| running.end > self.now).unwrap_or(whole);
         }
         let from = self.word_before(at, self.words.time_from).unwrap_or(at);
-        let relative = !first.is_absolute()
-            || self.mentions(at..end, self.words.near_day.class)
-            || self.mentions(at..end, self.words.near_year.class);
-        Some(reading(from..end, Some(start), Some(last), relative, false))
+        let ends_near = matches!(last.steps[0], Step::Near(..));
+        let phrasing = Phrasing {
+            // Its words would not mean the same tomorrow, and the end holds the start in place.
+            guessed_date: alone.phrasing.guessed_date && !ends_near,
+            guessed_half: first.has_bare_hour() || last.has_bare_hour() && first.day_end.is_none(),
+            ends_in_part: last.ends_in_part() || first.ends_in_part(),
+            ..self.phrasing(first, from, at)
+        };
+        let relative = alone.relative || ends_near;
+        Some(reading(from..last.end, Period { relative, part_of_day: alone.part_of_day, phrasing, ..whole.period() }))
     }
 
-    /// When the range that `first` opens stops, and where its words end.
-    fn range_end(&self, at: usize, first: &Phrase, stretch: Stretch) -> Option<(DateTime, usize)> {
+    /// When the range that `first` opens stops, and the phrase that says so.
+    fn range_end(&self, at: usize, first: &Phrase, stretch: Stretch) -> Option<(DateTime, Phrase)> {
         // 从元旦一直到7号, 从30日开到2日.
         let runs_on = || {
             let until = (first.end + 1..=first.end + 4).find(|&at| self.char(at) == '到')?;
@@ -151,7 +168,7 @@ impl Scanner<'_> {
         };
         let end = end.or_else(|| self.eat(last.end, "间止"));
         (moment > stretch.start && !last.borrowed && (paired.is_none() || end.is_some()))
-            .then(|| (moment, end.unwrap_or(last.end)))
+            .then(|| (moment, Phrase { end: end.unwrap_or(last.end), ..last }))
     }
 
     /// An end that is a time only because of its start: 周一至五, 中午12点到一点, 正月初一到初七.
@@ -174,8 +191,7 @@ impl Scanner<'_> {
     }
 
     /// A single time, or all that lies to one side of it.
-    fn one_end(&self, at: usize, phrase: &Phrase, stretch: Stretch) -> Reading {
-        let relative = !phrase.is_absolute();
+    fn one_end(&self, at: usize, phrase: &Phrase, stretch: Stretch, period: Period) -> Reading {
         let end = self
             .word(phrase.end, self.words.time_about)
             .filter(|&end| !self.opens_word(phrase.end, end))
@@ -189,10 +205,7 @@ impl Scanner<'_> {
         let (side, range) = match (side, until) {
             (Some((side, end)), _) => (side, from.or(until).unwrap_or(at)..end),
             (None, Some(start)) => (Side::Through, start..end),
-            (None, None) => {
-                let part_of_day = matches!(phrase.last(), Some(Step::DayPart(..)));
-                return reading(at..end, Some(stretch.start), Some(stretch.end), relative, part_of_day);
-            }
+            (None, None) => return reading(at..end, period),
         };
         // 月底前 means by the end of the month.
         let closing = self.eat(phrase.end - 1, "底末").is_some() && !matches!(phrase.last(), Some(Step::Weekdays(..)));
@@ -202,7 +215,7 @@ impl Scanner<'_> {
             Side::After => (Some(phrase.last_moment(stretch)), None),
             Side::From => (Some(stretch.start), None),
         };
-        reading(range, start, end, relative, false)
+        reading(range, Period { start, end, ..period })
     }
 
     pub(super) fn side(&self, at: usize) -> Option<(Side, usize)> {
@@ -223,6 +236,14 @@ impl Scanner<'_> {
             }
             now.checked_add(SignedDuration::try_from_secs_f64(seconds.round()).ok()?).ok()
         };
+        let between = |one: DateTime, other: DateTime| {
+            let (first, last) = (one.min(other), one.max(other));
+            match grain < DAY {
+                true if first < last => Some(Stretch { start: first, end: last }),
+                true => Stretch::seconds(first, 0, 1),
+                false => Some(Stretch { start: first.date().into(), end: Stretch::days(last.date(), 1)?.end }),
+            }
+        };
         if let Some((&direction, start)) = self.look_back(at, &self.words.time_window) {
             // 手术之前三天 counts from the operation.
             let from_event =
@@ -230,17 +251,7 @@ impl Scanner<'_> {
             if !from_event {
                 let far = away(f64::from(direction.signum()) * high)?;
                 let end = self.word(end, self.words.time_about).unwrap_or(end);
-                let (first, last) = (now.min(far), now.max(far));
-                if grain < DAY {
-                    return Some(reading(start..end, Some(first), Some(last), true, false));
-                }
-                return Some(reading(
-                    start..end,
-                    Some(first.date().into()),
-                    Some(Stretch::days(last.date(), 1)?.end),
-                    true,
-                    false,
-                ));
+                return Some(reading(start..end, between(now, far)?.period()));
             }
         }
         // 过三天 looks ahead, but not in 住过三天.
@@ -251,13 +262,14 @@ impl Scanner<'_> {
             (_, Some(start)) => (1.0, start..end),
             _ => return None,
         };
-        let (near, far) = (away(sign * low)?, away(sign * high)?);
-        let (first, last) = (near.min(far), near.max(far));
-        let stretch = match grain < DAY {
-            true if first < last => Stretch { start: first, end: last },
-            true => Stretch::seconds(first, 0, 1)?,
-            false => Stretch { start: first.date().into(), end: Stretch::days(last.date(), 1)?.end },
+        // 五年前 is reckoned to the day, but does not mean that day.
+        let rough = match grain {
+            YEAR.. if low % YEAR == 0.0 => Some(Grain::Year),
+            MONTH.. if low >= MONTH => Some(Grain::Month),
+            _ => (grain > DAY).then_some(Grain::Week),
         };
-        Some(reading(range, Some(stretch.start), Some(stretch.end), true, false))
+        let phrasing =
+            Phrasing { rough, guessed_date: sign > 0.0 && !self.counts_from_now(&range), ..Phrasing::default() };
+        Some(reading(range, Period { phrasing, ..between(away(sign * low)?, away(sign * high)?)?.period() }))
     }
 }

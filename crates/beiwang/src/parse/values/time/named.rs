@@ -28,6 +28,10 @@ impl Scanner<'_> {
                 return phrase.push(Step::Months(first, last), end);
             }
         }
+        if phrase.last().and_then(Step::fills) == Some(Cycle::Months(3)) {
+            let (&month, end) = self.look_up(at, &words.quarter_part).filter(|&(_, end)| !self.opens_word(at, end))?;
+            return phrase.push(Step::Slice(Cycle::MONTH, month, 1), end);
+        }
         let (&(first, last), end) = self.part(at, phrase, &words.month_part).filter(|_| phrase.admits(Cycle::MONTH))?;
         phrase.push(Step::Days(first, last), end)
     }
@@ -76,7 +80,7 @@ impl Scanner<'_> {
             }
             // 今, 明 and 昨 stand only before a part of the day.
             let (&(from, to), end) = self.look_up(end, &self.words.day_part)?;
-            phrase.steps.push(Step::Near(Cycle::Day, offset));
+            phrase.push(Step::Near(Cycle::Day, offset), at + 1);
             return phrase.push(Step::DayPart(from, to), end);
         }
         let lead = self.char(at);

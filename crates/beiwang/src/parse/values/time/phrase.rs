@@ -1,9 +1,11 @@
 //! A time expression as a list of steps, each read where the one before it ends.
 
+use jiff::civil::DateTime;
 use smallvec::SmallVec;
 
 use super::super::scanner::Scanner;
-use super::calendar::{Cycle, Step};
+use super::calendar::{Cycle, Step, Stretch};
+use crate::model::Phrasing;
 use crate::text::numeral;
 
 /// How far past a number its unit is looked for, before the number is taken to be no time.
@@ -16,11 +18,14 @@ pub(super) struct Phrase {
     pub end: usize,
     /// Whether the last number took its unit from the end of a range, like the 3 of 3到5号.
     pub borrowed: bool,
+    /// Where the words for its day end, and where the clock starts, if it has an hour.
+    pub day_end: Option<usize>,
+    pub clock_start: Option<usize>,
 }
 
 impl Phrase {
     pub fn new(at: usize) -> Self {
-        Self { steps: SmallVec::new(), end: at, borrowed: false }
+        Self { steps: SmallVec::new(), end: at, borrowed: false, day_end: None, clock_start: None }
     }
 
     pub fn last(&self) -> Option<Step> {
@@ -32,7 +37,37 @@ impl Phrase {
         self.last().is_none_or(|last| last.fills() == Some(frame))
     }
 
+    /// Where a period that runs to this phrase stops: at 三点, but after 三号.
+    pub fn last_moment(&self, stretch: Stretch) -> DateTime {
+        if matches!(self.last(), Some(Step::Clock(_))) { stretch.start } else { stretch.end }
+    }
+
+    pub fn is_absolute(&self) -> bool {
+        matches!(self.steps[0], Step::Years(..))
+    }
+
+    pub fn ends_in_part(&self) -> bool {
+        matches!(self.last(), Some(Step::DayPart(..)))
+    }
+
+    /// How many days its hour lies past the day that is named: 周五晚上十二点 is on Saturday.
+    pub fn overrun(&self) -> i32 {
+        match self.last() {
+            Some(Step::DayPart(hour, _)) => i32::from(hour) / 24,
+            Some(Step::Clock(clock)) => (i32::from(clock.hour) * 60 + i32::from(clock.minute)).div_euclid(24 * 60),
+            _ => 0,
+        }
+    }
+
+    pub fn has_bare_hour(&self) -> bool {
+        matches!(self.last(), Some(Step::Clock(clock)) if clock.bare)
+    }
+
     pub fn push(&mut self, step: Step, end: usize) -> Option<()> {
+        if step.frame() == Some(Cycle::Day) {
+            self.day_end.get_or_insert(self.end);
+            self.clock_start = matches!(step, Step::Clock(_)).then_some(self.end);
+        }
         self.steps.push(step);
         self.end = end;
         Some(())
@@ -57,6 +92,18 @@ impl Scanner<'_> {
         let mut phrase = Phrase::new(at);
         self.extend(&mut phrase);
         (!phrase.steps.is_empty()).then_some(phrase)
+    }
+
+    /// What `phrase` leaves unsaid. The words of the whole time start at `start`, and those of its day at `day`.
+    pub(super) fn phrasing(&self, phrase: &Phrase, start: usize, day: usize) -> Phrasing {
+        let cuts = [day, phrase.day_end.unwrap_or(phrase.end), phrase.clock_start.unwrap_or(phrase.end)];
+        Phrasing {
+            unnamed: phrase.steps.first().and_then(|step| step.frame()).map(Cycle::grain),
+            guessed_half: phrase.has_bare_hour(),
+            past_midnight: phrase.overrun() > 0,
+            cuts: cuts.map(|at| u8::try_from(self.text.said(start..at).len()).unwrap_or_default()),
+            ..Phrasing::default()
+        }
     }
 
     pub(super) fn extend(&self, phrase: &mut Phrase) {

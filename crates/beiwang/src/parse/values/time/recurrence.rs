@@ -1,19 +1,21 @@
 //! Times that repeat: 每周六下午三点, 每个月15号, 工作日早上八点.
 
-use std::fmt::{self, Write};
+use std::ops::Range;
+
+use jiff::civil::DateTime;
 
 use super::super::Reading;
 use super::super::scanner::Scanner;
 use super::super::term::{DAY, HOUR, MINUTE, MONTH, YEAR};
 use super::calendar::{Cycle, Step, Stretch};
-use super::feast::Rule;
+use super::feast::lunar_months;
 use super::phrase::Phrase;
+use super::reading;
 use super::resolve::{Tense, resolve};
-use crate::Str;
-use crate::model::{Period, Value};
+use super::rule::{WEEKDAYS, frequency};
+use crate::model::{Period, Phrasing};
 use crate::text::numeral;
 
-const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
 const WORKDAYS: u8 = 0b1_1111;
 
 /// The days from `first` to `last` as bits, from Monday up. They may run over the end of the week.
@@ -22,19 +24,25 @@ fn weekday_set(first: i8, last: i8) -> u8 {
 }
 
 pub(super) struct Recurrence {
-    cycle: Cycle,
-    interval: i8,
+    pub cycle: Cycle,
+    pub interval: i8,
     /// The days of the week, or none.
     weekdays: u8,
+    /// Where the words for its day start.
+    day_at: usize,
     /// What is said within each cycle, or within each of those days.
-    phrase: Phrase,
+    pub phrase: Phrase,
 }
 
 impl Scanner<'_> {
     pub(super) fn recurrence(&self, at: usize) -> Option<Reading> {
+        if let Some(monthly) = self.lunar_monthly(at) {
+            return Some(monthly);
+        }
         if let Some(end) = self.eat(at, "隔").and_then(|at| self.eat(at, "周")) {
             let weekly = self.weekly(self.skip(end, "的"), 2).or_else(|| self.weekly(at + 1, 2));
-            let bare = || Recurrence { cycle: Cycle::Week, interval: 2, weekdays: 0, phrase: Phrase::new(end) };
+            let bare =
+                || Recurrence { cycle: Cycle::Week, interval: 2, weekdays: 0, day_at: end, phrase: Phrase::new(end) };
             return self.repeat(at, weekly.unwrap_or_else(bare));
         }
         let Some(lead) = self.eat(at, "每") else {
@@ -59,7 +67,7 @@ impl Scanner<'_> {
             }
             (evening.is_some() || (unit_at > lead && interval == 1 && self.char(lead) != '一'))
                 .then(|| self.extend(&mut phrase))?;
-            return self.repeat(at, Recurrence::of(phrase)?);
+            return self.repeat(at, Recurrence::of(unit_at, phrase)?);
         };
         let other_word = self.word(unit_at, self.words.not_unit) > Some(end) && self.char(unit_at - 1) == '个';
         (!other_word).then_some(())?;
@@ -68,12 +76,37 @@ impl Scanner<'_> {
             YEAR => Cycle::YEAR,
             _ if seconds == 7.0 * DAY => Cycle::Week,
             _ if seconds % MONTH == 0.0 && seconds < YEAR => Cycle::Months((seconds / MONTH) as i8),
-            _ => return self.ticking(at..end, seconds * f64::from(interval)),
+            ..DAY => return self.ticking(at..end, seconds * f64::from(interval)),
+            _ => return None,
         };
         // 每隔一天 leaves one day out.
         let interval = if skipping && interval == 1 { 2 } else { interval };
+        if let Some(weekly) = self.weekly(self.skip(end, "的"), interval).filter(|_| cycle == Cycle::Week) {
+            return self.repeat(at, weekly);
+        }
         let phrase = self.within(cycle, end);
-        self.repeat(at, Recurrence { cycle, interval, weekdays: 0, phrase })
+        self.repeat(at, Recurrence { cycle, interval, weekdays: 0, day_at: end, phrase })
+    }
+
+    /// 农历每月十五, 每月农历十五, 每个月初一.
+    fn lunar_monthly(&self, at: usize) -> Option<Reading> {
+        let lunar = |at| self.word(at, self.words.lunar_lead).map_or(at, |end| self.skip(end, "的"));
+        let each = lunar(at);
+        let unit = self.skip(self.eat(each, "每")?, "个逢");
+        let after = self.skip(self.skip(lunar(unit), "月"), "的");
+        let day_at = lunar(after);
+        let (day, end) = self.bare_day(self.skip(day_at, "初")).filter(|&(_, end)| self.char(end) != '月')?;
+        let is_first_ten = self.char(day_at) == '初' && !self.char(day_at + 1).is_ascii() && self.char(end - 1) != '号';
+        (each > at || lunar(unit) > unit || day_at > after || is_first_ten).then_some(())?;
+        let mut phrase = Phrase::new(day_at);
+        phrase.push(Step::Days(day, day), end);
+        self.extend(&mut phrase);
+        self.apply_custom(&mut phrase.steps, &(at..phrase.end), Tense::Future);
+        let monthly = Recurrence::of(day_at, phrase)?;
+        let next =
+            lunar_months(self.now.date()).filter_map(|month| monthly.narrow(month)).find(|day| day.end > self.now)?;
+        let phrasing = Phrasing { recurs: true, ..self.phrasing(&monthly.phrase, at, day_at) };
+        Some(reading(at..monthly.phrase.end, Period { relative: false, phrasing, ..next.period() }))
     }
 
     /// The steps at `at` that narrow one `cycle`.
@@ -91,7 +124,7 @@ impl Scanner<'_> {
             Some(end) => (WORKDAYS, end),
             None => self.weekday_list(at)?,
         };
-        Some(Recurrence { cycle: Cycle::Week, interval, weekdays, phrase: self.within(Cycle::Day, end) })
+        Some(Recurrence { cycle: Cycle::Week, interval, weekdays, day_at: at, phrase: self.within(Cycle::Day, end) })
     }
 
     fn weekday_list(&self, at: usize) -> Option<(u8, usize)> {
@@ -112,124 +145,75 @@ impl Scanner<'_> {
     }
 
     /// 每8小时, 每十分钟.
-    fn ticking(&self, range: std::ops::Range<usize>, seconds: f64) -> Option<Reading> {
+    fn ticking(&self, range: Range<usize>, seconds: f64) -> Option<Reading> {
         let (name, unit) = [("HOURLY", HOUR), ("MINUTELY", MINUTE), ("SECONDLY", 1.0)]
             .into_iter()
             .find(|(_, unit)| seconds % unit == 0.0)?;
-        let mut rule = Str::default();
-        write_frequency(name, (seconds / unit) as i64, &mut rule).ok()?;
-        Some(recurring(
-            range,
-            Stretch::seconds(self.now.with().subsec_nanosecond(0).build().ok()?, seconds as i64, 1)?,
-            rule,
-        ))
+        let next = Stretch::seconds(self.now.with().subsec_nanosecond(0).build().ok()?, seconds as i64, 1)?;
+        let every = Some(frequency(name, (seconds / unit) as i64));
+        Some(reading(range, Period { every, relative: false, ..next.period() }))
     }
 
     pub(super) fn repeat(&self, start: usize, mut recurrence: Recurrence) -> Option<Reading> {
         let mut end = recurrence.phrase.end;
-        self.apply_custom(&mut recurrence.phrase.steps, &(start..end), Tense::Future);
-        if let Some(Step::Clock(clock)) = recurrence.phrase.steps.last_mut() {
+        let steps = &mut recurrence.phrase.steps;
+        self.apply_custom(steps, &(start..end), Tense::Future);
+        if let Some(Step::Clock(clock)) = steps.last_mut() {
             clock.twelve_hour = false;
         }
+        match steps[..] {
+            // 周末上午十点 is on each of the two days.
+            [Step::Weekdays(first, last), _, ..] => {
+                recurrence.weekdays = weekday_set(first, last);
+                steps.remove(0);
+            }
+            // 农历每年八月十五, 我的农历生日是三月八号.
+            [Step::Months(month, _), Step::Days(..), ..]
+                if self.mentions(self.clause(&(start..end)).start.max(self.floor)..start, self.words.lunar_lead) =>
+            {
+                steps[0] = Step::LunarMonth(month);
+            }
+            _ => {}
+        }
         let mut next = recurrence.next(self.now)?;
-        if let Some((last, range_end)) =
+        let every = recurrence.rule(next.start);
+        if let Some((stop, last)) =
             self.range_end(start, &recurrence.phrase, next).filter(|_| !recurrence.phrase.steps.is_empty())
         {
-            (next.end, end) = (last, range_end);
+            (next.end, end) = (stop, last.end);
         }
-        let mut rule = Str::default();
-        recurrence.write_rule(&mut rule).ok()?;
-        Some(recurring(start..self.word(end, self.words.time_about).unwrap_or(end), next, rule))
+        let phrasing =
+            Phrasing { recurs: every.is_none(), ..self.phrasing(&recurrence.phrase, start, recurrence.day_at) };
+        // The rule and the user's words hold on any day, so a recurrence is not relative.
+        let period = Period { every, relative: false, phrasing, ..next.period() };
+        Some(reading(start..self.word(end, self.words.time_about).unwrap_or(end), period))
     }
-}
-
-/// The rule and the user's words hold on any day, so a recurrence is not relative.
-fn recurring(range: std::ops::Range<usize>, next: Stretch, rule: Str) -> Reading {
-    let period =
-        Period { start: Some(next.start), end: Some(next.end), every: Some(rule), relative: false, part_of_day: false };
-    Reading { range, value: Value::Time(period) }
-}
-
-fn write_frequency(name: &str, interval: i64, rule: &mut Str) -> fmt::Result {
-    write!(rule, "FREQ={name}")?;
-    if interval > 1 { write!(rule, ";INTERVAL={interval}") } else { Ok(()) }
-}
-
-fn write_list(name: &str, items: impl Iterator<Item = impl fmt::Display>, rule: &mut Str) -> fmt::Result {
-    write!(rule, ";{name}")?;
-    items.enumerate().try_for_each(|(index, item)| write!(rule, "{}{item}", if index == 0 { '=' } else { ',' }))
 }
 
 impl Recurrence {
-    /// `phrase`, each time that it comes round.
-    pub(super) fn of(phrase: Phrase) -> Option<Self> {
-        Some(Self { cycle: phrase.steps.first()?.frame()?, interval: 1, weekdays: 0, phrase })
+    /// `phrase`, which starts at `at`, each time that it comes round.
+    pub(super) fn of(at: usize, phrase: Phrase) -> Option<Self> {
+        Some(Self { cycle: phrase.steps.first()?.frame()?, interval: 1, weekdays: 0, day_at: at, phrase })
     }
 
-    fn days(&self) -> impl Iterator<Item = i8> {
+    pub(super) fn days(&self) -> impl Iterator<Item = i8> {
         (0..7).filter(|day| self.weekdays >> day & 1 == 1)
     }
 
-    fn next(&self, now: jiff::civil::DateTime) -> Option<Stretch> {
-        let steps = &self.phrase.steps;
+    /// Its share of one cycle.
+    pub(super) fn narrow(&self, cycle: Stretch) -> Option<Stretch> {
+        self.phrase.steps.iter().try_fold(cycle, |outer, step| step.narrow(outer))
+    }
+
+    fn next(&self, now: DateTime) -> Option<Stretch> {
         if self.weekdays != 0 {
             let on = |day| {
-                let mut steps = steps.clone();
+                let mut steps = self.phrase.steps.clone();
                 steps.insert(0, Step::Weekdays(day, day));
                 resolve(&steps, now, Tense::Future)
             };
             return self.days().filter_map(on).min_by_key(|stretch| stretch.start);
         }
-        let within =
-            |offset| steps.iter().try_fold(self.cycle.around(now.date(), offset)?, |outer, step| step.narrow(outer));
-        (-1..=8).find_map(|offset| within(offset).filter(|stretch| stretch.end > now))
-    }
-
-    fn write_rule(&self, rule: &mut Str) -> fmt::Result {
-        let lunar = |step: &Step| match step {
-            Step::Feast(feast) => matches!(feast.rule, Rule::Lunar(..)),
-            step => matches!(step, Step::LunarMonth(_)),
-        };
-        if self.phrase.steps.iter().any(lunar) {
-            rule.push_str("RSCALE=CHINESE;");
-        }
-        let interval = i64::from(self.interval);
-        match self.cycle {
-            Cycle::Day => write_frequency("DAILY", interval, rule),
-            Cycle::Week => write_frequency("WEEKLY", interval, rule),
-            Cycle::YEAR => write_frequency("YEARLY", interval, rule),
-            Cycle::Months(months) => write_frequency("MONTHLY", interval * i64::from(months), rule),
-        }?;
-        let name = |day: i8| WEEKDAYS[day as usize];
-        if self.weekdays != 0 {
-            write_list("BYDAY", self.days().map(name), rule)?;
-        }
-        for step in &self.phrase.steps {
-            match *step {
-                Step::Months(month, _) => write!(rule, ";BYMONTH={month}"),
-                Step::LunarMonth(month) => write!(rule, ";BYMONTH={}{}", month.abs(), if month < 0 { "L" } else { "" }),
-                Step::Days(day, _) => write!(rule, ";BYMONTHDAY={day}"),
-                Step::Slice(Cycle::Day, skip, _) if self.cycle == Cycle::MONTH => {
-                    write!(rule, ";BYMONTHDAY={}", if skip < 0 { skip } else { skip + 1 })
-                }
-                Step::Weekdays(first, last) => write_list("BYDAY", (first..=last).map(name), rule),
-                Step::NthWeekday(nth, day) => write!(rule, ";BYDAY={nth}{}", name(day)),
-                Step::Feast(feast) => match feast.rule {
-                    Rule::Lunar(month, 0) => write!(rule, ";BYMONTH={};BYMONTHDAY=-1", (month + 10) % 12 + 1),
-                    Rule::Solar(month, day) | Rule::Lunar(month, day) => {
-                        write!(rule, ";BYMONTH={month};BYMONTHDAY={day}")
-                    }
-                    Rule::Weekday(month, nth, day) => write!(rule, ";BYMONTH={month};BYDAY={nth}{}", name(day - 1)),
-                    Rule::Term(_) => Ok(()),
-                },
-                Step::DayPart(hour, _) => write!(rule, ";BYHOUR={}", hour % 24),
-                Step::Clock(clock) => {
-                    let minutes = (i32::from(clock.hour) * 60 + i32::from(clock.minute)).rem_euclid(24 * 60);
-                    write!(rule, ";BYHOUR={};BYMINUTE={}", minutes / 60, minutes % 60)
-                }
-                Step::Years(..) | Step::Near(..) | Step::Slice(..) => Ok(()),
-            }?;
-        }
-        Ok(())
+        (-1..=8).find_map(|offset| self.narrow(self.cycle.around(now.date(), offset)?).filter(|next| next.end > now))
     }
 }

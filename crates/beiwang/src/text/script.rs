@@ -1,0 +1,78 @@
+//! The simplified form of each Han character. A few have two, and their neighbours decide.
+
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+use hanconv::RawDictionary;
+use once_cell::sync::Lazy;
+
+const HAN: RangeInclusive<char> = '\u{3400}'..='\u{9fff}';
+
+/// Whether `c` is a Han character in everyday use.
+pub(crate) fn is_han(c: char) -> bool {
+    HAN.contains(&c)
+}
+
+pub(super) static SCRIPT: Lazy<Script> = Lazy::new(Script::load);
+
+pub(super) struct Script {
+    /// For every character in [`HAN`], its usual form, and whether it has another.
+    forms: Vec<(char, bool)>,
+    others: HashMap<char, Others>,
+}
+
+#[derive(Default)]
+struct Others {
+    /// Its form in each of these words.
+    words: HashMap<[char; 2], char>,
+    /// Its form elsewhere in traditional text.
+    traditional: Option<char>,
+}
+
+fn index(c: char) -> usize {
+    (c as usize).wrapping_sub(*HAN.start() as usize)
+}
+
+impl Script {
+    fn load() -> Self {
+        let first = |word: &str| word.chars().next().expect("no entry is empty");
+        let mut script = Self { forms: HAN.map(|c| (c, false)).collect(), others: HashMap::default() };
+        for (from, to) in RawDictionary::TSCharacters.iter().filter(|(from, _)| is_han(first(from))) {
+            script.forms[index(first(from))].0 = first(to);
+        }
+        for line in beiwang_lexicons::SCRIPT.lines().filter(|line| !line.starts_with('#')) {
+            let [from, to, when, ref words @ ..] = line.split(' ').collect::<Vec<_>>()[..] else { continue };
+            let (from, to) = (first(from), first(to));
+            if when == "always" {
+                script.forms[index(from)].0 = to;
+                continue;
+            }
+            script.forms[index(from)].1 = true;
+            let others = script.others.entry(from).or_default();
+            others.traditional = others.traditional.or((when == "traditional").then_some(to));
+            others.words.extend(words.iter().map(|word| ([first(word), word.chars().last().unwrap_or(from)], to)));
+        }
+        script
+    }
+
+    /// The usual form of `c`, and whether it has another.
+    #[inline]
+    pub fn form(&self, c: char) -> (char, bool) {
+        self.forms.get(index(c)).copied().unwrap_or((c, false))
+    }
+
+    pub fn is_traditional(&self, text: &str) -> bool {
+        text.chars().any(|c| self.form(c).0 != c)
+    }
+
+    /// The other form of the character at `byte`, if it has that form there.
+    pub fn other_form(&self, text: &str, byte: usize, is_traditional: impl FnOnce() -> bool) -> Option<char> {
+        let mut rest = text[byte..].chars();
+        let c = rest.next()?;
+        let others = self.others.get(&c)?;
+        let usual = |c: Option<char>| self.form(c.unwrap_or_default()).0;
+        let pairs = [[usual(text[..byte].chars().next_back()), c], [c, usual(rest.next())]];
+        let listed = pairs.iter().find_map(|pair| others.words.get(pair).copied());
+        listed.or_else(|| others.traditional.filter(|_| is_traditional()))
+    }
+}
