@@ -69,7 +69,8 @@ fn merge(old: &mut Value, new: Value) {
 }
 
 pub(crate) fn pack() -> Result<String> {
-    let bundled = || beiwang_lexicons::CORE.iter().chain(beiwang_lexicons::DOMAINS).map(|pack| pack.toml);
+    let packs = || beiwang_lexicons::CORE.iter().chain(beiwang_lexicons::DOMAINS);
+    let bundled = || packs().flat_map(beiwang_lexicons::Pack::with_parts).map(|pack| pack.toml);
     let characters = bundled().flat_map(str::chars).filter(|c| ('一'..='鿿').contains(c)).collect();
     let mut coiner = Coiner { characters, drawn: 0 };
     let mut all = Value::Table(Table::new());

@@ -7,11 +7,20 @@ pub struct Pack {
     pub name: &'static str,
     /// Its text.
     pub toml: &'static str,
+    /// Further files that are loaded with it.
+    pub parts: &'static [Pack],
+}
+
+impl Pack {
+    /// This pack, then its parts.
+    pub fn with_parts(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.parts)
+    }
 }
 
 macro_rules! packs {
-    ($($name:literal),* $(,)?) => {
-        &[$(Pack { name: $name, toml: include_str!(concat!("../", $name, ".toml")) }),*]
+    ($($name:literal $(+ $part:literal)*),* $(,)?) => {
+        &[$(Pack { name: $name, toml: include_str!(concat!("../", $name, ".toml")), parts: packs![$($part),*] }),*]
     };
 }
 
@@ -38,7 +47,7 @@ pub const CORE: &[Pack] = packs![
 ];
 
 /// The packs that the `domains` setting chooses among.
-pub const DOMAINS: &[Pack] = packs!["education", "study", "medical", "shopping", "legal", "home"];
+pub const DOMAINS: &[Pack] = packs!["education", "study", "medical" + "ailments", "shopping", "legal", "home"];
 
 /// The characters whose simplified form depends on the words around them.
 pub const SCRIPT: &str = include_str!("../script.txt");

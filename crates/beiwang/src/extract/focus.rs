@@ -85,7 +85,8 @@ impl Parsed<'_> {
             let period = found.entity.period()?;
             Some([period.start?.date(), period.end?.checked_sub(SignedDuration::from_secs(1)).ok()?.date()])
         });
-        let mut focus = Focus { themes: themes.of(self.hits), days, ..Focus::default() };
+        let mut focus =
+            Focus { themes: themes.touched(self.text.folded(0..self.text.len())), days, ..Focus::default() };
         for (token, &role) in self.tokens.iter().zip(&self.roles) {
             focus.points_back |= token.is(classes.back_reference);
             let names_something = match role {

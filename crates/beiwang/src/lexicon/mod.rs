@@ -26,6 +26,7 @@ pub(crate) use rule::{Example, Family, Rule};
 pub(crate) use scan::{Hit, Hits};
 use slot::SlotSpec;
 pub(crate) use talk::Signal;
+use theme::ThemeSpec;
 pub(crate) use theme::{Theme, Themes};
 
 /// One folded string and all that the packs say of it.
@@ -82,6 +83,7 @@ pub(crate) struct Lexicon {
     vocabulary: Vocabulary,
     rules: rule::Rules,
     slots: Vec<(Str, SlotSpec, Place)>,
+    themes: Vec<(Str, ThemeSpec, Place)>,
     automaton: AhoCorasick,
     gates: Gates,
 }
@@ -131,12 +133,16 @@ impl Lexicon {
     /// Compiles `sources`. Their classes add up; where two give a word a value, the later one wins.
     pub fn compile(sources: &[Source]) -> Result<Self> {
         let mut vocabulary = Vocabulary::default();
-        let (mut packs, mut slots) = (Vec::new(), Vec::new());
+        let (mut packs, mut slots, mut themes) = (Vec::new(), Vec::new(), Vec::new());
         for source in sources {
             let mut pack = source.parse()?;
             for (name, slot) in std::mem::take(&mut pack.slots) {
                 let place = source.place(slot.span().start);
                 slots.push((name.into(), slot.into_inner(), place));
+            }
+            for (id, theme) in std::mem::take(&mut pack.themes) {
+                let place = source.place(theme.span().start);
+                themes.push((id.into(), theme.into_inner(), place));
             }
             for (tables, whole) in [(&pack.words, true), (&pack.cues, false)] {
                 for (name, entries) in tables {
@@ -149,7 +155,7 @@ impl Lexicon {
         gates.add_literals(&mut vocabulary);
         let automaton = vocabulary.automaton()?;
         let gates = gates.finish(&mut vocabulary);
-        Ok(Self { vocabulary, rules, slots, automaton, gates })
+        Ok(Self { vocabulary, rules, slots, themes, automaton, gates })
     }
 
     pub fn class(&self, name: &str) -> Option<Class> {

@@ -10,6 +10,7 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::rule::RuleSpec;
 use super::slot::SlotSpec;
+use super::theme::ThemeSpec;
 use crate::{Error, ErrorKind, Result, Settings};
 
 const MAX_PACK_BYTES: u64 = 16 << 20;
@@ -50,7 +51,8 @@ impl Source {
             return Err(Error::new(ErrorKind::InvalidSettings, message));
         }
         let wanted = |name| settings.domains.as_ref().is_none_or(|names| names.iter().any(|n| n == name));
-        let bundled = beiwang_lexicons::CORE.iter().chain(domains.iter().filter(|pack| wanted(pack.name)));
+        let chosen = domains.iter().filter(|pack| wanted(pack.name)).flat_map(beiwang_lexicons::Pack::with_parts);
+        let bundled = beiwang_lexicons::CORE.iter().chain(chosen);
         let bundled = bundled.map(|pack| Ok(Self::new(format!("{}.toml", pack.name), pack.toml)));
         bundled.chain(settings.packs.iter().map(|path| Self::read(path))).collect()
     }
@@ -92,6 +94,7 @@ pub(super) struct Pack {
     /// Strings that rules look for but that have no say in segmentation, by class.
     pub cues: BTreeMap<String, Entries>,
     pub slots: BTreeMap<String, toml::Spanned<SlotSpec>>,
+    pub themes: BTreeMap<String, toml::Spanned<ThemeSpec>>,
     /// Named parts of patterns.
     pub phrases: BTreeMap<String, toml::Spanned<String>>,
     pub rule: Vec<RuleSpec>,

@@ -1,82 +1,309 @@
-//! Themes: words that go together, by which a question finds facts that it does not name.
+//! Themes: words that go together, by which a question finds memories that it does not name.
+//!
+//! They have their own automaton, so they have no say in how a message is read.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use foldhash::HashMap;
+use serde::Deserialize;
 use smallvec::SmallVec;
 
-use super::{ClassSet, Hits, Lexicon, Word};
+use super::{Entries, Lexicon, Place};
+use crate::text::fold;
 use crate::{Error, ErrorKind, Result, Str};
 
-/// Each costs a search of every fact.
-const MAX_THEMES: usize = 4;
+/// A `[themes.ID]` table. Tables with one id add up.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct ThemeSpec {
+    /// What users call it. These are not among its words unless they are listed there too.
+    name: Entries,
+    words: Entries,
+    /// Word classes that it takes in, where their packs are loaded.
+    classes: Entries,
+    /// Longer words that hide one of its own: 岁月 for 岁.
+    except: Entries,
+    /// Wider themes that take in its words.
+    within: Entries,
+    /// Themes whose memories bear on a question of this one.
+    draws: Entries,
+}
 
-/// The words listed under one name in `[cues.theme]`, and those of the class of that name.
+/// Indexes of themes. They hold only for the packs that are loaded, so store ids instead.
+pub(crate) type ThemeSet = SmallVec<[u16; 8]>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Themes {
+    automaton: AhoCorasick,
+    /// The themes of each of the automaton's words. One that only hides others has none.
+    by_word: Arc<[ThemeSet]>,
+    catalogue: Arc<Catalogue>,
+}
+
+/// The themes, without their words.
+#[derive(Debug, Default)]
+struct Catalogue {
+    entries: Vec<Entry>,
+    by_id: HashMap<Str, u16>,
+    by_name: HashMap<Str, u16>,
+}
+
+#[derive(Debug, Default)]
+struct Entry {
+    id: Str,
+    within: ThemeSet,
+    draws: ThemeSet,
+}
+
+impl Themes {
+    /// Gathers the `[themes]` tables, the lists under `[cues.theme]`, and the class that has each theme's id.
+    pub fn load(lexicon: &Lexicon) -> Result<Self> {
+        let mut catalogue = Catalogue::default();
+        let mut members = Members::default();
+        let mut classes = Vec::new();
+        for (id, spec, _) in &lexicon.themes {
+            let theme = catalogue.add(id)?;
+            catalogue.by_name.extend(folded(&spec.name).map(|name| (name, theme)));
+            folded(&spec.words).for_each(|word| members.add(word, Some(theme)));
+            folded(&spec.except).for_each(|word| members.add(word, None));
+            classes.extend(folded(&spec.classes).filter_map(|name| Some((lexicon.class(&name)?, theme))));
+        }
+        if let Some(cues) = lexicon.class("theme") {
+            for word in lexicon.words() {
+                for id in word.values(cues) {
+                    members.add(word.text.clone(), Some(catalogue.add(id)?));
+                }
+            }
+        }
+        classes
+            .extend(catalogue.entries.iter().zip(0..).filter_map(|(entry, at)| Some((lexicon.class(&entry.id)?, at))));
+        let taken_in = classes.iter().map(|&(class, _)| class).collect();
+        for word in lexicon.words().iter().filter(|word| word.is_any(&taken_in)) {
+            for &(_, theme) in classes.iter().filter(|(class, _)| word.is(*class)) {
+                members.add(word.text.clone(), Some(theme));
+            }
+        }
+        for (id, spec, place) in &lexicon.themes {
+            catalogue.link(id, spec, place)?;
+        }
+        // This kind is the quickest to build, and the texts that it searches are short.
+        let automaton = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .match_kind(MatchKind::LeftmostLongest)
+            .prefilter(false)
+            .build(members.words.iter().map(|(word, _)| word.as_bytes()))
+            .map_err(|error| Error::new(ErrorKind::InvalidPack, error.to_string()))?;
+        let by_word = members.words.iter().map(|(_, themes)| catalogue.widened(themes)).collect();
+        Ok(Self { automaton, by_word, catalogue: Arc::new(catalogue) })
+    }
+
+    /// The themes of a folded text, each once, in the order of their words. Of words that overlap only the leftmost
+    /// and longest counts, and a Latin word never matches inside a longer one.
+    pub fn of(&self, folded_text: &str) -> ThemeSet {
+        let is_letter = |at: usize| folded_text.as_bytes().get(at).is_some_and(u8::is_ascii_lowercase);
+        let splits_a_word = |at: usize| at > 0 && is_letter(at - 1) && is_letter(at);
+        let mut themes = ThemeSet::new();
+        for found in self.automaton.find_iter(folded_text) {
+            if !splits_a_word(found.start()) && !splits_a_word(found.end()) {
+                add_new(&mut themes, self.by_word[found.pattern().as_usize()].iter().copied());
+            }
+        }
+        themes
+    }
+
+    pub fn id(&self, theme: u16) -> &str {
+        &self.catalogue.entries[usize::from(theme)].id
+    }
+
+    /// The theme with this id or this folded name. A slot's facts belong to the theme that has the slot's name.
+    pub fn named(&self, word: &str) -> Option<u16> {
+        self.catalogue.by_id.get(word).or_else(|| self.catalogue.by_name.get(word)).copied()
+    }
+
+    /// The other themes whose memories bear on a question of this one.
+    pub fn draws(&self, theme: u16) -> &[u16] {
+        &self.catalogue.entries[usize::from(theme)].draws
+    }
+
+    /// The themes of a question, each with those that it draws on.
+    pub fn touched(&self, folded_text: &str) -> SmallVec<[Arc<Theme>; 4]> {
+        let themes = self.of(folded_text).into_iter().rev().take(4);
+        themes.map(|index| Arc::new(Theme { themes: self.clone(), index })).collect()
+    }
+}
+
+/// One theme of a question.
 #[derive(Debug)]
 pub(crate) struct Theme {
-    name: Str,
-    words: AhoCorasick,
+    themes: Themes,
+    index: u16,
 }
 
 impl Theme {
-    /// Whether a fact fills the slot of this name, or has one of the words in its folded line.
+    /// Whether a fact's slot or folded line is of this theme, or of one that it draws on.
     pub fn covers(&self, slot: &str, line: &str) -> bool {
-        self.name == slot || self.words.is_match(line)
+        let mut of_fact = self.themes.of(line).into_iter().chain(self.themes.named(slot));
+        of_fact.any(|theme| theme == self.index || self.themes.draws(self.index).contains(&theme))
     }
 }
 
 impl PartialEq for Theme {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        self.themes.id(self.index) == other.themes.id(other.index)
     }
 }
 
-#[derive(Debug)]
-pub(crate) struct Themes {
-    /// The themes of each word that has any, by the word's id.
-    by_word: HashMap<usize, SmallVec<[Arc<Theme>; 2]>>,
-    /// The classes that hold those words.
-    classes: ClassSet,
-}
-
-impl Themes {
-    pub fn load(lexicon: &Lexicon) -> Result<Self> {
-        let listed = lexicon.require("theme")?;
-        let mut members = BTreeMap::<&str, Vec<&Word>>::new();
-        for word in lexicon.words() {
-            word.values(listed).for_each(|name| members.entry(name).or_default().push(word));
+impl Catalogue {
+    /// The index of `id`, which is new unless some pack has named it before.
+    fn add(&mut self, id: &str) -> Result<u16> {
+        if let Some(&theme) = self.by_id.get(id) {
+            return Ok(theme);
         }
-        let classes = members.keys().filter_map(|name| lexicon.class(name)).chain([listed]).collect();
-        let mut themes = HashMap::<_, SmallVec<_>>::default();
-        for (name, mut words) in members {
-            if let Some(class) = lexicon.class(name) {
-                words.extend(lexicon.words().iter().filter(|word| word.is(class)));
-            }
-            let automaton = AhoCorasick::builder()
-                .kind(Some(AhoCorasickKind::ContiguousNFA))
-                .prefilter(false)
-                .build(words.iter().map(|word| word.text.as_bytes()))
-                .map_err(|error| Error::new(ErrorKind::InvalidPack, error.to_string()))?;
-            let theme = Arc::new(Theme { name: name.into(), words: automaton });
-            words.iter().for_each(|word| themes.entry(word.id).or_default().push(Arc::clone(&theme)));
-        }
-        Ok(Self { by_word: themes, classes })
+        let count = u16::try_from(self.entries.len() + 1)
+            .map_err(|_| Error::new(ErrorKind::InvalidPack, format!("more than {} themes", u16::MAX)))?;
+        self.entries.push(Entry { id: id.into(), ..Entry::default() });
+        self.by_id.insert(id.into(), count - 1);
+        Ok(count - 1)
     }
 
-    /// Those that a message touches, from its end, where the question usually stands.
-    pub fn of(&self, hits: &Hits) -> SmallVec<[Arc<Theme>; MAX_THEMES]> {
-        let mut found = SmallVec::new();
-        let themed = hits.all().iter().rev().filter(|hit| hit.word.is_any(&self.classes));
-        for theme in themed.filter_map(|hit| self.by_word.get(&hit.word.id)).flatten() {
-            if !found.contains(theme) {
-                found.push(Arc::clone(theme));
-            }
-            if found.len() == MAX_THEMES {
-                break;
-            }
+    fn link(&mut self, id: &str, spec: &ThemeSpec, place: &Place) -> Result<()> {
+        let find = |id: &str| self.by_id.get(id).copied().ok_or_else(|| place.error(format_args!("no theme {id:?}")));
+        let find_all = |ids: &Entries| ids.0.iter().map(|(id, _)| find(id)).collect::<Result<ThemeSet>>();
+        let (theme, within, draws) = (find(id)?, find_all(&spec.within)?, find_all(&spec.draws)?);
+        let entry = &mut self.entries[usize::from(theme)];
+        add_new(&mut entry.within, within);
+        add_new(&mut entry.draws, draws);
+        Ok(())
+    }
+
+    /// `themes`, then every theme that they lie within.
+    fn widened(&self, themes: &ThemeSet) -> ThemeSet {
+        let (mut all, mut done) = (themes.clone(), 0);
+        while let Some(&theme) = all.get(done) {
+            add_new(&mut all, self.entries[usize::from(theme)].within.iter().copied());
+            done += 1;
         }
-        found
+        all
+    }
+}
+
+/// Each word once, with the themes that list it.
+#[derive(Default)]
+struct Members {
+    words: Vec<(Str, ThemeSet)>,
+    places: HashMap<Str, usize>,
+}
+
+impl Members {
+    fn add(&mut self, word: Str, theme: Option<u16>) {
+        let place = *self.places.entry(word).or_insert_with_key(|word| {
+            self.words.push((word.clone(), ThemeSet::new()));
+            self.words.len() - 1
+        });
+        add_new(&mut self.words[place].1, theme);
+    }
+}
+
+fn folded(entries: &Entries) -> impl Iterator<Item = Str> {
+    entries.0.iter().map(|(word, _)| fold::<Str>(word)).filter(|word| !word.is_empty())
+}
+
+fn add_new(set: &mut ThemeSet, themes: impl IntoIterator<Item = u16>) {
+    for theme in themes {
+        if !set.contains(&theme) {
+            set.push(theme);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Settings;
+    use crate::lexicon::Source;
+
+    fn with_pack(pack: &'static str) -> Result<Lexicon> {
+        let mut sources = Source::gather(&Settings::default())?;
+        sources.push(Source::new("own.toml".into(), pack));
+        Lexicon::compile(&sources)
+    }
+
+    fn load(pack: &'static str) -> Themes {
+        Themes::load(&with_pack(pack).unwrap()).unwrap()
+    }
+
+    fn ids<'t>(themes: &'t Themes, text: &str) -> Vec<&'t str> {
+        themes.of(&fold::<String>(text)).into_iter().map(|theme| themes.id(theme)).collect()
+    }
+
+    fn bears_on(themes: &Themes, memory: &str, question: &str) -> bool {
+        let [memory, question] = [memory, question].map(|text| themes.of(&fold::<String>(text)));
+        question.iter().any(|&asked| memory.iter().any(|held| *held == asked || themes.draws(asked).contains(held)))
+    }
+
+    #[test]
+    fn a_memory_bears_on_a_question_that_shares_no_word_with_it() {
+        let themes = load("");
+        for (memory, question, near_miss) in [
+            ("喜欢科幻", "推荐部电影", "推荐个路由器"),
+            ("女儿上三年级", "买什么练习册", "买什么机油"),
+            ("对花生过敏", "晚饭吃什么", "电脑开不了机"),
+            ("不吃辣", "晚饭吃什么", "感冒吃什么药"),
+            ("膝盖受过伤", "推荐个运动", "什么是匀速运动"),
+            ("在杭州住", "周末去哪玩", "这个词怎么翻译"),
+            ("我有抑郁症", "最近心情很差", "Python怎么读文件"),
+            ("我今年32岁", "我多大了", "这个文件有多大"),
+            ("我是护士", "我是做什么工作的", "发动机的工作原理"),
+        ] {
+            assert!(bears_on(&themes, memory, question), "{memory} for {question}");
+            assert!(!bears_on(&themes, memory, near_miss), "{memory} for {near_miss}");
+        }
+        assert!(!bears_on(&themes, "晚饭吃什么", "花粉过敏"), "a theme draws in one direction");
+    }
+
+    #[test]
+    fn a_word_inside_a_longer_one_does_not_count() {
+        let themes = load("");
+        assert_eq!(ids(&themes, "猫和狗"), ["pet"]);
+        assert_eq!(ids(&themes, "用Rust写"), ["programming"]);
+        for text in ["熊猫", "岁月", "记住", "trust", "rusty", ""] {
+            assert_eq!(ids(&themes, text), [""; 0], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_theme_is_found_by_its_id_or_name_and_holds_the_narrower_ones() {
+        let themes = load("");
+        for id in ["child", "family", "health", "medicine", "schedule"] {
+            assert_eq!(themes.named(id).map(|theme| themes.id(theme)), Some(id));
+        }
+        assert_eq!(themes.named("健康"), themes.named("health"));
+        assert_eq!(themes.named("布洛芬"), None);
+        assert_eq!(ids(&themes, "波立维"), ["medicine", "health"]);
+    }
+
+    #[test]
+    fn a_pack_adds_themes_and_adds_to_ours() {
+        let themes = load("[words]\nkiln = '气窑'\n[cues.theme]\nkiln = '釉料 素烧'\npet = '蜜袋鼯'");
+        assert_eq!(ids(&themes, "气窑"), ["kiln"]);
+        assert_eq!(ids(&themes, "素烧蜜袋鼯"), ["kiln", "pet"]);
+    }
+
+    #[test]
+    fn a_link_to_no_theme_is_an_error_with_its_line() {
+        let error = Themes::load(&with_pack("\n[themes.kiln]\ndraws = 'glaze'").unwrap()).unwrap_err();
+        assert!(error.to_string().contains("own.toml:2: no theme \"glaze\""), "{error}");
+    }
+
+    #[test]
+    fn the_bundled_themes_have_names_of_their_own_and_classes_that_exist() {
+        let lexicon = with_pack("").unwrap();
+        let themes = Themes::load(&lexicon).unwrap();
+        for (id, spec, _) in &lexicon.themes {
+            assert!(!spec.name.0.is_empty(), "{id}");
+            folded(&spec.name).for_each(|name| assert_eq!(themes.named(&name), themes.named(id), "{name}"));
+            folded(&spec.classes).for_each(|class| assert!(lexicon.class(&class).is_some(), "{id}: {class}"));
+        }
     }
 }
