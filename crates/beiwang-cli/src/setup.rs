@@ -1,6 +1,6 @@
 //! The options that every subcommand takes, and the settings that they make.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use beiwang::{Address, Analyzer, Memory, Options, Settings, StoreUrl, Time};
 
@@ -53,8 +53,18 @@ impl Setup {
         Ok(Analyzer::new(&self.settings()?)?)
     }
 
-    /// A memory over a store that outlives the command.
+    /// A memory over a store that outlives the command. A file that is missing is a slip, and is not made.
     pub fn stored_memory(&self) -> Result<Memory> {
+        let store = serde_json::to_value(self.settings()?.store).expect("a store's URL is a string");
+        match store.as_str().and_then(|url| url.strip_prefix("sqlite:")) {
+            Some(path) if !path.is_empty() && !Path::new(path).exists() => {
+                Err(Failure::new(Exit::Usage, format_args!("there is no store at {path}")))
+            }
+            _ => self.stored_or_new_memory(),
+        }
+    }
+
+    pub fn stored_or_new_memory(&self) -> Result<Memory> {
         let settings = self.settings()?;
         if settings.store == StoreUrl::default() {
             return Err(Failure::new(

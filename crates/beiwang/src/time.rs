@@ -45,6 +45,12 @@ impl Time {
         SystemTime::now().into()
     }
 
+    /// For putting times in order. One that has no offset is in the IANA zone `timezone`.
+    #[doc(hidden)]
+    pub fn unix_milliseconds(self, timezone: &str) -> Result<i64> {
+        Ok(self.in_zone(&zone(timezone)?)?.instant.as_millisecond())
+    }
+
     pub(crate) fn in_zone(self, zone: &TimeZone) -> Result<Now> {
         let (instant, local) = match self.0 {
             Reading::Instant(instant) => (Ok(instant), zone.to_datetime(instant)),

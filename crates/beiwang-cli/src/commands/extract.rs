@@ -5,7 +5,7 @@ use std::io;
 use beiwang::{Analysis, Analyzer};
 
 use crate::failure::{Failure, Result};
-use crate::input::{Input, Log, Message, Prints, Speaker};
+use crate::input::{Input, Message, Place, Prints, Speaker};
 use crate::json::JsonLines;
 use crate::review::{Finding, findings};
 use crate::setup::Setup;
@@ -32,9 +32,9 @@ impl Extract {
         let analyzer = setup.analyzer()?;
         if self.jsonl {
             let mut lines = JsonLines::new();
-            self.input.each(Prints::AsItGoes, |message, log| {
-                lines.write(&analyze(&analyzer, setup, &message, log)?)?;
-                if log.is_drained() {
+            self.input.each(Prints::AsItGoes, |message, place| {
+                lines.write(&analyze(&analyzer, setup, &message, place)?)?;
+                if place.is_drained {
                     lines.flush()?;
                 }
                 Ok(())
@@ -42,9 +42,9 @@ impl Extract {
             return Ok(lines.flush()?);
         }
         let mut screen = Screen::new();
-        self.input.each(Prints::AsItGoes, |message, log| {
-            show(&mut screen, &analyze(&analyzer, setup, &message, log)?)?;
-            if log.is_drained() {
+        self.input.each(Prints::AsItGoes, |message, place| {
+            show(&mut screen, &analyze(&analyzer, setup, &message, place)?)?;
+            if place.is_drained {
                 screen.flush()?;
             }
             Ok(())
@@ -54,10 +54,10 @@ impl Extract {
 }
 
 /// Only a user's words are read. Any other message gives an empty analysis, which keeps lines in step.
-fn analyze(analyzer: &Analyzer, setup: &Setup, message: &Message, log: &Log) -> Result<Analysis> {
+fn analyze(analyzer: &Analyzer, setup: &Setup, message: &Message, place: &Place) -> Result<Analysis> {
     let text = if message.speaker.is_none_or(|speaker| speaker == Speaker::User) { &message.text } else { "" };
     let now = message.context.at.unwrap_or_else(|| setup.now());
-    analyzer.analyze(text, now).map_err(|error| Failure::from(error).at(log.place()))
+    analyzer.analyze(text, now).map_err(|error| Failure::from(error).at(place))
 }
 
 fn show(screen: &mut Screen, analysis: &Analysis) -> io::Result<()> {

@@ -86,10 +86,10 @@ struct Verb {
 fn mine(setup: &Setup, input: &Input) -> Result<Mined> {
     let analyzer = setup.analyzer()?;
     let mut mined = Mined::default();
-    input.each(Prints::AtTheEnd, |message, log| {
+    input.each(Prints::AtTheEnd, |message, place| {
         if message.speaker.is_none_or(|speaker| speaker == Speaker::User) {
             let verbs = analyzer.unlisted_verbs(&message.text, message.context.at.unwrap_or_else(|| setup.now()));
-            mined.add(verbs.map_err(|error| Failure::from(error).at(log.place()))?);
+            mined.add(verbs.map_err(|error| Failure::from(error).at(place))?);
         }
         Ok(())
     })?;

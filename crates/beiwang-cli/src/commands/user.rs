@@ -53,7 +53,9 @@ impl User {
     pub fn run(self, setup: &Setup) -> Result<()> {
         let (Self::Show { user } | Self::Export { user } | Self::Restore { user, .. } | Self::Forget { user, .. }) =
             &self;
-        let (memory, options, address) = (setup.stored_memory()?, setup.options(), setup.address(Some(user), None));
+        let may_be_new = matches!(self, Self::Restore { .. });
+        let memory = if may_be_new { setup.stored_or_new_memory() } else { setup.stored_memory() }?;
+        let (options, address) = (setup.options(), setup.address(Some(user), None));
         match &self {
             Self::Show { .. } => show(&memory, address, &options),
             Self::Export { .. } => {

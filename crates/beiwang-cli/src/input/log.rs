@@ -1,19 +1,35 @@
 //! The messages of one file, one at a time.
 //!
-//! A file is a series of JSON values: a message, an array of messages, or an object with `messages`.
+//! A file is a table, or a series of JSON values: a message, an array of messages, or an object with `messages`.
 
 use std::io::BufRead;
 
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Place;
+use super::mapping::Mapping;
 use super::message::{Context, Message, Object};
+use super::names::fold;
 use super::source::Source;
+use super::table::Table;
 use crate::failure::{Failure, Result};
+use crate::terminal;
 
-pub struct Log {
+const NO_TABLE: &str = "A CSV file needs a row of column names; if it has one, use --column content=NAME";
+
+enum Form {
+    Plain,
+    Json,
+    Table(Table),
+}
+
+pub struct Log<'a> {
     source: Source,
-    plain: bool,
+    form: Form,
+    mapping: &'a Mapping,
+    /// A name in the first record that we do not read, and that looks like an id's.
+    unread_id: Option<String>,
     /// The line on which the record now being read starts.
     line: usize,
     /// How many conversations have been given a name, in this file and those before it.
@@ -31,15 +47,39 @@ struct Conversation {
     read: usize,
 }
 
-impl Log {
-    pub fn new(source: Source, plain: bool, named: usize) -> Self {
-        Self { source, plain, line: 1, named, unnamed_session: None, array: None, conversation: None }
+impl<'a> Log<'a> {
+    pub fn open(mut source: Source, plain: bool, mapping: &'a Mapping, named: usize) -> Result<Self> {
+        let form = match source.peek_start()? {
+            _ if plain => Form::Plain,
+            None | Some(b'{' | b'[') => Form::Json,
+            Some(first) => {
+                let line = source.line();
+                let table = Table::open(&mut source, mapping)?;
+                Form::Table(table.ok_or_else(|| source.failure(line, format!("{}. {NO_TABLE}", not_json(first))))?)
+            }
+        };
+        let unread_id = if let Form::Table(table) = &form { id_like(table.other_names()) } else { None };
+        let (unnamed_session, array, conversation) = (None, None, None);
+        Ok(Self { source, form, mapping, unread_id, line: 1, named, unnamed_session, array, conversation })
     }
 
     /// The next message. It always has a session.
     pub fn next(&mut self) -> Result<Option<Message>> {
-        let mut message = if self.plain { self.next_line()? } else { self.next_json()? };
-        if let Some(Message { context: Context { session: session @ None, .. }, .. }) = &mut message {
+        let mut message = match &self.form {
+            Form::Plain => self.next_line()?,
+            Form::Json => self.next_json()?,
+            Form::Table(table) => table.next(&mut self.source, self.mapping)?.map(|(line, message)| {
+                self.line = line;
+                message
+            }),
+        };
+        if let Some(Message { context: Context { session: session @ None, user, .. }, .. }) = &mut message {
+            if let Some(name) = self.unread_id.take().filter(|_| user.is_none()) {
+                terminal::warning(&format!(
+                    "{} is read as one conversation; if {name:?} tells people apart, add --column user={name}",
+                    self.file()
+                ));
+            }
             *session = Some(self.unnamed_session.get_or_insert_with(|| name(&mut self.named)).clone());
         }
         Ok(message)
@@ -49,20 +89,15 @@ impl Log {
         self.source.name()
     }
 
-    /// Where in the file the last message stood.
-    pub fn position(&self) -> String {
-        match &self.conversation {
-            Some(conversation) => format!("line {}, message {}", self.line, conversation.read),
-            None => format!("line {}", self.line),
+    /// Where the last message stood.
+    pub fn place(&self) -> Place {
+        let is_drained = self.conversation.as_ref().is_none_or(|open| open.messages.len() == 0);
+        Place {
+            file: self.file().to_owned(),
+            line: self.line,
+            message: self.conversation.as_ref().map(|conversation| conversation.read),
+            is_drained: is_drained && self.source.is_drained(),
         }
-    }
-
-    pub fn place(&self) -> String {
-        format!("{}, {}", self.file(), self.position())
-    }
-
-    pub fn is_drained(&self) -> bool {
-        self.source.is_drained() && self.conversation.as_ref().is_none_or(|open| open.messages.len() == 0)
     }
 
     fn next_line(&mut self) -> Result<Option<Message>> {
@@ -81,7 +116,7 @@ impl Log {
                 if let Some(value) = conversation.messages.next() {
                     conversation.read += 1;
                     let message = match value {
-                        Value::Object(object) => Message::read(object, &conversation.context),
+                        Value::Object(object) => Message::read(&object, self.mapping, &conversation.context),
                         _ => Err("a message must be a JSON object".to_owned()),
                     };
                     return message.map(Some).map_err(|cause| self.bad(cause));
@@ -94,11 +129,16 @@ impl Log {
             let messages = match object.remove("messages") {
                 Some(Value::Array(messages)) => messages.into_iter(),
                 None | Some(Value::Null) => {
-                    return Message::read(object, &Context::default()).map(Some).map_err(|cause| self.bad(cause));
+                    if self.unnamed_session.is_none() {
+                        self.unread_id = id_like(object.keys().map(String::as_str));
+                    }
+                    let message = Message::read(&object, self.mapping, &Context::default());
+                    return message.map(Some).map_err(|cause| self.bad(cause));
                 }
                 Some(_) => return Err(self.bad(r#""messages" must be a list"#)),
             };
-            let mut context = Context::read(&mut object, &Context::default()).map_err(|cause| self.bad(cause))?;
+            let mut context =
+                Context::read(&object, self.mapping, &Context::default()).map_err(|cause| self.bad(cause))?;
             context.session.get_or_insert_with(|| name(&mut self.named));
             self.conversation = Some(Conversation { context, messages, read: 0 });
         }
@@ -116,11 +156,7 @@ impl Log {
                 (Some(b','), _) => {}
                 (None, None) => return Ok(None),
                 (None, Some(line)) => return Err(self.source.failure(line, "this array is never closed")),
-                (Some(b'`'), _) => return Err(self.bad("a Markdown fence is not JSON; delete it")),
-                (Some(b'#' | b'/'), _) => return Err(self.bad("JSON has no comments; for plain text, use --plain")),
-                (Some(_), _) => {
-                    return Err(self.bad("not a JSON object; for plain text, a message a line, use --plain"));
-                }
+                (Some(first), _) => return Err(self.bad(not_json(first))),
             }
             self.source.consume(1);
         }
@@ -151,4 +187,20 @@ impl Log {
 fn name(named: &mut usize) -> String {
     *named += 1;
     format!("conversation-{named}")
+}
+
+fn not_json(first: u8) -> &'static str {
+    match first {
+        b'`' => "a Markdown fence is not JSON; delete it",
+        b'#' | b'/' => "JSON has no comments; for plain text, use --plain",
+        _ => "not a JSON object; for plain text, a message a line, use --plain",
+    }
+}
+
+fn id_like<'n>(mut names: impl Iterator<Item = &'n str>) -> Option<String> {
+    let is_id_like = |name: &str| {
+        let is_messages_own = name == "id" || ["message", "msg", "消息", "序"].iter().any(|own| name.starts_with(own));
+        !is_messages_own && ["id", "name", "no", "号", "名", "称"].iter().any(|end| name.ends_with(end))
+    };
+    names.find(|name| is_id_like(&fold(name))).map(|name| name.trim().to_owned())
 }

@@ -2,17 +2,14 @@
 //!
 //! A cause names the field and never quotes it, since a value may be anything that a user typed.
 
-use std::time::{Duration, SystemTime};
-
 use beiwang::Time;
 use serde_json::{Map, Value};
 
-pub type Object = Map<String, Value>;
+use super::mapping::{Mapping, ambiguous};
+use super::names::{self, Field};
+use super::time;
 
-const TEXT: &[&str] = &["content", "text"];
-const SESSION: &[&str] = &["session", "session_id", "conversation_id"];
-const USER: &[&str] = &["user", "user_id"];
-const TIME: &[&str] = &["at", "now", "timestamp", "created_at"];
+pub type Object = Map<String, Value>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speaker {
@@ -39,11 +36,12 @@ pub struct Message {
 }
 
 impl Context {
-    pub fn read(object: &mut Object, outer: &Self) -> Result<Self, String> {
+    pub fn read(object: &Object, mapping: &Mapping, outer: &Self) -> Result<Self, String> {
+        let id = |field| find(object, mapping, field)?.map(|found| id(field, found)).transpose();
         Ok(Self {
-            session: take(object, SESSION).map(id).transpose()?.or_else(|| outer.session.clone()),
-            user: take(object, USER).map(id).transpose()?.or_else(|| outer.user.clone()),
-            at: take(object, TIME).map(time).transpose()?.or(outer.at),
+            session: id(Field::Session)?.or_else(|| outer.session.clone()),
+            user: id(Field::User)?.or_else(|| outer.user.clone()),
+            at: find(object, mapping, Field::At)?.map(at).transpose()?.or(outer.at),
         })
     }
 }
@@ -53,24 +51,27 @@ impl Message {
         Self { speaker: Some(Speaker::User), text, context }
     }
 
-    pub fn read(mut object: Object, outer: &Context) -> Result<Self, String> {
-        let context = Context::read(&mut object, outer)?;
-        let has_text = TEXT.iter().any(|&key| object.contains_key(key));
-        let speaker = match take(&mut object, &["role"]) {
-            Some((_, role)) => Some(speaker(&role)?),
-            None => object.contains_key("text").then_some(Speaker::User),
+    pub fn read(object: &Object, mapping: &Mapping, outer: &Context) -> Result<Self, String> {
+        let context = Context::read(object, mapping, outer)?;
+        let speaker = match find(object, mapping, Field::Role)? {
+            Some(role) => Some(speaker(mapping, role)?),
+            // LangChain's messages have a `type` in place of a role.
+            None => (object.get("type").and_then(Value::as_str).and_then(names::speaker))
+                .or(object.contains_key("text").then_some(Speaker::User)),
         };
         let is_call = object.contains_key("tool_calls") || object.contains_key("function_call");
-        let text = match take(&mut object, TEXT) {
+        let text = match find(object, mapping, Field::Content)? {
             _ if speaker == Some(Speaker::Machinery) => None,
-            Some((_, Value::String(text))) => Some(text),
+            Some((_, Value::String(text))) => Some(text.clone()),
             Some((_, Value::Number(number))) => Some(number.to_string()),
-            Some((_, Value::Array(blocks))) => text_of(&blocks),
-            Some((_, block @ Value::Object(_))) => text_of(&[block]),
+            Some((_, Value::Array(blocks))) => text_of(blocks),
+            Some((_, block @ Value::Object(_))) => text_of(std::slice::from_ref(block)),
             Some((key, _)) => return Err(format!("{key:?} must be a string or a list of content blocks")),
             None if is_call => None,
-            None if has_text => Some(String::new()),
-            None => return Err(r#"there is no "content", "text" or "messages""#.to_owned()),
+            None if object.keys().any(|name| mapping.field(name) == Some(Field::Content)) => Some(String::new()),
+            None => {
+                return Err(r#"there is no "content", "text" or "messages"; name it with --column content=NAME"#.into());
+            }
         };
         Ok(match text {
             Some(text) => Self { speaker, text, context },
@@ -79,19 +80,39 @@ impl Message {
     }
 }
 
-/// The first of `keys` that has a value. Exports write a missing one as null or as an empty string.
-fn take(object: &mut Object, keys: &[&'static str]) -> Option<(&'static str, Value)> {
-    let given = |(_, value): &(_, Value)| !value.is_null() && value != "";
-    keys.iter().filter_map(|&key| Some((key, object.get_mut(key)?.take()))).find(given)
+/// A field's name and value. Exports write a missing one as null or as an empty string.
+fn find<'a>(object: &'a Object, mapping: &Mapping, field: Field) -> Result<Option<(&'a str, &'a Value)>, String> {
+    let is_given =
+        |&(name, value): &(&String, &Value)| !value.is_null() && value != "" && mapping.field(name) == Some(field);
+    if let Some((name, value)) = field.own_names().iter().filter_map(|&name| object.get_key_value(name)).find(is_given)
+    {
+        return Ok(Some((name, value)));
+    }
+    // Under another name, such a value may be something else: a `time` may be a latency, and a `chat` a flag.
+    let fits = |&(_, value): &(&String, &Value)| match field {
+        _ if mapping.is_mapped(field) => true,
+        Field::At => time::read(value).is_some(),
+        Field::Session | Field::User => !value.is_boolean() && !value.is_array(),
+        Field::Role | Field::Content => true,
+    };
+    let nested =
+        object.get("metadata").and_then(Value::as_object).filter(|_| matches!(field, Field::Session | Field::User));
+    let mut found = object.iter().chain(nested.into_iter().flatten()).filter(is_given).filter(fits);
+    let Some((name, value)) = found.next() else { return Ok(None) };
+    match found.find(|(_, other)| *other != value) {
+        Some((other, _)) => Err(ambiguous(field, name, other)),
+        None => Ok(Some((name, value))),
+    }
 }
 
-fn speaker(role: &Value) -> Result<Speaker, String> {
-    match role.as_str().unwrap_or_default().trim().to_ascii_lowercase().as_str() {
-        "user" | "human" => Ok(Speaker::User),
-        "assistant" | "ai" | "model" => Ok(Speaker::Assistant),
-        "system" | "developer" | "tool" | "function" => Ok(Speaker::Machinery),
-        _ => Err(r#""role" must be user, assistant, system, developer or tool"#.to_owned()),
-    }
+pub fn speaker(mapping: &Mapping, (name, role): (&str, &Value)) -> Result<Speaker, String> {
+    let role = ["role", "type"].iter().find_map(|inner| role.get(inner)).unwrap_or(role);
+    mapping.speaker(name, &role.as_str().map_or_else(|| role.to_string(), str::to_owned)).ok_or_else(|| {
+        format!(
+            "{name:?} must be a role such as user, assistant, bot, 客户, 客服, system or tool; \
+             if it names the sender, give the assistant's name with --assistant"
+        )
+    })
 }
 
 /// What the text blocks say, or `None` when all blocks are traffic with tools.
@@ -103,29 +124,26 @@ fn text_of(blocks: &[Value]) -> Option<String> {
     (!texts.is_empty() || !with_tools).then(|| texts.join("\n"))
 }
 
-fn id((key, value): (&str, Value)) -> Result<String, String> {
+fn id(field: Field, (name, value): (&str, &Value)) -> Result<String, String> {
     // Above this a float stands for several integers, and two users could become one.
     const EXACT: f64 = (1u64 << 53) as f64;
+    let value = value.get("id").unwrap_or(value);
     match (value.as_f64(), value) {
-        (_, Value::String(id)) => Ok(id),
+        (_, Value::String(id)) => Ok(id.clone()),
         (_, Value::Number(id)) if !id.is_f64() => Ok(id.to_string()),
         (Some(id), _) if id.fract() == 0.0 && id.abs() < EXACT => Ok(format!("{id:.0}")),
-        _ => Err(format!("{key:?} must be a string, or a whole number of at most 64 bits")),
+        _ => Err(format!(
+            "{name:?} must be a string, or a whole number of at most 64 bits; if it is no id, use --column {}=NAME",
+            field.name()
+        )),
     }
 }
 
-fn time((key, value): (&str, Value)) -> Result<Time, String> {
-    let parsed = match &value {
-        Value::String(text) => text.parse().ok(),
-        _ => value.as_f64().and_then(unix_time),
-    };
-    parsed.ok_or_else(|| {
-        format!("{key:?} must be a time such as 2026-12-25T10:00:00+08:00, or Unix seconds or milliseconds")
+pub fn at((name, value): (&str, &Value)) -> Result<Time, String> {
+    time::read(value).ok_or_else(|| {
+        format!(
+            "{name:?} must be a time that starts with its year, such as 2026-12-25T10:00:00+08:00 or \
+             2026/12/25 10:00, or Unix seconds or milliseconds"
+        )
     })
-}
-
-/// Both ranges run from 2001 to 2286, so that neither is taken for the other or for a date such as 20261225.
-fn unix_time(count: f64) -> Option<Time> {
-    let seconds = [count, count / 1e3].into_iter().find(|seconds| (1e9..1e10).contains(seconds))?;
-    Some((SystemTime::UNIX_EPOCH + Duration::from_secs_f64(seconds)).into())
 }

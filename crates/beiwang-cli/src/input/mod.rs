@@ -1,9 +1,15 @@
 //! Reads logs from files or standard input, in constant memory.
 
 mod log;
+mod mapping;
 mod message;
+mod names;
+mod order;
 mod source;
+mod table;
+mod time;
 
+use std::fmt;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -12,18 +18,22 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::failure::Result;
 use crate::terminal;
-pub use log::Log;
+use log::Log;
+use mapping::Mapping;
 pub use message::{Message, Speaker};
+pub use order::Ordered;
 use source::Source;
 
 #[derive(Debug, clap::Args)]
 pub struct Input {
-    /// Logs to read, in order; standard input when there is none, or for -
+    /// Logs in JSON, CSV or TSV, in order; standard input when there is none, or for -
     #[arg(value_name = "LOG", default_value = "-", hide_default_value = true)]
     files: Vec<PathBuf>,
     /// Read plain text: each line is a user's message
     #[arg(long)]
     plain: bool,
+    #[command(flatten)]
+    mapping: Mapping,
     #[command(flatten)]
     charset: Charset,
 }
@@ -42,18 +52,43 @@ pub enum Prints {
     AtTheEnd,
 }
 
+/// Where a message stood.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: String,
+    line: usize,
+    /// Its number in a conversation that starts on that line.
+    message: Option<usize>,
+    /// Whether the next message may be long in coming.
+    pub is_drained: bool,
+}
+
+impl Place {
+    pub fn in_file(&self) -> String {
+        let message = self.message.map(|number| format!(", message {number}"));
+        format!("line {}{}", self.line, message.unwrap_or_default())
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}, {}", self.file, self.in_file())
+    }
+}
+
 impl Input {
-    /// Calls `visit` with each message and the log that it came from.
-    pub fn each(&self, prints: Prints, mut visit: impl FnMut(Message, &Log) -> Result<()>) -> Result<()> {
+    /// Calls `visit` with each message and its place.
+    pub fn each(&self, prints: Prints, mut visit: impl FnMut(Message, &Place) -> Result<()>) -> Result<()> {
         let progress = self.progress(prints);
         let mut named = 0;
         for path in &self.files {
             prompt(path);
-            let mut log = Log::new(Source::open(path, self.charset.encoding, &progress)?, self.plain, named);
+            let mut log =
+                Log::open(Source::open(path, self.charset.encoding, &progress)?, self.plain, &self.mapping, named)?;
             let mut is_empty = true;
             while let Some(message) = log.next()? {
                 is_empty = false;
-                visit(message, &log)?;
+                visit(message, &log.place())?;
             }
             if is_empty {
                 progress.suspend(|| terminal::warning(&format!("{} holds no message", log.file())));
@@ -106,5 +141,12 @@ fn is_typed(path: &Path) -> bool {
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    // The names that Windows and Python use, and the web's standard does not.
+    let label = match &*names::fold(label) {
+        "cp936" | "ms936" | "windows936" | "936" => "gbk",
+        "cp950" | "ms950" | "950" => "big5",
+        "utf8sig" => "utf-8",
+        _ => label,
+    };
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or("not an encoding such as utf-8, gbk, big5 or utf-16le")
 }

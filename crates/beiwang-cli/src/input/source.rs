@@ -66,6 +66,15 @@ impl Source {
         Failure::new(Exit::Input, cause).at(format_args!("{}, line {line}", self.name))
     }
 
+    /// The first byte that is not white space. Unlike [`Self::peek_record`], it leaves a table's empty first cell.
+    pub fn peek_start(&mut self) -> Result<Option<u8>> {
+        let is_indented = self.fill_buf().is_ok_and(|text| text.starts_with(b"\t"));
+        match self.rest().trim_ascii_start().first() {
+            Some(&first) if is_indented => Ok(Some(first)),
+            _ => self.peek_record(),
+        }
+    }
+
     /// Skips white space, and gives the byte with which the next record or mark begins.
     pub fn peek_record(&mut self) -> Result<Option<u8>> {
         loop {
@@ -102,6 +111,24 @@ impl Source {
             line += &self.text[self.at..][..count];
             self.consume(count);
         }
+    }
+
+    /// The next line, even an empty one, without its end or a byte-order mark.
+    pub fn read_line(&mut self) -> io::Result<Option<String>> {
+        if self.last_byte == b'\r' && self.fill_buf()?.starts_with(b"\n") {
+            self.consume(1);
+        }
+        if self.fill_buf()?.is_empty() {
+            return Ok(None);
+        }
+        let line = self.read_to_line_end()?;
+        self.consume(self.rest().len().min(1));
+        Ok(Some(line.trim_start_matches('\u{feff}').to_owned()))
+    }
+
+    /// What is read from here on counts towards the limit on one record.
+    pub fn start_record(&mut self) {
+        self.record_bytes = 0;
     }
 
     pub fn read_all(&mut self) -> Result<String> {

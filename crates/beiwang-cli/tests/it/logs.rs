@@ -59,8 +59,87 @@ fn with_fields_as_programs_write_them() {
         ("content blocks", CLEAN.replace(r#""我的预算是5000元""#, blocks)),
         ("no offset", CLEAN.replace("T10:00:00+08:00", " 10:00")),
         ("milliseconds", CLEAN.replace(r#""2026-12-25T10:00:00+08:00""#, "1798164000000")),
+        ("camel case", CLEAN.replace(r#""session""#, r#""sessionId""#).replace(r#""user": "#, r#""userId": "#)),
+        ("a sender", CLEAN.replace("role", "sender").replace("assistant", "bot").replace("content", "text")),
+        (
+            "a flag",
+            CLEAN.replace(r#"role": "user""#, r#"is_bot": false"#).replace(r#"role": "assistant""#, r#"is_bot": true"#),
+        ),
+        ("metadata", CLEAN.replace(r#""user": "42""#, r#""metadata": {"user_id": 42}"#)),
+        ("a latency", CLEAN.replace(r#""at""#, r#""time": 0.4, "sent_at""#)),
         ("other roles", CLEAN.replace(r#""role": "user""#, r#""role": "Human""#).replace("assistant", "AI")),
     ]);
+}
+
+const TABLE: &str = "会话ID,用户ID,角色,消息内容,发送时间
+7,42,客户,我的预算是5000元,2026/12/25 10:00:00
+7,42,客服,好的,2026/12/25 10:00:00
+7,42,客户,帮我预约明天的体检,2026/12/25 10:00:00
+";
+
+#[test]
+fn as_spreadsheets_save_them() {
+    let english = TABLE.replace("会话ID,用户ID,角色,消息内容,发送时间", "Session ID,userId,sender,message,Time");
+    let quoted: String = TABLE.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect();
+    let unicode = format!("\u{feff}{}", TABLE.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    all_read_as_the_clean_log(&[
+        ("CSV UTF-8", format!("\u{feff}{}", TABLE.replace('\n', "\r\n").replace(":00:00", ":00")).into_bytes()),
+        ("Unicode text", unicode),
+        ("an index", TABLE.lines().map(|line| format!("\t{}\n", line.replace(',', "\t"))).collect::<String>().into()),
+        ("English", english.replace("客户", "user").replace("客服", "bot").into_bytes()),
+        ("semicolons", format!("sep=;\n{}", TABLE.replace(',', ";")).into_bytes()),
+        ("a title and empty rows", format!("聊天记录,,,,\n\n{TABLE},,,,\n").into_bytes()),
+        ("all in quotes", quoted.into_bytes()),
+    ]);
+    assert_eq!(replay(GBK.encode(TABLE).0, &["--encoding", "cp936"]).rows(), replay(CLEAN, &[]).rows());
+}
+
+#[test]
+fn a_quoted_cell_keeps_its_commas_quotes_and_lines() {
+    let table = "text,role\r\n\"一,\"\"二\"\"\r\n\r\n三\",user\r\n5\"的屏幕,user\r\n";
+    let rows = Shell::new().pipe(table, &["extract", "--jsonl"]).rows();
+    assert_eq!(each(&rows.into(), "redacted"), ["一,\"二\"\n\n三", "5\"的屏幕"]);
+}
+
+#[test]
+fn a_column_in_doubt_is_named_and_can_be_mapped() {
+    let expected = replay(CLEAN, &[]).rows();
+    let two = TABLE.replace("用户ID", "用户ID,访客ID").replace(",42,", ",42,9,");
+    replay(&two, &[]).fails(3, &["line 1", "用户ID", "访客ID", "--column user="]);
+    assert_eq!(replay(&two, &["--column", "user=用户ID"]).rows(), expected);
+    replay(&two, &["--column", "user=买家"]).fails(3, &["no column", "买家"]);
+
+    let named = TABLE.replace("消息内容", "说了什么").replace("客服", "小蜜").replace("客户", "老王");
+    replay(&named, &[]).fails(3, &["--column content="]);
+    replay(&named, &["--column=content=说了什么"]).fails(3, &["line 2", "角色", "--assistant"]);
+    assert_eq!(replay(&named, &["--column=content=说了什么", "--assistant=小蜜"]).rows(), expected);
+
+    let unknown = r#"{"patientNo": 1, "role": "user", "content": "好"}"#;
+    replay(unknown, &[]).fails(0, &["one conversation", "--column user=patientNo"]);
+}
+
+#[test]
+fn a_row_that_would_mix_people_up_is_refused() {
+    for (row, cause) in [
+        ("7,1.23457E+17,客户,好,", "rounded"),
+        (",NULL,客户,好,", "belongs to nobody"),
+        ("7,42,客户,好,好,2026/12/25 10:00", "6 cells under 5"),
+        ("7,42,客户,好,12/11/2026 10:00", "starts with its year"),
+        ("7,42,客户,\"好,\n8,43,客户,\"我对花生过敏\",", "never closed"),
+        ("7,42,客户,\"好,", "never closed"),
+    ] {
+        replay(format!("{TABLE}{row}\n"), &[]).fails(3, &["log, line 5", cause]);
+    }
+}
+
+#[test]
+fn a_log_with_the_newest_first_is_refused_until_it_is_sorted() {
+    let table = TABLE.replace("体检,2026/12/25 10:00", "体检,2026/12/25 10:01");
+    let mut lines: Vec<_> = table.lines().collect();
+    lines[1..].reverse();
+    replay(lines.join("\n"), &[]).fails(3, &["line 4", "newest first", "--sort"]);
+    assert_eq!(replay(lines.join("\n"), &["--sort"]).rows(), replay(&table, &[]).rows());
+    assert_eq!(replay(&table, &["--sort"]).rows(), replay(&table, &[]).rows());
 }
 
 #[test]

@@ -87,3 +87,12 @@ fn a_missing_or_broken_store_is_named() {
     shell.run(&["user", "show", "u1", "--store", "m.db"]).fails(2, &["sqlite:"]);
     stored(&shell, &["user", "show", "u1"]).fails(4, &["database"]);
 }
+
+#[test]
+fn a_mistyped_path_makes_no_database() {
+    let shell = Shell::new();
+    for command in [&["user", "show", "u1"][..], &["user", "forget", "u1"], &["pending", "list"]] {
+        stored(&shell, command).fails(2, &["no store at m.db"]);
+    }
+    assert!(!shell.path("m.db").exists());
+}

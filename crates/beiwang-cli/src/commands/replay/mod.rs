@@ -16,7 +16,7 @@ use beiwang::{Arbitration, Turn};
 use serde::Serialize;
 
 use crate::failure::Result;
-use crate::input::{Input, Prints};
+use crate::input::{Ordered, Prints};
 use crate::json::JsonLines;
 use crate::setup::Setup;
 use crate::terminal::Screen;
@@ -31,6 +31,7 @@ const EXAMPLES: &str = r#"Examples:
   beiwang replay examples/tutoring.jsonl
   beiwang replay --arbitration strict --pin 不提供诊断结论 --verbose chat.jsonl
   beiwang replay chat.jsonl --html review.html --sample 100
+  beiwang replay export.csv --encoding gbk --column user=买家昵称 --sort --store sqlite:memory.db
   beiwang replay --plain --watch --pack pet-care.toml
 
 A line of a log, in which "at" and "user" are optional:
@@ -71,7 +72,7 @@ pub struct Replay {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    input: Input,
+    log: Ordered,
 }
 
 /// A way to show steps to a person.
@@ -106,7 +107,7 @@ impl Replay {
         if self.metrics {
             return self.measure(player);
         }
-        let is_verbose = self.verbose || self.sample.is_some() || self.input.is_typed();
+        let is_verbose = self.verbose || self.sample.is_some() || self.log.input.is_typed();
         let (mut view, mut prints): (Box<dyn View>, _) = match &self.html {
             Some(path) => (Box::new(Page::new(path)?), Prints::AtTheEnd),
             None => (Box::new(Transcript::new(is_verbose)), Prints::AsItGoes),
@@ -119,11 +120,11 @@ impl Replay {
 
     fn write_json(&self, mut player: Player) -> Result<()> {
         let mut lines = JsonLines::new();
-        self.input.each(Prints::AsItGoes, |message, log| {
-            let turn = player.play(&message, log)?;
+        self.log.each(Prints::AsItGoes, &player.timezone(), |message, place| {
+            let turn = player.play(&message, place)?;
             let state = self.state.then(|| player.state(&message)).transpose()?;
             lines.write(&Row { turn: &turn, state })?;
-            if log.is_drained() {
+            if place.is_drained {
                 lines.flush()?;
             }
             Ok(())
@@ -132,19 +133,19 @@ impl Replay {
     }
 
     fn measure(&self, mut player: Player) -> Result<()> {
-        self.input.each(Prints::AtTheEnd, |message, log| player.play(&message, log).map(drop))?;
+        self.log.each(Prints::AtTheEnd, &player.timezone(), |message, place| player.play(&message, place).map(drop))?;
         Ok(Screen::print(player.metrics().to_prometheus().lines())?)
     }
 
     fn show(&self, mut player: Player, view: &mut dyn View, prints: Prints) -> Result<()> {
         let mut tally = Tally::default();
-        self.input.each(prints, |message, log| {
-            let turn = player.play(&message, log)?;
-            if let Some(step) = player.describe(&message, &turn, log)? {
+        self.log.each(prints, &player.timezone(), |message, place| {
+            let turn = player.play(&message, place)?;
+            if let Some(step) = player.describe(&message, &turn, place)? {
                 tally.add(&step, &turn);
                 view.show(step)?;
             }
-            if log.is_drained() { view.pause() } else { Ok(()) }
+            if place.is_drained { view.pause() } else { Ok(()) }
         })?;
         view.finish(&tally)
     }

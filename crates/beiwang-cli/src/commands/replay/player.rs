@@ -6,7 +6,7 @@ use super::change::changes;
 use super::step::{Conversation, Step};
 use super::watch::Watch;
 use crate::failure::{Exit, Failure, Result};
-use crate::input::{Log, Message, Speaker};
+use crate::input::{Message, Place, Speaker};
 use crate::setup::Setup;
 
 pub struct Player<'a> {
@@ -21,7 +21,7 @@ impl<'a> Player<'a> {
         Ok(Self { setup, memory: Memory::new(settings)?, watch })
     }
 
-    pub fn play(&mut self, message: &Message, log: &Log) -> Result<Turn> {
+    pub fn play(&mut self, message: &Message, place: &Place) -> Result<Turn> {
         if let Some(watch) = &mut self.watch {
             watch.reload_if_saved(&self.memory);
         }
@@ -30,9 +30,17 @@ impl<'a> Player<'a> {
             Some(Speaker::User | Speaker::Assistant) => self.memory.observe(address, &message.text, &options),
             // It teaches nothing, and still has its line of output.
             Some(Speaker::Machinery) => self.memory.preview(address, "", &options),
-            None => return Err(Failure::new(Exit::Input, r#"there is no "role""#).at(log.place())),
+            None => {
+                return Err(
+                    Failure::new(Exit::Input, r#"there is no "role"; name it with --column role=NAME"#).at(place)
+                );
+            }
         };
-        turn.map_err(|error| Failure::from(error).at(log.place()))
+        turn.map_err(|error| Failure::from(error).at(place))
+    }
+
+    pub fn timezone(&self) -> String {
+        self.memory.settings().timezone.clone()
     }
 
     pub fn metrics(&self) -> Metrics {
@@ -49,7 +57,7 @@ impl<'a> Player<'a> {
     }
 
     /// What a person is shown of a message. Of system prompts and tools they are shown nothing.
-    pub fn describe(&self, message: &Message, turn: &Turn, log: &Log) -> Result<Option<Step>> {
+    pub fn describe(&self, message: &Message, turn: &Turn, place: &Place) -> Result<Option<Step>> {
         if message.speaker == Some(Speaker::Machinery) {
             return Ok(None);
         }
@@ -58,7 +66,7 @@ impl<'a> Player<'a> {
         // An id or a file's name may be a phone number or an e-mail address.
         let redact = |id: &str| self.read(id, &options).map(|id| id.redacted);
         Ok(Some(Step {
-            place: format!("{}, {}", redact(log.file())?, log.position()),
+            place: format!("{}, {}", redact(&place.file)?, place.in_file()),
             conversation: Conversation {
                 key: (message.context.user.clone(), turn.session().to_owned()),
                 session: redact(turn.session())?,
