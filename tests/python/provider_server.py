@@ -121,6 +121,7 @@ class Provider(ThreadingHTTPServer):
         self.reply = "好的。"
         self.failures = 0
         self.cut_short = False
+        self.gives_finish_reason = True
         self.stored = {}
 
     def __enter__(self):
@@ -169,6 +170,7 @@ class Provider(ThreadingHTTPServer):
             deltas = [{**message, "tool_calls": [{**call, "index": 0}]}]
         whole = {"id": f"chat_{number}", "created": 0, "model": "m"}
         choices = [*({"delta": delta} for delta in deltas), {"delta": {}, "finish_reason": stop}]
+        choices = choices if self.gives_finish_reason else choices[:-1]
         events = [{**whole, "object": "chat.completion.chunk", "choices": [{"index": 0, **c}]} for c in choices]
         choice = {"index": 0, "message": message, "finish_reason": stop}
         return {**whole, "object": "chat.completion", "choices": [choice]}, events
@@ -202,6 +204,10 @@ class Handler(BaseHTTPRequestHandler):
             "/v1/chat/completions": provider.chat,
             "/v1/responses/input_tokens": lambda *_: ({"input_tokens": 1}, []),
             "/v1/responses": provider.responses,
+            "/v1/responses/compact": lambda *_: ({"output": []}, []),
+            "/v1/messages/batches": lambda *_: ({"id": "batch"}, []),
+            "/v1/embeddings": lambda *_: ({"data": [{"embedding": [0.5]}]}, []),
+            "/model/m/invoke": provider.anthropic,
         }
         try:
             whole, events = routes[self.path.partition("?")[0]](received.body, len(provider.received))

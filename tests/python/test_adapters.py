@@ -2,12 +2,14 @@
 
 import asyncio
 import gc
+import hashlib
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import ClassVar
 
 import anthropic
+import botocore.auth
 import openai
 import pydantic
 import pytest
@@ -82,7 +84,8 @@ class Anthropic(Api):
         "system": "你是助手",
         "thinking": {"type": "adaptive"},
         "tools": [{"name": "look", "input_schema": {"type": "object"}}],
-        "cache_control": {"type": "ephemeral"},
+        # Older releases have no keyword for it.
+        "extra_body": {"cache_control": {"type": "ephemeral"}},
     }
 
     def connect(self, url, asynchronous):
@@ -142,6 +145,10 @@ every_api = pytest.mark.parametrize("kind", [Anthropic, Chat, Responses])
 both_styles = pytest.mark.parametrize("asynchronous", [False, True], ids=["sync", "async"])
 
 
+def needs(owner, name):
+    return pytest.mark.skipif(not hasattr(owner, name), reason=f"this release of the SDK has no {name}")
+
+
 @contextmanager
 def running(kind, **options):
     with Provider() as provider:
@@ -197,7 +204,7 @@ def test_the_request_is_byte_identical_up_to_the_previous_user_message(kind):
     memory, stable = Memory(), b""
     with running(kind) as api:
         # A breakpoint that moves is no edit to a provider, but it is one to the bytes.
-        api.arguments = {name: value for name, value in api.arguments.items() if name != "cache_control"}
+        api.arguments = {name: value for name, value in api.arguments.items() if name != "extra_body"}
         for text in SCRIPT:
             api.say(memory, text)
             raw = api.provider.received[-1].raw
@@ -315,6 +322,7 @@ def test_a_history_held_by_openai_gets_instructions_and_counts_repeated_messages
     assert answered["instructions"] == asked["instructions"]
 
 
+@needs(anthropic.resources.beta.messages.Messages, "thread")
 @pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
 def test_a_thread_held_by_anthropic_and_its_tool_runner(stream):
     @anthropic.beta_tool
@@ -336,7 +344,9 @@ def test_a_thread_held_by_anthropic_and_its_tool_runner(stream):
 
 
 @both_styles
-@pytest.mark.parametrize("kind", [Anthropic, Responses])
+@pytest.mark.parametrize(
+    "kind", [Anthropic, pytest.param(Responses, marks=needs(openai.resources.Responses, "input_tokens"))]
+)
 def test_counting_tokens_is_redacted_and_is_not_a_turn(kind, asynchronous):
     memory = Memory(redact_requests=True)
     with running(kind, asynchronous=asynchronous) as api:
@@ -349,7 +359,9 @@ def test_counting_tokens_is_redacted_and_is_not_a_turn(kind, asynchronous):
     assert not memory.instructions("s")
 
 
-@every_api
+@pytest.mark.parametrize(
+    "kind", [pytest.param(Anthropic, marks=needs(anthropic.resources.Messages, "parse")), Chat, Responses]
+)
 def test_parse_is_covered(kind):
     class Answer(pydantic.BaseModel):
         value: int
@@ -401,3 +413,111 @@ def test_a_memorandum_lost_in_a_signed_round_asks_for_a_restart():
 def test_an_unknown_keyword_is_refused():
     with running(Chat) as api, pytest.raises(TypeError, match="usr"):
         api.with_memory(api.client, Memory(), "s", usr="u")
+
+
+@both_styles
+def test_a_stream_that_ends_with_no_finish_reason_is_observed(asynchronous):
+    memory = Memory()
+    with running(Chat, asynchronous=asynchronous) as api:
+        api.provider.reply, api.provider.gives_finish_reason = "已记录，您的预算是8000元。", False
+        api.say(memory, "你好", stream=True, session="s")
+    assert ["8000" in fact.text for fact in memory.facts("s")] == [True]
+
+
+@every_api
+@both_styles
+def test_a_raw_response_is_observed(kind, asynchronous):
+    memory = Memory()
+    with running(kind, asynchronous=asynchronous) as api:
+        api.provider.reply = "已记录，您的预算是8000元。"
+        resource = api.resource(api.with_memory(api.client, memory, "s")).with_raw_response
+        api.wait(resource.create(model="m", **api.arguments, **{api.field: [{"role": "user", "content": "你好"}]}))
+    assert ["8000" in fact.text for fact in memory.facts("s")] == [True]
+
+
+def test_reasoning_in_a_reply_books_nothing():
+    memory = Memory()
+    with running(Chat) as api:
+        api.provider.reply = "<think>已为您预约明天下午三点的门诊。</think>你好。"
+        for text in ["你好", "继续"]:
+            api.say(memory, text, session="s")
+            assert not memory.facts("s")
+
+
+@pytest.mark.parametrize(("model", "is_kept"), [("deepseek-chat", True), ("claude-opus-5", False)])
+def test_thinking_is_sent_again_only_to_a_model_that_needs_it(model, is_kept):
+    with running(Anthropic) as api:
+        messages = api.with_memory(api.client, Memory(), "s").messages
+        for text in ["你好", "继续"]:
+            api.history.append({"role": "user", "content": text})
+            api.record(messages.create(model=model, messages=api.history, **api.arguments))
+        assert (b"signature" in api.provider.received[-1].raw) is is_kept
+
+
+PHONE = [{"role": "user", "content": "话费呢？打13812345678"}]
+
+
+@pytest.mark.parametrize("redacts", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "call"),
+    [
+        (Anthropic, lambda c: c.messages.batches.create(requests=[{"custom_id": "a", "params": {"messages": PHONE}}])),
+        (Chat, lambda c: c.chat.completions.create(model="m", messages=[], extra_body={"messages": PHONE})),
+        pytest.param(
+            Responses,
+            lambda c: c.responses.compact(model="m", input=PHONE),
+            marks=needs(openai.resources.Responses, "compact"),
+        ),
+    ],
+    ids=["batch", "extra_body", "compact"],
+)
+def test_other_ways_to_send_messages_are_redacted(kind, call, redacts):
+    with running(kind) as api:
+        call(api.with_memory(api.client, Memory(redact_requests=redacts), "s"))
+        sent = json.dumps(api.provider.received[-1].body, ensure_ascii=False)
+    assert "话费" in sent
+    assert ("13812345678" not in sent) is redacts
+
+
+def test_a_call_that_cannot_be_redacted_is_not_sent():
+    with running(Chat) as api:
+        client = api.with_memory(api.client, Memory(redact_requests=True), "s").with_options(timeout=30)
+        with pytest.raises(beiwang.InputError, match="/embeddings"):
+            client.embeddings.create(model="m", input="13812345678")
+        with pytest.raises(beiwang.InputError, match="/files"):
+            client.files.create(file=("batch.jsonl", b"13812345678"), purpose="batch")
+        with pytest.raises(Exception, match="cannot-redact-a-websocket"), client.realtime.connect(model="m"):
+            pass
+        assert not api.provider.received
+        api.with_memory(api.client, Memory(), "s").embeddings.create(model="m", input="13812345678")
+        assert api.provider.received[-1].body["input"] == "13812345678"
+
+
+def openai_on_bedrock(url):
+    keys = {"aws_access_key_id": "dummy", "aws_secret_access_key": "dummy"}
+    return openai.BedrockOpenAI(base_url=f"{url}/v1", aws_region="us-east-1", **keys)
+
+
+def anthropic_on_bedrock(url):
+    return anthropic.AnthropicBedrock(
+        base_url=url, aws_region="us-east-1", aws_access_key="dummy", aws_secret_key="dummy"
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "connect"),
+    [(Anthropic, anthropic_on_bedrock), pytest.param(Chat, openai_on_bedrock, marks=needs(openai, "BedrockOpenAI"))],
+)
+def test_bedrocks_signature_covers_the_memorandum(kind, connect, monkeypatch):
+    signed, digest = [], botocore.auth.SigV4Auth.canonical_request
+
+    def note(auth, request):
+        signed.append(digest(auth, request))
+        return signed[-1]
+
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setattr(botocore.auth.SigV4Auth, "canonical_request", note)
+    with running(kind) as api:
+        api.client = connect(api.provider.url)
+        assert "代码" in memorandum(api, api.say(Memory(), "以后不要生成代码"))
+        assert signed[-1].endswith(hashlib.sha256(api.provider.received[-1].raw).hexdigest())

@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+from dataclasses import dataclass
 
 import pytest
 from langchain.agents import create_agent
 from langchain_anthropic import ChatAnthropic
 from langchain_anthropic.middleware import AnthropicPromptCachingMiddleware
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 
@@ -128,3 +130,31 @@ def test_a_run_with_no_thread_is_refused(provider):
     with pytest.raises(ValueError, match="thread_id"):
         agent.invoke(arguments("你好")[0])
     assert not provider.received
+
+
+@dataclass
+class Context:
+    user_id: str
+
+
+@pytest.mark.parametrize("schema", [Context, None])
+def test_the_user_may_come_in_the_runs_context(provider, schema):
+    memory = Memory()
+    agent = create_agent(gpt(provider), middleware=[MemoryMiddleware(memory)], context_schema=schema)
+    agent.invoke(arguments("我对花生过敏")[0], {"configurable": {"thread_id": "t"}}, context={"user_id": "u7"})
+    assert [fact.object for fact in memory.facts("later", user="u7")] == ["花生"]
+
+
+def test_prepare_reads_message_objects_and_gives_ones_that_a_model_takes(provider):
+    history = [
+        SystemMessage("你是助手"),
+        HumanMessage("以后不要生成代码，打13812345678"),
+        AIMessage("好的，13812345678。"),
+        HumanMessage([{"type": "text", "text": "继续"}], id="m3"),
+    ]
+    sent = Memory(redact_requests=True).prepare("s", history).messages
+    assert [(type(message), message.id) for message in sent] == [(type(message), message.id) for message in history]
+    gpt(provider).invoke(sent)
+    assert "1. 不生成代码" in text_of(provider.received[-1].body["messages"][-1])
+    assert b"1234" not in provider.received[-1].raw
+    assert "1234" in history[1].content

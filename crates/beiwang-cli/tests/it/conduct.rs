@@ -2,8 +2,6 @@
 
 use std::io::Read;
 
-use beiwang::review::is_unprintable;
-
 use crate::shell::{NOW, Run, Shell, chat, each, holds};
 
 #[test]
@@ -82,7 +80,9 @@ fn no_escape_from_a_message_an_id_or_a_file_name_is_printed() {
         let run = Run::of(shell.command(&[arguments, &[NOW]].concat()).env("CLICOLOR_FORCE", "1").spawn().unwrap());
         let printed = without_colour(&(run.stdout + &run.stderr));
         assert!(
-            !printed.is_empty() && !printed.contains(|c| c != '\n' && is_unprintable(c)),
+            !printed.is_empty()
+                && !printed.contains(|c: char| c != '\n'
+                    && (c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'))),
             "{arguments:?}: {printed:?}"
         );
     }
