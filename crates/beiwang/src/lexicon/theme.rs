@@ -94,13 +94,24 @@ impl Themes {
             .prefilter(false)
             .build(members.words.iter().map(|(word, _)| word.as_bytes()))
             .map_err(|error| Error::new(ErrorKind::InvalidPack, error.to_string()))?;
-        let by_word = members.words.iter().map(|(_, themes)| catalogue.widened(themes)).collect();
+        let by_word = members.words.into_iter().map(|(_, themes)| themes).collect();
         Ok(Self { automaton, by_word, catalogue: Arc::new(catalogue) })
     }
 
-    /// The themes of a folded text, each once, in the order of their words. Of words that overlap only the leftmost
-    /// and longest counts, and a Latin word never matches inside a longer one.
+    /// The themes of a folded text, each once, and then the wider ones that they lie within.
     pub fn of(&self, folded_text: &str) -> ThemeSet {
+        let (mut themes, mut done) = (self.narrowly_of(folded_text), 0);
+        while let Some(&theme) = themes.get(done) {
+            add_new(&mut themes, self.catalogue.entries[usize::from(theme)].within.iter().copied());
+            done += 1;
+        }
+        themes
+    }
+
+    /// The same without the wider ones, as suits a question: one about 妈妈 is not about the whole family.
+    ///
+    /// Of words that overlap only the leftmost and longest counts, and a Latin word never matches inside a longer one.
+    pub fn narrowly_of(&self, folded_text: &str) -> ThemeSet {
         let is_letter = |at: usize| folded_text.as_bytes().get(at).is_some_and(u8::is_ascii_lowercase);
         let splits_a_word = |at: usize| at > 0 && is_letter(at - 1) && is_letter(at);
         let mut themes = ThemeSet::new();
@@ -126,9 +137,9 @@ impl Themes {
         &self.catalogue.entries[usize::from(theme)].draws
     }
 
-    /// The themes of a question, each with those that it draws on.
+    /// The last few themes of a message, where its question usually stands.
     pub fn touched(&self, folded_text: &str) -> SmallVec<[Arc<Theme>; 4]> {
-        let themes = self.of(folded_text).into_iter().rev().take(4);
+        let themes = self.narrowly_of(folded_text).into_iter().rev().take(4);
         themes.map(|index| Arc::new(Theme { themes: self.clone(), index })).collect()
     }
 }
@@ -175,16 +186,6 @@ impl Catalogue {
         add_new(&mut entry.within, within);
         add_new(&mut entry.draws, draws);
         Ok(())
-    }
-
-    /// `themes`, then every theme that they lie within.
-    fn widened(&self, themes: &ThemeSet) -> ThemeSet {
-        let (mut all, mut done) = (themes.clone(), 0);
-        while let Some(&theme) = all.get(done) {
-            add_new(&mut all, self.entries[usize::from(theme)].within.iter().copied());
-            done += 1;
-        }
-        all
     }
 }
 
@@ -238,8 +239,9 @@ mod tests {
     }
 
     fn bears_on(themes: &Themes, memory: &str, question: &str) -> bool {
-        let [memory, question] = [memory, question].map(|text| themes.of(&fold::<String>(text)));
-        question.iter().any(|&asked| memory.iter().any(|held| *held == asked || themes.draws(asked).contains(held)))
+        let held = themes.of(&fold::<String>(memory));
+        let asked = themes.narrowly_of(&fold::<String>(question));
+        asked.iter().chain(asked.iter().flat_map(|&theme| themes.draws(theme))).any(|theme| held.contains(theme))
     }
 
     #[test]
@@ -253,6 +255,7 @@ mod tests {
             ("膝盖受过伤", "推荐个运动", "什么是匀速运动"),
             ("在杭州住", "周末去哪玩", "这个词怎么翻译"),
             ("我有抑郁症", "最近心情很差", "Python怎么读文件"),
+            ("爸爸喜欢钓鱼", "我家人都有谁", "母亲该注意些什么"),
             ("我今年32岁", "我多大了", "这个文件有多大"),
             ("我是护士", "我是做什么工作的", "发动机的工作原理"),
         ] {
