@@ -87,9 +87,9 @@ impl Themes {
         for (id, spec, place) in &lexicon.themes {
             catalogue.link(id, spec, place)?;
         }
-        // This kind is the quickest to build, and the texts that it searches are short.
+        // This kind builds nearly as fast as the plainest, and searches several times faster.
         let automaton = AhoCorasick::builder()
-            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
             .match_kind(MatchKind::LeftmostLongest)
             .prefilter(false)
             .build(members.words.iter().map(|(word, _)| word.as_bytes()))
