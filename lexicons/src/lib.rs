@@ -43,6 +43,7 @@ pub const CORE: &[Pack] = packs![
     "forgetting",
     "voice",
     "notes",
+    "answers",
     "lint",
 ];
 

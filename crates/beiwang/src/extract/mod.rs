@@ -1,5 +1,6 @@
 //! Text in, [`Analysis`] out. Each stage knows only those before it.
 
+mod answer;
 mod check;
 pub(crate) mod explain;
 mod facts;
@@ -34,6 +35,7 @@ pub struct Analyzer {
     parser: Parser,
     instructions: Instructions,
     notes: note::Classes,
+    answers: answer::Classes,
     themes: Themes,
 }
 
@@ -60,6 +62,7 @@ impl Analyzer {
             parser: Parser::load(&lexicon)?,
             instructions: Instructions::load(&lexicon)?,
             notes: note::Classes::load(&lexicon)?,
+            answers: answer::Classes::load(&lexicon)?,
             themes: Themes::load(&lexicon)?,
             lexicon,
         })
@@ -88,10 +91,13 @@ impl Analyzer {
         let directions = self.instructions.read(&parsed);
         let gives_a_role = directions.instructions.iter().any(|instruction| instruction.group == crate::Group::Role);
         let facts::Stated { facts, unbound, revision } = facts::stated(&parsed, &directions.claimed, gives_a_role);
-        let (facts, unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
+        let (mut facts, unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
+        let mut answer = self.answer(&parsed, &voices, &directions.claimed, context, now);
+        answer.amend(&mut facts);
         let (claimed, forget, today) = (&directions.claimed, directions.forget.as_ref(), now.local.date());
         let notes =
-            note::Read { parsed: &parsed, voices: &voices, claimed, forget, facts: &facts, today }.notes(&self.notes);
+            note::Read { parsed: &parsed, voices: &voices, claimed, forget, facts: &facts, answer: &answer, today }
+                .notes(&self.notes);
         Analysis {
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),
@@ -99,7 +105,11 @@ impl Analyzer {
             intent: parsed.intent(!directions.instructions.is_empty() || directions.forget.is_some()),
             focus: parsed.focus(&self.themes),
             notes,
-            context: Context { playing: voices.playing, awaits_material: voices.awaits_material },
+            context: Context {
+                playing: voices.playing,
+                awaits_material: voices.awaits_material,
+                questions: Vec::new(),
+            },
             retracts: voices.retracts,
             facts,
             unbound,

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Str;
+
 /// A session stores it between turns, so it stays small, and what is empty is not written.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -12,4 +14,14 @@ pub(crate) struct Context {
     /// Whether work was ordered on a text that is still to come.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub awaits_material: bool,
+    /// The questions that the assistant's last reply left open, redacted. The user's next message closes them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Str>,
+}
+
+impl Context {
+    /// Drops every word that `matches`, for a request to forget.
+    pub fn forget(&mut self, matches: impl Fn(&str) -> bool) {
+        self.questions.retain(|question| !matches(question));
+    }
 }

@@ -1,5 +1,6 @@
 //! What the model sees: state in, memorandum out.
 
+pub(crate) mod answer;
 pub(crate) mod budget;
 mod date;
 mod escape;

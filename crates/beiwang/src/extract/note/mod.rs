@@ -12,6 +12,7 @@ use std::ops::Range;
 use jiff::civil::Date;
 
 use super::Analyzer;
+use super::answer::Answer;
 use super::explain::Skipped;
 use crate::lexicon::classes;
 use crate::model::Context;
@@ -21,6 +22,7 @@ use crate::time::Now;
 use crate::{Analysis, Fact, Forget, Note};
 use dates::Calendar;
 use piece::Part;
+pub(super) use wording::Wording;
 
 classes! {
     pub(super) struct Classes {
@@ -38,12 +40,13 @@ pub(super) struct Read<'a> {
     pub claimed: &'a [Range<usize>],
     pub forget: Option<&'a Forget>,
     pub facts: &'a [Fact],
+    pub answer: &'a Answer,
     pub today: Date,
 }
 
 impl<'a> Read<'a> {
     pub fn notes(&self, is: &'a Classes) -> Vec<Note> {
-        write::notes(&piece::pieces(self, is), &Calendar { parsed: self.parsed, is, today: self.today })
+        write::notes(&piece::pieces(self, is), self.answer, &Calendar { parsed: self.parsed, is, today: self.today })
     }
 }
 
@@ -52,7 +55,7 @@ impl Analyzer {
     pub(super) fn unquoted(&self, parsed: &Parsed, analysis: &Analysis, now: Now) -> Vec<Skipped> {
         let (voices, claimed) = (&Voices::read(parsed, &Context::default()), &self.instructions.read(parsed).claimed);
         let (forget, facts) = (analysis.forget.as_ref(), &analysis.facts);
-        let read = Read { parsed, voices, claimed, forget, facts, today: now.local.date() };
+        let read = Read { parsed, voices, claimed, forget, facts, answer: &Answer::default(), today: now.local.date() };
         let skipped = |piece: piece::Piece| {
             let (chars, reason) = (piece.words.chars(), piece.part.reason());
             let rule = voices.rule_at(chars.start).filter(|_| matches!(piece.part, Part::Other(_)));
@@ -65,6 +68,21 @@ impl Analyzer {
 
 /// Every sentence, whatever its voice.
 pub(super) fn all(parsed: &Parsed, is: &Classes, today: Date) -> Vec<Note> {
-    let read = Read { parsed, voices: &Voices::default(), claimed: &[], forget: None, facts: &[], today };
-    write::notes(&piece::all(&read, is), &Calendar { parsed, is, today })
+    let read = Read {
+        parsed,
+        voices: &Voices::default(),
+        claimed: &[],
+        forget: None,
+        facts: &[],
+        answer: &Answer::default(),
+        today,
+    };
+    write::notes(&piece::all(&read, is), read.answer, &Calendar { parsed, is, today })
+}
+
+/// `words` as typed, but with their dates.
+pub(super) fn dated(words: &Wording, today: Date) -> String {
+    let mut out = String::new();
+    write::copy(words, &Calendar { parsed: words.parsed, is: words.is, today }, &mut out);
+    out
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::wording::Wording;
 use super::{Classes, Read};
 use crate::Scope;
+use crate::extract::answer::Answer;
 use crate::parse::Clause;
 use crate::parse::clause::Mood;
 use crate::parse::grammar::Role;
@@ -100,6 +101,7 @@ pub(super) fn pieces<'a>(read: &Read<'a>, is: &'a Classes) -> Vec<Piece<'a>> {
     }
     let same_sentence = |a: &Piece, b: &Piece| a.clause.sentence == b.clause.sentence;
     pieces.chunk_by_mut(same_sentence).for_each(extend_requests);
+    pieces.iter_mut().for_each(|piece| read_as_an_answer(piece, read.answer));
     read.voices.pins.iter().for_each(|pin| pin_beside(&mut pieces, pin));
     withhold(&mut pieces, read);
     pieces.chunk_by_mut(same_sentence).for_each(keep_in_sentence);
@@ -231,6 +233,16 @@ fn extend_requests(pieces: &mut [Piece]) {
             let rest = clause.iter_mut().filter(|piece| piece.is_spoken() && !piece.stands_alone());
             rest.for_each(|piece| piece.part = Part::Requests);
         }
+    }
+}
+
+/// Beside its question, even 没有 tells something.
+fn read_as_an_answer(piece: &mut Piece, answer: &Answer) {
+    let start = piece.words.chars().start;
+    if answer.refused.iter().any(|chars| chars.contains(&start)) {
+        piece.part = Part::Remark;
+    } else if answer.chars.contains(&start) && (piece.is_spoken() || piece.part == Part::Courtesy) {
+        piece.part = Part::Tells;
     }
 }
 

@@ -15,7 +15,7 @@ const STORY_WORDS: usize = 6;
 
 /// A run of tokens within one clause.
 #[derive(Clone)]
-pub(super) struct Wording<'a> {
+pub(in crate::extract) struct Wording<'a> {
     pub parsed: &'a Parsed<'a>,
     pub is: &'a Classes,
     pub tokens: Range<usize>,
@@ -53,7 +53,7 @@ impl<'a> Wording<'a> {
     }
 
     /// The tokens that no word of `classes` covers.
-    fn outside(&self, classes: &'a [Class]) -> impl Iterator<Item = usize> {
+    pub fn outside(&self, classes: &[Class]) -> impl Iterator<Item = usize> {
         let mut covered = 0;
         self.tokens.clone().filter(move |&at| {
             covered = classes.iter().filter_map(|&class| self.after(at, class)).fold(covered, usize::max);
@@ -67,9 +67,9 @@ impl<'a> Wording<'a> {
     }
 
     /// The tokens that carry a meaning of their own.
-    fn content(&self) -> Vec<usize> {
+    pub fn content(&self) -> Vec<usize> {
         let empty = [self.is.note_courtesy, self.is.note_filler];
-        self.part(self.tokens.clone()).outside(&empty).filter(|&at| self.is_content(at)).collect()
+        self.outside(&empty).filter(|&at| self.is_content(at)).collect()
     }
 
     pub fn is_courtesy(&self) -> bool {
@@ -82,14 +82,14 @@ impl<'a> Wording<'a> {
         let is_slight = |at: usize| {
             matches!(self.parsed.roles[at], Particle | Aspect | De | Addressee | Space | Mark | Adverb | Connective)
         };
-        self.part(self.tokens.clone()).outside(&polite).all(|at| is_slight(at) || is_addressed(at))
+        self.outside(&polite).all(|at| is_slight(at) || is_addressed(at))
     }
 
     /// Whether a dropped identifier and its label are all that there is.
     pub fn is_only_a_label(&self) -> bool {
         let labels = [self.is.note_label, self.is.note_filler];
         let is_owner = |at: usize| self.parsed.roles[at].is_person();
-        self.part(self.tokens.clone()).outside(&labels).filter(|&at| self.is_content(at) && !is_owner(at)).count() < 2
+        self.outside(&labels).filter(|&at| self.is_content(at) && !is_owner(at)).count() < 2
     }
 
     fn is_personal(&self) -> bool {
@@ -211,6 +211,10 @@ impl<'a> Wording<'a> {
         let token = &self.parsed.tokens[at];
         let is_person = matches!(self.parsed.roles[at], Role::Kin | Role::Person) || token.is(self.is.note_someone);
         is_person && !token.is(self.parsed.grammar.classes.authority)
+    }
+
+    pub fn has_a_subject(&self) -> bool {
+        self.opening().is_some_and(|at| self.parsed.roles[at] == Role::Speaker || self.is_someone(at))
     }
 
     /// The first token that can be a subject.

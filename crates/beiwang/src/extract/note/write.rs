@@ -2,7 +2,9 @@
 
 use super::dates::Calendar;
 use super::piece::Piece;
+use super::wording::Wording;
 use crate::Note;
+use crate::extract::answer::Answer;
 use crate::parse::clause::UNMARKED;
 use crate::parse::grammar::Role;
 use crate::parse::token::Pos;
@@ -15,7 +17,7 @@ const LONGEST_JOIN: usize = 64;
 /// No more than this is repeated from an earlier note to say who is meant.
 const LONGEST_REFERENT: usize = 20;
 
-pub(super) fn notes(pieces: &[Piece], calendar: &Calendar) -> Vec<Note> {
+pub(super) fn notes(pieces: &[Piece], answer: &Answer, calendar: &Calendar) -> Vec<Note> {
     let kept: Vec<&Piece> = pieces.iter().filter(|piece| piece.kept).collect();
     let mut notes = Vec::new();
     let (mut referent, mut rest) = (None, kept.as_slice());
@@ -24,9 +26,10 @@ pub(super) fn notes(pieces: &[Piece], calendar: &Calendar) -> Vec<Note> {
         let needs = |referent: &&Piece| {
             first.is_governed() && referent.clause.sentence == first.clause.sentence
                 || points_back(first)
-                || !has_a_subject(first) && names_someone(referent)
+                || !first.words.has_a_subject() && names_someone(referent)
         };
-        notes.push(write(referent.filter(needs), taken, calendar));
+        let asked = answer.asked.as_deref().filter(|_| answer.chars.contains(&first.words.chars().start));
+        notes.push(write(asked, referent.filter(needs), taken, calendar));
         referent = taken
             .iter()
             .fold(referent, |earlier, &piece| earlier.filter(|earlier| outlasts(earlier, piece)).or(Some(piece)));
@@ -43,7 +46,7 @@ fn outlasts(earlier: &Piece, piece: &Piece) -> bool {
         return opened && earlier.clause.sentence == piece.clause.sentence;
     }
     let turns_to_the_user =
-        has_a_subject(piece) && piece.words.has(&[Role::Speaker]) && !piece.words.has(&[Role::Third]);
+        piece.words.has_a_subject() && piece.words.has(&[Role::Speaker]) && !piece.words.has(&[Role::Third]);
     !names_someone(piece) && !turns_to_the_user && piece.closer() != Some(':')
 }
 
@@ -62,7 +65,7 @@ fn fitting(pieces: &[&Piece]) -> usize {
             });
             return fits.count().max(1);
         }
-        let leans = !has_a_subject(sentence[0]) || sentence[0].is_governed();
+        let leans = !sentence[0].words.has_a_subject() || sentence[0].is_governed();
         if count > 0 && !(leans && length + whole <= LONGEST_JOIN && sentence[0].pinned == pieces[0].pinned) {
             break;
         }
@@ -76,20 +79,16 @@ fn points_back(piece: &Piece) -> bool {
     words.opening().is_some_and(|at| words.after(at, words.is.note_anaphor).is_some())
 }
 
-fn has_a_subject(piece: &Piece) -> bool {
-    let words = &piece.words;
-    words.opening().is_some_and(|at| words.parsed.roles[at] == Role::Speaker || words.is_someone(at))
-}
-
 fn names_someone(piece: &Piece) -> bool {
     piece.words.tokens.clone().take(4).any(|at| piece.words.is_someone(at))
 }
 
-fn write(referent: Option<&Piece>, pieces: &[&Piece], calendar: &Calendar) -> Note {
+fn write(asked: Option<&str>, referent: Option<&Piece>, pieces: &[&Piece], calendar: &Calendar) -> Note {
     let (first, last) = (pieces[0], pieces[pieces.len() - 1]);
     let text = first.words.parsed.text;
     let mut note = Note { span: text.span(first.words.chars().start..last.words.chars().end), ..Note::default() };
-    let mut out = String::new();
+    // The question is part of the first clause, so that no answer is ever left without it.
+    let mut out = asked.unwrap_or_default().to_owned();
     if let Some(referent) = referent {
         let (words, start) = (&referent.words, referent.words.chars().start);
         let within = words.tokens.clone().take_while(|&at| words.parsed.tokens[at].end - start <= LONGEST_REFERENT);
@@ -117,7 +116,7 @@ fn write(referent: Option<&Piece>, pieces: &[&Piece], calendar: &Calendar) -> No
 }
 
 /// Appends the words with their dates, and says whether there were any.
-fn copy(words: &super::wording::Wording, calendar: &Calendar, out: &mut String) -> bool {
+pub(super) fn copy(words: &Wording, calendar: &Calendar, out: &mut String) -> bool {
     let (text, chars) = (words.parsed.text, words.chars());
     let mut at = chars.start;
     for (replaced, dated) in calendar.replacements(words.tokens.clone()) {

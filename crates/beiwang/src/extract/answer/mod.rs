@@ -1,0 +1,148 @@
+//! Reads a message as the answer to what the assistant asked.
+//!
+//! A question and a sure answer are restated as one sentence, which the ordinary reader reads. Any answer keeps
+//! its question in its note.
+
+mod open;
+mod question;
+mod reply;
+mod restate;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use super::Analyzer;
+use super::note::{self, Wording};
+use crate::lexicon::classes;
+use crate::model::Context;
+use crate::parse::Parsed;
+use crate::parse::voice::{Voice, Voices};
+use crate::privacy::Redacted;
+use crate::render::answer::{asked, with_one_verb};
+use crate::time::Now;
+use crate::{Fact, Span};
+use question::Question;
+use reply::{Reply, Says};
+
+/// A longer first clause is understood without its question.
+const LONGEST_ELLIPSIS: usize = 12;
+/// A note repeats no more than this of several questions.
+const LONGEST_QUESTIONS: usize = 48;
+
+classes! {
+    pub(super) struct Classes {
+        answer_agreed, answer_approval, answer_around, answer_aside, answer_diet, answer_either, answer_light_verb,
+        answer_material, answer_no, answer_offer, answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet,
+        answer_refusal, answer_request, answer_self, answer_slight, answer_tail, answer_topic, answer_unsure,
+        answer_what, answer_yes,
+    }
+}
+
+/// What the opening of a message says in answer to the assistant. The default is that it answers nothing.
+#[derive(Debug, Default)]
+pub(super) struct Answer {
+    /// The characters that answer.
+    pub chars: Range<usize>,
+    /// The words that go before them in their note.
+    pub asked: Option<String>,
+    /// The characters that decline to answer.
+    pub refused: Vec<Range<usize>>,
+    /// The places whose facts are known better than the words alone tell them.
+    reread: Vec<Span>,
+    facts: Vec<Fact>,
+}
+
+impl Answer {
+    /// Puts the answer's facts in place of those that were read without the question.
+    pub fn amend(&mut self, facts: &mut Vec<Fact>) {
+        let overlaps = |a: Span, b: Span| a.start() < b.end() && b.start() < a.end();
+        facts.retain(|fact| !self.reread.iter().any(|&span| overlaps(span, fact.span)));
+        facts.append(&mut self.facts);
+    }
+}
+
+impl Analyzer {
+    /// Reads the opening of a message against the open questions of `context`.
+    pub(super) fn answer(
+        &self,
+        parsed: &Parsed,
+        voices: &Voices,
+        claimed: &[Range<usize>],
+        context: &Context,
+        now: Now,
+    ) -> Answer {
+        if context.questions.is_empty() {
+            return Answer::default();
+        }
+        let is_own = |words: &Wording| {
+            let chars = words.chars();
+            let is_claimed = claimed.iter().any(|claim| claim.start < chars.end && chars.start < claim.end);
+            voices.at(chars.start) == Voice::Own && !is_claimed
+        };
+        let plain: Vec<_> = context.questions.iter().map(|words| with_one_verb(words)).collect();
+        let redacted: Vec<_> = plain.iter().map(|words| Redacted::again(&self.lexicon, words)).collect();
+        let parses: Vec<_> = redacted.iter().map(|question| self.parse(question, now)).collect();
+        let questions: Vec<_> = parses.iter().filter_map(|it| Question::read(it, &self.notes, &self.answers)).collect();
+        let replies = reply::opening(parsed, &self.notes, &self.answers, &questions, is_own);
+        let pairs = restate::pair(&questions, &replies);
+
+        let mut answer = Answer::default();
+        let inner = Context { questions: Vec::new(), ..context.clone() };
+        for (chars, sentence, is_denied) in restate::sentences(&questions, &replies, &pairs) {
+            let span = parsed.text.span(chars);
+            let mut facts = self.read_in(&Redacted::again(&self.lexicon, &sentence), now, &inner).facts;
+            facts.retain(|fact| is_denied.is_none_or(|is_denied| fact.negated == is_denied));
+            // What is said of someone else is never the user's, even if it gives no fact.
+            if !facts.is_empty() || is_denied.is_none() && questions.iter().any(Question::is_about_another) {
+                answer.reread.push(span);
+            }
+            answer.facts.extend(facts.into_iter().map(|fact| placed(fact, span, parsed)));
+        }
+        let (refusals, told): (Vec<_>, Vec<_>) = replies.iter().partition(|reply| reply.says == Says::Refusal);
+        answer.refused = refusals.iter().map(|reply| reply.words.chars()).collect();
+        answer.reread.extend(answer.refused.iter().map(|chars| parsed.text.span(chars.clone())));
+        if let (Some(first), Some(last)) = (told.first(), told.last())
+            && needs_its_question(first, &questions)
+        {
+            answer.chars = first.words.chars().start..last.words.chars().end;
+            answer.asked = Some(self.quote_questions(&questions, &replies, &pairs, now));
+        }
+        answer
+    }
+
+    /// The questions that were answered, with their dates; or all that fit, if that is not known.
+    fn quote_questions(&self, questions: &[Question], replies: &[Reply], pairs: &[Option<usize>], now: Now) -> String {
+        let is_known = replies.iter().zip(pairs).all(|(reply, pair)| pair.is_some() || reply.says == Says::Statement);
+        let is_meant = |index: usize| {
+            let is_refused = |(reply, pair): (&Reply, _)| pair == &Some(index) && reply.says == Says::Refusal;
+            let is_paired = pairs.contains(&Some(index)) || !is_known || pairs.iter().all(Option::is_none);
+            is_paired && !replies.iter().zip(pairs).any(is_refused)
+        };
+        let meant = questions.iter().enumerate().filter(|&(index, _)| is_meant(index));
+        let dated = meant.map(|(_, question)| note::dated(&question.words, now.local.date()));
+        let mut room = LONGEST_QUESTIONS;
+        let fits = |words: &String| {
+            let had_room = room > 0;
+            room = room.saturating_sub(words.chars().count());
+            had_room
+        };
+        asked(dated.take_while(fits).collect::<Vec<_>>().iter().map(String::as_str))
+    }
+}
+
+fn needs_its_question(first: &Reply, questions: &[Question]) -> bool {
+    let is_short = first.words.chars().len() <= LONGEST_ELLIPSIS;
+    first.says != Says::Statement
+        || questions.iter().any(|question| question.is_about_another() || is_short && !question.is_polar())
+}
+
+/// Moves a fact from its restated sentence to the words that the user typed.
+fn placed(fact: Fact, span: Span, parsed: &Parsed) -> Fact {
+    let mut fact = Fact { span, ..fact.clone() };
+    for value in &mut fact.values {
+        let typed = parsed.entities.iter().map(|found| &found.entity).find(|entity| entity.text == value.text);
+        value.span = typed.map_or(span, |entity| entity.span);
+    }
+    fact
+}

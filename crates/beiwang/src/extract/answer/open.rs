@@ -1,0 +1,99 @@
+//! Finds the questions that a reply of the assistant's leaves open.
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+
+use crate::Str;
+use crate::extract::Analyzer;
+use crate::extract::note::Wording;
+use crate::model::Context;
+use crate::parse::Clause;
+use crate::parse::clause::Mood;
+use crate::parse::grammar::Role;
+use crate::privacy::Redacted;
+use crate::time::Now;
+
+/// A question that waits for an answer stands this near the end of a reply.
+const TAIL: usize = 200;
+const MOST_QUESTIONS: usize = 4;
+const LONGEST_QUESTION: usize = 40;
+/// A clause this short belongs to the question after it: 有高血压，糖尿病吗.
+const LONGEST_LEAD: usize = 8;
+/// A reply longer than this has done the work, and waits for no text.
+const LONGEST_PROMPT: usize = 80;
+/// Questions are kept as words, so no clock bears on them.
+const ANY_TIME: Now = Now { instant: Timestamp::UNIX_EPOCH, local: DateTime::constant(2000, 1, 1, 0, 0, 0, 0) };
+
+impl Analyzer {
+    /// The context in which the message after this reply of the assistant's is read.
+    pub(crate) fn context_after_reply(&self, reply: &Redacted, context: &Context) -> Context {
+        let is_short = reply.text().len() <= LONGEST_PROMPT;
+        let awaits_material = is_short && (context.awaits_material || reply.hits().any(self.answers.answer_material));
+        let mut questions = if context.playing { Vec::new() } else { self.open_questions(reply) };
+        // 在吗 or 请稍等 leaves the question before it open.
+        if questions.is_empty() && reply.text().len() <= LONGEST_LEAD {
+            questions.clone_from(&context.questions);
+        }
+        Context { questions, awaits_material, ..context.clone() }
+    }
+
+    fn open_questions(&self, reply: &Redacted) -> Vec<Str> {
+        let text = reply.text();
+        let starts_a_sentence = |&at: &usize| matches!(text.char_before(at), '\0' | '。' | '!' | '?' | '\n');
+        let Some(start) = (text.len().saturating_sub(TAIL)..text.len()).find(starts_a_sentence) else {
+            return Vec::new();
+        };
+        // Only a short reply asks without a question mark.
+        let requests = reply.hits().any(self.answers.answer_request);
+        if start > 0 && !requests && !text.chars()[start..].contains(&'?') {
+            return Vec::new();
+        }
+        let tail = Redacted::again(&self.lexicon, text.said(start..text.len()));
+        let parsed = self.parse(&tail, ANY_TIME);
+        let words = |clause: &Clause| Wording { parsed: &parsed, is: &self.notes, tokens: clause.tokens.clone() };
+        let mut questions = Vec::new();
+        let mut lead: Option<&Clause> = None;
+        for (index, clause) in parsed.clauses.iter().enumerate() {
+            let own = words(clause);
+            let goes_on = parsed.clauses.get(index + 1).is_some_and(|next| {
+                next.sentence == clause.sentence
+                    && words(next).after(next.tokens.start, self.answers.answer_or).is_some()
+            });
+            lead = lead.filter(|lead| lead.sentence == clause.sentence);
+            if goes_on || !self.asks(clause, &own, start == 0) {
+                let has_a_value = own.has(&[Role::Time, Role::Amount]);
+                let leads = goes_on || (own.chars().len() <= LONGEST_LEAD || has_a_value) && !own.is_courtesy();
+                lead = if leads && !own.numbers_an_item() { lead.or(Some(clause)) } else { None };
+                continue;
+            }
+            // 请告诉我： only opens a list.
+            if own.ends_with(self.answers.answer_request) {
+                lead = None;
+                continue;
+            }
+            let is_approval = own.is_all(self.answers.answer_approval);
+            let first = lead.take().filter(|lead| clause.chars.end - lead.chars.start <= LONGEST_QUESTION);
+            let whole = own.part(first.unwrap_or(clause).tokens.start..clause.tokens.end);
+            // 改到周五，可以吗 is worth keeping, but not the approval of a piece of advice.
+            let is_worthless =
+                is_approval && !whole.has(&[Role::Time]) || whole.find(self.answers.answer_offer).is_some();
+            let first_word = whole.tokens.clone().find(|&at| parsed.roles[at] != Role::Mark);
+            if let Some(at) = first_word.filter(|_| !is_worthless && whole.chars().len() <= LONGEST_QUESTION) {
+                questions.push(parsed.text.said(parsed.tokens[at].start..clause.chars.end).replace("**", "").into());
+            }
+        }
+        questions.split_off(questions.len().saturating_sub(MOST_QUESTIONS))
+    }
+
+    fn asks(&self, clause: &Clause, words: &Wording, is_short_reply: bool) -> bool {
+        let advises = words.find(words.parsed.grammar.classes.advice).is_some() && !words.has(&[Role::Addressee])
+            || words.has(&[Role::Negator, Role::Causative])
+                && !words.ends_with(words.parsed.grammar.classes.question_particle);
+        clause.closer == '?'
+            || words.find(self.answers.answer_request).is_some()
+            || clause.mood == Mood::Question
+                && (is_short_reply || clause.closer == ',')
+                && !advises
+                && !words.is_courtesy()
+    }
+}

@@ -1,0 +1,154 @@
+//! Pairs answers with questions, and says each sure pair as one sentence.
+
+use std::ops::Range;
+
+use super::question::{About, Question};
+use super::reply::{Reply, Says};
+use crate::parse::grammar::Role;
+use crate::render::answer::{Aspect, denied, sentence};
+
+/// The characters that answer, the sentence that they amount to, and whether it must be a denial.
+type Restated = (Range<usize>, String, Option<bool>);
+
+/// For each reply, the question that it surely answers.
+pub(super) fn pair(questions: &[Question], replies: &[Reply]) -> Vec<Option<usize>> {
+    let suits = |reply: &Reply, question: &Question| match reply.says {
+        Says::Yes | Says::No => question.is_polar(),
+        Says::Ordinal(_) => question.options().is_some(),
+        Says::Value => match question.blank() {
+            Some(blank) => reply.fits(blank.kind, question.is),
+            None => !question.is_polar(),
+        },
+        Says::Vague | Says::Refusal | Says::Statement => true,
+    };
+    if questions.len() == 1 {
+        return vec![Some(0); replies.len()];
+    }
+    if questions.len() == replies.len() && replies.iter().zip(questions).all(|(reply, question)| suits(reply, question))
+    {
+        return (0..replies.len()).map(Some).collect();
+    }
+    let only_one = |reply: &Reply| {
+        let mut suited = (0..questions.len()).filter(|&index| suits(reply, &questions[index]));
+        suited.next().filter(|_| suited.next().is_none())
+    };
+    replies.iter().map(only_one).collect()
+}
+
+pub(super) fn sentences(questions: &[Question], replies: &[Reply], pairs: &[Option<usize>]) -> Vec<Restated> {
+    let mut sentences = Vec::new();
+    for (index, (reply, pair)) in replies.iter().zip(pairs).enumerate() {
+        let Some(question) = pair.map(|pair| &questions[pair]).or_else(|| shared_subject(questions, reply)) else {
+            continue;
+        };
+        let earlier =
+            || replies[..index].iter().zip(pairs).filter(|(_, other)| *other == pair).map(|(reply, _)| reply.says);
+        let later = || replies[index + 1..].iter().zip(&pairs[index + 1..]).filter(|(_, other)| *other == pair);
+        // 有，不对，没有 and 青霉素，记不清了 settle nothing.
+        let is_taken_back =
+            later().any(|(next, _)| matches!(next.says, Says::Vague | Says::Yes | Says::No) && next.says != reply.says);
+        let restated = match reply.says {
+            Says::Statement => of_its_subject(question, reply).map(|words| (words, None)),
+            _ if is_taken_back => None,
+            // In 有，磺胺 the value says it all.
+            Says::Yes if later().any(|(next, _)| filled(question, next).is_some()) => None,
+            Says::Yes if earlier().next().is_none() => {
+                let how_long = later().next().map(|(next, _)| next).filter(|next| next.is_a_duration());
+                affirmed(question).map(|words| (words + how_long.map_or("", Reply::value), Some(false)))
+            }
+            Says::No if earlier().next().is_none() => denial(question, reply).map(|words| (words, Some(true))),
+            Says::Value | Says::Ordinal(_)
+                if earlier().all(|says| says == Says::Yes || says == Says::Value && lists(question)) =>
+            {
+                chosen(question, reply)
+                    .or_else(|| filled(question, reply))
+                    .or_else(|| of_its_subject(question, reply))
+                    .map(|words| (words, None))
+            }
+            Says::Value => of_its_subject(question, reply).map(|words| (words, None)),
+            _ => None,
+        };
+        sentences.extend(restated.map(|(words, is_denied)| (reply.words.chars(), words, is_denied)));
+    }
+    sentences
+}
+
+/// Whether several values can each answer it: 青霉素，头孢.
+fn lists(question: &Question) -> bool {
+    question.is_polar() && question.blank().is_some()
+}
+
+/// A statement needs no question of its own, if all that name a subject name the same.
+fn shared_subject<'q, 'a>(questions: &'q [Question<'a>], reply: &Reply) -> Option<&'q Question<'a>> {
+    let named = questions.iter().find(|question| question.about != About::Unsaid)?;
+    let is_shared = questions.iter().all(|question| question.about == About::Unsaid || question.about == named.about);
+    (reply.says == Says::Statement && is_shared).then_some(named)
+}
+
+/// 穿37码, after 她穿多大码.
+fn of_its_subject(question: &Question, reply: &Reply) -> Option<String> {
+    let words = reply.words.parsed.text.said(reply.words.chars());
+    matches!(question.about, About::Another(_) | About::UserOutright).then(|| format!("{}{words}", question.subject()))
+}
+
+fn filled(question: &Question, reply: &Reply) -> Option<String> {
+    let blank = question.blank().filter(|blank| reply.fits(blank.kind, question.is))?;
+    let unit = if reply.is_a_number() { blank.unit.as_str() } else { "" };
+    Some(sentence(question.subject(), &blank.template, &format!("{}{unit}", reply.value())))
+}
+
+fn chosen(question: &Question, reply: &Reply) -> Option<String> {
+    let (head, options) = question.options()?;
+    let mut named = options.iter().filter(|option| option.contains(reply.value()));
+    let option = match reply.says {
+        Says::Ordinal(place) => options.get(place.unwrap_or(options.len() - 1))?,
+        _ => named.next().filter(|_| named.next().is_none())?,
+    };
+    Some(format!("{}{head}{option}", question.subject()))
+}
+
+/// The words of a question of yes or no, as those of a statement, each with its role.
+///
+/// There are none where yes is unclear: after a negator, a list or a condition.
+fn stated<'a>(question: &Question<'a>) -> Option<Vec<(&'a str, Role)>> {
+    let (parsed, body) = (question.words.parsed, question.body());
+    let is_single = question.is_polar() && parsed.clauses.len() == 1;
+    (is_single && question.words.find(question.is.answer_open).is_none()).then_some(())?;
+    let said = |at: usize| parsed.text.said(parsed.tokens[at].range());
+    let mut words: Vec<(&str, Role)> = Vec::new();
+    for (index, &at) in body.iter().enumerate() {
+        match (parsed.roles[at], parsed.tokens[at].value(question.is.answer_either)) {
+            (_, Some("")) => {}
+            (_, Some(verb)) => words.push((verb, Role::Verb)),
+            // 查了没 asks with its last word.
+            (Role::Negator, _) if index + 1 == body.len() => {}
+            (Role::Negator | Role::Conditional | Role::Speaker | Role::Interrogative, _) => return None,
+            (role, None) => words.push((said(at), role)),
+        }
+    }
+    Some(words)
+}
+
+fn affirmed(question: &Question) -> Option<String> {
+    Some(stated(question)?.iter().fold(question.subject().to_owned(), |sentence, (word, _)| sentence + word))
+}
+
+fn denial(question: &Question, reply: &Reply) -> Option<String> {
+    let words = stated(question)?;
+    let is_predicate =
+        |role: Role| role.is_verbal() || matches!(role, Role::Term | Role::Copula | Role::Want | Role::Can | Role::At);
+    let (lead, predicate) = words.split_at(words.iter().position(|&(_, role)| is_predicate(role))?);
+    // 经常喝酒吗 is denied by one who drinks now and then.
+    lead.iter()
+        .all(|&(_, role)| {
+            !role.is_adverbial() || role == Role::Habit && !question.words.parsed.hits.any(question.is.answer_often)
+        })
+        .then_some(())?;
+    let join = |words: &[(&str, Role)]| words.iter().map(|(word, _)| *word).collect::<String>();
+    let aspect = match predicate[0].1 {
+        _ if predicate.iter().any(|&(_, role)| role == Role::Aspect) => Aspect::Event,
+        Role::Term => Aspect::State,
+        _ => Aspect::Habit,
+    };
+    Some(denied(&format!("{}{}", question.subject(), join(lead)), &join(predicate), aspect, reply.value()))
+}
