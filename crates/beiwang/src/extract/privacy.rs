@@ -62,3 +62,6 @@ impl Analyzer {
         facts
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -95,6 +95,8 @@ impl Detector<'_> {
                 Some("room") if len >= 3 || chain.floor && self.text.char_at(at).is_ascii_lowercase() => {
                     chain.room = true
                 }
+                // In 12栋1602楼上 the 楼 opens the next word.
+                Some("floor") if len >= 3 && chain.building => chain.room = true,
                 Some("room") if !chain.building => break,
                 _ => chain.floor = true,
             }

@@ -6,12 +6,13 @@ use super::Find;
 use super::detector::Detector;
 use super::digits::digit;
 use super::request::{Wanted, ends_clause};
+use super::secret::LONGEST_READ;
 use crate::PiiKind;
 use crate::lexicon::Hit;
 use crate::text::{MASK, is_han};
 
-/// The longest password or security answer in Han characters.
-const LONGEST_WORDS: usize = 16;
+/// The longest password or security answer in words, in bytes.
+const LONGEST_WORDS: usize = 56;
 
 /// What is looked for, in order, and the kind that it is dropped as.
 const KINDS: [(Wanted, PiiKind); 13] = [
@@ -31,37 +32,35 @@ const KINDS: [(Wanted, PiiKind); 13] = [
 ];
 
 impl Detector<'_> {
-    /// Adds the values that answer the open request, unless `finds` knows them by their own form.
-    pub(super) fn answers(&self, finds: &mut Vec<Find>) {
-        let mut known: Vec<_> =
-            finds.iter().filter(|find| find.kind != PiiKind::Digits).map(|find| find.range.clone()).collect();
-        known.sort_unstable_by_key(|range| range.start);
-        let mut known = known.into_iter().peekable();
-        let mut answers = Vec::new();
-        let mut at = 0;
-        while at < self.text.len() {
-            if let Some(range) = known.next_if(|range| range.start <= at) {
-                at = at.max(range.end);
-                continue;
-            }
-            let value = self.value(at);
-            at = value.end.max(at + 1);
-            let is_free =
-                !value.is_empty() && known.peek().is_none_or(|next| value.end <= next.start || next.end < value.end);
-            let fitting = || KINDS.iter().find(|(wanted, _)| wanted.by(self.asked) && self.fits(*wanted, &value));
-            if let Some(&(_, kind)) = is_free.then(fitting).flatten().filter(|_| !self.is_something_else(&value)) {
-                answers.push(Find { range: value, kind });
+    /// Adds the values that answer the open request. Plain words can, if the message `has_no_other` identifier.
+    pub(super) fn answers(&self, finds: &mut Vec<Find>, has_no_other: bool) {
+        for value in self.values(0..self.text.len()) {
+            let fitting = KINDS.iter().find(|(wanted, _)| wanted.by(self.asked) && self.fits(*wanted, &value));
+            let is_bare = || !self.text.char_before(value.start).is_alphabetic() && self.has_digit(value.clone());
+            let is_other = || self.is_something_else(&value) || self.is_known_name(&value) && !is_bare();
+            if let Some(&(_, kind)) = fitting.filter(|_| !is_other()) {
+                finds.push(Find { range: value, kind });
             }
         }
-        if answers.is_empty() && finds.is_empty() {
-            answers.extend(self.answer_in_words().map(|range| Find { range, kind: PiiKind::Password }));
+        if finds.is_empty() && has_no_other {
+            finds.extend(self.answer_in_words().map(|range| Find { range, kind: PiiKind::Password }));
         }
-        finds.splice(..0, answers);
+    }
+
+    /// The values that start within `range`.
+    pub(super) fn values(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let mut at = range.start;
+        std::iter::from_fn(move || {
+            let value =
+                (at..range.end.min(self.text.len())).map(|at| self.value(at)).find(|value| !value.is_empty())?;
+            at = value.end;
+            Some(value)
+        })
     }
 
     /// What is typed or dictated from `start`, with the gaps between its groups: 48 27, 四八二七, X 7 K 9.
-    fn value(&self, start: usize) -> Range<usize> {
-        let is_part = |at| self.is_typed(at) || digit(self.text.char_at(at)).is_some();
+    pub(super) fn value(&self, start: usize) -> Range<usize> {
+        let is_part = |at| at < start + LONGEST_READ && (self.is_typed(at) || digit(self.text.char_at(at)).is_some());
         let is_mark = |c| matches!(c, ',' | '.' | ';' | '?' | ':' | '"' | '\'' | '(' | ')');
         if !is_part(start) || is_mark(self.text.char_at(start)) {
             return start..start;
@@ -100,7 +99,12 @@ impl Detector<'_> {
             || is_set_off(self.text.char_before(self.skip_back(value.start, 1, |c| c == ' ')))
                 && is_set_off(self.text.char_at(self.past_space(value.end)))
             || self.label(value.start, self.is.label_link).is_some();
+        // Only a secret is worth dropping from the middle of a phrase, or when it is as round as a price.
+        let is_led =
+            !is_han(self.text.char_before(value.start)) || self.label(value.start, self.is.label_link).is_some();
         stands_out
+            && (wanted.is_secret() || is_led || !self.is_round(value))
+            && (digits > 0 || is_led || self.closes(value.end))
             && match wanted {
                 Wanted::Password | Wanted::Answer => len >= 3 && chars.len() >= 4,
                 Wanted::Code => digits >= 3 || (4..=24).contains(&len),
@@ -113,20 +117,19 @@ impl Detector<'_> {
             }
     }
 
-    /// Whether the words around `value` make it an amount, a date, a model or a remark.
+    /// Whether `value` is a remark or a label.
+    pub(super) fn is_word(&self, value: &Range<usize>) -> bool {
+        let word = self.hits.exact(value.start, value.end);
+        word.is_some_and(|word| word.is(self.is.not_secret) || word.is_any(&self.redactor.labels))
+    }
+
+    /// Whether the words around `value` make it an amount, a model, an error or the like.
     pub(super) fn is_something_else(&self, value: &Range<usize>) -> bool {
         let is = self.is;
         let is_number = self.text.chars()[value.clone()].iter().all(|c| !c.is_ascii_lowercase());
-        let is_remark = self.hits.longest(value.start, is.not_secret).is_some_and(|word| word.end == value.end);
-        let is_label = self.hits.exact(value.start, value.end).is_some_and(|word| word.is_any(&self.redactor.labels));
-        let named = [is.money_lead, is.measure_lead, is.date_label, is.label_lead, is.currency_sign, is.other_label];
+        let named = [is.money_lead, is.measure_lead, is.label_lead, is.currency_sign, is.other_label];
         let is_named = named.iter().any(|&class| self.label(value.start, class).is_some());
-        // 推荐iPhone15的壳 holds a value in the middle of a phrase, where an answer would end or start one.
-        let (before, after) = (self.skip_back(value.start, 1, |c| c == ' '), self.past_space(value.end));
-        let starts = !is_han(self.text.char_before(before)) || self.label(value.start, is.label_link).is_some();
-        let ends = !is_han(self.text.char_at(after)) || self.hits.longest(after, is.answer_close).is_some();
-        let is_inside = !starts && !ends && !is_number;
-        is_remark || is_label || is_named || is_inside || is_number && self.is_measure(value)
+        self.is_word(value) || is_named || is_number && self.is_measure(value)
     }
 
     /// The reply to a security question, or a password in Han characters. Only the first reply can be one.
@@ -139,19 +142,25 @@ impl Detector<'_> {
         let end = self.skip_back(self.text.len(), self.text.len(), |c| !c.is_alphanumeric());
         let says = |range: Range<usize>, class| self.hits.within(range).iter().any(|hit| hit.word.is(class));
         let mut start = 0;
-        while start < end.min(4 * LONGEST_WORDS) {
+        while start < end.min(LONGEST_WORDS) {
             let clause = start..self.skip(start, |c| !ends_clause(c)).min(end);
             let links = self.hits.within(clause.clone()).iter().filter(|hit| hit.word.is(self.is.label_link));
             let announced = links.map(|hit: &Hit| hit.end).rfind(|&at| at < clause.end);
             let value = announced.unwrap_or(clause.start)..clause.end;
-            let is_remark = says(value.clone(), self.is.not_secret) || self.text.char_at(clause.end) == '?';
+            let is_remark = says(value.clone(), self.is.not_secret)
+                || self.is_known_name(&value)
+                || self.text.char_at(clause.end) == '?';
             // Most Chinese after a request for a password is talk, so it must be bare, or be announced in an answer's words.
             let is_bare = || match announced {
                 Some(at) => self.is_all(clause.start..at, self.is.answer_lead),
                 None => clause == (0..end) && self.asked.since == 0 && !says(clause.clone(), self.is.talk),
             };
             let is_filler = self.is_all(value.clone(), self.is.answer_lead);
-            if (1..=LONGEST_WORDS).contains(&value.len()) && !is_remark && !is_filler && (is_question || is_bare()) {
+            if (1..=LONGEST_WORDS).contains(&self.text.folded(value.clone()).len())
+                && !is_remark
+                && !is_filler
+                && (is_question || is_bare())
+            {
                 return Some(value);
             }
             start = clause.end + 1;

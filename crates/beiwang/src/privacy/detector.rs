@@ -12,13 +12,13 @@ use crate::text::{Text, is_han};
 classes! {
     pub(super) struct Classes {
         label_link, label_filler, identifier_label, date_label, weak_unit,
-        handle_label, latin_street, latin_door,
+        handle_label, handle_prefix, personal_label, known_name, lock_label, other_code, secret_verb, payee_lead, latin_street, latin_door,
         secret_label, key_label, key_prefix, key_block, not_secret, not_label, biometric_label, biometric_data,
         email_at, email_at_loose, email_dot, email_provider,
-        plate_region, plate_ending,
+        plate_region, plate_ending, plate_force,
         address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
         currency, currency_sign, measure_unit, counter, duration_unit, not_unit, label_lead, label_noun,
-        ask_for, ask_polite, ask_which, ask_sent, ask_again, ask_never, ask_settled, asked_label,
+        ask_for, ask_polite, ask_which, ask_sent, ask_again, ask_close, ask_never, ask_settled, asked_label,
         answer_lead, answer_close, other_label, talk,
         money_lead, measure_lead, value_link, bound_before, bound_after,
     }
@@ -28,6 +28,9 @@ classes! {
 pub(super) const FEWEST_DIGITS: usize = 6;
 /// How many links, fillers and spaces may part a label from its value.
 pub(super) const LONGEST_GAP: usize = 6;
+
+/// What may follow a product's name: the 15pro of iPhone15Pro.
+const LONGEST_MODEL: usize = 5;
 
 pub(super) struct Detector<'a> {
     pub redactor: &'a Redactor,
@@ -46,7 +49,11 @@ impl<'a> Detector<'a> {
             latin |= c.is_ascii_alphanumeric();
         }
         let mut finds = Vec::new();
-        self.secrets(&mut finds);
+        let mut guesses = self.secrets(&mut finds);
+        self.lock_codes(&mut guesses);
+        if latin {
+            self.made_up_words(&mut guesses);
+        }
         if self.hits.any(self.is.address_part) {
             self.addresses(&mut finds);
         }
@@ -57,9 +64,16 @@ impl<'a> Detector<'a> {
             self.numbers(&mut finds);
         }
         if self.asked.wanted != 0 {
-            self.answers(&mut finds);
+            self.answers(&mut guesses, finds.is_empty());
         }
-        finds
+        // What is known by its own form or label is not named by a guess.
+        let mut is_known = vec![false; if guesses.is_empty() { 0 } else { self.text.len() }];
+        for find in finds.iter().filter(|find| find.kind != PiiKind::Digits) {
+            is_known.get_mut(find.range.clone()).unwrap_or_default().fill(true);
+        }
+        guesses.retain(|guess| is_known[guess.range.clone()].contains(&false));
+        guesses.extend(finds);
+        guesses
     }
 
     /// Tries each run of letters and digits as the start of an identifier.
@@ -72,10 +86,11 @@ impl<'a> Detector<'a> {
                 return;
             }
             let find = (self.url_password(end).or_else(|| self.email(at..end)).or_else(|| self.key(at..end)))
-                .or_else(|| self.plate(at))
+                .or_else(|| self.force_plate(at).or_else(|| self.plate(at)))
                 .or_else(|| self.numbered_door(at))
                 .or_else(|| self.latin_address(at))
-                .or_else(|| self.handle(at))
+                .or_else(|| self.handle(at).or_else(|| self.joined_handle(at..end)))
+                .or_else(|| self.personal_number(at..end))
                 .or_else(|| self.strong_password(at));
             at = find.as_ref().map_or(end, |find| find.range.end.max(end));
             finds.extend(find);
@@ -134,6 +149,29 @@ impl<'a> Detector<'a> {
         std::iter::successors(Some(range.start), next).any(|at| at >= range.end)
     }
 
+    /// Whether `value` names a product or a technique, with or without a model number: iPhone15, bcrypt.
+    pub fn is_known_name(&self, value: &Range<usize>) -> bool {
+        let letters =
+            value.start + self.text.chars()[value.clone()].iter().take_while(|c| c.is_ascii_lowercase()).count();
+        let is_listed = |end| self.redactor.known_names.contains(self.text.folded(value.start..end));
+        is_listed(value.end) || is_listed(letters) && value.end - letters <= LONGEST_MODEL
+    }
+
+    /// Whether `label` is only a part of another word: the start of 密码学, or the end of 尺码.
+    pub fn names_a_subject(&self, label: &Hit) -> bool {
+        let is_longer = |word: Option<Hit>| word.is_some_and(|word| word.word.len > label.word.len);
+        let is_a_size = self.text.char_before(label.start).is_ascii_alphanumeric();
+        is_longer(self.hits.longest(label.start, self.is.not_label))
+            || is_longer(self.hits.ending(label.end, self.is.other_code))
+            || label.word.len == 1 && (is_a_size || self.hits.ending(label.end, self.is.secret_label).is_some())
+    }
+
+    /// Whether the phrase ends at `end`, or goes on only as talk about a value does.
+    pub fn closes(&self, end: usize) -> bool {
+        let next = self.past_space(end);
+        !self.text.char_at(next).is_alphabetic() || self.hits.longest(next, self.is.answer_close).is_some()
+    }
+
     /// Whether `value` ends in 00, as a price does.
     pub fn is_round(&self, value: &Range<usize>) -> bool {
         self.text.folded(value.clone()).ends_with("00")
@@ -143,7 +181,9 @@ impl<'a> Detector<'a> {
     pub fn is_measure(&self, value: &Range<usize>) -> bool {
         let number = self.text.folded(value.clone());
         let has_fraction = number.split_once(['.', ':']).is_some_and(|(_, rest)| rest.len() <= 2);
-        has_fraction || self.has_unit(value.end) || crate::text::numeral::place(self.text.char_at(value.end)).is_some()
+        // No hour has three digits, so this 点 is a tap.
+        let has_unit = self.has_unit(value.end) && (value.len() < 3 || self.text.char_at(value.end) != '点');
+        has_fraction || has_unit || crate::text::numeral::place(self.text.char_at(value.end)).is_some()
     }
 
     /// Whether the number that ends at `end` counts or measures something.

@@ -44,8 +44,8 @@ impl Detector<'_> {
     fn is_announced(&self, run: &[Group], digits: &str) -> bool {
         let (is, range) = (self.is, extent(run));
         let leads = |at| [is.money_lead, is.measure_lead, is.bound_before].iter().any(|&c| self.label(at, c).is_some());
-        // What is sent 给 a number goes to an account.
-        let link = |&at: &usize| Some(self.hits.ending(at, is.value_link).filter(|link| link.word.text != "给")?.start);
+        let link =
+            |&at: &usize| Some(self.hits.ending(at, is.value_link).filter(|link| !link.word.is(is.payee_lead))?.start);
         let bounded = self.hits.longest(range.end, is.bound_after).is_some();
         let modest = run.len() > 1 || digits.len() < LONGEST_AMOUNT - 1 || shape::is_round(digits, 4);
         modest && (bounded || successors(Some(range.start), link).take(MOST_LINKS + 1).any(leads))

@@ -7,6 +7,7 @@ mod digits;
 mod email;
 mod exceptions;
 mod handle;
+mod nearby;
 mod number;
 mod plate;
 mod request;
@@ -20,6 +21,8 @@ mod unlabelled;
 
 use std::cmp::Reverse;
 use std::ops::Range;
+
+use foldhash::HashSet;
 
 use crate::lexicon::{ClassSet, Hits, Lexicon};
 use crate::model::Asked;
@@ -73,6 +76,8 @@ pub(crate) struct Redactor {
     /// Latin letters, and digits in every script.
     typed: Sieve,
     key_prefixes: Vec<Str>,
+    handle_prefixes: Vec<Str>,
+    known_names: HashSet<Str>,
     exceptions: bool,
     allow: Vec<PiiKind>,
     allow_after: Vec<Vec<char>>,
@@ -86,12 +91,16 @@ impl Redactor {
             return Err(Error::new(ErrorKind::InvalidSettings, "privacy.allow_after: a word is blank"));
         }
         let classes = Classes::load(lexicon)?;
-        let prefixes = lexicon.words().iter().filter(|word| word.is(classes.key_prefix));
-        let key_prefixes = prefixes.map(|word| word.text.clone()).collect();
+        let words = |class| lexicon.words().iter().filter(move |word| word.is(class)).map(|word| word.text.clone());
+        let (key_prefixes, known_names) = (words(classes.key_prefix).collect(), words(classes.known_name).collect());
+        let handle_prefixes = words(classes.handle_prefix).collect();
         let typed = Sieve::of(|c| c.is_ascii_alphanumeric() || digits::digit(c).is_some());
-        let Classes { asked_label, secret_label, key_label, handle_label, identifier_label, .. } = classes;
-        let labels = [asked_label, secret_label, key_label, handle_label, identifier_label].into_iter().collect();
-        Ok(Self { classes, labels, typed, key_prefixes, exceptions, allow, allow_after })
+        let Classes { asked_label, secret_label, key_label, handle_label, personal_label, identifier_label, .. } =
+            classes;
+        let labels = [asked_label, secret_label, key_label, handle_label, personal_label, identifier_label]
+            .into_iter()
+            .collect();
+        Ok(Self { classes, labels, typed, key_prefixes, handle_prefixes, known_names, exceptions, allow, allow_after })
     }
 
     /// Redacting the result again changes nothing: a placeholder reads as the mask it stands for.

@@ -10,6 +10,15 @@ fn is_gap(c: char) -> bool {
 }
 
 impl Detector<'_> {
+    /// The plate of the armed police that starts at `at`: WJ, perhaps a province, then five characters.
+    pub(super) fn force_plate(&self, at: usize) -> Option<Find> {
+        let past_gap = |at: usize| at + usize::from(is_gap(self.text.char_at(at)));
+        let force = past_gap(self.hits.longest(at, self.is.plate_force)?.end);
+        let serial = self.hits.longest(force, self.is.plate_region).map_or(force, |province| past_gap(province.end));
+        let end = self.skip(serial, |c| c.is_ascii_alphanumeric());
+        (end - serial == 5 && self.has_digit(serial..end)).then_some(Find { range: at..end, kind: PiiKind::Plate })
+    }
+
     /// The plate whose letters and digits start at `at`.
     pub(super) fn plate(&self, at: usize) -> Option<Find> {
         let province = self.hits.ending(self.skip_back(at, 1, is_gap), self.is.plate_region);

@@ -9,10 +9,12 @@ use serde::de::value::Error;
 use super::detector::Detector;
 use crate::lexicon::{Class, Hit};
 use crate::model::Asked;
-use crate::text::MASK;
+use crate::text::{MASK, is_han};
 
 /// How far apart a label and the words that ask for it may stand.
 const REACH: usize = 24;
+/// A message this short that names a secret is about getting it.
+const BRIEF: usize = 30;
 /// How much of a list that follows 请提供以下信息 is read.
 const LIST_REACH: usize = 200;
 
@@ -45,6 +47,10 @@ pub(super) enum Wanted {
 impl Wanted {
     fn bit(self) -> u16 {
         1 << self as u16
+    }
+
+    pub fn is_secret(self) -> bool {
+        matches!(self, Self::Password | Self::Answer | Self::Code | Self::Key)
     }
 
     pub fn by(self, asked: Asked) -> bool {
@@ -83,20 +89,20 @@ impl Detector<'_> {
         let is_allowed = |end: usize| self.redactor.allow_after.iter().any(|word| chars[..end].ends_with(word));
         if self.hits.any_of(&self.redactor.labels) {
             for hit in self.hits.all().iter().filter(|hit| hit.word.is_any(&self.redactor.labels)) {
-                if hit.end <= read || self.hits.longest(hit.start, self.is.not_label).is_some() {
+                if hit.end <= read || self.names_a_subject(hit) {
                     continue;
                 }
                 read = hit.end;
                 let kind = self.calls_for(hit);
                 let is_kept = matches!(kind, Wanted::Digits | Wanted::Handle) && is_allowed(hit.end);
-                if !is_kept && wanted & kind.bit() == 0 && self.is_asked_for(hit.start..hit.end) {
+                if !is_kept && wanted & kind.bit() == 0 && self.is_asked_for(hit.start..hit.end, kind) {
                     wanted |= kind.bit();
                 }
             }
         }
         let asks_for = |word: &Vec<char>| {
             let mut places = chars.windows(word.len()).enumerate().filter(|(_, window)| window == word);
-            places.any(|(start, _)| self.is_asked_for(start..start + word.len()))
+            places.any(|(start, _)| self.is_asked_for(start..start + word.len(), Wanted::Allowed))
         };
         if self.redactor.allow_after.iter().any(asks_for) { wanted | Wanted::Allowed.bit() } else { wanted }
     }
@@ -108,6 +114,7 @@ impl Detector<'_> {
         let listed = || [is.asked_label, is.secret_label, is.identifier_label].into_iter().find_map(named);
         match label.word {
             word if word.is(is.handle_label) => Wanted::Handle,
+            word if word.is(is.personal_label) && listed().is_none_or(|kind| kind == Wanted::Digits) => Wanted::Handle,
             word if word.is(is.key_label) => Wanted::Key,
             word if word.is(is.secret_label) => listed().unwrap_or(Wanted::Password),
             _ => listed().unwrap_or(Wanted::Digits),
@@ -115,21 +122,32 @@ impl Detector<'_> {
     }
 
     /// Whether the words around `label` ask for its value.
-    fn is_asked_for(&self, label: Range<usize>) -> bool {
+    fn is_asked_for(&self, label: Range<usize>, kind: Wanted) -> bool {
         let is = self.is;
         let has = |range: Range<usize>, class: Class| self.hits.within(range).iter().any(|hit| hit.word.is(class));
         let (sentence, clause) = (self.around(&label, ends_sentence), self.around(&label, ends_clause));
         if has(clause.start..label.start, is.ask_never) || has(label.end..clause.end, is.ask_settled) {
             return false;
         }
+        let rest = self.lead(label.end, &[is.label_filler]).at;
+        let ends_phrase = || {
+            let closers = [is.ask_close, is.ask_for, is.ask_which, is.ask_again, is.ask_polite];
+            !is_han(self.text.char_at(rest)) || closers.iter().any(|&class| self.hits.longest(rest, class).is_some())
+        };
+        if !kind.is_secret() && !ends_phrase() {
+            return false;
+        }
         let is_last = self.text.chars()[sentence.end..].iter().take(REACH).all(|c| !c.is_alphanumeric());
         let is_addressed = is_last || has(sentence.clone(), is.ask_polite);
-        let left_open = self.text.char_at(clause.end) == '?' || self.text.len() <= label.end + 2;
+        let left_open = self.text.char_at(clause.end) == '?' || self.text.len() <= rest + 1;
         has(sentence.clone(), is.ask_for) && is_addressed
             || has(label.end..clause.end, is.ask_which)
             || has(clause.clone(), is.ask_sent)
             || has(label.end..sentence.end, is.ask_again) && is_addressed
             || left_open
+            || (kind.is_secret() || kind == Wanted::Handle && self.text.chars().contains(&'?'))
+                && is_last
+                && self.text.len() <= BRIEF
             || self.is_listed(label.start)
     }
 
@@ -151,7 +169,7 @@ impl Detector<'_> {
     }
 }
 
-fn ends_sentence(c: char) -> bool {
+pub(super) fn ends_sentence(c: char) -> bool {
     matches!(c, '。' | '!' | '?' | ';' | '\n')
 }
 

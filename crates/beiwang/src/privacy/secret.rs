@@ -9,7 +9,7 @@ use crate::PiiKind;
 use crate::lexicon::{Class, Hit};
 use crate::text::{MASK, is_han};
 
-/// How far into its clause a label reaches, and the longest secret in Han characters.
+/// The longest secret in Han characters.
 const REACH: usize = 12;
 /// How much of a value is read to judge it, which keeps a message full of labels linear.
 pub(super) const LONGEST_READ: usize = 128;
@@ -18,24 +18,29 @@ const LONGEST_PHRASE: usize = 256;
 pub(super) const SHORTEST_KEY: usize = 16;
 
 /// Where a label's value starts, and whether a word such as 是 or a colon announces it.
-struct Lead {
-    at: usize,
-    linked: bool,
+pub(super) struct Lead {
+    pub at: usize,
+    pub linked: bool,
 }
 
 impl Detector<'_> {
-    pub(super) fn secrets(&self, finds: &mut Vec<Find>) {
+    /// Adds the values that follow a label, and returns those that only stand near one.
+    pub(super) fn secrets(&self, finds: &mut Vec<Find>) -> Vec<Find> {
         let is = self.is;
         if ![is.secret_label, is.key_label, is.key_block, is.biometric_label].iter().any(|&class| self.hits.any(class))
         {
-            return;
+            return Vec::new();
         }
-        let mut read = 0;
+        let (mut read, mut nearby) = (0, Vec::new());
         for label in self.hits.all() {
             let (range, kind) = match label.word {
-                _ if label.start < read || self.hits.longest(label.start, is.not_label).is_some() => continue,
+                _ if label.start < read || self.names_a_subject(label) => continue,
                 word if word.is(is.key_block) => (self.key_block(label), PiiKind::Password),
-                word if word.is(is.secret_label) => (self.secret(label), PiiKind::Password),
+                word if word.is(is.secret_label) => {
+                    let near = self.secrets_near(label).into_iter();
+                    nearby.extend(near.map(|range| Find { range, kind: PiiKind::Password }));
+                    (self.secret(label), PiiKind::Password)
+                }
                 word if word.is(is.key_label) => (self.labelled_key(label), PiiKind::Password),
                 word if word.is(is.biometric_label) => (self.biometric(label), PiiKind::Biometric),
                 _ => continue,
@@ -50,10 +55,11 @@ impl Detector<'_> {
                 finds.push(Find { range, kind });
             }
         }
+        nearby
     }
 
-    fn lead(&self, label: &Hit, fillers: &[Class]) -> Lead {
-        let mut lead = Lead { at: label.end, linked: false };
+    pub(super) fn lead(&self, at: usize, fillers: &[Class]) -> Lead {
+        let mut lead = Lead { at, linked: false };
         // The closing quote of a JSON key.
         lead.at +=
             usize::from(matches!(self.text.char_at(lead.at), '"' | '\'') && self.text.char_at(lead.at + 1) == ':');
@@ -96,12 +102,10 @@ impl Detector<'_> {
     }
 
     fn secret(&self, label: &Hit) -> Option<Range<usize>> {
-        let lead = self.lead(label, &[self.is.label_filler]);
+        let lead = self.lead(label.end, &[self.is.label_filler]);
         (self.quoted(lead.at).or_else(|| self.typed_secret(label, &lead)))
             .or_else(|| self.dictated(lead.at))
-            .or_else(|| self.later_in_clause(label.end))
             .or_else(|| self.worded(&lead))
-            .or_else(|| self.before_label(label))
     }
 
     fn quoted(&self, at: usize) -> Option<Range<usize>> {
@@ -155,58 +159,22 @@ impl Detector<'_> {
         (end - at >= 4).then_some(at..end)
     }
 
-    /// 验证码刚收到是4827; 密码改了，新的是abc123; 验证码来了，4827.
-    fn later_in_clause(&self, from: usize) -> Option<Range<usize>> {
-        let past_words = |from: usize, most: usize| {
-            let words = self.text.chars()[from..].iter().take(most);
-            from + words.take_while(|&&c| is_han(c) || matches!(c, ' ' | ':')).count()
-        };
-        let mut at = past_words(from, REACH);
-        if matches!(self.text.char_at(at), ',' | '\n' | '。' | '?' | '!') {
-            // The next clause must have no subject of its own, as 系统是Win10 has.
-            let clause = at + 1;
-            at = past_words(clause, REACH / 2);
-            self.before_value(at, |end| (end == clause).then_some(()))?;
-            (!self.text.folded(clause..at).starts_with("我是")).then_some(())?;
-        }
-        let value = self.typed(at);
-        let is = self.is;
-        let other =
-            [is.money_lead, is.measure_lead, is.date_label, is.label_lead, is.identifier_label, is.handle_label];
-        let called_otherwise = other.iter().any(|&class| self.label(at, class).is_some());
-        let closes = !is_han(self.text.char_at(value.end));
-        let alone = closes && (!is_han(self.text.char_before(at)) || self.text.char_before(at) == '了');
-        let announced = self.label(at, is.label_link).is_some();
-        let odd =
-            self.has_digit(value.clone()) || self.text.folded(value.clone()).contains(['@', '#', '$', '!', '*', '_']);
-        let code_like = value.len() >= 4 && odd && !self.has_unit(value.end);
-        ((announced || alone) && code_like && !called_otherwise).then_some(value)
-    }
-
     /// 密码是芝麻开门.
     fn worded(&self, lead: &Lead) -> Option<Range<usize>> {
         let word = self.text.chars()[lead.at.min(self.text.len())..].iter().take(REACH + 1);
         let len = word.take_while(|&&c| is_han(c) || c.is_ascii_alphanumeric()).count();
         let value = lead.at..lead.at + len;
         let remark = self.hits.within(value.clone()).iter().any(|hit| hit.word.is(self.is.not_secret));
-        let asked = matches!(self.text.char_at(value.end), '?' | MASK) || self.text.char_before(value.end) == '的';
+        // In 密码是我的生日0315 the words only describe it.
+        let described = self.text.chars()[value.clone()].iter().filter(|c| c.is_ascii()).count() >= 4 && len > 8;
+        let asked =
+            described || matches!(self.text.char_at(value.end), '?' | MASK) || self.text.char_before(value.end) == '的';
         (lead.linked && is_han(self.text.char_at(lead.at)) && (2..=REACH).contains(&len) && !remark && !asked)
             .then_some(value)
     }
 
-    /// 4827是我的验证码.
-    fn before_label(&self, label: &Hit) -> Option<Range<usize>> {
-        let from = self.skip_back(label.start, LONGEST_GAP, is_han);
-        let end = self.skip_back(from, 1, |c| matches!(c, ' ' | ','));
-        let value = self.skip_back(end, LONGEST_READ, |c| c.is_ascii_graphic() && !matches!(c, ',' | ':'))..end;
-        let says_so =
-            ["是", "就是", "这是", "为"].iter().any(|link| self.text.folded(from..label.start).starts_with(link));
-        let ends_clause = !is_han(self.text.char_at(label.end));
-        (says_so && ends_clause && value.len() >= 4 && self.has_digit(value.clone())).then_some(value)
-    }
-
     fn labelled_key(&self, label: &Hit) -> Option<Range<usize>> {
-        let lead = self.lead(label, &[self.is.label_filler]);
+        let lead = self.lead(label.end, &[self.is.label_filler]);
         if lead.at == label.end && self.text.char_before(lead.at).is_ascii() {
             return None;
         }
@@ -225,7 +193,7 @@ impl Detector<'_> {
     }
 
     fn biometric(&self, label: &Hit) -> Option<Range<usize>> {
-        let lead = self.lead(label, &[self.is.biometric_data, self.is.label_filler]);
+        let lead = self.lead(label.end, &[self.is.biometric_data, self.is.label_filler]);
         if !self.text.char_at(lead.at).is_ascii_graphic() {
             return self.quoted(lead.at).filter(|value| lead.linked && self.has_digit(value.clone()));
         }

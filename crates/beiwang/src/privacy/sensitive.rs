@@ -13,12 +13,14 @@ use crate::{ErrorKind, Result};
 
 /// Children are protected until this age.
 const AGE_OF_CONSENT: f64 = 14.0;
+/// Nobody born earlier is a child. Words are read without a clock, so this errs on the side of care.
+const FIRST_BIRTH_YEAR: f64 = 2012.0;
 /// How many characters may part the two halves of 膝盖有点疼 or 欠了朋友三万.
 const PAIR_GAP: usize = 6;
 const LONGEST_NUMERAL: usize = 5;
 
 classes! {
-    struct Classes { sensitive, not_sensitive, sensitive_head, sensitive_tail, age_unit, age_past, age_of_other, infant }
+    struct Classes { sensitive, not_sensitive, sensitive_head, sensitive_tail, age_unit, age_past, age_of_other, infant, birth, own_age_lead, region }
 }
 
 /// What a word shows.
@@ -29,6 +31,8 @@ enum Sign {
     Head(Sensitivity),
     /// The unit of an age.
     Age,
+    /// What comes before an age that has no unit.
+    AgeLead,
     /// Nothing, and neither do the words inside it: 病毒 in 电脑病毒.
     Harmless,
 }
@@ -59,8 +63,10 @@ impl Signs {
             let alone = listed(is.sensitive)?.or(term).map(Sign::Alone);
             let head = listed(is.sensitive_head)?.or(medical(body_part)).map(Sign::Head);
             let harmless = word.is(is.not_sensitive).then_some(Sign::Harmless);
-            signs.push(harmless.or(word.is(is.age_unit).then_some(Sign::Age)).or(alone).or(head));
-            tails.push(listed(is.sensitive_tail)?.or(medical(ache)));
+            let age = word.is(is.age_unit).then_some(Sign::Age).or(word.is(is.own_age_lead).then_some(Sign::AgeLead));
+            signs.push(harmless.or(age).or(alone).or(head));
+            let place = word.is(is.region).then_some(Sensitivity::Movement);
+            tails.push(listed(is.sensitive_tail)?.or(medical(ache)).or(place));
         }
         Ok(Self { is, signs, tails })
     }
@@ -78,6 +84,7 @@ impl Signs {
                 Some(Sign::Age) if found.is_none() && self.is_a_childs_age(text, hits, hit, &range) => {
                     found = Some(Sensitivity::Minor);
                 }
+                Some(Sign::AgeLead) if is_a_bare_childs_age(text, hit.end) => found = Some(Sensitivity::Minor),
                 _ => {}
             }
         }
@@ -98,10 +105,18 @@ impl Signs {
         let Some(count) = number_before(text, unit.start) else { return false };
         let is_young = match unit.word.value(self.is.age_unit) {
             Some("years") => count < AGE_OF_CONSENT,
+            Some("born") => (count >= FIRST_BIRTH_YEAR || (12.0..40.0).contains(&count)) && mentions(self.is.birth),
             _ => mentions(self.is.infant),
         };
         is_young && hits.longest(unit.end, self.is.age_past).is_none() && !mentions(self.is.age_of_other)
     }
+}
+
+fn is_a_bare_childs_age(text: &Text, at: usize) -> bool {
+    numeral::small(text, at).is_some_and(|(age, end)| {
+        let next = text.char_at(end + usize::from(text.char_at(end) == '了'));
+        f64::from(age) < AGE_OF_CONSENT && !next.is_alphanumeric() && next != '.'
+    })
 }
 
 fn kind_named(name: &str) -> Result<Sensitivity> {

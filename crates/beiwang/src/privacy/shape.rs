@@ -36,7 +36,7 @@ fn is_id_card(digits: &str) -> bool {
         15 => is_date(&format!("19{}", &digits[6..12])),
         _ => false,
     };
-    born && matches!(digits.as_bytes(), [b'1'..=b'8', b'1'..=b'7', ..])
+    born && matches!(digits.as_bytes(), [b'1'..=b'8', b'1'..=b'7', ..] | [b'5', b'0', ..])
 }
 
 fn is_bank_card(digits: &str) -> bool {

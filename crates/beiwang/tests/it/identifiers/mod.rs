@@ -96,6 +96,19 @@ fn none_is_left_in_an_analysis_or_its_page() {
 }
 
 #[test]
+fn none_is_in_a_note() {
+    let analyzer = Analyzer::new(&Settings::default()).unwrap();
+    for case in cases() {
+        // Whatever follows 记住 is kept whole.
+        let analysis = analyzer.analyze(&format!("记住，{}", case.message), at(0).now.unwrap()).unwrap();
+        let notes: String = analysis.notes.iter().map(|note| note.text()).collect();
+        assert!(notes.contains('['), "{:?} gave {notes:?}", case.message);
+        let control = || shown(analyzer.analyze(&analysis.redacted, at(0).now.unwrap()).map(|again| again.notes));
+        assert_eq!(case.leak(&notes, control), None, "{notes}");
+    }
+}
+
+#[test]
 fn none_is_in_a_turn_an_error_an_export_a_metric_or_the_log() {
     let log = tempfile::NamedTempFile::new().unwrap();
     let subscriber = tracing_subscriber::fmt().with_max_level(tracing::Level::TRACE).without_time();
