@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::Parsed;
 use super::clause::{Clause, Mood};
+use super::grammar::Role;
 use super::token::Pos;
 use crate::lexicon::{Family, Gives, MAX_CLAUSE_CHARS, Signal};
 use crate::model::Context;
@@ -281,7 +282,7 @@ impl<'a> Listener<'a> {
     fn is_an_exercise(&self) -> bool {
         let asks = self.parsed.clauses.last().is_some_and(|clause| clause.mood != Mood::Plain);
         let is_short = self.parsed.text.len() <= ARTICLE;
-        asks && is_short && self.parsed.entities.len() > 1 && !self.is_personal(0..self.parsed.text.len())
+        asks && is_short && self.parsed.entities.len() > 1 && !self.parsed.roles.contains(&Role::Speaker)
     }
 
     fn has_quote(&self, clause: &Clause) -> bool {

@@ -7,12 +7,13 @@ use super::{Classes, Read};
 use crate::Scope;
 use crate::extract::answer::Answer;
 use crate::parse::Clause;
-use crate::parse::clause::Mood;
+use crate::parse::clause::{Mood, UNMARKED};
 use crate::parse::grammar::Role;
 use crate::parse::voice::Voice;
 
 /// A clause with no marks is cut after this many characters, where it next can be.
 const LONGEST_PIECE: usize = 120;
+const SHORT_TASK: usize = 48;
 /// What the user asks to be told is no part of their life.
 const INQUIRIES: [&str; 3] = ["ask", "query", "find"];
 
@@ -75,6 +76,16 @@ impl Piece<'_> {
     /// Whether it tells something even in the middle of a request.
     fn stands_alone(&self) -> bool {
         self.gives_a_fact || self.words.has(&[Role::Speaker, Role::Kin, Role::Third, Role::Term])
+    }
+
+    /// Whether it is a short task that names one of the user's own people: 给我五岁的女儿写首诗.
+    fn is_for_the_family(&self) -> bool {
+        let owned = self
+            .words
+            .roles()
+            .windows(2)
+            .any(|pair| matches!(pair, [Role::Speaker, Role::Kin | Role::Amount | Role::De]));
+        self.voice == Voice::Task && self.words.parsed.text.len() <= SHORT_TASK && owned && self.words.has(&[Role::Kin])
     }
 
     fn is_spoken(&self) -> bool {
@@ -167,10 +178,12 @@ fn judge(piece: &Piece) -> Part {
     match piece.voice {
         Voice::Own | Voice::Supposed | Voice::Feared => {}
         Voice::Quoted if words.is_a_quotation() && piece.clause.closer == ',' => return Part::Fragment,
+        Voice::Task if piece.is_for_the_family() && words.has(&[Role::Amount, Role::Person]) => return Part::Tells,
         other => return Part::Other(other),
     }
     let is_open = match piece.closer() {
-        Some('?') => true,
+        Some('?') => !words.only_sounds_open() || !words.has(&[Role::Term]),
+        _ if words.only_sounds_open() => false,
         // 请问我爸被辞退了，能要赔偿吗 asks in its second clause only.
         None | Some(',') if words.part(piece.clause.tokens.clone()).find(words.is.note_inquiry).is_some() => {
             words.has_a_question_word() || words.is_all(words.is.note_inquiry)
@@ -179,8 +192,8 @@ fn judge(piece: &Piece) -> Part {
         _ => piece.clause.mood == Mood::Question || words.has_a_question_word() && !words.has(&[Role::Unsure]),
     };
     match () {
-        () if piece.gives_a_fact => Part::Tells,
         () if words.has(&[Role::Mask]) && words.is_only_a_label() => Part::Identifier,
+        () if piece.gives_a_fact => Part::Tells,
         () if words.is_courtesy() || piece.closer() == Some('.') && words.numbers_an_item() => Part::Courtesy,
         () if !is_open && !words.requests() => words.statement(),
         () if words.has_a_requirement() || is_open && words.has_a_premise() => Part::Tells,
@@ -203,14 +216,20 @@ fn read_together(first: &mut Piece, second: &mut Piece) {
         Part::Other(Voice::Quoted) if introduces || first.voice == Voice::Quoted && first.part == Part::Tells => {
             (first.part, second.part) = (Part::Tells, Part::Tells);
         }
+        Part::Other(Voice::Task) if first.is_for_the_family() && second.words.roles()[0] == Role::Third => {
+            (first.part, second.part) = (Part::Tells, Part::Tells);
+        }
         Part::Asks if is_same_sentence && matches!(first.part, Part::Tells | Part::Fragment) => {
-            let roles = first.words.roles();
-            let is_topic = roles[0] == Role::Determiner && matches!(roles, [.., Role::De, _])
-                || first.words.ends_with(first.words.is.note_condition) && !first.words.has(&[Role::Amount]);
+            let (words, is) = (&first.words, first.words.is);
+            let is_described = words.roles()[0] == Role::Determiner && matches!(words.roles(), [.., Role::De, _]);
+            let is_scene = words.ends_with(is.note_setting) && !first.stands_alone() && !words.has(&[Role::Amount]);
             // 我住在苏州，对吧 is true only with its tag, and 有个结节，5毫米要紧吗 goes on telling.
-            if second.words.is_all(second.words.is.note_tag) || second.words.roles()[0] == Role::Amount {
+            let runs_on = first.closer() == Some(UNMARKED)
+                && second.words.roles()[0] == Role::Connective
+                && words.has(&[Role::Amount]);
+            if second.words.is_all(is.note_tag) || second.words.has(&[Role::Amount]) || runs_on {
                 second.part = Part::Remark;
-            } else if is_topic {
+            } else if is_described || is_scene {
                 first.part = Part::Asks;
             }
         }

@@ -87,9 +87,10 @@ impl<'a> Wording<'a> {
 
     /// Whether a dropped identifier and its label are all that there is.
     pub fn is_only_a_label(&self) -> bool {
-        let labels = [self.is.note_label, self.is.note_filler];
-        let is_owner = |at: usize| self.parsed.roles[at].is_person();
-        self.outside(&labels).filter(|&at| self.is_content(at) && !is_owner(at)).count() < 2
+        let Parsed { roles, tokens, hits, .. } = self.parsed;
+        let is_owner = |at: usize| roles[at].is_person() || roles.get(at + 1) == Some(&Role::De);
+        let is_label = |at: usize| hits.longest(tokens[at].start, self.is.note_label).is_some();
+        self.content().into_iter().filter(|&at| !is_owner(at) && !is_label(at)).count() < 2 && !self.has(&[Role::Place])
     }
 
     fn is_personal(&self) -> bool {
@@ -104,7 +105,8 @@ impl<'a> Wording<'a> {
         let things = content.iter().filter(|&&at| role(at) != Kin).count();
         let is_event = self.has(&[Aspect, Negator, Habit, Former, Want, Passive]);
         let is_to_the_assistant = self.has(&[Addressee]) && self.find(self.is.note_plural).is_none();
-        let is_pointed = self.roles().iter().find(|role| !role.is_adverbial()) == Some(&Determiner);
+        let is_pointed =
+            self.opening().is_some_and(|at| role(at) == Determiner && self.after(at, self.is.note_anaphor).is_some());
         let tells = match content[..] {
             [] => false,
             _ if is_to_the_assistant && self.is_personal() => things > 1,
@@ -154,7 +156,9 @@ impl<'a> Wording<'a> {
             let is_described = |de: usize| de > verb.end && !self.part(verb.end..de).content().is_empty();
             self.has(&[Role::Amount]) || described.is_some_and(is_described)
         });
-        seeks || self.requests() && self.find(self.is.note_errand).is_some() && self.content().len() > 1
+        let is_bounded =
+            self.has(&[Role::Amount]) && self.has(&[Role::Attribute]) && self.find(self.is.note_probe).is_none();
+        seeks || is_bounded || self.requests() && self.find(self.is.note_errand).is_some() && self.content().len() > 1
     }
 
     /// Whether a question takes something for granted: 我刚下的单地址错了能改吗.
@@ -172,12 +176,16 @@ impl<'a> Wording<'a> {
         let happened = head.has(&[Aspect, Passive, Negator]);
         let is_own = head.is_personal() && !head.has(&[Addressee]);
         let is_case = is_own && (happened || head.has(&[Term, Amount])) && words > 1
-            || is_own && head.has(&[Term])
-            || head.has(&[Term]) && (happened || head.has(&[Amount, Time, Habit]));
+            || head.has(&[Term]) && self.find(self.is.note_defining).is_none();
         let wants_advice = is_own && words > 2 && pivot.is_some_and(|at| self.after(at, self.is.note_advice).is_some());
         let is_story = words >= STORY_WORDS && (is_own || head.has(&[Term]))
-            || self.content().len() >= STORY_WORDS && self.has(&[Aspect, Passive, Negator]) && !self.has(&[Addressee]);
-        self.find(self.is.note_probe).is_none() && (pivot.is_some() && is_case && !is_asked || wants_advice || is_story)
+            || self.content().len() >= STORY_WORDS
+                && self.has(&[Aspect, Passive, Negator, Term])
+                && !self.has(&[Addressee]);
+        let wonders = self.has(&[Speaker]) && self.find(self.is.note_wondering).is_some();
+        wonders
+            || self.find(self.is.note_probe).is_none()
+                && (pivot.is_some() && is_case && !is_asked || wants_advice || is_story)
     }
 
     /// Whether there is a question word or a closing 吗, apart from a leading 请问.
@@ -186,6 +194,13 @@ impl<'a> Wording<'a> {
         let particle = self.parsed.grammar.classes.question_particle;
         (start..self.tokens.end)
             .any(|at| self.parsed.roles[at] == Role::Interrogative || self.parsed.tokens[at].is(particle))
+    }
+
+    /// 我表姐可是个博士呢 has the ending of a question, and asks nothing.
+    pub fn only_sounds_open(&self) -> bool {
+        let before = self.part(self.tokens.start..self.tokens.end - 1);
+        let says_more = || before.content().len() > 2 || before.has(&[Role::Term, Role::Copula]);
+        self.ends_with(self.is.note_soft_ending) && self.is_personal() && !before.has_a_question_word() && says_more()
     }
 
     /// 不会有影响吧 looks for a yes. 五千左右吧 and 我再想想吧 do not.
