@@ -140,3 +140,37 @@ fn a_text_is_awaited_only_until_the_work_is_done() {
     assert_eq!(notes(&["帮我润色一下", "好的，请发给我。", "我在宁波上班"]), [""; 0]);
     assert_eq!(notes(&["帮我润色一下", &"改好的稿子。".repeat(20), "我在宁波上班"]), ["我在宁波上班"]);
 }
+
+#[test]
+fn any_words_give_facts_and_notes_that_fit_the_message() {
+    let is_ours = |word: &&crate::lexicon::Word| {
+        ANALYZER
+            .lexicon
+            .classes_of(word)
+            .any(|(name, _)| ["answer_", "note_", "voice_"].iter().any(|it| name.starts_with(it)))
+    };
+    let ours: Vec<_> = ANALYZER.lexicon.words().iter().filter(is_ours).map(|word| word.text.as_str()).collect();
+    let common = [
+        "您", "我", "她", "孩子", "还是", "吗", "不", "有", "，", "？", "：", " ", "、", "3", "明天", "哮喘", "记住",
+        "“", "”",
+    ];
+    let mut seed = 1_u64;
+    let mut below = |limit: usize| {
+        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (seed >> 33) as usize % limit
+    };
+    for _ in 0..3000 {
+        let [question, answer]: [String; 2] = [7, 5].map(|most| {
+            (0..=below(most))
+                .map(|_| if below(2) == 0 { ours[below(ours.len())] } else { common[below(common.len())] })
+                .collect()
+        });
+        let question = question + "？";
+        let turns = [question.as_str(), answer.as_str()];
+        facts(&turns);
+        for note in converse(&ANALYZER, &turns).notes {
+            assert!(note.span.end() <= answer.chars().count(), "{turns:?}");
+            assert_eq!(note.clauses.last().map(|&(end, _)| end as usize), Some(note.text.len()), "{turns:?}");
+        }
+    }
+}

@@ -13,6 +13,8 @@ use crate::parse::voice::Voice;
 
 /// A clause with no marks is cut after this many characters, where it next can be.
 const LONGEST_PIECE: usize = 120;
+/// Each request to remember may reach the whole message, so this keeps the cost linear.
+const MOST_PINS: usize = 64;
 const SHORT_TASK: usize = 48;
 /// What the user asks to be told is no part of their life.
 const INQUIRIES: [&str; 3] = ["ask", "query", "find"];
@@ -113,7 +115,7 @@ pub(super) fn pieces<'a>(read: &Read<'a>, is: &'a Classes) -> Vec<Piece<'a>> {
     let same_sentence = |a: &Piece, b: &Piece| a.clause.sentence == b.clause.sentence;
     pieces.chunk_by_mut(same_sentence).for_each(extend_requests);
     pieces.iter_mut().for_each(|piece| read_as_an_answer(piece, read.answer));
-    read.voices.pins.iter().for_each(|pin| pin_beside(&mut pieces, pin));
+    read.voices.pins.iter().take(MOST_PINS).for_each(|pin| pin_beside(&mut pieces, pin));
     withhold(&mut pieces, read);
     pieces.chunk_by_mut(same_sentence).for_each(keep_in_sentence);
     keep_neighbours(&mut pieces);
@@ -185,7 +187,7 @@ fn judge(piece: &Piece) -> Part {
         Some('?') => !words.only_sounds_open() || !words.has(&[Role::Term]),
         _ if words.only_sounds_open() => false,
         // 请问我爸被辞退了，能要赔偿吗 asks in its second clause only.
-        None | Some(',') if words.part(piece.clause.tokens.clone()).find(words.is.note_inquiry).is_some() => {
+        closer if closer.is_none() || closer == Some(',') && words.find(words.is.note_inquiry).is_some() => {
             words.has_a_question_word() || words.is_all(words.is.note_inquiry)
         }
         _ if piece.clause.mood == Mood::Plain => words.guesses(),
