@@ -17,6 +17,7 @@ use super::note::{self, Wording};
 use crate::lexicon::classes;
 use crate::model::Context;
 use crate::parse::Parsed;
+use crate::parse::grammar::Role;
 use crate::parse::voice::{Voice, Voices};
 use crate::privacy::Redacted;
 use crate::render::answer::{asked, with_one_verb};
@@ -32,7 +33,7 @@ const LONGEST_QUESTIONS: usize = 48;
 
 classes! {
     pub(super) struct Classes {
-        answer_agreed, answer_approval, answer_around, answer_aside, answer_diet, answer_either, answer_light_verb,
+        answer_advice, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside, answer_diet, answer_either, answer_light_verb,
         answer_material, answer_no, answer_offer, answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet,
         answer_refusal, answer_request, answer_self, answer_slight, answer_tail, answer_topic, answer_unsure,
         answer_what, answer_yes,
@@ -58,7 +59,10 @@ impl Answer {
     pub fn amend(&mut self, facts: &mut Vec<Fact>) {
         let overlaps = |a: Span, b: Span| a.start() < b.end() && b.start() < a.end();
         facts.retain(|fact| !self.reread.iter().any(|&span| overlaps(span, fact.span)));
-        facts.append(&mut self.facts);
+        if !self.facts.is_empty() {
+            facts.append(&mut self.facts);
+            facts.sort_by_key(|fact| fact.span.start());
+        }
     }
 }
 
@@ -83,7 +87,7 @@ impl Analyzer {
         let plain: Vec<_> = context.questions.iter().map(|words| with_one_verb(words)).collect();
         let redacted: Vec<_> = plain.iter().map(|words| Redacted::again(&self.lexicon, words)).collect();
         let parses: Vec<_> = redacted.iter().map(|question| self.parse(question, now)).collect();
-        let questions: Vec<_> = parses.iter().filter_map(|it| Question::read(it, &self.notes, &self.answers)).collect();
+        let questions = Question::read_all(&parses, &self.notes, &self.answers);
         let replies = reply::opening(parsed, &self.notes, &self.answers, &questions, is_own);
         let pairs = restate::pair(&questions, &replies);
 
@@ -132,9 +136,12 @@ impl Analyzer {
 }
 
 fn needs_its_question(first: &Reply, questions: &[Question]) -> bool {
-    let is_short = first.words.chars().len() <= LONGEST_ELLIPSIS;
+    let words = &first.words;
+    let is_elliptic = words.chars().len() <= LONGEST_ELLIPSIS
+        && !words.has(&[Role::Term])
+        && (questions.len() == 1 || words.has(&[Role::Amount, Role::Time]) || words.content().len() < 2);
     first.says != Says::Statement
-        || questions.iter().any(|question| question.is_about_another() || is_short && !question.is_polar())
+        || questions.iter().any(|question| question.is_about_another() || is_elliptic && !question.is_polar())
 }
 
 /// Moves a fact from its restated sentence to the words that the user typed.

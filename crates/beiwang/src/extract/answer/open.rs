@@ -71,7 +71,8 @@ impl Analyzer {
                 lead = None;
                 continue;
             }
-            let is_approval = own.is_all(self.answers.answer_approval);
+            let is_approval = own.ends_with(self.answers.answer_approval)
+                && own.outside(&[self.answers.answer_approval]).all(|at| !parsed.roles[at].is_nominal());
             let first = lead.take().filter(|lead| clause.chars.end - lead.chars.start <= LONGEST_QUESTION);
             let whole = own.part(first.unwrap_or(clause).tokens.start..clause.tokens.end);
             // 改到周五，可以吗 is worth keeping, but not the approval of a piece of advice.
@@ -86,14 +87,13 @@ impl Analyzer {
     }
 
     fn asks(&self, clause: &Clause, words: &Wording, is_short_reply: bool) -> bool {
-        let advises = words.find(words.parsed.grammar.classes.advice).is_some() && !words.has(&[Role::Addressee])
-            || words.has(&[Role::Negator, Role::Causative])
-                && !words.ends_with(words.parsed.grammar.classes.question_particle);
+        let is_unmarked_question = || {
+            let ends_softly = words.ends_with(self.notes.note_soft_ending) && !words.has_a_question_word();
+            let advises = words.find(self.answers.answer_advice).is_some();
+            clause.mood == Mood::Question && !ends_softly && !advises && !words.is_courtesy()
+        };
         clause.closer == '?'
             || words.find(self.answers.answer_request).is_some()
-            || clause.mood == Mood::Question
-                && (is_short_reply || clause.closer == ',')
-                && !advises
-                && !words.is_courtesy()
+            || (is_short_reply || clause.closer == ',') && is_unmarked_question()
     }
 }

@@ -52,7 +52,18 @@ pub(super) struct Blank {
 }
 
 impl<'a> Question<'a> {
-    pub fn read(parsed: &'a Parsed<'a>, notes: &'a note::Classes, is: &'a Classes) -> Option<Self> {
+    /// A question with no subject is about whoever the one before it was.
+    pub fn read_all(parses: &'a [Parsed<'a>], notes: &'a note::Classes, is: &'a Classes) -> Vec<Self> {
+        let mut questions: Vec<_> = parses.iter().filter_map(|parsed| Self::read(parsed, notes, is)).collect();
+        for at in 1..questions.len() {
+            if questions[at].about == About::Unsaid {
+                questions[at].about = questions[at - 1].about.clone();
+            }
+        }
+        questions
+    }
+
+    fn read(parsed: &'a Parsed<'a>, notes: &'a note::Classes, is: &'a Classes) -> Option<Self> {
         (!parsed.tokens.is_empty()).then_some(())?;
         let words = Wording { parsed, is: notes, tokens: 0..parsed.tokens.len() };
         let said = |at: usize| parsed.text.said(parsed.tokens[at].range());
@@ -66,6 +77,7 @@ impl<'a> Question<'a> {
         let another = subject().find_map(|at| match parsed.roles[at] {
             _ if parsed.tokens[at].is(is.answer_patient) => Some((at, About::Unsaid)),
             _ if parsed.tokens[at].is(is.answer_pet) => Some((at, About::Another(of_the_user(said(at), true)))),
+            _ if parsed.tokens[at].is(parsed.grammar.classes.authority) => None,
             Role::Kin => Some((at, About::Another(of_the_user(said(at), false)))),
             Role::Third | Role::Person => Some((at, About::Another(said(at).to_owned()))),
             _ => None,

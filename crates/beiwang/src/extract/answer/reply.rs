@@ -87,8 +87,7 @@ fn short(words: &Wording, core: &Wording, is: &Classes, questions: &[Question]) 
         words.after(start, class).is_some_and(tail)
     };
     let is_polar = questions.iter().any(Question::is_polar);
-    let proposes =
-        questions.iter().any(|question| question.is_polar() && question.words.has(&[Role::Time, Role::Amount]));
+    let proposes = questions.iter().any(|question| question.is_polar() && question.words.has(&[Role::Time]));
     let ordinal =
         words.parsed.hits.exact(core.chars().start, core.chars().end).and_then(|word| word.value(is.answer_ordinal));
     Some(match ordinal {
@@ -131,6 +130,8 @@ fn trimmed<'a>(words: &Wording<'a>, class: Class) -> Wording<'a> {
     while tokens.len() > 1 && words.parsed.roles[tokens.end - 1] == Role::Particle {
         tokens.end -= 1;
     }
+    // 三年了 is as much a value as 三年.
+    tokens.end -= usize::from(matches!(words.parsed.roles[tokens.clone()], [.., Role::Amount, Role::Aspect]));
     words.part(tokens)
 }
 

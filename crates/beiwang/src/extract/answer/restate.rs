@@ -17,7 +17,8 @@ pub(super) fn pair(questions: &[Question], replies: &[Reply]) -> Vec<Option<usiz
         Says::Ordinal(_) => question.options().is_some(),
         Says::Value => match question.blank() {
             Some(blank) => reply.fits(blank.kind, question.is),
-            None => !question.is_polar(),
+            None if question.words.find(question.is.answer_how_long).is_some() => reply.is_a_duration(),
+            None => !question.is_polar() && !reply.is_a_duration(),
         },
         Says::Vague | Says::Refusal | Says::Statement => true,
     };
@@ -126,7 +127,21 @@ fn stated<'a>(question: &Question<'a>) -> Option<Vec<(&'a str, Role)>> {
             (role, None) => words.push((said(at), role)),
         }
     }
-    Some(words)
+    let roles: Vec<_> = words.iter().map(|&(_, role)| role).collect();
+    is_simple(&roles).then_some(words)
+}
+
+/// Whether there is one predicate and at most its object. In 水肿消退了吗 a no does not deny the first word.
+fn is_simple(roles: &[Role]) -> bool {
+    use Role::*;
+    let is_lead = |role: &&Role| role.is_adverbial() || matches!(role, Want | Can | At);
+    let is_a_thing = |roles: &[Role]| roles.iter().all(|role| role.is_nominal() || *role == Aspect);
+    match &roles[roles.iter().take_while(is_lead).count()..] {
+        [Term] | [Term, Aspect] => true,
+        [About, thing @ .., Term | Verb | UnlistedVerb] => is_a_thing(thing),
+        [Verb | UnlistedVerb | Copula, object @ ..] => is_a_thing(object),
+        _ => false,
+    }
 }
 
 fn affirmed(question: &Question) -> Option<String> {

@@ -76,6 +76,8 @@ fn an_unclear_yes_gives_a_note_and_no_fact() {
         ("有哮喘吗？", "好像有吧"),
         ("有哮喘吗？", "不清楚"),
         ("经常喝酒吗？", "没有"),
+        ("咳嗽有没有减轻？", "没有"),
+        ("头晕是在起床的时候吗？", "不是"),
     ] {
         assert_eq!(facts(&[question, answer]), [""; 0], "{question}{answer}");
         assert_eq!(notes(&[question, answer]), [format!("（问：{question}）{answer}")]);
@@ -94,6 +96,7 @@ fn a_choice_is_named_or_counted() {
 fn a_question_about_someone_else_says_nothing_of_the_user() {
     assert_eq!(facts(&["您女儿多大了？", "7"]), ["女儿 7岁"]);
     assert_eq!(facts(&["您儿子有过敏史吗？", "对鸡蛋过敏"]), ["儿子 鸡蛋"]);
+    assert_eq!(facts(&["您女儿多大了？有哮喘吗？", "7，有"]), ["女儿 7岁", "女儿 哮喘"]);
     assert!(facts(&["她对什么过敏？", "对鸡蛋过敏"]).iter().all(|fact| !fact.starts_with("用户")));
 }
 

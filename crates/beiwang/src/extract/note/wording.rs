@@ -199,7 +199,8 @@ impl<'a> Wording<'a> {
     /// 我表姐可是个博士呢 has the ending of a question, and asks nothing.
     pub fn only_sounds_open(&self) -> bool {
         let before = self.part(self.tokens.start..self.tokens.end - 1);
-        let says_more = || before.content().len() > 2 || before.has(&[Role::Term, Role::Copula]);
+        let says_more =
+            || before.content().len() > 1 && !before.has(&[Role::De]) || before.has(&[Role::Term, Role::Copula]);
         self.ends_with(self.is.note_soft_ending) && self.is_personal() && !before.has_a_question_word() && says_more()
     }
 
@@ -207,6 +208,7 @@ impl<'a> Wording<'a> {
     pub fn guesses(&self) -> bool {
         self.parsed.tokens[self.tokens.end - 1].is(self.is.note_guess)
             && !self.has(&[Role::Speaker, Role::Amount, Role::Time, Role::Want])
+            && !self.requests()
     }
 
     pub fn ends_with(&self, class: Class) -> bool {
