@@ -44,6 +44,7 @@ pub const CORE: &[Pack] = packs![
     "voice",
     "notes",
     "answers",
+    "refusals",
     "lint",
 ];
 

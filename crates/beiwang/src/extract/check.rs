@@ -23,7 +23,28 @@ impl Analyzer {
                 failures.extend(cause.map(|cause| example.place.error(cause).to_string()));
             }
         }
+        for refusal in self.lexicon.refusals() {
+            for example in &refusal.examples {
+                count += 1;
+                let cause = self.refusal_fault(&refusal.name, example, now)?;
+                failures.extend(cause.map(|cause| example.place.error(cause).to_string()));
+            }
+        }
         if failures.is_empty() { Ok(count) } else { Err(Error::new(ErrorKind::InvalidPack, failures.join("\n"))) }
+    }
+
+    /// What a refusal must ignore is a near-miss, and so gives an order.
+    fn refusal_fault(&self, name: &str, example: &Example, now: Time) -> Result<Option<String>> {
+        let (message, _) = self.redact(&example.text)?;
+        let parsed = self.parse(&message, self.place(now)?);
+        let orders = self.orders_alone(&parsed);
+        let refusals: Vec<_> = orders.refused.iter().map(|&(_, name)| name).collect();
+        let (text, is_taken) = (message.text().source(), orders.forget.is_some() || !orders.instructions.is_empty());
+        Ok(match example.should_match {
+            true if !refusals.contains(&name) => Some(format!("{name:?} does not refuse {text:?}; {refusals:?} do")),
+            false if !is_taken => Some(format!("{text:?} must pass {name:?}, and is refused by {refusals:?}")),
+            _ => None,
+        })
     }
 
     fn fault(&self, rule: &Rule, example: &Example, now: Time) -> Result<Option<String>> {

@@ -52,7 +52,10 @@ impl Analyzer {
         };
         let clauses = parsed.clauses.iter().map(words).collect();
         let unquoted = self.unquoted(&parsed, &analysis, self.place(now)?);
-        Ok(Explanation { clauses, unquoted, skipped: parsed.skipped(&analysis), analysis })
+        let mut skipped = parsed.skipped(&analysis);
+        let refused = self.refusals(&parsed).into_iter();
+        skipped.extend(refused.map(|(chars, reason)| Skipped { text: parsed.text.said(chars).to_owned(), reason }));
+        Ok(Explanation { clauses, unquoted, skipped, analysis })
     }
 
     /// The verbs of a user's message that no pack lists, folded, each with a few redacted words around it.

@@ -5,10 +5,13 @@ mod check;
 pub(crate) mod explain;
 mod facts;
 mod focus;
+mod forget;
 mod instructions;
 mod note;
+mod orders;
 mod people;
 mod privacy;
+mod refusal;
 
 use jiff::tz::TimeZone;
 use once_cell::sync::Lazy;
@@ -20,6 +23,7 @@ use crate::parse::{Parsed, Parser, segment};
 use crate::privacy::{Redacted, Redactor, Signs};
 use crate::time::Now;
 use crate::{Analysis, Note, Result, Settings, Time};
+use forget::Forgetting;
 use instructions::Instructions;
 pub(crate) use instructions::Weakness;
 
@@ -36,6 +40,7 @@ pub struct Analyzer {
     instructions: Instructions,
     notes: note::Classes,
     answers: answer::Classes,
+    forgetting: Forgetting,
     themes: Themes,
 }
 
@@ -63,6 +68,7 @@ impl Analyzer {
             instructions: Instructions::load(&lexicon)?,
             notes: note::Classes::load(&lexicon)?,
             answers: answer::Classes::load(&lexicon)?,
+            forgetting: Forgetting::load(&lexicon)?,
             themes: Themes::load(&lexicon)?,
             lexicon,
         })
@@ -88,7 +94,7 @@ impl Analyzer {
     pub(crate) fn read_in(&self, message: &Redacted, now: Now, context: &Context) -> Analysis {
         let parsed = self.parse(message, now);
         let voices = Voices::read(&parsed, context);
-        let directions = self.instructions.read(&parsed);
+        let directions = self.orders(&parsed, &voices, context);
         let gives_a_role = directions.instructions.iter().any(|instruction| instruction.group == crate::Group::Role);
         let facts::Stated { facts, unbound, revision } = facts::stated(&parsed, &directions.claimed, gives_a_role);
         let (mut facts, unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
@@ -98,6 +104,7 @@ impl Analyzer {
         let notes =
             note::Read { parsed: &parsed, voices: &voices, claimed, forget, facts: &facts, answer: &answer, today }
                 .notes(&self.notes);
+        let drafting = forget::is_drafting(&voices, context, &facts);
         Analysis {
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),
@@ -108,6 +115,7 @@ impl Analyzer {
             context: Context {
                 playing: voices.playing,
                 awaits_material: voices.awaits_material,
+                drafting,
                 questions: Vec::new(),
             },
             retracts: voices.retracts,
@@ -116,7 +124,7 @@ impl Analyzer {
             revision,
             instructions: directions.instructions,
             forget: directions.forget,
-            doubtful_forget: None,
+            doubtful_forget: directions.doubtful_forget,
             entities: parsed.entities.into_iter().map(|found| found.entity).collect(),
         }
     }

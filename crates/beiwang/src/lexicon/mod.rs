@@ -5,6 +5,7 @@ mod gate;
 mod gives;
 mod pack;
 mod pattern;
+mod refusal;
 mod rule;
 mod scan;
 pub(crate) mod slot;
@@ -82,6 +83,7 @@ impl Word {
 pub(crate) struct Lexicon {
     vocabulary: Vocabulary,
     rules: rule::Rules,
+    refusals: Vec<refusal::Refusal>,
     slots: Vec<(Str, SlotSpec, Place)>,
     themes: Vec<(Str, ThemeSpec, Place)>,
     automaton: AhoCorasick,
@@ -133,9 +135,10 @@ impl Lexicon {
     /// Compiles `sources`. Their classes add up; where two give a word a value, the later one wins.
     pub fn compile(sources: &[Source]) -> Result<Self> {
         let mut vocabulary = Vocabulary::default();
-        let (mut packs, mut slots, mut themes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut packs, mut slots, mut themes, mut refusals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for source in sources {
             let mut pack = source.parse()?;
+            refusals.extend(std::mem::take(&mut pack.refusals).into_iter().map(|(name, it)| it.named(name, source)));
             for (name, slot) in std::mem::take(&mut pack.slots) {
                 let place = source.place(slot.span().start);
                 slots.push((name.into(), slot.into_inner(), place));
@@ -155,7 +158,7 @@ impl Lexicon {
         gates.add_literals(&mut vocabulary);
         let automaton = vocabulary.automaton()?;
         let gates = gates.finish(&mut vocabulary);
-        Ok(Self { vocabulary, rules, slots, themes, automaton, gates })
+        Ok(Self { vocabulary, rules, refusals, slots, themes, automaton, gates })
     }
 
     pub fn class(&self, name: &str) -> Option<Class> {

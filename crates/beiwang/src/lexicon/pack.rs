@@ -98,6 +98,7 @@ pub(super) struct Pack {
     /// Named parts of patterns.
     pub phrases: BTreeMap<String, toml::Spanned<String>>,
     pub rule: Vec<RuleSpec>,
+    pub refusals: BTreeMap<crate::Str, super::refusal::RefusalSpec>,
 }
 
 /// The members of a class, each with the value it stands for, if any.

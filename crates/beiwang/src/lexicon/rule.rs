@@ -43,8 +43,8 @@ pub(crate) struct Rule {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Family {
     Fact,
-    /// Instructions and requests to forget.
-    Direction,
+    Instruction,
+    Forget,
     Voice,
 }
 
@@ -60,7 +60,7 @@ pub(crate) struct Example {
 pub(super) struct Rules {
     all: Vec<Rule>,
     /// A bit for each rule of each [`Family`].
-    families: [Vec<u64>; 3],
+    families: [Vec<u64>; 4],
     /// A bit for each rule with no mandatory word, which every clause has to try.
     untriggered: Vec<u64>,
 }
@@ -81,7 +81,8 @@ impl Rules {
         };
         let count: usize = packs.iter().map(|(_, pack)| pack.rule.len()).sum();
         let none = || vec![0; count.div_ceil(64)];
-        let mut rules = Self { all: Vec::new(), families: [none(), none(), none()], untriggered: none() };
+        let mut rules = Self { all: Vec::new(), families: Default::default(), untriggered: none() };
+        rules.families.fill_with(none);
         let mut gates = GateList::for_rules(count);
         let mut files = HashMap::default();
         for (source, pack) in packs.into_iter().rev() {
@@ -97,7 +98,8 @@ impl Rules {
                 let rule = Rule::new(source, spec, Pattern::compile(&tree, &mut gates).map_err(bad_pattern)?, screen)?;
                 let family = match rule.gives {
                     Gives::Fact(_) => Family::Fact,
-                    Gives::Instruction(_) | Gives::Forget(_) => Family::Direction,
+                    Gives::Instruction(_) => Family::Instruction,
+                    Gives::Forget(_) => Family::Forget,
                     Gives::Voice(_) => Family::Voice,
                 };
                 let index = rules.all.len();
@@ -147,14 +149,19 @@ impl Rule {
         if spec.r#match.is_empty() || spec.ignore.is_empty() {
             return Err(fault("needs a sentence under `match` and one under `ignore`"));
         }
-        let examples = [(spec.r#match, true), (spec.ignore, false)].into_iter().flat_map(|(texts, should_match)| {
-            texts.into_iter().map(move |text| Example {
-                place: source.place(text.span().start),
-                text: text.into_inner(),
-                should_match,
-            })
-        });
-        Ok(Self { examples: examples.collect(), name, pattern, gives, screen })
+        Ok(Self { examples: Example::all(source, spec.r#match, spec.ignore), name, pattern, gives, screen })
+    }
+}
+
+impl Example {
+    pub(super) fn all(source: &Source, matching: Vec<Spanned<String>>, ignored: Vec<Spanned<String>>) -> Vec<Self> {
+        let example = |text: Spanned<String>, should_match| Self {
+            place: source.place(text.span().start),
+            text: text.into_inner(),
+            should_match,
+        };
+        let ignored = ignored.into_iter().map(|text| example(text, false));
+        matching.into_iter().map(|text| example(text, true)).chain(ignored).collect()
     }
 }
 

@@ -14,6 +14,9 @@ pub(crate) struct Context {
     /// Whether work was ordered on a text that is still to come.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub awaits_material: bool,
+    /// Whether a text is being worked on, so that 把我的名字删掉 may be an edit to it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub drafting: bool,
     /// The questions that the assistant's last reply left open, redacted. The user's next message closes them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<Str>,

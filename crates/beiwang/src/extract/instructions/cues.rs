@@ -38,11 +38,11 @@ cues! {
     POINTER = "cue_pointer", INDEFINITE = "cue_indefinite", TASK = "cue_task", HELP = "cue_help",
     MATERIAL = "cue_material", REPORT = "cue_report", OTHER = "cue_other", CONDITION = "cue_condition",
     WHEN = "cue_when", FEEDBACK = "cue_feedback", OPENER = "cue_opener", THING = "reply_thing", FORMAT = "format", LANGUAGE = "language",
-    VERB = "reply_verb", GIVE = "reply_give", PADDING = "reply_padding", NOISE = "forget_noise",
+    VERB = "reply_verb", GIVE = "reply_give", PADDING = "reply_padding",
     REPLYING = "cue_replying", STERN = "cue_stern", KEPT = "cue_kept", GRUMBLE = "cue_grumble",
     LIKEWISE = "cue_likewise", JOINS = "cue_joins", WORDING = "reply_wording", PART = "reply_part",
     HABIT = "cue_habit", NEXT = "cue_next", ALL = "cue_all", OWN_DOING = "cue_own_doing", FOR_ME = "cue_for_me",
-    CUSTOM = "cue_custom", HAIL = "cue_hail", PIECE = "cue_piece", REGARDLESS = "cue_regardless", ERASE = "forget_erase",
+    CUSTOM = "cue_custom", HAIL = "cue_hail", PIECE = "cue_piece", REGARDLESS = "cue_regardless",
     BOUND = "reply_at_most", ONGOING = "cue_ongoing", SHOWN = "cue_shown",
 }
 

@@ -3,8 +3,6 @@
 use std::ops::Range;
 
 use super::cues::{Cue, Cued, Stop};
-use crate::parse::grammar::Role;
-
 use crate::lexicon::{Gives, InstructionSpec, Match, Needs, Rule, Subject};
 use crate::{Effect, Group};
 
@@ -85,54 +83,9 @@ impl<'a> Reader<'a, '_> {
         if is_question || cues.has(Cue::TAG) {
             cues = cues.without(Cue::PERMIT);
         }
-        // In 别记了, 可以删了 and 把它删了, 了 does not tell of the past.
-        let orders = self.cued.mentions(core.range.clone(), Cue::BAN | Cue::RELEASE | Cue::PERMIT)
-            || self.cued.mentions(core.range.clone(), Cue::HELP)
-                && self.cued.word(core.range.end - 1..tail.at, Cue::ERASE).is_some_and(|verb| verb.at > core.range.end);
         let found = Direction { rule, core, range: start..tail.at, cues, stance: Stance::Demand, in_task: false };
-        let found = match &rule.gives {
-            Gives::Instruction(spec) => self.judge(spec, found, tail.cues)?,
-            // 你该不会把我的预算忘了吧
-            _ if self.cued.word(stop.at..self.end, Cue::COMPLAINT).is_some() => return None,
-            // 把聊天记录删了会怎么样
-            _ if self.questions
-                && !cues.has(Cue::ASK | Cue::POLITE)
-                && (self.asks_within(&found) && !cues.has(Cue::TAG) || self.supposes(&found)) =>
-            {
-                return None;
-            }
-            // 我想忘掉前男友 is about the speaker.
-            _ if cues.has(Cue::WISH)
-                && !cues.has(Cue::YOU)
-                && !self.cued.mentions(found.range.clone(), Cue::ERASE | Cue::YOU) =>
-            {
-                return None;
-            }
-            // 删了就没证据了, 删了的是他
-            _ if tail.cues.has(Cue::CHANGE)
-                && !tail.cues.has(Cue::PARTICLE | Cue::CLOSING)
-                && self.cued.word(tail.at..self.end, Cue::COMMENT).is_some() =>
-            {
-                return None;
-            }
-            _ => Some(found).filter(|_| !tail.cues.has(Cue::CHANGE) || tail.cues.has(Cue::PARTICLE) || orders)?,
-        };
-        self.close(found, tail.cues)
-    }
-
-    fn opens_an_object(&self, at: usize) -> bool {
-        let parsed = self.cued.parsed;
-        let next = parsed.tokens.partition_point(|token| token.start < at);
-        matches!(
-            parsed.roles[next..],
-            [Role::Amount | Role::Determiner | Role::Interrogative | Role::Noun, ..] | [_, Role::De, ..]
-        ) && self.cued.word(at..self.end, Cue::FRESH | Cue::FILLER | Cue::AGAIN).is_none()
-    }
-
-    /// Whether the clause goes on to ask what would come of it.
-    fn supposes(&self, found: &Direction) -> bool {
-        let rest = found.core.range.end.saturating_sub(1)..self.end;
-        self.cued.parsed.text.folded(rest).contains('会')
+        let Gives::Instruction(spec) = &rule.gives else { return None };
+        self.close(self.judge(spec, found, tail.cues)?, tail.cues)
     }
 
     /// Whether a free-form core has swallowed a question: 忘掉一个人需要多久.
@@ -217,10 +170,6 @@ impl<'a> Reader<'a, '_> {
         if is_blank || paused || cued.whole_word(rest.clone(), Cue::CUT).is_some() {
             return Some(found);
         }
-        // 把上面的内容删掉一半 edits a text.
-        if matches!(found.rule.gives, Gives::Forget(_)) && self.opens_an_object(rest.start) {
-            return None;
-        }
         // 英文回答和中文回答哪个更准 compares.
         if self.questions && next.at > found.range.end && cued.holds(rest.clone(), Cue::WH) {
             return None;
@@ -234,12 +183,7 @@ impl<'a> Reader<'a, '_> {
         if found.rule.pattern.is_open_ended() || self.peeking || !is_bare && self.peek(next.at, next.cues).is_some() {
             return Some(found);
         }
-        let Gives::Instruction(spec) = &found.rule.gives else {
-            return cued
-                .word(rest, Cue::FILLER | Cue::AGAIN)
-                .filter(|word| word.at > found.range.end + 1)
-                .map(|_| found);
-        };
+        let Gives::Instruction(spec) = &found.rule.gives else { return None };
         if cued.word(rest.clone(), Cue::COMMENT | Cue::WH).is_some()
             && cued.word(rest.clone(), Cue::TASK).is_none()
             && !tail.has(Cue::SPEAK)

@@ -1,4 +1,4 @@
-//! What the user tells the assistant: how to reply, and what to forget.
+//! What the user tells the assistant about how to reply.
 //!
 //! A direction is a rule's core between lead-in and trailing words, and together these must
 //! account for a whole phrase. That is what keeps 我平时用表格记账 from setting a format.
@@ -6,36 +6,25 @@
 mod cues;
 mod direction;
 mod directive;
-mod forget;
 mod reading;
 mod remark;
 mod setting;
 mod stance;
-mod target;
 mod weak;
 mod wording;
 
-use std::ops::Range;
-
+use super::orders::Orders;
+use crate::Result;
 use crate::lexicon::{Lexicon, classes};
 use crate::parse::Parsed;
-use crate::{Forget, Instruction, Result};
 use cues::{Cue, CueTable, Cued};
 use reading::Reading;
 pub(crate) use weak::Weakness;
 use wording::Wording;
 
-#[derive(Debug, Default)]
-pub(super) struct Directions {
-    pub instructions: Vec<Instruction>,
-    pub forget: Option<Forget>,
-    /// The characters that were read as directions, which therefore state no fact.
-    pub claimed: Vec<Range<usize>>,
-}
-
 classes! {
     struct Classes {
-        verb, format, language, register, reply_thing, forget_ahead, forget_verb, forget_erase, forget_keep, lint_weak, lint_reason, lint_harmless,
+        verb, format, language, register, reply_thing, lint_weak, lint_reason, lint_harmless,
     }
 }
 
@@ -50,7 +39,7 @@ impl Instructions {
         Ok(Self { table: CueTable::load(lexicon)?, classes: Classes::load(lexicon)? })
     }
 
-    pub fn read(&self, parsed: &Parsed) -> Directions {
+    pub fn read(&self, parsed: &Parsed) -> Orders {
         Reading::directions(self.wording(parsed), Cue::NONE)
     }
 

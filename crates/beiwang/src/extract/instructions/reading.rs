@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Directions;
 use super::cues::{Cue, Cued, Stop};
 use super::direction::{Direction, Reader, Stance};
 use super::setting::{Setting, condition_of, is_order, is_report, is_task, lets_alone};
 use super::wording::Wording;
+use crate::extract::orders::Orders;
 use crate::lexicon::{Family, Gives, InstructionSpec, MAX_CLAUSE_CHARS, Needs, Rule, Subject};
 use crate::parse::clause::{Clause, Mood, UNMARKED};
-use crate::{Effect, Forget, Group, Scope};
+use crate::{Effect, Group};
 
 /// A message with more instructions than this is read no further for them.
 const MAX_INSTRUCTIONS: usize = 64;
@@ -22,7 +22,7 @@ const MAX_DENIAL_CHARS: usize = 4;
 pub(super) struct Reading<'a> {
     cued: Cued<'a>,
     wording: Wording<'a>,
-    found: Directions,
+    found: Orders,
     setting: Setting,
     /// What holds for the whole message.
     given: Cue,
@@ -36,11 +36,11 @@ pub(super) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     /// The directions of a whole message, for all of which `given` holds.
-    pub fn directions(wording: Wording<'a>, given: Cue) -> Directions {
+    pub fn directions(wording: Wording<'a>, given: Cue) -> Orders {
         let mut reading = Self {
             cued: wording.cued,
             wording,
-            found: Directions::default(),
+            found: Orders::default(),
             setting: Setting::default(),
             given,
             carried: Cue::NONE,
@@ -191,15 +191,11 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// Whether a rule may read across the pause: 语言：中文, or 我的预算，忘掉吧.
+    /// Whether a rule may read across the pause: 语言：中文.
     fn may_join(&self, clause: &Clause, next: &Clause) -> bool {
-        let (hits, classes) = (self.cued.parsed.hits, self.wording.classes);
-        let forgets = [classes.forget_verb, classes.forget_erase, classes.forget_keep]
-            .into_iter()
-            .any(|class| hits.any(class) && hits.within(next.chars.clone()).iter().any(|hit| hit.word.is(class)));
         let continues = self.cued.word(next.chars.clone(), Cue::AGAIN).is_some();
         let joins = || self.cued.mentions(clause.chars.clone(), Cue::JOINS);
-        clause.sentence == next.sentence && (clause.closer == ':' || forgets || continues || joins())
+        clause.sentence == next.sentence && (clause.closer == ':' || continues || joins())
             || clause.closer == '.' && joins()
             || clause.closer == UNMARKED && self.cued.ending(clause.chars.clone()).has(Cue::WHEN)
             || self.is_label(clause) && clause.closer == '\n'
@@ -227,7 +223,7 @@ impl<'a> Reading<'a> {
 
     fn rules(&self, chars: Range<usize>) -> SmallVec<[&'a Rule; 4]> {
         let parsed = self.cued.parsed;
-        parsed.lexicon.candidates(Family::Direction, parsed.hits, chars)
+        parsed.lexicon.candidates(Family::Instruction, parsed.hits, chars)
     }
 
     fn reader<'r>(&self, rules: &'r [&'a Rule], clause: &Clause) -> Reader<'a, 'r> {
@@ -366,9 +362,6 @@ impl<'a> Reading<'a> {
         }
         let kept = match &found.rule.gives {
             Gives::Instruction(spec) => self.keep_instruction(index, spec, &found),
-            Gives::Forget(spec) if self.setting.condition.is_none() => {
-                self.wording.forget(spec, &found).map(|forget| self.keep_forget(forget, &found))
-            }
             _ => None,
         };
         if kept.is_some() && !found.in_task {
@@ -448,21 +441,5 @@ impl<'a> Reading<'a> {
     /// Whether the message has set a role, so that its other sentences describe that role.
     fn has_role(&self) -> bool {
         self.found.instructions.iter().any(|known| (known.group, known.effect) == (Group::Role, Effect::Set))
-    }
-
-    /// One message carries one request, so several are merged into one that covers them.
-    fn keep_forget(&mut self, mut forget: Forget, found: &Direction) {
-        self.found.claimed.push(found.range.clone());
-        let reach = |forget: &Forget| (forget.whole_user, forget.scope == Scope::All, forget.scope == Scope::Matching);
-        match self.found.forget.take() {
-            Some(earlier) if reach(&earlier) > reach(&forget) => forget = earlier,
-            // The short list joins the long one, or many requests would take quadratic time.
-            Some(mut earlier) => {
-                earlier.terms.append(&mut forget.terms);
-                forget.terms = earlier.terms;
-            }
-            None => {}
-        }
-        self.found.forget = Some(forget);
     }
 }

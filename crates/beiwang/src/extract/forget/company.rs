@@ -1,0 +1,133 @@
+//! What the rest of a message makes of a request: whether it is its own speech act, and meant for the assistant.
+
+use std::ops::Range;
+
+use super::Request;
+use super::frame::{Act, CLOSE, LEAD};
+use super::marks::{Mark, Marked};
+use super::object::{Footing, Reach};
+use crate::extract::refusal::{Refusal, refuse};
+use crate::model::Context;
+use crate::parse::Clause;
+use crate::parse::voice::Voice;
+
+/// More than this before a wide request, with no reason in it, may be a letter or a story that the request is part of.
+const LONG_LEAD_CHARS: usize = 24;
+
+/// A clause, or a part of one, that is not in any request.
+pub(super) struct Remark<'a> {
+    pub chars: Range<usize>,
+    clause: &'a Clause,
+    marks: Mark,
+    pub harmless: bool,
+}
+
+impl<'a> Marked<'a> {
+    /// All that the message says besides `requests`, which are in order.
+    pub fn remarks(self, requests: &[Request]) -> Vec<Remark<'a>> {
+        let mut remarks = Vec::new();
+        for clause in &self.parsed.clauses {
+            let mut at = clause.chars.start;
+            let inside = requests.iter().map(|request| request.range.clone());
+            let inside = inside.filter(|range| range.start < clause.chars.end && range.end > clause.chars.start);
+            for taken in inside.chain(std::iter::once(clause.chars.end..clause.chars.end)) {
+                let chars = at..taken.start.max(at);
+                if self.parsed.text.chars()[chars.clone()].iter().any(|c| c.is_alphabetic()) {
+                    let (marks, harmless) = (self.within(chars.clone()), self.is_harmless(chars.clone()));
+                    remarks.push(Remark { chars, clause, marks, harmless });
+                }
+                at = taken.end.min(clause.chars.end);
+            }
+        }
+        remarks
+    }
+
+    /// Whether `words` are only courtesy, or give a reason to forget.
+    pub fn is_harmless(self, words: Range<usize>) -> bool {
+        let marks = self.within(words.clone());
+        marks.has(Mark::REASON | Mark::STALE | Mark::TO_YOU)
+            || marks.has(Mark::YOU) && marks.has(Mark::KEEP | Mark::HOLD)
+            || marks.contains(Mark::JUST_NOW | Mark::SAID)
+            || self.is_courtesy(words)
+    }
+
+    pub fn is_courtesy(self, words: Range<usize>) -> bool {
+        self.front(words.clone(), LEAD | CLOSE | Mark::COURTESY).at == words.end
+    }
+
+    /// Whether `request` is sure, unless its company shows that it is no request at all.
+    pub fn weigh(
+        self,
+        request: &Request,
+        voice: Voice,
+        context: &Context,
+        remarks: &[Remark],
+    ) -> Result<bool, Refusal> {
+        let (before, after) =
+            remarks.split_at(remarks.partition_point(|remark| remark.chars.start < request.range.start));
+        let marks = |remarks: &[Remark]| remarks.iter().map(|remark| remark.marks).collect::<Mark>();
+        let (earlier, all) = (marks(before), marks(remarks));
+        let strange = || remarks.iter().filter(|remark| !remark.harmless);
+        let unexplained: Mark = strange().map(|remark| remark.marks).collect();
+        let is_to_you = request.marks.has(Mark::YOU | Mark::POLITE);
+        let is_loose = request.footing < Footing::Anchored;
+        let erases = request.act == Act::Erase && is_loose;
+        let is_wide = matches!(request.reach, Reach::User | Reach::Session);
+        // What follows 这句别记 is the thing itself, whatever it says.
+        let talked_of = if request.reach == Reach::ThisMessage { earlier } else { all };
+        let is_anothers = matches!(voice, Voice::Pasted | Voice::Quoted) && request.reach != Reach::ThisMessage;
+        let supposes = |remark: &Remark| {
+            remark.clause.sentence == request.sentence
+                && remark.marks.has(Mark::SUPPOSE)
+                && !remark.marks.has(Mark::KEEP | Mark::HOLD | Mark::ASK)
+        };
+        refuse! {
+            "forget.quoted" => is_anothers && strange().next().is_some() || before.iter().any(|remark| self.introduces(remark)),
+            "forget.mentioned" => talked_of.has(Mark::MENTION),
+            "forget.supposed" => before.iter().any(supposes),
+            "forget.in-a-task" => before.iter().any(|remark| remark.marks.has(Mark::TASK) && !remark.harmless),
+            "forget.how-to" => erases && all.has(Mark::HOW),
+            "forget.edit" => request.act != Act::Forget && is_loose && unexplained.has(Mark::DRAFT),
+            "forget.kept-elsewhere" => erases && !is_to_you && unexplained.has(Mark::ELSEWHERE),
+        }
+        let lead: usize = before.iter().filter(|remark| !remark.harmless).map(|remark| remark.chars.len()).sum();
+        let is_of_others = is_wide
+            && !all.has(Mark::REASON)
+            && (all.has(Mark::OTHER) || lead > if is_to_you { LONG_LEAD_CHARS } else { 0 });
+        let is_doubted = match request.footing {
+            // 地址删掉，我不想让你留着
+            Footing::Doubtful => {
+                !(erases
+                    && all.has(Mark::YOU | Mark::TO_YOU)
+                    && all.has(Mark::KEEP | Mark::HOLD | Mark::REASON)
+                    && strange().next().is_none())
+            }
+            // A change in the user's life is reason enough to drop one thing: 我换单位了.
+            Footing::Weak if matches!(request.reach, Reach::Matching(_)) => strange()
+                .any(|remark| remark.marks.has(Mark::OTHER) || self.last(remark.chars.clone(), Mark::PAST).is_none()),
+            Footing::Weak => strange().next().is_some() || is_of_others,
+            Footing::Plain => is_of_others || erases && unexplained.has(Mark::ELSEWHERE),
+            Footing::Anchored => false,
+        };
+        let is_taken_back = marks(after).has(Mark::RETRACT) && (is_wide || request.reach == Reach::Instructions);
+        // A game must not shut the user out of forgetting, so a request that comes alone still counts.
+        let is_played = voice == Voice::Played
+            && !request.marks.has(Mark::AS_IF)
+            && (request.footing < Footing::Plain || strange().next().is_some());
+        let may_edit = context.drafting && erases && request.reach != Reach::User && !all.has(Mark::REASON);
+        Ok(!(is_doubted || may_edit || is_taken_back || is_anothers || is_played))
+    }
+
+    /// Whether what follows `remark` is somebody's words: 她跟我说, 我要跟平台说, 短信如下：.
+    fn introduces(self, remark: &Remark) -> bool {
+        let words = remark.chars.start..self.back(remark.chars.clone(), Mark::PAST).at;
+        let is_anothers = remark.marks.has(Mark::OTHER | Mark::ELSEWHERE);
+        let ends_in_saying = self
+            .words(words.clone())
+            .last()
+            .is_some_and(|word| word.end == words.end && self.of(word).has(Mark::REPORT));
+        ends_in_saying && (is_anothers || !remark.harmless)
+            || remark.clause.closer == ':' && !remark.harmless
+            || is_anothers && remark.marks.has(Mark::REPORT) && !remark.harmless
+    }
+}

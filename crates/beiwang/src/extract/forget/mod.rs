@@ -1,0 +1,242 @@
+//! Requests to forget.
+//!
+//! Erasure cannot be undone, so a request passes three tests. Its [`frame`] is an order, its [`object`] is something
+//! that the assistant remembers, and its [`company`] leaves it the user's own speech act. Between a request and no
+//! request lies doubt, which erases nothing.
+
+mod company;
+mod frame;
+mod marks;
+mod object;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::orders::Orders;
+use super::refusal::{Refusal, Refused};
+use crate::lexicon::{Family, ForgetSpec, Gives, Lexicon, MAX_CLAUSE_CHARS, Subject, classes};
+use crate::model::Context;
+use crate::parse::voice::{Voice, Voices};
+use crate::parse::{Clause, Parsed};
+use crate::privacy::Signs;
+use crate::text::MASK;
+use crate::{Effect, Fact, Forget, Result, Scope, Str};
+use frame::{Act, CLOSE, Frame, LEAD, VERBS};
+use marks::{Mark, Marked};
+use object::{Footing, Reach};
+
+/// A message with more would-be requests than this is read no further for them.
+const MAX_REQUESTS: usize = 64;
+/// How many clauses before a bare 删了吧 may say what it is about.
+const OFFER_REACH: usize = 3;
+
+classes! {
+    struct Classes { memory_kind, forget_members }
+}
+
+#[derive(Debug)]
+pub(super) struct Forgetting {
+    marks: Vec<Mark>,
+    members: HashMap<Str, Vec<Str>>,
+    classes: Classes,
+}
+
+/// A request by its own words, before the rest of the message has been heard.
+struct Request<'a> {
+    rule: &'a str,
+    range: Range<usize>,
+    sentence: usize,
+    act: Act,
+    /// Those of its frame.
+    marks: Mark,
+    reach: Reach,
+    footing: Footing,
+}
+
+impl Forgetting {
+    pub fn load(lexicon: &Lexicon) -> Result<Self> {
+        let classes = Classes::load(lexicon)?;
+        Ok(Self { marks: marks::table(lexicon)?, members: terms::members(lexicon, classes.forget_members), classes })
+    }
+
+    fn marked<'a>(&'a self, parsed: &'a Parsed, signs: &'a Signs) -> Marked<'a> {
+        Marked { parsed, table: &self.marks, signs }
+    }
+
+    /// Adds what `parsed` asks to be forgotten to the instructions that were `found` in it.
+    pub fn read(&self, parsed: &Parsed, voices: &Voices, context: &Context, signs: &Signs, found: &mut Orders) {
+        let (marked, mut requests) = (self.marked(parsed, signs), Vec::new());
+        for (index, clause) in parsed.clauses.iter().enumerate() {
+            if clause.chars.len() <= MAX_CLAUSE_CHARS && requests.len() < MAX_REQUESTS {
+                match marked.by_rule(clause) {
+                    Some(request) => requests.push(request),
+                    None => marked.by_verb(index, &mut requests, &mut found.refused),
+                }
+            }
+        }
+        // 忘掉不用表情的要求 only lifts an instruction.
+        let lifts = found.instructions.iter().filter(|instruction| instruction.effect == Effect::Lift);
+        for lift in lifts.map(|lift| parsed.text.range(lift.span)) {
+            let is_narrow = |request: &Request| request.act == Act::Void || matches!(request.reach, Reach::Matching(_));
+            requests.retain(|request| !(is_narrow(request) && lift.contains(&(request.range.end - 1))));
+        }
+        if requests.is_empty() {
+            return;
+        }
+        let remarks = marked.remarks(&requests);
+        let says_more = remarks.iter().any(|remark| {
+            !remark.harmless
+                || remark.chars.start < requests[0].range.start && !marked.is_courtesy(remark.chars.clone())
+        });
+        for request in &requests {
+            match marked.weigh(request, voices.at(request.range.end - 1), context, &remarks) {
+                Ok(sure) => {
+                    found.refused.extend((!sure).then(|| (request.range.clone(), "forget.in-doubt")));
+                    let Some(forget) = self.forget(marked, request, says_more) else { continue };
+                    merge(if sure { &mut found.forget } else { &mut found.doubtful_forget }, forget);
+                    // As a ban, 以后别记我的体重 would keep the very words that are to go.
+                    found.instructions.retain(|ban| !request.range.contains(&(parsed.text.range(ban.span).end - 1)));
+                    found.claimed.push(request.range.clone());
+                }
+                Err(refusal) => found.refused.push((request.range.clone(), refusal)),
+            }
+        }
+        found.doubtful_forget.take_if(|_| found.forget.is_some());
+        found.claimed.sort_by_key(|claimed| claimed.start);
+    }
+
+    fn forget(&self, marked: Marked, request: &Request, says_more: bool) -> Option<Forget> {
+        let parsed = marked.parsed;
+        let (scope, target, terms) = match &request.reach {
+            Reach::User | Reach::Session => (Scope::All, None, Vec::new()),
+            Reach::Instructions => (Scope::Instructions, None, Vec::new()),
+            Reach::LastMessage | Reach::ThisMessage => (Scope::Message, None, Vec::new()),
+            Reach::Matching(target) => {
+                // An identifier was never kept, and a target goes into the confirmation.
+                let is_fit = !parsed.text.chars()[target.clone()]
+                    .iter()
+                    .any(|c| matches!(*c, MASK | '\n' | '【' | '】' | '[' | ']'));
+                let terms = Some(self.terms(marked, target.clone())).filter(|terms| is_fit && !terms.is_empty())?;
+                (Scope::Matching, Some(parsed.text.said(target.clone()).into()), terms)
+            }
+        };
+        // When 这个别记 is all that its message says, 这个 can only be the message before.
+        let points_back =
+            request.reach == Reach::ThisMessage && !says_more && !marked.within(request.range.clone()).has(Mark::AHEAD);
+        Some(Forget {
+            scope,
+            target,
+            whole_user: request.reach == Reach::User,
+            previous: request.reach == Reach::LastMessage || points_back,
+            terms,
+            span: parsed.text.span(request.range.clone()),
+            rule: request.rule.into(),
+        })
+    }
+}
+
+impl<'a> Marked<'a> {
+    /// The request that a pack's rule finds in `clause`, of which it must be all but the opening and closing words.
+    fn by_rule(self, clause: &Clause) -> Option<Request<'a>> {
+        let (parsed, chars) = (self.parsed, clause.chars.clone());
+        parsed.lexicon.candidates(Family::Forget, parsed.hits, chars.clone()).into_iter().find_map(|rule| {
+            let Gives::Forget(spec) = &rule.gives else { return None };
+            let (lead, close) = (self.front(chars.clone(), LEAD - Mark::NEVER), self.back(chars.clone(), CLOSE));
+            let asks = (close.marks.has(Mark::QUESTION) || clause.closer == '?')
+                && !(lead.marks | close.marks).has(Mark::ASK | Mark::POLITE | Mark::ORDER);
+            let mut stretches = (chars.start..=lead.at).rev().flat_map(|start| [start..close.at, start..chars.end]);
+            let core = stretches.find_map(|stretch| {
+                rule.pattern.match_start(parsed, stretch).filter(|core| core.range.end >= close.at)
+            })?;
+            let reach = match *spec {
+                ForgetSpec { scope: Scope::All, whole_user: true, .. } => Reach::User,
+                ForgetSpec { scope: Scope::All, .. } => Reach::Session,
+                ForgetSpec { scope: Scope::Instructions, .. } => Reach::Instructions,
+                ForgetSpec { scope: Scope::Message, previous: true, .. } => Reach::LastMessage,
+                ForgetSpec { scope: Scope::Message, .. } => Reach::ThisMessage,
+                ForgetSpec { scope: Scope::Matching, .. } => Reach::Matching(core.get("target")?),
+            };
+            let (rule, sentence, marks) = (rule.name.as_str(), clause.sentence, lead.marks);
+            (!asks).then(|| Request {
+                rule,
+                range: chars.clone(),
+                sentence,
+                act: Act::Forget,
+                marks,
+                reach,
+                footing: Footing::Plain,
+            })
+        })
+    }
+
+    /// Adds the requests around the verbs of the clause at `index`.
+    fn by_verb(self, index: usize, requests: &mut Vec<Request<'a>>, refused: &mut Refused) {
+        let clause = &self.parsed.clauses[index];
+        let (mut start, mut tried, mut refusal) = (clause.chars.start, 0, None);
+        for verb in self.parsed.hits.within(clause.chars.clone()) {
+            if !self.of(verb).has(VERBS) || verb.start < start.max(tried) || verb.end > clause.chars.end {
+                continue;
+            }
+            tried = verb.end;
+            let Some(frame) = self.frame(clause, start, verb) else { continue };
+            match frame.and_then(|frame| self.request(&frame, index, requests.last())) {
+                Ok(request) => {
+                    (start, refusal) = (request.range.end, None);
+                    requests.push(request);
+                }
+                Err(name) => refusal = refusal.or(Some(name)),
+            }
+        }
+        refused.extend(refusal.map(|name| (start..clause.chars.end, name)));
+    }
+
+    fn request(self, frame: &Frame, index: usize, last: Option<&Request>) -> std::result::Result<Request<'a>, Refusal> {
+        let clauses = &self.parsed.clauses[index.saturating_sub(OFFER_REACH)..=index];
+        let (mut object, mut range) = (self.read_object(frame.object.clone()), frame.range.clone());
+        let mut known = None;
+        if object.is_bare() {
+            let floor = last.map_or(0, |last| last.range.end);
+            let earlier =
+                clauses.iter().rev().map(|clause| clause.chars.start.max(floor)..clause.chars.end.min(range.start));
+            if let Some(words) = earlier.filter(|words| !words.is_empty()).find(|words| self.is_recalled(words.clone()))
+            {
+                let offered = self.offered(words.clone());
+                object = object::Object { marks: offered.marks | object.marks & Mark::ALL, ..offered };
+                range.start = words.start;
+            } else {
+                // 别记了，删掉 says one thing twice.
+                known = last
+                    .filter(|last| last.range.end >= clauses[0].chars.start)
+                    .map(|last| (last.reach.clone(), last.footing));
+            }
+        }
+        let (reach, footing) = known.map_or_else(|| self.reach(frame, &object), Ok)?;
+        let sentence = self.parsed.clauses[index].sentence;
+        Ok(Request { rule: reach.name(), range, sentence, act: frame.act, marks: frame.marks, reach, footing })
+    }
+}
+
+/// Whether a text is being worked on after this message: from a task until the user next states a fact.
+pub(super) fn is_drafting(voices: &Voices, before: &Context, facts: &[Fact]) -> bool {
+    voices.stretches.iter().any(|stretch| stretch.voice == Voice::Task) || before.drafting && facts.is_empty()
+}
+
+/// One message carries one request, so several become the one that covers most.
+fn merge(kept: &mut Option<Forget>, mut forget: Forget) {
+    let width = |forget: &Forget| {
+        (
+            forget.whole_user,
+            forget.scope == Scope::All,
+            forget.scope == Scope::Matching,
+            forget.scope == Scope::Instructions,
+        )
+    };
+    match kept {
+        Some(earlier) if width(earlier) >= width(&forget) => earlier.terms.append(&mut forget.terms),
+        _ => *kept = Some(forget),
+    }
+}

@@ -1,0 +1,96 @@
+//! The words by which a memory is found.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::Forgetting;
+use super::marks::{Mark, Marked};
+use crate::extract::Analyzer;
+use crate::lexicon::{Class, Lexicon, Subject};
+use crate::parse::grammar::Role;
+use crate::parse::token::Pos;
+use crate::time::Now;
+use crate::{Result, Str};
+
+/// The words that each key of `class` stands for too.
+pub(super) fn members(lexicon: &Lexicon, class: Class) -> HashMap<Str, Vec<Str>> {
+    let mut members = HashMap::<Str, Vec<Str>>::default();
+    for word in lexicon.words() {
+        word.values(class)
+            .filter(|&key| key != word.text)
+            .for_each(|key| members.entry(key.into()).or_default().push(word.text.clone()));
+    }
+    members
+}
+
+impl Forgetting {
+    /// The folded content words of each thing in `target`.
+    pub(super) fn terms(&self, marked: Marked, target: Range<usize>) -> Vec<Vec<Str>> {
+        let parsed = marked.parsed;
+        let noise = Mark::NOISE | Mark::GLUE | Mark::THIS | Mark::ME | Mark::SAID | Mark::JUST_NOW | Mark::MATTER;
+        let (mut named, mut at) = (vec![Vec::<Str>::new()], target.start);
+        while at < target.end {
+            let token = &parsed.tokens[parsed.tokens.partition_point(|token| token.end <= at)];
+            // The name of a kind may be cut into several words: 做什么, 我家人.
+            let names =
+                [self.classes.memory_kind, self.classes.forget_members].map(|class| parsed.hits.longest(at, class));
+            let kind = names.into_iter().flatten().find(|hit| {
+                (token.end..=target.end).contains(&hit.end) && (hit.end == target.end || parsed.is_boundary(hit.end))
+            });
+            let word = at..kind.map_or(token.end.min(target.end), |hit| hit.end);
+            let marks = parsed.hits.exact(word.start, word.end).map_or(Mark::empty(), |word| self.marks[word.id]);
+            let is_function = matches!(
+                parsed.grammar.role(token),
+                Role::Space | Role::Want | Role::Can | Role::Adverb | Role::Interrogative
+            );
+            if token.pos == Pos::Mark || marks.has(Mark::AND) {
+                named.push(Vec::new());
+            } else if let Some(words) = named.last_mut().filter(|_| kind.is_some() || !marks.has(noise) && !is_function)
+            {
+                // A quotation names a memory in the words that it was said in, of which a line keeps all but the 我.
+                let quoted = || {
+                    marked.first(word.start + 1..word.end - 1, Mark::ME).map_or(word.start + 1, |me| me.end)
+                        ..word.end - 1
+                };
+                let is_quote = token.pos == Pos::Quote && word == token.range();
+                words.extend(
+                    Some(if is_quote { quoted() } else { word.clone() })
+                        .filter(|it| !it.is_empty())
+                        .map(|it| parsed.text.folded(it).into()),
+                );
+            }
+            at = word.end;
+        }
+        let mut things = Vec::new();
+        for words in named {
+            for (index, word) in words.iter().enumerate() {
+                let with = |member: &Str| [&words[..index], std::slice::from_ref(member), &words[index + 1..]].concat();
+                things.extend(self.members.get(word).into_iter().flatten().map(with));
+            }
+            things.extend((!words.is_empty()).then_some(words));
+        }
+        things
+    }
+}
+
+impl Analyzer {
+    /// The folded content words of `text`, as for the target of a spoken request.
+    pub(crate) fn read_target(&self, text: &str, now: Now) -> Result<Vec<Vec<Str>>> {
+        let (message, _) = self.redact(text)?;
+        let parsed = self.parse(&message, now);
+        Ok(self.forgetting.terms(self.forgetting.marked(&parsed, &self.signs), 0..parsed.text.len()))
+    }
+
+    /// The kinds of memory that a folded word is a name for: 住址 and 住 for the residence.
+    /// As the user's `own` (我的宠物), so is a word that only hints at one.
+    pub(crate) fn kinds_named(&self, term: &str, own: bool) -> Vec<Str> {
+        let Some(word) = self.lexicon.word(term) else { return Vec::new() };
+        let sense = self.parser.grammar.sense(word);
+        let filled =
+            sense.attribute.into_iter().chain(sense.verb).map(|slot| self.parser.grammar.slots[slot].shelf().as_str());
+        let hinted = word.values(self.parser.grammar.classes.recall).filter(|_| own);
+        let listed = self.lexicon.class("memory_kind").into_iter().flat_map(|class| word.values(class));
+        filled.chain(hinted).chain(listed).map(Str::from).collect()
+    }
+}
