@@ -33,7 +33,7 @@ const LONGEST_QUESTIONS: usize = 48;
 
 classes! {
     pub(super) struct Classes {
-        answer_advice, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside, answer_diet, answer_either, answer_light_verb,
+        answer_advice, answer_because, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside, answer_diet, answer_either, answer_light_verb,
         answer_material, answer_no, answer_offer, answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet,
         answer_refusal, answer_request, answer_self, answer_slight, answer_tail, answer_topic, answer_unsure,
         answer_what, answer_yes,
@@ -141,7 +141,9 @@ fn needs_its_question(first: &Reply, questions: &[Question]) -> bool {
         && !words.has(&[Role::Term])
         && (questions.len() == 1 || words.has(&[Role::Amount, Role::Time]) || words.content().len() < 2);
     first.says != Says::Statement
-        || questions.iter().any(|question| question.is_about_another() || is_elliptic && !question.is_polar())
+        || questions.iter().any(|question| {
+            question.is_about_another() || is_elliptic && (!question.is_polar() || words.content().len() < 2)
+        })
 }
 
 /// Moves a fact from its restated sentence to the words that the user typed.

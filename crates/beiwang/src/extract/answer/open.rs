@@ -62,12 +62,19 @@ impl Analyzer {
             lead = lead.filter(|lead| lead.sentence == clause.sentence);
             if goes_on || !self.asks(clause, &own, start == 0) {
                 let has_a_value = own.has(&[Role::Time, Role::Amount]);
-                let leads = goes_on || (own.chars().len() <= LONGEST_LEAD || has_a_value) && !own.is_courtesy();
+                let leads = goes_on
+                    || (own.chars().len() <= LONGEST_LEAD || has_a_value)
+                        && !own.is_courtesy()
+                        && !own.has(&[Role::Speaker]);
                 lead = if leads && !own.numbers_an_item() { lead.or(Some(clause)) } else { None };
                 continue;
             }
             // 请告诉我： only opens a list.
-            if own.ends_with(self.answers.answer_request) {
+            let is_rhetorical = parsed
+                .clauses
+                .get(index + 1)
+                .is_some_and(|next| words(next).after(next.tokens.start, self.answers.answer_because).is_some());
+            if is_rhetorical || own.ends_with(self.answers.answer_request) {
                 lead = None;
                 continue;
             }
@@ -76,8 +83,11 @@ impl Analyzer {
             let first = lead.take().filter(|lead| clause.chars.end - lead.chars.start <= LONGEST_QUESTION);
             let whole = own.part(first.unwrap_or(clause).tokens.start..clause.tokens.end);
             // 改到周五，可以吗 is worth keeping, but not the approval of a piece of advice.
+            // 你呢 asks nothing without the assistant's own words.
+            let is_empty =
+                whole.roles().iter().all(|role| matches!(role, Role::Addressee | Role::Particle | Role::Determiner));
             let is_worthless =
-                is_approval && !whole.has(&[Role::Time]) || whole.find(self.answers.answer_offer).is_some();
+                is_empty || is_approval && !whole.has(&[Role::Time]) || whole.find(self.answers.answer_offer).is_some();
             let first_word = whole.tokens.clone().find(|&at| parsed.roles[at] != Role::Mark);
             if let Some(at) = first_word.filter(|_| !is_worthless && whole.chars().len() <= LONGEST_QUESTION) {
                 questions.push(parsed.text.said(parsed.tokens[at].start..clause.chars.end).replace("**", "").into());
@@ -94,6 +104,6 @@ impl Analyzer {
         };
         clause.closer == '?'
             || words.find(self.answers.answer_request).is_some()
-            || (is_short_reply || clause.closer == ',') && is_unmarked_question()
+            || clause.closer != ':' && (is_short_reply || clause.closer == ',') && is_unmarked_question()
     }
 }

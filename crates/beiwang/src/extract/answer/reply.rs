@@ -62,7 +62,17 @@ pub(super) fn opening<'a>(
             Some(says) => says,
             None if words.is_courtesy() => continue,
             None if clause.mood == Mood::Question || words.requests() => break,
-            None if words.has(&[Role::Mask]) || words.has_a_subject() || words.has(&[Role::Addressee]) => break,
+            None if words.has(&[Role::Mask, Role::Addressee]) => break,
+            None if words.has_a_subject() && words.roles().len() > 1 && !is_a_list(&words) => {
+                // 我爸有 leaves its object to the question.
+                if replies.is_empty()
+                    && matches!(words.roles(), [.., Role::Verb | Role::Copula] | [.., Role::Verb, Role::Aspect])
+                    && words.content().len() < 2
+                {
+                    replies.push(Reply { words, core, says: Says::Vague });
+                }
+                break;
+            }
             None if words.find(is.answer_unsure).is_some() && !core.has(&[Role::Amount]) && is_hedged(&words) => {
                 Says::Vague
             }
@@ -72,6 +82,15 @@ pub(super) fn opening<'a>(
         replies.push(Reply { words, core, says });
     }
     replies
+}
+
+/// 猫和狗 opens with a possible subject, and has nothing to say of it.
+fn is_a_list(words: &Wording) -> bool {
+    words
+        .roles()
+        .iter()
+        .all(|role| role.is_nominal() || matches!(role, Role::Coordinator | Role::Mark | Role::Particle))
+        && !words.has(&[Role::Term])
 }
 
 /// 吧 after a choice makes up a mind. Other hedges leave it open.
@@ -112,10 +131,12 @@ fn echo(words: &Wording, is: &Classes, questions: &[Question]) -> Option<Says> {
     let word = text.folded(chars);
     let is_echoed = |question: &Question| {
         let asked = question.words.parsed;
-        let is_predicate =
-            |&at: &usize| asked.roles[at].is_verbal() || matches!(asked.roles[at], Role::Term | Role::Adjective);
-        let first = question.body().into_iter().find(is_predicate);
-        first.is_some_and(|at| asked.text.folded(asked.tokens[at].range()).starts_with(word))
+        let is_predicate = |&at: &usize| {
+            asked.roles[at].is_verbal()
+                || matches!(asked.roles[at], Role::Term | Role::Adjective | Role::Can | Role::Want)
+        };
+        let mut predicates = question.body().into_iter().filter(is_predicate).take(2);
+        predicates.any(|at| asked.text.folded(asked.tokens[at].range()).starts_with(word))
     };
     let is_one = matches!(questions, [question] if question.is_polar() && is_echoed(question));
     is_one.then_some(if denial.is_some() { Says::No } else { Says::Yes })

@@ -46,6 +46,8 @@ fn notes(turns: &[&str]) -> Vec<String> {
 fn a_value_fills_the_blank_of_its_question() {
     assert_eq!(facts(&["请问您住在哪个城市？", "洛阳"]), ["用户 洛阳"]);
     assert_eq!(facts(&["有药物过敏吗？", "有，磺胺"]), ["用户 磺胺"]);
+    assert_eq!(facts(&["请问您的姓名？", "周海燕"]), ["用户 周海燕"]);
+    assert_eq!(facts(&["我来看看。我该怎么称呼您呢？", "小周"]), ["用户 小周"]);
     assert_eq!(facts(&["您有忌口吗", "芹菜和蒜"]), ["!用户 芹菜", "!用户 蒜"]);
     assert_eq!(facts(&["您几岁了？从事什么工作？", "29，护士"]), ["用户 29岁", "用户 护士"]);
 }
@@ -76,6 +78,7 @@ fn an_unclear_yes_gives_a_note_and_no_fact() {
         ("有哮喘吗？", "好像有吧"),
         ("有哮喘吗？", "不清楚"),
         ("经常喝酒吗？", "没有"),
+        ("您有哮喘吗？", "我姐有"),
         ("咳嗽有没有减轻？", "没有"),
         ("头晕是在起床的时候吗？", "不是"),
     ] {
@@ -110,6 +113,7 @@ fn a_refusal_an_offer_and_a_change_of_subject_answer_nothing() {
     ] {
         assert_eq!((facts(&turns), notes(&turns)), (vec![], vec![]), "{turns:?}");
     }
+    assert_eq!(notes(&["海水为什么是咸的？因为河流带来了盐。", "真神奇"]).concat().find('问'), None);
     assert_eq!(notes(&["您养猫吗？", "我在宁波上班"]), ["我在宁波上班"]);
 }
 
