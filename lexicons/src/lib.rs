@@ -39,6 +39,7 @@ pub const CORE: &[Pack] = packs![
     "things",
     "nouns",
     "themes",
+    "recall",
     "instructions",
     "forgetting",
     "voice",

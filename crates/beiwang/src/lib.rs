@@ -57,17 +57,17 @@ pub use extract::Analyzer;
 #[doc(hidden)]
 pub use extract::explain::{Explanation, Skipped, Word};
 pub use lint::{Draft, Finding, Part, Problem, Severity};
-pub use memory::{Candidate, Memory, Options, Prepared, Resumed, Status, Summary, Target, Turn};
+pub use memory::{Candidate, Found, Memory, Options, Prepared, Resumed, Status, Summary, Target, Turn};
 pub use metrics::{Counts, Latency, Metrics};
 pub use model::{
-    Analysis, Effect, Entity, EntityKind, Fact, Forget, Group, Instruction, Intent, Note, Pii, PiiKind, Scope, Span,
-    Topic,
+    Analysis, Effect, Entity, EntityKind, Fact, Forget, Group, Instruction, Intent, Note, Pii, PiiKind, Role, Scope,
+    Span, Topic,
 };
 pub use privacy::Privacy;
 pub use render::budget::{Budget, TokenCounter, Tokenizer};
 pub use rollout::{Arm, Rollout, RolloutMode};
 pub use settings::{Arbitration, Sensitive, Settings};
-pub use state::{Conflict, Event, EventKind, Kept, Origin, Pending, Role, Side};
+pub use state::{Conflict, Event, EventKind, Kept, Origin, Pending, Side};
 pub use store::StoreUrl;
 pub use time::Time;
 pub use wire::{Message, Placement, SignedThinking};

@@ -37,17 +37,24 @@ pub struct Settings {
     pub pin: Vec<String>,
     /// What happens to health facts and the other sensitive kinds.
     pub sensitive: Sensitive,
+    /// Whether the user's own sentences are kept. When unset they are, unless `sensitive` holds or drops.
+    pub notes: Option<bool>,
 
-    /// The most facts in one memorandum.
+    /// The most facts in one memorandum. With zero it carries no notes either.
     pub recalled_facts: usize,
+    /// The most notes in one memorandum.
+    pub recalled_notes: usize,
     /// What is left of a fact's weight after a turn that does not mention it.
     pub decay: f64,
     /// For how many turns after its last mention a fact from the assistant lasts.
     pub assistant_fact_turns: u32,
     /// The same for the user's own facts. When unset they last as long as the session.
     pub user_fact_turns: Option<u32>,
-    /// After how long without a call a session lapses. Zero is never.
+    /// After how long without a call a session lapses. Zero is never. See also [`Self::IDLE_UNSET`].
+    #[serde(with = "idle")]
     pub idle_seconds: u32,
+    /// For how long notes and the history of facts are kept. Zero is for ever.
+    pub note_days: u32,
     /// For how long resent history is kept from teaching what was forgotten.
     pub forget_marker_days: u32,
     /// The similarity above which `resume` merges a session.
@@ -55,7 +62,9 @@ pub struct Settings {
 
     /// The most facts in a session, and in a profile.
     pub max_facts: usize,
-    /// The most instructions in a session.
+    /// The most sentences of one user that hold no live fact.
+    pub max_notes: usize,
+    /// The most instructions in a session, and the most that last.
     pub max_instructions: usize,
     /// The most facts of one user that wait for approval.
     pub max_pending: usize,
@@ -121,14 +130,18 @@ impl Default for Settings {
             arbitration: Arbitration::default(),
             pin: Vec::new(),
             sensitive: Sensitive::default(),
+            notes: None,
             recalled_facts: 3,
+            recalled_notes: 4,
             decay: 0.95,
             assistant_fact_turns: 5,
             user_fact_turns: None,
-            idle_seconds: 15 * 60,
+            idle_seconds: Self::IDLE_UNSET,
+            note_days: 365,
             forget_marker_days: 365,
             resume_threshold: 0.85,
-            max_facts: 128,
+            max_facts: 10_000,
+            max_notes: 20_000,
             max_instructions: 32,
             max_pending: 32,
             log_depth: 64,
@@ -146,6 +159,13 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The default of `idle_seconds`: 30 days for the session of a user or a group, and 15 minutes for any other.
+    pub const IDLE_UNSET: u32 = u32::MAX;
+
+    pub(crate) fn keeps_notes(&self) -> bool {
+        self.notes.unwrap_or(self.sensitive == Sensitive::Keep)
+    }
+
     /// Reads TOML. An unknown key is an error.
     ///
     /// ```
@@ -173,7 +193,8 @@ impl Settings {
 
     pub(crate) fn check(&self) -> Result<()> {
         let ranges = [
-            ("max_facts", self.max_facts, 1, 4096),
+            ("max_facts", self.max_facts, 1, 1_000_000),
+            ("max_notes", self.max_notes, 1, 1_000_000),
             ("max_instructions", self.max_instructions, 1, 256),
             ("max_pending", self.max_pending, 1, 4096),
             ("log_depth", self.log_depth, 4, 1024),
@@ -198,6 +219,21 @@ impl Settings {
             return Err(invalid(format!("decay: {} is not above 0 and at most 1", self.decay)));
         }
         self.rollout.check()
+    }
+}
+
+/// Writes the unset `idle_seconds` as none.
+mod idle {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Settings;
+
+    pub fn serialize<S: Serializer>(seconds: &u32, serializer: S) -> Result<S::Ok, S::Error> {
+        Some(*seconds).filter(|&seconds| seconds != Settings::IDLE_UNSET).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+        Ok(Option::deserialize(deserializer)?.unwrap_or(Settings::IDLE_UNSET))
     }
 }
 

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use jiff::SignedDuration;
 
-use crate::lexicon::Themes;
 use crate::model::{Focus, SPEAKER};
 use crate::parse::Parsed;
 use crate::parse::grammar::Role;
@@ -79,14 +78,13 @@ impl Parsed<'_> {
         topics
     }
 
-    pub(super) fn focus(&self, themes: &Themes) -> Focus {
+    pub(super) fn focus(&self) -> Focus {
         let classes = &self.grammar.classes;
         let days = self.entities.iter().find_map(|found| {
             let period = found.entity.period()?;
             Some([period.start?.date(), period.end?.checked_sub(SignedDuration::from_secs(1)).ok()?.date()])
         });
-        let mut focus =
-            Focus { themes: themes.touched(self.text.folded(0..self.text.len())), days, ..Focus::default() };
+        let mut focus = Focus { days, ..Focus::default() };
         for (token, &role) in self.tokens.iter().zip(&self.roles) {
             focus.points_back |= token.is(classes.back_reference);
             let names_something = match role {

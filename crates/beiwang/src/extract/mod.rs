@@ -11,6 +11,7 @@ mod note;
 mod orders;
 mod people;
 mod privacy;
+mod query;
 mod refusal;
 
 use jiff::tz::TimeZone;
@@ -26,6 +27,7 @@ use crate::{Analysis, Note, Result, Settings, Time};
 use forget::Forgetting;
 use instructions::Instructions;
 pub(crate) use instructions::Weakness;
+pub(crate) use privacy::check_size;
 
 pub(crate) const MAX_MESSAGE_BYTES: usize = 1 << 20;
 
@@ -42,6 +44,7 @@ pub struct Analyzer {
     answers: answer::Classes,
     forgetting: Forgetting,
     themes: Themes,
+    queries: query::Queries,
 }
 
 impl Analyzer {
@@ -70,6 +73,7 @@ impl Analyzer {
             answers: answer::Classes::load(&lexicon)?,
             forgetting: Forgetting::load(&lexicon)?,
             themes: Themes::load(&lexicon)?,
+            queries: query::Queries::load(&lexicon)?,
             lexicon,
         })
     }
@@ -110,7 +114,8 @@ impl Analyzer {
             pii: Vec::new(),
             topics: parsed.topics(&facts, &directions.claimed),
             intent: parsed.intent(!directions.instructions.is_empty() || directions.forget.is_some()),
-            focus: parsed.focus(&self.themes),
+            focus: parsed.focus(),
+            query: self.queries.read(&parsed),
             notes,
             context: Context {
                 playing: voices.playing,

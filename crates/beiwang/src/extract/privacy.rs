@@ -4,7 +4,15 @@ use super::{Analyzer, MAX_MESSAGE_BYTES};
 use crate::model::{Asked, Sensitivity};
 use crate::parse::Parsed;
 use crate::privacy::Redacted;
-use crate::{Error, ErrorKind, Fact, Pii, Result, Role, Span};
+use crate::{Error, ErrorKind, Fact, Pii, Result, Role};
+
+pub(crate) fn check_size(text: &str) -> Result<()> {
+    if text.len() > MAX_MESSAGE_BYTES {
+        let message = format!("a message of {} bytes is past the limit of 1 MiB", text.len());
+        return Err(Error::new(ErrorKind::TooLarge, message));
+    }
+    Ok(())
+}
 
 impl Analyzer {
     /// The first stage alone, for a message that answers no request.
@@ -14,10 +22,7 @@ impl Analyzer {
 
     /// The same for a user's message, while the assistant waits for what it has `asked`.
     pub(crate) fn redact_after<'a>(&'a self, text: &'a str, asked: Asked) -> Result<(Redacted<'a>, Vec<Pii>)> {
-        if text.len() > MAX_MESSAGE_BYTES {
-            let message = format!("a message of {} bytes is past the limit of 1 MiB", text.len());
-            return Err(Error::new(ErrorKind::TooLarge, message));
-        }
+        check_size(text)?;
         Ok(self.redactor.redact(&self.lexicon, text, asked))
     }
 
@@ -33,11 +38,6 @@ impl Analyzer {
     pub(crate) fn sensitivity(&self, words: &str) -> Option<Sensitivity> {
         let words = Redacted::again(&self.lexicon, words);
         self.signs.find(words.text(), words.hits(), 0..words.text().len())
-    }
-
-    /// The same for a part of a message, which needs no second scan.
-    pub(crate) fn sensitivity_in(&self, message: &Redacted, span: Span) -> Option<Sensitivity> {
-        self.signs.find(message.text(), message.hits(), message.text().range(span))
     }
 
     /// Tags each fact whose clauses are sensitive, whichever rule read it.

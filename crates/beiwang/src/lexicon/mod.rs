@@ -28,7 +28,7 @@ pub(crate) use scan::{Hit, Hits};
 use slot::SlotSpec;
 pub(crate) use talk::Signal;
 use theme::ThemeSpec;
-pub(crate) use theme::{Theme, Themes};
+pub(crate) use theme::Themes;
 
 /// One folded string and all that the packs say of it.
 #[derive(Debug, Default)]

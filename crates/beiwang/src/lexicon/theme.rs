@@ -136,33 +136,6 @@ impl Themes {
     pub fn draws(&self, theme: u16) -> &[u16] {
         &self.catalogue.entries[usize::from(theme)].draws
     }
-
-    /// The last few themes of a message, where its question usually stands.
-    pub fn touched(&self, folded_text: &str) -> SmallVec<[Arc<Theme>; 4]> {
-        let themes = self.narrowly_of(folded_text).into_iter().rev().take(4);
-        themes.map(|index| Arc::new(Theme { themes: self.clone(), index })).collect()
-    }
-}
-
-/// One theme of a question.
-#[derive(Debug)]
-pub(crate) struct Theme {
-    themes: Themes,
-    index: u16,
-}
-
-impl Theme {
-    /// Whether a fact's slot or folded line is of this theme, or of one that it draws on.
-    pub fn covers(&self, slot: &str, line: &str) -> bool {
-        let mut of_fact = self.themes.of(line).into_iter().chain(self.themes.named(slot));
-        of_fact.any(|theme| theme == self.index || self.themes.draws(self.index).contains(&theme))
-    }
-}
-
-impl PartialEq for Theme {
-    fn eq(&self, other: &Self) -> bool {
-        self.themes.id(self.index) == other.themes.id(other.index)
-    }
 }
 
 impl Catalogue {

@@ -1,10 +1,12 @@
 //! A whole history at a time: finds what is new in it, learns that, and freezes the memorandum.
 
-use super::call::{Call, in_session};
+use super::call::{Call, check_speaker, in_session, of_a_group};
+use super::read::Unread;
 use super::{Memory, Options, Status, Turn};
+use crate::model::Asked;
 use crate::state::{
-    Age, Alignment, Anchor, Content, Cue, Editor, Frozen, Heard, Print, Report, Session, Sighting, Step, StepKind,
-    UserState, Window, align,
+    Age, Alignment, Anchor, Cells, Content, Editor, Frozen, Hand, Heard, Print, Report, Resident, Session, Sighting,
+    Step, StepKind, Talk, UserState, Window, align,
 };
 use crate::store::Outcome;
 use crate::time::Now;
@@ -19,11 +21,17 @@ pub(crate) trait Transcript {
 
     fn words(&self, index: usize) -> String;
 
+    /// The name that the message gives for its writer.
+    fn speaker(&self, index: usize) -> Option<String>;
+
     /// The user message that opened the current turn.
     fn newest(&self) -> Option<usize>;
 
     /// Whether a signature covers the current turn's memorandum, which therefore cannot change.
     fn is_sealed(&self) -> bool;
+
+    /// Whether a signed tool round may follow this request.
+    fn may_be_sealed(&self) -> bool;
 
     /// Whether the provider holds the history, so that these messages are all new.
     fn is_continuation(&self) -> bool;
@@ -34,7 +42,8 @@ pub(crate) trait Transcript {
 
 /// The end of a transcript, up to its newest user message.
 struct History {
-    texts: Vec<(String, Option<Now>)>,
+    /// Each with its time, and in a group its speaker.
+    texts: Vec<(String, Option<Now>, Option<String>)>,
     /// Their prints are filled in against a log.
     sightings: Vec<Sighting>,
     /// Whether it starts where the transcript does.
@@ -43,6 +52,7 @@ struct History {
     /// Whether the assistant has begun to answer the newest message, as in a tool round.
     is_answering: bool,
     is_sealed: bool,
+    may_be_sealed: bool,
     is_continuation: bool,
 }
 
@@ -56,16 +66,17 @@ impl Memory {
             }
         }
         in_session(address, |address| {
-            let call = self.call(address, options)?;
+            let is_group = options.speaker.is_some() || names_a_group(transcript, address);
+            let call = self.call(if is_group { of_a_group(address)? } else { address }, options)?;
             if call.arm == Arm::Off {
                 return Ok(call.pass(transcript.newest().is_some_and(|newest| !is_answered(transcript, newest))));
             }
             let Some(newest) = transcript.newest() else { return call.carry_on() };
-            let history = |depth| call.history(transcript, options, newest, depth);
+            let history = |depth| call.history(transcript, options, newest, depth, is_group);
             // The end is enough unless the session does not know it. Two more, for the new reply and question.
             for depth in [self.settings.log_depth + 2, usize::MAX] {
                 let mut end = history(depth)?;
-                match call.update(|state| call.follow(state, &mut end)) {
+                match call.update(|state, cells| call.follow(state, cells, &mut end)) {
                     Ok((Some(mut turn), evicted)) => {
                         turn.note_eviction(evicted);
                         return Ok(turn);
@@ -80,6 +91,13 @@ impl Memory {
     }
 }
 
+/// One name beside a user is only that user's own.
+fn names_a_group(transcript: &impl Transcript, address: Address) -> bool {
+    let users = (0..transcript.len()).filter(|&index| transcript.role(index) == Some(Role::User));
+    let mut names = users.filter_map(|index| transcript.speaker(index));
+    names.next().is_some_and(|first| address.user.is_none() || names.any(|other| other != first))
+}
+
 /// Whether the assistant has begun to answer the message at `index`.
 fn is_answered(transcript: &impl Transcript, index: usize) -> bool {
     (index + 1..transcript.len()).any(|later| transcript.role(later) == Some(Role::Assistant))
@@ -90,7 +108,14 @@ fn is_outage(error: &Error) -> bool {
 }
 
 impl Call<'_> {
-    fn history(&self, transcript: &impl Transcript, options: &Options, newest: usize, depth: usize) -> Result<History> {
+    fn history(
+        &self,
+        transcript: &impl Transcript,
+        options: &Options,
+        newest: usize,
+        depth: usize,
+        is_group: bool,
+    ) -> Result<History> {
         let (mut texts, mut sightings) = (Vec::new(), Vec::new());
         let mut unseen = (0..=newest).rev().filter_map(|index| Some((index, transcript.role(index)?)));
         for (index, role) in unseen.by_ref() {
@@ -103,7 +128,10 @@ impl Call<'_> {
                 id => id.map_or(0, Step::print),
             };
             let time = options.times.get(index).copied().flatten();
-            texts.push((text, time.map(|time| self.analyzer().place(time)).transpose()?));
+            let given = options.speaker.clone().filter(|_| index == newest);
+            let speaker = given.or_else(|| transcript.speaker(index)).filter(|_| is_group && role == Role::User);
+            speaker.as_deref().map_or(Ok(()), check_speaker)?;
+            texts.push((text, time.map(|time| self.analyzer().place(time)).transpose()?, speaker));
             sightings.push(Sighting { role, print: 0, id });
             if texts.len() >= depth && role == Role::User {
                 break;
@@ -118,35 +146,36 @@ impl Call<'_> {
             position: newest,
             is_answering: is_answered(transcript, newest),
             is_sealed: self.arm == Arm::On && transcript.is_sealed(),
+            may_be_sealed: self.arm == Arm::On && transcript.may_be_sealed(),
             is_continuation: transcript.is_continuation(),
         })
     }
 
     /// A text that has a logged print as it stands is the redacted text of that print, so a long history
-    /// is not scanned again. Any other print of unredacted text is thrown away.
-    fn print(&self, text: &str, log: &[Step]) -> Print {
+    /// is not scanned again. These prints only align the history: none is stored.
+    fn known_print(&self, role: Role, text: &str, log: &[Step]) -> Print {
         let as_it_stands = Step::print(text);
         if log.iter().any(|step| step.print == as_it_stands) {
             return as_it_stands;
         }
-        match self.analyzer().redact(text) {
-            Ok((message, _)) => Step::print(message.text().source()),
-            // An oversize message cannot be redacted, so it is known by its length.
-            Err(_) => Step::print(&text.len().to_string()),
-        }
+        // It may have been redacted as the answer to a request.
+        let mut answers =
+            log.iter().filter(|step| step.role() == role && role == Role::User && step.asked != Asked::default());
+        let answer = answers.rfind(|step| step.print == self.print(role, text, step.asked));
+        answer.map_or_else(|| self.print(role, text, Asked::default()), |step| step.print)
     }
 
     /// A request with no user message, such as tool outputs alone, goes on with the turn in hand.
     fn carry_on(&self) -> Result<Turn> {
-        let turn_in = |state: &UserState| {
-            let mut turn = Turn::new(self, Status::Continued, Report::default(), self.snapshot(state));
-            turn.ask(Some(Cue::default()));
+        let turn_in = |state: &mut UserState, cells: &dyn Cells| {
+            let nothing = (Report::default(), Hand::default());
+            let mut turn = Turn::new(self, state, cells, Status::Continued, nothing, Some(Default::default()));
             self.session(state).and_then(Session::frozen).inspect(|frozen| turn.repeat(frozen));
             turn
         };
         match self.read(turn_in) {
             Err(error) if is_outage(&error) => {
-                let mut turn = turn_in(&UserState::default());
+                let mut turn = turn_in(&mut UserState::default(), &Resident);
                 turn.degrade(&error);
                 Ok(turn)
             }
@@ -156,8 +185,8 @@ impl Call<'_> {
 
     /// Works from the history alone. A forget cannot, since nothing would be erased.
     fn degrade(&self, history: &mut History, error: Error) -> Result<Turn> {
-        match self.follow(&mut UserState::default(), history)?.0 {
-            Some(mut turn) if turn.confirmation().is_none() => {
+        match self.follow(&mut UserState::default(), &Resident, history)?.0 {
+            Some(mut turn) if !(turn.report().erased && turn.confirmation().is_some()) => {
                 turn.degrade(&error);
                 Ok(turn)
             }
@@ -166,10 +195,18 @@ impl Call<'_> {
     }
 
     /// Gives no turn when it needs more of the history.
-    fn follow(&self, state: &mut UserState, history: &mut History) -> Result<(Option<Turn>, Outcome)> {
+    fn follow(
+        &self,
+        state: &mut UserState,
+        cells: &dyn Cells,
+        history: &mut History,
+    ) -> Result<(Option<Turn>, Outcome)> {
+        if history.is_answering {
+            state.revive(self.address.stored_session(), self.seconds(), self.memory.retention);
+        }
         let session = self.session(state);
-        for (sighting, (text, _)) in history.sightings.iter_mut().zip(&history.texts) {
-            sighting.print = self.print(text, session.map_or(&[], |session| &session.log));
+        for (sighting, (text, ..)) in history.sightings.iter_mut().zip(&history.texts) {
+            sighting.print = self.known_print(sighting.role, text, session.map_or(&[], |session| &session.log));
         }
         let alignment = session.and_then(|session| {
             let whole = history.is_whole && session.is_whole();
@@ -190,36 +227,39 @@ impl Call<'_> {
             _ => Status::Continued,
         };
 
-        let mut editor = self.editor(state);
-        let cue = match alignment {
+        let mut editor = self.editor(state, cells);
+        let newest = match alignment {
             Some(Alignment { kept, .. }) if is_retry => self.retry(&mut editor, history, kept),
             _ => self.catch_up(&mut editor, history, alignment),
         };
-        let report = std::mem::take(&mut editor.report);
-        let outcome = report.outcome();
-        let snapshot = self.snapshot(editor.state());
-        let mut turn = Turn::new(self, status, report, snapshot);
-        turn.ask(Some(cue));
-        editor.session().frozen().inspect(|frozen| turn.repeat(frozen));
-        let frozen =
-            Frozen { memorandum: turn.injected().map(Into::into), confirmation: turn.confirmation().map(Into::into) };
-        editor.session_mut().freeze(frozen, Window { turns: history.turns(), position: history.position });
+        let (edited, is_in_doubt) = (editor.finish(), newest.doubt().is_some());
+        let outcome = edited.0.outcome();
+        let mut turn = Turn::new(self, state, cells, status, edited, newest.into_cue());
+        if let Some(session) = state.sessions.iter_mut().find(|session| *session.id == *self.address.stored_session()) {
+            session.frozen().inspect(|frozen| turn.repeat(frozen));
+            let confirmation = turn.confirmation().filter(|_| !is_in_doubt).map(Into::into);
+            let window = Window { turns: history.turns(), position: history.position };
+            session.freeze(Frozen { memorandum: turn.injected().map(Into::into), confirmation }, window);
+            session.grace = if history.may_be_sealed { self.memory.retention.grace } else { 0 };
+        }
         Ok((Some(turn), outcome))
     }
 
-    fn retry(&self, editor: &mut Editor, history: &History, kept: usize) -> Cue {
-        let heard = self.read_message(history, history.texts.len() - 1, Some(self.now));
+    fn retry(&self, editor: &mut Editor, history: &History, kept: usize) -> Heard {
+        let before = editor.session().talk_after(kept - 1);
+        let heard = self.read_message(history, history.texts.len() - 1, Some(self.now), &before);
         if !editor.retry_refused(kept - 1, &heard) {
             // Asking again discards the reply, but a tool round is still writing it.
             if !history.is_answering {
                 editor.undo(kept);
             }
-            editor.repeat_turn();
+            editor.repeat_turn(&heard);
         }
-        heard.into_cue().unwrap_or_default()
+        heard
     }
 
-    fn catch_up(&self, editor: &mut Editor, history: &History, alignment: Option<Alignment>) -> Cue {
+    /// Gives the newest message.
+    fn catch_up(&self, editor: &mut Editor, history: &History, alignment: Option<Alignment>) -> Heard {
         let log = &editor.session().log;
         let Alignment { kept, unread } = alignment.unwrap_or(Alignment { kept: log.len(), unread: 0 });
         let (last_kept, mut undone) = (log[..kept].last().copied(), log[kept..].to_vec());
@@ -231,7 +271,10 @@ impl Call<'_> {
 
         let newest = history.texts.len() - 1;
         let mut follows = last_kept.filter(|_| is_known).and_then(|step| self.time_of(step));
-        let mut messages = Vec::with_capacity(newest + 1 - unread);
+        // What came between two messages of one day was said on that day.
+        let is_today = follows.is_some_and(|last| last.local.date() == self.now.local.date());
+        let (mut messages, before) =
+            (Vec::<(Heard, Age)>::with_capacity(newest + 1 - unread), editor.session().talk_after(kept));
         for index in unread..=newest {
             let (sighting, given) = (history.sightings[index], history.texts[index].1);
             let reread = undone.iter().position(|step| (step.role(), step.print) == (sighting.role, sighting.print));
@@ -241,10 +284,11 @@ impl Call<'_> {
                 None if !is_known => (Age::Old, None),
                 // A reply is written as soon as it is asked for, and an edit when it is sent.
                 None if sighting.role == Role::Assistant => (Age::Recent(since), follows),
-                None => (Age::Recent(since), Some(self.now).filter(|_| is_edit || history.is_continuation)),
+                None => (Age::Recent(since), Some(self.now).filter(|_| is_edit || is_today || history.is_continuation)),
             };
             follows = given.or(implied);
-            messages.push((self.read_message(history, index, follows), age));
+            let talk = messages.last().map_or(&before, |(heard, _)| &heard.talk);
+            messages.push((self.read_message(history, index, follows, talk), age));
         }
 
         editor.undo(kept);
@@ -252,7 +296,7 @@ impl Call<'_> {
             self.restore_anchor(editor, history, unread);
         }
         editor.hear(&messages.iter().map(|(heard, age)| (heard, *age)).collect::<Vec<_>>());
-        messages.pop().and_then(|(heard, _)| heard.into_cue()).unwrap_or_default()
+        messages.pop().expect("the newest message is unread").0
     }
 
     /// An undo loses the anchor, which the turn before the edit gives again unless its words were not to be kept.
@@ -263,7 +307,14 @@ impl Call<'_> {
                 && !editor.state().has_markers();
         let before = history.sightings[..unread].iter().rposition(|message| message.role == Role::User);
         if let Some(index) = before.filter(|_| was_kept)
-            && let Content::Turn { analysis, cue, .. } = self.read_message(history, index, None).content
+            && let Content::Turn { analysis, cue, .. } = self
+                .read_message(
+                    history,
+                    index,
+                    None,
+                    &editor.session().talk_after(editor.session().last_turn().unwrap_or(0)),
+                )
+                .content
         {
             editor.set_anchor(Anchor::new(analysis.intent, cue.focus.keywords.iter().map(|word| word.as_str())));
         }
@@ -273,13 +324,9 @@ impl Call<'_> {
         self.now.moved_to(step.at.into()).filter(|_| step.at != 0)
     }
 
-    fn read_message(&self, history: &History, index: usize, at: Option<Now>) -> Heard {
-        let Sighting { role, print, id } = history.sightings[index];
-        let (content, pii) = match self.analyzer().redact(&history.texts[index].0) {
-            Ok((message, pii)) => (self.content(role, &message, at.unwrap_or(self.now)), pii),
-            Err(_) => (Content::TooLarge, Vec::new()),
-        };
-        Heard { role, print, id, at: at.map(|at| at.instant.as_second()), pii, content }
+    fn read_message(&self, history: &History, index: usize, at: Option<Now>, before: &Talk) -> Heard {
+        let (Sighting { role, id, .. }, (text, _, speaker)) = (history.sightings[index], &history.texts[index]);
+        self.hear(Unread { role, text, id, at, speaker: speaker.as_deref() }, before)
     }
 }
 

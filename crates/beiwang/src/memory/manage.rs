@@ -1,55 +1,15 @@
-//! The application's own reads and writes.
+//! The application's own writes, and the review queue.
 
-use super::turn::recall;
 use super::{Memory, Options, Target};
-use crate::state::{Erasure, Record, UserState};
+use crate::state::{Cells, Erasure, Record, UserState};
 use crate::store::Outcome;
 use crate::{Address, Arm, Error, ErrorKind, Fact, Instruction, Kept, Pending, Result, Side};
 
 impl Memory {
-    /// The live facts of the user's profile and of the session, or with none of all the open ones. Oldest first.
-    pub fn facts<'a>(&self, address: impl Into<Address<'a>>, options: &Options) -> Result<Vec<Kept<Fact>>> {
-        let call = self.call(address.into(), options)?;
-        call.read(|state| call.snapshot(state).describe_facts(self.settings.decay))
-    }
-
-    /// The instructions in force, pins first.
-    pub fn instructions<'a>(
-        &self,
-        address: impl Into<Address<'a>>,
-        options: &Options,
-    ) -> Result<Vec<Kept<Instruction>>> {
-        let call = self.call(address.into(), options)?;
-        call.read(|state| call.snapshot(state).instructions(call.pins()))
-    }
-
-    /// The facts that `question` would bring into a memorandum. Nothing is learnt from it.
+    /// Keeps `text` as if the user had said 记住 before it, and gives the facts that it states, if any. No edit of the
+    /// history undoes this.
     ///
-    /// ```
-    /// # use beiwang::*;
-    /// # let (memory, options) = (Memory::new(Settings::default())?, Options::default());
-    /// memory.observe("chat-1", "我住在长沙，预算是5000元", &options)?;
-    /// assert_eq!(memory.recall("chat-1", "我住哪", &options)?[0].object(), Some("长沙"));
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn recall<'a>(
-        &self,
-        address: impl Into<Address<'a>>,
-        question: &str,
-        options: &Options,
-    ) -> Result<Vec<Kept<Fact>>> {
-        let call = self.call(address.into(), options)?;
-        let cue = call.cue(&call.analyzer().redact(question)?.0);
-        let snapshot = call.read(|state| call.snapshot(state))?;
-        let facts = snapshot.facts();
-        let chosen = recall(&facts, &cue, &[], self.settings.decay, self.settings.recalled_facts);
-        Ok(chosen.into_iter().map(|index| facts[index].describe(self.settings.decay)).collect())
-    }
-
-    /// Stores the facts that `text` states, as if the user had said it, and gives them. No edit of
-    /// the history undoes this. With a user and no session, they all go to the profile.
-    ///
-    /// Text in which no fact is found is an error.
+    /// With notes off, text in which no fact is found is an error.
     ///
     /// ```
     /// # use beiwang::*;
@@ -66,23 +26,28 @@ impl Memory {
         options: &Options,
     ) -> Result<Vec<Kept<Fact>>> {
         let call = self.call(address.into(), options)?;
-        let facts = call.analyzer().read_user(&call.analyzer().redact(text)?.0, call.now).facts;
-        if facts.is_empty() {
-            return Err(invalid("no fact was found in the text: state it as the user would, such as 我的预算是5000元"));
+        let (message, _) = call.analyzer().redact(text)?;
+        let (facts, notes) =
+            (call.analyzer().read_user(&message, call.now).facts, call.analyzer().quote(&message, call.now));
+        if facts.is_empty() && notes.is_empty() {
+            return Err(invalid("the text holds nothing that can be remembered"));
+        }
+        if facts.is_empty() && !self.settings.keeps_notes() {
+            return Err(invalid(
+                "notes are off, and no fact was found: state it as the user would, such as 我的预算是5000元",
+            ));
         }
         if call.arm == Arm::Off {
             return Ok(Vec::new());
         }
-        call.edit(|editor| {
-            let ids = editor.remember(&facts);
-            let mut live = call.snapshot(editor.state()).describe_facts(self.settings.decay);
-            live.retain(|fact| ids.iter().any(|id| id == fact.id()));
-            live
-        })
+        call.edit(
+            |editor| editor.remember(&notes, &facts, options.speaker.as_deref()),
+            |ids, after| after.facts().into_iter().filter(|fact| ids.iter().any(|id| id == fact.id())).collect(),
+        )
     }
 
-    /// Sets or lifts instructions for a session, in any arbitration mode, and gives those that it set.
-    /// Text that no rule reads is kept as written.
+    /// Sets or lifts instructions, in any arbitration mode, and gives those that it set. With a user and no session
+    /// they last, and hold in all that user's sessions. Text that no rule reads is kept as written.
     pub fn instruct<'a>(
         &self,
         address: impl Into<Address<'a>>,
@@ -91,18 +56,16 @@ impl Memory {
     ) -> Result<Vec<Kept<Instruction>>> {
         let call = self.call(address.into(), options)?;
         let instructions = call.analyzer().read_directive(text)?;
-        if call.address.session.is_none() || instructions.is_empty() {
-            return Err(invalid("instruct needs a session and some text"));
+        if instructions.is_empty() {
+            return Err(invalid("instruct needs some text"));
         }
         if call.arm == Arm::Off {
             return Ok(Vec::new());
         }
-        call.edit(|editor| {
-            let ids = editor.impose(&instructions);
-            let mut live = call.snapshot(editor.state()).instructions(&[]);
-            live.retain(|instruction| ids.iter().any(|id| id == instruction.id()));
-            live
-        })
+        call.edit(
+            |editor| editor.impose(&instructions),
+            |ids, after| after.instructions(&[]).into_iter().filter(|it| ids.iter().any(|id| id == it.id())).collect(),
+        )
     }
 
     /// Erases from the stored state, and says how many items went. Resent history does not teach them again.
@@ -127,23 +90,29 @@ impl Memory {
                 terms => Erasure::Matching(call.selector(words, &terms)),
             },
         };
-        call.edit(|editor| editor.forget(&erasure))
+        call.edit(|editor| editor.forget(&erasure, options.speaker.as_deref()), |count, _| count)
     }
 
-    /// Erases the user's sessions, profile and pending facts. Only a marker with no content stays.
+    /// Erases all that is stored of the user, even when that is damaged. Only a marker with no content stays.
     pub fn forget_user<'a>(&self, address: impl Into<Address<'a>>, options: &Options) -> Result<()> {
         let call = self.call(address.into(), options)?;
         call.address.user.ok_or_else(|| invalid("forget_user needs an address with a user"))?;
-        let wipe = |state: &mut UserState| {
+        let wipe = |state: &mut UserState, _: &dyn Cells| {
             state.forget_user(call.seconds());
-            Ok(((), Outcome::Erased))
+            Ok(((), Outcome::Replaced))
         };
-        call.update(wipe).map(|_| self.measure_forget(call.arm))
+        let wiped = match call.update(wipe) {
+            Err(cause) if cause.kind() == ErrorKind::CorruptState => {
+                self.store.discard(&call.owner).and_then(|()| call.update(wipe))
+            }
+            wiped => wiped,
+        };
+        wiped.map(|_| self.measure_forget(call.arm))
     }
 
     /// Settles the conflict for which `strict` refused a turn, and says whether there was one.
     pub fn resolve<'a>(&self, address: impl Into<Address<'a>>, side: Side, options: &Options) -> Result<bool> {
-        self.call(address.into(), options)?.edit(|editor| editor.resolve(side))
+        self.call(address.into(), options)?.edit(|editor| editor.resolve(side), |found, _| found)
     }
 
     /// The facts that wait for approval: one user's, or with no user and no session the whole namespace's.
@@ -162,7 +131,7 @@ impl Memory {
     pub fn pending<'a>(&self, address: impl Into<Address<'a>>, options: &Options) -> Result<Vec<Pending>> {
         let address = address.into();
         if address.user.is_some() || address.session.is_some() {
-            return self.call(address, options)?.read(|state| state.pending(address));
+            return self.call(address, options)?.read(|state, _| state.pending(address));
         }
         address.check()?;
         let mut owners = self.store.awaiting_review(address.namespace)?;
@@ -170,22 +139,27 @@ impl Memory {
         owners.dedup();
         let mut pending = Vec::new();
         for owner in &owners {
-            self.store.read(owner, &mut |state| pending.extend(state.pending(Address::of_owner(owner))))?;
+            let mut own = Vec::new();
+            match self.store.read(owner, &mut |state, _| own = state.pending(Address::of_owner(owner))) {
+                Ok(()) => pending.append(&mut own),
+                Err(cause) if cause.kind() != ErrorKind::CorruptState => return Err(cause),
+                Err(cause) => tracing::warn!(target: "beiwang", %cause, "a damaged record is left out of the queue"),
+            }
         }
         Ok(pending)
     }
 
     /// Moves a pending fact into memory, and says whether it was waiting.
     pub fn approve<'a>(&self, address: impl Into<Address<'a>>, id: &str, options: &Options) -> Result<bool> {
-        self.call(address.into(), options)?.edit(|editor| editor.review(id, true))
+        self.call(address.into(), options)?.edit(|editor| editor.review(id, true), |found, _| found)
     }
 
     /// Erases a pending fact, and says whether it was waiting.
     pub fn reject<'a>(&self, address: impl Into<Address<'a>>, id: &str, options: &Options) -> Result<bool> {
-        self.call(address.into(), options)?.edit(|editor| editor.review(id, false))
+        self.call(address.into(), options)?.edit(|editor| editor.review(id, false), |found, _| found)
     }
 
-    /// The session and its user's profile, or with no session the whole user, as versioned JSON.
+    /// The session with all that lasts of its user, or with no session the whole user, as versioned JSON.
     ///
     /// ```
     /// # use beiwang::*;
@@ -197,8 +171,11 @@ impl Memory {
     /// ```
     pub fn export<'a>(&self, address: impl Into<Address<'a>>, options: &Options) -> Result<String> {
         let call = self.call(address.into(), options)?;
-        let mut state = call.read(UserState::clone)?;
-        state.lapse(call.seconds(), self.retention);
+        let mut state = call.read(|state, cells| {
+            state.load_all(cells);
+            state.clone()
+        })?;
+        state.expire_now(call.analyzer(), &self.settings, call.seconds());
         Ok(Record::export(&state, call.address).to_json())
     }
 
@@ -208,12 +185,12 @@ impl Memory {
     /// dropped, it cannot carry a pin, and what was forgotten since it was exported stays forgotten.
     pub fn restore<'a>(&self, address: impl Into<Address<'a>>, state: &str, options: &Options) -> Result<()> {
         let call = self.call(address.into(), options)?;
-        let is_clean = |text: &str| call.analyzer().redact(text).is_ok_and(|(_, pii)| pii.is_empty());
-        let record = Record::vetted(state, call.address, &self.settings, &is_clean)?;
-        let restore = |state: &mut UserState| {
-            state.lapse(call.seconds(), self.retention);
-            state.restore(record.clone(), call.address, &self.settings, call.seconds());
-            Ok(((), Outcome::Erased))
+        let record = Record::vetted(state, call.address, &self.settings, call.analyzer())?;
+        let restore = |state: &mut UserState, cells: &dyn Cells| {
+            state.load_all(cells);
+            state.expire_now(call.analyzer(), &self.settings, call.seconds());
+            state.restore(record.clone(), call.address, &self.settings, call.analyzer(), call.seconds());
+            Ok(((), Outcome::Replaced))
         };
         call.update(restore).map(drop)
     }

@@ -50,6 +50,7 @@ impl Memory {
         for event in events {
             match event.kind() {
                 EventKind::Learned | EventKind::Replaced => tally.count(Counter::Facts),
+                EventKind::Noted => tally.count(Counter::Notes),
                 EventKind::Instructed => {
                     tally.count(Counter::Instructions);
                     event.previous().inspect(|_| tally.count(Counter::Conflicts));

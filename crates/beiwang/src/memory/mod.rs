@@ -7,7 +7,9 @@ mod measure;
 mod observe;
 mod options;
 mod prepare;
+mod read;
 mod resume;
+mod search;
 mod turn;
 
 use std::fmt;
@@ -23,6 +25,7 @@ pub(crate) use converse::Transcript;
 pub use options::{Options, Target};
 pub use prepare::Prepared;
 pub use resume::{Candidate, Resumed, Summary};
+pub use search::Found;
 pub use turn::{Status, Turn};
 
 /// The memory of any number of users and sessions. Build one and share it between threads.
@@ -41,11 +44,12 @@ pub struct Memory {
     settings: Settings,
     retention: Retention,
     engine: ArcSwap<Engine>,
-    store: Box<dyn Store>,
+    store: Arc<dyn Store>,
     meter: Meter,
 }
 
 /// All that depends on the packs, so that a reload swaps it as one.
+#[derive(Debug)]
 struct Engine {
     analyzer: Analyzer,
     pins: Pins,
@@ -90,7 +94,7 @@ impl Memory {
         Ok(Self {
             retention: Retention::of(&settings),
             engine,
-            store: store::open(&settings)?,
+            store: store::open(&settings)?.into(),
             meter: Meter::default(),
             settings,
         })

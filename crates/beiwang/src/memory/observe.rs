@@ -3,11 +3,13 @@
 use std::time::Instant;
 
 use super::call::{Call, in_session};
+use super::read::Unread;
 use super::{Memory, Options, Status, Turn};
-use crate::privacy::Redacted;
-use crate::state::{Age, Heard, Step, UserState};
+use crate::extract::check_size;
+use crate::state::{Age, Cells, Content, Session, Step, UserState};
 use crate::store::Outcome;
-use crate::{Address, Arm, Pii, Result, Role};
+use crate::wire::without_reasoning;
+use crate::{Address, Arm, Result, Role};
 
 impl Memory {
     /// Learns from one message: the user's, or with [`Options::role`] the assistant's reply.
@@ -45,11 +47,9 @@ impl Memory {
             if call.arm == Arm::Off {
                 return Ok(call.pass(false));
             }
-            let (message, pii) = call.analyzer().redact(text)?;
-            let heard = call.hear(&message, pii, options);
-            let (mut turn, _) = call.apply(&mut call.read(UserState::clone)?, &heard);
+            check_size(text)?;
+            let mut turn = call.read(|state, cells| call.apply(&mut state.clone(), cells, text, options).0)?;
             turn.withdraw_confirmation();
-            turn.ask(heard.into_cue());
             Ok(turn)
         })
     }
@@ -60,48 +60,48 @@ impl Call<'_> {
         if self.arm == Arm::Off && options.role == Role::User {
             return Ok(self.pass(true));
         }
-        let (message, pii) = self.analyzer().redact(text)?;
-        if options.role == Role::Assistant {
-            self.memory.measure_reply(self.arm, self.analyzer().is_forgetful(&message));
-        }
+        check_size(text)?;
         if self.arm == Arm::Off {
+            let (reply, _) = self.analyzer().redact(text)?;
+            self.memory.measure_reply(self.arm, self.analyzer().is_forgetful(&reply));
             return Ok(self.pass(false));
         }
-        let heard = self.hear(&message, pii, options);
-        let (mut turn, evicted) = self.update(|state| Ok(self.apply(state, &heard)))?;
+        let ((mut turn, is_forgetful), evicted) = self.update(|state, cells| {
+            let (turn, is_forgetful, outcome) = self.apply(state, cells, text, options);
+            Ok(((turn, is_forgetful), outcome))
+        })?;
+        if options.role == Role::Assistant {
+            self.memory.measure_reply(self.arm, is_forgetful);
+        }
         turn.note_eviction(evicted);
-        turn.ask(heard.into_cue());
         Ok(turn)
     }
 
-    fn hear(&self, message: &Redacted, pii: Vec<Pii>, options: &Options) -> Heard {
-        Heard {
-            role: options.role,
-            print: Step::print(message.text().source()),
-            id: options.id.as_deref().map_or(0, Step::print),
-            at: Some(self.seconds()),
-            pii,
-            content: self.content(options.role, message, self.now),
-        }
-    }
-
-    fn apply(&self, state: &mut UserState, heard: &Heard) -> (Turn, Outcome) {
-        let mut editor = self.editor(state);
-        let session = editor.session();
+    /// Also says whether it is a reply that says 我不记得.
+    fn apply(&self, state: &mut UserState, cells: &dyn Cells, text: &str, options: &Options) -> (Turn, bool, Outcome) {
+        let (role, id) = (options.role, options.id.as_deref().map_or(0, Step::print));
+        let text = &if role == Role::Assistant { without_reasoning(text) } else { text.into() };
+        let mut editor = self.editor(state, cells);
+        let session: &Session = editor.session();
         let status = if session.is_new() { Status::New } else { Status::Continued };
-        match session.find(heard) {
+        let is_the_same = |&index: &usize| session.log[index].print == self.print(role, text, session.log[index].asked);
+        let known = session.find_id(role, id).or_else(|| session.last_like(role, id).filter(is_the_same));
+        let message = Unread { role, text, id, at: Some(self.now), speaker: options.speaker.as_deref() };
+        let heard = self.hear(message, &session.talk_after(known.unwrap_or(session.log.len())));
+        match known {
             Some(index) if session.log[index].print == heard.print => {
-                if heard.role == Role::User && !editor.retry_refused(index, heard) {
-                    editor.repeat_turn();
+                if role == Role::User && !editor.retry_refused(index, &heard) {
+                    editor.repeat_turn(&heard);
                 }
             }
             edited => {
                 edited.inspect(|&index| editor.undo(index));
-                editor.hear(&[(heard, Age::Live)]);
+                editor.hear(&[(&heard, Age::Live)]);
             }
         }
-        let report = editor.finish();
-        let outcome = report.outcome();
-        (Turn::new(self, status, report, self.snapshot(state)), outcome)
+        let (edited, is_forgetful) =
+            (editor.finish(), matches!(heard.content, Content::Reply { is_forgetful: true, .. }));
+        let outcome = edited.0.outcome();
+        (Turn::new(self, state, cells, status, edited, heard.into_cue()), is_forgetful, outcome)
     }
 }

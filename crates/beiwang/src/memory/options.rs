@@ -19,6 +19,9 @@ pub struct Options {
     /// The application's id for the message, for `observe`. A message sent again under its id counts
     /// once, and other words under a known id are an edit.
     pub id: Option<String>,
+    /// Who wrote the message, in a group: for `prepare`, the newest one. The call then uses the memory of the session
+    /// alone, and none of any user's.
+    pub speaker: Option<String>,
     /// Instructions pinned for this call, beside those of the settings.
     pub pin: Vec<String>,
     /// For `prepare`: none, or the id of each message in the list.
@@ -46,6 +49,6 @@ pub enum Target<'a> {
     Instructions,
     /// What these words name, such as 预算 or 花生过敏, in all of the user's sessions and the profile.
     Matching(&'a str),
-    /// The fact or instruction with this [`id`](crate::Kept::id).
+    /// The fact, note or instruction with this [`id`](crate::Kept::id).
     Id(&'a str),
 }

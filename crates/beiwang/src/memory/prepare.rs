@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::time::Instant;
 
 use super::{Memory, Options, Transcript, Turn};
+use crate::model::Asked;
 use crate::render::{Line, Memorandum, render};
 use crate::wire::{Edit, Json, Message, Node, Part, Plain, Request, Rules, rewrite};
 use crate::{Address, Analyzer, Arm, Result, Role, TokenCounter};
@@ -91,7 +92,7 @@ impl Memory {
         let read = Request::read(request.clone(), self.settings.signed_thinking)?;
         let turn = self.converse(address.into(), &read, options)?;
         let (request, trimmed) = match turn.arm() {
-            Arm::On => self.rewrite(&read, turn.injected(), options.count_tokens.as_ref())?,
+            Arm::On => self.rewrite(&read, turn.injected(), turn.report().asked, options.count_tokens.as_ref())?,
             Arm::Shadow | Arm::Off => (Edit::Keep(request), 0),
         };
         self.measure_turn(&turn, started);
@@ -126,18 +127,21 @@ impl Memory {
         let pins = self.engine.load().add_pins(&texts, Analyzer::read_own_directive)?.unwrap_or_default();
         let lines: Vec<Line> = pins.iter().map(|pin| Line { text: pin.text(), fixed: true }).collect();
         let memorandum = render(&Memorandum { instructions: &lines, ..Memorandum::default() });
-        Ok(self.rewrite(&request, memorandum.as_ref().map(|rendered| &*rendered.text), None)?.0)
+        Ok(self.rewrite(&request, memorandum.as_ref().map(|rendered| &*rendered.text), Asked::default(), None)?.0)
     }
 
     fn rewrite<N: Node>(
         &self,
         request: &Request<N>,
         memorandum: Option<&str>,
+        newest_answers: Asked,
         counter: Option<&TokenCounter>,
     ) -> Result<(Edit<N>, usize)> {
-        let redact = |_index: usize, text: &str| {
-            let engine = self.engine.load();
-            let (message, pii) = engine.analyzer.redact(text)?;
+        let analyzer = &self.engine.load().analyzer;
+        let asked =
+            if self.settings.redact_requests { requests_open(request, analyzer, newest_answers)? } else { Vec::new() };
+        let redact = |index: usize, text: &str| {
+            let (message, pii) = analyzer.redact_after(text, asked.get(index).copied().unwrap_or(newest_answers))?;
             Ok((!pii.is_empty()).then(|| message.text().source().to_owned()))
         };
         let rules = Rules {
@@ -148,6 +152,19 @@ impl Memory {
         };
         rewrite(request, memorandum, &rules)
     }
+}
+
+/// For each message, what it is the answer to. The session may know more of the newest than the request shows.
+fn requests_open(transcript: &impl Transcript, analyzer: &Analyzer, newest_answers: Asked) -> Result<Vec<Asked>> {
+    let (mut open, mut asked) = (vec![Asked::default(); transcript.len()], Asked::default());
+    for (index, role) in (0..transcript.len()).filter_map(|index| Some((index, transcript.role(index)?))) {
+        if role == Role::User {
+            let is_known = transcript.newest() == Some(index) && newest_answers != Asked::default();
+            open[index] = if is_known { newest_answers } else { asked };
+        }
+        asked = analyzer.asked_after(asked, role, &analyzer.redact_after(&transcript.words(index), open[index])?.0);
+    }
+    Ok(open)
 }
 
 impl<N: Node> Transcript for Request<N> {
@@ -165,6 +182,14 @@ impl<N: Node> Transcript for Request<N> {
 
     fn words(&self, index: usize) -> String {
         self.words(index)
+    }
+
+    fn speaker(&self, index: usize) -> Option<String> {
+        self.speaker(index)
+    }
+
+    fn may_be_sealed(&self) -> bool {
+        self.may_be_sealed()
     }
 
     fn newest(&self) -> Option<usize> {

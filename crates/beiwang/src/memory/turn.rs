@@ -1,16 +1,21 @@
-//! What a call gives back. It holds a copy of the session, and works out each answer when first asked.
+//! What a call gives back. It holds a snapshot, and works out each answer when first asked.
 
-use std::sync::OnceLock;
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use smallvec::SmallVec;
 
-use super::Pins;
 use super::call::Call;
-use crate::recall::{Candidate, Question};
+use super::{Engine, Pins};
+use crate::recall::{self, Limits, Question, Recalled};
 use crate::render::{self, Line, Memorandum};
-use crate::state::{Cue, Frozen, LiveFact, Report, Snapshot};
-use crate::{Address, Arm, Conflict, Event, EventKind, Fact, Group, Instruction, Kept, Origin, Pending, Str, Topic};
+use crate::state::{Cells, Cue, Frozen, Hand, Report, Snapshot, Term, UserState};
+use crate::store::Store;
+use crate::{
+    Address, Arm, Conflict, Event, EventKind, Fact, Group, Instruction, Kept, Note, Origin, Pending, Str, Topic,
+};
 
 /// How a call found its session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
@@ -30,7 +35,7 @@ pub enum Status {
 /// What one message changed, and how the session stands after it.
 ///
 /// It serialises to a row of `beiwang replay --jsonl`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Turn {
     namespace: Str,
     user: Option<Str>,
@@ -40,74 +45,108 @@ pub struct Turn {
     report: Report,
     snapshot: Snapshot,
     pins: Pins,
-    decay: f64,
-    recalled_facts: usize,
-    /// The user's message. A reply has none, and gets no memorandum.
-    cue: Option<Cue>,
+    limits: Limits,
+    /// A reply asks nothing, and gets no memorandum.
+    asking: Option<(Asking, Arc<Engine>)>,
     composed: OnceLock<Composed>,
     /// The report's events and one more, when the memorandum overflowed.
     overflow_events: OnceLock<Vec<Event>>,
+    /// Where the facts are that the call had no need to read.
+    rest: Option<Arc<dyn Store>>,
+    completed: OnceLock<Box<Snapshot>>,
+}
+
+/// The user's message. It is made a question at once only when the index must be asked.
+#[derive(Clone)]
+enum Asking {
+    Cue(Cue, Option<Str>),
+    Question(Question),
 }
 
 #[derive(Clone, Debug, Default)]
 struct Composed {
     memorandum: Option<String>,
-    /// Places among the snapshot's facts.
-    recalled: SmallVec<[usize; 4]>,
+    recalled: Vec<Recalled>,
     dropped_instructions: usize,
 }
 
-/// The places among `facts` of those that the question needs, best first.
-pub(super) fn recall(
-    facts: &[LiveFact],
-    cue: &Cue,
-    earlier: &[&str],
-    decay: f64,
-    limit: usize,
-) -> SmallVec<[usize; 4]> {
-    let candidates = facts.iter().map(|fact @ LiveFact { view, .. }| Candidate {
-        line: view.text,
-        subject: view.key.subject,
-        slot: view.key.slot,
-        item: view.key.item,
-        attribute: view.attribute,
-        object: view.object,
-        critical: view.is_critical(),
-        fresh: fact.is_fresh,
-        weight: fact.weight(decay),
-    });
-    crate::recall::recall(&Question { folded: &cue.folded, focus: &cue.focus, earlier }, candidates, limit)
-}
-
 impl Turn {
-    pub(super) fn new(call: &Call, status: Status, report: Report, snapshot: Snapshot) -> Self {
+    /// `cue` is the user's message, with its speaker in a group.
+    pub(super) fn new(
+        call: &Call,
+        state: &mut UserState,
+        cells: &dyn Cells,
+        status: Status,
+        (report, mut hand): (Report, Hand),
+        cue: Option<(Cue, Option<Str>)>,
+    ) -> Self {
+        let settings = &call.memory.settings;
+        let notes = if settings.keeps_notes() { settings.recalled_notes } else { 0 };
+        let (limits, is_indexed) = (Limits { facts: settings.recalled_facts, notes }, state.rows.tail() > 0);
+        let asking = cue.filter(|_| report.conflict.is_none()).map(|(cue, speaker)| {
+            if !is_indexed || limits.facts == 0 {
+                return Asking::Cue(cue, speaker);
+            }
+            let mut question = Question::new(cue, report.anchor.terms(), speaker, call.analyzer());
+            recall::gather(
+                &mut state.rows,
+                cells,
+                &mut hand,
+                &mut question,
+                limits.facts + limits.notes,
+                call.analyzer(),
+            );
+            Asking::Question(question)
+        });
+        // A preview's erasure is in no store, so the rest cannot be read from there later.
+        if report.erased {
+            state.rows.take_newest(cells, &mut hand, &[Term::FACTS], usize::MAX);
+        }
         Self {
             namespace: call.address.namespace.into(),
             user: call.address.user.map(Into::into),
             session: call.address.session.unwrap_or_default().into(),
             arm: call.arm,
-            status,
-            report,
-            snapshot,
+            snapshot: call.snapshot(state, &hand),
             pins: call.pins.clone(),
-            decay: call.memory.settings.decay,
-            recalled_facts: call.memory.settings.recalled_facts,
-            cue: None,
+            asking: asking.map(|asking| (asking, Arc::clone(&call.engine))),
             composed: OnceLock::new(),
             overflow_events: OnceLock::new(),
+            rest: (is_indexed && !report.erased).then(|| call.memory.store.clone()),
+            completed: OnceLock::new(),
+            status,
+            report,
+            limits,
         }
     }
 
-    pub(super) fn ask(&mut self, cue: Option<Cue>) {
-        self.cue = cue.filter(|_| self.report.conflict.is_none());
+    fn address(&self) -> Address<'_> {
+        Address { namespace: &self.namespace, user: self.user.as_deref(), session: Some(&self.session) }
+    }
+
+    /// The snapshot with every fact. Should the store fail now, it has only those that the call read.
+    fn whole(&self) -> &Snapshot {
+        let Some(store) = &self.rest else { return &self.snapshot };
+        self.completed.get_or_init(|| {
+            let mut whole = self.snapshot.clone();
+            let read = self.address().owner().and_then(|owner| {
+                store.read(&owner, &mut |state, cells| {
+                    let hand = state.rows.all(cells, Term::FACTS);
+                    whole = self.snapshot.completed(state.rows.in_hand(&hand));
+                })
+            });
+            _ = read.inspect_err(
+                |cause| tracing::warn!(target: "beiwang", %cause, "a turn lists only the facts that it read"),
+            );
+            Box::new(whole)
+        })
     }
 
     /// Gives the memorandum that this turn had before, whatever has been learnt since.
     pub(super) fn repeat(&mut self, frozen: &Frozen) {
-        let mut recalled = self.composed().recalled.clone();
-        let (facts, memorandum) = (self.snapshot.facts(), frozen.memorandum.as_deref().unwrap_or_default());
-        recalled.retain(|index| memorandum.contains(&*facts[*index].line()));
-        self.composed = Composed { memorandum: frozen.memorandum.clone(), recalled, ..*self.composed() }.into();
+        let (mut composed, memorandum) = (self.composed().clone(), frozen.memorandum.clone());
+        composed.recalled.retain(|recalled| memorandum.as_ref().is_some_and(|text| text.contains(&*recalled.line)));
+        self.composed = Composed { memorandum, ..composed }.into();
     }
 
     pub(super) fn note_eviction(&mut self, evicted: bool) {
@@ -132,23 +171,28 @@ impl Turn {
     }
 
     fn composed(&self) -> &Composed {
-        self.composed.get_or_init(|| self.cue.as_ref().map(|cue| self.compose(cue)).unwrap_or_default())
+        self.composed
+            .get_or_init(|| self.asking.as_ref().map(|(it, engine)| self.compose(it, engine)).unwrap_or_default())
     }
 
-    fn compose(&self, cue: &Cue) -> Composed {
-        let (facts, instructions, anchor) = (self.snapshot.facts(), self.instructions(), &self.report.anchor);
-        let earlier: SmallVec<[&str; 3]> = anchor.terms().filter(|_| cue.focus.points_back).collect();
-        let mut recalled = recall(&facts, cue, &earlier, self.decay, self.recalled_facts);
-        let texts: SmallVec<[Str; 4]> = recalled.iter().map(|&index| facts[index].line()).collect();
-        let fact_lines =
-            texts.iter().zip(&recalled).map(|(text, &index)| Line { text, fixed: facts[index].view.is_critical() });
+    fn compose(&self, asking: &Asking, Engine { analyzer, .. }: &Engine) -> Composed {
+        let (instructions, anchor) = (self.instructions(), &self.report.anchor);
+        let question = match asking {
+            Asking::Cue(cue, speaker) => {
+                Cow::Owned(Question::new(cue.clone(), anchor.terms(), speaker.clone(), analyzer))
+            }
+            Asking::Question(question) => Cow::Borrowed(question),
+        };
+        let earlier: SmallVec<[&str; 3]> = anchor.terms().filter(|_| question.cue.focus.points_back).collect();
+        let (mut recalled, profile) = recall::recall(&self.snapshot, &question, self.limits, analyzer);
         let is_fixed = |kept: &Kept<Instruction>| kept.role() == Origin::Pin || kept.group() == Group::Prohibition;
         let instruction_lines = instructions.iter().map(|kept| Line { text: kept.text(), fixed: is_fixed(kept) });
         let rendered = render::render(&Memorandum {
             instructions: &instruction_lines.collect::<SmallVec<[_; 8]>>(),
             topics: &self.topics(),
             anchor: Some((&earlier, anchor.intent())),
-            facts: &fact_lines.collect::<SmallVec<[_; 4]>>(),
+            facts: &recalled.iter().map(|it| Line { text: &it.line, fixed: it.fixed }).collect::<SmallVec<[_; 8]>>(),
+            profile,
         });
         recalled.truncate(rendered.as_ref().map_or(0, |rendered| rendered.facts));
         let dropped_instructions = rendered.as_ref().map_or(0, |rendered| rendered.dropped_instructions);
@@ -182,7 +226,7 @@ impl Turn {
 
     /// The base64 SHA-256 of the facts, lasting instructions and topics. It changes when they do.
     pub fn memory_hash(&self) -> String {
-        self.snapshot.hash()
+        self.whole().hash()
     }
 
     /// The memorandum that goes before the user's message. There is none for a reply, for a refused
@@ -197,8 +241,10 @@ impl Turn {
     }
 
     /// The live facts of the session and of the user's profile, oldest first.
+    ///
+    /// A turn reads only what it needs of a long history, so the first use of this may ask the store for the rest.
     pub fn facts(&self) -> Vec<Kept<Fact>> {
-        self.snapshot.describe_facts(self.decay)
+        self.whole().facts()
     }
 
     /// The live topics, oldest first.
@@ -208,17 +254,17 @@ impl Turn {
 
     /// The facts that are in the memorandum.
     pub fn recalled(&self) -> Vec<Kept<Fact>> {
-        let facts = self.snapshot.facts();
-        self.composed().recalled.iter().map(|&index| facts[index].describe(self.decay)).collect()
+        self.composed().recalled.iter().filter_map(|line| line.fact(&self.snapshot)).collect()
+    }
+
+    /// The notes that are in the memorandum.
+    pub fn recalled_notes(&self) -> Vec<Kept<Note>> {
+        self.composed().recalled.iter().filter_map(|line| line.note(&self.snapshot)).collect()
     }
 
     /// The user's facts that wait for a person's approval.
     pub fn pending(&self) -> Vec<Pending> {
-        self.snapshot.pending(Address {
-            namespace: &self.namespace,
-            user: self.user.as_deref(),
-            session: Some(&self.session),
-        })
+        self.snapshot.pending(self.address())
     }
 
     /// Why `strict` refused the turn, if it did. Show its message to the user instead of calling the model.
@@ -243,9 +289,17 @@ impl Turn {
     }
 }
 
+impl fmt::Debug for Turn {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut turn = formatter.debug_struct("Turn");
+        turn.field("session", &self.session).field("status", &self.status).field("number", &self.number());
+        turn.field("injected", &self.injected()).field("events", &self.events()).finish_non_exhaustive()
+    }
+}
+
 impl Serialize for Turn {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut row = serializer.serialize_struct("Turn", 15)?;
+        let mut row = serializer.serialize_struct("Turn", 16)?;
         row.serialize_field("session", self.session())?;
         row.serialize_field("arm", &self.arm)?;
         row.serialize_field("status", &self.status)?;
@@ -257,6 +311,7 @@ impl Serialize for Turn {
         row.serialize_field("facts", &self.facts())?;
         row.serialize_field("topics", &self.topics())?;
         row.serialize_field("recalled", &self.recalled())?;
+        row.serialize_field("recalled_notes", &self.recalled_notes())?;
         row.serialize_field("pending", &self.pending())?;
         row.serialize_field("conflict", &self.conflict())?;
         row.serialize_field("confirmation", &self.confirmation())?;

@@ -18,6 +18,7 @@ const BOUNDS_IN_MICROSECONDS: [u64; 14] =
 pub(crate) enum Counter {
     Turns,
     Facts,
+    Notes,
     Instructions,
     Conflicts,
     Forgets,
@@ -90,6 +91,7 @@ impl Meter {
         Counts {
             turns: total(Counter::Turns),
             facts: total(Counter::Facts),
+            notes: total(Counter::Notes),
             instructions: total(Counter::Instructions),
             conflicts: total(Counter::Conflicts),
             pii: PiiKind::ALL.map(|kind| (kind, sum(&|tally| &tally.pii[kind as usize]))).into(),

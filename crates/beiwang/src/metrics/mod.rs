@@ -30,6 +30,8 @@ pub struct Counts {
     pub turns: u64,
     /// Facts stored, as new or in the place of another.
     pub facts: u64,
+    /// Sentences that gave no fact and were kept as notes.
+    pub notes: u64,
     /// Instructions that came into force.
     pub instructions: u64,
     /// Instructions that contradicted one in force, whichever won.

@@ -9,9 +9,10 @@ use super::{Counts, Metrics};
 /// A counter's name, its help and its field.
 type Family = (&'static str, &'static str, fn(&Counts) -> u64);
 
-const COUNTERS: [Family; 9] = [
+const COUNTERS: [Family; 10] = [
     ("turns_total", "Calls that brought a new user message.", |counts| counts.turns),
     ("facts_total", "Facts stored.", |counts| counts.facts),
+    ("notes_total", "Sentences that gave no fact and were kept as notes.", |counts| counts.notes),
     ("instructions_total", "Instructions that came into force.", |counts| counts.instructions),
     ("conflicts_total", "Instructions that contradicted one in force.", |counts| counts.conflicts),
     ("forgets_total", "Requests to forget that were carried out.", |counts| counts.forgets),

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use jiff::SignedDuration;
+use jiff::civil::Date;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -173,6 +175,19 @@ impl Fact {
     /// The times, amounts and places that belong to it.
     pub fn values(&self) -> &[Entity] {
         &self.values
+    }
+
+    /// The first and the last day of the first time that it names.
+    pub(crate) fn days(&self) -> Option<[Date; 2]> {
+        let period = self.values.iter().find_map(Entity::period)?;
+        let last = period.end.and_then(|end| end.checked_sub(SignedDuration::from_secs(1)).ok()).map(|end| end.date());
+        let first = period.start.map(|start| start.date());
+        Some([first.or(last)?, last.or(first)?])
+    }
+
+    /// Whether its line has a date as it was said, which means little without the day on which that was.
+    pub(crate) fn has_unsettled_date(&self) -> bool {
+        self.values.iter().filter_map(Entity::period).any(|period| period.phrasing.guessed_date)
     }
 
     /// Where it was said.

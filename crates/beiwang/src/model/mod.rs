@@ -8,6 +8,8 @@ mod fact;
 mod instruction;
 mod note;
 mod pii;
+mod query;
+mod role;
 mod wording;
 
 use serde::{Deserialize, Serialize};
@@ -18,10 +20,12 @@ pub(crate) use context::Context;
 pub(crate) use entity::{Bounds, Grain, Period, Phrasing, Value};
 pub use entity::{Entity, EntityKind};
 pub use fact::Fact;
-pub(crate) use fact::{Change, Line, MAX_LINE_CHARS, Revision, SPEAKER, Sensitivity, Traits};
+pub(crate) use fact::{Change, MAX_LINE_CHARS, Revision, SPEAKER, Sensitivity, Traits};
 pub use instruction::{Effect, Forget, Group, Instruction, Scope};
 pub use note::Note;
 pub use pii::{Pii, PiiKind};
+pub(crate) use query::{Query, QueryWord};
+pub use role::Role;
 pub(crate) use wording::{Piece, Wording};
 
 /// Everything that was understood of one message.
@@ -60,6 +64,8 @@ pub struct Analysis {
     pub(crate) revision: Option<(Revision, usize)>,
     #[serde(skip)]
     pub(crate) focus: Focus,
+    #[serde(skip)]
+    pub(crate) query: Query,
     /// The context in which the next message is read.
     #[serde(skip)]
     pub(crate) context: Context,
@@ -72,8 +78,6 @@ pub(crate) struct Focus {
     pub keywords: Vec<Str>,
     /// The slots that its words point at: 住哪 points at the residence, 药 at the drugs.
     pub slots: Vec<Str>,
-    /// The themes that its words belong to.
-    pub themes: smallvec::SmallVec<[std::sync::Arc<crate::lexicon::Theme>; 4]>,
     /// The first and the last day of the first time that it names.
     pub days: Option<[jiff::civil::Date; 2]>,
     /// Whether it points back at the turn before: 继续, 按上次说的.

@@ -17,6 +17,16 @@ impl Fact {
         if self.traits.counted && count > 1 && self.subject == SPEAKER {
             write!(line, "已{count}次").expect("a string takes any text");
         }
+        self.finish(line)
+    }
+
+    /// Its line without 用户, which every line would otherwise share.
+    pub(crate) fn predicate_line(&self) -> Str {
+        let opening = self.wording.opening();
+        self.finish(opening.strip_prefix(SPEAKER).map_or(opening, |rest| rest.trim_start_matches('的')).into())
+    }
+
+    fn finish(&self, mut line: Str) -> Str {
         for piece in self.wording.pieces() {
             match piece {
                 Piece::Words(words) => line.push_str(words),

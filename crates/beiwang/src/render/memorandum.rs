@@ -10,13 +10,14 @@ use crate::{Intent, Topic};
 
 const HEADING: &str = "【MEMORANDUM】\n";
 const FACTS_HEADING: &str = "[记忆锚点]\n";
+const MORE: &str = "- （还记得更多，这里没有全部列出）\n";
 /// Ends every memorandum.
 pub(crate) const QUESTION_HEADING: &str = "[当前问题]";
 const MAX_TOPICS: usize = 3;
 /// A pack's own tags come after these.
 const TAG_ORDER: [&str; 3] = ["身份", "学科", "需求"];
 
-/// An instruction or a fact.
+/// An instruction, a fact or a note.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {
     pub text: &'a str,
@@ -35,6 +36,8 @@ pub(crate) struct Memorandum<'a> {
     pub anchor: Option<(&'a [&'a str], Intent)>,
     /// The fixed ones, then the others from the best.
     pub facts: &'a [Line<'a>],
+    /// When those answer 你都记得我什么, whether more is remembered than they say.
+    pub profile: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,7 +64,7 @@ pub(crate) fn render(whole: &Memorandum) -> Option<Rendered> {
         text = memorandum.write()?;
     }
     while let Some((_, better)) = memorandum.facts.split_last().filter(|(last, _)| !last.fixed && overflows(&text)) {
-        memorandum.facts = better;
+        (memorandum.facts, memorandum.profile) = (better, memorandum.profile.and(Some(true)));
         text = memorandum.write()?;
     }
     let mut instructions = Vec::new();
@@ -116,6 +119,9 @@ impl Memorandum<'_> {
             out.push_str("- ");
             push_data(&mut out, fact.text);
             out.push('\n');
+        }
+        if self.profile == Some(true) {
+            out.push_str(MORE);
         }
         out.push_str(QUESTION_HEADING);
         Some(out)
@@ -176,6 +182,7 @@ mod tests {
             topics: &topics(&[("需求", "高考真题"), ("身份", "高中生"), ("学科", "牛顿力学")]),
             anchor: Some((&["牛顿第二定律", "公式"], Intent::Question)),
             facts: &lines(["用户张三要购买iPhone15", "用户的预算是5000元"], false),
+            profile: None,
         };
         let expected = "【MEMORANDUM】\n1. 不生成代码\n2. 只用中文回答\n3. [身份]高中生 [学科]牛顿力学 [需求]高考真题\n\
             【ANCHOR】上轮关键实体：[牛顿第二定律, 公式] | 上轮核心意图：疑问\n\
@@ -206,6 +213,7 @@ mod tests {
             topics: &topics(&[("身份", "高中生")]),
             anchor: Some((&["公式"], Intent::Question)),
             facts: &[lines(["用户对花生过敏"], true), lines(["用户住在青岛"], false)].concat(),
+            profile: None,
         };
         let Rendered { text, facts, dropped_instructions } = render(&memorandum).unwrap();
         assert!((MEMORANDUM_TOKENS - 25..=MEMORANDUM_TOKENS).contains(&Tokenizer::Generic.estimate(&text)));

@@ -2,7 +2,9 @@
 
 pub(crate) mod answer;
 pub(crate) mod budget;
+pub(crate) mod confirmation;
 mod date;
+pub(crate) mod dated;
 mod escape;
 mod line;
 mod memorandum;

@@ -5,7 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Print, Role, Step};
+use super::{Print, Step};
+use crate::Role;
 
 /// A message of the history.
 #[derive(Clone, Copy, Debug)]

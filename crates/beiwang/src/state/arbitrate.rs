@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::editor::Shelf;
 use super::kept::instruction_id;
-use super::ledger::{Head, Kind};
-use super::{Age, Editor, Event, EventKind, Origin, Session};
+use super::ledger::{Body, Head, Item, Ledger};
+use super::{Age, Cue, Editor, Event, EventKind, Origin, Session, UserState};
 use crate::text::fold;
 use crate::{Arbitration, Effect, Group, Instruction, Str};
 
@@ -94,40 +93,74 @@ fn contradicts(new: &Instruction, old: &Instruction) -> bool {
     overlap(new, old) && !restates(new, old) && (new.effect == Effect::Set || is_ban(old))
 }
 
-impl Session {
-    fn instructions(&self, kind: Kind) -> impl Iterator<Item = (usize, Instruction)> {
-        self.ledger.live(kind).map(|item| (item.index, item.instruction()))
+impl UserState {
+    /// The instructions that `session` has heard or carries, oldest first. Of two that overlap, the later stands.
+    fn standing<'a>(&'a self, session: &'a Session) -> Vec<(Head, &'a Instruction)> {
+        in_force(&session.ledger, self.carried())
     }
 
-    fn contradicted_by(&self, new: &Instruction) -> Option<Instruction> {
-        self.instructions(Kind::Instruction).map(|(_, old)| old).find(|old| !old.once && contradicts(new, old))
+    /// What was said in another session is no conflict: people change their minds between visits.
+    fn contradicted_by(&self, session: &Session, new: &Instruction) -> Option<Instruction> {
+        let own = self.standing(session).into_iter().filter(|(head, old)| !is_carried(head, old, session));
+        own.map(|(_, old)| old).find(|old| !old.once && contradicts(new, old)).cloned()
     }
 
-    /// The conflict that is still open.
-    pub fn conflict(&self) -> Option<Conflict> {
-        self.instructions(Kind::Proposal).find_map(|(_, new)| Some(Conflict::between(self.contradicted_by(&new)?, new)))
+    /// The conflict that is still open in `session`.
+    pub fn conflict(&self, session: &Session) -> Option<Conflict> {
+        let mut proposals = session.ledger.live().filter_map(Item::proposal);
+        proposals.find_map(|new| Some(Conflict::between(self.contradicted_by(session, new)?, new.clone())))
     }
+}
+
+/// The live instructions of the two ledgers, oldest first, without those that a later one hides.
+///
+/// One for a single turn hides nothing here, since the other returns after it.
+pub(super) fn in_force<'a>(own: &'a Ledger, carried: &'a Ledger) -> Vec<(Head, &'a Instruction)> {
+    let all = || own.instructions().chain(carried.instructions());
+    let is_hidden = |head: &Head, old: &Instruction| {
+        !carried.is_empty()
+            && !old.once
+            && all().any(|(later, new)| later.born > head.born && !new.once && overlap(new, old))
+    };
+    let mut shown: Vec<_> = all().filter(|(head, old)| !is_hidden(head, old)).collect();
+    shown.sort_by_key(|(head, _)| head.born);
+    shown
+}
+
+/// Whether it came with the user from another session.
+pub(super) fn is_carried(head: &Head, instruction: &Instruction, session: &Session) -> bool {
+    instruction.lasting && head.source != Session::tag(&session.id) && !session.ledger.live().any(|it| it.head == *head)
 }
 
 impl Editor<'_> {
     /// Sets instructions for the application, whose word settles any conflict, and gives their ids.
     pub fn impose(&mut self, instructions: &[Instruction]) -> Vec<Str> {
-        self.write(Origin::Api, |editor| instructions.iter().for_each(|instruction| editor.instruct(instruction)));
-        instructions.iter().map(instruction_id).collect()
+        let lasting = self.address.session.is_none();
+        self.write(Origin::Api, |editor| {
+            for new in instructions {
+                editor.instruct(&Instruction {
+                    lasting: new.lasting || lasting,
+                    once: new.once && !lasting,
+                    ..new.clone()
+                });
+            }
+        });
+        instructions
+            .iter()
+            .map(|new| instruction_id(&Instruction { once: new.once && !lasting, ..new.clone() }))
+            .collect()
     }
 
     /// Settles the open conflict, and says whether there was one.
     pub fn resolve(&mut self, side: Side) -> bool {
-        if self.session().conflict().is_none() {
+        if self.state.conflict(self.session()).is_none() {
             return false;
         }
-        let proposals: Vec<_> = self.session().instructions(Kind::Proposal).collect();
         self.write(Origin::Api, |editor| {
-            for (index, proposal) in proposals {
-                editor.end_instruction(index);
-                if side == Side::New {
-                    editor.instruct(&proposal);
-                }
+            let stamp = editor.stamp;
+            let proposals = editor.session_mut().ledger.end(stamp, |item| item.proposal().is_some());
+            if side == Side::New {
+                proposals.iter().filter_map(Item::proposal).for_each(|proposal| editor.instruct(proposal));
             }
         });
         true
@@ -143,7 +176,7 @@ impl Editor<'_> {
         if self.settings.arbitration != Arbitration::Strict || is_free {
             None
         } else {
-            self.session().contradicted_by(new)
+            self.state.contradicted_by(self.session(), new)
         }
     }
 
@@ -153,17 +186,17 @@ impl Editor<'_> {
             return false;
         }
         let mut conflicts = Vec::new();
-        for new in instructions.iter().take(self.settings.max_instructions) {
+        for new in instructions.iter().take(self.settings.max_instructions).filter(|new| !self.withholds(&new.value)) {
             conflicts.retain(|conflict: &Conflict| !overlap(&conflict.new, new));
             conflicts.extend(self.strict_rival(new).map(|old| Conflict::between(old, new.clone())));
         }
         if conflicts.is_empty() {
             return false;
         }
-        self.end_instructions(Kind::Proposal, |_| true);
+        let head = self.head();
+        self.session_mut().ledger.end(head.born, |item| item.proposal().is_some());
         for Conflict { old, new, .. } in &conflicts {
-            let head = self.head(Kind::Proposal, Shelf::Session);
-            self.session_mut().ledger.add_instruction(head, new);
+            self.session_mut().ledger.add(head, Body::Proposal(new.clone()));
             let event = Event::new(EventKind::Conflict, "strict arbitration refuses the turn");
             self.note(event.about(&new.text).against(Some(old.text.clone())));
         }
@@ -174,31 +207,43 @@ impl Editor<'_> {
     }
 
     pub(super) fn instruct(&mut self, new: &Instruction) {
+        self.instruct_as(self.head(), new);
+    }
+
+    pub(super) fn instruct_as(&mut self, head: Head, new: &Instruction) {
         if self.mutes(|markers| markers.mutes_instruction(new, self.tag)) {
             return self.note(Event::new(EventKind::Ignored, "it was forgotten"));
+        }
+        if self.withholds(&new.value) {
+            return self.note(Event::new(EventKind::Ignored, "it holds sensitive words"));
         }
         if let Some((winner, reason)) = self.overruling(new) {
             return self.note(Event::new(EventKind::Overruled, reason).about(&new.text).against(Some(winner.text)));
         }
-        if !new.once && !self.end_instructions(Kind::Proposal, |proposal| overlap(proposal, new)).is_empty() {
+        let stamp = self.stamp;
+        let settles = |item: &Item| !new.once && item.proposal().is_some_and(|proposal| overlap(proposal, new));
+        if !self.session_mut().ledger.end(stamp, settles).is_empty() {
             self.note(Event::new(EventKind::Settled, "one side was chosen").about(&new.text));
         }
-        // An exception for this turn hides the lasting instruction and does not end it.
-        let ended = self.end_instructions(Kind::Instruction, |old| overlap(old, new) && (old.once || !new.once));
-        let previous = ended.first().map(|(_, old)| old.text.clone());
+        let ended = self.end_rivals(new);
+        let ended = || ended.iter().filter_map(|item| Some((item.head, item.instruction()?)));
+        let previous = ended().next().map(|(_, old)| old.text.clone());
         if new.effect == Effect::Lift && !new.once {
             let event = |text: Str| Event::new(EventKind::Lifted, "it was lifted").about(&text);
             return self.report.events.extend(previous.map(event));
         }
-        if !self.make_room() {
-            return self.note(
-                Event::new(EventKind::Evicted, "there are more prohibitions than max_instructions").about(&new.text),
-            );
+        let repeated = ended().find(|(_, old)| restates(new, old));
+        let lasting = !new.once && (new.lasting || repeated.is_some_and(|(_, old)| old.lasting));
+        let is_carried = lasting && self.address.user.is_some();
+        if !self.make_room(is_carried) {
+            let reason = "there are more prohibitions than max_instructions";
+            return self.note(Event::new(EventKind::Evicted, reason).about(&new.text));
         }
-        let repeated = ended.iter().find(|(_, old)| restates(new, old)).map(|&(count, _)| count);
-        let head =
-            Head { count: repeated.unwrap_or(0).saturating_add(1), ..self.head(Kind::Instruction, Shelf::Session) };
-        self.session_mut().ledger.add_instruction(head, new);
+        let count = repeated.map_or(head.count, |(old, _)| old.count.saturating_add(1));
+        self.ledger(is_carried).add(Head { count, ..head }, Body::Instruction(Instruction { lasting, ..new.clone() }));
+        if is_carried {
+            self.note_change();
+        }
         let event = match self.pin_over(new).filter(|pin| !restates(new, pin)) {
             Some(pin) => Event::new(EventKind::Overruled, "a pin outranks it").against(Some(pin.text.clone())),
             None if repeated.is_some() => Event::new(EventKind::Repeated, "it was said before"),
@@ -211,6 +256,39 @@ impl Editor<'_> {
         self.note(event.about(&new.text));
     }
 
+    fn ledger(&mut self, carried: bool) -> &mut Ledger {
+        if carried { &mut self.state.lasting_mut().instructions } else { &mut self.session_mut().ledger }
+    }
+
+    /// An exception for this turn only hides a standing instruction, and one for this session only hides a carried one.
+    fn end_rivals(&mut self, new: &Instruction) -> Vec<Item> {
+        let (stamp, tag) = (self.stamp, self.tag);
+        let is_rival = |item: &Item| item.instruction().is_some_and(|old| overlap(old, new) && (old.once || !new.once));
+        let mut ended = self.session_mut().ledger.end(stamp, is_rival);
+        if let Some(lasting) = &mut self.state.lasting {
+            let is_for_good = |item: &Item| {
+                let is_restated = item.instruction().is_some_and(|old| restates(new, old));
+                new.lasting || new.effect == Effect::Lift || item.head.source == tag || is_restated
+            };
+            ended.extend(lasting.instructions.end(stamp, |item| is_rival(item) && is_for_good(item)));
+        }
+        ended
+    }
+
+    /// Lifts a ban on a subject once the user brings it up.
+    pub(super) fn unhush(&mut self, cue: &Cue, said: &[Instruction]) {
+        let is_raised = |item: &Item| {
+            let hushed = item.instruction().and_then(Instruction::hushed);
+            hushed.is_some_and(|word| cue.holds(&fold::<Str>(word)) && said.iter().all(|new| new.hushed().is_none()))
+        };
+        let (stamp, mut lifted) = (self.stamp, Vec::new());
+        if self.licence.is_news {
+            self.each_ledger(|ledger| lifted.extend(ledger.end(stamp, is_raised)));
+        }
+        let event = |old: &Instruction| Event::new(EventKind::Lifted, "the user brought it up").about(&old.text);
+        self.report.events.extend(lifted.iter().filter_map(Item::instruction).map(event));
+    }
+
     /// What keeps `new` from being stored at all. A pin only hides what is set, since it may be for one call.
     fn overruling(&self, new: &Instruction) -> Option<(Instruction, &'static str)> {
         if self.licence.origin != Origin::User {
@@ -219,11 +297,19 @@ impl Editor<'_> {
         if let Some(pin) = self.pin_over(new).filter(|_| new.effect == Effect::Lift) {
             return Some((pin.clone(), "a pin outranks it"));
         }
+        let mut carried = self.state.carried().instructions();
+        if let Some((_, old)) =
+            carried.find(|(head, old)| overlap(old, new) && !self.is_later_than(head.said, head.born))
+        {
+            return Some((old.clone(), "old history does not overwrite what may be newer"));
+        }
         match self.settings.arbitration {
             Arbitration::Hybrid => {
-                let mut instructions = self.session().instructions(Kind::Instruction).map(|(_, old)| old);
-                let ban = instructions.find(|old| is_ban(old) && !old.once && contradicts(new, old))?;
-                Some((ban, "a prohibition stands under hybrid arbitration"))
+                let stands = |(head, old): &(Head, &Instruction)| {
+                    is_ban(old) && !old.once && contradicts(new, old) && !is_carried(head, old, self.session())
+                };
+                let (_, ban) = self.state.standing(self.session()).into_iter().find(stands)?;
+                Some((ban.clone(), "a prohibition stands under hybrid arbitration"))
             }
             _ if self.licence.age == Age::Retried => {
                 Some((self.strict_rival(new)?, "the conflict was settled against it"))
@@ -233,29 +319,16 @@ impl Editor<'_> {
     }
 
     /// Ends the oldest instruction but a ban when the cap is reached, and says whether there is room.
-    fn make_room(&mut self) -> bool {
-        while self.session().ledger.live(Kind::Instruction).count() >= self.settings.max_instructions {
-            let oldest = self.session().instructions(Kind::Instruction).find(|(_, old)| !is_ban(old));
-            let Some((index, old)) = oldest else { return false };
-            self.end_instruction(index);
-            self.note(
-                Event::new(EventKind::Evicted, "there are more instructions than max_instructions").about(&old.text),
-            );
+    fn make_room(&mut self, carried: bool) -> bool {
+        let (stamp, most) = (self.stamp, self.settings.max_instructions);
+        while self.ledger(carried).instructions().count() >= most {
+            let ledger = self.ledger(carried);
+            let Some((_, old)) = ledger.instructions().find(|(_, old)| !is_ban(old)) else { return false };
+            let old = old.clone();
+            ledger.end(stamp, |item| item.instruction() == Some(&old));
+            let reason = "there are more instructions than max_instructions";
+            self.note(Event::new(EventKind::Evicted, reason).about(&old.text));
         }
         true
-    }
-
-    fn end_instruction(&mut self, index: usize) {
-        self.session_mut().ledger.head_mut(index).ended = self.stamp;
-    }
-
-    /// Gives those that it ended, each with its count.
-    fn end_instructions(&mut self, kind: Kind, doomed: impl Fn(&Instruction) -> bool) -> Vec<(u16, Instruction)> {
-        let ended: Vec<_> = self.session().instructions(kind).filter(|(_, old)| doomed(old)).collect();
-        let end = |(index, old)| {
-            self.end_instruction(index);
-            (self.session().ledger.get(index).head.count, old)
-        };
-        ended.into_iter().map(end).collect()
     }
 }

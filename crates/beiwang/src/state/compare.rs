@@ -1,7 +1,6 @@
 //! How a new fact bears on an earlier one.
 
-use super::FactView;
-use super::item::Key;
+use super::Key;
 use crate::model::{Change, SPEAKER, Value};
 use crate::text::fold;
 use crate::{Entity, Fact, Str};
@@ -13,7 +12,7 @@ const CANCEL: &str = "cancel";
 /// For how many turns a fact is what a bare 取消吧 or 调到26度 speaks of.
 pub(super) const IN_MIND_TURNS: u32 = 2;
 
-impl FactView<'_> {
+impl Fact {
     /// Whether it is something that a change of mind can end.
     pub(super) fn is_a_plan(&self) -> bool {
         !self.traits.lasting && !self.traits.counted && self.traits.sensitive.is_none() && self.attribute.is_none()
@@ -21,18 +20,19 @@ impl FactView<'_> {
 }
 
 /// Whether `new` leaves no room for `old`.
-pub(super) fn displaces(new: &Fact, old: &FactView) -> bool {
-    let key = Key::of(new);
-    if key == old.key {
+pub(super) fn displaces(new: &Fact, old: &Fact) -> bool {
+    let (key, old_key) = (Key::of(new), Key::of(old));
+    if key == old_key {
         return true;
     }
-    if key.subject != old.key.subject || key.declined || old.key.declined {
+    if key.subject != old_key.subject || key.declined || old_key.declined {
         return false;
     }
-    let in_slot = key.slot == old.key.slot;
-    let same_object = || new.object.is_some() && new.object.as_deref().map(fold::<Str>) == old.object.map(fold::<Str>);
+    let in_slot = key.slot == old_key.slot;
+    let same_object =
+        || new.object.is_some() && new.object.as_deref().map(fold::<Str>) == old.object().map(fold::<Str>);
     // In a single-valued slot only a denial has an item, so that 不住上海 can stand beside 住在杭州.
-    let positive_item = if new.negated { old.key.item } else { key.item };
+    let positive_item = if new.negated { old_key.item } else { key.item };
     if in_slot && new.negated != old.negated && positive_item.is_empty() {
         return same_object();
     }
@@ -41,13 +41,13 @@ pub(super) fn displaces(new: &Fact, old: &FactView) -> bool {
     }
     if key.item.is_empty() {
         // 不起诉了 denies the verb, whatever its object was.
-        let same_verb = new.object.as_deref().is_some_and(|verb| old.text.contains(verb));
+        let same_verb = new.object.as_deref().is_some_and(|verb| old.counted_line(1).contains(verb));
         return new.negated && in_slot && new.values.is_empty() && same_verb;
     }
     // A compound ends in what it is: 电脑 covers 笔记本电脑, but 手机 does not cover 手机壳.
-    let covers = || old.key.item.ends_with(key.item) && (key.item.chars().nth(1).is_some() || same_object());
+    let covers = || old_key.item.ends_with(key.item) && (key.item.chars().nth(1).is_some() || same_object());
     match () {
-        () if new.negated => (in_slot || key.slot == NEED || old.key.slot == NEED) && covers(),
+        () if new.negated => (in_slot || key.slot == NEED || old_key.slot == NEED) && covers(),
         // 关灯 puts 打开卧室的灯 in doubt.
         () => in_slot && new.action == "turn_off" && covers(),
     }
@@ -79,11 +79,11 @@ pub(super) fn is_bare(change: &Fact) -> bool {
 }
 
 /// How well `earlier`, last mentioned `age` turns ago, fits what a correction or a cancellation names, if at all.
-pub(super) fn closeness(change: &Fact, earlier: &FactView, age: u32) -> Option<(u8, bool, bool)> {
+pub(super) fn closeness(change: &Fact, earlier: &Fact, age: u32) -> Option<(u8, bool, bool)> {
     if earlier.negated || earlier.change == Change::Retires {
         return None;
     }
-    let (key, values) = (earlier.key, earlier.unpack().values);
+    let (key, values) = (Key::of(earlier), &earlier.values);
     let (corrects, lasting) = (change.change == Change::Corrects, earlier.traits.lasting);
     let (names_item, in_slot) = (!change.item.is_empty(), key.slot == change.slot);
     let overlaps = || !key.item.is_empty() && (key.item.contains(&*change.item) || change.item.contains(key.item));
@@ -101,7 +101,7 @@ pub(super) fn closeness(change: &Fact, earlier: &FactView, age: u32) -> Option<(
         () => return None,
     };
     // A change that names no one goes on from whoever was last spoken of.
-    let same_subject = key.subject == change.subject || fit == 0 && change.subject == SPEAKER;
+    let same_subject = key.subject == change.subject || fit == 0 && (change.subject == SPEAKER || change.implied);
     // Cancelling the order of milk does not end a liking for it.
     let is_safe = in_slot || !lasting || corrects && shares_measure;
     (same_subject && is_safe).then_some((fit, is_pointed_at, corrects && shares_measure))

@@ -1,7 +1,7 @@
 //! What a question is about, and whether it mentions a fact.
 
-use super::FactView;
-use crate::model::Focus;
+use crate::Fact;
+use crate::model::{Focus, Query};
 use crate::text::Text;
 
 /// Of a long message only the two ends count, which is where people put the question.
@@ -12,10 +12,11 @@ const MAX_KEYWORDS: usize = 16;
 pub(crate) struct Cue {
     pub folded: String,
     pub focus: Focus,
+    pub query: Query,
 }
 
 impl Cue {
-    pub fn new(text: &Text, mut focus: Focus) -> Self {
+    pub fn new(text: &Text, mut focus: Focus, query: Query) -> Self {
         let length = text.len();
         let folded = if length <= 2 * END_CHARS {
             text.folded(0..length).to_owned()
@@ -23,21 +24,17 @@ impl Cue {
             [text.folded(0..END_CHARS), text.folded(length - END_CHARS..length)].join("\n")
         };
         focus.keywords.truncate(MAX_KEYWORDS);
-        Self { folded, focus }
+        Self { folded, focus, query }
     }
 
-    fn holds(&self, word: &str) -> bool {
+    pub fn holds(&self, word: &str) -> bool {
         !word.is_empty() && self.folded.contains(word)
     }
 
-    fn points_at(&self, fact: &FactView) -> bool {
-        self.focus.slots.iter().any(|slot| slot == fact.key.slot)
-    }
-
-    /// The cheap test that runs on every turn, for every fact.
-    pub(super) fn mentions(&self, fact: &FactView) -> bool {
-        self.points_at(fact)
-            || self.holds(if fact.key.item.is_empty() { fact.object.unwrap_or_default() } else { fact.key.item })
-            || fact.attribute.is_some_and(|attribute| self.holds(attribute))
+    /// The cheap test that runs on every turn, for every fact in hand.
+    pub(super) fn mentions(&self, fact: &Fact) -> bool {
+        self.focus.slots.contains(&fact.slot)
+            || self.holds(if fact.item.is_empty() { fact.object().unwrap_or_default() } else { &fact.item })
+            || fact.attribute().is_some_and(|attribute| self.holds(attribute))
     }
 }

@@ -1,13 +1,16 @@
-//! Forgetting: what is erased is gone from the state, with its earlier values and its echoes.
+//! Forgetting: what is erased is gone from the state, with its earlier values, its clauses and its echoes.
 
-use super::arbitrate::is_ban;
-use super::item::Key;
-use super::kept::{fact_id, instruction_id, pending_id};
-use super::ledger::{Item, Kind, Ledger};
-use super::markers::{Clear, Markers};
-use super::{Age, Anchor, Editor, Event, EventKind, Origin, Selector, Session, UserState};
+use foldhash::HashSet;
+
+use super::arbitrate::{group_name, is_ban, is_carried};
+use super::kept::{fact_id, instruction_id, note_id, pending_id};
+use super::ledger::{Body, Item};
+use super::markers::{Clear, Markers, bare};
+use super::{Age, Editor, Entry, Event, EventKind, Key, Origin, Print, Row, Selector, Session, Stamp, UserState};
+use crate::model::SPEAKER;
+use crate::render::confirmation::{self, Done};
 use crate::text::fold;
-use crate::{Analysis, Arbitration, Fact, Span, Str};
+use crate::{Analysis, Arbitration, Fact, Note, Span, Str};
 
 /// What to forget.
 #[derive(Clone, Debug)]
@@ -22,17 +25,20 @@ pub(crate) enum Erasure {
     Message,
 }
 
-/// What an erasure took, and what `hybrid` kept from it.
+/// An erasure under way.
 #[derive(Debug, Default)]
 struct Tally {
+    markers: Markers,
+    /// How many live or pending items went. A sentence with facts counts as those.
     erased: usize,
+    /// Whether `hybrid` kept a prohibition from it.
     spared_bans: bool,
 }
 
 impl UserState {
     /// Erases everything, and leaves a marker that keeps any history from teaching it again.
     pub fn forget_user(&mut self, now: i64) {
-        let mut markers = Markers { stamp: self.next_stamp(), at: now, ..Markers::default() };
+        let mut markers = Markers { stamp: self.next_stamp(), at: now, ..self.markers().cloned().unwrap_or_default() };
         markers.wipe();
         *self = Self { version: self.version, ..Self::default() };
         self.lasting_mut().markers = markers;
@@ -41,104 +47,169 @@ impl UserState {
 
 impl Editor<'_> {
     /// Forgets for the application, and says how many live or pending items went.
-    pub fn forget(&mut self, erasure: &Erasure) -> usize {
-        self.write(Origin::Api, |editor| editor.erase(erasure).erased)
+    pub fn forget(&mut self, erasure: &Erasure, speaker: Option<&str>) -> usize {
+        self.speaker = speaker.map(Into::into);
+        self.write(Origin::Api, |editor| editor.erase(erasure, None).erased)
     }
 
     /// Carries out a spoken request, then learns what the message goes on to say.
-    pub(super) fn hear_forget(&mut self, analysis: &Analysis, erasure: &Erasure) {
+    pub(super) fn hear_forget(&mut self, analysis: &Analysis, erasure: &Erasure, print: Print) {
         if !matches!(self.licence.age, Age::Reread(_)) {
-            let tally = self.erase(erasure);
+            let tally = self.erase(erasure, Some(print));
             if matches!(self.licence.age, Age::Live | Age::Retried) {
-                self.report.confirmation = Some(self.confirmation(erasure, &tally));
+                self.report.confirmation = Some(confirmation::after(self.done(erasure, &tally), tally.spared_bans));
             }
         }
         let request = analysis.forget.as_ref().map(|forget| forget.span).unwrap_or_default();
-        let follows = |span: Span| span.start() >= request.end();
+        let follows = |span: Span| span.start() >= request.end() && !matches!(erasure, Erasure::Message);
+        let analyzer = self.analyzer;
         let stands = |fact: &&Fact| match erasure {
-            Erasure::Message => false,
             Erasure::Instructions => true,
-            Erasure::Matching(selector) => follows(fact.span) || !selector.finds_fact(fact),
+            Erasure::Matching(selector) => follows(fact.span) || !selector.finds_fact(fact, SPEAKER),
             _ => follows(fact.span),
         };
-        self.learn_all(analysis.facts.iter().filter(stands));
+        let is_named = |words: &str| matches!(erasure, Erasure::Matching(it) if it.finds_text(words, analyzer));
+        let notes: Vec<Note> =
+            analysis.notes.iter().filter(|it| follows(it.span) && !is_named(&it.text)).cloned().collect();
+        self.learn_all(&notes, analysis.facts.iter().filter(stands));
         for instruction in &analysis.instructions {
-            let stands = matches!(erasure, Erasure::Matching(_)) || follows(instruction.span);
-            if stands && !matches!(erasure, Erasure::Message) {
+            if follows(instruction.span) || matches!(erasure, Erasure::Matching(_)) && !is_named(&instruction.text) {
                 self.instruct(instruction);
             }
         }
     }
 
-    fn erase(&mut self, erasure: &Erasure) -> Tally {
-        let mut tally = Tally::default();
-        let mut markers =
-            self.state.lasting.as_mut().map(|lasting| std::mem::take(&mut lasting.markers)).unwrap_or_default();
-        let before = markers.clone();
+    fn erase(&mut self, erasure: &Erasure, request: Option<Print>) -> Tally {
+        let before = self.state.markers().cloned().unwrap_or_default();
+        let mut tally = Tally { markers: before.clone(), ..Tally::default() };
+        let erases = !matches!(erasure, Erasure::Message);
+        if erases {
+            self.state.load_all(self.cells);
+        }
         match erasure {
             Erasure::Message => {}
-            Erasure::User | Erasure::Session => self.clear(matches!(erasure, Erasure::User), &mut markers, &mut tally),
-            Erasure::Instructions => self.erase_instructions(&mut markers, &mut tally),
-            Erasure::Matching(selector) => self.erase_matching(selector, &mut markers, &mut tally),
-            Erasure::LastMessage => self.erase_last_message(&mut markers, &mut tally),
-            Erasure::Id(id) => self.erase_id(id, &mut markers, &mut tally),
+            Erasure::User | Erasure::Session if self.speaker.is_some() => self.erase_said(&mut tally, |_| true),
+            Erasure::User | Erasure::Session => self.clear(matches!(erasure, Erasure::User), &mut tally),
+            Erasure::Instructions => self.erase_instructions(&mut tally),
+            Erasure::Matching(selector) => self.erase_matching(selector, &mut tally),
+            Erasure::LastMessage => self.erase_last_message(&mut tally),
+            Erasure::Id(id) => self.erase_id(id, &mut tally),
         }
-        // A request found in old history was carried out when it was made, and left its markers then.
-        if !self.licence.lasting {
-            markers = before;
-        } else if !matches!(erasure, Erasure::Message) {
-            (markers.stamp, markers.at) = (self.stamp, markers.at.max(self.licence.at.unwrap_or(self.now)));
-        }
-        if !markers.is_empty() {
-            self.state.lasting_mut().markers = markers;
+        if erases {
+            self.state.rows.reindex(self.cells, self.analyzer);
+            self.take_recent();
         }
         self.report.erased = true;
         self.report.events.iter_mut().for_each(|event| (event.text, event.previous) = (None, None));
-        self.note(Event::new(EventKind::Forgot, "it was asked for"));
+        // A request found in old history was carried out when it was made, and left its markers then.
+        if self.licence.is_news {
+            let mut markers = std::mem::take(&mut tally.markers);
+            if erases {
+                (markers.stamp, markers.at) = (self.stamp, markers.at.max(self.licence.said.at));
+                request.into_iter().for_each(|print| markers.mark_request(print));
+            }
+            if markers != before && !markers.is_empty() {
+                self.state.lasting_mut().markers = markers;
+            }
+            self.note(Event::new(EventKind::Forgot, "it was asked for"));
+        }
         tally
     }
 
-    /// Erases from this conversation and, if `everywhere`, from the user's others.
-    fn erase_items(&mut self, everywhere: bool, tally: &mut Tally, mut doomed: impl FnMut(&Item) -> bool) {
+    /// Whether the request may touch what someone said under this stamp. Old history reaches only what it has just
+    /// taught, and a speaker in a group only their own words.
+    fn reach(&self) -> impl Fn(Stamp, Option<&str>) -> bool + use<> {
+        let (since, speaker) = (if self.licence.is_news { 0 } else { self.since }, self.speaker.clone());
+        move |born, said_by| born > since && (speaker.is_none() || said_by == speaker.as_deref())
+    }
+
+    /// Erases instructions and topics: those of this conversation and the carried ones, or `everywhere` all.
+    fn erase_items(&mut self, everywhere: bool, marks: bool, tally: &mut Tally, doomed: impl Fn(&Item) -> bool) {
         let bans_stand = self.settings.arbitration == Arbitration::Hybrid && self.licence.origin == Origin::User;
-        let conversation = self.conversation();
-        for session in &mut self.state.sessions {
-            if !everywhere && !conversation.contains(&Session::tag(&session.id)) {
-                continue;
+        let (conversation, speaker, is_news) = (self.conversation(), self.speaker_tag(), self.licence.is_news);
+        let mut goes = |item: &Item, is_bound: bool| {
+            let is_doomed = doomed(item) && (speaker == 0 || item.head.speaker == speaker);
+            let is_a_ban = item.is_live() && item.instruction().is_some_and(|it| !it.once && is_ban(it));
+            let stands = bans_stand && is_bound && is_a_ban;
+            tally.spared_bans |= is_doomed && stands;
+            match &item.body {
+                _ if !is_doomed || stands => return false,
+                Body::Instruction(it) | Body::Proposal(it) if marks => tally.markers.mark_instruction(it),
+                Body::Topic(topic) if marks => tally.markers.mark_word(&topic.text),
+                _ => {}
             }
-            let length = session.ledger.len();
-            tally.erased += session.ledger.erase(|item| {
-                let stands = bans_stand
-                    && item.head.kind == Kind::Instruction
-                    && item.is_live()
-                    && !item.holds_once()
-                    && is_ban(&item.instruction());
-                let is_doomed = doomed(item);
-                tally.spared_bans |= stands && is_doomed;
-                is_doomed && !stands
-            });
-            if session.ledger.len() < length {
+            tally.erased += usize::from(item.is_live());
+            true
+        };
+        let mut lost_carried = false;
+        if let Some(lasting) = &mut self.state.lasting {
+            let (count, session) = (lasting.instructions.0.len(), &self.state.sessions[self.index]);
+            let is_bound = |item: &Item| item.instruction().is_some_and(|it| !is_carried(&item.head, it, session));
+            lasting
+                .instructions
+                .0
+                .retain(|item| !((is_news || item.head.born > self.since) && goes(item, is_bound(item))));
+            lost_carried = lasting.instructions.0.len() < count;
+        }
+        for session in &mut self.state.sessions {
+            let count = session.ledger.0.len();
+            if everywhere && is_news || conversation.contains(&Session::tag(&session.id)) {
+                session.ledger.0.retain(|item| !goes(item, true));
+            }
+            if lost_carried || session.ledger.0.len() < count {
                 session.drop_echoes();
             }
         }
     }
 
-    /// Erases from the profile and the pending queue, by the fact and the tag of its session.
-    fn erase_lasting(&mut self, tally: &mut Tally, doomed: impl Fn(&Fact, u32) -> bool) {
-        let Some(lasting) = self.state.lasting.as_mut().filter(|_| self.licence.lasting) else { return };
-        let (profile, pending) = (lasting.profile.len(), lasting.pending.len());
-        tally.erased += lasting.profile.erase(|item| doomed(&item.fact().unpack(), item.head.source));
-        lasting.pending.retain(|held| !doomed(&held.fact, Session::tag(&held.session)));
-        tally.erased += pending - lasting.pending.len();
-        if lasting.profile.len() < profile {
+    /// Erases whole rows.
+    fn erase_rows(&mut self, marks: bool, tally: &mut Tally, doomed: impl Fn(&Row) -> bool) {
+        let reaches = self.reach();
+        let erased = self.state.rows.change_where(
+            |row| doomed(row) && reaches(row.born, row.speaker.as_deref()),
+            |row| {
+                let live = row.facts.iter().filter(|entry| entry.is_live()).count();
+                tally.erased += if row.facts.is_empty() { usize::from(row.live_note().is_some()) } else { live };
+                if marks {
+                    row.facts.iter().for_each(|entry| tally.markers.mark_fact(Key::of(&entry.fact)));
+                    row.note.iter().flat_map(|note| note.clauses()).for_each(|it| tally.markers.mark_clause(it));
+                }
+                *row = Row::default();
+            },
+        );
+        if erased {
             self.state.sessions.iter_mut().for_each(Session::drop_echoes);
         }
     }
 
-    fn clear(&mut self, whole_user: bool, markers: &mut Markers, tally: &mut Tally) {
-        let (everywhere, conversation) = (whole_user && self.licence.lasting, self.conversation());
-        self.erase_items(everywhere, tally, |_| true);
-        self.erase_lasting(tally, |_, source| whole_user || conversation.contains(&source));
+    fn erase_pending(&mut self, tally: &mut Tally, doomed: impl Fn(&super::user::Held) -> bool) {
+        let (reaches, speaker) = (self.reach(), self.speaker.as_deref());
+        let Some(lasting) = &mut self.state.lasting else { return };
+        let said_by = |fact: &Fact| speaker.filter(|name| fact.subject.starts_with(name));
+        for held in lasting.pending.extract_if(.., |held| doomed(held) && reaches(held.born, said_by(&held.fact))) {
+            tally.markers.mark_fact(Key::of(&held.fact));
+            tally.erased += 1;
+        }
+    }
+
+    /// Erases, with markers, all that the messages with the picked stamps taught.
+    fn erase_said(&mut self, tally: &mut Tally, picked: impl Fn(Stamp) -> bool) {
+        self.erase_rows(true, tally, |row| picked(row.born));
+        self.erase_pending(tally, |held| picked(held.born));
+        self.erase_items(false, true, tally, |item| picked(item.head.born));
+        self.session_mut().drop_echoes();
+    }
+
+    fn clear(&mut self, whole_user: bool, tally: &mut Tally) {
+        let (everywhere, conversation) = (whole_user && self.licence.is_news, self.conversation());
+        let is_meant = |tag| whole_user || conversation.contains(&tag);
+        let carried: Vec<Item> =
+            self.state.carried().0.iter().filter(|it| !is_meant(it.head.source)).cloned().collect();
+        self.erase_items(everywhere, false, tally, |item| !carried.contains(item));
+        self.erase_rows(false, tally, |row| {
+            is_meant(row.source) || row.facts.iter().any(|it| it.holder.is_some_and(is_meant))
+        });
+        self.erase_pending(tally, |held| is_meant(Session::tag(&held.session)));
         let is_spoken = self.licence.origin == Origin::User;
         for (index, session) in self.state.sessions.iter_mut().enumerate() {
             if !everywhere && !conversation.contains(&Session::tag(&session.id)) {
@@ -147,145 +218,173 @@ impl Editor<'_> {
             session.drop_echoes();
             // The newest turn stays in the log, so that its tool loop or its retry is not learnt afresh.
             let newest = session.last_turn().filter(|_| !(is_spoken && index == self.index));
-            let dropped: Vec<_> = session.log.drain(..newest.unwrap_or(session.log.len())).collect();
-            if let Some(lasting) = &mut self.state.lasting {
-                dropped.iter().for_each(|step| lasting.profile.release(step.stamp));
+            for step in session.log.drain(..newest.unwrap_or(session.log.len())) {
+                session.journal.retain(|&(stamp, _)| stamp != step.stamp);
+                self.state.lasting.iter_mut().for_each(|lasting| lasting.instructions.release(step.stamp));
             }
         }
         if whole_user {
-            markers.wipe();
+            tally.markers.wipe();
         } else {
-            conversation.into_iter().rev().for_each(|session| markers.clear(Clear { session, resumed: None }));
+            conversation.into_iter().rev().for_each(|session| tally.markers.clear(Clear { session, resumed: None }));
         }
     }
 
-    fn erase_instructions(&mut self, markers: &mut Markers, tally: &mut Tally) {
+    fn erase_instructions(&mut self, tally: &mut Tally) {
         if self.session().log.is_empty() && self.licence.origin == Origin::Api {
-            markers.mark_instructions_of(self.tag);
+            tally.markers.mark_instructions_of(self.tag);
         }
-        let everywhere = self.address.session.is_none();
-        self.erase_marked(everywhere, markers, tally, |item| {
-            matches!(item.head.kind, Kind::Instruction | Kind::Proposal)
-        });
+        self.erase_items(self.address.session.is_none(), true, tally, |item| item.topic().is_none());
         self.session_mut().drop_echoes();
     }
 
-    fn erase_marked(
-        &mut self,
-        everywhere: bool,
-        markers: &mut Markers,
-        tally: &mut Tally,
-        doomed: impl Fn(&Item) -> bool,
-    ) {
-        let bans_stand = self.settings.arbitration == Arbitration::Hybrid && self.licence.origin == Origin::User;
-        self.erase_items(everywhere, tally, |item| {
-            let is_doomed = doomed(item);
-            match item.head.kind {
-                _ if !is_doomed => {}
-                Kind::Fact => markers.mark_fact(item.fact().key),
-                Kind::Topic => markers.mark_word(&item.topic().text),
-                Kind::Instruction if bans_stand && is_ban(&item.instruction()) => {}
-                Kind::Instruction | Kind::Proposal => markers.mark_instruction(&item.instruction()),
+    fn erase_matching(&mut self, selector: &Selector, tally: &mut Tally) {
+        let (analyzer, speaker) = (self.analyzer, self.speaker.clone().unwrap_or(SPEAKER.into()));
+        let picked = self.erase_facts(tally, |fact| selector.finds_fact(fact, &speaker));
+        // 忘掉我住哪 names a slot, and other sentences may give its value.
+        let values =
+            picked.iter().filter(|fact| fact.traits.lasting && fact.values.iter().all(|it| it.min().is_none()));
+        let values: Vec<String> =
+            values.filter_map(Fact::object).map(fold).filter(|it: &String| it.chars().count() > 1).collect();
+        let gives_a_value = |words: &str| {
+            !values.is_empty() && {
+                let words: String = fold(words);
+                values
+                    .iter()
+                    .any(|value| words.contains(value) && !selector.terms().any(|term| value.contains(&*term.word)))
             }
-            is_doomed
+        };
+        self.erase_clauses(tally, |row, clauses| {
+            let facts = |number| row.facts.iter().filter(move |entry| entry.clauses().contains(&number));
+            let is_named = |number: usize| {
+                let is_spared = facts(number).any(|entry| selector.spares(&entry.fact, &speaker));
+                !is_spared && selector.finds_text(clauses[number], analyzer)
+                    || facts(number).next().is_none() && gives_a_value(clauses[number])
+            };
+            let named: Vec<usize> = (0..clauses.len()).filter(|&number| is_named(number)).collect();
+            // The words of one name may lie in several clauses: 我女儿五岁，有哮喘.
+            let is_spread = named.is_empty()
+                && row.facts.is_empty()
+                && clauses.len() > 1
+                && selector.finds_text(&clauses.concat(), analyzer);
+            if is_spread { (0..clauses.len()).collect() } else { named }
         });
-    }
-
-    fn erase_matching(&mut self, selector: &Selector, markers: &mut Markers, tally: &mut Tally) {
-        let doomed = self.erase_facts(markers, tally, |fact| selector.finds_fact(fact));
-        self.erase_marked(self.licence.lasting, markers, tally, |item| match item.head.kind {
-            Kind::Fact => false,
-            Kind::Topic => selector.finds(&[&item.topic().tag, &item.topic().text], &[]),
-            Kind::Instruction | Kind::Proposal => {
-                selector.finds(&[&item.instruction().text, super::arbitrate::group_name(item.instruction().group)], &[])
+        self.erase_items(true, true, tally, |item| match &item.body {
+            Body::Topic(topic) => selector.finds(&[&topic.tag, &topic.text], &[]),
+            Body::Instruction(it) | Body::Proposal(it) => {
+                selector.finds(&[&it.text, group_name(it.group)], &[])
+                    || selector.finds_text(&it.value, analyzer)
+                    || gives_a_value(&it.value)
             }
         });
         // A session that has lapsed may have known more. Of several words, the names of slots say least.
-        for name in selector.names.iter().filter(|name| doomed == 0 || name.len() == 1) {
+        for name in selector.names.iter().filter(|name| picked.is_empty() || name.len() == 1) {
             let specific = name.iter().any(|term| term.kinds.is_empty());
             for term in name.iter().filter(|term| term.kinds.is_empty() || !specific) {
-                term.kinds.iter().chain([&term.word]).for_each(|word| markers.mark_word(word));
+                term.kinds.iter().for_each(|kind| tally.markers.mark_kind(kind));
+                tally.markers.mark_word(&term.word);
             }
         }
-        let echoes = |text: &str| selector.terms().any(|term| fold::<String>(text).contains(&*term.word));
-        for session in &mut self.state.sessions {
-            let memorandum = session.frozen().and_then(|frozen| frozen.memorandum.as_deref());
-            if session.anchor.terms().chain(memorandum).any(echoes) {
-                session.drop_echoes();
-            }
-        }
+        self.state
+            .sessions
+            .iter_mut()
+            .for_each(|session| session.forget_echoes(|words| selector.is_echoed_by(words, analyzer)));
     }
 
-    fn erase_last_message(&mut self, markers: &mut Markers, tally: &mut Tally) {
+    fn erase_last_message(&mut self, tally: &mut Tally) {
         let session = self.session();
-        let stamps: Vec<_> =
-            session.log[session.last_turn().unwrap_or_default()..].iter().map(|step| step.stamp).collect();
-        let items = session.ledger.all().chain(self.state.profile().all());
-        let taught = items.filter(|item| item.head.kind == Kind::Fact && stamps.contains(&item.head.born));
-        let held =
-            self.state.lasting.iter().flat_map(|lasting| &lasting.pending).filter(|held| stamps.contains(&held.born));
-        let taught: Vec<Fact> =
-            taught.map(|item| item.fact().unpack()).chain(held.map(|held| held.fact.clone())).collect();
-        self.erase_facts(markers, tally, |fact| taught.contains(fact));
-        self.erase_marked(false, markers, tally, |item| stamps.contains(&item.head.born));
-        self.session_mut().drop_echoes();
-    }
-
-    fn erase_id(&mut self, id: &str, markers: &mut Markers, tally: &mut Tally) {
-        self.erase_facts(markers, tally, |fact| fact_id(Key::of(fact)) == id || pending_id(fact) == id);
-        self.erase_marked(self.address.session.is_none(), markers, tally, |item| {
-            matches!(item.head.kind, Kind::Instruction | Kind::Proposal) && instruction_id(&item.instruction()) == id
-        });
-    }
-
-    /// Erases the facts that `named` picks, wherever they are, and says how many it picked.
-    fn erase_facts(&mut self, markers: &mut Markers, tally: &mut Tally, named: impl Fn(&Fact) -> bool) -> usize {
-        fn facts(ledger: &Ledger) -> impl Iterator<Item = (Fact, bool)> {
-            ledger.all().filter(|item| item.head.kind == Kind::Fact).map(|item| (item.fact().unpack(), item.is_live()))
-        }
-        let ledgers = self.state.sessions.iter().map(|session| &session.ledger).chain([self.state.profile()]);
-        let pending =
-            self.state.lasting.iter().flat_map(|lasting| &lasting.pending).map(|held| (held.fact.clone(), false));
-        let picked: Vec<(Fact, bool)> =
-            ledgers.flat_map(facts).chain(pending).filter(|(fact, _)| named(fact)).collect();
-        // A live fact takes its earlier values along. Forgetting an earlier value leaves the live one.
-        let doomed =
-            |fact: &Fact| named(fact) || picked.iter().any(|(other, live)| *live && Key::of(other) == Key::of(fact));
-        picked.iter().for_each(|(fact, _)| markers.mark_fact(Key::of(fact)));
-        self.erase_lasting(tally, |fact, _| doomed(fact));
-        let everywhere = self.licence.lasting;
-        self.erase_items(everywhere, tally, |item| item.head.kind == Kind::Fact && doomed(&item.fact().unpack()));
-        self.erase_marked(everywhere, markers, &mut Tally::default(), |item| {
-            item.head.kind == Kind::Topic
-                && picked.iter().any(|(fact, _)| fact.text().contains(item.topic().text.as_str()))
-        });
-        if !picked.is_empty() {
-            self.state.sessions.iter_mut().for_each(|session| session.anchor = Anchor::default());
-        }
-        picked.len()
-    }
-
-    /// Claims what was done and no more. It never repeats the forgotten words.
-    fn confirmation(&self, erasure: &Erasure, tally: &Tally) -> String {
-        let done = match erasure {
-            Erasure::Message => "这条消息不会记入记忆。",
-            Erasure::User if self.address.user.is_some() => "已清除关于您的记忆。",
-            Erasure::User | Erasure::Session if self.state.profile().is_empty() => "已清除本次对话的记忆。",
-            Erasure::User | Erasure::Session => "已清除本次对话的记忆，其他对话中记下的信息仍然保留。",
-            _ if tally.erased == 0 && tally.spared_bans => "",
-            Erasure::Instructions if tally.erased == 0 => "没有找到您提过的回答要求。",
-            Erasure::Instructions => "已清除您提过的回答要求。",
-            _ if tally.erased == 0 => "没有找到相关的记忆。",
-            _ => "已删除相关的记忆。",
+        let own = |step: &super::Step| {
+            let mut rows = self.state.rows.resident().filter(|(_, row)| row.born == step.stamp);
+            step.is_turn()
+                && (self.speaker.is_none() || rows.any(|(_, row)| row.speaker.as_deref() == self.speaker.as_deref()))
         };
-        [done, if tally.spared_bans { "此前的禁止要求仍然有效。" } else { "" }].concat()
+        let steps = &session.log[session.log.iter().rposition(own).unwrap_or_default()..];
+        let stamps: Vec<Stamp> = steps.iter().map(|step| step.stamp).collect();
+        let rows = self.state.rows.resident().filter(|(_, row)| stamps.contains(&row.born));
+        let taught: Vec<Fact> = rows.flat_map(|(_, row)| &row.facts).map(|entry| entry.fact.clone()).collect();
+        self.erase_facts(tally, |fact| taught.contains(fact));
+        self.erase_said(tally, |stamp| stamps.contains(&stamp));
     }
-}
 
-impl Session {
-    /// Drops what repeats the words of items: the anchor and the frozen memorandum.
-    fn drop_echoes(&mut self) {
-        self.anchor = Anchor::default();
-        self.thaw();
+    fn erase_id(&mut self, id: &str, tally: &mut Tally) {
+        match id.as_bytes().first() {
+            Some(b'n') => self.erase_rows(true, tally, |row| note_id(row).is_some_and(|own| own == id)),
+            Some(b'i') => self.erase_items(self.address.session.is_none(), true, tally, |item| {
+                item.instruction().or(item.proposal()).is_some_and(|it| instruction_id(it) == id)
+            }),
+            _ => _ = self.erase_facts(tally, |fact| fact_id(Key::of(fact)) == id || pending_id(fact) == id),
+        }
+    }
+
+    /// Erases the facts that `named` picks, wherever they are, with their clauses, and gives them.
+    fn erase_facts(&mut self, tally: &mut Tally, named: impl Fn(&Fact) -> bool) -> Vec<Fact> {
+        let reaches = self.reach();
+        let rows = self.state.rows.resident().filter(|(_, row)| reaches(row.born, row.speaker.as_deref()));
+        let picked: Vec<Entry> = rows.flat_map(|(_, row)| &row.facts).filter(|it| named(&it.fact)).cloned().collect();
+        // A live fact takes its earlier values along. Forgetting an earlier value leaves the live one.
+        let keys: HashSet<Key> = picked.iter().filter(|it| it.is_live()).map(|it| Key::of(&it.fact)).collect();
+        let doomed = |fact: &Fact| named(fact) || keys.contains(&Key::of(fact));
+        self.erase_pending(tally, |held| doomed(&held.fact));
+        let (mut lines, mut clauses) = (Vec::new(), HashSet::<Str>::default());
+        self.state.rows.change_where(
+            |row| reaches(row.born, row.speaker.as_deref()) && row.facts.iter().any(|entry| doomed(&entry.fact)),
+            |row| {
+                let gone: Vec<Entry> = row.facts.extract_if(.., |entry| doomed(&entry.fact)).collect();
+                for entry in &gone {
+                    tally.markers.mark_fact(Key::of(&entry.fact));
+                    tally.erased += usize::from(entry.is_live());
+                    lines.push(entry.fact.counted_line(1));
+                }
+                let is_gone = |number| gone.iter().any(|entry| entry.clauses().contains(&number));
+                let said = row.note.iter().flat_map(|note| note.clauses()).enumerate();
+                clauses.extend(said.filter(|&(number, _)| is_gone(number)).map(|(_, clause)| bare(clause).into()));
+                row.cut_with_followers(is_gone);
+            },
+        );
+        // A note may open with a clause of the one before, to say whom it is about.
+        let erased = tally.erased;
+        self.erase_clauses(tally, |_, said| {
+            (0..said.len()).filter(|&number| clauses.contains(bare(said[number]))).collect()
+        });
+        self.erase_items(true, true, tally, |item| {
+            item.topic().is_some_and(|it| lines.iter().any(|line| line.contains(&*it.text)))
+        });
+        tally.erased = erased;
+        if !lines.is_empty() {
+            self.state.sessions.iter_mut().for_each(Session::drop_echoes);
+        }
+        picked.into_iter().map(|entry| entry.fact).collect()
+    }
+
+    /// Cuts from each note the clauses whose numbers `doomed` gives.
+    fn erase_clauses(&mut self, tally: &mut Tally, doomed: impl Fn(&Row, &[&str]) -> Vec<usize>) {
+        let reaches = self.reach();
+        let numbers = |row: &Row| doomed(row, &row.note.iter().flat_map(|note| note.clauses()).collect::<Vec<_>>());
+        let erased = self.state.rows.change_where(
+            |row| reaches(row.born, row.speaker.as_deref()) && !numbers(row).is_empty(),
+            |row| {
+                let numbers = numbers(row);
+                tally.erased += usize::from(row.live_note().is_some());
+                row.cut_with_followers(|number| numbers.contains(&number));
+            },
+        );
+        if erased {
+            self.state.sessions.iter_mut().for_each(Session::drop_echoes);
+        }
+    }
+
+    fn done(&self, erasure: &Erasure, tally: &Tally) -> Done {
+        match erasure {
+            Erasure::Message => Done::MessageNotKept,
+            Erasure::User | Erasure::Session if self.speaker.is_some() => Done::User,
+            Erasure::User if self.address.user.is_some() => Done::User,
+            Erasure::User | Erasure::Session if self.state.rows.count == 0 => Done::Session,
+            Erasure::User | Erasure::Session => Done::SessionOfMany,
+            _ if tally.erased == 0 && tally.spared_bans => Done::Nothing,
+            Erasure::Instructions if tally.erased == 0 => Done::NoInstructions,
+            Erasure::Instructions => Done::Instructions,
+            _ if tally.erased == 0 => Done::NoMatch,
+            _ => Done::Matching,
+        }
     }
 }

@@ -22,6 +22,8 @@ pub struct Event {
 pub enum EventKind {
     /// A new fact was stored.
     Learned,
+    /// A sentence was kept in the user's own words.
+    Noted,
     /// A fact or an instruction was said again.
     Repeated,
     /// A fact took the place of an earlier one.
@@ -76,7 +78,7 @@ impl Event {
         self.kind
     }
 
-    /// The line of the fact or instruction that it happened to. Forgotten words are never here.
+    /// The line of the fact, note or instruction that it happened to. Forgotten words are never here.
     pub fn text(&self) -> Option<&str> {
         self.text.as_deref()
     }

@@ -1,57 +1,71 @@
 //! How a new fact meets those already known: it adds, repeats, replaces, corrects or retires.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::compare::{closeness, displaces, is_bare, repeats};
-use super::editor::Shelf;
-use super::item::Key;
-use super::kept::fact_id;
-use super::ledger::{Head, Item, Kind};
-use super::{Cue, Editor, Event, EventKind, Origin};
-use crate::model::{Change, Value};
+use super::compare::{NEED, closeness, displaces, is_bare, repeats};
+use super::row::{End, Fate};
+use super::{Cue, DAY, Editor, Entry, Event, EventKind, Key, Origin, Row, RowId, Term};
+use crate::model::Change;
+use crate::text::fold;
 use crate::{Entity, EntityKind, Fact, Sensitive, Str};
 
-/// Where a fact is.
-pub(super) type Spot = (Shelf, usize);
+/// A row, and the place of a fact in it.
+pub(super) type Spot = (RowId, usize);
+
+/// How many of the newest rows are read for a key. The live fact of a key is its newest.
+pub(super) const ROWS_A_KEY: usize = 4;
+/// The same for a slot, of which only the recent facts are ever meant without being named.
+const ROWS_A_SLOT: usize = 8;
 
 impl Editor<'_> {
-    /// Stores facts for the application, and gives the ids of those that are now live.
-    pub fn remember(&mut self, facts: &[Fact]) -> Vec<Str> {
-        self.write(Origin::Api, |editor| {
-            editor.learn_all(facts.iter());
-            let new = editor.live_facts().filter(|(_, item)| item.head.born == editor.stamp);
-            new.map(|(_, item)| fact_id(item.fact().key)).collect()
-        })
-    }
-
-    /// Says whether the message's words may be kept, which they may not once a sensitive or a
-    /// forgotten fact was left out.
-    pub(super) fn learn_all<'f>(&mut self, mut facts: impl Iterator<Item = &'f Fact>) -> bool {
+    /// Says whether none was left out as sensitive or forgotten.
+    pub(super) fn admit_all(&mut self, facts: &[&Fact]) -> bool {
+        let relations = facts.iter().filter_map(|fact| self.analyzer.relation(&fact.subject));
+        self.fetch(relations.map(Term::subject), 1);
         let mut kept_all = true;
-        for fact in facts.by_ref().take(self.settings.max_facts) {
-            kept_all &= self.admit(self.respelt(fact).as_ref().unwrap_or(fact));
-        }
-        if facts.next().is_some() {
-            self.note(Event::new(EventKind::Evicted, "the message holds more facts than max_facts"));
+        for &fact in facts {
+            let fact = self.of_speaker(fact).or_else(|| self.respelt(fact)).map_or(Cow::Borrowed(fact), Cow::Owned);
+            self.fetch_rivals(&fact);
+            kept_all &= self.admit(&fact);
         }
         kept_all
     }
 
+    /// Takes in hand the earlier facts that this one may bear on.
+    pub(super) fn fetch_rivals(&mut self, fact: &Fact) {
+        if self.state.rows.tail() == 0 {
+            return;
+        }
+        let (key, object) = (Key::of(fact), fold::<Str>(fact.object().unwrap_or_default()));
+        let mut terms =
+            vec![Term::key(key), Term::key(Key { item: "", ..key }), Term::key(Key { item: &object, ..key })];
+        let ends_something = fact.negated || fact.change != Change::States;
+        if ends_something {
+            terms.extend([Term::slot(key.subject, key.slot), Term::slot(key.subject, NEED)]);
+            terms.extend(Some(key.item).filter(|item| !item.is_empty()).map(Term::item));
+        }
+        self.fetch(terms, if ends_something { ROWS_A_SLOT } else { ROWS_A_KEY });
+    }
+
     fn admit(&mut self, fact: &Fact) -> bool {
         if self.mutes(|markers| markers.mutes_fact(fact)) {
+            self.bar(fact);
             self.note(Event::new(EventKind::Ignored, "it was forgotten"));
             return false;
         }
         let sensitive = if fact.traits.sensitive.is_some() { self.settings.sensitive } else { Sensitive::Keep };
-        let is_relative = |value: &Entity| matches!(&value.value, Value::Time(period) if period.relative);
+        let is_relative = |value: &Entity| value.period().is_some_and(|period| period.relative);
         if sensitive == Sensitive::Drop {
+            self.bar(fact);
             self.note(Event::new(EventKind::Ignored, "sensitive facts are dropped"));
-        } else if self.licence.at.is_none() && fact.values.iter().any(is_relative) {
+        } else if self.licence.said.undated && fact.values.iter().any(is_relative) {
             self.retire_outdated(fact);
             self.note(Event::new(EventKind::Ignored, "a relative time in an undated message cannot be placed"));
         } else if sensitive == Sensitive::Hold && self.licence.origin != Origin::Api {
+            self.bar(fact);
             self.retire_outdated(fact);
             self.hold(fact, "sensitive facts wait for approval");
         } else if fact.traits.reviewed && self.licence.origin == Origin::Assistant {
@@ -73,113 +87,173 @@ impl Editor<'_> {
         }
     }
 
-    pub(super) fn live_facts(&self) -> impl Iterator<Item = (Shelf, Item<'_>)> {
-        let on = |shelf| self.ledger(shelf).live(Kind::Fact).map(move |item| (shelf, item));
-        on(Shelf::Session).chain(on(Shelf::Profile))
+    /// The facts in hand that this session can see, live or not, oldest first.
+    fn entries(&self) -> impl DoubleEndedIterator<Item = (Spot, &Entry)> {
+        let all = self.rows().flat_map(|(id, row)| row.facts.iter().enumerate().map(move |(at, it)| ((id, at), it)));
+        all.filter(|(_, entry)| entry.holder.is_none_or(|holder| holder == self.tag))
     }
 
-    pub(super) fn at(&self, (shelf, index): Spot) -> Item<'_> {
-        self.ledger(shelf).get(index)
+    pub(super) fn live_facts(&self) -> impl DoubleEndedIterator<Item = (Spot, &Entry)> {
+        self.entries().filter(|(_, entry)| entry.is_live())
     }
 
-    /// The profile's comes last, where both shelves have one.
+    pub(super) fn row(&self, (id, _): Spot) -> &Row {
+        self.state.rows.get(id).expect("a spot is in hand")
+    }
+
+    pub(super) fn at(&self, spot: Spot) -> &Entry {
+        &self.row(spot).facts[spot.1]
+    }
+
+    /// Oldest first.
     fn rivals(&self, fact: &Fact) -> SmallVec<[Spot; 2]> {
-        self.live_facts()
-            .filter(|(_, item)| displaces(fact, &item.fact()))
-            .map(|(shelf, item)| (shelf, item.index))
-            .collect()
+        self.live_facts().filter(|(_, old)| displaces(fact, &old.fact)).map(|(spot, _)| spot).collect()
     }
 
     pub(super) fn knows(&self, fact: &Fact) -> bool {
-        self.rivals(fact).into_iter().any(|spot| repeats(fact, &self.at(spot).fact().unpack()))
+        self.rivals(fact).into_iter().any(|spot| repeats(fact, &self.at(spot).fact))
     }
 
     /// Why the message in hand may not end this fact, if it may not.
     pub(super) fn protection(&self, spot: Spot) -> Option<&'static str> {
-        if self.licence.origin == Origin::Assistant && self.at(spot).head.origin != Origin::Assistant {
+        let (row, entry) = (self.row(spot), self.at(spot));
+        if self.licence.origin == Origin::Assistant && row.origin != Origin::Assistant {
             Some("the assistant does not overwrite the user's own facts")
-        } else if spot.0 == Shelf::Profile && !self.licence.lasting {
-            Some("old history leaves the profile alone")
+        } else if entry.holder.is_none() && !self.is_later_than(row.said, entry.born) {
+            Some("old history does not overwrite what may be newer")
         } else {
             None
         }
     }
 
-    pub(super) fn end(&mut self, (shelf, index): Spot) -> Str {
-        self.ledger_mut(shelf).head_mut(index).ended = self.stamp;
-        self.note_change(shelf);
-        self.at((shelf, index)).fact().text.into()
+    /// Gives its line.
+    pub(super) fn end(&mut self, spot: Spot, fate: Fate) -> Str {
+        let end = End { stamp: self.stamp, at: self.licence.said.at, fate };
+        self.change(spot.0, |row| row.facts[spot.1].end = Some(Box::new(end)));
+        self.note_change();
+        self.at(spot).fact.counted_line(1)
     }
 
-    fn note_change(&mut self, shelf: Shelf) {
-        if shelf == Shelf::Profile {
-            let lasting = self.state.lasting_mut();
-            lasting.changed_at = lasting.changed_at.max(self.licence.at.unwrap_or(self.now));
-        }
+    /// Refuses a fact in favour of an earlier one. Its clause goes too, or the note would say it instead.
+    fn overrule(&mut self, fact: &Fact, earlier: Spot, reason: &'static str) {
+        self.bar(fact);
+        let old = self.at(earlier).fact.counted_line(1);
+        self.note(Event::new(EventKind::Ignored, reason).about(&fact.counted_line(1)).against(Some(old)));
     }
 
     pub(super) fn state_fact(&mut self, fact: &Fact) {
-        let rivals = self.rivals(fact);
+        let (rivals, line) = (self.rivals(fact), fact.counted_line(1));
         let Some(&earlier) = rivals.last() else {
-            self.add(fact, 1);
-            return self.note(Event::new(EventKind::Learned, "it is new").about(fact.text()));
+            let has_ended = |&(spot, old): &(Spot, &Entry)| {
+                old.fate() == Some(Fate::Changed)
+                    && Key::of(&old.fact) == Key::of(fact)
+                    && self.protection(spot).is_some()
+            };
+            let ended = self.entries().filter(|_| !self.licence.is_news).find(has_ended).map(|(spot, _)| spot);
+            if let Some(spot) = ended {
+                return self.overrule(fact, spot, "it is known to have ended");
+            }
+            self.add(fact.clone(), None);
+            return self.note(Event::new(EventKind::Learned, "it is new").about(&line));
         };
-        let (old, count) = (self.at(earlier).fact().unpack(), self.at(earlier).head.count);
+        let Entry { fact: old, holder, .. } = self.at(earlier).clone();
         let is_repeat = repeats(fact, &old);
         if let Some(reason) = rivals.iter().find_map(|&spot| self.protection(spot)) {
-            if !is_repeat {
-                self.note(Event::new(EventKind::Ignored, reason).about(fact.text()).against(Some(old.text().into())));
-            }
-            return;
+            return if is_repeat { self.bar(fact) } else { self.overrule(fact, earlier, reason) };
         }
+        let was_pinned = self.row(earlier).pinned && holder.is_none();
         for spot in rivals {
-            self.end(spot);
+            let fate = if repeats(fact, &self.at(spot).fact) { Fate::Repeated } else { Fate::Changed };
+            self.end(spot, fate);
         }
-        if is_repeat {
-            // 我预约了体检 repeats the booking, and must not lose its time.
-            let fuller = if fact.values.len() < old.values.len() { &old } else { fact };
-            self.add(fuller, count.saturating_add(1));
-            self.note(Event::new(EventKind::Repeated, "it was said before").about(fuller.text()));
-        } else {
-            self.add(fact, 1);
-            let reason = if fact.negated == old.negated { "its slot holds one value" } else { "it says the opposite" };
-            self.note(Event::new(EventKind::Replaced, reason).about(fact.text()).against(Some(old.text().into())));
-        }
-    }
-
-    fn add(&mut self, fact: &Fact, count: u16) {
-        let origin = self.licence.origin;
-        let outlives = fact.traits.lasting || origin == Origin::Reviewer || self.address.session.is_none();
-        let to_profile = outlives && self.address.user.is_some() && self.licence.lasting && origin != Origin::Assistant;
-        let shelf = if to_profile { Shelf::Profile } else { Shelf::Session };
-        while self.ledger(shelf).len() >= self.settings.max_facts
-            && self.ledger(shelf).live(Kind::Fact).count() >= self.settings.max_facts
-        {
-            let rank =
-                |item: &Item| (item.head.origin != Origin::Assistant, item.fact().is_critical(), item.head.mentioned);
-            let Some(faintest) = self.ledger(shelf).live(Kind::Fact).min_by_key(rank) else { break };
-            if origin == Origin::Assistant && faintest.head.origin != origin {
-                return self
-                    .note(Event::new(EventKind::Evicted, "there are more facts than max_facts").about(fact.text()));
+        // 我预约了体检 repeats the booking, and must not lose its time.
+        let mut fuller = if is_repeat && fact.values.len() < old.values.len() { old.clone() } else { fact.clone() };
+        // What was to be remembered still is, with its new value.
+        (fuller.span, fuller.traits.lasting) = (fact.span, fuller.traits.lasting || was_pinned);
+        let event = match is_repeat {
+            true => Event::new(EventKind::Repeated, "it was said before").about(&fuller.counted_line(1)),
+            false => {
+                let reason =
+                    if fact.negated == old.negated { "its slot holds one value" } else { "it says the opposite" };
+                Event::new(EventKind::Replaced, reason).about(&line).against(Some(old.counted_line(1)))
             }
-            let text = self.end((shelf, faintest.index));
-            self.note(Event::new(EventKind::Evicted, "there are more facts than max_facts").about(&text));
-        }
-        let head = Head { count, ..self.head(Kind::Fact, shelf) };
-        self.ledger_mut(shelf).add_fact(head, fact);
-        self.note_change(shelf);
+        };
+        self.add(fuller, is_repeat.then_some(earlier));
+        self.note(event);
     }
 
-    pub(super) fn turns_unmentioned(&self, shelf: Shelf, item: &Item) -> u32 {
-        // A profile's turns are those of all the user's sessions, and only this one's talk is in mind.
-        if item.head.source == self.tag { self.clock(shelf).saturating_sub(item.head.mentioned) } else { u32::MAX }
+    /// The Unix time at which a plan has passed or a passing state is stale.
+    fn expiry(&self, fact: &Fact) -> Option<i64> {
+        let said = self.licence.said;
+        if fact.traits.passing > 0 {
+            return Some(said.at.saturating_add(i64::from(fact.traits.passing) * DAY));
+        }
+        let periods = fact.values.iter().filter_map(Entity::period).filter(|_| fact.traits.plan);
+        // What recurs never passes. What does is spoken of for the rest of its day.
+        let end = |period: &crate::model::Period| match period.recurs() {
+            true => Some(i64::MAX),
+            false => said.place(
+                period
+                    .end
+                    .or(period.start)?
+                    .checked_sub(jiff::SignedDuration::from_secs(1))
+                    .ok()?
+                    .date()
+                    .tomorrow()
+                    .ok()?
+                    .into(),
+            ),
+        };
+        periods.filter_map(end).max().filter(|&end| end > said.at)
+    }
+
+    /// `repeated` is the earlier fact that it says again.
+    fn add(&mut self, fact: Fact, repeated: Option<Spot>) {
+        let count = repeated.map_or(1, |spot| self.at(spot).count.saturating_add(1));
+        let since = repeated.and_then(|spot| {
+            self.at(spot).since.or(Some(self.row(spot).said).filter(|it| !it.undated).map(|it| it.at))
+        });
+        let (origin, source, expires) = (self.licence.origin, self.source(fact.span), self.expiry(&fact));
+        let outlives = fact.traits.lasting || source.pinned || expires.is_some() || origin == Origin::Reviewer;
+        // How long a passing state stays true depends on when it was said.
+        let is_unplaced = fact.traits.passing > 0 && self.licence.said.undated;
+        let lasts = outlives && !is_unplaced && self.address.user.is_some() && origin != Origin::Assistant;
+        let holder = (!lasts && self.address.session.is_some()).then_some(self.tag);
+        let (expires, mentioned) = (expires.filter(|&end| end < i64::MAX), self.clock(holder));
+        let entry = Entry {
+            fact,
+            clauses: source.clauses,
+            holder,
+            count,
+            since,
+            born: self.stamp,
+            mentioned,
+            expires,
+            end: None,
+        };
+        match source.row {
+            Some(id) => _ = self.change(id, |row| row.add(entry)),
+            None => _ = self.push(Row { facts: vec![entry], pinned: source.pinned, ..Row::default() }),
+        }
+    }
+
+    /// The count of turns by which a fact with this holder ages.
+    fn clock(&self, holder: Option<u32>) -> u32 {
+        if holder.is_some() { self.session().turn } else { self.state.turns }
+    }
+
+    pub(super) fn turns_unmentioned(&self, spot: Spot) -> u32 {
+        let entry = self.at(spot);
+        // The user's turns are those of all their sessions, and only this one's talk is in mind.
+        let is_of_this_talk = entry.holder.is_some() || self.row(spot).source == self.tag;
+        if is_of_this_talk { self.clock(entry.holder).saturating_sub(entry.mentioned) } else { u32::MAX }
     }
 
     /// The earlier fact that a correction or a cancellation is most likely about.
     fn target(&self, change: &Fact) -> Option<Spot> {
-        let ranked = self.live_facts().filter_map(|(shelf, item)| {
-            let age = self.turns_unmentioned(shelf, &item);
-            Some(((closeness(change, &item.fact(), age)?, Reverse(age), item.head.born), (shelf, item.index)))
+        let ranked = self.live_facts().filter(|&(spot, _)| self.is_of_speaker(spot)).filter_map(|(spot, entry)| {
+            let age = self.turns_unmentioned(spot);
+            Some(((closeness(change, &entry.fact, age)?, Reverse(age), entry.born), spot))
         });
         ranked.max_by_key(|&(rank, _)| rank).map(|(_, spot)| spot)
     }
@@ -189,7 +263,7 @@ impl Editor<'_> {
         let Some(target) = self.target(correction) else {
             let is_unexplained = is_bare(correction) && correction.values.is_empty();
             if let Some((target, amended)) = is_unexplained.then(|| self.bind_correction(correction)).flatten() {
-                return self.replace(target, &amended);
+                return self.replace(target, amended);
             }
             // 改成下午 would be given today's date, which is a guess.
             return match is_bare(correction) && (has_time(correction) || correction.bare_number().is_some()) {
@@ -197,29 +271,28 @@ impl Editor<'_> {
                 false => self.state_fact(correction),
             };
         };
-        let old = self.at(target).fact().unpack();
+        let old = &self.at(target).fact;
         // 把会议改成线上 leaves the meeting its time.
-        if correction.values.is_empty() && !old.item.is_empty() && has_time(&old) {
+        if correction.values.is_empty() && !old.item.is_empty() && has_time(old) {
             return self.state_fact(correction);
         }
-        self.replace(target, &old.amended(correction));
+        self.replace(target, old.amended(correction));
     }
 
-    fn replace(&mut self, target: Spot, amended: &Fact) {
-        let old = self.at(target).fact().unpack();
+    fn replace(&mut self, target: Spot, mut amended: Fact) {
         if let Some(reason) = self.protection(target) {
-            return self
-                .note(Event::new(EventKind::Ignored, reason).about(amended.text()).against(Some(old.text().into())));
+            return self.overrule(&amended, target, reason);
         }
-        self.end(target);
-        self.drop_declined(&old);
-        for spot in self.rivals(amended) {
-            self.end(spot);
+        amended.traits.lasting |= self.row(target).pinned;
+        let old = self.end(target, Fate::Changed);
+        self.drop_declined(target);
+        for spot in self.rivals(&amended) {
+            self.end(spot, Fate::Changed);
         }
-        self.add(amended, 1);
         self.note(
-            Event::new(EventKind::Replaced, "it was corrected").about(amended.text()).against(Some(old.text().into())),
+            Event::new(EventKind::Replaced, "it was corrected").about(&amended.counted_line(1)).against(Some(old)),
         );
+        self.add(amended, None);
     }
 
     fn retire(&mut self, cancellation: &Fact) {
@@ -229,19 +302,17 @@ impl Editor<'_> {
                 false => self.state_fact(cancellation),
             };
         };
-        let old = self.at(target).fact().unpack();
         if let Some(reason) = self.protection(target) {
-            return self.note(
-                Event::new(EventKind::Ignored, reason).about(cancellation.text()).against(Some(old.text().into())),
-            );
+            return self.overrule(cancellation, target, reason);
         }
+        let old = self.at(target).fact.clone();
         // In 现在住长沙，我搬家了 the news is what the move led to.
-        if old.traits.lasting && cancellation.item.is_empty() && self.at(target).head.born == self.stamp {
+        if old.traits.lasting && cancellation.item.is_empty() && self.at(target).born == self.stamp {
             return;
         }
-        self.end(target);
-        self.drop_declined(&old);
-        self.note(Event::new(EventKind::Retired, "it was called off or no longer holds").about(old.text()));
+        let line = self.end(target, Fate::Changed);
+        self.drop_declined(target);
+        self.note(Event::new(EventKind::Retired, "it was called off or no longer holds").about(&line));
         // Stored in the old fact's place, so that booking again replaces it.
         let named = if is_bare(cancellation) { old.called_off(cancellation) } else { Some(cancellation.clone()) };
         if let Some(named) = named {
@@ -250,16 +321,11 @@ impl Editor<'_> {
     }
 
     /// 不需要修改预约 is out of date once the booking does change.
-    fn drop_declined(&mut self, changed: &Fact) {
+    fn drop_declined(&mut self, changed: Spot) {
+        let changed = &self.at(changed).fact;
         let declines = |key: Key| key.declined && (key.subject, key.slot) == (&changed.subject, &changed.slot);
-        let spots: Vec<Spot> = self
-            .live_facts()
-            .filter(|(_, item)| declines(item.fact().key))
-            .map(|(shelf, item)| (shelf, item.index))
-            .collect();
-        for spot in spots {
-            self.end(spot);
-        }
+        let spots: Vec<Spot> = self.live_facts().filter(|(_, it)| declines(Key::of(&it.fact))).map(|it| it.0).collect();
+        spots.into_iter().for_each(|spot| _ = self.end(spot, Fate::Changed));
     }
 
     /// A fact that cannot be stored still shows that the one before it is stale.
@@ -269,47 +335,43 @@ impl Editor<'_> {
             _ => self.target(fact).filter(|_| !fact.negated),
         };
         if let Some(spot) = outdated.filter(|&spot| self.protection(spot).is_none()) {
-            let text = self.end(spot);
-            self.note(Event::new(EventKind::Retired, "a later message changed it").about(&text));
+            let line = self.end(spot, Fate::Changed);
+            self.note(Event::new(EventKind::Retired, "a later message changed it").about(&line));
         }
     }
 
     /// For how many turns after its last mention a fact of the session lasts.
-    fn turn_limit(&self, head: Head) -> Option<u32> {
-        match head.origin {
+    fn turn_limit(&self, spot: Spot) -> Option<u32> {
+        match self.row(spot).origin {
+            _ if self.at(spot).holder.is_none() => None,
             Origin::Assistant => Some(self.settings.assistant_fact_turns),
-            Origin::User => self.settings.user_fact_turns,
+            Origin::User => self.settings.user_fact_turns.filter(|_| !self.at(spot).is_critical()),
             _ => None,
         }
     }
 
     pub(super) fn lapse_facts(&mut self) {
-        let turn = self.session().turn;
-        let is_due = |item: &Item| {
-            self.turn_limit(item.head).is_some_and(|limit| turn.saturating_sub(item.head.mentioned) > limit)
-                && !(item.head.origin == Origin::User && item.fact().is_critical())
-        };
-        let due: Vec<usize> = self.session().ledger.live(Kind::Fact).filter(is_due).map(|item| item.index).collect();
-        for index in due {
-            let text = self.end((Shelf::Session, index));
-            self.note(Event::new(EventKind::Lapsed, "it was not mentioned within its turn limit").about(&text));
+        let is_due = |&spot: &Spot| self.turn_limit(spot).is_some_and(|limit| self.turns_unmentioned(spot) > limit);
+        let due: Vec<Spot> = self.live_facts().map(|(spot, _)| spot).filter(is_due).collect();
+        for spot in due {
+            let line = self.end(spot, Fate::Dropped);
+            self.note(Event::new(EventKind::Lapsed, "it was not mentioned within its turn limit").about(&line));
         }
     }
 
     pub(super) fn renew_mentioned(&mut self, cue: &Cue) {
-        let mentioned = self
-            .live_facts()
-            .filter(|(shelf, item)| (*shelf == Shelf::Session || self.licence.lasting) && cue.mentions(&item.fact()));
-        let spots: SmallVec<[Spot; 4]> = mentioned.map(|(shelf, item)| (shelf, item.index)).collect();
-        for spot @ (shelf, index) in spots {
-            let (head, mentioned) = (self.at(spot).head, self.clock(shelf));
-            if shelf == Shelf::Session && self.turn_limit(head).is_some() {
+        let mentioned =
+            self.live_facts().filter(|(_, it)| (it.holder.is_some() || self.licence.is_news) && cue.mentions(&it.fact));
+        let spots: SmallVec<[Spot; 4]> = mentioned.map(|(spot, _)| spot).collect();
+        for spot @ (id, number) in spots {
+            let mentioned = self.clock(self.at(spot).holder);
+            if self.turn_limit(spot).is_some() {
                 // The mention decides when it lapses, so an edit must be able to take it back.
-                let (fact, born) = (self.at(spot).fact().unpack(), self.stamp);
-                self.end(spot);
-                self.ledger_mut(shelf).add_fact(Head { born, mentioned, ..head }, &fact);
+                let renewed = Entry { born: self.stamp, mentioned, ..self.at(spot).clone() };
+                self.end(spot, Fate::Dropped);
+                self.change(id, |row| row.add(renewed));
             } else {
-                self.ledger_mut(shelf).head_mut(index).mentioned = mentioned;
+                self.change(id, |row| row.facts[number].mentioned = mentioned);
             }
         }
     }

@@ -4,13 +4,13 @@ use std::ops::Deref;
 
 use serde::Serialize;
 
-use super::item::Key;
 use super::ledger::Head;
-use super::{Origin, digest};
+use super::user::Held;
+use super::{Entry, Key, Moment, Origin, Row, digest};
 use crate::model::Sensitivity;
-use crate::{Address, Fact, Instruction, Str};
+use crate::{Address, Fact, Instruction, Note, Str};
 
-/// A [`Fact`] or an [`Instruction`] that is remembered, with where it came from.
+/// A [`Fact`], a [`Note`] or an [`Instruction`] that is remembered, with where it came from.
 ///
 /// It dereferences to the item, so `kept.text()` is the item's line.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -23,6 +23,11 @@ pub struct Kept<T> {
     role: Origin,
     weight: f64,
     sensitive: Option<Sensitivity>,
+    said_at: Option<String>,
+    since: Option<String>,
+    until: Option<String>,
+    source: Option<Box<str>>,
+    speaker: Option<Box<str>>,
 }
 
 fn id(prefix: char, parts: &[&str]) -> Str {
@@ -42,14 +47,44 @@ pub(super) fn pending_id(fact: &Fact) -> Str {
     id('p', &[&fact.subject, &fact.slot, &fact.item, fact.text()])
 }
 
+pub(super) fn note_id(row: &Row) -> Option<Str> {
+    row.live_note().map(|note| id('n', &[row.speaker.as_deref().unwrap_or_default(), &note.text]))
+}
+
 impl Kept<Fact> {
-    pub(super) fn fact(item: Fact, head: Head, weight: f64) -> Self {
-        let (id, sensitive) = (fact_id(Key::of(&item)), item.traits.sensitive);
-        Self { id, item, count: head.count.into(), turn: head.turn, role: head.origin, weight, sensitive }
+    pub(super) fn fact(row: &Row, entry: &Entry, weight: f64, has_source: bool) -> Self {
+        let time = |at| Moment { at, undated: false, ..row.said }.rfc3339();
+        let until = entry.end.as_ref().map(|end| end.at).into_iter().chain(entry.expires).min();
+        let kept = Self::said(fact_id(Key::of(&entry.fact)), entry.fact.clone(), row.turn, row.origin, Some(row.said));
+        Self {
+            count: entry.count.into(),
+            sensitive: entry.fact.traits.sensitive,
+            since: entry.since.and_then(time).or_else(|| kept.said_at.clone()),
+            until: until.and_then(time),
+            source: row.note.as_ref().filter(|_| has_source && !entry.clauses().is_empty()).map(|it| it.text.clone()),
+            speaker: row.speaker.clone(),
+            weight,
+            ..kept
+        }
     }
 
-    pub(super) fn held(item: Fact, turn: u32, role: Origin) -> Self {
-        Self { id: pending_id(&item), sensitive: item.traits.sensitive, item, count: 1, turn, role, weight: 1.0 }
+    pub(super) fn held(Held { fact, turn, origin, said, .. }: &Held) -> Self {
+        Self { sensitive: fact.traits.sensitive, ..Self::said(pending_id(fact), fact.clone(), *turn, *origin, *said) }
+    }
+
+    /// When it was first said, in the form of [`said_at`](Self::said_at).
+    pub fn since(&self) -> Option<&str> {
+        self.since.as_deref()
+    }
+
+    /// When it stopped holding, or for a plan or a passing state when it will.
+    pub fn until(&self) -> Option<&str> {
+        self.until.as_deref()
+    }
+
+    /// The sentence that it was read from, for as long as that is kept as a note.
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
     }
 
     /// Its kind under PIPL article 28, if it has one: `health`, `religion`, `identity`, `finance`,
@@ -59,19 +94,61 @@ impl Kept<Fact> {
     }
 }
 
+impl Kept<Note> {
+    pub(crate) fn note(row: &Row) -> Option<Self> {
+        let note =
+            row.live_note().map(|quote| Note { text: quote.text.clone(), span: quote.span, ..Note::default() })?;
+        Some(Self {
+            speaker: row.speaker.clone(),
+            ..Self::said(note_id(row)?, note, row.turn, row.origin, Some(row.said))
+        })
+    }
+}
+
 impl Kept<Instruction> {
     pub(super) fn instruction(item: Instruction, head: Head) -> Self {
-        Self { count: head.count.into(), turn: head.turn, role: head.origin, ..Self::pin(item) }
+        Self {
+            count: head.count.into(),
+            ..Self::said(instruction_id(&item), item, head.turn, head.origin, Some(head.said))
+        }
     }
 
     pub(crate) fn pin(item: Instruction) -> Self {
-        Self { id: instruction_id(&item), item, count: 1, turn: 0, role: Origin::Pin, weight: 1.0, sensitive: None }
+        Self::said(instruction_id(&item), item, 0, Origin::Pin, None)
     }
 }
 
 impl<T> Kept<T> {
+    fn said(id: Str, item: T, turn: u32, role: Origin, said: Option<Moment>) -> Self {
+        let (said_at, since, until) = (said.and_then(Moment::rfc3339), None, None);
+        Self {
+            id,
+            item,
+            count: 1,
+            turn,
+            role,
+            weight: 1.0,
+            sensitive: None,
+            said_at,
+            since,
+            until,
+            source: None,
+            speaker: None,
+        }
+    }
+
+    /// When it was last said, as RFC 3339. It is unknown for a pin, and for history that came with no times.
+    pub fn said_at(&self) -> Option<&str> {
+        self.said_at.as_deref()
+    }
+
+    /// Who said it, in a group.
+    pub fn speaker(&self) -> Option<&str> {
+        self.speaker.as_deref()
+    }
+
     /// Names the slot that it fills, so it stays the same when the value is corrected, and across
-    /// sessions, processes and restores.
+    /// sessions, processes and restores. That of a note names its words.
     pub fn id(&self) -> &str {
         &self.id
     }

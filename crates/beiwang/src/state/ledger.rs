@@ -1,179 +1,127 @@
-//! The items of a session or a profile, with the recent ones that they replaced.
+//! Instructions and topics, with the recent ones that they replaced.
 //!
 //! An item's words never change. A message ends some items and adds others, each under that
 //! message's stamp, so that undoing the message needs no copy of anything.
 
-use super::item::{self, FactView};
-use super::{Origin, Stamp};
-use crate::{Fact, Instruction, Topic};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Fact,
-    Instruction,
+use super::stored::{self, is_default};
+use super::{Moment, Origin, Stamp, Tag};
+use crate::{Instruction, Topic};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Body {
+    Instruction(#[serde(with = "stored::instruction")] Instruction),
     /// The new side of a conflict that `strict` has not seen settled.
-    Proposal,
-    Topic,
+    Proposal(#[serde(with = "stored::instruction")] Instruction),
+    Topic(#[serde(with = "stored::StoredTopic")] Topic),
 }
 
 /// Where an item came from, and how it stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Head {
-    pub kind: Kind,
+    #[serde(rename = "role")]
     pub origin: Origin,
+    pub said: Moment,
     pub count: u16,
     pub born: Stamp,
     /// Zero while it is live.
+    #[serde(skip_serializing_if = "is_default")]
     pub ended: Stamp,
-    /// The tag of the session that it was said in.
-    pub source: u32,
+    /// The session that it was said in.
+    pub source: Tag,
     pub turn: u32,
-    /// Its last mention: a turn of the session, or in a profile a turn of the user.
-    pub mentioned: u32,
+    /// In a group, a hash of who said it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub speaker: u32,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Ledger {
-    /// Each with the offset at which its body ends.
-    heads: Vec<(Head, u32)>,
-    bodies: String,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Item<'a> {
-    pub index: usize,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Item {
+    pub body: Body,
     pub head: Head,
-    body: &'a str,
 }
 
-impl<'a> Item<'a> {
+impl Item {
     pub fn is_live(&self) -> bool {
         self.head.ended == 0
     }
 
-    #[inline]
-    pub fn fact(&self) -> FactView<'a> {
-        FactView::read(self.body)
+    /// Its instruction, if it is in force and not just proposed.
+    pub fn instruction(&self) -> Option<&Instruction> {
+        if let Body::Instruction(instruction) = &self.body { Some(instruction) } else { None }
     }
 
-    pub fn instruction(&self) -> Instruction {
-        item::unpack_instruction(self.body)
+    pub fn proposal(&self) -> Option<&Instruction> {
+        if let Body::Proposal(instruction) = &self.body { Some(instruction) } else { None }
     }
 
-    pub fn holds_once(&self) -> bool {
-        item::holds_once(self.body)
-    }
-
-    pub fn topic(&self) -> Topic {
-        item::unpack_topic(self.body)
+    pub fn topic(&self) -> Option<&Topic> {
+        if let Body::Topic(topic) = &self.body { Some(topic) } else { None }
     }
 
     /// Whether the two cannot both be live.
-    pub fn rivals(&self, other: &Item) -> bool {
-        self.head.kind == other.head.kind
-            && match self.head.kind {
-                Kind::Fact => self.fact().key == other.fact().key,
-                Kind::Topic => self.topic().tag == other.topic().tag && self.head.born != other.head.born,
-                Kind::Instruction | Kind::Proposal => {
-                    let (this, other) = (self.instruction(), other.instruction());
-                    this.once == other.once && (this.shares_slot(&other) || this.excludes(&other))
-                }
+    pub fn rivals(&self, other: &Self) -> bool {
+        match (&self.body, &other.body) {
+            (Body::Topic(this), Body::Topic(that)) => this.tag == that.tag && self.head.born != other.head.born,
+            (Body::Instruction(this), Body::Instruction(that)) | (Body::Proposal(this), Body::Proposal(that)) => {
+                this.once == that.once && (this.shares_slot(that) || this.excludes(that))
             }
+            _ => false,
+        }
     }
 }
 
+/// Oldest first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Ledger(pub Vec<Item>);
+
 impl Ledger {
-    pub const fn new() -> Self {
-        Self { heads: Vec::new(), bodies: String::new() }
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.heads.is_empty()
+        self.0.is_empty()
     }
 
-    pub fn len(&self) -> usize {
-        self.heads.len()
+    pub fn live(&self) -> impl DoubleEndedIterator<Item = &Item> + Clone {
+        self.0.iter().filter(|item| item.is_live())
     }
 
-    #[inline]
-    pub fn get(&self, index: usize) -> Item<'_> {
-        let start = index.checked_sub(1).map_or(0, |before| self.heads[before].1);
-        let (head, end) = self.heads[index];
-        Item { index, head, body: &self.bodies[start as usize..end as usize] }
+    pub fn instructions(&self) -> impl DoubleEndedIterator<Item = (Head, &Instruction)> + Clone {
+        self.live().filter_map(|item| Some((item.head, item.instruction()?)))
     }
 
-    /// Live or not, oldest first.
-    pub fn all(&self) -> impl DoubleEndedIterator<Item = Item<'_>> + Clone {
-        (0..self.len()).map(|index| self.get(index))
+    pub fn topics(&self) -> impl DoubleEndedIterator<Item = &Topic> {
+        self.live().filter_map(Item::topic)
     }
 
-    pub fn live(&self, kind: Kind) -> impl DoubleEndedIterator<Item = Item<'_>> + Clone {
-        let wanted = move |&index: &usize| self.heads[index].0.kind == kind && self.heads[index].0.ended == 0;
-        (0..self.len()).filter(wanted).map(|index| self.get(index))
+    pub fn add(&mut self, head: Head, body: Body) {
+        self.0.reserve_exact(1);
+        self.0.push(Item { body, head });
     }
 
-    pub fn head_mut(&mut self, index: usize) -> &mut Head {
-        &mut self.heads[index].0
-    }
-
-    pub fn add_fact(&mut self, head: Head, fact: &Fact) {
-        self.push(Head { kind: Kind::Fact, ..head }, &item::pack_fact(fact));
-    }
-
-    /// `head` says whether it is in force or only proposed.
-    pub fn add_instruction(&mut self, head: Head, instruction: &Instruction) {
-        self.push(head, &item::pack_instruction(instruction));
-    }
-
-    pub fn add_topic(&mut self, head: Head, topic: &Topic) {
-        self.push(Head { kind: Kind::Topic, ..head }, &item::pack_topic(topic));
-    }
-
-    /// Adds an item of another ledger.
-    pub fn add_copy(&mut self, head: Head, item: &Item) {
-        self.push(head, item.body);
-    }
-
-    // Exact growth: most sessions are small, and there are very many of them.
-    fn push(&mut self, head: Head, body: &str) {
-        self.bodies.reserve_exact(body.len());
-        self.bodies.push_str(body);
-        self.heads.reserve_exact(1);
-        self.heads.push((head, self.bodies.len() as u32));
-    }
-
-    /// Takes items out altogether, and says how many of them were live.
-    pub fn erase(&mut self, mut doomed: impl FnMut(&Item) -> bool) -> usize {
-        let Some(first) = self.all().position(|item| doomed(&item)) else { return 0 };
-        let mut kept =
-            Self { heads: Vec::with_capacity(self.len() - 1), bodies: String::with_capacity(self.bodies.len()) };
-        let mut live = 0;
-        for item in self.all() {
-            if item.index == first || item.index > first && doomed(&item) {
-                live += usize::from(item.is_live());
-            } else {
-                kept.push(item.head, item.body);
-            }
-        }
-        kept.bodies.shrink_to_fit();
-        *self = kept;
-        live
+    /// Ends the live items that `doomed` picks, and gives them.
+    pub fn end(&mut self, stamp: Stamp, mut doomed: impl FnMut(&Item) -> bool) -> Vec<Item> {
+        let ended = self.0.iter_mut().filter(|item| item.is_live() && doomed(item)).map(|item| {
+            item.head.ended = stamp;
+            item.clone()
+        });
+        ended.collect()
     }
 
     /// Drops what `stamp` ended, once that can no longer be undone.
     pub fn release(&mut self, stamp: Stamp) {
-        if self.heads.iter().any(|(head, _)| head.ended == stamp) {
-            self.erase(|item| item.head.ended == stamp);
-        }
+        self.0.retain(|item| item.head.ended != stamp);
     }
 
     /// Takes back what `stamp` did. An item stays ended where something later has taken its place.
     pub fn undo(&mut self, stamp: Stamp) {
-        self.erase(|item| item.head.born == stamp);
-        for index in 0..self.len() {
-            let item = self.get(index);
-            if item.head.ended == stamp && !self.live(item.head.kind).any(|other| other.rivals(&item)) {
-                self.head_mut(index).ended = 0;
+        self.0.retain(|item| item.head.born != stamp);
+        for index in 0..self.0.len() {
+            if self.0[index].head.ended == stamp && !self.live().any(|other| other.rivals(&self.0[index])) {
+                self.0[index].head.ended = 0;
             }
         }
         self.release(stamp);

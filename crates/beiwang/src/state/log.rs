@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::record::is_default;
-use super::{Role, Stamp, digest};
+use super::stored::is_default;
+use super::{Stamp, digest};
+use crate::Role;
+use crate::model::Asked;
 
 /// The fingerprint of a redacted text, or of a message's id. It is never zero.
 pub(crate) type Print = u32;
@@ -19,7 +21,7 @@ pub(crate) enum StepKind {
     Reply,
 }
 
-/// One message. What it contributed is in the ledgers, under its stamp.
+/// One message. What it contributed is in the rows and the ledgers, under its stamp.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Step {
@@ -31,6 +33,9 @@ pub(crate) struct Step {
     pub stamp: Stamp,
     /// Unix seconds, or zero when it came undated.
     pub at: u32,
+    /// What the assistant was waiting for when it came, which decided how it was redacted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub asked: Asked,
 }
 
 impl Step {

@@ -3,22 +3,28 @@
 //! A copied item keeps its stamp and the tag of the session that it was said in. Stamps order all of a
 //! user's sessions, so they tell which of two rivals is newer. Each session notes how far it has seen
 //! each other one, so that what it has since lifted, corrected or forgotten is not copied again.
+//! Notes and lasting facts need no copy, since every session sees them.
 
 use super::arbitrate::{is_ban, overlap};
-use super::editor::{MAX_TOPICS, Shelf};
-use super::ledger::{Head, Item, Kind};
-use super::{Editor, Event, EventKind, Origin, Report, Session, Stamp, UserState};
-use crate::model::SPEAKER;
+use super::facts::Spot;
+use super::hear::MAX_TOPICS;
+use super::ledger::{Head, Item};
+use super::row::Fate;
+use super::{
+    Cells, Editor, Entry, Event, EventKind, Hand, Key, Origin, Report, Row, Session, Stamp, Tag, Term, UserState,
+};
 use crate::{Arbitration, Instruction, Str};
 
 pub(super) const MAX_JOINED: usize = 64;
+/// A summary is of a session's latest sentences.
+const SUMMARY_ROWS: usize = 64;
 
 impl Session {
     /// The stamp of its last change.
     pub fn version(&self) -> Stamp {
-        let items = self.ledger.all().map(|item| item.head.born);
+        let items = self.ledger.0.iter().map(|item| item.head.born);
         let merges = self.joins().iter().map(|&(_, stamp)| stamp);
-        self.log.iter().map(|step| step.stamp).chain(items).chain(merges).max().unwrap_or(0)
+        self.log.iter().map(|step| step.stamp).chain(items).chain(merges).fold(self.written, Stamp::max)
     }
 
     /// Whether merging `source` would bring nothing.
@@ -26,15 +32,15 @@ impl Session {
         self.seen_of(Self::tag(&source.id)) >= source.version()
     }
 
-    pub(super) fn joins(&self) -> &[(u32, Stamp)] {
+    pub(super) fn joins(&self) -> &[(Tag, Stamp)] {
         self.extras.as_ref().map_or(&[], |extras| &extras.joined)
     }
 
-    fn seen_of(&self, tag: u32) -> Stamp {
+    fn seen_of(&self, tag: Tag) -> Stamp {
         self.joins().iter().find(|&&(other, _)| other == tag).map_or(0, |&(_, stamp)| stamp)
     }
 
-    fn see(&mut self, tag: u32, stamp: Stamp) {
+    fn see(&mut self, tag: Tag, stamp: Stamp) {
         let stamp = stamp.max(self.seen_of(tag));
         let joined = &mut self.extras.get_or_insert_default().joined;
         joined.retain(|&(other, _)| other != tag);
@@ -44,20 +50,23 @@ impl Session {
 }
 
 impl UserState {
-    /// What a session is about: the facts said in it, its topics and its last key terms.
-    pub fn summary(&self, session: &Session) -> String {
-        let tag = Session::tag(&session.id);
-        let said_here = |item: &Item| item.head.source == tag || session.seen_of(item.head.source) >= item.head.born;
-        let mut facts: Vec<Item> = self.profile().live(Kind::Fact).filter(said_here).collect();
-        facts.extend(session.ledger.live(Kind::Fact));
-        facts.sort_by_key(|item| item.head.born);
-        let lines = facts.iter().map(|item| match item.fact().text.strip_prefix(SPEAKER) {
-            Some(rest) => Str::from(rest.trim_start_matches('的')),
-            None => item.fact().text.into(),
+    /// What a session is about: the facts and the notes said in it, its topics and its last key terms.
+    pub fn summary(&mut self, cells: &dyn Cells, session: &Session) -> String {
+        let (tag, mut hand) = (Session::tag(&session.id), Hand::default());
+        let sources = session.joins().iter().map(|&(tag, _)| tag).chain([tag]).map(Term::source);
+        self.rows.take_newest(cells, &mut hand, &sources.collect::<Vec<_>>(), SUMMARY_ROWS);
+        let said_here = |row: &&Row| row.source == tag || session.seen_of(row.source) >= row.born;
+        let rows: Vec<&Row> =
+            self.rows.in_hand(&hand).rev().map(|(_, row)| &**row).filter(said_here).take(SUMMARY_ROWS).collect();
+        let phrases = rows.iter().rev().flat_map(|row| {
+            let live =
+                row.facts.iter().filter(|entry| entry.is_live() && entry.holder.is_none_or(|holder| holder == tag));
+            let note = row.live_note().filter(|_| row.facts.is_empty()).map(|note| Str::from(&*note.text));
+            live.map(|entry| entry.fact.predicate_line()).chain(note)
         });
-        let topics = session.ledger.live(Kind::Topic).map(|item| item.topic().text);
+        let topics = session.ledger.topics().map(|topic| topic.text.clone());
         let mut summary = String::new();
-        for phrase in lines.chain(topics).chain(session.anchor.terms().map(Str::from)) {
+        for phrase in phrases.chain(topics).chain(session.anchor.terms().map(Str::from)) {
             if !summary.contains(phrase.as_str()) {
                 summary.extend([if summary.is_empty() { "" } else { "，" }, &phrase]);
             }
@@ -72,13 +81,24 @@ impl Editor<'_> {
         let (tag, version) = (Session::tag(&source.id), source.version());
         // Origin::User, since the arbitration mode lets the application's own writes through.
         self.write(Origin::User, |editor| {
-            editor.follow_ends(source);
-            let cleared_at = editor.cleared_at();
-            let is_news = |item: &Item| item.head.born > editor.session().seen_of(item.head.source).max(cleared_at);
-            let news = |kind| source.ledger.live(kind).filter(is_news).collect::<Vec<_>>();
-            let [instructions, facts, topics] = [Kind::Instruction, Kind::Fact, Kind::Topic].map(news);
-            editor.merge_instructions(&instructions);
-            facts.iter().chain(&topics).for_each(|item| editor.merge_item(item, source.turn));
+            editor.fetch([tag, editor.tag].map(Term::holder), usize::MAX);
+            let held = |(_, row): (_, &Row)| {
+                let held = row.facts.iter().filter(|entry| entry.holder == Some(tag));
+                held.map(|entry| Row { note: None, facts: vec![entry.clone()], ..row.clone() }).collect::<Vec<_>>()
+            };
+            let (facts, ended): (Vec<Row>, Vec<Row>) =
+                editor.rows().flat_map(held).partition(|row| row.facts[0].is_live());
+            editor.follow_ends(source, &ended);
+            let (cleared_at, before) = (editor.cleared_at(), editor.session().clone());
+            let is_news = |source, born| born > before.seen_of(source).max(cleared_at);
+            let items: Vec<&Item> =
+                source.ledger.live().filter(|item| is_news(item.head.source, item.head.born)).collect();
+            editor.merge_instructions(&items);
+            facts
+                .into_iter()
+                .filter(|row| is_news(row.source, row.born))
+                .for_each(|row| editor.merge_fact(row, source.turn));
+            items.into_iter().filter(|item| item.topic().is_some()).for_each(|item| editor.merge_topic(item));
 
             let (own_tag, stamp) = (editor.tag, editor.stamp);
             let session = editor.session_mut();
@@ -97,11 +117,11 @@ impl Editor<'_> {
     }
 
     /// The tags of this session and of all that merges have linked with it, which a forget treats as one.
-    pub(super) fn conversation(&self) -> Vec<u32> {
+    pub(super) fn conversation(&self) -> Vec<Tag> {
         let mut tags = vec![self.tag];
         // Old history has no say over other sessions.
-        let mut unlinked: Vec<&Session> = self.state.sessions.iter().filter(|_| self.licence.lasting).collect();
-        let lineage = |session: &Session| -> Vec<u32> {
+        let mut unlinked: Vec<&Session> = self.state.sessions.iter().filter(|_| self.licence.is_news).collect();
+        let lineage = |session: &Session| -> Vec<Tag> {
             session.joins().iter().map(|&(tag, _)| tag).chain([Session::tag(&session.id)]).collect()
         };
         while let Some(index) =
@@ -118,40 +138,49 @@ impl Editor<'_> {
 
     /// If this session was cleared, a stamp that is no earlier than the clearing. Otherwise zero.
     fn cleared_at(&self) -> Stamp {
-        let markers = self.state.lasting.as_ref().map(|lasting| &lasting.markers);
         // A wipe counts every session as cleared, but it also leaves nothing older to copy.
-        markers
-            .filter(|markers| !markers.wiped && markers.cleared(self.tag).is_some())
-            .map_or(0, |markers| markers.stamp)
+        let markers = self.state.markers().filter(|markers| !markers.wiped && markers.cleared(self.tag).is_some());
+        markers.map_or(0, |markers| markers.stamp)
     }
 
-    /// Ends the copies of items that `source` has ended since an earlier merge.
-    fn follow_ends(&mut self, source: &Session) {
-        for ended in source.ledger.all().filter(|item| !item.is_live()) {
-            let is_copy = |item: &Item| item.head.born == ended.head.born && item.rivals(&ended);
-            let copy = self.session().ledger.live(ended.head.kind).find(is_copy).map(|item| item.index);
-            if let Some(index) = copy {
-                self.session_mut().ledger.head_mut(index).ended = self.stamp;
+    /// Ends the copies of what `source` has ended since an earlier merge.
+    fn follow_ends(&mut self, source: &Session, facts: &[Row]) {
+        let stamp = self.stamp;
+        let is_a_copy = |own: &Item| {
+            source.ledger.0.iter().any(|it| !it.is_live() && it.head.born == own.head.born && it.rivals(own))
+        };
+        self.session_mut().ledger.end(stamp, is_a_copy);
+        for row in facts {
+            let ended = &row.facts[0];
+            let is_a_copy = |&(spot, own): &(Spot, &Entry)| {
+                self.row(spot).born == row.born && Key::of(&own.fact) == Key::of(&ended.fact)
+            };
+            let copy = self.live_facts().find(is_a_copy).map(|(spot, _)| spot);
+            if let Some(spot) = copy.filter(|_| ended.fate() != Some(Fate::Dropped)) {
+                self.end(spot, Fate::Dropped);
             }
         }
     }
 
-    fn merge_instructions(&mut self, items: &[Item]) {
-        let markers = self.state.lasting.as_ref().map(|lasting| &lasting.markers);
+    fn merge_instructions(&mut self, items: &[&Item]) {
         let was_forgotten = |head: &Head, new: &Instruction| {
-            markers.is_some_and(|markers| head.born < markers.stamp && markers.mutes_instruction(new, self.tag))
+            self.state
+                .markers()
+                .is_some_and(|markers| head.born < markers.stamp && markers.mutes_instruction(new, self.tag))
         };
-        let unpacked = items.iter().map(|item| (item.head, item.instruction()));
+        let said = items.iter().filter_map(|item| Some((item.head, item.instruction()?.clone())));
         let (heads, instructions): (Vec<_>, Vec<_>) =
-            unpacked.filter(|(head, new)| !new.once && !was_forgotten(head, new)).unzip();
+            said.filter(|(head, new)| !new.once && !was_forgotten(head, new)).unzip();
         self.refuses(&instructions);
         for (head, new) in heads.into_iter().zip(&instructions) {
             let ledger = &self.session().ledger;
-            if ledger.live(Kind::Proposal).any(|item| item.head.born == self.stamp && item.instruction() == *new) {
+            if ledger.live().any(|item| item.head.born == self.stamp && item.proposal() == Some(new)) {
                 continue;
             }
-            let newer = ledger.live(Kind::Instruction).filter(|item| item.head.born >= head.born && !item.holds_once());
-            let rival = newer.map(|item| item.instruction()).find(|own| overlap(own, new));
+            let is_rival =
+                |(own_head, own): &(Head, &Instruction)| own_head.born >= head.born && !own.once && overlap(own, new);
+            let rival =
+                ledger.instructions().chain(self.state.carried().instructions()).find(is_rival).map(|it| it.1.clone());
             match rival {
                 Some(own) if own.text == new.text => {}
                 Some(own) if is_ban(&own) || !is_ban(new) || self.settings.arbitration != Arbitration::Hybrid => {
@@ -163,39 +192,35 @@ impl Editor<'_> {
         }
     }
 
-    /// Arbitrates as for a message, and then gives the instruction its own history back.
-    fn instruct_as(&mut self, head: Head, new: &Instruction) {
-        let index = self.session().ledger.len();
-        self.instruct(new);
-        if self.session().ledger.len() > index {
-            *self.session_mut().ledger.head_mut(index) = head;
-        }
-    }
-
-    /// Copies a fact or a topic, unless something newer or more trusted fills its slot.
-    fn merge_item(&mut self, new: &Item, source_turn: u32) {
-        let kind = new.head.kind;
-        let rivals: Vec<Item> = self.session().ledger.live(kind).filter(|own| own.rivals(new)).collect();
-        let rank = |item: &Item| (item.head.origin != Origin::Assistant, item.head.born);
-        let in_profile = self.ledger(Shelf::Profile).live(kind).any(|own| own.rivals(new));
-        if in_profile || rivals.iter().any(|own| rank(own) >= rank(new)) {
+    /// Copies the one fact of `row`, unless something newer or more trusted fills its slot.
+    fn merge_fact(&mut self, mut row: Row, source_turn: u32) {
+        self.fetch_rivals(&row.facts[0].fact);
+        let (key, line) = (Key::of(&row.facts[0].fact), row.facts[0].fact.counted_line(1));
+        let rival = self.live_facts().rfind(|(_, own)| Key::of(&own.fact) == key).map(|(spot, _)| spot);
+        let rank = |row: &Row| (row.origin != Origin::Assistant, row.born);
+        if rival.is_some_and(|spot| self.at(spot).holder.is_none() || rank(self.row(spot)) >= rank(&row)) {
             return;
         }
-        let cap = if kind == Kind::Fact { self.settings.max_facts } else { MAX_TOPICS };
-        let fits = self.session().ledger.live(kind).count() - rivals.len() < cap;
-        let event = (kind == Kind::Fact).then(|| match rivals.first().map(|own| own.fact().text) {
-            _ if !fits => Event::new(EventKind::Evicted, "there are more facts than max_facts"),
+        let event = match rival.map(|spot| self.end(spot, Fate::Dropped)) {
             None => Event::new(EventKind::Learned, "the resumed session knew it"),
-            Some(own) if own == new.fact().text => Event::new(EventKind::Repeated, "both sessions knew it"),
-            Some(own) => Event::new(EventKind::Replaced, "the resumed session's is newer").against(Some(own.into())),
-        });
-        let rivals: Vec<usize> = rivals.iter().map(|own| own.index).collect();
-        self.report.events.extend(event.map(|event| event.about(new.fact().text)));
-        if fits {
-            let (stamp, age) = (self.stamp, source_turn.saturating_sub(new.head.mentioned));
-            let session = self.session_mut();
-            rivals.into_iter().for_each(|index| session.ledger.head_mut(index).ended = stamp);
-            session.ledger.add_copy(Head { mentioned: session.turn.saturating_sub(age), ..new.head }, new);
+            Some(own) if own == line => Event::new(EventKind::Repeated, "both sessions knew it"),
+            Some(own) => Event::new(EventKind::Replaced, "the resumed session's is newer").against(Some(own)),
+        };
+        self.note(event.about(&line));
+        let entry = &mut row.facts[0];
+        entry.mentioned = self.session().turn.saturating_sub(source_turn.saturating_sub(entry.mentioned));
+        (entry.holder, entry.clauses) = (Some(self.tag), [0, 0]);
+        self.state.rows.push(row);
+    }
+
+    fn merge_topic(&mut self, new: &Item) {
+        let stamp = self.stamp;
+        let ledger = &mut self.session_mut().ledger;
+        if ledger.live().all(|own| own.body != new.body && (!own.rivals(new) || own.head.born < new.head.born)) {
+            ledger.end(stamp, |own| own.rivals(new));
+            if ledger.topics().count() < MAX_TOPICS {
+                ledger.add(new.head, new.body.clone());
+            }
         }
     }
 }

@@ -2,65 +2,75 @@
 
 mod align;
 mod arbitrate;
+mod cells;
 mod compare;
 mod cue;
 mod editor;
 mod erase;
 mod event;
 mod facts;
-mod item;
+mod format1;
+mod hear;
+mod index;
 mod kept;
 mod ledger;
 mod log;
 mod markers;
 mod merge;
-mod pack;
+mod notes;
 mod record;
 mod referent;
 mod restore;
 mod review;
 mod revise;
+mod row;
+mod rows;
 mod selector;
+mod session;
 mod snapshot;
-mod state;
+mod stored;
+mod term;
+mod tidy;
+mod user;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use align::{Alignment, Sighting, Window, align};
 pub use arbitrate::{Conflict, Side};
+pub(crate) use cells::{Cells, Resident};
+#[cfg(any(feature = "redis", feature = "sqlite"))]
+pub(crate) use cells::{Loader, Parts};
 pub(crate) use cue::Cue;
-pub(crate) use editor::{Age, Content, Editor, Heard, Report};
+pub(crate) use editor::{Editor, Report, Setup};
 pub(crate) use erase::Erasure;
 pub use event::{Event, EventKind};
-pub(crate) use item::FactView;
+pub(crate) use hear::{Age, Content, Heard};
 pub use kept::{Kept, Pending};
 pub(crate) use log::{Print, Step, StepKind};
 pub(crate) use record::Record;
-pub(crate) use selector::{Selector, Term};
-pub(crate) use snapshot::{LiveFact, Snapshot};
-pub(crate) use state::{Anchor, Frozen, Retention, Session, UserState};
+pub(crate) use row::{Entry, Key, Moment, Row, RowId};
+pub(crate) use rows::{Hand, Rows};
+pub(crate) use selector::{Name, Selector};
+pub(crate) use session::{Anchor, Frozen, Session, Talk};
+pub(crate) use snapshot::{Snapshot, Standing};
+pub(crate) use term::Term;
+pub(crate) use user::{Retention, UserState};
 
 /// Orders the messages and API writes of one user. The first is 1.
 pub(crate) type Stamp = u32;
 
-/// Who wrote a message.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Role {
-    /// The person.
-    #[default]
-    User,
-    /// The model.
-    Assistant,
-}
+/// Stands for a session in what outlives it.
+pub(crate) type Tag = u32;
+
+const DAY: i64 = 86_400;
 
 /// Whose word a remembered item rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Origin {
     /// The user said it.
+    #[default]
     User,
     /// The assistant confirmed it.
     Assistant,

@@ -1,69 +1,90 @@
 //! Who or what a fact is about, when its message leaves that to the ones before.
 
+use compact_str::format_compact;
+
 use super::compare::{IN_MIND_TURNS, NEED};
-use super::ledger::Item;
-use super::{Editor, Event, EventKind, FactView};
+use super::facts::Spot;
+use super::{Editor, Entry, Event, EventKind};
 use crate::Fact;
 use crate::model::SPEAKER;
 
 impl Editor<'_> {
+    /// In a group, `fact` with the name of whoever said it in the place of 用户.
+    pub(super) fn of_speaker(&self, fact: &Fact) -> Option<Fact> {
+        let name = self.speaker.as_deref()?;
+        let opening = match fact.wording.opening().strip_prefix(SPEAKER)? {
+            rest if rest.is_empty() || rest.starts_with('的') => format_compact!("{name}{rest}"),
+            other_name => other_name.into(),
+        };
+        let subject = if fact.subject == SPEAKER || opening.starts_with(name) { &opening } else { &fact.subject };
+        Some(Fact { subject: subject.clone(), wording: fact.wording.with_opening(&opening), ..fact.clone() })
+    }
+
+    /// Whether whoever wrote the message in hand also stated this fact, as is always so outside a group.
+    pub(super) fn is_of_speaker(&self, spot: Spot) -> bool {
+        self.speaker.is_none() || self.row(spot).speaker.as_deref() == self.speaker.as_deref()
+    }
+
     /// `fact` under the word already in use for its subject, if that is another: 母亲 after 妈妈.
     pub(super) fn respelt(&self, fact: &Fact) -> Option<Fact> {
         let relation =
             Some(fact.subject()).filter(|&subject| subject != SPEAKER).and_then(|word| self.analyzer.relation(word))?;
-        let mut known = self.live_facts().map(|(_, item)| item.fact());
-        let earlier = known.find(|old| self.analyzer.relation(old.key.subject) == Some(relation))?;
-        fact.said_of(&earlier.unpack()).filter(|_| earlier.key.subject != fact.subject)
+        let mut known = self.live_facts().map(|(_, entry)| &entry.fact);
+        let earlier = known.find(|old| self.analyzer.relation(&old.subject) == Some(relation))?;
+        fact.said_of(earlier).filter(|_| earlier.subject != fact.subject)
     }
 
     /// Completes the facts that lean on an earlier message. One that cannot be completed is dropped.
     pub(super) fn bind(&mut self, unbound: &[Fact]) -> Vec<Fact> {
         let bind = |fact: &Fact| if fact.subject == SPEAKER { self.bind_object(fact) } else { self.bind_subject(fact) };
-        let bound: Vec<Fact> = unbound.iter().take(self.settings.max_facts).filter_map(bind).collect();
+        let bound: Vec<Fact> = unbound.iter().take(super::notes::MAX_A_MESSAGE).filter_map(bind).collect();
         if bound.len() < unbound.len() {
             self.note(Event::new(EventKind::Ignored, "it is not clear who or what is meant"));
         }
         bound
     }
 
-    fn in_mind(&self) -> impl Iterator<Item = Item<'_>> {
-        self.live_facts()
-            .filter(|(shelf, item)| self.turns_unmentioned(*shelf, item) <= IN_MIND_TURNS)
-            .map(|(_, item)| item)
+    /// Oldest first.
+    fn in_mind(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        let is_in_mind = |spot| self.turns_unmentioned(spot) <= IN_MIND_TURNS && self.is_of_speaker(spot);
+        self.live_facts().filter(move |&(spot, _)| is_in_mind(spot)).map(|(_, entry)| entry)
     }
 
     /// 他 or 她 is the one person in mind who fits.
     fn bind_subject(&self, fact: &Fact) -> Option<Fact> {
-        let mut people = self.in_mind().map(|item| item.fact()).filter(|old| self.may_mean(&fact.subject, old));
+        let mut people = self.in_mind().map(|entry| &entry.fact).filter(|old| self.may_mean(&fact.subject, old));
         let person = people.next()?;
-        people.all(|other| other.key.subject == person.key.subject).then(|| fact.said_of(&person.unpack()))?
+        people.all(|other| other.subject == person.subject).then(|| fact.said_of(person))?
     }
 
     /// 不买了 is said of the last thing to be bought, unless two were named together.
     fn bind_object(&self, fact: &Fact) -> Option<Fact> {
-        let fits = |old: FactView| {
+        let speaker = self.speaker.as_deref().unwrap_or(SPEAKER);
+        let fits = |Entry { fact: old, .. }: &&Entry| {
             let is_related =
-                old.key.slot == fact.slot || fact.slot == NEED && !old.traits.lasting && old.attribute.is_none();
-            is_related && old.key.subject == SPEAKER && !old.negated && !old.key.item.is_empty() && !old.is_critical()
+                old.slot == fact.slot || fact.slot == NEED && !old.traits.lasting && old.attribute.is_none();
+            is_related && old.subject == speaker && !old.negated && !old.item.is_empty() && !old.traits.critical
         };
-        let mut things: Vec<Item> = self.in_mind().filter(|item| fits(item.fact())).collect();
-        things.sort_by_key(|item| item.head.born);
-        let last = things.pop().filter(|last| things.last().is_none_or(|other| other.head.born < last.head.born))?;
-        fact.taking_object_of(&last.fact().unpack())
+        let mut things: Vec<&Entry> = self.in_mind().filter(fits).collect();
+        things.sort_by_key(|entry| entry.born);
+        let last = things.pop().filter(|last| things.last().is_none_or(|other| other.born < last.born))?;
+        fact.taking_object_of(&last.fact)
     }
 
     /// 调到26度 is said of the device that was last switched or set.
     pub(super) fn bind_device(&self, setting: &Fact) -> Option<Fact> {
-        let recent = self.in_mind().map(|item| item.fact().unpack());
-        let device = recent.filter(|old| matches!(old.action(), "turn_on" | "turn_off" | "set")).last()?;
-        setting.applied_to(&device).filter(|_| !device.item.is_empty() && !device.negated)
+        let mut recent = self.in_mind().map(|entry| &entry.fact);
+        let device = recent.rfind(|old| matches!(old.action(), "turn_on" | "turn_off" | "set"))?;
+        setting.applied_to(device).filter(|_| !device.item.is_empty() && !device.negated)
     }
 
-    fn may_mean(&self, pronoun: &str, earlier: &FactView) -> bool {
-        match self.analyzer.pronoun(earlier.key.subject) {
+    fn may_mean(&self, pronoun: &str, earlier: &Fact) -> bool {
+        match self.analyzer.pronoun(&earlier.subject) {
             Some(fitting) => fitting.contains(pronoun),
             // A name follows 用户 at once, where a thing has 的 between.
-            None => earlier.text.strip_prefix(SPEAKER).is_some_and(|rest| rest.starts_with(earlier.key.subject)),
+            None => {
+                earlier.subject != SPEAKER && earlier.wording.opening().trim_start_matches(SPEAKER) == earlier.subject
+            }
         }
     }
 }

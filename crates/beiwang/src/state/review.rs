@@ -1,7 +1,7 @@
 //! The facts that wait for a person's approval.
 
 use super::kept::pending_id;
-use super::state::Held;
+use super::user::Held;
 use super::{Editor, Event, EventKind, Kept, Origin, Pending, UserState};
 use crate::{Address, Fact};
 
@@ -9,7 +9,7 @@ impl Held {
     pub(super) fn describe(&self, address: Address) -> Pending {
         let session = if address.user.is_some() { &self.session } else { address.session.unwrap_or_default() };
         Pending {
-            fact: Kept::held(self.fact.clone(), self.turn, self.origin),
+            fact: Kept::held(self),
             namespace: address.namespace.into(),
             user: address.user.map(Into::into),
             session: session.into(),
@@ -26,18 +26,25 @@ impl UserState {
 
 impl Editor<'_> {
     pub(super) fn hold(&mut self, fact: &Fact, reason: &'static str) {
-        if !self.licence.lasting || self.knows(fact) {
+        if !self.licence.is_news || self.knows(fact) {
             return;
         }
         let (session, turn) = (self.address.stored_session().into(), self.session().turn);
-        let held = Held { fact: fact.clone(), session, origin: self.licence.origin, turn, born: self.stamp };
+        let held = Held {
+            fact: fact.clone(),
+            session,
+            origin: self.licence.origin,
+            turn,
+            born: self.stamp,
+            said: Some(self.licence.said),
+        };
         let lasting = self.state.lasting_mut();
         if lasting.pending.iter().any(|other| pending_id(&other.fact) == pending_id(fact)) {
             return;
         }
         let event = if lasting.pending.len() < self.settings.max_pending {
             lasting.pending.push(held);
-            lasting.changed_at = lasting.changed_at.max(self.licence.at.unwrap_or(self.now));
+            lasting.changed_at = lasting.changed_at.max(self.licence.said.at);
             Event::new(EventKind::Held, reason)
         } else {
             Event::new(EventKind::Evicted, "more facts wait than max_pending")
@@ -50,13 +57,16 @@ impl Editor<'_> {
         let Some(lasting) = &mut self.state.lasting else { return false };
         let Some(index) = lasting.pending.iter().position(|held| pending_id(&held.fact) == id) else { return false };
         let held = lasting.pending.remove(index);
-        self.tag = super::Session::tag(&held.session);
-        self.report.erased = !approved;
+        let tag = std::mem::replace(&mut self.tag, super::Session::tag(&held.session));
+        self.report.erased |= !approved;
         self.write(Origin::Reviewer, |editor| {
             if approved {
+                editor.licence.said = held.said.unwrap_or(editor.now);
+                editor.fetch_rivals(&held.fact);
                 editor.learn(&held.fact);
             }
         });
+        self.tag = tag;
         true
     }
 }

@@ -1,53 +1,100 @@
 //! A change of mind that does not say what it takes back: 还是买小米吧, 改成6000, 改成双床房.
 
-use smallvec::SmallVec;
-
-use super::editor::Shelf;
 use super::facts::Spot;
-use super::item::Key;
-use super::ledger::Item;
-use super::{Editor, Event, EventKind, Origin};
+use super::row::{End, Fate};
+use super::{Editor, Entry, Event, EventKind, Key, Origin};
 use crate::Fact;
 use crate::model::{Change, Revision};
 
 impl Editor<'_> {
     /// The one fact of this turn or the last that passes `test`, unless there are more.
-    fn just_said(&self, test: impl Fn(&Item) -> bool) -> Option<Spot> {
-        let is_recent = |item: &Item| {
-            let head = item.head;
-            head.origin == Origin::User && head.source == self.tag && head.turn.saturating_add(1) >= self.session().turn
+    fn just_said(&self, test: impl Fn(&Entry) -> bool) -> Option<Spot> {
+        let is_recent = |spot| {
+            let row = self.row(spot);
+            row.origin == Origin::User && row.source == self.tag && row.turn.saturating_add(1) >= self.session().turn
         };
-        let stands = |item: &Item| !item.fact().negated && item.fact().change == Change::States;
-        let found = self.live_facts().filter(|(_, item)| is_recent(item) && stands(item) && test(item));
-        let found: SmallVec<[(Shelf, usize); 2]> = found.map(|(shelf, item)| (shelf, item.index)).take(2).collect();
-        found.first().copied().filter(|_| found.len() == 1)
+        let stands = |entry: &Entry| !entry.fact.negated && entry.fact.change == Change::States;
+        let mut found = self
+            .live_facts()
+            .filter(|&(spot, it)| is_recent(spot) && self.is_of_speaker(spot) && stands(it) && test(it));
+        found.next().filter(|_| found.next().is_none()).map(|(spot, _)| spot)
     }
 
     /// Ends the fact that the first of `news` takes the place of, in a slot that would have held both.
     pub(super) fn revise(&mut self, revision: Revision, news: &[Fact]) {
+        let news: Vec<Fact> = news.iter().map(|new| self.of_speaker(new).unwrap_or_else(|| new.clone())).collect();
         let Some(new) = news.first().filter(|new| !new.negated && new.change == Change::States) else { return };
-        let is_meant = |item: &Item| {
-            let old = item.fact();
-            (old.key.subject, old.key.slot) == (&new.subject, &new.slot)
-                && news.iter().all(|said| Key::of(said) != old.key)
+        let fate = if revision == Revision::Slip { Fate::Withdrawn } else { Fate::Changed };
+        self.refate(fate);
+        let is_meant = |Entry { fact: old, .. }: &Entry| {
+            (&old.subject, &old.slot) == (&new.subject, &new.slot)
+                && news.iter().all(|said| Key::of(said) != Key::of(old))
                 && (revision == Revision::Slip || old.is_a_plan())
         };
         let Some(spot) = self.just_said(is_meant).filter(|&spot| self.protection(spot).is_none()) else { return };
-        let old = self.end(spot);
+        let old = self.end(spot, fate);
         self.note(match self.knows(new) {
             true => Event::new(EventKind::Replaced, "it was taken back").about(new.text()).against(Some(old)),
             false => Event::new(EventKind::Retired, "it was taken back").about(&old),
         });
     }
 
+    /// Takes back the facts and the notes of the turn before, which was a joke, and restores what it replaced.
+    pub(super) fn retract_last_turn(&mut self) {
+        let (session, stamp) = (self.session(), self.stamp);
+        let Some(joke) = session.last_turn().map(|turn| session.log[turn].stamp) else { return };
+        let is_own = |id| self.is_of_speaker((id, 0));
+        let ids: Vec<_> = session
+            .journal
+            .iter()
+            .filter(|it| it.0 == joke)
+            .map(|it| it.1)
+            .filter(|&id| self.state.rows.get(id).is_some() && is_own(id))
+            .collect();
+        let end = End { stamp, at: self.licence.said.at, fate: Fate::Withdrawn };
+        for id in ids {
+            let lines = self.change(id, |row| {
+                row.note.iter_mut().filter(|_| row.born == joke).for_each(|note| note.ended = stamp);
+                let replaced: Vec<Entry> =
+                    row.facts.extract_if(.., |it| it.ended() == joke && it.fate() != Some(Fate::Dropped)).collect();
+                let said =
+                    row.facts.iter_mut().filter(|entry| entry.is_live() && entry.born == joke && row.born == joke);
+                let lines: Vec<_> = said
+                    .map(|entry| {
+                        entry.end = Some(Box::new(end));
+                        entry.fact.counted_line(1)
+                    })
+                    .collect();
+                replaced.into_iter().for_each(|entry| row.add(Entry { end: None, ..entry }));
+                lines
+            });
+            let events =
+                lines.into_iter().flatten().map(|line| Event::new(EventKind::Retired, "it was a joke").about(&line));
+            self.report.events.extend(events);
+        }
+    }
+
+    /// Gives this fate to what the message in hand has replaced, since a slip is no history.
+    fn refate(&mut self, fate: Fate) {
+        let stamp = self.stamp;
+        let is_replaced = |entry: &Entry| entry.ended() == stamp && entry.fate() == Some(Fate::Changed);
+        let ids: Vec<_> = self.rows().filter(|(_, row)| row.facts.iter().any(is_replaced)).map(|(id, _)| id).collect();
+        for id in ids {
+            self.change(id, |row| {
+                let replaced = row.facts.iter_mut().filter(|entry| is_replaced(entry));
+                replaced.flat_map(|entry| &mut entry.end).for_each(|end| end.fate = fate);
+            });
+        }
+    }
+
     /// What was just said, with the number or the word that `correction` gives and does not explain.
     pub(super) fn bind_correction(&self, correction: &Fact) -> Option<(Spot, Fact)> {
-        let amend = |item: &Item| match correction.bare_number() {
-            Some(_) => item.fact().unpack().renumbered(correction),
-            None if item.fact().is_a_plan() => item.fact().unpack().annotated(correction),
+        let amend = |Entry { fact, .. }: &Entry| match correction.bare_number() {
+            Some(_) => fact.renumbered(correction),
+            None if fact.is_a_plan() => fact.annotated(correction),
             None => None,
         };
-        let spot = self.just_said(|item| item.head.born != self.stamp && amend(item).is_some())?;
-        Some((spot, amend(&self.at(spot))?))
+        let spot = self.just_said(|entry| entry.born != self.stamp && amend(entry).is_some())?;
+        Some((spot, amend(self.at(spot))?))
     }
 }

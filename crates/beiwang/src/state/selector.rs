@@ -1,19 +1,18 @@
 //! The words that name what to forget, and the items that answer to them.
 
-use crate::model::SPEAKER;
 use crate::text::fold;
-use crate::{EntityKind, Fact, Str};
+use crate::{Analyzer, EntityKind, Fact, Str};
 
 /// An item is picked when it answers to every term of one of the names: 名字和住址 is two names.
 #[derive(Clone, Debug)]
 pub(crate) struct Selector {
-    pub names: Vec<Vec<Term>>,
+    pub names: Vec<Vec<Name>>,
     /// Whether it says "my", which spares what is known of other people.
     pub own: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Term {
+pub(crate) struct Name {
     /// Folded.
     pub word: Str,
     /// The [`kinds`] of fact that it stands for: 住址 for the residence, 健康 for all of health.
@@ -26,27 +25,57 @@ pub(super) fn kinds(fact: &Fact) -> impl Iterator<Item = &str> {
     [Some(&*fact.slot), fact.traits.sensitive.map(|kind| kind.name()), money].into_iter().flatten()
 }
 
+/// The sensitive kind and the themes of free words.
+pub(super) fn kinds_of_text(text: &str, analyzer: &Analyzer) -> Vec<Str> {
+    let themes = analyzer.themes().of(&fold::<String>(text)).into_iter().map(|theme| Name::theme(analyzer, theme));
+    analyzer.sensitivity(text).map(|kind| kind.name().into()).into_iter().chain(themes).collect()
+}
+
+impl Name {
+    /// The kind by which a theme is named.
+    pub fn theme(analyzer: &Analyzer, theme: u16) -> Str {
+        compact_str::format_compact!("theme {}", analyzer.themes().id(theme))
+    }
+}
+
 impl Selector {
-    pub(super) fn terms(&self) -> impl Iterator<Item = &Term> {
+    pub(super) fn finds_text(&self, text: &str, analyzer: &Analyzer) -> bool {
+        let names_kinds = self.terms().any(|term| !term.kinds.is_empty());
+        let kinds = if names_kinds { kinds_of_text(text, analyzer) } else { Vec::new() };
+        self.finds(&[text], &kinds.iter().map(Str::as_str).collect::<Vec<_>>())
+    }
+
+    /// Whether `words` hold any part of what it names.
+    pub(super) fn is_echoed_by(&self, words: &str, analyzer: &Analyzer) -> bool {
+        let folded: String = fold(words);
+        self.terms().any(|term| folded.contains(&*term.word)) || self.finds_text(words, analyzer)
+    }
+
+    /// Whether it spares this fact for being someone else's.
+    pub(super) fn spares(&self, fact: &Fact, speaker: &str) -> bool {
+        let subject: Str = fold(&fact.subject);
+        self.own && fact.subject != speaker && !self.terms().any(|term| subject.contains(&*term.word))
+    }
+
+    pub(super) fn terms(&self) -> impl Iterator<Item = &Name> {
         self.names.iter().flatten()
     }
 
     pub(super) fn finds(&self, words: &[&str], kinds: &[&str]) -> bool {
         let words: Vec<String> = words.iter().map(|word| fold(word)).collect();
-        let holds = |term: &Term| {
+        let holds = |term: &Name| {
             words.iter().any(|word| word.contains(&*term.word))
                 || term.kinds.iter().any(|kind| kinds.contains(&kind.as_str()))
         };
         self.names.iter().any(|name| name.iter().all(holds))
     }
 
-    pub(super) fn finds_fact(&self, fact: &Fact) -> bool {
-        let subject: Str = fold(&fact.subject);
-        let is_theirs = !self.own || subject == SPEAKER || self.terms().any(|term| subject.contains(&*term.word));
-        let mut words = vec![fact.text(), &fact.subject, &fact.item];
+    pub(super) fn finds_fact(&self, fact: &Fact, speaker: &str) -> bool {
+        let line = fact.predicate_line();
+        let mut words = vec![&*line, &fact.subject, &fact.item];
         words.extend(
             fact.attribute().into_iter().chain(fact.object()).chain(fact.values.iter().map(|value| value.text())),
         );
-        is_theirs && self.finds(&words, &kinds(fact).collect::<Vec<_>>())
+        !self.spares(fact, speaker) && self.finds(&words, &kinds(fact).collect::<Vec<_>>())
     }
 }

@@ -7,8 +7,8 @@ use foldhash::fast::{FixedState, RandomState};
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::{Change, Store};
-use crate::state::{Retention, UserState};
+use super::{Change, Look, Store};
+use crate::state::{Resident, Retention, Session, UserState};
 use crate::{Address, Result, Settings};
 
 const MAX_SHARDS: usize = 64;
@@ -35,6 +35,8 @@ struct Padded(Mutex<Shard>);
 struct Shard {
     /// Owners with a session. Those used least recently are also the first to lapse.
     active: Owners,
+    /// Owners who have been idle for a while, and whose sessions last longer than that.
+    lingering: Owners,
     /// Owners with only what outlives sessions. They are kept apart so that they never block the sweep.
     resting: Owners,
     sessions: usize,
@@ -45,7 +47,13 @@ impl Local {
     pub fn new(settings: &Settings) -> Self {
         let count = (settings.max_sessions.min(settings.max_profiles) / MIN_SHARD_CAP).clamp(1, MAX_SHARDS);
         let owners = || Owners::unbounded_with_hasher(RandomState::default());
-        let shard = || Shard { active: owners(), resting: owners(), sessions: 0, awaiting_review: BTreeSet::new() };
+        let shard = || Shard {
+            active: owners(),
+            lingering: owners(),
+            resting: owners(),
+            sessions: 0,
+            awaiting_review: BTreeSet::new(),
+        };
         Self {
             shards: (0..count).map(|_| Padded(Mutex::new(shard()))).collect(),
             retention: Retention::of(settings),
@@ -61,12 +69,21 @@ impl Local {
 
     fn sweep(&self, shard: &mut Shard, now: i64) {
         for _ in 0..SWEPT_PER_WRITE {
-            let has_lapsed =
-                |state: &UserState| state.sessions.iter().all(|session| session.has_lapsed(now, self.retention));
+            let has_ended = |session: &Session| session.ends_at(self.retention).is_some_and(|end| now > end);
+            let has_lapsed = |state: &UserState| state.sessions.iter().all(has_ended);
             if shard.active.len() > UNSWEPT_OWNERS
                 && shard.active.peek_lru().is_some_and(|(_, state)| has_lapsed(state))
             {
-                shard.change_oldest(|state| state.lapse(now, self.retention));
+                shard.change_oldest(false, |state| _ = state.lapse(&Resident, now, self.retention, None));
+            } else if shard.active.len() > UNSWEPT_OWNERS
+                && shard.active.peek_lru().is_some_and(|(_, state)| state.is_idle(now, self.retention))
+                && let Some((owner, state)) = shard.active.pop_lru()
+            {
+                // One that is kept for days must not hide those behind it that are kept for minutes.
+                shard.lingering.put(owner, state);
+            }
+            if shard.lingering.peek_lru().is_some_and(|(_, state)| has_lapsed(state)) {
+                shard.change_oldest(true, |state| _ = state.lapse(&Resident, now, self.retention, None));
             }
             let is_over = |state: &UserState| state.expires_at(self.retention).is_some_and(|end| end < now);
             if shard.resting.len() > UNSWEPT_OWNERS && shard.resting.peek_lru().is_some_and(|(_, state)| is_over(state))
@@ -80,9 +97,9 @@ impl Local {
     fn make_room(&self, shard: &mut Shard, now: i64) -> bool {
         let mut evicted = false;
         while shard.sessions > self.max_sessions {
-            shard.change_oldest(|state| {
+            shard.change_oldest(!shard.lingering.is_empty(), |state| {
                 evicted |= !state.sessions.iter().any(|session| session.has_lapsed(now, self.retention));
-                state.evict();
+                state.evict(&Resident);
             });
         }
         while shard.resting.len() > self.max_profiles {
@@ -94,8 +111,11 @@ impl Local {
 }
 
 impl Shard {
-    fn change_oldest(&mut self, change: impl FnOnce(&mut UserState)) {
-        let Some((owner, mut state)) = self.active.pop_lru() else { return };
+    fn change_oldest(&mut self, of_lingering: bool, change: impl FnOnce(&mut UserState)) {
+        let Some((owner, mut state)) = (if of_lingering { &mut self.lingering } else { &mut self.active }).pop_lru()
+        else {
+            return;
+        };
         self.sessions -= state.sessions.len();
         change(&mut state);
         self.put(owner.clone(), state);
@@ -113,9 +133,14 @@ impl Shard {
 
     fn update(&mut self, owner: &str, change: Change) -> Result<()> {
         let (outcome, has_pending);
+        if !self.lingering.is_empty()
+            && let Some((owner, state)) = self.lingering.pop_entry(owner)
+        {
+            self.active.put(owner, state);
+        }
         if let Some(state) = self.active.get_mut(owner) {
             let before = state.sessions.len();
-            outcome = change(state);
+            outcome = change(state, &Resident);
             has_pending = state.has_pending();
             self.sessions = self.sessions + state.sessions.len() - before;
             if state.sessions.is_empty()
@@ -126,7 +151,7 @@ impl Shard {
         } else {
             let (owner, mut state) =
                 self.resting.pop_entry(owner).unwrap_or_else(|| (owner.into(), UserState::default()));
-            outcome = change(&mut state);
+            outcome = change(&mut state, &Resident);
             has_pending = state.has_pending();
             self.put(owner, state);
         }
@@ -140,9 +165,10 @@ impl Shard {
 }
 
 impl Store for Local {
-    fn read(&self, owner: &str, read: &mut dyn FnMut(&UserState)) -> Result<()> {
-        let shard = self.shard(owner).lock();
-        read(shard.active.peek(owner).or_else(|| shard.resting.peek(owner)).unwrap_or(&UserState::default()));
+    fn read(&self, owner: &str, look: Look) -> Result<()> {
+        let Shard { active, lingering, resting, .. } = &mut *self.shard(owner).lock();
+        let state = [active, lingering, resting].into_iter().find_map(|owners| owners.peek_mut(owner));
+        look(state.unwrap_or(&mut UserState::default()), &Resident);
         Ok(())
     }
 
@@ -167,17 +193,16 @@ impl Store for Local {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::state::Session;
     use crate::store::Outcome;
 
     #[test]
     fn a_million_short_sessions_leave_only_the_open_ones() {
         const PER_SECOND: i64 = 10;
         let settings = Settings::default();
-        let (store, open) = (Local::new(&settings), PER_SECOND as usize * settings.idle_seconds as usize);
+        let (store, open) = (Local::new(&settings), PER_SECOND as usize * 15 * 60);
         for number in 0..1_000_000 {
             let now = number / PER_SECOND;
-            let mut start = |state: &mut UserState| {
+            let mut start = |state: &mut UserState, _: &dyn crate::state::Cells| {
                 state.sessions.push(Session::new("", now));
                 Ok(Outcome::Changed)
             };

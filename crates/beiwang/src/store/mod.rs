@@ -9,7 +9,7 @@ mod redis;
 mod sqlite;
 mod url;
 
-use crate::state::UserState;
+use crate::state::{Cells, UserState};
 use crate::{Error, ErrorKind, Result, Settings};
 pub use url::StoreUrl;
 
@@ -18,20 +18,37 @@ pub use url::StoreUrl;
 pub(crate) enum Outcome {
     Unchanged,
     Changed,
+    /// Words were removed because their time was up. They leave the store's files soon.
+    Expired,
     /// Words were removed that must not linger in the store's files.
     Erased,
+    /// The same, and the state was made anew: nothing that is stored for it stays.
+    Replaced,
 }
 
 /// A change may be run again, on a freshly read state. It fails only before it has changed anything.
-pub(crate) type Change<'a> = &'a mut dyn FnMut(&mut UserState) -> Result<Outcome>;
+pub(crate) type Change<'a> = &'a mut dyn FnMut(&mut UserState, &dyn Cells) -> Result<Outcome>;
+
+/// It may be run again too. It may read cells into the state, and must change nothing else.
+pub(crate) type Look<'a> = &'a mut dyn FnMut(&mut UserState, &dyn Cells);
 
 /// An owner is an [`Address::owner`](crate::Address::owner). One that is unknown has an empty state.
 pub(crate) trait Store: Send + Sync {
     /// The state may still hold sessions that have lapsed.
-    fn read(&self, owner: &str, read: &mut dyn FnMut(&UserState)) -> Result<()>;
+    fn read(&self, owner: &str, look: Look) -> Result<()>;
 
     /// Changes a state atomically, at Unix time `now`. Says whether another was evicted to make room.
     fn update(&self, owner: &str, now: i64, change: Change) -> Result<bool>;
+
+    /// Deletes a state that cannot be read, unless a later release wrote it.
+    fn discard(&self, _owner: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// Now and then, a few owners who hold words whose time is up and who have not come back.
+    fn overdue(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// The owners in `namespace` that may have pending facts.
     fn awaiting_review(&self, namespace: &str) -> Result<Vec<String>>;

@@ -149,6 +149,11 @@ impl<N: Node> Request<N> {
             .any(|message| any_block(&message, |block| self.seals(block)))
     }
 
+    /// Whether a signed tool round may follow. A bare list does not say which model or tools it goes with.
+    pub fn may_be_sealed(&self) -> bool {
+        self.signs_history && (self.field.is_none() || self.option(Key::Tools).is_some())
+    }
+
     /// Whether the provider holds the history, so that these messages are all new.
     pub fn is_continuation(&self) -> bool {
         self.continues().is_some() || self.option(Key::Conversation).is_some()

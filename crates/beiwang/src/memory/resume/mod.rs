@@ -10,7 +10,7 @@ use serde::Serialize;
 use self::vector::{Terms, cosine};
 use super::call::{Call, in_session};
 use super::{Memory, Options};
-use crate::state::{Report, UserState};
+use crate::state::{Cells, Report, Resident, Session, UserState};
 use crate::store::Outcome;
 use crate::{Address, Arm, Conflict, Error, ErrorKind, Event, Result};
 
@@ -35,7 +35,7 @@ impl Summary {
         self.version
     }
 
-    /// The facts said in it, its topics and its last key terms. The wording may change between releases.
+    /// The facts and the notes said in it, its topics and its last key terms. The wording may change between releases.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -133,7 +133,7 @@ impl Memory {
     /// What the user's open sessions are about, most recent first, but for the one that the address names.
     pub fn summaries<'a>(&self, address: impl Into<Address<'a>>, options: &Options) -> Result<Vec<Summary>> {
         let call = self.call(of_a_user(address.into())?, options)?;
-        call.read(|state| call.summaries(state))
+        call.read(|state, cells| call.summaries(state, cells))
     }
 
     /// [`resume`](Self::resume) with vectors from a model of your own, which are never stored.
@@ -177,9 +177,9 @@ impl Memory {
         in_session(of_a_user(address)?, |address| {
             let call = self.call(address, options)?;
             if call.arm == Arm::Off {
-                return Ok(call.resume(&mut UserState::default(), &near).0);
+                return Ok(call.resume(&mut UserState::default(), &Resident, &near).0);
             }
-            Ok(call.update(|state| Ok(call.resume(state, &near)))?.0)
+            Ok(call.update(|state, cells| Ok(call.resume(state, cells, &near)))?.0)
         })
     }
 }
@@ -191,14 +191,17 @@ fn of_a_user(address: Address) -> Result<Address> {
 }
 
 impl Call<'_> {
-    fn summaries(&self, state: &UserState) -> Vec<Summary> {
+    fn summaries(&self, state: &mut UserState, cells: &dyn Cells) -> Vec<Summary> {
+        state.load_sessions(cells, |_| true);
         let others = state.sessions.iter().filter(|session| *session.id != *self.address.stored_session());
-        let mut summaries: Vec<Summary> = others
-            .filter(|session| !session.has_lapsed(self.seconds(), self.memory.retention))
+        let open: Vec<Session> =
+            others.filter(|it| !it.has_lapsed(self.seconds(), self.memory.retention)).cloned().collect();
+        let mut summaries: Vec<Summary> = open
+            .iter()
             .map(|session| Summary {
                 session: (*session.id).into(),
                 version: session.version().into(),
-                text: state.summary(session),
+                text: state.summary(cells, session),
             })
             .filter(|summary| !summary.text.is_empty())
             .collect();
@@ -206,9 +209,14 @@ impl Call<'_> {
         summaries
     }
 
-    fn resume(&self, state: &mut UserState, near: impl Fn(&str) -> Option<f64>) -> (Resumed, Outcome) {
+    fn resume(
+        &self,
+        state: &mut UserState,
+        cells: &dyn Cells,
+        near: impl Fn(&str) -> Option<f64>,
+    ) -> (Resumed, Outcome) {
         let measure = |summary: Summary| Some(Candidate { similarity: near(&summary.text)?, summary });
-        let mut candidates: Vec<Candidate> = self.summaries(state).into_iter().filter_map(measure).collect();
+        let mut candidates: Vec<Candidate> = self.summaries(state, cells).into_iter().filter_map(measure).collect();
         candidates.sort_by(|one, other| other.similarity.total_cmp(&one.similarity));
         candidates.truncate(CANDIDATES);
         let best = candidates.first().filter(|best| best.similarity > self.memory.settings.resume_threshold);
@@ -217,10 +225,10 @@ impl Call<'_> {
         let unmerged = source.as_deref().and_then(|id| state.session(id, self.seconds(), self.memory.retention));
         let unmerged = unmerged.filter(|source| self.session(state).is_none_or(|own| !own.has_merged(source)));
         let (report, outcome) = match unmerged.cloned() {
-            Some(source) => (self.editor(state).merge(&source), Outcome::Changed),
+            Some(source) => (self.editor(state, cells).merge(&source), Outcome::Changed),
             None => (Report::default(), Outcome::Unchanged),
         };
-        let conflict = source.as_ref().and_then(|_| self.session(state)?.conflict());
+        let conflict = source.as_ref().and_then(|_| state.conflict(self.session(state)?));
         let session = self.address.stored_session().to_owned();
         (
             Resumed { session, source, version: state.version.into(), candidates, conflict, events: report.events },

@@ -1,16 +1,23 @@
-//! What a database has to offer: opaque records, and compare-and-set.
+//! What a database has to offer: opaque records with named cells, and compare-and-set.
 
 use std::time::{Duration, Instant};
 
+use crate::state::Parts;
 use crate::{Error, ErrorKind, Result};
 
-/// All that is stored for one owner.
+/// The head of what is stored for one owner.
 pub(crate) struct Record {
     /// Random, and new at each write. A counter would start again after a deletion.
     pub stamp: String,
     /// Checked on reading, so that a misplaced record or reply is never taken for the user's own.
     pub owner: String,
     pub state: String,
+}
+
+/// Cells in the order in which they were asked for, and the stamp that their record had then.
+pub(crate) struct Fetched {
+    pub stamp: Option<String>,
+    pub cells: Vec<Option<Vec<u8>>>,
 }
 
 /// One attempt to replace a record.
@@ -22,9 +29,12 @@ pub(crate) struct Swap<'a> {
     pub stamp: &'a str,
     pub owner: &'a str,
     /// `None` deletes the record.
-    pub state: Option<&'a str>,
+    pub parts: Option<&'a Parts>,
     /// How long from now the record is of use; `None` is for ever.
     pub lifetime: Option<Duration>,
+    /// How long from now it will hold words whose time is up.
+    #[cfg_attr(not(feature = "sqlite"), expect(dead_code, reason = "only SQLite can list such records"))]
+    pub due: Option<Duration>,
     /// The review queue of the owner's namespace.
     pub queue: &'a str,
     /// Whether the record belongs in that queue, before and after.
@@ -34,12 +44,26 @@ pub(crate) struct Swap<'a> {
 pub(crate) trait Backend: Send + Sync {
     fn load(&self, id: &str, deadline: Deadline) -> Result<Option<Record>>;
 
+    fn fetch(&self, id: &str, names: &[String], deadline: Deadline) -> Result<Fetched>;
+
+    /// Deletes whatever is under this id.
+    fn delete(&self, id: &str, deadline: Deadline) -> Result<()>;
+
     /// False when another writer came first. After an error the write may or may not have been made.
     fn swap(&self, swap: &Swap<'_>, deadline: Deadline) -> Result<bool>;
 
     /// Removes the copies of replaced records that the database keeps on the side.
     fn wipe(&self, _deadline: Deadline) -> Result<()> {
         Ok(())
+    }
+
+    /// The same at the next chance, for words that nobody is waiting to see gone.
+    fn wipe_soon(&self) {}
+
+    /// Now and then deletes expired records, and gives a few owners whose records are due. It is never urgent, so a
+    /// failure waits for the next time.
+    fn sweep(&self, _deadline: Deadline) -> Vec<String> {
+        Vec::new()
     }
 
     /// The owners in a review queue, perhaps with repeats and with some who have just left it.
@@ -55,8 +79,8 @@ impl Deadline {
         Self(Instant::now() + timeout)
     }
 
-    pub fn extend(&mut self, by: Duration) {
-        self.0 += by;
+    pub fn extended(self, by: Duration) -> Self {
+        Self(self.0 + by)
     }
 
     /// Never zero, which a socket refuses as a time-out.

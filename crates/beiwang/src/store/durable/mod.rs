@@ -3,6 +3,7 @@
 mod backend;
 mod pool;
 
+use std::cell::Cell;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -10,16 +11,18 @@ use parking_lot::FairMutex;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-pub(super) use self::backend::{Backend, Deadline, Record, Swap, corrupt};
+pub(super) use self::backend::{Backend, Deadline, Fetched, Record, Swap, corrupt};
 pub(super) use self::pool::Pool;
-use super::{Change, Outcome, Store};
-use crate::state::{Retention, UserState};
+use super::{Change, Look, Outcome, Store};
+use crate::state::{Loader, Retention, UserState};
 use crate::{Address, Error, ErrorKind, Result, Settings};
 
 /// Ends the stamp of a write that erased words.
 const ERASED: &str = "-erased";
-const FIRST_PAUSE_MICROS: u64 = 100;
-const LONGEST_PAUSE_MICROS: u64 = 4000;
+const FIRST_PAUSE_MICROS: u64 = 200;
+const LONGEST_PAUSE_MICROS: u64 = 8000;
+/// After this many tries a reader settles for cells from more than one version.
+const STRICT_READS: u32 = 3;
 
 struct Durable<B> {
     backend: B,
@@ -27,6 +30,13 @@ struct Durable<B> {
     retention: Retention,
     /// Threads that write one record take turns, so that only processes race for it.
     turns: [FairMutex<()>; 256],
+}
+
+/// One record, as one call works on it.
+struct Visit<'a> {
+    id: String,
+    owner: &'a str,
+    deadline: Cell<Deadline>,
 }
 
 /// `backend` is given the time-out.
@@ -40,75 +50,138 @@ pub(super) fn open<B: Backend + 'static>(
 }
 
 impl<B: Backend> Durable<B> {
-    /// The record's stamp, if there is a record, and its state.
-    fn load(&self, id: &str, owner: &str, deadline: Deadline) -> Result<(Option<String>, UserState)> {
-        let Some(record) = self.backend.load(id, deadline)? else { return Ok((None, UserState::default())) };
-        if record.owner != owner {
-            return Err(corrupt(id, "it belongs to another address"));
+    fn visit<'a>(&self, owner: &'a str) -> Visit<'a> {
+        Visit { id: digest(owner), owner, deadline: Deadline::after(self.timeout).into() }
+    }
+
+    /// Runs `work` on the state, its stamp and its cells. Gives `None` when another writer has come between.
+    fn attempt<T>(
+        &self,
+        visit: &Visit,
+        is_strict: bool,
+        work: impl FnOnce(UserState, Option<&str>, Loader) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let record = self.backend.load(&visit.id, visit.deadline.get())?;
+        if record.as_ref().is_some_and(|record| record.owner != visit.owner) {
+            return Err(corrupt(&visit.id, "it belongs to another address"));
         }
-        let state = UserState::from_json(&record.state).map_err(|cause| corrupt(id, &cause.to_string()))?;
-        Ok((Some(record.stamp), state))
+        let (stamp, is_overtaken) = (record.as_ref().map(|record| &*record.stamp), Cell::new(false));
+        // Working on a long history is not waiting for the store.
+        let idle_since = Cell::new(Instant::now());
+        let fetch = |names: &[String]| {
+            visit.deadline.set(visit.deadline.get().extended(idle_since.get().elapsed()));
+            let Fetched { stamp: now, cells } = self.backend.fetch(&visit.id, names, visit.deadline.get())?;
+            idle_since.set(Instant::now());
+            is_overtaken.set(is_overtaken.get() || now.as_deref() != stamp);
+            if is_overtaken.get() && is_strict { Err(overtaken()) } else { Ok(cells) }
+        };
+        let loader = Loader::new(&fetch);
+        let state = record.as_ref().map_or_else(|| Ok(UserState::default()), |record| loader.open(&record.state));
+        match state.and_then(|state| work(state, stamp, loader)) {
+            Err(_) if is_overtaken.get() => Ok(None),
+            Err(cause) if cause.kind() == ErrorKind::CorruptState && !cause.to_string().contains(&visit.id) => {
+                Err(corrupt(&visit.id, &cause.to_string()))
+            }
+            done => done.map(Some),
+        }
+    }
+
+    /// Says whether the change is done, which it is not when another writer came first.
+    fn write(&self, visit: &Visit, now: i64, change: Change) -> Result<bool> {
+        let id = &visit.id;
+        let written = self.attempt(visit, true, |mut state, expected, loader| {
+            // That writer may have failed to wipe, and this call may be the retry that confirms its forget.
+            if expected.is_some_and(|stamp| stamp.ends_with(ERASED)) {
+                self.backend.wipe(visit.deadline.get())?;
+            }
+            let (was_queued, started) = (state.has_pending(), Instant::now());
+            let outcome = change(&mut state, &loader);
+            loader.check()?;
+            let outcome = outcome?;
+            if outcome == Outcome::Unchanged || state.is_empty() && expected.is_none() {
+                return Ok(true);
+            }
+            let erases = matches!(outcome, Outcome::Erased | Outcome::Replaced);
+            // Relative to the caller's clock, which need not be the server's. The last second counts in full.
+            let until = |end: i64| Duration::from_secs(end.saturating_sub(now).max(0).unsigned_abs() + 1);
+            let (lifetime, due) =
+                (state.expires_at(self.retention).map(until), state.due_at(self.retention).map(until));
+            let queued = [was_queued, state.has_pending()];
+            let parts = (!state.is_empty()).then(|| loader.parts(state, outcome == Outcome::Replaced));
+            let swap = Swap {
+                stamp: &format!("{}{}", Uuid::new_v4().simple(), if erases { ERASED } else { "" }),
+                queue: &digest(Address::of_owner(visit.owner).namespace),
+                parts: parts.as_ref(),
+                owner: visit.owner,
+                id,
+                expected,
+                lifetime,
+                due,
+                queued,
+            };
+            let deadline = visit.deadline.get().extended(started.elapsed());
+            let is_written = self.backend.swap(&swap, deadline)?;
+            match outcome {
+                _ if !is_written => {}
+                Outcome::Erased | Outcome::Replaced => self.backend.wipe(deadline)?,
+                Outcome::Expired => self.backend.wipe_soon(),
+                Outcome::Changed | Outcome::Unchanged => {}
+            }
+            Ok(is_written)
+        });
+        Ok(written? == Some(true))
+    }
+
+    /// Tries `work` until it is done, with random pauses so that the writers who lost do not meet again.
+    fn persist(&self, visit: &Visit, mut work: impl FnMut(u32) -> Result<bool>) -> Result<()> {
+        // Only the first try gets back the time that it spends working.
+        let mut deadline = None;
+        for tries in 0.. {
+            if work(tries)? {
+                break;
+            }
+            visit.deadline.set(*deadline.get_or_insert(visit.deadline.get()));
+            let longest = LONGEST_PAUSE_MICROS.min(FIRST_PAUSE_MICROS << tries.min(8));
+            let pause = Duration::from_micros(Uuid::new_v4().as_u64_pair().1 % longest);
+            if visit.deadline.get().left().is_none_or(|left| left <= pause) {
+                return Err(overtaken());
+            }
+            thread::sleep(pause);
+        }
+        Ok(())
     }
 }
 
 impl<B: Backend> Store for Durable<B> {
-    fn read(&self, owner: &str, look: &mut dyn FnMut(&UserState)) -> Result<()> {
-        look(&self.load(&digest(owner), owner, Deadline::after(self.timeout))?.1);
-        Ok(())
+    fn read(&self, owner: &str, look: Look) -> Result<()> {
+        let visit = self.visit(owner);
+        self.persist(&visit, |tries| {
+            let seen = self.attempt(&visit, tries < STRICT_READS, |mut state, _, loader| {
+                look(&mut state, &loader);
+                loader.check()
+            });
+            Ok(seen?.is_some())
+        })
     }
 
     fn update(&self, owner: &str, now: i64, change: Change) -> Result<bool> {
-        let (id, queue) = (&digest(owner), &digest(Address::of_owner(owner).namespace));
-        let mut deadline = Deadline::after(self.timeout);
+        let visit = self.visit(owner);
         // Going on without the turn is still correct, and its holder may be stuck on another user's node.
         let _turn = self.turns[usize::from(Sha256::digest(owner)[0])].try_lock_for(self.timeout / 2);
-        let mut longest_pause = FIRST_PAUSE_MICROS;
-        loop {
-            let (expected, mut state) = self.load(id, owner, deadline)?;
-            // That writer may have failed to wipe, and this call may be the retry that confirms its forget.
-            if expected.as_ref().is_some_and(|stamp| stamp.ends_with(ERASED)) {
-                self.backend.wipe(deadline)?;
-            }
-            let was_queued = state.has_pending();
-            let started = Instant::now();
-            let outcome = change(&mut state)?;
-            // Reading a long history is not waiting for the store. Doing so again, after losing a race, is.
-            if longest_pause == FIRST_PAUSE_MICROS {
-                deadline.extend(started.elapsed());
-            }
-            if outcome == Outcome::Unchanged {
-                return Ok(false);
-            }
-            let random = Uuid::new_v4();
-            let stamp = format!("{}{}", random.simple(), if outcome == Outcome::Erased { ERASED } else { "" });
-            // Relative to the caller's clock, which need not be the server's. The last second counts in full.
-            let lifetime = |end: i64| Duration::from_secs(end.saturating_sub(now).max(0).unsigned_abs() + 1);
-            let json = (!state.is_empty()).then(|| state.to_json());
-            let swap = Swap {
-                id,
-                expected: expected.as_deref(),
-                stamp: &stamp,
-                owner,
-                state: json.as_deref(),
-                lifetime: state.expires_at(self.retention).map(lifetime),
-                queue,
-                queued: [was_queued, state.has_pending()],
-            };
-            if json.is_none() && expected.is_none() || self.backend.swap(&swap, deadline)? {
-                if outcome == Outcome::Erased {
-                    self.backend.wipe(deadline)?;
-                }
-                return Ok(false);
-            }
-            // A random pause, so that the writers who lost do not meet again.
-            let pause = Duration::from_micros(random.as_u64_pair().1 % longest_pause);
-            if deadline.left().is_none_or(|left| left <= pause) {
-                let message = "other writers kept changing this user's record for all of store_timeout";
-                return Err(Error::new(ErrorKind::StoreUnavailable, message));
-            }
-            thread::sleep(pause);
-            longest_pause = LONGEST_PAUSE_MICROS.min(2 * longest_pause);
+        self.persist(&visit, |_| self.write(&visit, now, change)).map(|()| false)
+    }
+
+    fn discard(&self, owner: &str) -> Result<()> {
+        let Visit { id, deadline, .. } = self.visit(owner);
+        match self.backend.load(&id, deadline.get()) {
+            Ok(Some(record)) if Loader::is_newer(&record.state) => Err(corrupt(&id, "a later release wrote it")),
+            Err(cause) if cause.kind() != ErrorKind::CorruptState => Err(cause),
+            _ => self.backend.delete(&id, deadline.get()),
         }
+    }
+
+    fn overdue(&self) -> Vec<String> {
+        self.backend.sweep(Deadline::after(self.timeout))
     }
 
     fn awaiting_review(&self, namespace: &str) -> Result<Vec<String>> {
@@ -118,7 +191,11 @@ impl<B: Backend> Store for Durable<B> {
     }
 }
 
+fn overtaken() -> Error {
+    Error::new(ErrorKind::StoreUnavailable, "other writers kept changing this user's record for all of store_timeout")
+}
+
 /// Names a record or a queue. Whatever an id holds, its digest is safe in a key and in an error.
 fn digest(name: &str) -> String {
-    Sha256::digest(name)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    format!("{:032x}", Sha256::digest(name)[..16].iter().fold(0u128, |number, &byte| number << 8 | u128::from(byte)))
 }

@@ -12,11 +12,13 @@ use uuid::Uuid;
 
 use self::connection::{Link, Servers};
 use self::failure::unavailable;
-use super::durable::{Backend, Deadline, Pool, Record, Swap, corrupt};
-use crate::Result;
+use super::durable::{Backend, Deadline, Fetched, Pool, Record, Swap, corrupt};
+use crate::{ErrorKind, Result};
 
 /// Leaves a receipt, so that a write sent again after its reply was lost is made only once.
 const SWAP: &str = include_str!("swap.lua");
+/// Writers judge each other's receipts by their own clocks.
+const CLOCK_SKEW: Duration = Duration::from_secs(30);
 const ATTEMPTS: usize = 3;
 /// A queue entry this old, whose write was never made, is from a writer that died.
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
@@ -35,7 +37,7 @@ pub(crate) struct Redis {
 impl Redis {
     /// Connects to nothing yet: an application may start, and fork, before its server is up.
     pub fn open(url: &str, timeout: Duration) -> Result<Self> {
-        let receipt_lifetime = 2 * timeout + Duration::from_secs(1);
+        let receipt_lifetime = 2 * timeout + CLOCK_SKEW;
         Ok(Self { servers: url::servers(url, timeout)?, idle: Pool::new(), receipt_lifetime })
     }
 
@@ -62,33 +64,54 @@ impl Redis {
         self.query(command, deadline).map_err(|cause| unavailable(&cause))
     }
 
+    fn fields(&self, id: &str, names: &[impl AsRef<str>], deadline: Deadline) -> Result<Vec<Option<Vec<u8>>>> {
+        let mut get = cmd("HMGET");
+        get.arg(record_key(id));
+        names.iter().for_each(|name| _ = get.arg(name.as_ref()));
+        self.query(&get, deadline).map_err(|cause| match cause.code() {
+            Some("WRONGTYPE") => corrupt(id, "it is not a hash"),
+            _ => unavailable(&cause),
+        })
+    }
+
     fn write(&self, swap: &Swap<'_>, deadline: Deadline) -> Result<bool> {
         let mut eval = cmd("EVAL");
         eval.arg(SWAP).arg(1).arg(record_key(swap.id));
         eval.arg(swap.expected.unwrap_or_default()).arg(swap.stamp).arg(swap.owner);
-        eval.arg(swap.state.unwrap_or_default());
+        eval.arg(swap.parts.map_or("", |parts| &parts.head));
         eval.arg(swap.lifetime.map(|lifetime| lifetime.as_millis().max(1).to_string()).unwrap_or_default());
-        eval.arg(THREAD.with(|thread| format!("{thread:x}-{}", process::id()))).arg(self.receipt_lifetime.as_secs());
+        eval.arg(THREAD.with(|thread| format!("{thread:x}-{}", process::id())));
+        eval.arg(since_epoch().as_secs()).arg((since_epoch() + self.receipt_lifetime).as_secs());
+        if let Some(parts) = swap.parts {
+            eval.arg(u8::from(parts.replaces_all)).arg(parts.deleted.len()).arg(&parts.deleted);
+            parts.written.iter().for_each(|(name, bytes)| _ = eval.arg(name).arg(bytes.as_slice()));
+        }
         self.run(&eval, deadline)
     }
 }
 
 impl Backend for Redis {
     fn load(&self, id: &str, deadline: Deadline) -> Result<Option<Record>> {
-        let fields: Vec<(Vec<u8>, Vec<u8>)> = match self.query(cmd("HGETALL").arg(record_key(id)), deadline) {
-            Ok(fields) => fields,
-            Err(cause) if cause.code() == Some("WRONGTYPE") => return Err(corrupt(id, "it is not a hash")),
-            Err(cause) => return Err(unavailable(&cause)),
-        };
-        if fields.is_empty() {
+        const NAMES: [&str; 3] = ["stamp", "owner", "state"];
+        let fields = self.fields(id, &NAMES, deadline)?;
+        if fields.iter().all(Option::is_none) {
             return Ok(None);
         }
-        let field = |name: &str| {
-            let value = fields.iter().find(|(key, _)| key == name.as_bytes());
-            let text = value.and_then(|(_, value)| str::from_utf8(value).ok());
-            text.map(str::to_owned).ok_or_else(|| corrupt(id, &format!("its {name} is missing or is not text")))
+        let field = |at: usize| {
+            let text = fields.get(at).and_then(|bytes| str::from_utf8(bytes.as_ref()?).ok());
+            text.map(str::to_owned).ok_or_else(|| corrupt(id, &format!("its {} is missing or is not text", NAMES[at])))
         };
-        Ok(Some(Record { stamp: field("stamp")?, owner: field("owner")?, state: field("state")? }))
+        Ok(Some(Record { stamp: field(0)?, owner: field(1)?, state: field(2)? }))
+    }
+
+    fn fetch(&self, id: &str, names: &[String], deadline: Deadline) -> Result<Fetched> {
+        let names: Vec<&str> = names.iter().map(String::as_str).chain(["stamp"]).collect();
+        let mut cells = self.fields(id, &names, deadline)?;
+        Ok(Fetched { stamp: cells.pop().flatten().and_then(|bytes| String::from_utf8(bytes).ok()), cells })
+    }
+
+    fn delete(&self, id: &str, deadline: Deadline) -> Result<()> {
+        self.run(cmd("DEL").arg(record_key(id)), deadline)
     }
 
     // In a cluster the queue is on another node than the record, so one script cannot write both.
@@ -120,8 +143,12 @@ impl Backend for Redis {
         for (entry, added) in entries {
             let Some((id, stamp)) = entry.split_once(':') else { continue };
             let deadline = Deadline::after(timeout);
-            let (current, owner): (Option<String>, Option<String>) =
-                self.run(cmd("HMGET").arg(record_key(id)).arg("stamp").arg("owner"), deadline)?;
+            let text = |bytes: Option<Vec<u8>>| String::from_utf8(bytes?).ok();
+            let (current, owner) = match self.fields(id, &["stamp", "owner"], deadline).map(<[_; 2]>::try_from) {
+                Ok(Ok([current, owner])) => (text(current), text(owner)),
+                Err(cause) if cause.kind() != ErrorKind::CorruptState => return Err(cause),
+                _ => continue,
+            };
             if current.as_deref() != Some(stamp) && added < abandoned {
                 self.run::<()>(cmd("ZREM").arg(&queue).arg(&entry), deadline)?;
             }

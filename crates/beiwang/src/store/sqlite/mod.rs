@@ -1,42 +1,55 @@
 //! Records in a SQLite file that several processes share.
 
+#[cfg(target_os = "linux")]
+mod claim;
+mod layout;
+
 use std::fs::OpenOptions;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, Ordering};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior, ffi, params};
 
-use super::durable::{Backend, Deadline, Pool, Record, Swap, corrupt};
+use self::layout::{APPLICATION, LAYOUT, lay_out};
+use super::durable::{Backend, Deadline, Fetched, Pool, Record, Swap, corrupt};
 use super::invalid;
 use crate::{Error, ErrorKind, Result};
 
-/// "bwng", in the file's header.
-const APPLICATION: i32 = 0x6277_6e67;
-const LAYOUT: i32 = 1;
-
-const SCHEMA: &str = "
-    CREATE TABLE records (
-        id TEXT PRIMARY KEY, stamp TEXT NOT NULL, expires INTEGER, queue TEXT, owner TEXT NOT NULL, state TEXT NOT NULL
-    );
-    CREATE INDEX by_expiry ON records (expires) WHERE expires IS NOT NULL;
-    CREATE INDEX by_queue ON records (queue) WHERE queue IS NOT NULL;";
-const INSERT: &str = "INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO NOTHING";
-const UPDATE: &str = "UPDATE records SET stamp = ?2, expires = ?3, queue = ?4, state = ?5 WHERE id = ?1 AND stamp = ?6";
+const INSERT: &str = "INSERT INTO records (id, stamp, expires, queue, state, due, owner)
+    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO NOTHING";
+const UPDATE: &str =
+    "UPDATE records SET stamp = ?2, expires = ?3, queue = ?4, state = ?5, due = ?6 WHERE id = ?1 AND stamp = ?7";
 const DELETE: &str = "DELETE FROM records WHERE id = ?1 AND stamp = ?2";
-const SWEEP: &str = "DELETE FROM records WHERE rowid IN (SELECT rowid FROM records WHERE expires <= ?1 LIMIT ?2)";
+const PUT_CELL: &str = "INSERT INTO cells VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET body = ?3";
+const EXPIRE: &str = "DELETE FROM records WHERE rowid IN (SELECT rowid FROM records WHERE expires <= ?1 LIMIT ?2)";
+/// Each is put off for a day, so that one that cannot be tidied does not keep the others waiting.
+const TAKE_DUE: &str = "UPDATE records SET due = ?1 + 86400
+    WHERE rowid IN (SELECT rowid FROM records WHERE due <= ?1 LIMIT ?2) RETURNING owner";
+const ANY_DUE: &str =
+    "SELECT EXISTS (SELECT 1 FROM records WHERE expires <= ?1) OR EXISTS (SELECT 1 FROM records WHERE due <= ?1)";
+/// A sweep comes after this many writes, or with the first write in a new second.
 const WRITES_A_SWEEP: u32 = 32;
+const TIDIED_A_SWEEP: u32 = 4;
 
 // One pool for all stores. SQLite tracks its file locks by process, so a forked child believes that
 // it holds its parent's until the last inherited connection to the file is closed.
-static IDLE: Pool<(Arc<Path>, Connection)> = Pool::new();
+static IDLE: Pool<(Arc<PathBuf>, Connection)> = Pool::new();
 
+#[derive(Default)]
 pub(crate) struct Sqlite {
-    path: Arc<Path>,
+    path: Arc<PathBuf>,
+    #[cfg(target_os = "linux")]
+    claim: Option<claim::Claim>,
     writes: AtomicU32,
+    /// In Unix seconds.
+    swept_at: AtomicI64,
+    wiped_at: AtomicI64,
+    /// Whether the log may hold words whose time is up.
+    is_unwiped: AtomicBool,
 }
 
 impl Sqlite {
@@ -51,11 +64,19 @@ impl Sqlite {
         let file = std::path::absolute(path)
             .and_then(|file| create_private(&file).map(|()| file))
             .map_err(|cause| invalid(&format!("cannot create {path}: {cause}")))?;
-        let store = Self { path: file.into(), writes: AtomicU32::new(0) };
+        let mut store = Self::default();
+        store.path = file.into();
         // Workers that start together wait for the one that lays out the file.
         let deadline = Deadline::after(timeout.max(Duration::from_secs(10)));
         match store.run(deadline, lay_out)? {
-            (APPLICATION, LAYOUT) => Ok(store),
+            (APPLICATION, LAYOUT) => {
+                #[cfg(target_os = "linux")]
+                {
+                    let claim = claim::Claim::on(&store.path);
+                    store.claim = Some(claim.map_err(|cause| invalid(&format!("cannot lock {path}: {cause}")))?);
+                }
+                Ok(store)
+            }
             (APPLICATION, _) => Err(Error::new(ErrorKind::CorruptState, format!("{path} is from a newer release"))),
             _ => Err(invalid(&format!("{path} is another program's database"))),
         }
@@ -67,7 +88,7 @@ impl Sqlite {
 
     fn connect(&self) -> rusqlite::Result<Connection> {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let mut connection = Connection::open_with_flags(&self.path, flags)?;
+        let mut connection = Connection::open_with_flags(&*self.path, flags)?;
         // This makes it harmless for a forked child to close what it inherited.
         connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         // SQLite's own handler backs off to 100 ms, and starves beside a busy writer.
@@ -115,23 +136,76 @@ impl Backend for Sqlite {
         Ok(columns.map(|(stamp, owner, state)| Record { stamp, owner, state }))
     }
 
+    fn fetch(&self, id: &str, names: &[String], deadline: Deadline) -> Result<Fetched> {
+        self.run(deadline, |db| {
+            let db = db.transaction()?;
+            let mut select = db.prepare_cached("SELECT stamp FROM records WHERE id = ?1")?;
+            let stamp = select.query_row([id], |row| row.get(0)).optional()?;
+            let mut select =
+                db.prepare_cached("SELECT CAST(body AS BLOB) FROM cells WHERE record = ?1 AND name = ?2")?;
+            let cells = names.iter().map(|name| select.query_row([id, name], |row| row.get(0)).optional());
+            Ok(Fetched { stamp, cells: cells.collect::<rusqlite::Result<_>>()? })
+        })
+    }
+
+    fn delete(&self, id: &str, deadline: Deadline) -> Result<()> {
+        self.run(deadline, |db| db.execute("DELETE FROM records WHERE id = ?1", [id])).map(drop)
+    }
+
     fn swap(&self, swap: &Swap<'_>, deadline: Deadline) -> Result<bool> {
-        let &Swap { id, stamp, owner, .. } = swap;
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let seconds = |time: Duration| i64::try_from(time.as_secs()).unwrap_or(i64::MAX);
-        let expires = swap.lifetime.map(|lifetime| seconds(now.saturating_add(lifetime)).saturating_add(1));
+        let &Swap { id, stamp, owner, expected, .. } = swap;
+        let Some(parts) = swap.parts else {
+            return Ok(self.run(deadline, |db| db.prepare_cached(DELETE)?.execute(params![id, expected]))? == 1);
+        };
+        let [expires, due] =
+            [swap.lifetime, swap.due].map(|time| time.map(|time| seconds_from_now(time).saturating_add(1)));
         let queue = swap.queued[1].then_some(swap.queue);
-        if self.writes.fetch_add(1, Ordering::Relaxed).is_multiple_of(WRITES_A_SWEEP) {
-            self.run(deadline, |db| db.prepare_cached(SWEEP)?.execute(params![seconds(now), 4 * WRITES_A_SWEEP]))?;
-        }
-        let changed = self.run(deadline, |db| match (swap.state, swap.expected) {
-            (Some(state), None) => db.prepare_cached(INSERT)?.execute(params![id, stamp, expires, queue, owner, state]),
-            (Some(state), Some(old)) => {
-                db.prepare_cached(UPDATE)?.execute(params![id, stamp, expires, queue, state, old])
+        self.run(deadline, |db| {
+            let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let (sql, last) = expected.map_or((INSERT, owner), |old| (UPDATE, old));
+            if db.prepare_cached(sql)?.execute(params![id, stamp, expires, queue, parts.head, due, last])? == 0 {
+                return Ok(false);
             }
-            (None, old) => db.prepare_cached(DELETE)?.execute(params![id, old]),
-        })?;
-        Ok(changed == 1)
+            if parts.replaces_all {
+                db.prepare_cached("DELETE FROM cells WHERE record = ?1")?.execute([id])?;
+            }
+            for name in &parts.deleted {
+                db.prepare_cached("DELETE FROM cells WHERE record = ?1 AND name = ?2")?.execute([id, name])?;
+            }
+            for (name, body) in &parts.written {
+                db.prepare_cached(PUT_CELL)?.execute(params![id, name, body])?;
+            }
+            db.commit().map(|()| true)
+        })
+    }
+
+    fn sweep(&self, deadline: Deadline) -> Vec<String> {
+        let now = seconds_from_now(Duration::ZERO);
+        let is_time = self.swept_at.swap(now, Ordering::Relaxed) != now;
+        if !is_time && !self.writes.fetch_add(1, Ordering::Relaxed).is_multiple_of(WRITES_A_SWEEP) {
+            return Vec::new();
+        }
+        let swept = self.run(deadline, |db| {
+            if !db.prepare_cached(ANY_DUE)?.query_row([now], |row| row.get::<_, bool>(0))? {
+                return Ok((0, Vec::new()));
+            }
+            let expired = db.prepare_cached(EXPIRE)?.execute(params![now, 4 * WRITES_A_SWEEP])?;
+            let mut due = db.prepare_cached(TAKE_DUE)?;
+            Ok((expired, due.query_map(params![now, TIDIED_A_SWEEP], |row| row.get(0))?.flatten().collect()))
+        });
+        let (expired, owners) = swept.unwrap_or_default();
+        if expired > 0 || self.is_unwiped.load(Ordering::Relaxed) {
+            self.wipe_soon();
+        }
+        owners
+    }
+
+    /// Emptying the log waits for the disk, so this does it at most once a second.
+    fn wipe_soon(&self) {
+        let now = seconds_from_now(Duration::ZERO);
+        let is_wiped =
+            self.wiped_at.swap(now, Ordering::Relaxed) != now && self.wipe(Deadline::after(Duration::ZERO)).is_ok();
+        self.is_unwiped.store(!is_wiped, Ordering::Relaxed);
     }
 
     /// Copies the zeroed pages into the file, and empties the log with its older versions of them.
@@ -147,7 +221,7 @@ impl Backend for Sqlite {
 
     fn queued(&self, queue: &str, timeout: Duration) -> Result<Vec<String>> {
         self.run(Deadline::after(timeout), |db| {
-            db.prepare_cached("SELECT owner FROM records WHERE queue = ?1")?
+            db.prepare_cached("SELECT owner FROM records WHERE queue = ?1 AND typeof(owner) = 'text'")?
                 .query_map([queue], |row| row.get(0))?
                 .collect()
         })
@@ -157,6 +231,8 @@ impl Backend for Sqlite {
 impl Drop for Sqlite {
     /// Lets the last connection fold the log into the file. Nothing is lost if it cannot.
     fn drop(&mut self) {
+        #[cfg(target_os = "linux")]
+        drop(self.claim.take());
         while let Some(connection) = self.take() {
             let _ = connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false);
         }
@@ -175,25 +251,8 @@ fn create_private(path: &Path) -> std::io::Result<()> {
     }
 }
 
-/// Creates the table in an empty database, and returns whose database it is and its layout.
-fn lay_out(db: &mut Connection) -> rusqlite::Result<(i32, i32)> {
-    const EMPTY: (i32, i32, i32) = (0, 0, 0);
-    let header = |db: &Connection| {
-        let select = "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
-        db.query_row(select, [], |row| <(i32, i32, i32)>::try_from(row))
-    };
-    if header(db)? == EMPTY {
-        let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        if header(&transaction)? == EMPTY {
-            transaction.execute_batch(SCHEMA)?;
-            transaction.pragma_update(None, "application_id", APPLICATION)?;
-            transaction.pragma_update(None, "user_version", LAYOUT)?;
-        }
-        transaction.commit()?;
-    }
-    let (application, layout, _) = header(db)?;
-    if (application, layout) == (APPLICATION, LAYOUT) {
-        db.pragma_update(None, "journal_mode", "wal")?;
-    }
-    Ok((application, layout))
+/// The Unix time, by this machine's clock, at which `time` will have passed.
+fn seconds_from_now(time: Duration) -> i64 {
+    let end = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().saturating_add(time);
+    i64::try_from(end.as_secs()).unwrap_or(i64::MAX)
 }

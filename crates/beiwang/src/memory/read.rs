@@ -1,0 +1,91 @@
+//! Reads one message in the light of those before it.
+
+use super::call::Call;
+use crate::model::Asked;
+use crate::privacy::Redacted;
+use crate::state::{Content, Cue, Erasure, Heard, Moment, Name, Print, Selector, Step, Talk};
+use crate::text::fold;
+use crate::time::Now;
+use crate::{Analysis, Forget, Pii, Result, Role, Scope, Str};
+
+/// A message that has yet to be read.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Unread<'a> {
+    pub role: Role,
+    pub text: &'a str,
+    pub id: Print,
+    /// `None` when it came undated.
+    pub at: Option<Now>,
+    pub speaker: Option<&'a str>,
+}
+
+impl Call<'_> {
+    pub fn redact<'a>(&'a self, role: Role, text: &'a str, asked: Asked) -> Result<(Redacted<'a>, Vec<Pii>)> {
+        self.analyzer().redact_after(text, if role == Role::User { asked } else { Asked::default() })
+    }
+
+    pub fn print(&self, role: Role, text: &str, asked: Asked) -> Print {
+        match self.redact(role, text, asked) {
+            Ok((message, _)) => Step::print(message.text().source()),
+            // An oversize message cannot be redacted, so it is known by its length.
+            Err(_) => Step::print(&text.len().to_string()),
+        }
+    }
+
+    pub fn hear(&self, Unread { role, text, id, at, speaker }: Unread, before: &Talk) -> Heard {
+        let (analyzer, now, asked) = (self.analyzer(), at.unwrap_or(self.now), before.asked);
+        let (said, speaker) = (Moment { undated: at.is_none(), ..Moment::of(now) }, speaker.map(Str::from));
+        let Ok((message, pii)) = self.redact(role, text, asked) else {
+            let (print, talk) = (self.print(role, text, asked), before.clone());
+            return Heard { role, print, id, said, speaker, pii: Vec::new(), asked, talk, content: Content::TooLarge };
+        };
+        let (context, content) = if role == Role::Assistant {
+            let (facts, is_forgetful) = (analyzer.read_reply(&message, now), analyzer.is_forgetful(&message));
+            (analyzer.context_after_reply(&message, &before.context), Content::Reply { facts, is_forgetful })
+        } else {
+            let mut analysis = analyzer.read_in(&message, now, &before.context);
+            let erasure = analysis.forget.as_ref().map(|forget| self.erasure(forget, &analysis.redacted));
+            let cue = cue_of(&message, &mut analysis);
+            (std::mem::take(&mut analysis.context), Content::Turn { analysis, cue, erasure })
+        };
+        let talk = Talk { asked: analyzer.asked_after(asked, role, &message), context };
+        Heard { role, print: Step::print(message.text().source()), id, said, speaker, pii, asked, talk, content }
+    }
+
+    /// What a question that is not part of any conversation is about.
+    pub fn cue(&self, question: &str) -> Result<Cue> {
+        let (message, _) = self.analyzer().redact(question)?;
+        Ok(cue_of(&message, &mut self.analyzer().read_user(&message, self.now)))
+    }
+
+    fn erasure(&self, forget: &Forget, text: &str) -> Erasure {
+        match forget.scope {
+            Scope::All if forget.whole_user => Erasure::User,
+            Scope::All => Erasure::Session,
+            Scope::Instructions => Erasure::Instructions,
+            Scope::Message if forget.previous => Erasure::LastMessage,
+            Scope::Message => Erasure::Message,
+            Scope::Matching => Erasure::Matching(self.selector(text, &forget.terms)),
+        }
+    }
+
+    /// `names` holds the words of `text` for each thing to forget.
+    pub fn selector(&self, text: &str, names: &[Vec<Str>]) -> Selector {
+        let (analyzer, text) = (self.analyzer(), fold::<String>(text));
+        let own = names.iter().flatten().next().and_then(|word| text.split(word.as_str()).next()).is_some_and(says_my);
+        let name = |word: &Str| {
+            let mut kinds = analyzer.kinds_named(word, own);
+            kinds.extend(analyzer.themes().named(word).map(|theme| Name::theme(analyzer, theme)));
+            Name { word: word.clone(), kinds }
+        };
+        Selector { names: names.iter().map(|words| words.iter().map(name).collect()).collect(), own }
+    }
+}
+
+fn cue_of(message: &Redacted, analysis: &mut Analysis) -> Cue {
+    Cue::new(message.text(), std::mem::take(&mut analysis.focus), std::mem::take(&mut analysis.query))
+}
+
+fn says_my(before: &str) -> bool {
+    before.trim_end_matches(['的', '对']).ends_with('我')
+}

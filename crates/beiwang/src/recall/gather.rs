@@ -1,0 +1,80 @@
+//! Asks the index for the few rows that are worth reading.
+
+use foldhash::HashMap;
+
+use super::Question;
+use crate::Analyzer;
+use crate::state::{Cells, Hand, RowId, Rows, Term};
+
+/// For each sentence of the question.
+const SHORTLIST: usize = 16;
+const LED_TO: usize = 6;
+/// Of the allergies, and of each kind of row for a profile.
+const ALWAYS: usize = 64;
+
+/// Takes in hand the indexed rows that may bear on `question`, at least `wanted` if there are that many, and tells
+/// the question how rare its signs are.
+pub(crate) fn gather(
+    rows: &mut Rows,
+    cells: &dyn Cells,
+    hand: &mut Hand,
+    question: &mut Question,
+    wanted: usize,
+    analyzer: &Analyzer,
+) {
+    if question.cue.query.wants_profile {
+        rows.take_newest(cells, hand, &[Term::PROFILE, Term::FACTS, Term::ROW], ALWAYS);
+    }
+    let ways: Vec<_> = question.signs.iter().map(|sign| sign.terms(analyzer)).collect();
+    let terms: Vec<Term> = ways.iter().flatten().flatten().copied().chain([Term::CRITICAL]).collect();
+    let mut found = rows.find(cells, &terms).into_iter();
+    let parts = question.signs.iter().filter_map(|sign| sign.part).max().map_or(1, |last| usize::from(last) + 1);
+    let mut scores = vec![HashMap::<RowId, f32>::default(); parts];
+    for (sign, ways) in question.signs.iter_mut().zip(&ways) {
+        let mut having: Vec<RowId> = ways.iter().flat_map(|terms| in_all(found.by_ref().take(terms.len()))).collect();
+        if ways.len() > 1 {
+            having.sort_unstable();
+            having.dedup();
+        }
+        sign.indexed = having.len() as u32;
+        let worth = sign.worth(rows.count, 0);
+        for (_, scores) in (0..).zip(&mut scores).filter(|(part, _)| sign.part.is_none_or(|own| own == *part)) {
+            having.iter().for_each(|&row| *scores.entry(row).or_default() += worth);
+        }
+    }
+    let shortlists: Vec<Vec<RowId>> =
+        scores.iter().map(|it| best(it.iter().map(|(&row, &score)| (score, row)), SHORTLIST.max(2 * wanted))).collect();
+    let critical = found.next().unwrap_or_default().into_iter().rev().take(ALWAYS);
+    rows.take(cells, hand, shortlists.iter().flatten().copied().chain(critical));
+
+    let hit = shortlists.iter().filter_map(|list| rows.get(*list.first()?)).next();
+    let leads = hit.map(|row| question.leads(&row.folded(), analyzer)).unwrap_or_default();
+    // The two ends of a name are enough to find it.
+    let ends = |lead: &crate::Str| Some(Term::of_word(lead)).and_then(|terms| Some([*terms.first()?, *terms.last()?]));
+    let terms: Vec<Term> = leads.iter().filter_map(ends).flatten().collect();
+    let led_to = rows.find(cells, &terms);
+    let score = |row: RowId| (scores.iter().filter_map(|scores| scores.get(&row)).sum(), row);
+    let led_to = led_to.chunks(2).flat_map(|ends| best(in_all(ends.iter().cloned()).into_iter().map(score), LED_TO));
+    rows.take(cells, hand, led_to.collect::<Vec<_>>());
+}
+
+/// The rows that are in every one of these sorted lists.
+fn in_all(lists: impl Iterator<Item = Vec<RowId>>) -> Vec<RowId> {
+    let both = |mut kept: Vec<RowId>, list: Vec<RowId>| {
+        kept.retain(|row| list.binary_search(row).is_ok());
+        kept
+    };
+    lists.reduce(both).unwrap_or_default()
+}
+
+/// From the best, and of two as good the newer.
+fn best(scored: impl Iterator<Item = (f32, RowId)>, most: usize) -> Vec<RowId> {
+    let mut scored: Vec<(f32, RowId)> = scored.collect();
+    let order = |a: &(f32, RowId), b: &(f32, RowId)| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1));
+    if scored.len() > most {
+        scored.select_nth_unstable_by(most, order);
+        scored.truncate(most);
+    }
+    scored.sort_unstable_by(order);
+    scored.into_iter().map(|(_, row)| row).collect()
+}

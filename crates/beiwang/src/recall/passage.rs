@@ -1,0 +1,111 @@
+//! The part of a sentence that holds, the part that is stale and the part that is past, each with its facts.
+
+use smallvec::SmallVec;
+
+use super::Question;
+use crate::model::SPEAKER;
+use crate::render::dated;
+use crate::state::{Entry, Row, RowId, Snapshot, Standing};
+use crate::text::{fold, fold_char};
+use crate::{Analyzer, Str};
+
+#[derive(Clone, Debug)]
+pub(super) struct Passage<'a> {
+    pub id: RowId,
+    pub row: &'a Row,
+    pub standing: Standing,
+    /// The clauses of the note that stand so. It is empty when there are none.
+    pub words: String,
+    /// Each with its line, folded and without 用户.
+    pub facts: Vec<(&'a Entry, Str)>,
+    /// The words and the lines, folded.
+    pub folded: String,
+}
+
+/// The passages that `question` may be given, oldest first. With `notes` off they are facts alone.
+pub(super) fn passages<'a>(
+    snapshot: &'a Snapshot,
+    question: &Question,
+    notes: bool,
+    analyzer: &Analyzer,
+) -> Vec<Passage<'a>> {
+    let hushed: Vec<Str> = snapshot.hushed().map(fold).filter(|word: &Str| !question.cue.holds(word)).collect();
+    let mut passages = Vec::with_capacity(snapshot.rows.len());
+    for (id, row) in &snapshot.rows {
+        let standings: SmallVec<[Standing; 2]> = row.facts.iter().map(|entry| snapshot.standing(entry)).collect();
+        let (has_faded, is_the_question) =
+            (snapshot.has_faded(row), row.born == snapshot.newest && snapshot.newest > 0);
+        for standing in [Standing::Live, Standing::Stale, Standing::Past] {
+            let is_reached = standing != Standing::Past || question.cue.query.about_past;
+            if standing != Standing::Live && (has_faded || !is_reached || !standings.contains(&standing)) {
+                continue;
+            }
+            let words =
+                if notes && !has_faded && !is_the_question { words(row, &standings, standing) } else { String::new() };
+            let facts = row.facts.iter().zip(&standings).filter(|&(_, own)| *own == standing);
+            let mut facts: Vec<_> =
+                facts.map(|(entry, _)| (entry, fold::<Str>(&entry.fact.predicate_line()))).collect();
+            // The model sees the question anyway. After 改到四点 it still needs the line, which says what was moved.
+            let is_echo =
+                |entry: &Entry| entry.fact.object().is_none_or(|object| question.cue.holds(&fold::<Str>(object)));
+            facts.retain(|(entry, _)| !is_the_question || entry.is_critical() || entry.count > 1 || !is_echo(entry));
+            let mut folded: String = row
+                .speaker
+                .iter()
+                .flat_map(|name| name.chars().chain([' ']))
+                .chain(words.chars())
+                .filter_map(fold_char)
+                .collect();
+            facts.iter().for_each(|(_, line)| folded.extend(["\n", line]));
+            let is_hushed = hushed.iter().any(|word| folded.contains(word.as_str()))
+                && !facts.iter().any(|(it, _)| it.is_critical());
+            if !is_hushed && (!facts.is_empty() || fold::<Str>(&words).chars().any(|c| !analyzer.is_filler(c))) {
+                passages.push(Passage { id: *id, row, standing, words, facts, folded });
+            }
+        }
+    }
+    passages
+}
+
+/// A clause stands as the worst of its facts does.
+fn words(row: &Row, standings: &[Standing], wanted: Standing) -> String {
+    let (mut words, mut skipped_subject) = (String::new(), None);
+    for (number, clause) in row.live_note().into_iter().flat_map(|note| note.clauses()).enumerate() {
+        let facts = || row.facts.iter().zip(standings).filter(|(entry, _)| entry.clauses().contains(&number));
+        let mut worst = [Standing::Void, Standing::Past, Standing::Stale].into_iter();
+        if worst.find(|&standing| facts().any(|(_, own)| *own == standing)).unwrap_or(Standing::Live) != wanted {
+            let speaker = row.speaker.as_deref().unwrap_or(SPEAKER);
+            skipped_subject =
+                facts().next_back().map(|(entry, _)| entry.fact.subject()).filter(|subject| *subject != speaker);
+            continue;
+        }
+        if let Some(subject) = skipped_subject.take().filter(|_| !clause.contains('我')) {
+            words.push_str(&dated::subject_left_out(subject));
+        }
+        words.push_str(clause);
+    }
+    words.truncate(words.trim_end_matches(['，', ',', '、', '；', ';', '。', ' ', '\n']).len());
+    words
+}
+
+/// How many characters of `text` tell something and are not in `other`. Both are folded.
+pub(super) fn novelty(text: &str, other: &str, analyzer: &Analyzer) -> usize {
+    text.chars().filter(|&c| !analyzer.is_filler(c) && !other.contains(c)).count()
+}
+
+impl Passage<'_> {
+    /// Whether it says what `other` does. A number or a negation is never a small difference.
+    pub fn repeats(&self, other: &Self, analyzer: &Analyzer) -> bool {
+        let decisive = |text: &str| -> SmallVec<[char; 8]> {
+            let first = text.lines().find(|line| !line.is_empty()).unwrap_or_default();
+            first
+                .chars()
+                .filter(|c| c.is_ascii_digit() || "不没别无零一二两三四五六七八九十百千万".contains(*c))
+                .collect()
+        };
+        let differences = novelty(&self.folded, &other.folded, analyzer);
+        differences * 16 <= self.folded.lines().next().map_or(0, |line| line.chars().count())
+            && self.standing == other.standing
+            && decisive(&self.folded) == decisive(&other.folded)
+    }
+}

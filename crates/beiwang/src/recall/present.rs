@@ -1,0 +1,251 @@
+//! Tells each chosen sentence once: as its facts or in its own words, whichever is true and shorter.
+
+use smallvec::SmallVec;
+
+use super::passage::{Passage, novelty, passages};
+use super::rank::Ranking;
+use super::{Question, profile};
+use crate::render::dated::{self, Dating};
+use crate::state::{Entry, Kept, Row, Snapshot, Standing};
+use crate::text::fold;
+use crate::{Analyzer, Fact, Note, Str};
+
+/// A sentence with more characters than this that its facts do not tell says more than they do.
+const UNTOLD_CHARS: usize = 3;
+/// A fact of this talk is in play while it weighs this much, and was said within these seconds.
+const IN_PLAY: (f64, i64) = (0.5, 6 * 3600);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub facts: usize,
+    pub notes: usize,
+}
+
+/// A line of the memorandum.
+#[derive(Clone, Debug)]
+pub(crate) struct Recalled {
+    pub line: Str,
+    /// Whether it is never dropped to fit the budget.
+    pub fixed: bool,
+    /// The place of its row in the snapshot.
+    row: usize,
+    /// The place of its fact in that row. A note has none.
+    fact: Option<usize>,
+}
+
+impl Recalled {
+    pub fn fact(&self, snapshot: &Snapshot) -> Option<Kept<Fact>> {
+        let row = &snapshot.rows[self.row].1;
+        Some(snapshot.describe(row, &row.facts[self.fact?]))
+    }
+
+    pub fn note(&self, snapshot: &Snapshot) -> Option<Kept<Note>> {
+        Kept::note(&snapshot.rows[self.row].1).filter(|_| self.fact.is_none())
+    }
+}
+
+/// The lines so far.
+pub(super) struct Page<'a> {
+    snapshot: &'a Snapshot,
+    pub analyzer: &'a Analyzer,
+    /// A note has no fact.
+    lines: Vec<(&'a Passage<'a>, Option<&'a Entry>)>,
+}
+
+impl<'a> Page<'a> {
+    pub fn facts(&self) -> usize {
+        self.lines.iter().filter(|(_, entry)| entry.is_some()).count()
+    }
+
+    pub fn notes(&self) -> usize {
+        self.lines.len() - self.facts()
+    }
+
+    /// Whether it is told already, by its line or by its sentence.
+    pub fn has(&self, passage: &Passage, entry: &Entry) -> bool {
+        self.lines.iter().any(|&(own, told)| {
+            told.map_or(std::ptr::eq(own, passage) && !self.says_more(passage, entry), |told| told.fact == entry.fact)
+        })
+    }
+
+    pub fn add_fact(&mut self, passage: &'a Passage<'a>, entry: &'a Entry) {
+        if !self.has(passage, entry) {
+            self.lines.push((passage, Some(entry)));
+        }
+    }
+
+    pub fn add_note(&mut self, passage: &'a Passage<'a>) {
+        self.lines.push((passage, None));
+    }
+
+    /// Whether the fact has something that its sentence leaves to the ones before: 改到四点, 她也是.
+    fn says_more(&self, passage: &Passage, entry: &Entry) -> bool {
+        let words: String = fold(&passage.words);
+        let subject = Some(entry.fact.subject())
+            .filter(|&subject| subject != crate::model::SPEAKER && passage.row.speaker.is_none());
+        entry.clauses().is_empty()
+            || subject
+                .into_iter()
+                .chain(entry.fact.object())
+                .any(|part| novelty(&fold::<Str>(part), &words, self.analyzer) > 1)
+    }
+
+    /// The characters of the sentence that none of its facts has.
+    pub fn untold(&self, passage: &Passage) -> String {
+        let values =
+            passage.facts.iter().flat_map(|(entry, _)| &entry.fact.values).map(|value| fold::<Str>(value.text()));
+        let told: String = passage.facts.iter().map(|(_, line)| line.clone()).chain(values).collect();
+        let is_untold = |c: &char| !self.analyzer.is_filler(*c) && !told.contains(*c);
+        fold::<String>(&passage.words).chars().filter(is_untold).collect()
+    }
+
+    fn tell(&mut self, passage: &'a Passage<'a>, question: &Question, ranking: &Ranking, limits: Limits) {
+        let worth = |(entry, line): &(&Entry, Str)| {
+            ranking.worth(question.matched(line, [&entry.fact.slot].into_iter(), entry.fact.days(), self.analyzer))
+        };
+        let mut facts: SmallVec<[(f32, &Entry); 4]> = passage.facts.iter().map(|fact| (worth(fact), fact.0)).collect();
+        facts.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let (best, untold) = (facts.first().map_or(0.0, |&(worth, _)| worth), self.untold(passage));
+        facts.retain(|&mut (worth, entry)| worth >= 0.4 * best && !self.has(passage, entry));
+
+        let is_asked_for =
+            |word: &Str| word.chars().all(|c| untold.contains(c)) && passage.folded.contains(word.as_str());
+        let tells_more = passage.facts.is_empty()
+            || untold.chars().count() > UNTOLD_CHARS
+            || best == 0.0 && question.cue.query.words.iter().flat_map(|word| &word.forms).any(is_asked_for);
+        let room = limits.facts.saturating_sub(self.facts());
+        let lines: usize = facts.iter().map(|(_, entry)| entry.fact.counted_line(1).chars().count() + 3).sum();
+        let is_shorter = facts.len() > 2 && passage.words.chars().count() + dated::USUAL_CHARS < lines;
+        if !passage.words.is_empty() && self.notes() < limits.notes && (tells_more || is_shorter || facts.len() > room)
+        {
+            self.add_note(passage);
+        }
+        facts.retain(|&mut (_, entry)| !self.has(passage, entry));
+        facts.into_iter().take(room).for_each(|(_, entry)| self.add_fact(passage, entry));
+    }
+
+    /// What the talk is about bears on its next question, whatever the words: a budget, a requirement.
+    fn add_in_play(&mut self, passages: &'a [Passage<'a>], question: &Question, limits: Limits) {
+        let (snapshot, is_wordless) = (self.snapshot, question.cue.query.words.iter().all(|word| word.weight < 0.5));
+        let is_in_play = |(passage, entry): &(&Passage, &Entry)| {
+            let is_of_this_talk = entry.holder.is_some() || snapshot.is_own_session(passage.row.source);
+            let is_recent = snapshot.weight(entry) >= IN_PLAY.0 && snapshot.now.at - passage.row.said.at <= IN_PLAY.1;
+            is_of_this_talk
+                && is_recent
+                && entry.fact.traits.sensitive.is_none()
+                && (is_wordless || !entry.fact.traits.lasting)
+        };
+        let mut in_play: Vec<_> = live(passages).filter(is_in_play).collect();
+        in_play.sort_by(|a, b| snapshot.weight(a.1).total_cmp(&snapshot.weight(b.1)));
+        for (passage, entry) in in_play.into_iter().rev() {
+            if self.facts() < limits.facts {
+                self.add_fact(passage, entry);
+            }
+        }
+    }
+
+    /// Whether a note from a later day, which the reader could not vouch for, may have outdated this fact.
+    fn may_be_outdated(&self, passage: &Passage) -> bool {
+        let themes = |passage: &Passage| self.analyzer.themes().of(&passage.folded);
+        self.lines.iter().any(|&(later, entry)| {
+            entry.is_none()
+                && later.row.said.day() > passage.row.said.day()
+                && themes(later).iter().any(|it| themes(passage).contains(it))
+        })
+    }
+
+    fn finish(mut self) -> Vec<Recalled> {
+        let snapshot = self.snapshot;
+        let is_fixed = |&(passage, entry): &(&Passage, Option<&Entry>)| {
+            passage.standing == Standing::Live && entry.is_some_and(Entry::is_critical)
+        };
+        let mut lines = self.lines.clone();
+        lines.sort_by_key(|line| (!is_fixed(line), self.may_be_outdated(line.0)));
+        self.lines = lines;
+        let write = |line @ &(passage, entry): &(&Passage, Option<&Entry>)| {
+            let row: &Row = passage.row;
+            let dating =
+                Dating { said: row.said.day(), today: snapshot.now.day(), is_past: passage.standing == Standing::Past };
+            let text = match entry {
+                None => dating.note(row.speaker.as_deref(), &passage.words),
+                Some(entry) => {
+                    let depends_on_its_day = entry.fact.traits.passing > 0 || entry.fact.has_unsettled_date();
+                    let is_dated = passage.standing != Standing::Live
+                        || dating.said < dating.today
+                            && (depends_on_its_day || !is_fixed(line) && self.may_be_outdated(passage));
+                    let text = entry.fact.counted_line(entry.count.into());
+                    if is_dated { dating.fact(&text) } else { text }
+                }
+            };
+            Recalled {
+                line: text,
+                fixed: is_fixed(line),
+                row: snapshot.rows.partition_point(|&(id, _)| id < passage.id),
+                fact: entry.and_then(|entry| row.facts.iter().position(|own| std::ptr::eq(own, entry))),
+            }
+        };
+        self.lines.iter().map(write).collect()
+    }
+}
+
+/// Oldest first.
+pub(super) fn live<'a>(passages: &'a [Passage<'a>]) -> impl DoubleEndedIterator<Item = (&'a Passage<'a>, &'a Entry)> {
+    let live = passages.iter().filter(|passage| passage.standing == Standing::Live);
+    live.flat_map(|passage| passage.facts.iter().map(move |&(entry, _)| (passage, entry)))
+}
+
+/// The lines for `question`: the allergies, and then the rest from the best. For a profile, also whether there is more.
+///
+/// There are more facts than the limit only in a profile, and when allergies alone would fill it: all of those are
+/// kept, and so is the best answer to the question.
+pub(crate) fn recall(
+    snapshot: &Snapshot,
+    question: &Question,
+    limits: Limits,
+    analyzer: &Analyzer,
+) -> (Vec<Recalled>, Option<bool>) {
+    if limits.facts == 0 || snapshot.rows.is_empty() {
+        return (Vec::new(), None);
+    }
+    let passages = passages(snapshot, question, limits.notes > 0, analyzer);
+    let mut page = Page { snapshot, analyzer, lines: Vec::new() };
+    live(&passages)
+        .rev()
+        .filter(|(_, entry)| entry.is_critical())
+        .for_each(|(passage, entry)| page.add_fact(passage, entry));
+    if question.cue.query.wants_profile {
+        let has_more = profile::fill(&mut page, &passages, limits) || snapshot.count as usize > snapshot.rows.len();
+        return (page.finish(), Some(has_more));
+    }
+    let mut ranking = Ranking::new(question, &passages, snapshot, analyzer);
+    let ranked = Limits { facts: limits.facts.max(page.facts() + 1), ..limits };
+    while (page.facts() < ranked.facts || page.notes() < ranked.notes)
+        && let Some((passage, _)) = ranking.next()
+    {
+        page.tell(passage, question, &ranking, ranked);
+    }
+    page.add_in_play(&passages, question, limits);
+    (page.finish(), None)
+}
+
+/// The facts and the notes that bear on `question`, from the best, each with its score.
+pub(crate) fn search(
+    snapshot: &Snapshot,
+    question: &Question,
+    limit: usize,
+    analyzer: &Analyzer,
+) -> Vec<(Recalled, f32)> {
+    let passages = passages(snapshot, question, true, analyzer);
+    let mut ranking = Ranking::new(question, &passages, snapshot, analyzer);
+    let (mut found, unlimited) = (Vec::new(), Limits { facts: usize::MAX, notes: usize::MAX });
+    while found.len() < limit
+        && let Some((passage, score)) = ranking.next()
+    {
+        let mut page = Page { snapshot, analyzer, lines: Vec::new() };
+        page.tell(passage, question, &ranking, unlimited);
+        found.extend(page.finish().into_iter().map(|line| (line, score)));
+    }
+    found.sort_by(|a, b| b.1.total_cmp(&a.1));
+    found.truncate(limit);
+    found
+}

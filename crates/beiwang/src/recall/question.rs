@@ -1,0 +1,141 @@
+//! What to look for, and how much each sign of it counts.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::state::{Cue, Term};
+use crate::text::{fold, is_han};
+use crate::{Analyzer, Str};
+
+/// Each has a bit in a match.
+pub(super) const MAX_SIGNS: usize = 128;
+const PAIR_WEIGHT: f32 = 0.3;
+const CHARACTER_WEIGHT: f32 = 0.08;
+/// For a key term of the turn that the question points back at.
+const EARLIER_WEIGHT: f32 = 0.5;
+const THEME_WEIGHT: f32 = 0.7;
+const DRAWN_THEME_WEIGHT: f32 = 0.5;
+const SLOT_WEIGHT: f32 = 0.9;
+const DAYS_WEIGHT: f32 = 1.0;
+/// Rarity is judged as if there were this many more rows, so that it means something from the first.
+const PRIOR_ROWS: f32 = 24.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Question {
+    pub cue: Cue,
+    pub(super) signs: Vec<Sign>,
+    /// Who asks, in a group.
+    pub(super) speaker: Option<Str>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Sign {
+    pub kind: Kind,
+    pub weight: f32,
+    /// The sentence of the question that has it. A theme, a slot or a day speaks for them all.
+    pub part: Option<u8>,
+    /// How many indexed rows have it.
+    pub indexed: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// Any one of these words.
+    Word(SmallVec<[Str; 1]>),
+    /// Two characters of a long word, or across two words: 机器 of 扫地机器人.
+    Pair(Str),
+    /// Most characters mean something alone: 贷 for 房贷.
+    Character(char),
+    Theme(u16),
+    Slot(Str),
+    Days([jiff::civil::Date; 2]),
+}
+
+impl Sign {
+    /// Its BM25 weight among `rows` rows, of which `more` have it beside the indexed ones.
+    pub fn worth(&self, rows: u32, more: u32) -> f32 {
+        let having = if matches!(self.kind, Kind::Character(_)) {
+            3.0 + rows as f32 / 16.0
+        } else {
+            (self.indexed + more).max(1) as f32
+        };
+        self.weight * (1.0 + (rows as f32 + PRIOR_ROWS - having + 0.5).max(0.0) / (having + 0.5)).ln()
+    }
+
+    /// For each way of having it, terms that every such row has.
+    pub fn terms(&self, analyzer: &Analyzer) -> SmallVec<[SmallVec<[Term; 4]>; 1]> {
+        match &self.kind {
+            Kind::Word(forms) => forms.iter().map(|form| Term::of_word(form)).collect(),
+            Kind::Pair(pair) => smallvec![Term::of_word(pair)],
+            Kind::Character(_) => SmallVec::new(),
+            Kind::Theme(theme) => smallvec![smallvec![Term::theme(analyzer.themes().id(*theme))]],
+            Kind::Slot(slot) => smallvec![smallvec![Term::slot("", slot)]],
+            Kind::Days([first, last]) => {
+                let months = first.first_of_month().series(jiff::Span::new().months(1)).take_while(|day| day <= last);
+                months.take(12).map(|month| smallvec![Term::month(month)]).collect()
+            }
+        }
+    }
+}
+
+impl Question {
+    /// `earlier` has the key terms of the turn before.
+    pub fn new<'a>(
+        cue: Cue,
+        earlier: impl Iterator<Item = &'a str>,
+        speaker: Option<Str>,
+        analyzer: &Analyzer,
+    ) -> Self {
+        let mut signs: Vec<Sign> = Vec::new();
+        let mut add = |kind, weight, part| {
+            if signs.iter().all(|sign| sign.kind != kind || sign.part != part) {
+                signs.push(Sign { kind, weight, part, indexed: 0 });
+            }
+        };
+        let words = &cue.query.words;
+        words.iter().for_each(|word| add(Kind::Word(word.forms.clone()), word.weight, Some(word.part)));
+        earlier
+            .filter(|_| cue.focus.points_back)
+            .for_each(|term| add(Kind::Word(smallvec![fold(term)]), EARLIER_WEIGHT, None));
+        let themes = analyzer.themes().narrowly_of(&cue.folded);
+        themes.iter().for_each(|&theme| add(Kind::Theme(theme), THEME_WEIGHT, None));
+        let drawn = themes.iter().flat_map(|&theme| analyzer.themes().draws(theme));
+        drawn.for_each(|&theme| add(Kind::Theme(theme), DRAWN_THEME_WEIGHT, None));
+        cue.focus.slots.iter().for_each(|slot| add(Kind::Slot(slot.clone()), SLOT_WEIGHT, None));
+        cue.focus.days.into_iter().for_each(|days| add(Kind::Days(days), DAYS_WEIGHT, None));
+        for (number, word) in words.iter().enumerate() {
+            let chars: SmallVec<[char; 8]> = word.forms[0].chars().collect();
+            let before = words[..number].last().filter(|_| word.joined);
+            let bridge = before
+                .and_then(|before| Some(([before.forms[0].chars().last()?, chars[0]], before.weight.min(word.weight))));
+            let inner =
+                chars.windows(2).filter(|_| chars.len() > 2).take(8).map(|pair| ([pair[0], pair[1]], word.weight));
+            for (pair, weight) in bridge.into_iter().chain(inner).filter(|(pair, _)| pair.iter().copied().all(is_han)) {
+                add(Kind::Pair(Str::from_iter(pair)), PAIR_WEIGHT * weight, Some(word.part));
+            }
+            for &c in chars.iter().filter(|&&c| chars.len() == 2 && is_han(c) && !analyzer.is_filler(c)) {
+                add(Kind::Character(c), CHARACTER_WEIGHT * word.weight, Some(word.part));
+            }
+        }
+        signs.truncate(MAX_SIGNS);
+        Self { cue, signs, speaker }
+    }
+
+    /// The names in `text` that the question does not give: they lead from a hit to what else is known of it.
+    pub(super) fn leads(&self, text: &str, analyzer: &Analyzer) -> SmallVec<[Str; 3]> {
+        let mut rest = text.to_owned();
+        for word in
+            self.cue.query.words.iter().flat_map(|word| &word.forms).filter(|word| word.chars().nth(1).is_some())
+        {
+            rest = rest.replace(word.as_str(), " ");
+        }
+        let mut leads = SmallVec::new();
+        let is_a_name =
+            |run: &&str| (2..=12).contains(&run.chars().count()) && !run.contains(|c: char| c.is_ascii_digit());
+        for run in rest.split(|c| analyzer.is_filler(c)).filter(is_a_name).map(Str::from) {
+            if leads.len() < leads.inline_size() && !leads.contains(&run) {
+                leads.push(run);
+            }
+        }
+        leads
+    }
+}

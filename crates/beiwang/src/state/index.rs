@@ -1,0 +1,172 @@
+//! From terms to rows, in segments that never change once written.
+//!
+//! New postings are merged into the smallest segment, and a full one into the next. So a search reads one small
+//! bucket of at most three segments for each term, and a row is rewritten a bounded number of times.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cells, RowId, Term};
+
+/// The most rows in each segment but the last.
+const LEVELS: [u32; 2] = [256, 2048];
+const POSTINGS_A_BUCKET: usize = 384;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Index {
+    /// It covers the rows before this one.
+    pub upto: RowId,
+    /// The id of the last segment that was made.
+    serial: u32,
+    /// The newest rows are in the first.
+    levels: [Option<Segment>; LEVELS.len() + 1],
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Segment {
+    pub id: u32,
+    rows: u32,
+    pub width: u32,
+    /// Those that have been read, or none at all.
+    #[serde(skip)]
+    pub buckets: Vec<Option<Arc<Bucket>>>,
+}
+
+/// The postings of one range of terms.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Bucket {
+    /// In order, each with the number of its rows.
+    terms: Vec<(u32, u32)>,
+    /// For each term, the distances from one of its rows to the next.
+    gaps: Vec<u32>,
+}
+
+impl Bucket {
+    fn of(postings: &[(Term, RowId)]) -> Self {
+        let mut bucket = Self { terms: Vec::new(), gaps: Vec::with_capacity(postings.len()) };
+        for run in postings.chunk_by(|a, b| a.0 == b.0) {
+            bucket.terms.push((run[0].0.0, run.len() as u32));
+            bucket.gaps.extend(run.iter().scan(0, |last, &(_, row)| Some(row - std::mem::replace(last, row))));
+        }
+        bucket
+    }
+
+    fn lists(&self) -> impl Iterator<Item = (Term, impl Iterator<Item = RowId>)> {
+        let mut rest = self.gaps.as_slice();
+        self.terms.iter().map_while(move |&(term, count)| {
+            let gaps;
+            (gaps, rest) = rest.split_at_checked(count as usize)?;
+            let rows = gaps.iter().scan(0u32, |row, &gap| {
+                *row = row.wrapping_add(gap);
+                Some(*row)
+            });
+            Some((Term(term), rows))
+        })
+    }
+}
+
+impl Segment {
+    fn of(id: u32, rows: u32, postings: &[(Term, RowId)]) -> Self {
+        let width = postings.len().div_ceil(POSTINGS_A_BUCKET).max(1) as u32;
+        let mut segment = Self { id, rows, width, buckets: Vec::with_capacity(width as usize) };
+        let mut rest = postings;
+        for number in 0..width {
+            let own;
+            (own, rest) = rest.split_at(rest.partition_point(|&(term, _)| segment.bucket_of(term) == number));
+            segment.buckets.push(Some(Arc::new(Bucket::of(own))));
+        }
+        segment
+    }
+
+    /// Buckets keep the order of terms, so that merging two segments needs no sort.
+    fn bucket_of(&self, term: Term) -> u32 {
+        ((u64::from(term.0) * u64::from(self.width)) >> 32) as u32
+    }
+
+    fn bucket(&self, number: u32) -> Option<&Bucket> {
+        self.buckets.get(number as usize)?.as_deref()
+    }
+}
+
+impl Index {
+    pub(super) fn segments(&self) -> impl DoubleEndedIterator<Item = &Segment> {
+        self.levels.iter().flatten()
+    }
+
+    /// Reads those of the buckets, each named by its segment and its number, that are not here yet.
+    fn load(&mut self, cells: &dyn Cells, mut wanted: Vec<(u32, u32)>) {
+        wanted.retain(|&(id, number)| self.segments().any(|own| own.id == id && own.bucket(number).is_none()));
+        wanted.sort_unstable();
+        wanted.dedup();
+        if wanted.is_empty() {
+            return;
+        }
+        for (&(id, number), bucket) in wanted.iter().zip(cells.buckets(&wanted)) {
+            if let Some(segment) = self.levels.iter_mut().flatten().find(|segment| segment.id == id) {
+                segment.buckets.resize(segment.width as usize, None);
+                segment.buckets[number as usize] = Some(Arc::new(bucket));
+            }
+        }
+    }
+
+    /// For each term its rows, oldest first. Some may be gone since.
+    pub fn find(&mut self, cells: &dyn Cells, terms: &[Term]) -> Vec<Vec<RowId>> {
+        let places = |&term| self.segments().map(move |segment| (segment.id, segment.bucket_of(term)));
+        self.load(cells, terms.iter().flat_map(places).collect());
+        let rows_of = |&term: &Term| {
+            let buckets = self.segments().rev().filter_map(|segment| segment.bucket(segment.bucket_of(term)));
+            buckets.filter_map(|bucket| bucket.lists().find(|list| list.0 == term)).flat_map(|list| list.1).collect()
+        };
+        terms.iter().map(rows_of).collect()
+    }
+
+    /// Adds the postings of `rows` rows, all of them newer than those that it has.
+    pub fn add(&mut self, cells: &dyn Cells, mut rows: u32, mut postings: Vec<(Term, RowId)>) {
+        postings.sort_unstable();
+        for level in 0..self.levels.len() {
+            if let Some(&Segment { id, width, .. }) = self.levels[level].as_ref() {
+                self.load(cells, (0..width).map(|number| (id, number)).collect());
+            }
+            if let Some(older) = self.levels[level].take() {
+                let lists = older.buckets.iter().flatten().flat_map(|bucket| bucket.lists());
+                postings.extend(lists.flat_map(|(term, rows)| rows.map(move |row| (term, row))));
+                // A stable sort finds the two runs, and merges them.
+                postings.sort();
+                rows += older.rows;
+            }
+            if LEVELS.get(level).is_none_or(|&most| rows <= most) {
+                self.serial += 1;
+                self.levels[level] = Some(Segment::of(self.serial, rows, &postings));
+                return;
+            }
+        }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self { serial: self.serial, ..Self::default() };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::Resident;
+
+    #[test]
+    fn every_posting_is_found_in_order_through_all_the_merges() {
+        let (mut index, term) = (Index::default(), |row: u32| Term::item(&(row % 97).to_string()));
+        for first in (0..5000).step_by(40) {
+            index.add(
+                &Resident,
+                40,
+                (first..first + 40).flat_map(|row| [(Term::ROW, row), (term(row), row)]).collect(),
+            );
+        }
+        assert_eq!(index.segments().count(), 3);
+        let found = index.find(&Resident, &[Term::ROW, term(5), Term::FACTS]);
+        assert_eq!(found, [(0..5000).collect(), (5..5000).step_by(97).collect(), Vec::new()]);
+    }
+}

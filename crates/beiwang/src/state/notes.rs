@@ -1,0 +1,138 @@
+//! Keeps a message's sentences, and ties each fact to the clauses that state it.
+
+use smallvec::SmallVec;
+
+use super::kept::fact_id;
+use super::row::Quote;
+use super::{Age, Editor, Event, EventKind, Key, Origin, Row, RowId, Term};
+use crate::{Fact, Note, Span, Str};
+
+/// Of one message. What a person types has far fewer, and each is compared with the others.
+pub(super) const MAX_A_MESSAGE: usize = 256;
+pub(super) const MAX_NOTE_BYTES: usize = 4096;
+
+/// A sentence of the message in hand.
+#[derive(Debug)]
+pub(super) struct Sentence {
+    /// It has none when notes are off, or its words were not to be kept.
+    row: Option<RowId>,
+    pinned: bool,
+    clauses: SmallVec<[Span; 4]>,
+    /// The numbers of the clauses that must not be kept.
+    barred: SmallVec<[usize; 4]>,
+}
+
+/// Where the message in hand states a fact.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Source {
+    pub row: Option<RowId>,
+    pub clauses: [u16; 2],
+    pub pinned: bool,
+}
+
+impl Sentence {
+    fn clauses_of(&self, span: Span) -> std::ops::Range<usize> {
+        let first = self.clauses.partition_point(|clause| clause.end() <= span.start());
+        first..self.clauses.partition_point(|clause| clause.start() < span.end()).max(first)
+    }
+}
+
+impl Editor<'_> {
+    /// Stores a text for the application, and gives the ids of its facts that are now live.
+    pub fn remember(&mut self, notes: &[Note], facts: &[Fact], speaker: Option<&str>) -> Vec<Str> {
+        self.speaker = speaker.map(Into::into);
+        self.write(Origin::Api, |editor| {
+            editor.learn_all(notes, facts.iter());
+            let new = editor.live_facts().filter(|(_, entry)| entry.born == editor.stamp);
+            new.map(|(_, entry)| fact_id(Key::of(&entry.fact))).collect()
+        })
+    }
+
+    /// Says whether the message's other words may be kept, which they may not once something sensitive or
+    /// forgotten was left out.
+    pub(super) fn learn_all<'f>(&mut self, notes: &[Note], facts: impl Iterator<Item = &'f Fact>) -> bool {
+        let most = self.settings.max_facts.min(MAX_A_MESSAGE);
+        let facts: SmallVec<[&Fact; 4]> = facts.take(most + 1).collect();
+        if facts.len() > most || notes.len() > MAX_A_MESSAGE {
+            self.note(Event::new(EventKind::Evicted, "the message holds more than can be kept of one"));
+        }
+        let (facts, notes) = (&facts[..facts.len().min(most)], &notes[..notes.len().min(MAX_A_MESSAGE)]);
+        self.fetch(notes.iter().map(|note| Term::sentence(note.text())), 2);
+        self.sentences = notes.iter().map(|note| self.keep(note)).collect();
+        let mut kept_all = self.admit_all(facts);
+        for sentence in std::mem::take(&mut self.sentences) {
+            kept_all &= sentence.barred.is_empty();
+            let Some(id) = sentence.row else { continue };
+            if !sentence.barred.is_empty() {
+                self.change(id, |row| row.cut_with_followers(|number| sentence.barred.contains(&number)));
+            }
+            // A sentence that gave a fact has been reported as that.
+            let row = self.state.rows.get(id).filter(|row| row.facts.is_empty());
+            let event = row
+                .and_then(|row| row.note.as_ref())
+                .map(|note| Event::new(EventKind::Noted, "it tells something").about(&note.text));
+            self.report.events.extend(event);
+        }
+        kept_all
+    }
+
+    fn keep(&mut self, note: &Note) -> Sentence {
+        let pinned = note.pinned || self.licence.origin == Origin::Api;
+        let clauses = note.clauses.iter().map(|&(_, span)| span).collect();
+        let mut sentence = Sentence { row: None, pinned, clauses, barred: SmallVec::new() };
+        if !self.settings.keeps_notes() {
+            return sentence;
+        }
+        let fault = match () {
+            () if note.text.len() > MAX_NOTE_BYTES => Some("the sentence is too long to keep"),
+            () if note.relative && self.licence.said.undated => {
+                Some("a relative time in an undated message cannot be placed")
+            }
+            () => None,
+        };
+        if let Some(reason) = fault {
+            self.note(Event::new(EventKind::Ignored, reason));
+            return sentence;
+        }
+        let ends = note.clauses.iter().map(|&(end, _)| end as u16).collect();
+        let quote = Quote { text: note.text.clone(), ends, span: note.span, days: note.days, ended: 0 };
+        let is_barred =
+            |clause: &str| self.withholds(clause) || self.mutes(|it| it.mutes_clause(clause, self.analyzer));
+        sentence.barred.extend(quote.clauses().enumerate().filter(|(_, clause)| is_barred(clause)).map(|it| it.0));
+        if sentence.barred.is_empty() && self.withholds(&quote.text) {
+            sentence.barred.extend(0..quote.ends.len());
+        }
+        let is_same = |row: &Row| {
+            row.speaker.as_deref() == self.speaker.as_deref() && row.live_note().is_some_and(|it| it.text == quote.text)
+        };
+        let same = self.rows().rfind(|(_, row)| is_same(row)).map(|(id, row)| (id, row.pinned));
+        if let Some((id, was_pinned)) = same {
+            // History that is sent again has not been said again.
+            if self.licence.age == Age::Old && !self.licence.is_news {
+                return sentence;
+            }
+            let stamp = self.stamp;
+            self.change(id, |row| row.note.iter_mut().for_each(|note| note.ended = stamp));
+            sentence.pinned |= was_pinned;
+        }
+        sentence.row = Some(self.push(Row { note: Some(quote), pinned: sentence.pinned, ..Row::default() }));
+        sentence
+    }
+
+    pub(super) fn source(&self, span: Span) -> Source {
+        let mut stating = self.sentences.iter().map(|sentence| (sentence, sentence.clauses_of(span)));
+        stating.find(|(_, clauses)| !clauses.is_empty()).map_or_else(Source::default, |(sentence, clauses)| Source {
+            row: sentence.row,
+            clauses: if sentence.row.is_some() { [clauses.start as u16, clauses.end as u16] } else { [0, 0] },
+            pinned: sentence.pinned,
+        })
+    }
+
+    /// Keeps out of the notes the clauses that state a fact which was not to be stored.
+    pub(super) fn bar(&mut self, fact: &Fact) {
+        for sentence in &mut self.sentences {
+            let clauses = sentence.clauses_of(fact.span);
+            sentence.barred.extend(clauses);
+        }
+    }
+}
