@@ -8,8 +8,8 @@ use super::markers::Markers;
 use super::notes::Sentence;
 use super::row::Fate;
 use super::{
-    Age, Anchor, Cells, Conflict, Event, EventKind, Hand, Key, Moment, Origin, Row, RowId, Session, Stamp,
-    Step, Tag, Term, UserState, digest,
+    Age, Anchor, Cells, Conflict, Event, EventKind, Hand, Key, Moment, Origin, Row, RowId, Session, Stamp, Step, Tag,
+    Term, UserState, digest,
 };
 use crate::model::Asked;
 use crate::{Address, Analyzer, Instruction, PiiKind, Settings, Str};
