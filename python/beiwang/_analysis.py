@@ -94,6 +94,8 @@ class Instruction(Record):
     effect = Field[Literal["set", "lift"]]()
     once = Field[bool]()
     """Whether it holds for this turn only."""
+    lasting = Field[bool]()
+    """Whether it follows the user into later sessions."""
     text = Field[str]()
     """The imperative line that the model would see."""
     span = Field[Span](Span._make)

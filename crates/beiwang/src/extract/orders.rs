@@ -22,7 +22,7 @@ pub(super) struct Orders {
 
 impl Analyzer {
     pub(super) fn orders(&self, parsed: &Parsed, voices: &Voices, context: &Context) -> Orders {
-        let mut orders = self.instructions.read(parsed);
+        let mut orders = self.instructions.read(parsed, voices);
         self.forgetting.read(parsed, voices, context, &self.signs, &mut orders);
         orders
     }
@@ -36,6 +36,11 @@ impl Analyzer {
     /// The words that were refused as orders, each with the refusal's name and reason.
     pub(super) fn refusals(&self, parsed: &Parsed) -> Vec<(Range<usize>, String)> {
         let explain = |(chars, name)| Some((chars, format!("{name}: {}", self.lexicon.refusal(name)?.reason)));
-        self.orders_alone(parsed).refused.into_iter().filter_map(explain).collect()
+        let Orders { mut refused, claimed, doubtful_forget, .. } = self.orders_alone(parsed);
+        // What one rule was refused for, another may have read.
+        refused
+            .retain(|(chars, _)| doubtful_forget.is_some() || !claimed.iter().any(|read| read.contains(&chars.start)));
+        refused.dedup_by_key(|(chars, _)| chars.start);
+        refused.into_iter().filter_map(explain).collect()
     }
 }

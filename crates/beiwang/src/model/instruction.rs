@@ -24,7 +24,6 @@ pub struct Instruction {
     #[serde(skip)]
     pub(crate) settles: bool,
     /// Whether it follows the user into later sessions: it is marked so (以后, 记住), or is the form of address.
-    #[serde(skip)]
     pub(crate) lasting: bool,
 }
 
@@ -83,6 +82,11 @@ impl Instruction {
     /// Whether it holds for this turn only.
     pub fn once(&self) -> bool {
         self.once
+    }
+
+    /// Whether it follows the user into later sessions: it is marked so (以后, 每次, 记住), or is the form of address.
+    pub fn lasting(&self) -> bool {
+        self.lasting
     }
 
     /// The imperative line that the model would see.

@@ -6,6 +6,7 @@ pub(crate) mod confirmation;
 mod date;
 pub(crate) mod dated;
 mod escape;
+pub(crate) mod instruction;
 mod line;
 mod memorandum;
 pub(crate) mod note;

@@ -18,7 +18,7 @@ use foldhash::HashMap;
 
 use super::orders::Orders;
 use super::refusal::{Refusal, Refused};
-use crate::lexicon::{Family, ForgetSpec, Gives, Lexicon, MAX_CLAUSE_CHARS, Subject, classes};
+use crate::lexicon::{Family, ForgetSpec, Gives, Lexicon, MAX_CLAUSE_CHARS, classes};
 use crate::model::Context;
 use crate::parse::voice::{Voice, Voices};
 use crate::parse::{Clause, Parsed};

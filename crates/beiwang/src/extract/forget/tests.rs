@@ -104,3 +104,13 @@ fn a_request_is_not_also_a_ban_that_keeps_its_words() {
     let analysis = read("以后别再记录我的体重");
     assert!(analysis.forget.is_some() && analysis.instructions.is_empty());
 }
+
+#[test]
+fn a_subject_that_is_not_to_be_raised_is_hushed_and_not_forgotten() {
+    for (text, thing) in [("别再提我的猫了", "猫"), ("以后不要跟我聊前任的事", "前任"), ("我家的狗以后就别提了", "狗")]
+    {
+        let Analysis { forget, instructions, .. } = read(text);
+        let hushed: Vec<_> = instructions.iter().map(|ban| (ban.hushed(), ban.lasting())).collect();
+        assert_eq!((forget, hushed), (None, vec![(Some(thing), true)]), "{text}");
+    }
+}

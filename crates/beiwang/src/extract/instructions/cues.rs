@@ -7,6 +7,8 @@ use smallvec::SmallVec;
 use crate::Result;
 use crate::lexicon::{Hit, Lexicon, Subject};
 use crate::parse::Parsed;
+use crate::parse::grammar::Role;
+use crate::parse::token::Token;
 
 /// No one piles up more lead-in words than this.
 const MAX_LEAD_WORDS: usize = 16;
@@ -43,7 +45,9 @@ cues! {
     LIKEWISE = "cue_likewise", JOINS = "cue_joins", WORDING = "reply_wording", PART = "reply_part",
     HABIT = "cue_habit", NEXT = "cue_next", ALL = "cue_all", OWN_DOING = "cue_own_doing", FOR_ME = "cue_for_me",
     CUSTOM = "cue_custom", HAIL = "cue_hail", PIECE = "cue_piece", REGARDLESS = "cue_regardless",
-    BOUND = "reply_at_most", ONGOING = "cue_ongoing", SHOWN = "cue_shown",
+    BOUND = "reply_at_most", ONGOING = "cue_ongoing", SHOWN = "cue_shown", EVERMORE = "cue_evermore",
+    STANDING = "cue_standing", THIS_TALK = "cue_this_talk", DOUBT = "cue_doubt", ROLE_ORDER = "cue_casting", OF = "cue_of",
+    LET_ALONE = "cue_let_alone", EVEN = "cue_even", PREPOSITION = "cue_preposition",
 }
 
 impl Cue {
@@ -54,6 +58,8 @@ impl Cue {
     pub const BRIEFED: Self = Self(1 << 126);
     pub const NEGATED: Self = Self::of(&[Self::BAN, Self::DENIAL, Self::RELEASE]);
     pub const FOR_GOOD: Self = Self::of(&[Self::LASTING, Self::EACH]);
+    pub const HOW_LONG: Self = Self::of(&[Self::EVERMORE, Self::STANDING, Self::THIS_TALK]);
+    pub const AIMED: Self = Self::of(&[Self::REPLY, Self::HEADING, Self::DIRECTED]);
     pub const ANY_THING: Self = Self::of(&[Self::THING, Self::FORMAT, Self::LANGUAGE, Self::WORDING]);
     /// What shows that a phrase is about speech or writing.
     pub const SPEECH: Self = Self::of(&[Self::ANY_THING, Self::PART, Self::VERB, Self::REPLY, Self::REPLYING]);
@@ -67,9 +73,9 @@ impl Cue {
     const LEAD: Self = Self::of(&[
         Self::FILLER, Self::AGAIN, Self::ONLY, Self::COMPLAINT, Self::YOU, Self::POLITE, Self::WISH, Self::MUST,
         Self::INSIST, Self::ASK, Self::PERMIT, Self::NOW, Self::FOR_GOOD, Self::ONCE, Self::NEGATED, Self::REVOKE,
-        Self::REPLY, Self::REPLYING, Self::HEADING, Self::STERN, Self::NEXT, Self::ONGOING,
+        Self::REPLY, Self::REPLYING, Self::HEADING, Self::STERN, Self::NEXT, Self::ONGOING, Self::HOW_LONG,
     ]);
-    const TAIL: Self = Self::of(&[Self::FINAL, Self::REPLY, Self::SPEAK, Self::TRAIL, Self::REVOKE]);
+    const TAIL: Self = Self::of(&[Self::FINAL, Self::REPLY, Self::SPEAK, Self::TRAIL, Self::REVOKE, Self::DOUBT]);
 
     const fn of(cues: &[Self]) -> Self {
         match cues {
@@ -85,6 +91,10 @@ impl Cue {
 
     pub fn only(self, kept: Self) -> Self {
         Self(self.0 & kept.0)
+    }
+
+    pub fn when(self, holds: bool) -> Self {
+        if holds { self } else { Self::NONE }
     }
 
     pub fn without(self, dropped: Self) -> Self {
@@ -135,7 +145,7 @@ pub(super) struct Cued<'a> {
     pub table: &'a CueTable,
 }
 
-impl Cued<'_> {
+impl<'a> Cued<'a> {
     pub fn of(&self, hit: &Hit) -> Cue {
         self.table.0[hit.word.id]
     }
@@ -154,22 +164,53 @@ impl Cued<'_> {
         Some(Stop { at: hit.end, cues: self.of(hit).only(wanted) })
     }
 
-    /// Whether a whole word among `wanted` stands anywhere in `range`.
-    pub fn holds(&self, range: Range<usize>, wanted: Cue) -> bool {
-        let mut words = self.parsed.hits.within(range.clone()).iter();
-        words.any(|hit| hit.end <= range.end && self.of(hit).has(wanted) && self.is_whole(hit))
+    pub fn opens(&self, range: &Range<usize>, wanted: Cue) -> bool {
+        self.word(range.clone(), wanted).is_some()
     }
 
-    /// As [`Self::holds`], however the words were cut.
-    pub fn mentions(&self, range: Range<usize>, wanted: Cue) -> bool {
-        self.parsed.hits.within(range.clone()).iter().any(|hit| hit.end <= range.end && self.of(hit).has(wanted))
+    /// The cues of all that stands in `range`, however the words were cut.
+    pub fn any(&self, range: &Range<usize>) -> Cue {
+        self.union(range, |_| true)
     }
 
-    /// The cues of the whole words that `range` ends with.
-    pub fn ending(&self, range: Range<usize>) -> Cue {
-        let last =
-            self.parsed.hits.within(range.clone()).iter().filter(|hit| hit.end == range.end && self.is_whole(hit));
-        last.fold(Cue::NONE, |cues, hit| cues | self.of(hit))
+    /// Those of its whole words.
+    pub fn whole(&self, range: &Range<usize>) -> Cue {
+        self.union(range, |hit| self.is_whole(hit))
+    }
+
+    /// Those of the whole words that it ends with.
+    pub fn ending(&self, range: &Range<usize>) -> Cue {
+        self.union(range, |hit| hit.end == range.end && self.is_whole(hit))
+    }
+
+    fn union(&self, range: &Range<usize>, counts: impl Fn(&Hit) -> bool) -> Cue {
+        let hits = self.parsed.hits.within(range.clone()).iter();
+        hits.filter(|hit| hit.end <= range.end && self.of(hit) != Cue::NONE && counts(hit))
+            .fold(Cue::NONE, |all, hit| all | self.of(hit))
+    }
+
+    pub fn ends_in_saying(&self, range: &Range<usize>) -> bool {
+        let end = range.end - usize::from(self.ending(range).has(Cue::CHANGE));
+        self.union(range, |hit| hit.end == end).has(Cue::REPORT)
+    }
+
+    fn indices(&self, range: &Range<usize>) -> Range<usize> {
+        let index = |at| self.parsed.tokens.partition_point(|token| token.start < at);
+        index(range.start)..index(range.end.max(range.start))
+    }
+
+    pub fn tokens(&self, range: &Range<usize>) -> &'a [Token<'a>] {
+        &self.parsed.tokens[self.indices(range)]
+    }
+
+    pub fn roles(&self, range: &Range<usize>) -> &'a [Role] {
+        &self.parsed.roles[self.indices(range)]
+    }
+
+    /// The end of the lead-in of `range`.
+    pub fn led(&self, range: &Range<usize>) -> Stop {
+        let stops = self.lead(range.clone(), Cue::NONE);
+        stops[stops.len() - 1]
     }
 
     pub fn is_whole(&self, hit: &Hit) -> bool {
@@ -186,25 +227,18 @@ impl Cued<'_> {
         let mut stops = SmallVec::from_slice(&[Stop { at, cues }]);
         let mut negated = false;
         while stops.len() < MAX_LEAD_WORDS {
-            let wanted = if negated {
-                Cue::LEAD | Cue::EXCESS | Cue::HABIT
-            } else if stops.len() == 1 {
-                Cue::LEAD | Cue::HAIL
-            } else {
-                Cue::LEAD
-            };
+            let wanted = Cue::LEAD | (Cue::EXCESS | Cue::HABIT).when(negated) | Cue::HAIL.when(stops.len() == 1);
             let Some(word) = self.word(at..range.end, wanted) else { break };
             // 不要只用中文 and 不能不解释 ban neither 中文 nor 解释.
             // 你一直用英文 complains, but 你一直用英文就好 asks.
-            let complains = word.cues.has(Cue::COMPLAINT)
-                && !(word.cues.has(Cue::EACH) && self.ending(range.clone()).has(Cue::CLOSING));
+            let complains =
+                word.cues.has(Cue::COMPLAINT) && !(word.cues.has(Cue::EACH) && self.ending(&range).has(Cue::CLOSING));
             if complains || negated && word.cues.has(Cue::ONLY | Cue::NEGATED) {
                 break;
             }
             negated |= word.cues.has(Cue::NEGATED);
             cues |= if word.cues.has(Cue::EXCESS) { Cue::EXCESS } else { word.cues };
-            cues |= if word.cues.has(Cue::HABIT) { Cue::LASTING } else { Cue::NONE };
-            cues |= if word.cues.has(Cue::REPLYING) { Cue::REPLY } else { Cue::NONE };
+            cues |= Cue::LASTING.when(word.cues.has(Cue::HABIT)) | Cue::REPLY.when(word.cues.has(Cue::REPLYING));
             let rest = word.at..range.end;
             at = if word.cues.has(Cue::HEADING) { self.skip_bullet(rest) } else { self.skip_spaces(rest) };
             stops.push(Stop { at, cues });
@@ -219,8 +253,10 @@ impl Cued<'_> {
         loop {
             let rest = walked.at..range.end;
             // 以后 belongs to this direction only if no other can follow it.
-            let last =
-                || self.word(rest.clone(), Cue::LASTING | Cue::ONCE).filter(|word| self.ends(word.at..range.end));
+            let last = || {
+                self.word(rest.clone(), Cue::LASTING | Cue::HOW_LONG | Cue::ONCE)
+                    .filter(|word| self.ends(word.at..range.end))
+            };
             let next_opens = walked.cues.has(Cue::FINAL) && self.word(rest.clone(), Cue::REPLY | Cue::SPEAK).is_some();
             let Some(word) = self.word(rest.clone(), Cue::TAIL).filter(|_| !next_opens).or_else(last) else {
                 return whole;

@@ -9,6 +9,7 @@ use super::wording::Wording;
 use crate::extract::Analyzer;
 use crate::extract::check::FIXED_TIME;
 use crate::parse::clause::Clause;
+use crate::parse::voice::Voices;
 use crate::{Effect, Group, Instruction, Pii, Result};
 
 /// The rule name of a directive that no rule reads.
@@ -22,7 +23,7 @@ impl Analyzer {
         let (message, _) = self.redact(text)?;
         let parsed = self.parse(&message, self.place(FIXED_TIME.parse()?)?);
         let wording = self.instructions.wording(&parsed);
-        let mut found = Reading::directions(wording, Cue::DIRECTED | Cue::REPLY).instructions;
+        let mut found = Reading::all(wording, &Voices::default(), Cue::DIRECTED | Cue::REPLY).instructions;
         if found.is_empty() {
             return Ok(wording.as_written(0..parsed.text.len()).into_iter().collect());
         }
@@ -62,7 +63,7 @@ impl Instruction {
 impl Wording<'_> {
     fn is_covered(&self, clause: &Clause, found: &[Instruction]) -> bool {
         let text = self.cued.parsed.text;
-        let rest = self.cued.lead(clause.chars.clone(), Cue::NONE).last().map_or(0, |stop| stop.at)..clause.chars.end;
+        let rest = self.cued.led(&clause.chars).at..clause.chars.end;
         rest.filter(|&at| text.char_at(at).is_alphabetic()).all(|at| {
             let at = text.span(at..at).start();
             found.iter().any(|known| (known.span.start()..known.span.end()).contains(&at))
@@ -74,7 +75,7 @@ impl Wording<'_> {
         let first = self.weak_words(clause.chars.clone()).next();
         let orders = Cue::BAN | Cue::MUST | Cue::INSIST | Cue::POLITE | Cue::ONLY | Cue::VERB;
         first.is_some_and(|(kind, word)| kind == Weakness::Reason && word.start == clause.chars.start)
-            && !self.cued.holds(clause.chars.clone(), orders)
+            && !self.cued.whole(&clause.chars).has(orders)
     }
 
     fn as_written(&self, range: Range<usize>) -> Option<Instruction> {

@@ -6,10 +6,10 @@
 mod cues;
 mod direction;
 mod directive;
+mod duration;
 mod reading;
-mod remark;
+mod refusals;
 mod setting;
-mod stance;
 mod weak;
 mod wording;
 
@@ -17,6 +17,7 @@ use super::orders::Orders;
 use crate::Result;
 use crate::lexicon::{Lexicon, classes};
 use crate::parse::Parsed;
+use crate::parse::voice::Voices;
 use cues::{Cue, CueTable, Cued};
 use reading::Reading;
 pub(crate) use weak::Weakness;
@@ -39,8 +40,8 @@ impl Instructions {
         Ok(Self { table: CueTable::load(lexicon)?, classes: Classes::load(lexicon)? })
     }
 
-    pub fn read(&self, parsed: &Parsed) -> Orders {
-        Reading::directions(self.wording(parsed), Cue::NONE)
+    pub fn read(&self, parsed: &Parsed, voices: &Voices) -> Orders {
+        Reading::all(self.wording(parsed), voices, Cue::NONE)
     }
 
     fn wording<'a>(&'a self, parsed: &'a Parsed) -> Wording<'a> {

@@ -10,6 +10,7 @@ use super::direction::{Direction, Stance};
 use crate::lexicon::{Hit, InstructionSpec, Subject, template_parts};
 use crate::parse::rules::number;
 use crate::parse::token::Pos;
+use crate::render::instruction::{conditional, deed, giving, line};
 use crate::text::{MASK, fold};
 use crate::{Effect, Group, Instruction, Str};
 
@@ -25,7 +26,8 @@ pub(super) struct Wording<'a> {
 
 impl Wording<'_> {
     /// The instruction, unless its value is too long or not fit to be kept.
-    pub fn instruction(&self, spec: &InstructionSpec, found: &Direction, once: bool) -> Option<Instruction> {
+    pub fn instruction(&self, found: &Direction, once: bool, lasting: bool) -> Option<Instruction> {
+        let spec = found.spec;
         let value = self.fill(spec, spec.value(), found).filter(|value| is_bounded(value))?;
         let (group, effect) = match (found.stance, spec.group) {
             (Stance::Demand, group) => (group, spec.effect.unwrap_or(Effect::Set)),
@@ -39,8 +41,11 @@ impl Wording<'_> {
         let free_form = matches!(spec.group, Group::Requirement | Group::Prohibition);
         let said = found.core.get("value").filter(|_| free_form && spec.value.is_none());
         // The lead-in takes the 在 of 不要在标题里加表情, which the line needs.
-        let located = said.as_ref().is_some_and(|said| self.cued.parsed.text.char_before(said.start) == '在');
-        let value = if located && spec.text.is_none() { format_compact!("在{value}") } else { value };
+        let preposition = said.as_ref().map(|said| said.start.saturating_sub(1)..said.start);
+        let value = match preposition.filter(|word| spec.text.is_none() && self.cued.any(word).has(Cue::PREPOSITION)) {
+            Some(word) => format_compact!("{}{value}", self.cued.parsed.text.folded(word)),
+            None => value,
+        };
         let slot = match (&spec.slot, &said) {
             (Some(slot), _) => fold(&self.fill(spec, slot, found)?),
             (None, Some(said)) => self.thing(said.clone()),
@@ -69,13 +74,13 @@ impl Wording<'_> {
             rule: found.rule.name.clone(),
             slot,
             settles: spec.settles,
-            lasting: !once && (spec.group == Group::Address || found.cues.has(Cue::FOR_GOOD)),
+            lasting,
         })
     }
 
     /// `instruction` as it holds only under `condition`, which makes a demand one of its own.
     pub fn conditional(&self, condition: Range<usize>, instruction: Instruction) -> Option<Instruction> {
-        let text = format_compact!("{}，{}", self.clean(condition.clone())?, instruction.text);
+        let text = conditional(&self.clean(condition.clone())?, &instruction.text);
         let start = self.cued.parsed.text.span(condition.clone()).start();
         if instruction.group == Group::Prohibition || instruction.effect == Effect::Lift {
             return is_bounded(&text).then_some(Instruction { text, ..instruction });
@@ -92,27 +97,13 @@ impl Wording<'_> {
     }
 
     fn line(&self, read_as: Group, (group, effect): (Group, Effect), value: &str, said: Option<Range<usize>>) -> Str {
-        let is_curbed = said.as_ref().is_some_and(|said| self.cued.parsed.text.char_before(said.start) == '少');
+        let before = said.as_ref().map(|said| self.cued.parsed.text.char_before(said.start));
         let deed = match said.filter(|said| self.is_thing(said.clone())) {
-            Some(said) if value.is_ascii() => format_compact!("输出{}", self.thing(said)),
-            Some(_) => format_compact!("输出{value}"),
+            Some(said) if value.is_ascii() => giving(&self.thing(said)),
+            Some(_) => giving(value),
             None => deed(read_as, value),
         };
-        let is_english = deed.is_ascii();
-        match (group, effect) {
-            (Group::Prohibition, Effect::Set) if is_english => format_compact!("Do not {deed}"),
-            (Group::Prohibition, Effect::Set) if is_curbed => format_compact!("少{deed}"),
-            (Group::Prohibition, Effect::Set) if deed.starts_with('有') => format_compact!("不能{deed}"),
-            // 不用 would read as "need not".
-            (Group::Prohibition, Effect::Set) if deed.starts_with('用') => format_compact!("不使{deed}"),
-            (Group::Prohibition, Effect::Set) => format_compact!("不{deed}"),
-            (Group::Prohibition, Effect::Lift) if is_english => format_compact!("You may {deed}"),
-            (Group::Prohibition, Effect::Lift) => format_compact!("可以{deed}"),
-            (_, Effect::Lift) => format_compact!("不必再{deed}"),
-            (Group::Language, Effect::Set) => format_compact!("只{deed}"),
-            (Group::OutputFormat, Effect::Set) if !value.starts_with('分') => format_compact!("用{value}格式回答"),
-            (_, Effect::Set) => deed,
-        }
+        line(group, effect, deed, value, before)
     }
 
     /// Whether `said` names a part of a reply and no doing, so that its line needs a verb.
@@ -121,13 +112,12 @@ impl Wording<'_> {
         let names = |hit: &&Hit| hit.end == said.end && cued.of(hit).has(Cue::ANY_THING);
         let Some(thing) = parsed.hits.within(said.clone()).iter().find(names) else { return false };
         let before = said.start..thing.start;
-        let mut tokens = parsed.tokens_from(said.start).iter().take_while(|token| token.end <= thing.start);
         !cued.of(thing).has(Cue::VERB)
             && cued.word(said.clone(), Cue::GIVE).is_none_or(|word| word.at == said.end)
-            && (parsed.text.char_before(thing.start) == '的' && cued.word(before.clone(), Cue::PADDING).is_some()
-                || !cued.mentions(before, Cue::VERB | Cue::HELP)
-                    && !cued.holds(said.start..thing.start, Cue::GIVE | Cue::ONLY)
-                    && !tokens.any(|token| token.pos == Pos::Verb))
+            && (cued.ending(&before).has(Cue::OF) && cued.opens(&before, Cue::PADDING)
+                || !cued.any(&before).has(Cue::VERB | Cue::HELP)
+                    && !cued.whole(&before).has(Cue::GIVE | Cue::ONLY)
+                    && !cued.tokens(&before).iter().any(|token| token.pos == Pos::Verb && token.end <= thing.start))
     }
 
     /// A demand in the user's words, from the first lead-in word that it needs: 先说结论, 每段都加标题.
@@ -142,7 +132,7 @@ impl Wording<'_> {
         let core = found.core.range.clone();
         let near = self.cued.parsed.hits.within(core.start.saturating_sub(MAX_PIECE_CHARS)..core.start);
         let piece = near.iter().find(|hit| self.cued.of(hit).has(Cue::PIECE))?;
-        self.clean(piece.start..core.end).filter(|_| !self.cued.mentions(piece.end..core.end, Cue::REPLY))
+        self.clean(piece.start..core.end).filter(|_| !self.cued.any(&(piece.end..core.end)).has(Cue::REPLY))
     }
 
     fn fill(&self, spec: &InstructionSpec, template: &str, found: &Direction) -> Option<Str> {
@@ -199,24 +189,6 @@ impl Wording<'_> {
 
     fn is_register(&self, value: &str) -> bool {
         self.cued.parsed.lexicon.word(value).is_some_and(|word| word.is(self.classes.register))
-    }
-}
-
-/// What the assistant would do, as a verb phrase.
-fn deed(group: Group, value: &str) -> Str {
-    match group {
-        Group::Language => format_compact!("用{value}回答"),
-        Group::OutputFormat if value.starts_with('分') => format_compact!("{value}回答"),
-        Group::OutputFormat => format_compact!("使用{value}"),
-        Group::Length if value.starts_with(|c: char| c.is_ascii_digit()) => format_compact!("把回答控制在{value}"),
-        Group::Length => format_compact!("{value}回答"),
-        Group::Style if value.starts_with('像') => format_compact!("{value}那样说话"),
-        Group::Style if value.starts_with("like ") => format_compact!("Answer {value}"),
-        Group::Style => format_compact!("用{value}的风格回答"),
-        Group::Role => format_compact!("扮演{value}"),
-        Group::Address => format_compact!("称呼用户为{value}"),
-        Group::Domain => format_compact!("只讨论{value}相关的话题"),
-        Group::Prohibition | Group::Requirement => value.into(),
     }
 }
 

@@ -53,7 +53,7 @@ impl<'a> Read<'a> {
 impl Analyzer {
     /// The words of a message that are in none of its notes, each with the reason.
     pub(super) fn unquoted(&self, parsed: &Parsed, analysis: &Analysis, now: Now) -> Vec<Skipped> {
-        let (voices, claimed) = (&Voices::read(parsed, &Context::default()), &self.instructions.read(parsed).claimed);
+        let (voices, claimed) = (&Voices::read(parsed, &Context::default()), &self.orders_alone(parsed).claimed);
         let (forget, facts) = (analysis.forget.as_ref(), &analysis.facts);
         let read = Read { parsed, voices, claimed, forget, facts, answer: &Answer::default(), today: now.local.date() };
         let skipped = |piece: piece::Piece| {

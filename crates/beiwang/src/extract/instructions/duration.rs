@@ -1,0 +1,78 @@
+//! How long an instruction holds: for one turn, for its session, or into later ones.
+
+use super::cues::Cue;
+use super::direction::{Direction, Stance};
+use super::reading::Reading;
+use crate::Group;
+use crate::lexicon::Needs;
+use crate::parse::grammar::Role;
+use crate::parse::voice::Voice;
+
+/// A longer message that orders a piece of work is a brief, whose terms are those of the work.
+const BRIEF_CHARS: usize = 50;
+/// A message longer than this is more often a prompt or a post than a word to the assistant.
+const SCRIPT_CHARS: usize = 100;
+const MARK_CHARS: usize = 5;
+
+impl Reading<'_> {
+    pub(super) fn is_brief(&self) -> bool {
+        self.cued.parsed.text.len() > BRIEF_CHARS
+            && self.voices.stretches.iter().any(|stretch| matches!(stretch.voice, Voice::Task | Voice::Pasted))
+    }
+
+    pub(super) fn is_once(&self, index: usize, found: &Direction) -> bool {
+        let (cued, spec) = (self.cued, found.spec);
+        let own = cued.led(&(found.range.start..found.core.range.start)).cues
+            | cued.tail(found.core.range.end..found.range.end).cues;
+        let is_for_the_work = self.brief && !self.has_role();
+        // The 先 of 回答前先复述问题 orders the parts of every reply.
+        if own.has(Cue::REPLYING)
+            && !cued.opens(&found.range, Cue::ONCE)
+            && !self.carried.has(Cue::ONCE)
+            && !is_for_the_work
+        {
+            return false;
+        }
+        let duration = if own.has(Cue::FOR_GOOD | Cue::ONCE) { own } else { found.cues };
+        if duration.has(Cue::FOR_GOOD | Cue::ONCE) {
+            return !duration.has(Cue::FOR_GOOD);
+        }
+        if matches!(spec.group, Group::Role | Group::Address) || found.cues.has(Cue::REVOKE) {
+            return false;
+        }
+        let (clause, next) = (&cued.parsed.clauses[index], cued.parsed.clauses.get(index + 1));
+        let general = found.cues.has(Cue::REPLY | Cue::DIRECTED) || spec.needs != Needs::Context;
+        let task_follows = next.is_some_and(|next| {
+            next.sentence == clause.sentence && (clause.closer == ':' || !general && cued.is_task(next))
+        });
+        found.in_task
+            || is_for_the_work
+            || found.cues.has(Cue::NOW) && found.stance == Stance::Demand && spec.needs == Needs::Standing
+            || self.setting.task && !self.has_role()
+            || task_follows && found.core.range.end <= clause.chars.end
+    }
+
+    /// Whether an instruction that is not for one turn follows the user into later sessions.
+    pub(super) fn lasts(&self, found: &Direction) -> bool {
+        let (cued, demands) = (self.cued, found.stance == Stance::Demand);
+        // The mark may stand inside the core (客套话以后别说了), or before a condition (以后凡是…).
+        let start = self
+            .setting
+            .condition
+            .as_ref()
+            .map_or(found.range.start, |condition| condition.start.saturating_sub(MARK_CHARS));
+        let cues = found.cues
+            | cued.whole(&(start..found.range.end)).only(Cue::EVERMORE | Cue::THIS_TALK | Cue::STANDING.when(demands));
+        // A role's rules are as short-lived as the role, and 始终 or 记住 is how such prompts are worded.
+        let is_scripted = cued.parsed.text.len() > SCRIPT_CHARS
+            || self.brief
+            || self.has_role()
+            || matches!(found.spec.group, Group::Role | Group::Domain);
+        let is_marked =
+            cues.has(Cue::EVERMORE.when(!(self.brief && cues.has(Cue::HEADING))) | Cue::STANDING.when(!is_scripted));
+        let is_sore = cues.has(Cue::AGAIN) || cued.roles(&found.core.range).contains(&Role::Speaker);
+        let is_personal = found.spec.group == Group::Address
+            || found.rule.name.starts_with("hush") && is_sore && (!demands || found.spec.group == Group::Prohibition);
+        !cues.has(Cue::THIS_TALK) && (is_marked || is_personal && !is_scripted)
+    }
+}

@@ -1,0 +1,173 @@
+//! Whether a matched core is an instruction at all. `refusals.toml` gives each refusal's reason and examples.
+
+use super::cues::Cue;
+use super::direction::{Direction, Reader, Stance};
+use crate::extract::refusal::{Refusal, refuse};
+use crate::lexicon::{Hit, Needs};
+use crate::parse::grammar::Role;
+use crate::{Effect, EntityKind, Group};
+
+impl<'a> Reader<'a, '_> {
+    /// Judges a direction by its own words, of which `tail` are those after the core.
+    pub(super) fn judge(&self, found: &Direction, tail: Cue) -> Result<(), Refusal> {
+        let (cued, core, cues, spec) = (self.cued, &found.core.range, found.cues, found.spec);
+        let (inner, demands) = (cued.whole(core), found.stance == Stance::Demand);
+        let free_form = found.rule.pattern.is_open_ended();
+        let is_asked = !cues.has(Cue::ASK | Cue::POLITE | Cue::TAG);
+        refuse! {
+            "reply.question" => cues.has(Cue::QUESTION) && is_asked
+                || free_form && inner.has(Cue::WH) && (cued.any(core).has(Cue::WISH) || !cues.has(Cue::NEGATED | Cue::INSIST | Cue::HEADING))
+                || spec.group == Group::Role && tail.has(Cue::DOUBT) && !cued.any(&found.range).has(Cue::ROLE_ORDER | Cue::POLITE),
+            "reply.own-wish" => cues.has(Cue::WISH)
+                && !cues.has(Cue::REPLY | Cue::SPEAK)
+                && !(cues | cued.any(&found.range)).has(Cue::YOU)
+                && spec.group != Group::Domain,
+            "reply.told-as-done" => tail.has(Cue::CHANGE)
+                && demands
+                && spec.effect.is_none()
+                && !matches!(spec.group, Group::Prohibition | Group::Role)
+                && !cues.has(Cue::LASTING | Cue::PERMIT | Cue::PARTICLE)
+                && !cued.any(core).has(Cue::NEGATED),
+            "reply.denial" => cues.only(Cue::NEGATED) == Cue::DENIAL
+                && !cues.has(Cue::AIMED | Cue::ASK)
+                && (tail.has(Cue::CHANGE) || !inner.has(Cue::ANY_THING) || free_form && !cued.opens(core, Cue::GIVE | Cue::VERB)),
+            "reply.edit" => cues.has(Cue::REVOKE) && free_form && spec.effect.is_none() && !cues.has(Cue::NEGATED | Cue::RULE),
+            "reply.unaddressed" => spec.needs == Needs::Address
+                && !cues.has(Cue::AIMED | Cue::FOR_GOOD | Cue::POLITE | Cue::YOU)
+                && (!cues.has(Cue::ONLY | Cue::BAN | Cue::RELEASE | Cue::REVOKE | Cue::CLOSING) || spec.group == Group::Length),
+        }
+        if spec.group == Group::Requirement { self.judge_free_form(found, inner) } else { Ok(()) }
+    }
+
+    /// A free-form core must be a rule for replies, and not a task, a grumble or a favour asked.
+    fn judge_free_form(&self, found: &Direction, inner: Cue) -> Result<(), Refusal> {
+        let (cued, core, cues, spec) = (self.cued, &found.core.range, found.cues, found.spec);
+        let (said, demands) = (cued.any(&found.range), found.stance == Stance::Demand);
+        let has_speaker = || cued.roles(&found.range).contains(&Role::Speaker);
+        let is_to_you = cues.has(Cue::AIMED | Cue::YOU | Cue::BRIEFED);
+        let is_order =
+            cues.has(Cue::POLITE | Cue::MUST | Cue::BAN | Cue::RELEASE | Cue::ASK | Cue::CLOSING | Cue::PARTICLE);
+        let recurs = cues.has(Cue::EACH) && !cues.has(Cue::LASTING | Cue::INSIST);
+        refuse! {
+            "reply.empty" => if demands {
+                cued.tail(core.clone()).at == core.end
+            } else {
+                cued.word(core.clone(), Cue::REPLY).is_some_and(|word| word.at == core.end) && !inner.has(Cue::THING)
+            },
+            "reply.grumble" => !is_order && !is_to_you
+                && (recurs && (cues.has(Cue::ONGOING) || !said.has(Cue::FOR_ME | Cue::MUST | Cue::INSIST) && !inner.has(Cue::ALL) && !has_speaker())
+                    || cued.opens(core, Cue::SHOWN) && (cues.has(Cue::ONGOING) || cues.has(Cue::DENIAL) && !cues.has(Cue::LASTING))),
+            "reply.for-another" => inner.has(Cue::OTHER) && inner.has(Cue::GIVE | Cue::REPLY) && !inner.has(Cue::HELP) && !cued.opens(core, Cue::SPEAK),
+            "reply.not-about-replies" => spec.needs == Needs::Replies
+                && cued.parsed.clauses.len() > 2
+                && !is_to_you
+                && !cues.has(Cue::POLITE)
+                && !(has_speaker() || said.has(Cue::FOR_ME) || inner.has(Cue::SPEECH)),
+            "reply.remark" => demands && self.is_remark(found, inner),
+        }
+        let (one_off, about_replies) = (inner.has(Cue::INDEFINITE | Cue::POINTER), cues.has(Cue::REPLY | Cue::HEADING));
+        let stands = match found.stance {
+            Stance::Ban | Stance::Release => true,
+            Stance::Permit => {
+                let marked = cues.has(Cue::CHANGE | Cue::NOW | Cue::LASTING | Cue::ONCE | Cue::DIRECTED | Cue::REVOKE);
+                !one_off && (marked || (!cues.has(Cue::ASK) || inner.has(Cue::ANY_THING)) && !inner.has(Cue::HELP))
+            }
+            _ if spec.needs == Needs::Context => {
+                !one_off || said.has(Cue::KEPT) && !inner.has(Cue::POINTER) || cues.has(Cue::LASTING) || about_replies
+            }
+            _ if cues.has(Cue::AGAIN) => false,
+            _ if cues.has(Cue::NEXT) && !about_replies => {
+                cued.whole(&found.range).has(Cue::ALL) || cues.has(Cue::YOU) && cues.has(Cue::MUST) && !one_off
+            }
+            _ if cues.has(Cue::LASTING | Cue::HEADING | Cue::REPLYING) => true,
+            _ if cues.has(Cue::EACH) => {
+                (cues | inner).has(Cue::MUST | Cue::INSIST | Cue::POLITE | Cue::DIRECTED) || inner.has(Cue::THING)
+            }
+            _ => !one_off && !cues.has(Cue::QUESTION) || about_replies,
+        };
+        stands.then_some(()).ok_or("reply.one-off")
+    }
+
+    /// Whether a would-be demand is the speaker's own plan, or tells how things are.
+    fn is_remark(&self, found: &Direction, inner: Cue) -> bool {
+        let (cued, core, cues) = (self.cued, &found.core.range, found.cues);
+        let is_mine = cued.roles(core).first() == Some(&Role::Speaker);
+        if found.spec.effect == Some(Effect::Set) || cues.has(Cue::HEADING) {
+            return found.spec.effect.is_none() && is_mine;
+        }
+        let for_me = cued.any(&found.range).has(Cue::FOR_ME);
+        let to_you = for_me || cues.has(Cue::YOU | Cue::REPLY);
+        let is_own = is_mine || inner.has(Cue::OWN_DOING | Cue::YOU);
+        let is_unspoken = !to_you && !cued.any(core).has(Cue::SPEECH | Cue::SPEAK);
+        let is_order = || {
+            cues.has(Cue::REPLY | Cue::MUST | Cue::INSIST)
+                || cued.opens(core, Cue::FOR_ME | Cue::GIVE | Cue::VERB)
+                || cued.whole(&found.range).has(Cue::ALL | Cue::HELP | Cue::FOR_ME | Cue::MUST)
+        };
+        cued.any(core).has(Cue::GRUMBLE)
+            || cued.opens(core, Cue::AGAIN)
+            || match found.spec.needs {
+                Needs::Standing => is_own && !to_you && !cued.opens(core, Cue::VERB | Cue::GIVE) || is_unspoken,
+                Needs::Replies => {
+                    is_own && !for_me && !cues.has(Cue::YOU)
+                        || is_unspoken
+                        || cued.tokens(core).iter().any(|token| token.kind() == Some(EntityKind::Time))
+                        || !is_order()
+                        || found.range.end == core.end && cued.opens(&(core.end..self.end), Cue::NEGATED)
+                }
+                _ => is_mine && !to_you,
+            }
+    }
+
+    /// Judges a direction by what follows it in its clause, and says whether that is a task: 用表格对比这三款.
+    pub(super) fn close(&self, found: &Direction, tail: Cue) -> Result<bool, Refusal> {
+        let (cued, rest, spec) = (self.cued, &(found.range.end..self.end), found.spec);
+        let is_blank = !cued.parsed.text.chars()[rest.clone()].iter().any(|c| c.is_alphanumeric());
+        if is_blank
+            || tail.has(Cue::CLOSING | Cue::PARTICLE | Cue::CHANGE | Cue::TAG)
+            || cued.whole_word(rest.clone(), Cue::CUT).is_some()
+        {
+            return Ok(false);
+        }
+        let (next, asks) = (self.after(found), self.questions && cued.whole(rest).has(Cue::WH));
+        refuse! { "reply.question" => asks && next.at > rest.start }
+        // A bare word may be the subject of what follows it: 清单都用表格.
+        let is_bare = matches!(spec.needs, Needs::Address | Needs::Replies)
+            && next.at == found.core.range.end
+            && !cued.opens(rest, Cue::FOR_GOOD | Cue::ONCE | Cue::NEGATED | Cue::REPLY | Cue::POLITE);
+        if found.rule.pattern.is_open_ended() || self.peeking || !is_bare && self.peek(next.at, next.cues).is_some() {
+            return Ok(false);
+        }
+        let is_unordered = found.range.start == found.core.range.start && !cued.opens(&found.range, Cue::OPENER);
+        refuse! {
+            "reply.talked-about" => cued.opens(rest, Cue::COMMENT | Cue::WH) && !cued.opens(rest, Cue::TASK) && !tail.has(Cue::SPEAK)
+                || is_unordered && cued.ending(rest).has(Cue::FEEDBACK),
+        }
+        let replying = (tail | cued.whole(&found.core.range)).has(Cue::REPLY);
+        // 一点 ends a phrase as a pause would: 这回讲详细点我照着修.
+        let is_graded = matches!(spec.group, Group::Length | Group::Style)
+            && found.cues.has(Cue::FOR_GOOD | Cue::ONCE | Cue::REPLY)
+            && cued.any(&found.range).has(Cue::INDEFINITE);
+        if is_graded && !cued.opens(rest, Cue::TASK)
+            || replying && !asks && !cued.opens(rest, Cue::POINTER | Cue::INDEFINITE)
+        {
+            return Ok(false);
+        }
+        let asks_of_it = |hit: &Hit| cued.of(hit).has(Cue::COMMENT) && cued.opens(&(hit.end..self.end), Cue::WH);
+        let in_task = replying
+            || tail.has(Cue::SPEAK)
+            || cued.opens(rest, Cue::TASK | Cue::HELP)
+            || cued.opens(rest, Cue::GIVE) && cued.whole(rest).has(Cue::TASK);
+        // 以后用英文写邮件 is narrower than a language, so it is left to the free-form rules.
+        let demands = found.stance == Stance::Demand;
+        let narrower = found.cues.has(Cue::FOR_GOOD | Cue::NEGATED) || !demands || spec.group == Group::Role;
+        refuse! {
+            "reply.talked-about" => self.questions
+                && !found.cues.has(Cue::ASK | Cue::POLITE)
+                && (replying && cued.parsed.hits.within(rest.clone()).iter().any(asks_of_it)
+                    || cued.ending(rest).has(Cue::QUESTION) && !cued.any(rest).has(Cue::TAG)),
+            "reply.part-of-a-sentence" => !in_task || narrower && !(tail.has(Cue::SPEAK) && demands),
+        }
+        Ok(true)
+    }
+}
