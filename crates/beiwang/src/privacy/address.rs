@@ -1,5 +1,8 @@
 //! Addresses down to the door. The street goes with the number; the city and the district stay.
 
+use once_cell::sync::Lazy;
+use regex::Regex;
+
 use super::Find;
 use super::detector::Detector;
 use super::digits::digit;
@@ -173,14 +176,12 @@ impl Detector<'_> {
             .into_iter()
             .find_map(|class| self.hits.ending(name_end, class));
         let labelled = self.hits.any(self.is.identifier_label) && self.labelled_kind(at) == Some(PiiKind::Address);
-        // Building, entrance and flat are known by their form alone.
-        let three_parts = || {
-            let building = at + 1 + usize::from(self.text.char_at(at + 1).is_ascii_digit());
-            let marks = [self.text.char_at(building), self.text.char_at(building + 2)];
-            // A flat's number is its floor and then 01 to 09, which no recent year is.
-            let flat_end = || self.skip(building + 3, |c| c.is_ascii_digit());
-            marks == ['-', '-'] && is_han(self.text.char_before(name_end)) && self.text.char_at(flat_end() - 2) == '0'
-        };
+        // Building, entrance and flat are known by their form. A flat is its floor and then 01 to 09, which no year is.
+        static THREE_PARTS: Lazy<Regex> = Lazy::new(|| {
+            Regex::new("^[0-9a-z][0-9]?-[0-9a-z]-[0-9]+0[0-9](?:[^0-9]|$)").expect("the pattern is valid")
+        });
+        let three_parts =
+            || is_han(self.text.char_before(name_end)) && THREE_PARTS.is_match(self.text.folded(at..self.text.len()));
         if estate.is_none() && !labelled && !three_parts() {
             return None;
         }

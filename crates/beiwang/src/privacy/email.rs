@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use once_cell::sync::Lazy;
+use regex::Regex;
+
 use super::Find;
 use super::detector::Detector;
 use crate::PiiKind;
@@ -16,11 +19,12 @@ fn in_name(c: char) -> bool {
 impl Detector<'_> {
     /// The password of `scheme://user:password@host`, where the scheme ends at `end`.
     pub(super) fn url_password(&self, end: usize) -> Option<Find> {
-        let rest = self.text.chars()[end..].strip_prefix(&[':', '/', '/'])?;
-        let len = rest.iter().take(2 * LONGEST_NAME).take_while(|&&c| c.is_ascii_graphic() && c != '/').count();
-        let sign = rest[..len].iter().rposition(|&c| c == '@')?;
-        let colon = rest[..sign].iter().position(|&c| c == ':').filter(|colon| colon + 1 < sign)?;
-        Some(Find { range: end + 3 + colon + 1..end + 3 + sign, kind: PiiKind::Password })
+        static LOGIN: Lazy<Regex> =
+            Lazy::new(|| Regex::new("^://[!-~&&[^/:]]{0,64}:([!-~&&[^/]]{1,128})@").expect("the pattern is valid"));
+        (self.text.char_at(end) == ':').then_some(())?;
+        // The match is ASCII, so its bytes are its characters.
+        let password = LOGIN.captures(self.text.folded(end..self.text.len()))?.get(1)?;
+        Some(Find { range: end + password.start()..end + password.end(), kind: PiiKind::Password })
     }
 
     /// The address whose name ends with `word`.

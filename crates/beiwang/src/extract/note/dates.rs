@@ -27,7 +27,7 @@ impl<'a> Calendar<'a> {
         tokens.filter_map(move |at| {
             let Pos::Entity(_, index) = parsed.tokens[at].pos else { return None };
             let found = &parsed.entities[index as usize];
-            found.entity.period().filter(|period| period.every.is_none()).map(|_| (at, found))
+            found.entity.period().filter(|period| !period.recurs()).map(|_| (at, found))
         })
     }
 

@@ -110,7 +110,7 @@ impl<'a> Scanner<'a> {
                 }
                 start
             }
-            Unit::Quantity(ref unit) if self.eat(unit.start, "度℃°摄").is_some() => {
+            Unit::Quantity(ref unit) if self.word(unit.start, self.words.degree_unit).is_some() => {
                 let sign = self.word_before(at, self.words.minus_sign);
                 let sign = sign.filter(|&start| !self.text.char_before(start).is_ascii_digit());
                 if sign.is_some() {
@@ -205,7 +205,7 @@ impl<'a> Scanner<'a> {
             return Some(Hint::Measure);
         }
         let last = self.char(end - 1);
-        let coupon = self.text.char_before(at) == '满' && self.eat(end, "减送返包可").is_some();
+        let coupon = self.text.char_before(at) == '满' && self.word(end, self.words.coupon_verb).is_some();
         let priced = self.word(self.skip(range.end, "的"), self.words.money_lead).is_some();
         let rate = self.eat(range.end, "一每/").is_some_and(|at| self.unit_at(at));
         // 4k and 65w are a screen and a charger, unless something says that they are money.

@@ -282,7 +282,7 @@ impl<'a> Scanner<'a> {
     /// 一年多了 has it; 一天多少钱 and 每天多喝水 do not.
     fn more_than(&self, at: usize) -> bool {
         let next = self.char(at + 1);
-        !is_han(next) || numeral::opens(next) || self.eat(at + 1, "了的吧没前后以就才都啦点").is_some()
+        !is_han(next) || numeral::opens(next) || self.word(at + 1, self.words.more_close).is_some()
     }
 
     fn quantity(&self, start: usize, mut number: Numeral, at: usize) -> Option<Term<'a>> {
@@ -317,10 +317,10 @@ impl<'a> Scanner<'a> {
 
     /// 两室一厅一卫 is one thing, counted by its bedrooms.
     fn rest_of_layout(&self, end: usize) -> usize {
-        if self.eat(end - 1, "室房").is_none() {
+        if self.ending(end, self.words.bedroom).is_none() {
             return end;
         }
-        let room = |at| numeral::digit(self.char(at)).is_some() && self.eat(at + 1, "厅卫厨").is_some();
+        let room = |at| numeral::digit(self.char(at)).is_some() && self.word(at + 1, self.words.other_room).is_some();
         end + 2 * (0..3).take_while(|index| room(end + 2 * index)).count()
     }
 }

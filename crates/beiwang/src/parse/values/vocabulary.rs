@@ -12,6 +12,8 @@ classes! {
     pub(super) struct Classes {
         not_value, not_unit, weak_unit, label_lead, label_noun, counter, measure_unit, minus_sign,
         range_close, bound_denial, bound_adverb, money_lead, measure_lead, value_link, piece_verb, money_close, surname, surname_noun, surname_verb, given_name, feast_or_thing, feast_lead,
+        coupon_verb, more_close, degree_unit, bedroom, other_room,
+        century, decade, from_the_end, that_day, time_joiner, door_lead, amount_close, not_at_all,
         workday, yearly_cue, revision_cue, next_day_lead, undated_lead, age_lead, weekend, not_weekday, tally_unit, lunar_lead, year_event, point_noun, point_lead,
         time_from, time_until, time_ahead, time_about, from_now_lead, not_done, past_cue, future_cue, habit_cue, trait_cue, morning_cue, evening_cue,
     }

@@ -140,7 +140,7 @@ impl Scanner<'_> {
             return dated || (self.char(start).is_ascii() && !self.splits_word(end));
         }
         if self.text.folded(start..end) == "一点" {
-            let denied = (end..end + 6).any(|at| self.eat(at, "都也").is_some_and(|at| self.eat(at, "不没").is_some()));
+            let denied = self.mentions(end..end + 6, self.words.not_at_all);
             let likely = match phrase.last() {
                 Some(Step::DayPart(from, _)) => !(5..11).contains(&from) && !(17..22).contains(&from),
                 Some(_) => !self.noun_at(end),

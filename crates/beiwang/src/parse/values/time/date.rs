@@ -59,16 +59,16 @@ impl Scanner<'_> {
 
     pub(super) fn year(&self, at: usize, phrase: &mut Phrase) -> Option<()> {
         if let Some((count, end)) = numeral::small(self.text, at) {
-            let pair = [self.char(end), self.char(end + 1)];
-            if pair == ['世', '纪'] && phrase.steps.is_empty() && count > 0 {
-                return phrase.push(Step::Years((i16::from(count) - 1) * 100, 100), end + 2);
+            if let Some(end) = self.word(end, self.words.century).filter(|_| phrase.steps.is_empty() && count > 0) {
+                return phrase.push(Step::Years((i16::from(count) - 1) * 100, 100), end);
             }
-            if pair == ['年', '代'] && count % 10 == 0 && matches!(phrase.last(), None | Some(Step::Years(_, 100))) {
+            let opens = count % 10 == 0 && matches!(phrase.last(), None | Some(Step::Years(_, 100)));
+            if let Some(end) = self.word(end, self.words.decade).filter(|_| opens) {
                 let first = match phrase.steps.pop() {
                     Some(Step::Years(century, _)) => century + i16::from(count),
                     _ => self.full_year(count, 0),
                 };
-                return phrase.push(Step::Years(first, 10), end + 2);
+                return phrase.push(Step::Years(first, 10), end);
             }
         }
         phrase.steps.is_empty().then_some(())?;
@@ -89,7 +89,7 @@ impl Scanner<'_> {
         // 19年上的牌.
         let done_then = self.char(at).is_ascii()
             && self.side(after).is_none()
-            && self.eat(after, "多半左以").is_none()
+            && self.word(after, self.words.amount_close).is_none()
             && (1..=2).any(|verb| self.char(after + verb) == '的')
             && self.full_year(digits as i8, 0) > 2000;
         let dated = digits < 10
@@ -173,7 +173,7 @@ impl Scanner<'_> {
             let labels =
                 self.word(unit.end, self.words.label_noun).is_some_and(|end| !self.opens_longer_word(unit.end, end));
             let address =
-                at > self.floor && self.eat(at - 1, "路街巷弄道排栋座").is_some() && self.char(unit.end - 1) == '号';
+                at > self.floor && self.ending(at, self.words.door_lead).is_some() && self.char(unit.end - 1) == '号';
             // 3日内 and 一日三餐 count days.
             let counts = self.char(unit.end - 1) == '日'
                 && (self.word(unit.end, self.words.bound_after.class).is_some()

@@ -79,7 +79,7 @@ impl Scanner<'_> {
             let rule = self.earlier_time(range.start).and_then(|(period, _)| period.every.as_ref());
             rule.is_some_and(|rule| rule.starts_with(frequency))
         };
-        let listed = self.eat(range.start.wrapping_sub(1), "和跟与及、").is_some();
+        let listed = self.ending(range.start, self.words.time_joiner).is_some();
         let recurs = match phrase.steps[..] {
             [Step::Months(..) | Step::LunarMonth(_), Step::Days(..)] => mentions(self.words.yearly_cue),
             [Step::Weekdays(..), ..] => mentions(self.words.habit_cue) || listed && after_rule("FREQ=WEEKLY;BY"),

@@ -47,7 +47,7 @@ impl Scanner<'_> {
             return false;
         }
         let led = self.ending(at, words.feast_lead).is_some() && !self.unit_at(end) && !self.noun_at(end);
-        let dated = |end| self.char(at).is_ascii() && self.eat(end, "左多以之内").is_some();
+        let dated = |end| self.char(at).is_ascii() && self.word(end, words.amount_close).is_some();
         let followed = self.side(end).is_some() || self.word(end, words.time_about).is_some() && !dated(end);
         self.word(at, words.feast_or_thing) != Some(end) || led || followed
     }
@@ -150,8 +150,8 @@ impl Scanner<'_> {
     /// 第二个周日, 第三个月, 最后一天, 前10天, within the year or the month before it.
     pub(super) fn ordinal(&self, at: usize, phrase: &mut Phrase) -> Option<()> {
         let outer = phrase.last()?.fills().filter(|cycle| matches!(cycle, Cycle::Months(_)))?;
-        let from_end = [self.char(at), self.char(at + 1)] == ['最', '后'];
-        let number_at = if from_end { at + 2 } else { self.eat(at, "第前头")? };
+        let last = self.word(at, self.words.from_the_end);
+        let (from_end, number_at) = (last.is_some(), last.or_else(|| self.eat(at, "第前头"))?);
         let (number, end) = numeral::small(self.text, self.skip_spaces(number_at)).filter(|&(number, _)| number > 0)?;
         let unit_at = self.skip(self.skip_spaces(end), "个");
         if let Some(((day, _), end)) = self.weekday_name(unit_at).filter(|_| outer == Cycle::MONTH) {

@@ -109,7 +109,7 @@ impl Scanner<'_> {
     pub(super) fn extend(&self, phrase: &mut Phrase) {
         while !phrase.borrowed && phrase.steps.len() < phrase.steps.inline_size() {
             // 元旦那天晚上.
-            let that_day = self.eat(phrase.end, "那当这").and_then(|at| self.eat(at, "天"));
+            let that_day = self.word(phrase.end, self.words.that_day);
             let at = if phrase.steps.is_empty() {
                 phrase.end
             } else {

@@ -132,7 +132,7 @@ impl Scanner<'_> {
         let mut set = weekday_set(first, last);
         for _ in 1..WEEKDAYS.len() {
             let range = self.range_link(end);
-            let next = range.unwrap_or_else(|| self.skip(end, "、和跟与及/"));
+            let next = range.or_else(|| self.word(end, self.words.time_joiner)).unwrap_or_else(|| self.skip(end, "/"));
             // The 八 of 周一八点 is an hour.
             let is_hour = numeral::small(self.text, next).is_some_and(|(_, end)| self.eat(end, "点:").is_some());
             let bare =
