@@ -8,8 +8,9 @@ from itertools import islice
 from typing import Any
 
 import pytest
-from built import DEBUG
 from dateutil.rrule import rrulestr
+
+from built import DEBUG
 
 NOW = datetime(2026, 12, 25, 10)
 DAY = timedelta(days=1)
@@ -54,6 +55,7 @@ WITHOUT_A_RULE = [
     ("农历每月十五", "2027-01-22T00:00:00"),
     ("每月农历十五", "2027-01-22T00:00:00"),
     ("每个月初一", "2027-01-08T00:00:00"),
+    ("每逢初一", "2027-01-08T00:00:00"),
     ("每月30号晚上十二点", "2026-12-31T00:00:00"),
     ("每月第一个周五晚上十二点", "2027-01-02T00:00:00"),
 ]

@@ -57,15 +57,17 @@ impl<'a> Detector<'a> {
         if self.hits.any(self.is.address_part) {
             self.addresses(&mut finds);
         }
+        let mut names = Vec::new();
         if latin {
-            self.latin_words(&mut finds);
+            self.latin_words(&mut finds, &mut names);
         }
         if digits >= FEWEST_DIGITS {
             self.numbers(&mut finds);
         }
         if self.asked.wanted != 0 {
-            self.answers(&mut guesses, finds.is_empty());
+            self.answers(&mut guesses, finds.is_empty() && names.is_empty());
         }
+        guesses.append(&mut names);
         // What is known by its own form or label is not named by a guess.
         let mut is_known = vec![false; if guesses.is_empty() { 0 } else { self.text.len() }];
         for find in finds.iter().filter(|find| find.kind != PiiKind::Digits) {
@@ -77,7 +79,7 @@ impl<'a> Detector<'a> {
     }
 
     /// Tries each run of letters and digits as the start of an identifier.
-    fn latin_words(&self, finds: &mut Vec<Find>) {
+    fn latin_words(&self, finds: &mut Vec<Find>, names: &mut Vec<Find>) {
         let mut at = 0;
         loop {
             at = self.skip(at, |c| !c.is_ascii_alphanumeric());
@@ -92,6 +94,7 @@ impl<'a> Detector<'a> {
                 .or_else(|| self.handle(at).or_else(|| self.joined_handle(at..end)))
                 .or_else(|| self.personal_number(at..end))
                 .or_else(|| self.strong_password(at));
+            names.extend(find.is_none().then(|| self.pinyin_name(at..end)).flatten());
             at = find.as_ref().map_or(end, |find| find.range.end.max(end));
             finds.extend(find);
         }
@@ -153,8 +156,10 @@ impl<'a> Detector<'a> {
     pub fn is_known_name(&self, value: &Range<usize>) -> bool {
         let letters =
             value.start + self.text.chars()[value.clone()].iter().take_while(|c| c.is_ascii_lowercase()).count();
+        let model = self.text.folded(letters..value.end);
         let is_listed = |end| self.redactor.known_names.contains(self.text.folded(value.start..end));
-        is_listed(value.end) || is_listed(letters) && value.end - letters <= LONGEST_MODEL
+        is_listed(value.end)
+            || is_listed(letters) && model.len() <= LONGEST_MODEL && !model.contains(['@', '#', '!', '_'])
     }
 
     /// Whether `label` is only a part of another word: the start of 密码学, or the end of 尺码.

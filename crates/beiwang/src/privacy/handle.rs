@@ -46,6 +46,10 @@ impl Detector<'_> {
     /// `word`, if it is too short to go by its length and its label makes it a person's: 工号A1024.
     pub(super) fn personal_number(&self, word: Range<usize>) -> Option<Find> {
         self.hits.any(self.is.personal_label).then_some(())?;
+        // In qq52013 the letters are the label.
+        let word =
+            self.hits.longest(word.start, self.is.personal_label).map_or(word.start, |label| label.end.min(word.end))
+                ..word.end;
         let label = self.label(word.start, self.is.personal_label)?;
         let digits = self.text.chars()[word.clone()].iter().filter(|c| c.is_ascii_digit()).count();
         let goes_on = self.text.char_at(word.end + 1).is_ascii_digit() && self.text.char_at(word.end).is_ascii();

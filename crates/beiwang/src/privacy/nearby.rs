@@ -38,7 +38,7 @@ impl Detector<'_> {
     }
 
     /// Whether nothing else explains `value`.
-    fn is_free(&self, value: &Range<usize>) -> bool {
+    pub(super) fn is_free(&self, value: &Range<usize>) -> bool {
         let is_labelled =
             self.label(value.start, self.is.handle_label).or(self.label(value.start, self.is.identifier_label));
         is_labelled.is_none() && !self.is_something_else(value) && !self.is_known_name(value)
@@ -109,7 +109,12 @@ impl Detector<'_> {
             let value = self.value(lead.at);
             let digits = self.text.chars()[value.clone()].iter().filter(|c| c.is_ascii_digit()).count();
             let is_code = match self.text.chars()[value.clone()].iter().any(char::is_ascii_lowercase) {
-                true => lead.linked && digits > 0 && value.len() >= 8 && !self.is_known_name(&value),
+                true if self.is_known_name(&value)
+                    || !self.text.char_at(value.start).is_ascii_lowercase() && !lead.linked =>
+                {
+                    false
+                }
+                true => value.len() >= 8 && digits >= if lead.linked { 1 } else { 3 },
                 // A round number is a price or a curfew.
                 false if self.is_round(&value) || self.text.char_at(value.end) == '的' => false,
                 false => digits >= 4 || digits >= 3 && lead.linked && self.closes(value.end),

@@ -1,13 +1,35 @@
-//! Passwords and keys that are known by their look alone.
+//! Passwords, keys and account names that are known by their look alone.
 
 use std::ops::Range;
+
+use once_cell::sync::Lazy;
+use regex::Regex;
 
 use super::Find;
 use super::detector::Detector;
 use super::secret::{LONGEST_READ, SHORTEST_KEY};
 use crate::PiiKind;
 
+/// Syllables of pinyin, roughly, and then digits.
+static PINYIN_AND_DIGITS: Lazy<Regex> = Lazy::new(|| {
+    let rhyme = "(?:[iu]?a(?:ng|n|i|o)?|e(?:ng|n|i)?|i?ong|ou|o|i(?:ng|n|e|u)?|u(?:n|e|i|o)?)";
+    let syllable = format!("(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw]){rhyme}|[nl]v|a[ino]|er)");
+    Regex::new(&format!("^{syllable}+[0-9]+$")).expect("the pattern is valid")
+});
+
 impl Detector<'_> {
+    /// `word`, if it is how most people make up an account name or a password: zhangwei88, woaini1314.
+    pub(super) fn pinyin_name(&self, word: Range<usize>) -> Option<Find> {
+        let said = self.text.said(word.clone());
+        let digits = said.bytes().filter(u8::is_ascii_digit).count();
+        let is_long = word.len() >= 8 && (2..=word.len() - 4).contains(&digits);
+        // Part of a path, a file name or a line of code.
+        let is_joined = |c| matches!(c, '/' | '_' | '(' | '=' | '\\');
+        let is_alone = !is_joined(self.text.char_before(word.start)) && !is_joined(self.text.char_at(word.end));
+        (is_long && is_alone && PINYIN_AND_DIGITS.is_match(said) && self.is_free(&word))
+            .then_some(Find { range: word, kind: PiiKind::Digits })
+    }
+
     /// A password with no label, which starts at `at` and has what password rules demand: Abc@2024.
     pub(super) fn strong_password(&self, at: usize) -> Option<Find> {
         let before = self.text.char_before(at);

@@ -96,6 +96,8 @@ impl Scanner<'_> {
         let after = self.skip(self.skip(lunar(unit), "月"), "的");
         let day_at = lunar(after);
         let (day, end) = self.bare_day(self.skip(day_at, "初")).filter(|&(_, end)| self.char(end) != '月')?;
+        // 初一十五 is two days, and the first is read.
+        let (day, end) = if day > 10 && self.char(day_at) == '初' { (1, day_at + 2) } else { (day, end) };
         let is_first_ten = self.char(day_at) == '初' && !self.char(day_at + 1).is_ascii() && self.char(end - 1) != '号';
         (each > at || lunar(unit) > unit || day_at > after || is_first_ten).then_some(())?;
         let mut phrase = Phrase::new(day_at);
