@@ -158,8 +158,7 @@ impl<'a> Detector<'a> {
             value.start + self.text.chars()[value.clone()].iter().take_while(|c| c.is_ascii_lowercase()).count();
         let model = self.text.folded(letters..value.end);
         let is_listed = |end| self.redactor.known_names.contains(self.text.folded(value.start..end));
-        is_listed(value.end)
-            || is_listed(letters) && model.len() <= LONGEST_MODEL && !model.contains(['@', '#', '!', '_'])
+        is_listed(value.end) || is_listed(letters) && model.len() <= LONGEST_MODEL && !model.contains(['@', '#', '!'])
     }
 
     /// Whether `label` is only a part of another word: the start of 密码学, or the end of 尺码.
