@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::Analyzer;
+use super::{Analyzer, facts};
+use crate::model::Context;
 use crate::parse::Parsed;
 use crate::parse::clause::{Clause, Mood};
 use crate::parse::token::{Pos, Token};
+use crate::parse::voice::{Voice, Voices};
 use crate::{Analysis, Result, Span, Time};
 
 /// An analysis, and how it came about.
@@ -25,7 +27,7 @@ pub struct Explanation {
 #[doc(hidden)]
 pub struct Word {
     pub text: String,
-    /// The dictionary's part of speech, or the kind of entity.
+    /// The dictionary's part of speech, or the kind of entity. After `>` stands the rule that gave it another sense.
     pub kind: String,
     /// The classes under which the packs list it, as `class` or `class:value`.
     pub classes: Vec<String>,
@@ -47,12 +49,13 @@ impl Analyzer {
         let (message, _) = self.redact(text)?;
         let parsed = self.parse(&message, self.place(now)?);
         let words = |clause: &Clause| {
-            let tokens = parsed.tokens[clause.tokens.clone()].iter().filter(|token| token.pos != Pos::Space);
-            tokens.map(|token| parsed.word(token)).collect()
+            clause.tokens.clone().filter(|&at| parsed.tokens[at].pos != Pos::Space).map(|at| parsed.word(at)).collect()
         };
         let clauses = parsed.clauses.iter().map(words).collect();
         let unquoted = self.unquoted(&parsed, &analysis, self.place(now)?);
-        let mut skipped = parsed.skipped(&analysis);
+        let voices = Voices::read(&parsed, &Context::default());
+        let doubts = facts::stated(&parsed, &[], |at| voices.at(at) == Voice::Own).doubts;
+        let mut skipped = parsed.skipped(&analysis, &voices, &doubts);
         let refused = self.refusals(&parsed).into_iter();
         skipped.extend(refused.map(|(chars, reason)| Skipped { text: parsed.text.said(chars).to_owned(), reason }));
         Ok(Explanation { clauses, unquoted, skipped, analysis })
@@ -82,7 +85,8 @@ fn is_unlisted_verb(token: &Token) -> bool {
 }
 
 impl Parsed<'_> {
-    fn word(&self, token: &Token) -> Word {
+    fn word(&self, at: usize) -> Word {
+        let token = &self.tokens[at];
         let listing = |(name, class): (&str, _)| match token.value(class) {
             Some(value) if value != self.text.folded(token.range()) => format!("{name}:{value}"),
             _ => name.to_owned(),
@@ -90,21 +94,31 @@ impl Parsed<'_> {
         let mut classes: Vec<_> =
             token.word.iter().flat_map(|word| self.lexicon.classes_of(word)).map(listing).collect();
         classes.sort();
-        Word { text: self.text.said(token.range()).to_owned(), kind: kind(token.pos), classes }
+        let kind = match self.recasts.binary_search_by_key(&at, |&(at, _)| at) {
+            Ok(index) => format!("{}>{}", kind(token.pos), self.recasts[index].1),
+            Err(_) => kind(token.pos),
+        };
+        Word { text: self.text.said(token.range()).to_owned(), kind, classes }
     }
 
-    fn skipped(&self, analysis: &Analysis) -> Vec<Skipped> {
+    fn skipped(&self, analysis: &Analysis, voices: &Voices, doubts: &[(Range<usize>, &str)]) -> Vec<Skipped> {
         let read = Coverage::of(analysis);
         let idle = self.clauses.iter().filter(|clause| !read.touches(self.text.span(clause.chars.clone())));
         let foreign = self.tokens.iter().filter(|token| token.pos == Pos::Foreign);
-        let mut skipped: Vec<(Range<usize>, String)> = (idle.map(|clause| (clause.chars.clone(), self.reason(clause))))
-            .chain(foreign.map(|token| (token.range(), "code or pasted text is not the user speaking".to_owned())))
-            .collect();
+        let mut skipped: Vec<(Range<usize>, String)> = (idle
+            .map(|clause| (clause.chars.clone(), self.reason(clause, voices, doubts))))
+        .chain(foreign.map(|token| (token.range(), "code or pasted text is not the user speaking".to_owned())))
+        .collect();
         skipped.sort_by_key(|(chars, _)| chars.start);
         skipped.into_iter().map(|(chars, reason)| Skipped { text: self.text.said(chars).to_owned(), reason }).collect()
     }
 
-    fn reason(&self, clause: &Clause) -> String {
+    fn reason(&self, clause: &Clause, voices: &Voices, doubts: &[(Range<usize>, &str)]) -> String {
+        let later = &doubts[doubts.partition_point(|(chars, _)| chars.end <= clause.chars.start)..];
+        let doubt = later.first().filter(|(chars, _)| chars.start < clause.chars.end).map(|&(_, reason)| reason);
+        if let Some(reason) = voices.at(clause.chars.start).reason().or(doubt) {
+            return reason.to_owned();
+        }
         let tokens = &self.tokens[clause.tokens.clone()];
         let has = |pos| tokens.iter().any(|token| token.pos == pos);
         match clause.mood {
@@ -165,4 +179,26 @@ fn kind(pos: Pos) -> String {
         Pos::Unknown | Pos::Space | Pos::Mark => "",
     };
     kind.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extract::check::FIXED_TIME;
+    use crate::parse::grammar::recast;
+    use crate::{Analyzer, Settings};
+
+    #[test]
+    fn each_recast_rule_is_shown_for_its_sentence_and_not_for_its_near_miss() {
+        let analyzer = Analyzer::new(&Settings::default()).unwrap();
+        let shows = |sentence: &str, rule: &str| {
+            let explanation = analyzer.explain(sentence, FIXED_TIME.parse().unwrap()).unwrap();
+            explanation
+                .clauses
+                .iter()
+                .flatten()
+                .any(|word| word.kind.split_once('>').is_some_and(|(_, name)| name == rule))
+        };
+        let faulty = recast::rules().filter(|rule| rule.examples.map(|it| shows(it, rule.name)) != [true, false]);
+        assert_eq!(faulty.map(|rule| rule.name).collect::<Vec<_>>(), [""; 0]);
+    }
 }

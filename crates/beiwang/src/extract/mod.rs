@@ -19,6 +19,7 @@ use once_cell::sync::Lazy;
 
 use crate::lexicon::{Lexicon, Source, Themes};
 use crate::model::Context;
+use crate::parse::voice::Voice;
 use crate::parse::voice::Voices;
 use crate::parse::{Parsed, Parser, segment};
 use crate::privacy::{Redacted, Redactor, Signs};
@@ -99,8 +100,8 @@ impl Analyzer {
         let parsed = self.parse(message, now);
         let voices = Voices::read(&parsed, context);
         let directions = self.orders(&parsed, &voices, context);
-        let gives_a_role = directions.instructions.iter().any(|instruction| instruction.group == crate::Group::Role);
-        let facts::Stated { facts, unbound, revision } = facts::stated(&parsed, &directions.claimed, gives_a_role);
+        let facts::Stated { facts, unbound, revision, .. } =
+            facts::stated(&parsed, &directions.claimed, |at| voices.at(at) == Voice::Own);
         let (mut facts, unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
         let mut answer = self.answer(&parsed, &voices, &directions.claimed, context, now);
         answer.amend(&mut facts);
@@ -144,7 +145,7 @@ impl Analyzer {
         if !message.hits().any(self.parser.grammar.classes.confirmation) {
             return Vec::new();
         }
-        let parsed = self.parse(message, now);
+        let parsed = self.parse(message, now).with_persons_swapped();
         self.tag_sensitive(&parsed, facts::confirmed(&parsed))
     }
 

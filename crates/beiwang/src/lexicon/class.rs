@@ -1,6 +1,6 @@
 //! Word classes: the names by which rules ask for vocabulary.
 
-pub(crate) const MAX_CLASSES: usize = 512;
+pub(crate) const MAX_CLASSES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Class(pub(super) u16);

@@ -18,6 +18,8 @@ pub(crate) struct SlotSpec {
     pub shares: Option<Str>,
     /// The verb of its lines, if not the user's own.
     pub say: Option<Str>,
+    /// The verb before one of its terms that is a noun and stands alone: 患有 for 流感.
+    pub link: Option<Str>,
     /// Words added to the line of an item, by the item's canonical name.
     pub notes: BTreeMap<Str, Str>,
     /// Its times are kept as said: a birthday has no year.
@@ -54,6 +56,10 @@ pub(crate) struct SlotSpec {
     pub placed: bool,
     pub change: Change,
     pub lasting: bool,
+    /// The days for which its facts stay fresh, if they pass.
+    pub passing: u16,
+    /// Its facts are plans, which last until their time.
+    pub plan: bool,
     pub critical: bool,
     pub counted: bool,
     pub reviewed: bool,
@@ -84,7 +90,8 @@ pub(crate) enum Object {
     /// A place, or another verb: 去成都, 去体检.
     Destination,
     /// A thing and the value it is given: 空调调到26度.
-    Target,
+    #[serde(rename = "target")]
+    Setting,
     /// Nothing; the thing that it befalls comes first: 洗衣机漏水.
     Owner,
 }

@@ -6,6 +6,7 @@ use super::grammar::{Grammar, Role};
 use super::mood;
 pub(crate) use super::mood::Mood;
 use super::token::{Pos, Token};
+use crate::lexicon::Hits;
 use crate::text::Text;
 
 /// The closer of a clause that runs into the next with no mark.
@@ -23,7 +24,7 @@ pub(crate) struct Clause {
     pub mood: Mood,
 }
 
-pub(crate) fn split(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[Role]) -> Vec<Clause> {
+pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token], roles: &[Role]) -> Vec<Clause> {
     let mut clauses = Vec::with_capacity(4);
     let (mut first, mut sentence) = (0, 0);
     for index in 0..=tokens.len() {
@@ -53,7 +54,7 @@ pub(crate) fn split(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[R
         sentence += usize::from(matches!(closer, '。' | '.' | '!' | '?' | ';' | '\n'));
         first = next;
     }
-    mood::assign(grammar, text, tokens, roles, &mut clauses);
+    mood::assign(grammar, text, hits, tokens, roles, &mut clauses);
     clauses
 }
 

@@ -1,15 +1,19 @@
 //! What a message is made of: values, words, names and clauses.
 
 pub(crate) mod clause;
+pub(crate) mod frame;
 pub(crate) mod grammar;
 pub(crate) mod mood;
 mod names;
+pub(crate) mod person;
+pub(crate) mod phrase;
 mod quotes;
 pub(crate) mod rules;
 pub(crate) mod segment;
 pub(crate) mod token;
 mod values;
 pub(crate) mod voice;
+pub(crate) mod words;
 
 use std::ops::Range;
 
@@ -19,7 +23,7 @@ use crate::privacy::Redacted;
 use crate::text::Text;
 use crate::time::Now;
 use crate::{Entity, EntityKind, Result};
-pub(crate) use clause::Clause;
+pub(crate) use clause::{Clause, Mood};
 use grammar::{Grammar, Role};
 use names::Names;
 use token::Token;
@@ -51,7 +55,22 @@ pub(crate) struct Parsed<'a> {
     pub tokens: Vec<Token<'a>>,
     /// The role of each token.
     pub roles: Vec<Role>,
+    pub recasts: grammar::recast::Recasts,
     pub clauses: Vec<Clause>,
+}
+
+impl Parsed<'_> {
+    /// A reply as the user would have said it, with 您 for the speaker.
+    pub fn with_persons_swapped(mut self) -> Self {
+        for role in &mut self.roles {
+            *role = match *role {
+                Role::Speaker => Role::Addressee,
+                Role::Addressee => Role::Speaker,
+                other => other,
+            };
+        }
+        self
+    }
 }
 
 #[derive(Debug)]
@@ -80,8 +99,8 @@ impl Parser {
         if !quotes.is_empty() {
             tokens = token::overlay(&tokens, quotes.into_iter(), hits);
         }
-        let roles = self.grammar.loosen(text, hits, &mut tokens);
-        let clauses = clause::split(&self.grammar, text, &tokens, &roles);
-        Parsed { lexicon, grammar: &self.grammar, text, hits, entities, tokens, roles, clauses }
+        let (roles, recasts) = self.grammar.loosen(text, hits, &mut tokens);
+        let clauses = clause::split(&self.grammar, text, hits, &tokens, &roles);
+        Parsed { lexicon, grammar: &self.grammar, text, hits, entities, tokens, roles, recasts, clauses }
     }
 }

@@ -3,11 +3,13 @@
 use super::clause::Clause;
 use super::grammar::{Grammar, Role};
 use super::token::Token;
+use crate::lexicon::{Hit, Hits};
 use crate::text::Text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Mood {
     /// A statement or an order.
+    #[default]
     Plain,
     Question,
     /// A condition, a supposition or a guess, or what follows from one.
@@ -23,7 +25,14 @@ struct View<'a> {
     roles: &'a [Role],
 }
 
-pub(crate) fn assign(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[Role], clauses: &mut [Clause]) {
+pub(crate) fn assign(
+    grammar: &Grammar,
+    text: &Text,
+    hits: &Hits,
+    tokens: &[Token],
+    roles: &[Role],
+    clauses: &mut [Clause],
+) {
     // A supposition or a report runs on through its sentence, until the speaker turns away from it.
     let mut running: Option<(usize, Mood)> = None;
     let mut conceded = false;
@@ -37,13 +46,25 @@ pub(crate) fn assign(grammar: &Grammar, text: &Text, tokens: &[Token], roles: &[
         }
         clause.mood = match running {
             Some((_, mood)) => mood,
-            None if clause.closer == '?' || view.asks() => Mood::Question,
+            None if clause.closer == '?'
+                || view.asks()
+                || [grammar.classes.tag_question, grammar.classes.asks_last]
+                    .iter()
+                    .any(|&class| hits.ending(clause.chars.end, class).is_some()) =>
+            {
+                Mood::Question
+            }
             None if view.roles.contains(&Role::Unsure) || view.is_an_unmarked_condition() => Mood::Hypothetical,
             None => Mood::Plain,
         };
     }
-    // 我预算一个亿，开玩笑的
     for at in 1..clauses.len() {
+        // 我不喜欢跑步，对吗
+        let is_a_tag = |hit: &Hit| hit.word.is(grammar.classes.tag_question) && hit.end == clauses[at].chars.end;
+        if hits.at(clauses[at].chars.start).iter().any(is_a_tag) {
+            clauses[at - 1].mood = Mood::Hypothetical;
+        }
+        // 我预算一个亿，开玩笑的
         if clauses[at].tokens.len() <= 3 && tokens[clauses[at].tokens.start].is(grammar.classes.jest) {
             clauses[at - 1].mood = Mood::Hypothetical;
         }
@@ -135,10 +156,6 @@ impl View<'_> {
 
     fn asks(&self) -> bool {
         let content = self.roles.iter().rposition(|role| !matches!(role, Role::Particle | Role::Mark));
-        // The dictionary has words such as 好了没.
-        if content.is_some_and(|last| self.word(last).ends_with("了没")) {
-            return true;
-        }
         (0..self.roles.len()).any(|index| {
             let (before, after) = (self.role(index.wrapping_sub(1)), self.role(index + 1));
             match self.roles[index] {

@@ -7,6 +7,7 @@ mod date;
 pub(crate) mod dated;
 mod escape;
 pub(crate) mod instruction;
+pub(crate) mod joints;
 mod line;
 mod memorandum;
 pub(crate) mod note;

@@ -15,7 +15,8 @@ pub(super) const IN_MIND_TURNS: u32 = 2;
 impl Fact {
     /// Whether it is something that a change of mind can end.
     pub(super) fn is_a_plan(&self) -> bool {
-        !self.traits.lasting && !self.traits.counted && self.traits.sensitive.is_none() && self.attribute.is_none()
+        let is_a_wish = !self.traits.lasting && !self.traits.counted && self.traits.sensitive.is_none();
+        (self.traits.plan || is_a_wish) && self.attribute.is_none()
     }
 }
 

@@ -1,100 +1,88 @@
 //! A fact while it is still token positions.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
 
-use crate::parse::grammar::SlotId;
+use super::statement::Statement;
+use crate::Str;
+use crate::parse::grammar::Slot;
+use crate::parse::person::Person;
+use crate::parse::phrase::Phrase;
+use crate::parse::words::Run;
 
-/// A run of tokens.
-pub(super) type Run = Range<usize>;
+pub(super) type Drafts<'p> = Vec<Draft<'p>>;
 
-/// Whom a fact is about.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Who {
-    Speaker,
-    Named(Run),
-    /// A relation of the speaker's.
-    Kin(usize),
-    /// The assistant, or somebody unknown.
-    Nobody,
-}
-
-/// A noun phrase. Its head is empty in 带早餐的.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Phrase {
-    /// All of it, from its first modifier or number to its head.
-    pub words: Run,
-    pub head: Run,
-}
-
-impl Phrase {
-    pub fn bare(head: Run) -> Self {
-        Self { words: head.clone(), head }
-    }
-
-    pub fn modifiers(&self) -> Run {
-        self.words.start..self.head.start
-    }
-}
-
-/// What stands between a subject and its verb.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Stance {
-    pub negator: Option<usize>,
-    pub modal: Option<usize>,
-    pub habit: Option<usize>,
-    /// 是 stands before it, as the answer to a doubt: 是去南京.
-    pub stressed: bool,
-    /// The assistant is asked to do it.
-    pub requested: bool,
-    /// 和老婆, with its conjunction.
-    pub company: Run,
-    /// 在深圳, with its preposition.
-    pub place: Run,
-    /// 给妈妈, with its preposition.
-    pub beneficiary: Run,
-}
-
-/// How a fact's line is put together.
+/// A part of a line, after its subject.
 #[derive(Clone, Debug)]
-pub(super) enum Shape {
-    /// 要购买电脑
-    Verbal,
-    /// 对花生过敏
-    About,
-    /// 在深圳上班
-    Located,
-    /// 的预算是5000元: the owner and the attribute.
-    Attribute(Run),
-    /// 把空调调到26度: the new value.
-    Changed(Run),
-    /// These tokens, as they were said.
+pub(super) enum Part<'p> {
+    /// Words of our own, or of a pack.
+    Joint(&'p str),
+    /// The user's words.
     Said(Run),
-    /// The same, of something that the subject owns.
+    /// The same with 的 before them, as a thing of the subject's.
     Owned(Run),
-    /// The same, of something that need not be the subject's: 说快递还没到.
-    Reported(Run),
+    /// What stands between subject and predicate and bears on the truth: times, negators, modals, adverbs.
+    Lead,
+    /// The frame's verb, or the one that the slot gives for it.
+    Verb,
+    /// What follows the object and belongs to it.
+    Tail,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Draft<'l> {
-    pub slot: SlotId,
-    pub subject: Who,
-    pub stance: Stance,
-    pub negated: bool,
-    pub shape: Shape,
-    /// The verb with its complements and aspect.
-    pub verb: Run,
+pub(super) struct Draft<'p> {
+    pub slot: &'p Slot,
     pub object: Phrase,
-    /// An attribute that a rule names.
-    pub attribute: Option<&'l str>,
-    /// An item that a rule names.
-    pub item: Option<&'l str>,
-    /// The times and amounts that stand outside the object.
-    pub values: SmallVec<[usize; 4]>,
-    /// The speaker was a subject earlier in its sentence.
-    pub follows_speaker: bool,
+    pub negated: bool,
+    pub line: SmallVec<[Part<'p>; 6]>,
+    /// The words that state it.
     pub tokens: Run,
-    pub rule: &'l str,
+    /// The action, where it is not the slot's.
+    pub action: Option<&'p str>,
+    pub attribute: Option<&'p str>,
+    /// The slot and the item under which it is kept, where the slot and the object do not give them.
+    pub shelf: Option<Str>,
+    pub item: Option<Str>,
+    /// The new value, where that is the object of the fact: 预约时间改成三点.
+    pub goal: Option<Run>,
+    /// The name of a pack's rule, or else of the construction.
+    pub rule: Option<&'p str>,
+    /// It is read from a few words, and does not rest on the frame around them.
+    pub is_mention: bool,
+    /// Whom it is about, where that is not the subject of the frame.
+    pub subject: Option<Person>,
+    /// Only an earlier message names its object: 不买了.
+    pub awaits_object: bool,
+}
+
+impl<'p> Statement<'_, 'p> {
+    /// A draft of the whole frame.
+    pub fn draft(&self, slot: &'p Slot, object: Phrase, line: impl IntoIterator<Item = Part<'p>>) -> Draft<'p> {
+        Draft {
+            slot,
+            object,
+            negated: self.frame.negated(),
+            line: line.into_iter().collect(),
+            tokens: self.frame.tokens.clone(),
+            action: None,
+            attribute: None,
+            shelf: None,
+            item: None,
+            goal: None,
+            rule: None,
+            is_mention: false,
+            subject: None,
+            awaits_object: false,
+        }
+    }
+
+    /// A draft of `tokens` alone.
+    pub fn mention(
+        &self,
+        slot: &'p Slot,
+        object: Phrase,
+        tokens: Run,
+        line: impl IntoIterator<Item = Part<'p>>,
+    ) -> Draft<'p> {
+        Draft { tokens, negated: false, is_mention: true, ..self.draft(slot, object, line) }
+    }
 }

@@ -1,5 +1,6 @@
 //! Cuts the dictionary words that hide a piece of grammar: 不想, 开灯, 喝咖啡.
 
+use super::recast::Recasts;
 use super::{Grammar, Role};
 use crate::lexicon::Hits;
 use crate::lexicon::slot::Object;
@@ -9,7 +10,7 @@ use crate::text::{Text, is_han};
 
 impl Grammar {
     /// Loosens `tokens`, and gives the role of each.
-    pub fn loosen<'l>(&self, text: &Text, hits: &Hits<'l>, tokens: &mut Vec<Token<'l>>) -> Vec<Role> {
+    pub fn loosen<'l>(&self, text: &Text, hits: &Hits<'l>, tokens: &mut Vec<Token<'l>>) -> (Vec<Role>, Recasts) {
         let mut roles = Vec::with_capacity(tokens.len() + 4);
         let mut loosened: Option<Vec<Token>> = None;
         for (index, token) in tokens.iter().enumerate() {
@@ -29,8 +30,8 @@ impl Grammar {
         if let Some(loosened) = loosened {
             *tokens = loosened;
         }
-        self.recast(tokens, &mut roles);
-        roles
+        let recasts = self.recast(tokens, &mut roles);
+        (roles, recasts)
     }
 
     /// In 买过期货 the dictionary finds 过期, and leaves one character over.
@@ -98,6 +99,7 @@ impl Grammar {
                 let verb = hits.exact(rest.start, rest.end - 1).and_then(|word| self.sense(word).verb);
                 verb.is_some() && matches!(text.char_before(rest.end), '过' | '了')
             }
+            (Can, Some(Verb)) => rest.is(self.classes.offer),
             (Negator, Some(Adjective)) => first.len() > 1,
             (Speaker | Addressee, Some(Want | Can | Copula | Verb | At | Kin | De | Adverb)) => true,
             (Adverb | Habit | Want | Please, Some(Want | Can | Copula | Negator | Benefit | Disposal | Causative)) => {

@@ -1,8 +1,7 @@
 //! What each word of the lexicon means to the clause grammar, worked out once at load.
 
-mod doubt;
 mod loosen;
-mod recast;
+pub(crate) mod recast;
 mod role;
 mod slots;
 
@@ -18,9 +17,11 @@ classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
         advice, assent, audience, authority, back_reference, belonging, ceases, complement, concessive, confirmation, copula,
-        correction, customer, demonstrative, detail, escort, event, except, flaw, forgetful, formal_negator, free, full_form, intangible, lesson, link, locative, manner, material,
+        correction, customer, demonstrative, detail, escort, event, except, flaw, forgetful, formal_negator, free, full_form, intangible, lesson, link, locative,
         measure, needs_its_kind, needs_object, noun, noun_ending, occasion, offer, particular, finished, reason, pet, potential, praise, property, qualifying, question_particle, recall, recovered, separable,
-        resigned, self_noun, setting, short_noun, indefinite, stressed_copula, takes_preposition, topic, universal, relation, pronoun_for, jest, fear, rather, nearly, inquiry, usual, vague,
+        resigned, self_noun, setting, short_noun, indefinite, stressed_copula, takes_preposition, topic, universal, jest, fear, rather, nearly, inquiry, usual, vague,
+        ability, asks_last, rated, sign, sort_ending, dated, either_party, reaching, long_since, months, personal, upon, ailment_noun, ailment_verb, any_such, body_part, briefly, child, idle_adverb, for_a_symptom, forbids, fresh_for, ideally, instead, located, not_yet, of_age, ordinal, outsider, person_ending, reflexive, replaces, still, suggesting, wards_off, warm, warmth,
+ a_little, article, as_for, done, follow_up, from, hither, much, negator, or_else, outcome, pointer, polar, recurs, so_that, tag_question, than, then, title, total, towards, vouches, we,
         additive, from_today, passage, presents, preferring, second_thought, slip,
     }
 }
@@ -33,8 +34,9 @@ pub(crate) struct Builtin {
     pub find: SlotId,
     pub modify: SlotId,
     pub require: SlotId,
-    pub route: SlotId,
+    pub event: SlotId,
     pub state: SlotId,
+    pub symptom: SlotId,
     pub unlisted: SlotId,
 }
 
@@ -54,6 +56,7 @@ pub(crate) struct Grammar {
     /// The classes of the terms that can be asked about.
     pub asked: ClassSet,
     senses: Vec<Sense>,
+    recasts: recast::Index,
 }
 
 impl Grammar {
@@ -75,8 +78,9 @@ impl Grammar {
                 slots.intern(&spec.slot);
             }
         }
-        let [be, have, find, modify, require, route, state, unlisted] =
-            ["be", "have", "find", "modify", "require", "route", "state", "unlisted"].map(|name| slots.intern(name));
+        let [be, have, find, modify, require, event, state, symptom, unlisted] =
+            ["be", "have", "find", "modify", "require", "event", "state", "symptom", "unlisted"]
+                .map(|name| slots.intern(name));
         let terms_of = slots.by_term();
         for (word, sense) in lexicon.words().iter().zip(&mut senses) {
             sense.terms = terms_of(word);
@@ -92,8 +96,8 @@ impl Grammar {
         {
             senses[word.id].role.get_or_insert(Role::Noun);
         }
-        let builtin = Builtin { be, have, find, modify, require, route, state, unlisted };
-        Ok(Self { asked: slots.asked_classes(), classes, slots, builtin, senses })
+        let builtin = Builtin { be, have, find, modify, require, event, state, symptom, unlisted };
+        Ok(Self { asked: slots.asked_classes(), classes, slots, builtin, senses, recasts: recast::Index::build() })
     }
 
     pub fn sense(&self, word: &Word) -> &Sense {

@@ -140,24 +140,9 @@ impl Role {
         matches!(self, Self::Adverb | Self::Habit | Self::Former | Self::Space)
     }
 
-    /// Whether it keeps its clause from being a plain report by the speaker.
-    pub fn withholds(self) -> bool {
-        use Role::*;
-        matches!(
-            self,
-            Addressee
-                | Stranger
-                | Interrogative
-                | Unsure
-                | Purpose
-                | Causative
-                | Say
-                | Mask
-                | Chat
-                | Former
-                | Please
-                | Mark
-        )
+    /// Whether it only joins or softens, and adds nothing to what is said.
+    pub fn is_idle(self) -> bool {
+        matches!(self, Self::Chat | Self::Particle | Self::Connective | Self::Space)
     }
 
     /// Whether a clause can start after it, or end before it.

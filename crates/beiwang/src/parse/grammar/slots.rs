@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use crate::lexicon::slot::{Object, SlotSpec};
 use crate::lexicon::{Class, ClassSet, Lexicon, Word};
+use crate::model::{Change, Sensitivity};
 use crate::{Result, Str};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +13,7 @@ pub(crate) struct SlotId(u32);
 
 #[derive(Debug)]
 pub(crate) struct Slot {
+    pub id: SlotId,
     pub name: Str,
     pub spec: SlotSpec,
     /// The classes of its terms, each narrowed to one value or not.
@@ -30,9 +32,23 @@ impl Slot {
         self.spec.shares.as_ref().unwrap_or(&self.name)
     }
 
-    /// Whether one of its terms is a predicate. A topic that is asked about is not, though a mention states it.
+    /// Whether one of its terms is a predicate. A topic that is asked about is not.
     pub fn is_stated_alone(&self) -> bool {
         self.spec.alone && !self.spec.asked
+    }
+
+    pub fn is_health(&self) -> bool {
+        self.spec.sensitive == Some(Sensitivity::Health)
+    }
+
+    /// Whether its verbs lead to a new value: 改到, 调成.
+    pub fn changes(&self) -> bool {
+        self.spec.change == Change::Corrects || self.takes(Object::Setting)
+    }
+
+    /// Whether its verbs say how a thing is taken, and are never part of a name: 喜欢, 过敏.
+    pub fn is_an_attitude(&self) -> bool {
+        self.takes(Object::Activity) || self.takes(Object::About)
     }
 
     pub fn takes(&self, object: Object) -> bool {
@@ -70,7 +86,7 @@ impl Slots {
             let after = spec.after.0.iter().map(|(name, _)| slots.intern(name)).collect();
             let denied = spec.denied.as_ref().map(|name| slots.intern(name));
             let id = slots.intern(name);
-            slots.slots[id.0 as usize] = Slot { name: name.clone(), spec: spec.clone(), terms, after, denied };
+            slots.slots[id.0 as usize] = Slot { id, name: name.clone(), spec: spec.clone(), terms, after, denied };
         }
         Ok(slots)
     }
@@ -79,8 +95,9 @@ impl Slots {
     pub(super) fn intern(&mut self, name: &str) -> SlotId {
         *self.ids.entry(name.into()).or_insert_with(|| {
             let spec = SlotSpec::default();
-            self.slots.push(Slot { name: name.into(), spec, terms: Vec::new(), after: Vec::new(), denied: None });
-            SlotId(self.slots.len() as u32 - 1)
+            let id = SlotId(self.slots.len() as u32);
+            self.slots.push(Slot { id, name: name.into(), spec, terms: Vec::new(), after: Vec::new(), denied: None });
+            id
         })
     }
 

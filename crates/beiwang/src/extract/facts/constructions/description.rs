@@ -1,0 +1,268 @@
+//! Who someone is, where they are, and the values of their attributes.
+
+use super::Construction;
+use crate::EntityKind;
+use crate::extract::facts::draft::Part::{Joint, Lead, Owned, Said, Tail};
+use crate::extract::facts::draft::{Draft, Drafts};
+use crate::extract::facts::statement::Statement;
+use crate::parse::frame::{Marker, Predicate};
+use crate::parse::grammar::{Role, Slot};
+use crate::parse::person::Person;
+use crate::parse::phrase::Phrase;
+use crate::parse::token::Pos;
+use crate::render::joints::{IS, IS_NOT, REQUIRES};
+
+pub(super) const ALL: &[Construction] = &[
+    Construction {
+        name: "pack.rule",
+        read: pack_rule,
+        matches: &[("我女儿叫朵朵", "用户的女儿叫朵朵"), ("阿司匹林停了", "用户的阿司匹林停了")],
+        ignores: &["我妈在我七岁那年抛弃了我", "28岁的人适合买什么"],
+    },
+    Construction {
+        name: "description.attribute",
+        read: attribute,
+        matches: &[("预算五千", "用户的预算是五千"), ("想找家餐馆，人均100以内", "用户要求人均100以内")],
+        ignores: &["预算5000元的话够吗", "门票是80元"],
+    },
+    Construction {
+        name: "description.identity",
+        read: identity,
+        matches: &[("我是一名音频工程师", "用户是音频工程师"), ("我不是学生，是老师", "用户是老师")],
+        ignores: &["我家的是平房", "我真是个废物", "我害怕是心衰", "我是住在苏州对吗"],
+    },
+    Construction {
+        name: "description.value_of_a_thing",
+        read: value_of_a_thing,
+        matches: &[("李四的合同编号为HT2024-087", "用户李四的合同编号是HT2024-087")],
+        ignores: &["我的意思是算了", "地球是圆的"],
+    },
+    Construction {
+        name: "description.day_of",
+        read: day_of,
+        matches: &[("明天是我妈生日", "用户的妈妈的生日是6月16日")],
+        ignores: &["明天是你生日"],
+    },
+    Construction {
+        name: "description.age_in_months",
+        read: age_in_months,
+        matches: &[("宝宝刚满八个月", "用户的宝宝刚满八个月"), ("19个月女宝", "用户的宝宝19个月")],
+        ignores: &["宝宝三天了", "我八个月了"],
+    },
+    Construction {
+        name: "description.whereabouts",
+        read: whereabouts,
+        matches: &[("我在乌鲁木齐", "用户在乌鲁木齐")],
+        ignores: &["我在想", "故宫在北京"],
+    },
+];
+
+fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame) = (&s.words, s.frame);
+    let Predicate::Rule(name, spec) = frame.predicate else { return Vec::new() };
+    let Some(slot) = words.parsed.grammar.slots.named(&spec.slot).map(|id| words.slot(id)) else { return Vec::new() };
+    let is_of_a_part = frame.topic.clone().all(|at| {
+        words.is(at, words.classes.body_part)
+            || words.is(at, words.classes.child)
+            || words.belongs(at) && !slot.spec.needs_subject && !slot.is_health()
+    });
+    if !is_of_a_part {
+        return Vec::new();
+    }
+    let said = match slot.spec.say.as_deref().filter(|_| !frame.negated()) {
+        Some(say) => [Joint(say), Said(frame.object.clone())],
+        None if spec.denies && slot.spec.task => [Said(0..0), Owned(frame.verb.clone())],
+        None => [super::term::body_part(s), Said(frame.verb.clone())],
+    };
+    let mut draft = s.draft(slot, Phrase::bare(frame.object.clone()), [Lead].into_iter().chain(said).chain([Tail]));
+    draft.negated ^= spec.denies || super::term::is_over(s);
+    let item = spec.item.clone();
+    vec![Draft { rule: Some(name), attribute: spec.attribute.as_deref(), item, ..draft }]
+}
+
+fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame) = (&s.words, s.frame);
+    let Predicate::Attribute(id) = frame.predicate else { return Vec::new() };
+    let mut slot = words.slot(id);
+    let owner = if frame.topic.is_empty() || frame.marker == Marker::Fronted {
+        frame.verb.start..frame.verb.start
+    } else {
+        frame.topic.clone()
+    };
+    let name = owner.start..frame.verb.end;
+    let is_changed = frame.link.clone().any(|at| words.verb(at).is_some_and(Slot::changes));
+    let is_bounded = frame.object.clone().filter_map(|at| words.entity(at)).any(|value| value.min() != value.max());
+    let is_required = slot.spec.requirement && (s.passage.seeks || s.wishes() || is_bounded || is_changed);
+    // 房产证名字 is not the speaker's name.
+    let is_of_a_thing = !owner.is_empty() && slot.spec.lasting || slot.spec.requirement && !is_required;
+    let is_owned = frame.subject.is_some() || owner.clone().last().is_some_and(|at| words.belongs(at));
+    if is_of_a_thing && !is_owned
+        || !owner.is_empty() && owner.end != frame.verb.start
+        || frame.marker == Marker::Fronted
+    {
+        return Vec::new();
+    }
+    slot = if is_of_a_thing { words.slot(s.builtin().state) } else { slot };
+    let is_kept = |&at: &usize| {
+        words.role(at).is_adverbial() && words.role(at) != Role::Space && !words.is(at, words.classes.idle_adverb)
+    };
+    let things =
+        if slot.spec.single || is_of_a_thing { Default::default() } else { words.phrases(frame.object.clone()) };
+    let things = if things.len() > 1 { things } else { smallvec::smallvec![Phrase::bare(frame.object.clone())] };
+    let drafts = things.into_iter().map(|thing| {
+        let line = if is_required { [Joint(REQUIRES), Said(name.clone())] } else { [Lead, Owned(name.clone())] };
+        let mut draft = s.draft(slot, thing.clone(), line);
+        draft.line.extend(frame.link.clone().filter(is_kept).map(|at| Said(at..at + 1)));
+        draft.line.extend([
+            Joint(if frame.negated() {
+                IS_NOT
+            } else if is_required {
+                ""
+            } else {
+                IS
+            }),
+            Said(thing.words),
+            Tail,
+        ]);
+        let start = name.clone().rfind(|&at| words.role(at) == Role::De).map_or(name.start, |de| de + 1);
+        (draft.attribute, draft.action) =
+            (Some(words.said(&(start..name.end))), Some(if is_changed { "modify" } else { "be" }));
+        draft.subject = is_required.then_some(Person::Speaker);
+        if is_of_a_thing {
+            (draft.shelf, draft.item) = (Some(name.clone().map(|at| words.folded(at)).collect()), Some("".into()));
+        } else if slot.spec.expects.is_some() {
+            // 房租 and 房贷 share a slot, and each has one value.
+            draft.item = Some(words.folded(frame.verb.start).into());
+        }
+        draft
+    });
+    drafts.collect()
+}
+
+fn is_copula(s: &Statement) -> bool {
+    s.verb().is_some() && s.words.role(s.frame.verb.start) == Role::Copula
+}
+
+pub(super) fn is_a_kind_of_person(s: &Statement, kind: &Phrase) -> bool {
+    let words = &s.words;
+    // 患者是我父亲 says who is meant, and nothing of anybody.
+    let is_meant = words.role(s.frame.object.start) == Role::Speaker;
+    !is_meant
+        && kind.head.clone().last().is_some_and(|at| {
+            let is_a_name = words.role(at) == Role::Person && kind.words.len() == 1;
+            let is_described = kind.words.len() > 1 || words.len(at) > 1;
+            is_a_name
+                || words.role(at) == Role::Kin
+                || words.pos(at) == Pos::Latin && words.len(at) > 1 && !words.is_number(at)
+                || is_described && words.ends_in(at, words.classes.person_ending)
+        })
+}
+
+fn identity<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame) = (&s.words, s.frame);
+    let Some(be) = s.verb().filter(|_| is_copula(s) && frame.topic.is_empty()) else { return Vec::new() };
+    let drafts = words.phrases(frame.object.clone()).into_iter().filter_map(|kind| {
+        let slot = s.handed_over(be, &kind);
+        let verb = slot.spec.link.as_deref().filter(|_| !frame.negated()).or(slot.spec.say.as_deref()).unwrap_or(IS);
+        // In 我是在家生的 the 是 only stresses a verb.
+        let is_a_kind = slot.id != be.id || is_a_kind_of_person(s, &kind) && words.role(frame.object.end) != Role::De;
+        is_a_kind.then(|| s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), Tail]))
+    });
+    drafts.collect()
+}
+
+fn value_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame) = (&s.words, s.frame);
+    let is_a_value = |at: usize| {
+        words.role(at).is_value()
+            || words.is_number(at)
+            || matches!(words.pos(at), Pos::Latin | Pos::Entity(EntityKind::Id, _))
+    };
+    if !is_copula(s)
+        || !s.owns_topic()
+        || frame.subject.is_none()
+            && !words.is(frame.topic.end - 1, words.classes.belonging)
+            && words.role(frame.topic.end - 1) != Role::Attribute
+            && frame.topic.len() == 1
+        || !frame.object.clone().any(is_a_value)
+        || words.is(frame.topic.end - 1, words.classes.vague) && frame.topic.len() == 1
+    {
+        return Vec::new();
+    }
+    let line = [Owned(frame.topic.clone()), Lead, Joint(IS), Said(frame.object.clone()), Tail];
+    let draft = s.draft(words.slot(s.builtin().state), Phrase::bare(frame.object.clone()), line);
+    let shelf = Some(frame.topic.clone().map(|at| words.folded(at)).collect());
+    vec![Draft { action: Some("be"), attribute: Some(words.said(&frame.topic)), shelf, item: Some("".into()), ..draft }]
+}
+
+/// The day comes first: 下周二是我妈生日.
+fn day_of<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame) = (&s.words, s.frame);
+    let day = words.skip(frame.tokens.start, Role::is_idle);
+    let copula = words.skip(day + 1, Role::is_adverbial);
+    let read = || {
+        (frame.mood == crate::parse::Mood::Plain
+            && (words.role(day), words.role(copula)) == (Role::Time, Role::Copula))
+            .then_some(())?;
+        let (person, end) = words.person(copula + 1)?;
+        let name = end + usize::from(words.role(end) == Role::De);
+        let slot = words
+            .attribute(name)
+            .filter(|slot| slot.spec.expects == Some(EntityKind::Time) && words.ends_at(name + 1))?;
+        let draft = s.mention(
+            slot,
+            Phrase::bare(day..day + 1),
+            day..name + 1,
+            [Owned(name..name + 1), Joint(IS), Said(day..day + 1)],
+        );
+        Some(Draft {
+            subject: Some(person),
+            action: Some("be"),
+            attribute: Some(words.said(&(name..name + 1))),
+            ..draft
+        })
+    };
+    read().into_iter().collect()
+}
+
+fn age_in_months<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
+    let read = || {
+        let slot = words.slot(words.parsed.grammar.slots.named("age")?);
+        let age = frame
+            .tokens
+            .clone()
+            .find(|&at| words.role(at) == Role::Amount && words.spells(at..at + 1, classes.months))?;
+        let child = frame.tokens.clone().find(|&at| words.is(at, classes.child) && words.role(at) == Role::Kin)?;
+        let is_idle = |at: usize| {
+            words.is(at, classes.idle_adverb)
+                || words.is(at, classes.reaching)
+                || words.role(at).is_idle()
+                || matches!(words.role(at), Role::Speaker | Role::De | Role::Aspect | Role::Amount)
+        };
+        (frame.mood == crate::parse::Mood::Plain && words.run.clone().all(|at| at == child || is_idle(at)))
+            .then_some(())?;
+        let start = age - usize::from(words.is(age.wrapping_sub(1), classes.reaching));
+        let draft = s.mention(
+            slot,
+            Phrase::bare(age..age + 1),
+            frame.tokens.clone(),
+            [Said(start..words.skip(age, |role| role == Role::Amount))],
+        );
+        Some(Draft { subject: Some(Person::Relation(child..child + 1)), ..draft })
+    };
+    read().into_iter().collect()
+}
+
+fn whereabouts<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame) = (&s.words, s.frame);
+    let is_a_place = frame.place.clone().all(|at| words.role(at) == Role::Place)
+        && words.is(frame.place.start.wrapping_sub(1), words.classes.located);
+    let is_someones = frame.topic.clone().all(|at| words.is(at, words.classes.self_noun))
+        && (frame.subject.is_some() || s.thread.agent.is_some());
+    let is_stated = matches!(frame.predicate, Predicate::Located) && is_a_place && is_someones;
+    is_stated
+        .then(|| s.draft(words.slot(s.builtin().state), Phrase::bare(frame.place.clone()), [Lead]))
+        .into_iter()
+        .collect()
+}

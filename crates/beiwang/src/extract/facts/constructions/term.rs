@@ -1,0 +1,328 @@
+//! Words that state a fact with no verb: symptoms, faults, circumstances, and the topics of questions.
+
+use super::Construction;
+use crate::extract::facts::draft::Part::{self, Joint, Lead, Owned, Said, Tail};
+use crate::extract::facts::draft::{Draft, Drafts};
+use crate::extract::facts::statement::Statement;
+use crate::lexicon::slot::Object;
+use crate::parse::Mood;
+use crate::parse::frame::{Marker, Predicate};
+use crate::parse::grammar::{Role, Slot};
+use crate::parse::person::Person;
+use crate::parse::phrase::Phrase;
+use crate::parse::words::Run;
+
+pub(super) const ASKED: &[Construction] = &[Construction {
+    name: "term.asked",
+    read: asked,
+    matches: &[("洛必达法则咋用啊", "用户询问洛必达法则"), ("我想咨询一下抚养费", "用户咨询抚养费（民法典第1085条）")],
+    ignores: &["我离婚了", "如果勾股定理不成立呢"],
+}];
+
+pub(super) const ALL: &[Construction] = &[
+    Construction {
+        name: "term.state",
+        read: state,
+        matches: &[
+            ("我头痛3天了", "用户头痛3天了"),
+            ("孩子流感发烧", "用户的孩子患有流感"),
+            ("我的鼻炎已经治好了", "用户的鼻炎已经治好了"),
+            ("我离婚了", "用户离婚了"),
+        ],
+        ignores: &["我怕是得了肺癌", "律师，在吗", "孕妇不能吃布洛芬"],
+    },
+    Construction {
+        name: "term.fault",
+        read: fault,
+        matches: &[("我的洗衣机漏水了", "用户的洗衣机漏水了")],
+        ignores: &["这种锅容易变形", "洗衣机漏水了吗"],
+    },
+    Construction {
+        name: "term.event",
+        read: event,
+        matches: &[("我后天期末考试", "用户2026年6月17日期末考试")],
+        ignores: &["期末考试", "后天期末考试吗"],
+    },
+    Construction {
+        name: "term.symptom_in_passing",
+        read: symptom_in_passing,
+        matches: &[("宝宝老喊肚子痛不肯下地", "用户的宝宝肚子痛")],
+        ignores: &["给宝宝买点药预防咳嗽", "宝宝没见怎么咳嗽", "咳嗽药放哪了", "别人一靠近就打喷嚏躲开"],
+    },
+];
+
+fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
+    if !words
+        .parsed
+        .hits
+        .within(words.chars(&frame.tokens))
+        .iter()
+        .any(|hit| hit.word.is_any(&words.parsed.grammar.asked))
+    {
+        return Vec::new();
+    }
+    let inquires =
+        words.spells(frame.tokens.clone(), classes.lesson) || words.has(frame.tokens.clone(), classes.inquiry);
+    let is_asked = match frame.mood {
+        Mood::Question => true,
+        Mood::Plain => inquires && !words.holds(frame.tokens.clone(), |role| role == Role::Negator),
+        Mood::Hypothetical | Mood::Hearsay => false,
+    };
+    let mut drafts = Drafts::new();
+    for at in frame.tokens.clone().filter(|&at| is_asked && !words.is(at + 1, classes.done)) {
+        // 候补成功的概率 is no lesson.
+        if words.before(at) == Role::De
+            && drafts.is_empty()
+            && words.term_slots(at..at + 1).any(|slot| slot.spec.counted)
+            && words.len(at) == 2
+        {
+            continue;
+        }
+        let Some(slot) = words.term_slots(at..at + 1).find(|slot| slot.spec.asked) else { continue };
+        // A name that only its ending shows starts with the nouns before it, and a run of terms is one name.
+        let is_whole = words.term(&(at..at + 1)).is_some_and(|word| word.whole);
+        let goes_on = drafts.pop_if(|last| last.tokens.end == at && slot.spec.counted).map(|last| last.tokens.start);
+        let start =
+            goes_on.unwrap_or(at - usize::from(!is_whole && words.len(at) == 2 && words.before(at) == Role::Noun));
+        if is_whole || words.chars(&(start..at + 1)).len() > 2 {
+            let line = [Joint(slot.spec.say.as_deref().unwrap_or_default()), Said(start..at + 1)];
+            drafts.push(Draft {
+                subject: Some(Person::Speaker),
+                ..s.mention(slot, Phrase::bare(start..at + 1), start..at + 1, line)
+            });
+        }
+    }
+    drafts
+}
+
+/// The verb that the term in `run` needs to make a sentence: 是 for 敏感肌, 患有 for 流感, none for 发烧.
+fn link<'p>(s: &Statement<'_, 'p>, slot: &'p Slot, run: &Run) -> Part<'p> {
+    let (words, classes) = (&s.words, s.words.classes);
+    let is_a_noun = (slot.spec.lasting || words.ends_in(run.end - 1, classes.ailment_noun))
+        && !words.starts_in(run.start, classes.ailment_verb);
+    Joint(
+        slot.spec
+            .say
+            .as_deref()
+            .or(slot.spec.link.as_deref().filter(|_| {
+                is_a_noun
+                    && (run.len() == 1 || !words.holds(run.clone(), |role| role.is_verbal() || role.is_adverbial()))
+            }))
+            .unwrap_or_default(),
+    )
+}
+
+/// Whether the frame ends by saying that its complaint is over: 咳嗽好了.
+pub(super) fn is_over(s: &Statement) -> bool {
+    s.words.has(s.frame.tail.clone(), s.words.classes.recovered) && !s.frame.negated()
+}
+
+/// The topic, unless it names the patient.
+pub(super) fn body_part<'p>(s: &Statement<'_, 'p>) -> Part<'p> {
+    Said(if s.words.has(s.frame.topic.clone(), s.words.classes.child) { 0..0 } else { s.frame.topic.clone() })
+}
+
+fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
+    let is_of_a_part = |at: usize| {
+        words.is(at, classes.body_part)
+            || words.is(at, classes.locative)
+            || words.is(at, classes.child) && frame.topic.len() == 1
+    };
+    if !matches!(frame.predicate, Predicate::Term) || !frame.topic.clone().all(is_of_a_part) {
+        return Vec::new();
+    }
+    let has_an_outcome = frame
+        .tail
+        .clone()
+        .any(|at| [classes.flaw, classes.recovered, classes.recurs].iter().any(|&class| words.is(at, class)));
+    let drafts = frame.verb.clone().filter_map(|at| {
+        let slot = words
+            .stated_alone(at)
+            .filter(|slot| !slot.takes(Object::Owner) && (frame.topic.is_empty() || slot.is_health()))?;
+        let (term, link) = (at..at + 1, link(s, slot, &(at..at + 1)));
+        let is_a_noun = !matches!(link, Joint(""));
+        let is_bare = words.skip(frame.tokens.start, Role::is_idle) == frame.verb.start
+            && frame.tail.is_empty()
+            && frame.verb.len() == 1;
+        // A bare 装修 or 跑步 is a heading, and a bare 失业 may be anyone's.
+        (!is_bare || slot.is_health() || is_a_noun || s.thread.agent.is_some()).then_some(())?;
+        let line = match () {
+            () if is_a_noun && has_an_outcome => [Lead, body_part(s), Joint(""), Owned(term.clone())],
+            // 无高血压 has its verb in the negator.
+            () if frame.negated() && slot.spec.say.is_none() => [body_part(s), Lead, Joint(""), Said(term.clone())],
+            () => [
+                body_part(s),
+                Lead,
+                if frame.topic.is_empty() || !slot.spec.lasting { link } else { Joint("") },
+                Said(term.clone()),
+            ],
+        };
+        let mut draft = s.draft(slot, Phrase::bare(term), line);
+        draft.line.extend((at + 1 == frame.verb.end || has_an_outcome).then_some(Tail));
+        draft.negated |= is_over(s);
+        Some(draft)
+    });
+    drafts.collect()
+}
+
+fn fault<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame) = (&s.words, s.frame);
+    let is_owned = s.owns_topic()
+        || frame.marker == Marker::None && frame.topic.clone().last().is_some_and(|at| words.is_device(at));
+    let slot = words
+        .stated_alone(frame.verb.start)
+        .filter(|slot| matches!(frame.predicate, Predicate::Term) && slot.takes(Object::Owner) && is_owned);
+    let Some((slot, thing)) = slot.zip(words.phrases(frame.topic.clone()).pop()) else { return Vec::new() };
+    let item = Some(thing.head.clone().chain(frame.verb.clone()).map(|at| words.folded(at)).collect());
+    let draft = s.draft(
+        slot,
+        Phrase::bare(frame.verb.clone()),
+        [Owned(frame.topic.clone()), Lead, Said(frame.verb.clone()), Tail],
+    );
+    vec![Draft { item, negated: frame.negated() || is_over(s), ..draft }]
+}
+
+/// An occasion with its time is a plan.
+fn event<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame) = (&s.words, s.frame);
+    let last = frame.tokens.clone().rfind(|&at| !words.role(at).is_final() && words.role(at) != Role::Aspect);
+    let Some(last) =
+        last.filter(|&at| frame.mood == Mood::Plain && words.ends_in(at, words.classes.event) && words.ends_at(at + 1))
+    else {
+        return Vec::new();
+    };
+    let start =
+        if frame.subject.is_some() { frame.subject_words.end } else { words.skip(frame.tokens.start, Role::is_idle) };
+    let start = start + usize::from(words.role(start) == Role::De);
+    let time = words.skip(start, |role| matches!(role, Role::Noun | Role::De | Role::Term)).min(last);
+    let name = words.skip(time, |role| role == Role::Time || role.is_adverbial() || role == Role::Want).min(last);
+    let is_owned = time == start || words.belongs(time - 1) || frame.subject.is_some();
+    let is_a_name = (name..last).all(|at| words.role(at) == Role::Noun) && time < last;
+    if words.role(time) != Role::Time
+        || !is_owned
+        || !is_a_name
+        || s.beside(-1).is_some()
+        || !s.passage.is_chat && frame.subject.is_none()
+    {
+        return Vec::new();
+    }
+    let line = [if time == start { Said(0..0) } else { Owned(start..time) }, Said(time..last + 1)];
+    let object = Phrase::bare(if time == start { name..last + 1 } else { start..time });
+    let draft = s.mention(words.slot(s.builtin().event), object, frame.tokens.clone(), line);
+    vec![Draft { subject: Some(frame.subject.clone().unwrap_or(Person::Speaker)), ..draft }]
+}
+
+/// A symptom in a clause that is not read whole, where nothing near it could deny it or make it another's.
+fn symptom_in_passing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
+    let is_a_symptom = |slot: &&Slot| slot.is_health() && slot.is_stated_alone() && !slot.spec.lasting;
+    let has_a_patient = s.thread.patient.is_some()
+        || frame.subject.is_some()
+        || words.has(frame.tokens.clone(), classes.child)
+        || s.passage.is_chat;
+    if frame.mood != Mood::Plain
+        || !has_a_patient
+        || s.is_a_premise() && frame.subject.is_none() && s.thread.patient.is_none()
+        || words.run.len() > 40
+    {
+        return Vec::new();
+    }
+    let matches =
+        if matches!(frame.predicate, Predicate::Rule(..)) || !words.has(frame.tokens.clone(), classes.body_part) {
+            Default::default()
+        } else {
+            words.rule_matches()
+        };
+    let by_rule = matches.iter().filter(|found| frame.tokens.contains(&found.run.start) && !found.spec.denies);
+    let by_rule = by_rule
+        .filter_map(|found| Some((words.slot(words.parsed.grammar.slots.named(&found.spec.slot)?), found.run.clone())));
+    let terms = frame
+        .tokens
+        .clone()
+        .filter(|&at| words.role(at) == Role::Term && !matches.iter().any(|found| found.run.contains(&at)));
+    let found = terms
+        .filter_map(|at| {
+            Some((words.stated_alone(at)?, at - usize::from(words.is(at.wrapping_sub(1), classes.body_part))..at + 1))
+        })
+        .chain(by_rule);
+    let found = found.chain(signs(s).into_iter().map(|run| (words.slot(s.builtin().symptom), run)));
+    let mut told = Vec::<Run>::new();
+    let mut is_new = |run: &Run| {
+        let is_new = told.iter().all(|other| other.end <= run.start || run.end <= other.start);
+        told.push(run.clone());
+        is_new
+    };
+    let found = found.filter(|(_, run)| is_new(run));
+    let drafts = found.filter(|(slot, run)| is_a_symptom(slot) && is_plainly_had(s, run)).map(|(slot, run)| {
+        let is_a_day = |at: usize| {
+            words.role(at) == Role::Time
+                && (words.spells(at..at + 1, classes.from_today) || words.spells(at..at + 1, classes.dated))
+        };
+        let when = (frame.tokens.start..run.start).rfind(|&at| {
+            is_a_day(at) || words.role(at) == Role::Habit && words.len(at) > 1 && !words.is(at, classes.idle_adverb)
+        });
+        let term =
+            if words.role(run.end - 1) == Role::Term && run.len() == 2 { run.end - 1..run.end } else { run.clone() };
+        let line = [
+            Said(when.map_or(0..0, |at| at..at + 1)),
+            Said(run.start..term.start),
+            link(s, slot, &term),
+            Said(term.clone()),
+        ];
+        s.mention(slot, Phrase::bare(term), run, line)
+    });
+    drafts.collect()
+}
+
+/// Words such as 哭闹 and 红点, which are symptoms only of someone who is known to be a patient.
+fn signs(s: &Statement) -> Vec<Run> {
+    let (words, frame) = (&s.words, s.frame);
+    let is_ill = s.passage.tells_of_illness
+        && (s.thread.patient_is_known || words.has(frame.tokens.clone(), words.classes.child));
+    let chars = words.chars(&frame.tokens);
+    let hits = words
+        .parsed
+        .hits
+        .within(chars.clone())
+        .iter()
+        .filter(|hit| is_ill && hit.end <= chars.end && hit.word.is(words.classes.sign));
+    let mut runs: Vec<Run> = hits
+        .map(|hit| (hit, words.run_of(hit.start..hit.end)))
+        .filter(|(hit, run)| words.chars(run).len() <= hit.word.len + usize::from(hit.word.len > 1))
+        .map(|(_, run)| run)
+        .collect();
+    runs.sort_by_key(|run| (run.start, usize::MAX - run.end));
+    runs
+}
+
+fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
+    let (words, classes) = (&s.words, s.words.classes);
+    // A sign may hold its own negator: 食欲不好.
+    let end =
+        if words.holds(symptom.clone(), |role| role == Role::Negator) && words.spells(symptom.clone(), classes.sign) {
+            symptom.start
+        } else {
+            symptom.end
+        };
+    let (before, after) = (words.run.start..end, symptom.end..words.run.end);
+    let withholds = |role| {
+        matches!(role, Role::Negator | Role::Unsure | Role::Purpose | Role::Want | Role::Former | Role::Interrogative)
+    };
+    let next = words.skip(after.start, |role| role.is_adverbial() || role == Role::Aspect);
+    // 发烧不退 is a fever still, and 发烧没有 is none.
+    let is_denied = words.role(next) == Role::Negator
+        && (words.ends_at(next + 1) || words.is(next + 1, classes.flaw) || words.chars(symptom).len() == 1);
+    let is_over = after.clone().any(|at| words.is(at, classes.recovered) && words.before(at) != Role::Negator);
+    let modifies = matches!(words.role(after.start), Role::De | Role::Noun)
+        && (words.is(after.start + usize::from(words.role(after.start) == Role::De), classes.for_a_symptom)
+            || words.role(after.start + 1).is_person()
+            || words.term(&(after.start..after.start + 2)).is_some() && words.role(after.start) == Role::De);
+    !words.holds(before.clone(), withholds)
+        && !words.has(before.clone(), classes.wards_off)
+        && !words.has(before, classes.formal_negator)
+        && !is_denied
+        && !is_over
+        && !modifies
+}

@@ -1,0 +1,170 @@
+//! The frames of a message that its user means, and what holds of them all.
+
+use std::ops::Range;
+
+use crate::parse::frame::{Frame, Predicate};
+use crate::parse::grammar::{Role, Slot};
+use crate::parse::words::{Run, Words};
+use crate::parse::{Clause, Mood, Parsed};
+
+/// Up to this many characters a message is chat, in which a clause with no subject is about its writer.
+const CHAT_CHARS: usize = 40;
+const BRIEF_CHARS: usize = 100;
+const STORY_CHARS: usize = 24;
+
+pub(super) struct Passage<'p> {
+    /// The whole message.
+    pub words: Words<'p>,
+    pub frames: Vec<Placed<'p>>,
+    pub is_chat: bool,
+    /// It runs on through words that no verb of the packs reads, as a story does.
+    pub is_a_story: bool,
+    /// It is long, and gives the assistant a task or a text.
+    pub is_a_brief: bool,
+    /// Something is being looked for, so that descriptions are requirements.
+    pub seeks: bool,
+    /// It names an illness or a doctor.
+    pub tells_of_illness: bool,
+    /// The position of the last word for a child, or the last 他 or 她.
+    pub last_other: Option<usize>,
+    /// The position of the last words that call off what went before: 算了不去了.
+    pub called_off: Option<usize>,
+}
+
+/// A frame in its clause.
+pub(super) struct Placed<'p> {
+    pub frame: Frame<'p>,
+    pub clause: &'p Clause,
+    /// The words of the clause that were read together with it.
+    pub run: Run,
+}
+
+impl<'p> Passage<'p> {
+    pub fn of_user(parsed: &'p Parsed<'p>, claimed: &[Range<usize>], own: impl Fn(usize) -> bool) -> Self {
+        let mut claimed = claimed.to_vec();
+        claimed.sort_unstable_by_key(|range| range.start);
+        let mut claimed = claimed.iter().peekable();
+        let mut runs = Vec::with_capacity(parsed.clauses.len());
+        for clause in &parsed.clauses {
+            let mut start = clause.tokens.start;
+            for index in clause.tokens.clone() {
+                let at = parsed.tokens[index].start;
+                while claimed.next_if(|range| range.end <= at).is_some() {}
+                if claimed.peek().is_some_and(|range| range.start <= at) || !own(at) {
+                    runs.extend((start < index).then_some((clause, start..index)));
+                    start = index + 1;
+                }
+            }
+            runs.push((clause, start..clause.tokens.end));
+        }
+        let is_a_brief = parsed.text.len() > BRIEF_CHARS
+            && parsed.clauses.iter().any(|clause| !own(clause.chars.end - 1) || !own(clause.chars.start));
+        Self { is_a_brief, ..Self::of(parsed, runs) }
+    }
+
+    /// What follows a confirmation within its sentence, up to any advice.
+    pub fn of_reply(parsed: &'p Parsed<'p>) -> Self {
+        let classes = &parsed.grammar.classes;
+        let (mut runs, mut confirming) = (Vec::new(), None);
+        for clause in &parsed.clauses {
+            let hits = parsed.hits.within(clause.chars.clone());
+            let mut run = clause.tokens.clone();
+            let index_of = |at| parsed.tokens.partition_point(|token| token.end <= at).min(clause.tokens.end);
+            if let Some(hit) = hits.iter().find(|hit| hit.word.is(classes.confirmation)) {
+                confirming = Some(clause.sentence);
+                // In 已取消 the confirmation is the verb itself.
+                if hit.word.value(classes.confirmation) != Some("done") {
+                    run.start = index_of(hit.end);
+                }
+            }
+            let advice =
+                hits.iter().find(|hit| hit.word.is(classes.advice) && parsed.token_starting(hit.start).is_some());
+            if confirming == Some(clause.sentence) && clause.mood == Mood::Plain {
+                runs.push((clause, run.start..advice.map_or(run.end, |hit| index_of(hit.start))));
+            }
+            confirming = confirming.filter(|_| advice.is_none());
+        }
+        Self { is_chat: true, ..Self::of(parsed, runs) }
+    }
+
+    fn of(parsed: &'p Parsed<'p>, runs: Vec<(&'p Clause, Run)>) -> Self {
+        let (words, classes) = (parsed.words(0..parsed.tokens.len()), &parsed.grammar.classes);
+        let is_chat = parsed.text.len() <= CHAT_CHARS;
+        let frames = Vec::with_capacity(runs.len() + 1);
+        let mut passage = Self {
+            words,
+            frames,
+            is_chat,
+            is_a_story: false,
+            is_a_brief: false,
+            seeks: false,
+            tells_of_illness: false,
+            last_other: None,
+            called_off: None,
+        };
+        for (clause, run) in runs.into_iter().filter(|(_, run)| !run.is_empty()) {
+            let words = parsed.words(run.clone());
+            let is_meant = matches!(clause.mood, Mood::Plain | Mood::Question);
+            // 有什么合适的推荐吗
+            let asks_for_any = |at: usize| {
+                clause.mood == Mood::Question
+                    && words.len(at) > 1
+                    && words.verb(at).is_some_and(|slot| slot.id == parsed.grammar.builtin.find)
+            };
+            passage.seeks |= is_meant && run.clone().any(|at| asks_to_find(&words, at) || asks_for_any(at));
+            let is_medical = |at: usize| {
+                words.is(at, classes.authority)
+                    || words.role(at) == Role::Term && words.stated_alone(at).is_some_and(Slot::is_health)
+            };
+            passage.tells_of_illness = passage.tells_of_illness || run.clone().any(is_medical);
+            passage.last_other = run
+                .clone()
+                .rfind(|&at| words.is(at, classes.child) || words.role(at) == Role::Third)
+                .or(passage.last_other);
+            if words.is(run.start, classes.second_thought) && calls_off(&passage.words, run.start) {
+                passage.called_off = Some(run.start);
+            }
+            let earlier = passage.frames.last().filter(|last| last.clause.sentence == clause.sentence);
+            let frames = words.frames(clause.mood, earlier.map(|last| &last.frame));
+            passage.frames.extend(frames.into_iter().map(|frame| Placed { frame, clause, run: run.clone() }));
+        }
+        let is_untold = |placed: &Placed| {
+            placed.frame.mood == Mood::Plain
+                && matches!(placed.frame.predicate, Predicate::Unread | Predicate::Unlisted)
+        };
+        passage.is_a_story = parsed.text.len() > STORY_CHARS && passage.frames.iter().any(is_untold);
+        passage
+    }
+}
+
+/// Whether the word at `at` asks for something to be found, bought or booked: 帮我找, 想订, 推荐一家.
+pub(super) fn asks_to_find(words: &Words, at: usize) -> bool {
+    if words.role(at) != Role::Verb || !words.verb(at).is_some_and(|slot| slot.spec.seeks) {
+        return false;
+    }
+    let lead = at.saturating_sub(8).max(words.run.start)..at;
+    let asks = |at: usize| {
+        matches!(words.role(at), Role::Want | Role::Please)
+            || words.role(at) == Role::Benefit
+                && (words.role(at + 1) == Role::Speaker || words.role(at + 1) == Role::Verb)
+    };
+    let is_asked =
+        lead.clone().any(asks) && !words.is(at, words.classes.needs_object) && !words.role(at + 1).is_person()
+            || lead.clone().any(asks) && words.is_article(at + 1)
+            || words.role(at + 1) == Role::Speaker && words.is_article(at + 2);
+    let is_counted = words.is_article(at + 1) && !words.is(at + 1, words.classes.briefly);
+    let opens = words.skip(words.run.start, |role| {
+        role.is_idle() || role.is_adverbial() || matches!(role, Role::Time | Role::Addressee | Role::Determiner)
+    }) == at;
+    (is_counted || !words.is(at, words.classes.presents))
+        && (is_asked || is_counted && opens || words.before(at.wrapping_sub(1)) == Role::Interrogative)
+        && words.role(at + 1) != Role::Aspect
+        && !words.holds(lead.start.max(at.saturating_sub(3))..at, |role| role == Role::Negator)
+}
+
+/// Whether 算了 at `at` is followed only by a denied verb: 算了不去了.
+fn calls_off(words: &Words, at: usize) -> bool {
+    let negator = words.skip(at + 1, |role| role.is_idle() || role == Role::Mark);
+    let end = negator + 1 + usize::from(words.role(negator + 1).is_verbal() || words.role(negator + 1) == Role::Want);
+    words.role(negator) == Role::Negator && words.is(end, words.classes.done) && words.role(end + 1).is_edge()
+}

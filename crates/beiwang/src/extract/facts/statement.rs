@@ -1,0 +1,120 @@
+//! One frame with its surroundings: all that a construction may look at.
+
+use smallvec::SmallVec;
+
+use super::passage::{Passage, Placed};
+use super::thread::Thread;
+use crate::parse::Mood;
+use crate::parse::frame::{Frame, Marker, Predicate};
+use crate::parse::grammar::{Builtin, Role, Slot};
+use crate::parse::phrase::Phrase;
+use crate::parse::token::Pos;
+use crate::parse::words::{Run, Words};
+
+/// How many clauses of bare values may add to one fact.
+const MAX_ASIDES: usize = 3;
+
+pub(super) struct Statement<'s, 'p> {
+    pub passage: &'s Passage<'p>,
+    pub frame: &'s Frame<'p>,
+    /// The words of its clause.
+    pub words: Words<'p>,
+    pub thread: &'s Thread,
+    index: usize,
+}
+
+impl<'s, 'p> Statement<'s, 'p> {
+    pub fn new(passage: &'s Passage<'p>, index: usize, thread: &'s Thread) -> Self {
+        let Placed { frame, run, .. } = &passage.frames[index];
+        let words = passage.words.parsed.words(run.start.min(frame.tokens.start)..run.end);
+        Self { passage, frame, words, thread, index }
+    }
+
+    pub fn builtin(&self) -> &'p Builtin {
+        &self.words.parsed.grammar.builtin
+    }
+
+    /// The slot of its verb, if a pack lists that.
+    pub fn verb(&self) -> Option<&'p Slot> {
+        match self.frame.predicate {
+            Predicate::Verb(id) => Some(self.words.slot(id)),
+            _ => None,
+        }
+    }
+
+    /// The frame that stands `offset` frames away in the same sentence.
+    pub fn neighbour(&self, offset: isize) -> Option<&'s Placed<'p>> {
+        let sentence = self.passage.frames[self.index].clause.sentence;
+        self.passage
+            .frames
+            .get(self.index.wrapping_add_signed(offset))
+            .filter(|other| other.clause.sentence == sentence)
+    }
+
+    /// The same, in the same clause.
+    pub fn beside(&self, offset: isize) -> Option<&'s Frame<'p>> {
+        let run = &self.passage.frames[self.index].run;
+        self.neighbour(offset).filter(|other| other.run == *run).map(|other| &other.frame)
+    }
+
+    /// Whether it only leads into a question: 我有痛风能喝啤酒吗.
+    pub fn is_a_premise(&self) -> bool {
+        self.passage.frames[self.index].clause.mood == Mood::Question && !self.frame.requested
+    }
+
+    /// Whether the topic only says when or where: 晚饭前, 通勤路上, 寒假.
+    pub fn has_a_circumstance(&self) -> bool {
+        let (words, topic, classes) = (&self.words, &self.frame.topic, self.words.classes);
+        topic.clone().last().is_some_and(|last| {
+            let is_a_word_of_place =
+                [classes.locative, classes.upon, classes.setting].iter().any(|&class| words.ends_in(last, class));
+            is_a_word_of_place || words.pos(last) == Pos::TimeWord || words.is(last + 1, classes.setting)
+        })
+    }
+
+    pub fn wishes(&self) -> bool {
+        self.frame.modal.is_some_and(|at| self.words.role(at) == Role::Want)
+    }
+
+    /// Whether it is told as having happened.
+    pub fn is_done(&self) -> bool {
+        let frame = self.frame;
+        let marks = |at: usize| self.words.role(at) == Role::Aspect;
+        !frame.requested && frame.modal.is_none() && frame.verb.clone().chain(frame.tail.clone()).any(marks)
+    }
+
+    /// Whether the topic is something of the subject's: 我的手机, or a bare 快递.
+    pub fn owns_topic(&self) -> bool {
+        let (words, frame) = (&self.words, self.frame);
+        let Some(last) = frame.topic.clone().last().filter(|_| frame.marker == Marker::None) else { return false };
+        let follows_subject =
+            frame.subject.is_some() && words.skip(frame.subject_words.end, Role::is_value) >= frame.topic.start;
+        !words.is_pointer(frame.topic.start) && (follows_subject || frame.subject.is_none() && words.belongs(last))
+    }
+
+    /// The slot that takes over from a general verb when its object is a term: 有 and 高血压.
+    pub fn handed_over(&self, slot: &'p Slot, object: &Phrase) -> &'p Slot {
+        self.words.term_slots(object.head.clone()).filter(|other| other.after.contains(&slot.id)).last().unwrap_or(slot)
+    }
+
+    /// The clauses around it that hold nothing but a time or an amount: 今晚六点，订个包间，6个人.
+    pub fn asides(&self) -> SmallVec<[Run; 2]> {
+        let words = &self.passage.words;
+        let figure = |offset: isize| {
+            let frame = &self.neighbour(offset)?.frame;
+            let start = words.skip(frame.tokens.start, |role| role.is_idle() || role.is_adverbial());
+            let is_counted = frame.topic.is_empty() || words.is(frame.topic.end - 1, words.classes.self_noun);
+            let is_bare =
+                matches!(frame.predicate, Predicate::Bare) && frame.subject.is_none() && frame.mood == Mood::Plain;
+            let is_corrected = words.has(frame.tokens.clone(), words.classes.correction);
+            (is_bare && is_counted && !is_corrected && start < frame.verb.start && words.role(start).is_value())
+                .then_some(start..frame.verb.start)
+        };
+        let mut before: SmallVec<[Run; 2]> = (1..=MAX_ASIDES as isize).map_while(|offset| figure(-offset)).collect();
+        // With anything before them, they may as well belong to that.
+        if self.neighbour(-1 - before.len() as isize).is_some() {
+            before.clear();
+        }
+        before.into_iter().rev().chain((1..=MAX_ASIDES as isize).map_while(figure)).collect()
+    }
+}

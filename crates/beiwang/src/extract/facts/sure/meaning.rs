@@ -1,0 +1,229 @@
+//! Whether a draft is meant: of its subject, of the present, and in earnest.
+
+use crate::EntityKind;
+use crate::extract::facts::draft::Draft;
+use crate::extract::facts::statement::Statement;
+use crate::extract::facts::thread::WRITING_AGE;
+use crate::lexicon::slot::Object;
+use crate::parse::frame::{Marker, Predicate};
+use crate::parse::grammar::Role;
+use crate::parse::person::Person;
+use crate::parse::words::Run;
+
+pub(super) fn lacks_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> bool {
+    let (words, frame, classes) = (&s.passage.words, s.frame, s.words.classes);
+    // Around a task, most sentences are its material or its terms.
+    if s.passage.is_a_brief && (frame.subject != Some(Person::Speaker) || draft.is_mention) {
+        return true;
+    }
+    // 小明今年8岁，爸爸几岁 is arithmetic.
+    let is_a_sum = draft.slot.spec.expects == Some(EntityKind::Quantity)
+        && words.holds(words.run.clone(), |role| role == Role::Interrogative);
+    // 没给我签合同 and 给我发了一箱 are another's doing, and ask for nothing.
+    let is_told = words.has(frame.tokens.start..frame.verb.start, classes.not_yet)
+        || !frame.object.is_empty() && words.holds(frame.verb.clone(), |role| role == Role::Aspect);
+    if frame.requested && is_told && !draft.is_mention {
+        return true;
+    }
+    match subject {
+        _ if draft.slot.spec.impersonal => false,
+        // 把我当小学生
+        Person::Speaker if frame.affects_speaker && !draft.is_mention => true,
+        Person::Addressee | Person::Unknown => true,
+        // What a shop or a doctor does is the user's affair only when it is done to the user.
+        Person::Relation(who) if words.is(who.end - 1, classes.outsider) => {
+            let is_claimed =
+                words.role(frame.subject_words.start) == Role::Speaker && !words.is(who.start, classes.authority);
+            !frame.affects_speaker && !is_claimed
+        }
+        // Where a child is the patient, 妈妈 is the child's.
+        Person::Relation(who)
+            if s.thread.tells_of_a_child
+                && draft.slot.is_health()
+                && !words.is(who.start, classes.child)
+                && words.before(who.start) != Role::Speaker =>
+        {
+            true
+        }
+        // A bare name in a long text is seldom of someone whom the user knows.
+        Person::Named(name) => {
+            (!s.passage.is_chat || is_a_sum)
+                && (words.before(name.start) != Role::Kin || words.is(name.start - 1, classes.outsider))
+        }
+        // A parent says 我们 of a child who is ill.
+        Person::Speaker if draft.slot.is_health() && words.has(frame.subject_words.clone(), classes.we) => {
+            draft.slot.spec.stative || !draft.slot.spec.task
+        }
+        Person::Speaker => {
+            draft.subject.is_none() && frame.subject.is_none() && words.parsed.hits.any(classes.audience)
+        }
+        Person::Relation(_) | Person::Pronoun(_) => false,
+    }
+}
+
+pub(super) fn is_called_off(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let is_next = |at: usize| (draft.tokens.end..=draft.tokens.end + 1).contains(&at);
+    !draft.slot.spec.stative && s.passage.called_off.is_some_and(is_next)
+}
+
+pub(super) fn is_former(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let has_happened = s.is_done() && !draft.slot.spec.single;
+    let is_inside = |at: &usize| s.frame.topic.contains(at) || s.frame.object.contains(at);
+    !has_happened && s.frame.tokens.clone().any(|at| s.words.role(at) == Role::Former && !is_inside(&at))
+}
+
+/// 我这不会是甲流吧
+pub(super) fn is_a_guess(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
+    let is_stated = spec.stative && !s.wishes() && !frame.requested && draft.attribute.is_none();
+    is_stated
+        && words.has(frame.verb.start..frame.tokens.end, words.classes.suggesting)
+        && !words.holds(frame.tail.clone(), Role::is_value)
+}
+
+pub(super) fn is_only_possible(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
+    let Some(modal) = frame.modal.filter(|_| !s.wishes() && !frame.negated() && !spec.requirement) else {
+        return false;
+    };
+    let is_an_ability =
+        frame.subject.is_some() && words.is(modal, words.classes.ability) && spec.lasting && !spec.stative;
+    // 灯可以关了
+    let is_an_order = frame.requested || spec.placed && words.holds(frame.verb.clone(), |role| role == Role::Aspect);
+    !is_an_ability && !is_an_order
+}
+
+/// 订好酒店以后…, and 订好酒店，我想吃饭.
+pub(super) fn is_a_setting(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, frame, classes) = (&s.passage.words, s.frame, s.words.classes);
+    let ends_in_one = |run: &Run| run.clone().last().is_some_and(|at| words.is(at, classes.setting));
+    // 孕期如果很累…
+    let is_supposed = words.role(frame.tokens.end) == Role::Conditional && frame.tokens.len() == 1;
+    let is_marked =
+        s.words.is(frame.tokens.end, classes.setting) || ends_in_one(&frame.object) || ends_in_one(&frame.tail);
+    let is_finished =
+        frame.verb.clone().last().is_some_and(|at| words.ends_in(at, classes.finished)) && s.neighbour(1).is_some();
+    let is_meant = frame.requested || frame.modal.is_some() || frame.negated() || s.is_done();
+    is_supposed
+        || is_marked && (frame.negated() || !(draft.slot.spec.stative && draft.slot.is_health()))
+        || is_finished && !is_meant && s.verb().is_some()
+}
+
+fn is_habitual(s: &Statement) -> bool {
+    let (words, lead) = (&s.words, s.frame.tokens.start..s.frame.verb.start);
+    let is_going_on = |at: usize| words.role(at) == Role::At && s.frame.place.is_empty();
+    lead.clone().any(|at| words.role(at) == Role::Habit && !words.is(at, words.classes.idle_adverb) || is_going_on(at))
+        || words.spells(lead, words.classes.usual)
+}
+
+/// Whether a frame with no subject lacks every sign of being about someone in particular.
+pub(super) fn is_uncommitted(s: &Statement, draft: &Draft, subject: &Person) -> bool {
+    let (words, frame, spec, is_chat) =
+        (&s.words, s.frame, &draft.slot.spec, s.passage.is_chat && !s.passage.is_a_story);
+    let has_a_value = words.holds(frame.tokens.clone(), Role::is_value);
+    // 我不太了解 looks nothing up.
+    if draft.slot.takes(Object::Matter) && !frame.requested && !s.wishes() {
+        return frame.subject.is_some() || frame.negated() || s.is_done() || !is_chat;
+    }
+    if frame.subject.is_some() || frame.requested || spec.placed && s.passage.is_chat || spec.requirement {
+        return false;
+    }
+    // 感冒能喝酒吗 asks about anyone.
+    if s.is_a_premise() && !s.is_done() && !s.wishes() && !has_a_value && !is_habitual(s) {
+        return true;
+    }
+    let is_carried = s.thread.agent.as_ref() == Some(subject) || *subject != Person::Speaker;
+    match frame.predicate {
+        // 律师，我想问 calls one, and 是会计把账算错了 blames one.
+        Predicate::Term if words.is(frame.verb.start, words.classes.title) => true,
+        _ if spec.say.is_some() && spec.alone && (s.beside(1).is_some() || frame.negated()) && !is_carried => true,
+        Predicate::Rule(..) if spec.needs_subject && !is_carried && !draft.slot.is_health() => {
+            let years = draft.object.words.clone().find_map(|at| words.entity(at)?.max());
+            spec.expects != Some(EntityKind::Quantity)
+                || years.is_none_or(|years| years < WRITING_AGE)
+                || s.thread.patient.is_some()
+                || s.passage.last_other.is_some()
+        }
+        Predicate::Attribute(_) => false,
+        _ if draft.slot.is_health()
+            && (spec.stative || draft.slot.id != s.verb().map_or(draft.slot.id, |verb| verb.id)) =>
+        {
+            false
+        }
+        _ if s.owns_topic() && s.passage.is_chat => false,
+        _ if !is_chat => {
+            !(s.wishes() && (spec.seeks || s.passage.is_chat || s.passage.seeks)
+                || spec.placed && words.is_device(draft.object.head.end.wrapping_sub(1))
+                || is_carried && s.thread.follows_a_fact && (spec.stative || is_habitual(s)))
+        }
+        Predicate::Verb(id) if words.slot(id).spec.needs_subject && draft.slot.id == id => {
+            let last = draft.object.head.end.wrapping_sub(1);
+            let is_personal = match id {
+                _ if id == s.builtin().be => s.wishes(),
+                _ if id == s.builtin().have => {
+                    words.role(last) == Role::Kin || words.ends_in(last, words.classes.personal)
+                }
+                _ => frame.topic.is_empty(),
+            };
+            !(is_personal || is_carried && s.thread.follows_a_fact || is_habitual(s) && !frame.negated())
+        }
+        // 送几个夹子 may ask for them as well as offer them.
+        Predicate::Verb(_) if words.is(frame.verb.start, words.classes.either_party) && !s.wishes() => {
+            !(is_carried && s.is_done())
+        }
+        Predicate::Verb(_) => {
+            let is_stressed = words.holds(frame.tokens.start..frame.verb.start, |role| role == Role::Copula);
+            let is_an_order = spec.task
+                && (frame.topic.is_empty()
+                    || frame.marker != Marker::None
+                    || spec.counted
+                    || draft.slot.changes()
+                    || words.has(frame.tokens.clone(), words.classes.suggesting)
+                    || words.belongs(frame.topic.end - 1)
+                    || frame.verb.len() > 1
+                    || has_a_value);
+            let is_dated =
+                words.holds(frame.tokens.start..frame.verb.start, |role| matches!(role, Role::Time | Role::Habit));
+            !(is_carried
+                || is_an_order
+                || is_stressed
+                || is_dated
+                || spec.single
+                || spec.stative
+                || spec.impersonal
+                || s.is_done()
+                || s.wishes()
+                || frame.negated()
+                || is_habitual(s)
+                || s.thread.follows_a_fact)
+        }
+        _ => false,
+    }
+}
+
+/// In a story, a verb of doing or going tells a step of it. A plan, a habit or a state is worth more.
+pub(super) fn is_an_episode(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (frame, spec) = (s.frame, &draft.slot.spec);
+    let is_a_step = s.verb().is_some()
+        && !spec.stative
+        && !spec.task
+        && !spec.single
+        && !draft.slot.is_health()
+        && !frame.affects_speaker
+        && !frame.passive;
+    let is_planned = s.words.holds(frame.tokens.start..frame.verb.start, |role| role == Role::Time)
+        && !s.is_done()
+        && s.passage.is_chat
+        && !s.passage.is_a_story;
+    let is_meant_to_last = is_planned
+        || s.wishes()
+        || frame.requested
+        || is_habitual(s)
+        || spec.lasting && !s.is_done() && !s.words.holds(frame.tokens.clone(), |role| role == Role::Time);
+    let is_slight =
+        draft.object.words.len() == 1 && s.words.len(draft.object.words.start) == 1 && s.is_done() && !frame.negated();
+    let is_an_outing = draft.slot.takes(Object::Destination)
+        && !s.words.holds(draft.object.words.clone(), |role| role == Role::Place)
+        && !frame.negated();
+    is_a_step && !is_meant_to_last && (!s.passage.is_chat || is_slight || is_an_outing || s.passage.is_a_story)
+}

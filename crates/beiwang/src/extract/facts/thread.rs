@@ -1,0 +1,268 @@
+//! Who and what a message has been about so far, for the frames that do not say.
+
+use super::draft::Draft;
+use super::passage::Passage;
+use super::statement::Statement;
+use crate::parse::Mood;
+use crate::parse::frame::Predicate;
+use crate::parse::grammar::Role;
+use crate::parse::person::Person;
+
+/// Below this age, someone who is described with no subject is hardly the writer.
+pub(super) const WRITING_AGE: f64 = 14.0;
+
+#[derive(Clone, Default)]
+pub(super) struct Thread {
+    /// The last subject.
+    pub agent: Option<Person>,
+    /// Whether that subject was last said to want or to do something, so that the next wish is theirs too.
+    agent_acts: bool,
+    /// Whose health is being told.
+    pub patient: Option<Person>,
+    /// Whether an illness or an age has been told of the patient, or they are a child.
+    pub patient_is_known: bool,
+    pub tells_of_a_child: bool,
+    /// Whom 我有个女儿 or 养了只猫 has just brought in.
+    introduced: Option<Person>,
+    /// Whom 他 and 她 mean.
+    mentioned: Option<Person>,
+    /// The last device or lesson that the sentence has named.
+    pub device: Option<usize>,
+    /// Whether the frame before gave a fact.
+    pub follows_a_fact: bool,
+}
+
+impl Thread {
+    /// A new sentence keeps its patient, but no subject other than the speaker.
+    pub fn entering(self, passage: &Passage, index: usize) -> Self {
+        let sentence = |index: usize| passage.frames.get(index).map(|placed| placed.clause.sentence);
+        if sentence(index) == sentence(index.wrapping_sub(1)) {
+            return self;
+        }
+        let agent = match self.agent {
+            Some(Person::Unknown) => None,
+            Some(Person::Speaker) | None => self.agent,
+            Some(_) => Some(Person::Unknown),
+        };
+        Self { agent, agent_acts: false, introduced: None, device: None, follows_a_fact: false, ..self }
+    }
+}
+
+impl Statement<'_, '_> {
+    /// The subject that the frame names, with a pronoun resolved where the message allows.
+    fn named_subject(&self) -> Option<Person> {
+        Some(match self.frame.subject.clone()? {
+            Person::Pronoun(at) => {
+                let patient =
+                    self.thread.patient.clone().filter(|who| self.thread.patient_is_known && *who != Person::Speaker);
+                patient.or(self.thread.mentioned.clone()).unwrap_or(Person::Pronoun(at))
+            }
+            who => who,
+        })
+    }
+
+    /// Whom `draft` is about, and whether nothing in the message says so.
+    pub fn subject_of(&self, draft: &Draft) -> (Person, bool) {
+        let (frame, thread, spec) = (self.frame, self.thread, &draft.slot.spec);
+        let is_wished = frame.requested || self.wishes();
+        let is_ordered =
+            frame.requested || self.words.has(frame.verb.start..frame.tokens.end, self.words.classes.suggesting);
+        let said = match self.named_subject() {
+            _ if draft.subject.is_some() => draft.subject.clone(),
+            Some(Person::Addressee) if frame.requested => Some(Person::Speaker),
+            _ if draft.is_mention => self.patient_before(draft.tokens.start),
+            // 给宝宝吃了美林
+            None | Some(Person::Speaker) if self.is_given_to_a_patient(draft) => {
+                match self.words.person(frame.beneficiary.start + 1) {
+                    Some((Person::Pronoun(_), _)) => {
+                        self.thread.patient.clone().filter(|who| *who != Person::Speaker).or(Some(Person::Unknown))
+                    }
+                    other => other.map(|(who, _)| who).or(Some(Person::Unknown)),
+                }
+            }
+            Some(who) => Some(who),
+            None if draft.slot.is_health() && self.is_a_child(frame.topic.clone()) => {
+                Some(Person::Relation(frame.topic.clone()))
+            }
+            None if draft.slot.is_health() && !frame.requested => self.patient(),
+            None if spec.needs_subject && spec.single && thread.introduced.is_some() => thread.introduced.clone(),
+            None if self.owns_topic() && thread.agent == Some(Person::Unknown) => None,
+            None if is_ordered || spec.placed || spec.counted => None,
+            // After a child has been told of, the parent's 我 no longer carries.
+            None if thread.patient_is_known && thread.patient != thread.agent && !is_wished && spec.lasting => {
+                Some(Person::Unknown)
+            }
+            None if (is_wished || !spec.lasting && !spec.stative) && !thread.agent_acts => {
+                thread.agent.clone().filter(|who| *who == Person::Speaker || self.is_done() && !is_wished)
+            }
+            None if thread.agent.is_none() && thread.patient.is_some() => thread.patient.clone(),
+            None => thread.agent.clone(),
+        };
+        let implied = said.is_none() && !frame.requested;
+        (said.unwrap_or(Person::Speaker), implied)
+    }
+
+    pub fn is_given_to_a_patient(&self, draft: &Draft) -> bool {
+        draft.slot.is_health() && !self.frame.beneficiary.is_empty() && !self.wishes() && !self.frame.requested
+    }
+
+    /// In 咳嗽一周了，会传染给孩子吗 nothing says who coughs.
+    fn patient(&self) -> Option<Person> {
+        let is_other_ahead = self.passage.last_other.is_some_and(|at| at >= self.frame.tokens.start);
+        self.thread.patient.clone().or(is_other_ahead.then_some(Person::Unknown))
+    }
+
+    /// The patient of a symptom at `at`, which may stand anywhere in its frame.
+    fn patient_before(&self, at: usize) -> Option<Person> {
+        let named = self.people(self.frame.tokens.start..at).last();
+        match named {
+            Some((Person::Relation(who), _)) if self.is_a_child(who.clone()) => Some(Person::Relation(who)),
+            Some((_, start)) if start == self.frame.subject_words.start && self.frame.subject.is_some() => {
+                self.named_subject()
+            }
+            Some((Person::Pronoun(_), _)) | None => self.patient(),
+            Some(_) => Some(Person::Unknown),
+        }
+    }
+
+    fn is_a_child(&self, who: std::ops::Range<usize>) -> bool {
+        who.len() == 1 && self.words.is(who.start, self.words.classes.child)
+    }
+
+    /// The people in `run` other than the assistant and the doctor, each with their position.
+    fn people(&self, run: std::ops::Range<usize>) -> impl Iterator<Item = (Person, usize)> {
+        let (words, classes) = (&self.words, self.words.classes);
+        let mut next = run.start;
+        run.filter_map(move |at| {
+            let child = words.is(at, classes.child).then(|| (Person::Relation(at..at + 1), at + 1));
+            let (who, end) = (at >= next).then(|| words.person(at).or(child))??;
+            next = end;
+            (!words.is_a_form_of_address(end - 1)).then_some((who, at))
+        })
+    }
+
+    /// The thread after this statement, which gave the `kept` drafts.
+    pub fn thread_after(&self, kept: &[Draft]) -> Thread {
+        let (words, frame) = (&self.words, self.frame);
+        let mut thread = Thread { follows_a_fact: kept.iter().any(|draft| !draft.is_mention), ..self.thread.clone() };
+        thread.device = frame
+            .tokens
+            .clone()
+            .rfind(|&at| words.term_slots(at..at + 1).any(|slot| slot.spec.placed || slot.spec.counted))
+            .or(thread.device);
+        self.follow_agent(&mut thread);
+        self.follow_patient(kept, &mut thread);
+        let others =
+            self.people(frame.tokens.clone()).filter(|(who, _)| !matches!(who, Person::Speaker | Person::Pronoun(_)));
+        thread.mentioned = others.last().map(|(who, _)| who).or(thread.mentioned);
+        thread
+    }
+
+    fn follow_agent(&self, thread: &mut Thread) {
+        let (words, frame, classes) = (&self.words, self.frame, self.words.classes);
+        let opening = words.skip(frame.tokens.start, |role| {
+            role.is_idle() || role.is_adverbial() || role.is_value() || role == Role::Determiner
+        });
+        let is_a_call = matches!(frame.predicate, Predicate::Bare)
+            && frame.tokens.clone().all(|at| words.role(at).is_idle() || words.is_a_form_of_address(at));
+        let has_other_subject =
+            matches!(frame.predicate, Predicate::Unread | Predicate::Unlisted | Predicate::Quality | Predicate::Bare)
+                || !frame.topic.is_empty() && !thread.follows_a_fact;
+        match self.named_subject() {
+            _ if is_a_call => {}
+            Some(Person::Addressee) if frame.requested || frame.mood != Mood::Plain => {}
+            Some(who) => {
+                thread.agent_acts =
+                    self.wishes() || self.verb().is_some_and(|slot| slot.spec.task && !slot.is_health());
+                let is_passing = match &who {
+                    Person::Relation(who) => {
+                        words.is(who.end - 1, classes.outsider) && words.before(who.start) != Role::Speaker
+                    }
+                    Person::Named(_) => !thread.follows_a_fact,
+                    _ => false,
+                };
+                (thread.agent, thread.introduced) = (Some(if is_passing { Person::Unknown } else { who }), None);
+            }
+            None if words.is(opening, classes.child) => thread.agent = Some(Person::Relation(opening..opening + 1)),
+            None if has_other_subject && words.role(opening) == Role::Noun && !words.is(opening, classes.body_part) => {
+                let is_somebody = words.ends_in(opening, classes.person_ending);
+                if is_somebody || thread.agent.is_some() && !words.belongs(opening) {
+                    (thread.agent, thread.agent_acts) = (Some(Person::Unknown), is_somebody);
+                }
+            }
+            None => {}
+        }
+        // What is named or aged next is the thing that has just been brought in: 一只猫叫豆包.
+        let brings_in = matches!(frame.predicate, Predicate::Verb(_) | Predicate::Unlisted | Predicate::Unread)
+            && words.role(frame.verb.start) != Role::Copula
+            && (self.is_done()
+                || self.beside(1).is_some() && !self.verb().is_some_and(|slot| slot.spec.single)
+                || frame.tokens.clone().any(|at| words.is_article(at) || words.role(at) == Role::Amount));
+        let last = frame.tokens.clone().rfind(|&at| !words.role(at).is_final());
+        match last.filter(|_| brings_in || words.role(frame.object.end.wrapping_sub(1)) == Role::Kin) {
+            Some(at) if words.role(at) == Role::Kin || words.is(at, classes.pet) => {
+                thread.introduced = Some(Person::Relation(at..at + 1));
+                if words.role(at) == Role::Kin
+                    && !self.wishes()
+                    && self.verb().is_some_and(|slot| slot.id == self.builtin().have)
+                {
+                    thread.agent = Some(Person::Unknown);
+                }
+            }
+            Some(at) if words.role(at) == Role::Noun => thread.introduced = Some(Person::Unknown),
+            _ => {}
+        }
+    }
+
+    fn follow_patient(&self, kept: &[Draft], thread: &mut Thread) {
+        let (words, frame) = (&self.words, self.frame);
+        let age = frame
+            .tokens
+            .clone()
+            .filter_map(|at| words.entity(at).filter(|_| words.spells(at..at + 1, words.classes.of_age)))
+            .last();
+        let is_ill = frame.tokens.clone().any(|at| words.term_slots(at..at + 1).any(|slot| slot.is_health()))
+            || kept.iter().any(|draft| draft.slot.is_health());
+        let subject = self.named_subject().filter(|_| self.people(frame.subject_words.clone()).next().is_some());
+        let last =
+            self.people(frame.tokens.clone()).filter(|(who, _)| *who != Person::Speaker).last().map(|(who, _)| who);
+        let is_child = |who: &Person| matches!(who, Person::Relation(who) if self.is_a_child(who.clone()));
+        let inquires = words.has(frame.tokens.clone(), words.classes.inquiry) && !frame.beneficiary.is_empty();
+        let (patient, is_known) = match (subject, last) {
+            // 患者是我父亲
+            (Some(Person::Relation(_)), Some(who))
+                if words.role(frame.verb.start) == Role::Copula && words.role(frame.object.start) == Role::Speaker =>
+            {
+                (who, true)
+            }
+            (Some(Person::Speaker), _) if is_ill && words.has(frame.subject_words.clone(), words.classes.we) => {
+                (thread.patient.clone().filter(|_| thread.patient_is_known).unwrap_or(Person::Unknown), true)
+            }
+            // Another's illness is an aside, after which it is not clear who is meant.
+            (Some(who), _) if is_ill && thread.tells_of_a_child && !is_child(&who) => (Person::Unknown, false),
+            (Some(who), last) if (is_ill || age.is_some()) && (who != Person::Speaker || last.is_none()) => (who, true),
+            (_, Some(who)) if is_child(&who) && thread.patient_is_known && thread.patient == Some(Person::Speaker) => {
+                (Person::Unknown, true)
+            }
+            _ if thread.patient_is_known => return,
+            // 16岁男孩打人 is no patient.
+            (_, Some(Person::Relation(who)))
+                if words.role(who.start) != Role::Kin && self.verb().is_some() && !is_ill =>
+            {
+                (Person::Unknown, false)
+            }
+            (_, Some(who)) if is_child(&who) || inquires => (who, true),
+            _ if age.is_some() && thread.introduced.is_some() => {
+                (thread.introduced.clone().unwrap_or(Person::Unknown), true)
+            }
+            _ if age.and_then(|age| age.max()).is_some_and(|years| years < WRITING_AGE) => (Person::Unknown, false),
+            (Some(who @ Person::Relation(_)), _) if matches!(frame.predicate, Predicate::Bare) => (who, true),
+            (_, Some(Person::Pronoun(_))) if thread.patient.is_some() => return,
+            (_, Some(_)) => (Person::Unknown, false),
+            (Some(who), None) if thread.patient.is_none() => (who, false),
+            _ => return,
+        };
+        thread.tells_of_a_child |= is_child(&patient);
+        (thread.patient, thread.patient_is_known) = (Some(patient), is_known);
+    }
+}

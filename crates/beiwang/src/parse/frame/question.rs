@@ -1,0 +1,80 @@
+//! The part of a question that asks nothing: a polite request, or the statement that leads into it.
+
+use crate::lexicon::slot::Object;
+use crate::model::Change;
+use crate::parse::grammar::Role;
+use crate::parse::words::{Run, Words};
+
+/// The words that are meant, and whether they are a request.
+pub(super) fn stated_part(words: &Words) -> Option<(Run, bool)> {
+    if words.ends_in(words.run.end - 1, words.classes.tag_question) {
+        return None;
+    }
+    request(words).or_else(|| polite_change(words)).map(|run| (run, true)).or_else(|| Some((premise(words)?, false)))
+}
+
+/// 能帮我订明天的吗, 可以开下灯吗, 查一下快递到哪了.
+fn request(words: &Words) -> Option<Run> {
+    let (run, classes) = (words.run.clone(), words.classes);
+    let open = run.clone().find(|&at| words.role(at) == Role::Interrogative && !words.is(at, classes.polar));
+    let limit = open.unwrap_or(run.end);
+    let opening = words.skip(run.start, |role| role.is_adverbial() || role.is_idle());
+    let looks_up = |at: usize| words.verb(at).is_some_and(|slot| slot.takes(Object::Matter));
+    let is_able = words.role(opening) == Role::Can || words.is(opening, classes.polar);
+    let marker = (run.start..limit).find(|&at| match words.role(at) {
+        Role::Please => true,
+        Role::Benefit => words.role(at + 1) == Role::Speaker,
+        Role::Disposal => is_able,
+        Role::Verb if at == opening + 1 => is_able && (at..limit).any(|at| words.is_device(at)),
+        Role::Verb => {
+            at == opening
+                && (looks_up(at) || words.verb(at).is_some_and(|slot| slot.id == words.parsed.grammar.builtin.find))
+        }
+        _ => false,
+    })?;
+    if (marker..limit).any(looks_up) {
+        return Some(run);
+    }
+    // 能帮我把灯关了吗 asks for it, and 帮我关了吗 whether it is done.
+    let is_a_favour = (run.start..=marker)
+        .any(|at| matches!(words.role(at), Role::Can | Role::Please) || words.is(at, classes.polar));
+    let asks_if_done = words.holds(marker..run.end, |role| role == Role::Aspect) && !is_a_favour;
+    let is_a_tag = |at: usize| {
+        words.is(at, classes.polar)
+            || (words.is(at, classes.assent) || words.role(at) == Role::Negator) && words.ends_at(at + 1)
+    };
+    let end = (marker + 2..run.end).find(|&at| is_a_tag(at)).unwrap_or(run.end);
+    let is_whole = open.is_none() && (end == run.end || words.ends_at(end + 1));
+    (is_whole && !asks_if_done).then_some(run.start..end)
+}
+
+/// 复查改到周五好吗 asks for the change. 吃布洛芬好吗 only asks.
+fn polite_change(words: &Words) -> Option<Run> {
+    let tag = words.run.clone().rfind(|&at| words.role(at) != Role::Particle)?;
+    let changes = |at: usize| words.verb(at).is_some_and(|slot| slot.spec.change == Change::Corrects);
+    let body = words.run.start..tag;
+    (words.is(tag, words.classes.assent)
+        && body.clone().any(changes)
+        && !words.holds(body.clone(), |role| role == Role::Interrogative))
+    .then_some(body)
+}
+
+/// 我对花生过敏|能吃这个吗, 身高168|穿多大.
+fn premise(words: &Words) -> Option<Run> {
+    let (run, classes) = (words.run.clone(), words.classes);
+    let opens = |at: usize| match (words.before(at), words.role(at)) {
+        // In 听了哪首歌 the question is the object.
+        (_, Role::Interrogative) => words.is(at, classes.follow_up) || words.is(at, classes.polar),
+        (_, Role::Can | Role::Addressee | Role::Please) => true,
+        (Role::Aspect | Role::Term | Role::Amount, Role::Want | Role::Speaker)
+        | (Role::Aspect | Role::Term, Role::Determiner) => true,
+        (Role::Amount, role) if role.is_verbal() || role == Role::Adjective => words.before(at - 1) == Role::Attribute,
+        (_, Role::Copula) => words.is(at + 1, classes.follow_up),
+        _ => false,
+    };
+    let onset = (run.start + 1..run.end).find(|&at| opens(at))?;
+    let is_open = words.holds(run.start..onset, |role| matches!(role, Role::Interrogative | Role::Unsure | Role::Can));
+    // 药停了会怎样 and 吃了头孢多久能喝酒 suppose.
+    let supposes = words.is(onset, classes.outcome) && !words.holds(run.start..onset, Role::is_person);
+    (!is_open && !supposes).then_some(run.start..onset)
+}
