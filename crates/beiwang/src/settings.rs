@@ -132,7 +132,7 @@ impl Default for Settings {
             sensitive: Sensitive::default(),
             notes: None,
             recalled_facts: 3,
-            recalled_notes: 4,
+            recalled_notes: 5,
             decay: 0.95,
             assistant_fact_turns: 5,
             user_fact_turns: None,

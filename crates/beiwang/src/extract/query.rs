@@ -4,17 +4,18 @@ use foldhash::{HashMap, HashSet};
 
 use super::Analyzer;
 use crate::lexicon::{Lexicon, Themes, classes};
-use crate::model::{Query, QueryWord};
+use crate::model::{Query, QueryPart, QueryWord};
 use crate::parse::Parsed;
 use crate::parse::token::{Pos, Token};
 use crate::{EntityKind, Result, Str};
 
-/// Of a long message only the two ends count, which is where people put the question.
-const WORDS_AN_END: usize = 12;
-const MAX_PARTS: u8 = 4;
+const MAX_QUESTIONS: usize = 3;
+const MAX_WORDS_A_PART: usize = 12;
+/// Of what asks nothing only the two ends count, which is where people put what matters.
+const END_TOKENS: usize = 64;
 
 classes! {
-    struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation }
+    struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation, kin, asking }
 }
 
 #[derive(Debug)]
@@ -22,6 +23,8 @@ pub(super) struct Queries {
     classes: Classes,
     /// For the one name of each relation, all its words.
     relations: HashMap<Str, Vec<Str>>,
+    /// The words for other people, by their first character, longest first.
+    people: HashMap<char, Vec<Str>>,
     fillers: HashSet<char>,
 }
 
@@ -36,7 +39,14 @@ impl Queries {
         }
         let fillers =
             lexicon.words().iter().filter(|word| word.is(classes.filler)).flat_map(|word| word.text.chars()).collect();
-        Ok(Self { classes, relations, fillers })
+        let mut people = HashMap::<char, Vec<Str>>::default();
+        for word in
+            lexicon.words().iter().filter(|word| word.len > 1 && (word.is(classes.kin) || word.is(classes.relation)))
+        {
+            people.entry(word.text.chars().next().unwrap_or_default()).or_default().push(word.text.clone());
+        }
+        people.values_mut().for_each(|words| words.sort_by_key(|word| std::cmp::Reverse(word.len())));
+        Ok(Self { classes, relations, people, fillers })
     }
 
     fn weight(&self, token: &Token) -> f32 {
@@ -54,39 +64,75 @@ impl Queries {
     }
 
     pub fn read(&self, parsed: &Parsed) -> Query {
-        let (classes, hits) = (&self.classes, parsed.hits);
-        let (mut words, mut part, mut last_end, mut names_a_thing) = (Vec::<QueryWord>::new(), 0, usize::MAX, false);
-        for token in &parsed.tokens {
-            let text = parsed.text.folded(token.range());
-            if matches!(text, "?" | "。" | "!" | "\n") && words.last().is_some_and(|word| word.part == part) {
-                part = (part + 1).min(MAX_PARTS - 1);
-            }
-            let weight = self.weight(token);
-            if weight == 0.0 {
-                continue;
-            }
-            names_a_thing |= !token.is(classes.about_me) && !token.is(classes.remembering);
-            let text = if token.pos == Pos::Quote { text.trim_matches(|c: char| !c.is_alphanumeric()) } else { text };
-            let mut forms = smallvec::smallvec![Str::from(text)];
-            let others = token.value(classes.relation).and_then(|name| self.relations.get(name));
-            forms.extend(others.into_iter().flatten().filter(|other| *other != text).cloned());
-            if words.len() == 2 * WORDS_AN_END {
-                words.remove(WORDS_AN_END);
-            }
-            if !text.is_empty() && words.iter().all(|word| word.forms[0] != text || word.part != part) {
-                words.push(QueryWord { forms, weight, part, joined: last_end == token.start });
-                last_end = token.end;
+        let (classes, hits, text) = (&self.classes, parsed.hits, |token: &Token| parsed.text.folded(token.range()));
+        // What stands before a colon only announces the question.
+        let sentences = parsed
+            .tokens
+            .split_inclusive(|token| token.pos == Pos::Mark && matches!(text(token), "?" | "。" | "!" | ":" | "\n"));
+        let (mut query, mut rest) = (Query::default(), Vec::new());
+        for sentence in sentences.rev() {
+            let asks = sentence.last().is_some_and(|mark| text(mark) == "?") && query.parts.len() < MAX_QUESTIONS;
+            if asks {
+                self.add_part(&mut query, parsed, sentence.iter().rev().take(2 * END_TOKENS).rev(), true);
+            } else {
+                rest.push(sentence);
             }
         }
-        let personal = hits.any(classes.personal_question);
-        let wants_profile = personal && !names_a_thing && hits.any(classes.remembering);
-        Query { words, about_past: hits.any(classes.past_question), personal, wants_profile }
+        let (rest, count) = (rest.iter().rev().copied().flatten(), rest.iter().map(|it| it.len()).sum::<usize>());
+        let ends = rest.enumerate().filter(|&(at, _)| at < END_TOKENS || at + END_TOKENS >= count);
+        self.add_part(&mut query, parsed, ends.map(|(_, token)| token), false);
+
+        let names_a_thing =
+            |token: &Token| self.weight(token) > 0.0 && !token.is(classes.about_me) && !token.is(classes.remembering);
+        (query.personal, query.about_past) = (hits.any(classes.personal_question), hits.any(classes.past_question));
+        query.wants_profile =
+            query.personal && hits.any(classes.remembering) && !parsed.tokens.iter().any(names_a_thing);
+        query.leans = hits.any(classes.asking) && query.words.iter().all(|word| word.weight < 0.5);
+        query
+    }
+
+    fn add_part<'t>(
+        &self,
+        query: &mut Query,
+        parsed: &Parsed,
+        tokens: impl Iterator<Item = &'t Token<'t>>,
+        is_question: bool,
+    ) {
+        let (first, part, mut last_end, mut folded) =
+            (query.words.len(), query.parts.len() as u8, usize::MAX, String::new());
+        for token in tokens {
+            let (text, weight) = (parsed.text.folded(token.range()), self.weight(token));
+            folded.push_str(if token.pos == Pos::Foreign { " " } else { text });
+            let text = if token.pos == Pos::Quote { text.trim_matches(|c: char| !c.is_alphanumeric()) } else { text };
+            if weight == 0.0 || text.is_empty() || query.words[first..].iter().any(|word| word.forms[0] == text) {
+                continue;
+            }
+            let mut forms = smallvec::smallvec![Str::from(text)];
+            let others = token.value(self.classes.relation).and_then(|name| self.relations.get(name));
+            forms.extend(others.into_iter().flatten().filter(|other| *other != text).cloned());
+            if query.words.len() - first == MAX_WORDS_A_PART {
+                query.words.remove(first + MAX_WORDS_A_PART / 2);
+            }
+            query.words.push(QueryWord { forms, weight, part, joined: last_end == token.start });
+            last_end = token.end;
+        }
+        if query.words.len() > first || query.parts.is_empty() && !is_question {
+            query.parts.push(QueryPart { folded, is_question });
+        }
     }
 }
 
 impl Analyzer {
     pub(crate) fn themes(&self) -> &Themes {
         &self.themes
+    }
+
+    /// The first of the user's people whom folded text names, by the one name of their relation.
+    pub(crate) fn person_in<'a>(&'a self, text: &str) -> Option<&'a str> {
+        let word_at = |(at, c): (usize, char)| {
+            self.queries.people.get(&c)?.iter().find(|word| text[at..].starts_with(word.as_str()))
+        };
+        text.char_indices().find_map(word_at).map(|word| self.relation(word).unwrap_or(word))
     }
 
     /// Whether a folded character adds nothing to what a sentence tells.

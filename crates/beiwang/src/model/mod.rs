@@ -24,7 +24,7 @@ pub(crate) use fact::{Change, MAX_LINE_CHARS, Revision, SPEAKER, Sensitivity, Tr
 pub use instruction::{Effect, Forget, Group, Instruction, Scope};
 pub use note::Note;
 pub use pii::{Pii, PiiKind};
-pub(crate) use query::{Query, QueryWord};
+pub(crate) use query::{Query, QueryPart, QueryWord};
 pub use role::Role;
 pub(crate) use wording::{Piece, Wording};
 

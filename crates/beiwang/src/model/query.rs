@@ -7,12 +7,23 @@ use crate::Str;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Query {
     pub words: Vec<QueryWord>,
+    /// Each of its last few questions, from the last, and then all else that it says. None is without a word.
+    pub parts: SmallVec<[QueryPart; 1]>,
     /// Whether it asks how things were: 以前, 原来.
     pub about_past: bool,
     /// Whether it speaks of the user, or of what they said.
     pub personal: bool,
+    /// Whether it asks something and names nothing, so that it is about whatever was last said: 那怎么办.
+    pub leans: bool,
     /// Whether it asks for all that is remembered.
     pub wants_profile: bool,
+}
+
+/// A part of a message that may need other memories than the rest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct QueryPart {
+    pub folded: String,
+    pub is_question: bool,
 }
 
 /// A word that says what a message is about.
@@ -22,7 +33,7 @@ pub(crate) struct QueryWord {
     pub forms: SmallVec<[Str; 1]>,
     /// How much it says, at most 1.
     pub weight: f32,
-    /// The number of its sentence, since each may ask for something else.
+    /// The place of its part.
     pub part: u8,
     /// Whether it follows the word before with nothing between.
     pub joined: bool,

@@ -6,7 +6,7 @@ use super::Question;
 use crate::Analyzer;
 use crate::state::{Cells, Hand, RowId, Rows, Term};
 
-/// For each sentence of the question.
+/// For each part of the question.
 const SHORTLIST: usize = 16;
 const LED_TO: usize = 6;
 /// Of the allergies, and of each kind of row for a profile.
@@ -28,7 +28,7 @@ pub(crate) fn gather(
     let ways: Vec<_> = question.signs.iter().map(|sign| sign.terms(analyzer)).collect();
     let terms: Vec<Term> = ways.iter().flatten().flatten().copied().chain([Term::CRITICAL]).collect();
     let mut found = rows.find(cells, &terms).into_iter();
-    let parts = question.signs.iter().filter_map(|sign| sign.part).max().map_or(1, |last| usize::from(last) + 1);
+    let parts = question.cue.query.parts.len().max(1);
     let mut scores = vec![HashMap::<RowId, f32>::default(); parts];
     for (sign, ways) in question.signs.iter_mut().zip(&ways) {
         let mut having: Vec<RowId> = ways.iter().flat_map(|terms| in_all(found.by_ref().take(terms.len()))).collect();
@@ -42,19 +42,27 @@ pub(crate) fn gather(
             having.iter().for_each(|&row| *scores.entry(row).or_default() += worth);
         }
     }
-    let shortlists: Vec<Vec<RowId>> =
-        scores.iter().map(|it| best(it.iter().map(|(&row, &score)| (score, row)), SHORTLIST.max(2 * wanted))).collect();
+    let shortlists: Vec<Vec<RowId>> = scores
+        .iter()
+        .map(|it| best(it.iter().map(|(&row, &score)| (score, row)), SHORTLIST.max(wanted.saturating_mul(2))))
+        .collect();
     let critical = found.next().unwrap_or_default().into_iter().rev().take(ALWAYS);
     rows.take(cells, hand, shortlists.iter().flatten().copied().chain(critical));
 
-    let hit = shortlists.iter().filter_map(|list| rows.get(*list.first()?)).next();
-    let leads = hit.map(|row| question.leads(&row.folded(), analyzer)).unwrap_or_default();
+    let hits = shortlists.iter().enumerate().filter_map(|(part, list)| Some((part, rows.get(*list.first()?)?)));
+    let leads = hits.flat_map(|(part, row)| {
+        question.leads(part, &row.folded(), analyzer).into_iter().map(move |lead| (part, lead))
+    });
     // The two ends of a name are enough to find it.
-    let ends = |lead: &crate::Str| Some(Term::of_word(lead)).and_then(|terms| Some([*terms.first()?, *terms.last()?]));
-    let terms: Vec<Term> = leads.iter().filter_map(ends).flatten().collect();
-    let led_to = rows.find(cells, &terms);
-    let score = |row: RowId| (scores.iter().filter_map(|scores| scores.get(&row)).sum(), row);
-    let led_to = led_to.chunks(2).flat_map(|ends| best(in_all(ends.iter().cloned()).into_iter().map(score), LED_TO));
+    let ends = |(part, lead): (usize, crate::Str)| {
+        Some(Term::of_word(&lead)).and_then(|terms| Some((part, [*terms.first()?, *terms.last()?])))
+    };
+    let (parts, terms): (Vec<usize>, Vec<[Term; 2]>) = leads.filter_map(ends).unzip();
+    let led_to = rows.find(cells, terms.as_flattened());
+    let led_to = led_to.chunks(2).zip(parts).flat_map(|(ends, part)| {
+        let scored = |row: RowId| (scores[part].get(&row).copied().unwrap_or(0.0), row);
+        best(in_all(ends.iter().cloned()).into_iter().map(scored), LED_TO)
+    });
     rows.take(cells, hand, led_to.collect::<Vec<_>>());
 }
 

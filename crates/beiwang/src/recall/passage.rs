@@ -94,18 +94,17 @@ pub(super) fn novelty(text: &str, other: &str, analyzer: &Analyzer) -> usize {
 }
 
 impl Passage<'_> {
-    /// Whether it says what `other` does. A number or a negation is never a small difference.
-    pub fn repeats(&self, other: &Self, analyzer: &Analyzer) -> bool {
-        let decisive = |text: &str| -> SmallVec<[char; 8]> {
-            let first = text.lines().find(|line| !line.is_empty()).unwrap_or_default();
-            first
-                .chars()
-                .filter(|c| c.is_ascii_digit() || "不没别无零一二两三四五六七八九十百千万".contains(*c))
-                .collect()
-        };
-        let differences = novelty(&self.folded, &other.folded, analyzer);
-        differences * 16 <= self.folded.lines().next().map_or(0, |line| line.chars().count())
-            && self.standing == other.standing
-            && decisive(&self.folded) == decisive(&other.folded)
+    /// The share of what it tells that `other` does not. Another number or a negation makes it all new.
+    pub fn novelty_beside(&self, other: &Self, analyzer: &Analyzer) -> f32 {
+        let is_negator = |c: char| "不没别无".contains(c);
+        let is_numeral = |c: char| c.is_ascii_digit() || "零两二三四五六七八九十百千万".contains(c);
+        let has_other_number = self.folded.split(|c| !is_numeral(c)).any(|number| !other.folded.contains(number));
+        if self.standing != other.standing
+            || has_other_number
+            || self.folded.contains(is_negator) != other.folded.contains(is_negator)
+        {
+            return 1.0;
+        }
+        novelty(&self.folded, &other.folded, analyzer) as f32 / novelty(&self.folded, "", analyzer).max(1) as f32
     }
 }

@@ -11,7 +11,13 @@ use crate::text::fold;
 use crate::{Analyzer, Fact, Note, Str};
 
 /// A sentence with more characters than this that its facts do not tell says more than they do.
-const UNTOLD_CHARS: usize = 3;
+const UNTOLD_CHARS: usize = 6;
+/// The same for a clause that gave no fact.
+const UNREAD_CHARS: usize = 2;
+/// A question with more words than this, none of them of the user, stands on its own.
+const LEANING_WORDS: usize = 2;
+/// A question that names nothing is about the sentences of these last turns.
+const JUST_SAID_TURNS: u32 = 4;
 /// A fact of this talk is in play while it weighs this much, and was said within these seconds.
 const IN_PLAY: (f64, i64) = (0.5, 6 * 3600);
 
@@ -90,13 +96,22 @@ impl<'a> Page<'a> {
                 .any(|part| novelty(&fold::<Str>(part), &words, self.analyzer) > 1)
     }
 
-    /// The characters of the sentence that none of its facts has.
-    pub fn untold(&self, passage: &Passage) -> String {
+    /// Whether the sentence tells something that none of its facts does.
+    fn tells_more(&self, passage: &Passage, question: &Question) -> bool {
         let values =
             passage.facts.iter().flat_map(|(entry, _)| &entry.fact.values).map(|value| fold::<Str>(value.text()));
         let told: String = passage.facts.iter().map(|(_, line)| line.clone()).chain(values).collect();
-        let is_untold = |c: &char| !self.analyzer.is_filler(*c) && !told.contains(*c);
-        fold::<String>(&passage.words).chars().filter(is_untold).collect()
+        let (words, clauses) =
+            (fold::<String>(&passage.words), passage.row.note.iter().flat_map(|note| note.clauses()));
+        let is_read = |number| passage.row.facts.iter().any(|entry| entry.clauses().contains(&number));
+        let mut unread =
+            clauses.enumerate().filter(|&(number, _)| !is_read(number)).map(|(_, clause)| fold::<Str>(clause));
+        let mut asked =
+            question.cue.query.words.iter().filter(|word| word.weight > 0.5).map(|word| word.forms[0].as_str());
+        passage.facts.is_empty()
+            || novelty(&words, &told, self.analyzer) > UNTOLD_CHARS
+            || unread.any(|clause| novelty(&clause, &told, self.analyzer) > UNREAD_CHARS)
+            || asked.any(|word| words.contains(word) && novelty(word, &told, self.analyzer) > 1)
     }
 
     fn tell(&mut self, passage: &'a Passage<'a>, question: &Question, ranking: &Ranking, limits: Limits) {
@@ -105,14 +120,12 @@ impl<'a> Page<'a> {
         };
         let mut facts: SmallVec<[(f32, &Entry); 4]> = passage.facts.iter().map(|fact| (worth(fact), fact.0)).collect();
         facts.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (best, untold) = (facts.first().map_or(0.0, |&(worth, _)| worth), self.untold(passage));
+        let best = facts.first().map_or(0.0, |&(worth, _)| worth);
+        // 老大8岁 goes with 我有两个孩子, whatever the words of the question.
+        let leaves_someone_out =
+            facts.iter().any(|&(worth, entry)| worth < 0.4 * best && entry.fact.subject != facts[0].1.fact.subject);
         facts.retain(|&mut (worth, entry)| worth >= 0.4 * best && !self.has(passage, entry));
-
-        let is_asked_for =
-            |word: &Str| word.chars().all(|c| untold.contains(c)) && passage.folded.contains(word.as_str());
-        let tells_more = passage.facts.is_empty()
-            || untold.chars().count() > UNTOLD_CHARS
-            || best == 0.0 && question.cue.query.words.iter().flat_map(|word| &word.forms).any(is_asked_for);
+        let tells_more = leaves_someone_out || self.tells_more(passage, question);
         let room = limits.facts.saturating_sub(self.facts());
         let lines: usize = facts.iter().map(|(_, entry)| entry.fact.counted_line(1).chars().count() + 3).sum();
         let is_shorter = facts.len() > 2 && passage.words.chars().count() + dated::USUAL_CHARS < lines;
@@ -125,8 +138,25 @@ impl<'a> Page<'a> {
     }
 
     /// What the talk is about bears on its next question, whatever the words: a budget, a requirement.
-    fn add_in_play(&mut self, passages: &'a [Passage<'a>], question: &Question, limits: Limits) {
+    fn add_in_play(&mut self, passages: &'a [Passage<'a>], question: &Question, ranking: &Ranking, limits: Limits) {
         let (snapshot, is_wordless) = (self.snapshot, question.cue.query.words.iter().all(|word| word.weight < 0.5));
+        let query = &question.cue.query;
+        if !query.personal && !query.leans && !question.cue.focus.points_back && query.words.len() > LEANING_WORDS {
+            return;
+        }
+        if query.leans {
+            let is_just_said = |passage: &&Passage| {
+                let row = passage.row;
+                let is_recent = row.turn.saturating_add(JUST_SAID_TURNS) >= snapshot.turn
+                    && snapshot.now.at - row.said.at <= IN_PLAY.1;
+                passage.standing == Standing::Live && snapshot.is_own_session(row.source) && is_recent
+            };
+            for passage in passages.iter().rev().filter(is_just_said) {
+                if self.lines.iter().all(|&(told, entry)| !std::ptr::eq(told, passage) || entry.is_some()) {
+                    self.tell(passage, question, ranking, limits);
+                }
+            }
+        }
         let is_in_play = |(passage, entry): &(&Passage, &Entry)| {
             let is_of_this_talk = entry.holder.is_some() || snapshot.is_own_session(passage.row.source);
             let is_recent = snapshot.weight(entry) >= IN_PLAY.0 && snapshot.now.at - passage.row.said.at <= IN_PLAY.1;
@@ -146,10 +176,12 @@ impl<'a> Page<'a> {
 
     /// Whether a note from a later day, which the reader could not vouch for, may have outdated this fact.
     fn may_be_outdated(&self, passage: &Passage) -> bool {
-        let themes = |passage: &Passage| self.analyzer.themes().of(&passage.folded);
+        let themes = |passage: &Passage| self.analyzer.themes().narrowly_of(&passage.folded);
+        let person = |passage: &Passage| self.analyzer.person_in(&passage.folded);
         self.lines.iter().any(|&(later, entry)| {
             entry.is_none()
                 && later.row.said.day() > passage.row.said.day()
+                && person(later) == person(passage)
                 && themes(later).iter().any(|it| themes(passage).contains(it))
         })
     }
@@ -224,7 +256,7 @@ pub(crate) fn recall(
     {
         page.tell(passage, question, &ranking, ranked);
     }
-    page.add_in_play(&passages, question, limits);
+    page.add_in_play(&passages, question, &ranking, limits);
     (page.finish(), None)
 }
 

@@ -8,6 +8,7 @@ use crate::{Analyzer, Str};
 
 /// Each has a bit in a match.
 pub(super) const MAX_SIGNS: usize = 128;
+const MAX_THEMES_A_PART: usize = 4;
 const PAIR_WEIGHT: f32 = 0.3;
 const CHARACTER_WEIGHT: f32 = 0.08;
 /// For a key term of the turn that the question points back at.
@@ -31,7 +32,7 @@ pub(crate) struct Question {
 pub(super) struct Sign {
     pub kind: Kind,
     pub weight: f32,
-    /// The sentence of the question that has it. A theme, a slot or a day speaks for them all.
+    /// The part of the question that has it. A slot or a day speaks for them all.
     pub part: Option<u8>,
     /// How many indexed rows have it.
     pub indexed: u32,
@@ -96,10 +97,14 @@ impl Question {
         earlier
             .filter(|_| cue.focus.points_back)
             .for_each(|term| add(Kind::Word(smallvec![fold(term)]), EARLIER_WEIGHT, None));
-        let themes = analyzer.themes().narrowly_of(&cue.folded);
-        themes.iter().for_each(|&theme| add(Kind::Theme(theme), THEME_WEIGHT, None));
-        let drawn = themes.iter().flat_map(|&theme| analyzer.themes().draws(theme));
-        drawn.for_each(|&theme| add(Kind::Theme(theme), DRAWN_THEME_WEIGHT, None));
+        for (number, part) in (0..).zip(&cue.query.parts) {
+            let mut themes = analyzer.themes().narrowly_of(&part.folded);
+            themes.reverse();
+            themes.truncate(MAX_THEMES_A_PART);
+            themes.iter().for_each(|&theme| add(Kind::Theme(theme), THEME_WEIGHT, Some(number)));
+            let drawn = themes.iter().flat_map(|&theme| analyzer.themes().draws(theme)).take(2 * MAX_THEMES_A_PART);
+            drawn.for_each(|&theme| add(Kind::Theme(theme), DRAWN_THEME_WEIGHT, Some(number)));
+        }
         cue.focus.slots.iter().for_each(|slot| add(Kind::Slot(slot.clone()), SLOT_WEIGHT, None));
         cue.focus.days.into_iter().for_each(|days| add(Kind::Days(days), DAYS_WEIGHT, None));
         for (number, word) in words.iter().enumerate() {
@@ -120,19 +125,25 @@ impl Question {
         Self { cue, signs, speaker }
     }
 
-    /// The names in `text` that the question does not give: they lead from a hit to what else is known of it.
-    pub(super) fn leads(&self, text: &str, analyzer: &Analyzer) -> SmallVec<[Str; 3]> {
+    /// The names in `text` that this part of the question does not give: they lead from a hit to what else is known of it.
+    pub(super) fn leads(&self, part: usize, text: &str, analyzer: &Analyzer) -> SmallVec<[Str; 3]> {
         let mut rest = text.to_owned();
-        for word in
-            self.cue.query.words.iter().flat_map(|word| &word.forms).filter(|word| word.chars().nth(1).is_some())
+        for word in self
+            .cue
+            .query
+            .words
+            .iter()
+            .filter(|word| usize::from(word.part) == part)
+            .flat_map(|word| &word.forms)
+            .filter(|word| word.chars().nth(1).is_some())
         {
             rest = rest.replace(word.as_str(), " ");
         }
-        let mut leads = SmallVec::new();
+        let mut leads: SmallVec<[Str; 3]> = analyzer.person_in(&rest).map(Str::from).into_iter().collect();
         let is_a_name =
             |run: &&str| (2..=12).contains(&run.chars().count()) && !run.contains(|c: char| c.is_ascii_digit());
         for run in rest.split(|c| analyzer.is_filler(c)).filter(is_a_name).map(Str::from) {
-            if leads.len() < leads.inline_size() && !leads.contains(&run) {
+            if leads.len() < leads.inline_size() && leads.iter().all(|lead| !run.contains(lead.as_str())) {
                 leads.push(run);
             }
         }

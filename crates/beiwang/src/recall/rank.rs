@@ -4,21 +4,31 @@ use smallvec::SmallVec;
 
 use super::Question;
 use super::passage::Passage;
-use super::question::Kind;
+use super::question::{Kind, Sign};
 use crate::state::{Snapshot, Standing};
 use crate::{Analyzer, Str};
 
-/// The share of a sentence of the question that a passage must answer to, when the question speaks of the user.
+/// The share of a part of the question that a passage must answer to, when the question speaks of the user.
 const PERSONAL_FLOOR: f32 = 0.15;
-const FLOOR: f32 = 0.3;
+const FLOOR: f32 = 0.22;
 /// The same for a plan that has passed or a state that is stale, which must be asked for.
 const STALE_FLOOR: f32 = 0.5;
 /// What a sign is worth once a better passage has answered to it.
 const ANSWERED: f32 = 0.5;
+/// The same for a sign from another part of the question.
+const ELSEWHERE: f32 = 0.15;
 /// A passage this much weaker than the best is left out.
 const TAIL: f32 = 0.22;
-/// What a shared name is worth, as a share of the best passage.
-const LEAD: f32 = 0.3;
+/// What sharing a name with the best passage is worth, as a share of that.
+const LEAD: f32 = 0.23;
+/// How much more it is then worth to answer to what the best left open.
+const LED_ANSWER: f32 = 1.5;
+/// For a passage about someone other than the person asked about.
+const OTHER_PERSON: f32 = 0.5;
+/// For a passage that adds few words to one that is chosen, at worst.
+const REDUNDANT: f32 = 0.3;
+/// Each question of a message counts for this much of the one after it, and so does what asks nothing.
+const EARLIER_PART: f32 = 0.7;
 /// Further themes add less, since one word may have many.
 const FURTHER_THEMES: f32 = 0.3;
 const USUAL_CHARS: f32 = 20.0;
@@ -33,17 +43,22 @@ pub(super) struct Ranking<'a> {
     passages: &'a [Passage<'a>],
     /// Of each sign.
     worths: Vec<f32>,
+    /// For each part of the question, the score of its best passage once that is chosen.
+    bests: SmallVec<[Option<f32>; 4]>,
     waiting: Vec<Waiting>,
-    chosen: SmallVec<[usize; 8]>,
     answered: Match,
-    best: f32,
 }
 
+/// A passage, as an answer to one part of the question.
+#[derive(Clone, Copy)]
 struct Waiting {
     place: usize,
+    part: u8,
     matched: Match,
-    /// For its length, and for who said it.
+    /// For its length and for whom it is about.
     factor: f32,
+    /// From 1 down, as chosen passages say what it does.
+    novelty: f32,
     clears_floor: bool,
     is_led_to: bool,
 }
@@ -112,49 +127,49 @@ impl<'a> Ranking<'a> {
         };
         let matches: Vec<Match> = passages.iter().map(matched).collect();
         let unindexed = || passages.iter().zip(&matches).filter(|(passage, _)| passage.id >= snapshot.tail);
-        let worth = |(number, sign): (usize, &super::question::Sign)| {
+        let worth = |(number, sign): (usize, &Sign)| {
             sign.worth(snapshot.count, unindexed().filter(|(_, matched)| *matched >> number & 1 == 1).count() as u32)
         };
         let worths = question.signs.iter().enumerate().map(worth).collect();
-        let mut ranking = Self {
-            question,
-            analyzer,
-            passages,
-            worths,
-            waiting: Vec::new(),
-            chosen: SmallVec::new(),
-            answered: 0,
-            best: 0.0,
-        };
-        let waiting = passages.iter().zip(matches).enumerate().map(|(place, (passage, matched))| {
-            let chars = passage.folded.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f32;
-            let is_anothers = question.speaker.is_some()
-                && question.cue.holds("我")
-                && passage.row.speaker.as_deref() != question.speaker.as_deref();
-            let factor = if is_anothers { 0.5 } else { 1.0 } / (1.0 + LENGTH_EFFECT * (chars / USUAL_CHARS - 1.0));
-            Waiting { place, matched, factor, clears_floor: ranking.clears_floor(passage, matched), is_led_to: false }
-        });
-        ranking.waiting = waiting.collect();
+        let parts = &question.cue.query.parts;
+        let bests = smallvec::smallvec![None; parts.len()];
+        let mut ranking = Self { question, analyzer, passages, worths, bests, waiting: Vec::new(), answered: 0 };
+        let mut waiting = Vec::with_capacity(passages.len() * parts.len());
+        for (part, asked) in (0..).zip(parts) {
+            let person = analyzer.person_in(&asked.folded);
+            let asker = question.speaker.as_deref().filter(|_| asked.folded.contains('我'));
+            for (place, (passage, &matched)) in passages.iter().zip(&matches).enumerate() {
+                let chars = passage.folded.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f32;
+                let is_anothers = asker.is_some() && passage.row.speaker.as_deref() != asker
+                    || person.is_some()
+                        && matched != 0
+                        && analyzer.person_in(&passage.folded).is_some_and(|own| Some(own) != person);
+                let factor =
+                    if is_anothers { OTHER_PERSON } else { 1.0 } / (1.0 + LENGTH_EFFECT * (chars / USUAL_CHARS - 1.0));
+                let clears_floor = matched != 0 && ranking.clears_floor(passage, matched, part);
+                waiting.push(Waiting { place, part, matched, factor, novelty: 1.0, clears_floor, is_led_to: false });
+            }
+        }
+        ranking.waiting = waiting;
         ranking
     }
 
-    /// The worth of the matched signs that `counts` picks by their kind and their sentence.
-    fn sum(&self, matched: Match, answered: Match, counts: impl Fn(&Kind, Option<u8>) -> bool) -> f32 {
+    /// The worth of the matched signs, each times what `scale` gives for it and its number.
+    fn sum(&self, mut matched: Match, scale: impl Fn(&Sign, u32) -> f32) -> f32 {
         let (mut sum, mut themes, mut best_theme) = (0.0, 0.0, 0.0f32);
-        let signs = self.question.signs.iter().zip(&self.worths).enumerate();
-        for (number, (sign, &worth)) in
-            signs.filter(|(number, (sign, _))| matched >> number & 1 == 1 && counts(&sign.kind, sign.part))
-        {
-            let worth = if answered >> number & 1 == 1 { worth * ANSWERED } else { worth };
+        while let Some(sign) = self.question.signs.get(matched.trailing_zeros() as usize) {
+            let number = matched.trailing_zeros();
+            let worth = self.worths[number as usize] * scale(sign, number);
             match sign.kind {
                 Kind::Theme(_) => (themes, best_theme) = (themes + worth, best_theme.max(worth)),
                 _ => sum += worth,
             }
+            matched &= matched - 1;
         }
         sum + best_theme + (FURTHER_THEMES * (themes - best_theme)).min(best_theme)
     }
 
-    fn clears_floor(&self, passage: &Passage, matched: Match) -> bool {
+    fn clears_floor(&self, passage: &Passage, matched: Match, part: u8) -> bool {
         let query = &self.question.cue.query;
         let is_stale = passage.standing == Standing::Stale && !query.about_past;
         let floor = if is_stale {
@@ -164,53 +179,72 @@ impl<'a> Ranking<'a> {
         } else {
             FLOOR
         };
-        let counts = |kind: &Kind| !matches!(kind, Kind::Character(_)) && !(is_stale && matches!(kind, Kind::Theme(_)));
-        (0..=query.words.last().map_or(0, |word| word.part)).any(|part| {
-            let whole = self.sum(Match::MAX, 0, |kind, own| own == Some(part) && matches!(kind, Kind::Word(_)));
-            self.sum(matched, 0, |kind, own| own.is_none_or(|own| own == part) && counts(kind)) > floor * whole
-        })
+        let counts = |sign: &Sign, _| match sign.kind {
+            Kind::Character(_) => 0.0,
+            Kind::Theme(_) if is_stale => 0.0,
+            _ => f32::from(sign.part.is_none_or(|own| own == part)),
+        };
+        let whole =
+            self.sum(Match::MAX, |sign, _| f32::from(sign.part == Some(part) && matches!(sign.kind, Kind::Word(_))));
+        self.sum(matched, counts) > floor * whole
     }
 
     /// The worth of these signs, for choosing among the facts of one sentence.
     pub fn worth(&self, matched: Match) -> f32 {
-        self.sum(matched, 0, |kind, _| !matches!(kind, Kind::Character(_)))
+        self.sum(matched, |sign, _| f32::from(!matches!(sign.kind, Kind::Character(_))))
+    }
+
+    /// What the passage adds to those that are chosen, given that these signs are answered.
+    fn gain(&self, it: &Waiting, answered: Match) -> f32 {
+        let scale = |sign: &Sign, number: u32| match sign.part {
+            Some(own) if own != it.part => ELSEWHERE,
+            _ if answered >> number & 1 == 1 => ANSWERED,
+            _ if it.is_led_to => 1.0 + LED_ANSWER,
+            _ => 1.0,
+        };
+        let lead = self.bests[usize::from(it.part)].filter(|_| it.is_led_to).map_or(0.0, |best| LEAD * best);
+        (self.sum(it.matched, scale) + lead) * it.factor * it.novelty
     }
 
     /// The best passage that is left, with its score, unless that does not bear on the question.
+    ///
+    /// The parts of the question take turns, so that one with many answers leaves room for the others.
     pub fn next(&mut self) -> Option<(&'a Passage<'a>, f32)> {
-        loop {
-            let gain = |it: &Waiting| {
-                let lead = if it.is_led_to { LEAD * self.best } else { 0.0 };
-                (self.sum(it.matched, self.answered, |_, _| true) + lead) * it.factor
-            };
-            let open = self.waiting.iter().enumerate().filter(|(_, it)| it.clears_floor || it.is_led_to);
-            // Of two as good, the later is the newer.
-            let (at, gain) = open.map(|(at, it)| (at, gain(it))).max_by(|a, b| a.1.total_cmp(&b.1))?;
-            if gain < TAIL * self.best {
-                return None;
+        let urgency = |(at, it): (usize, &Waiting)| {
+            let gain = self.gain(it, self.answered);
+            let share = self.bests[usize::from(it.part)].map_or(1.0, |best| (gain / best).min(1.0));
+            (share >= TAIL && gain > 0.0).then(|| (share * EARLIER_PART.powi(it.part.into()), gain, at))
+        };
+        let open = self.waiting.iter().enumerate().filter(|(_, it)| it.clears_floor || it.is_led_to);
+        // Of two as good, the later is the newer.
+        let (_, gain, at) = open.filter_map(urgency).max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
+        let chosen = self.waiting.remove(at);
+        let (passage, part, score) = (
+            &self.passages[chosen.place],
+            usize::from(chosen.part),
+            self.gain(&Waiting { novelty: 1.0, is_led_to: false, ..chosen }, 0),
+        );
+        self.waiting.retain(|it| it.place != chosen.place);
+        let leads = if self.bests[part].is_none() {
+            self.question.leads(part, &passage.folded, self.analyzer)
+        } else {
+            SmallVec::new()
+        };
+        self.bests[part].get_or_insert(gain);
+        let own =
+            self.question.signs.iter().enumerate().filter(|(_, sign)| sign.part.is_none_or(|own| own == chosen.part));
+        self.answered |= chosen.matched & own.fold(0, |bits: Match, (number, _)| bits | 1 << number);
+        for it in &mut self.waiting {
+            let other = &self.passages[it.place];
+            // One hop, from the best passage to those that share a name with it.
+            it.is_led_to |= it.part == chosen.part
+                && other.standing != Standing::Stale
+                && leads.iter().any(|lead| other.folded.contains(lead.as_str()));
+            if (it.clears_floor || it.is_led_to) && it.matched & !chosen.matched == 0 {
+                let novelty = other.novelty_beside(passage, self.analyzer);
+                it.novelty = it.novelty.min(if novelty == 0.0 { 0.0 } else { (REDUNDANT + 1.5 * novelty).min(1.0) });
             }
-            let Waiting { place, matched, factor, .. } = self.waiting.remove(at);
-            let passage = &self.passages[place];
-            if self.chosen.iter().any(|&other| passage.repeats(&self.passages[other], self.analyzer)) {
-                continue;
-            }
-            if self.chosen.is_empty() {
-                self.best = gain;
-                self.follow_leads(passage);
-            }
-            self.chosen.push(place);
-            self.answered |= matched;
-            return Some((passage, self.sum(matched, 0, |_, _| true) * factor));
         }
-    }
-
-    /// One hop, from the best passage to those that share a name with it.
-    fn follow_leads(&mut self, best: &Passage) {
-        let leads = self.question.leads(&best.folded, self.analyzer);
-        for waiting in &mut self.waiting {
-            let passage = &self.passages[waiting.place];
-            waiting.is_led_to =
-                passage.standing != Standing::Stale && leads.iter().any(|lead| passage.folded.contains(lead.as_str()));
-        }
+        Some((passage, score))
     }
 }
