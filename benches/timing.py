@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count, cycle, islice
+from pathlib import Path
 
 import beiwang
 
@@ -34,6 +35,10 @@ class Timing:
     mean: float
     p50: float
     p99: float
+
+
+def read_corpus(path: str | Path = Path(__file__).with_name("sample.txt")) -> list[str]:
+    return [line.strip() for line in Path(path).read_text("utf-8-sig").split("\n") if line.strip()]
 
 
 def _turns(messages: list[str], number: int) -> list[tuple[str, str]]:
@@ -117,11 +122,11 @@ def prepare_by_turn(messages: list[str], turns: tuple[int, ...]) -> dict[int, fl
 
 
 @contextmanager
-def _redis_server(folder: str) -> Iterator[str]:
+def redis_server(folder: str, *options: str) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", folder]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, text=True) as server:
         try:
             if not any("Ready to accept connections" in line for line in server.stdout or ()):
                 raise RuntimeError("redis-server did not start")
@@ -135,6 +140,6 @@ def stores(messages: list[str]) -> dict[str, Timing]:
     with tempfile.TemporaryDirectory() as folder:
         timings = {"SQLite": one_pass(beiwang.Memory(store=f"sqlite:{folder}/bench.db").observe, messages)}
         if shutil.which("redis-server"):
-            with _redis_server(folder) as url:
+            with redis_server(folder) as url:
                 timings["Redis"] = one_pass(beiwang.Memory(store=url).observe, messages)
     return timings

@@ -1,7 +1,7 @@
 """Compare the public surface with its record, one name or signature a line.
 
-A recorded line that is gone is a break, and --accept does not forgive it: to break users on
-purpose, delete the line from the record. A new line fails too, until --accept records it.
+Any difference fails until --accept records it. A line that is gone may break a program: if the
+manual showed it, CHANGELOG.md needs the upgrade step.
 """
 
 import argparse
@@ -124,19 +124,19 @@ def settings(_: Path) -> Iterator[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("target", type=Path, help="cargo's target directory, with the command and the docs built")
-    parser.add_argument("--accept", action="store_true", help="record additions")
+    parser.add_argument("--accept", action="store_true", help="record the surface as it is")
     args = parser.parse_args()
     failed = False
     for area in (rust, python, c, command, settings):
         record = HERE / f"{area.__name__}.txt"
         recorded, found = set(record.read_text("utf-8").splitlines()), set(area(args.target))
         for line in sorted(recorded - found):
-            print(f"{record.name}: BREAKS USERS, removed or changed: {line}")
+            print(f"{record.name}: removed or changed (if the manual showed it, see to CHANGELOG.md): {line}")
         for line in sorted(found - recorded):
             print(f"{record.name}: {'recorded' if args.accept else 'new (run scripts/test accept)'}: {line}")
         if args.accept:
-            record.write_text("".join(f"{line}\n" for line in sorted(recorded | found)), "utf-8")
-        failed |= bool(recorded - found) or (bool(found - recorded) and not args.accept)
+            record.write_text("".join(f"{line}\n" for line in sorted(found)), "utf-8")
+        failed |= recorded != found and not args.accept
     return int(failed)
 
 

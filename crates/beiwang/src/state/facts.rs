@@ -156,7 +156,7 @@ impl Editor<'_> {
             self.add(fact.clone(), None);
             return self.note(Event::new(EventKind::Learned, "it is new").about(&line));
         };
-        let Entry { fact: old, holder, .. } = self.at(earlier).clone();
+        let Entry { fact: old, holder, expires, .. } = self.at(earlier).clone();
         let is_repeat = repeats(fact, &old);
         if let Some(reason) = rivals.iter().find_map(|&spot| self.protection(spot)) {
             return if is_repeat { self.bar(fact) } else { self.overrule(fact, earlier, reason) };
@@ -166,8 +166,10 @@ impl Editor<'_> {
             let fate = if repeats(fact, &self.at(spot).fact) { Fate::Repeated } else { Fate::Changed };
             self.end(spot, fate);
         }
-        // 我预约了体检 repeats the booking, and must not lose its time.
-        let mut fuller = if is_repeat && fact.values.len() < old.values.len() { old.clone() } else { fact.clone() };
+        // 我预约了体检 repeats the booking, and must not lose its time. 怀孕8周 held only on its own day.
+        let is_dated = old.traits.passing > 0 || expires.is_some_and(|end| end <= self.licence.said.at);
+        let mut fuller =
+            if is_repeat && !is_dated && fact.values.len() < old.values.len() { old.clone() } else { fact.clone() };
         // What was to be remembered still is, with its new value.
         (fuller.span, fuller.traits.lasting) = (fact.span, fuller.traits.lasting || was_pinned);
         let event = match is_repeat {
