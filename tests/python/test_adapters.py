@@ -9,8 +9,10 @@ from contextlib import contextmanager
 from typing import ClassVar
 
 import anthropic
+import anthropic.resources.beta.messages
 import botocore.auth
 import openai
+import openai.resources.responses
 import pydantic
 import pytest
 
@@ -112,7 +114,10 @@ class OpenAI(Api):
 
 class Chat(OpenAI):
     final = "get_final_completion"
-    arguments: ClassVar = {"max_completion_tokens": 200, "tools": [{"type": "function", "function": {"name": "look"}}]}
+    arguments: ClassVar = {
+        "max_completion_tokens": 200,
+        "tools": [{"type": "function", "function": {"name": "look", "strict": True}}],
+    }
 
     def resource(self, client):
         return client.chat.completions
@@ -345,7 +350,7 @@ def test_a_thread_held_by_anthropic_and_its_tool_runner(stream):
 
 @both_styles
 @pytest.mark.parametrize(
-    "kind", [Anthropic, pytest.param(Responses, marks=needs(openai.resources.Responses, "input_tokens"))]
+    "kind", [Anthropic, pytest.param(Responses, marks=needs(openai.resources.responses.Responses, "input_tokens"))]
 )
 def test_counting_tokens_is_redacted_and_is_not_a_turn(kind, asynchronous):
     memory = Memory(redact_requests=True)
@@ -466,7 +471,7 @@ PHONE = [{"role": "user", "content": "话费呢？打13812345678"}]
         pytest.param(
             Responses,
             lambda c: c.responses.compact(model="m", input=PHONE),
-            marks=needs(openai.resources.Responses, "compact"),
+            marks=needs(openai.resources.responses.Responses, "compact"),
         ),
     ],
     ids=["batch", "extra_body", "compact"],

@@ -176,6 +176,7 @@ fn is_langchain(object: &Bound<'_, PyAny>) -> PyResult<bool> {
 fn copy<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
     let py = object.py();
     if !object.is_instance_of::<PyDict>()
+        && !is_langchain(object)?
         && let Some(dump) = object.getattr_opt(intern!(py, "model_dump"))?
     {
         let options = PyDict::new(py);

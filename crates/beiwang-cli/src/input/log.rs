@@ -51,7 +51,7 @@ impl<'a> Log<'a> {
     pub fn open(mut source: Source, plain: bool, mapping: &'a Mapping, named: usize) -> Result<Self> {
         let form = match source.peek_start()? {
             _ if plain => Form::Plain,
-            None | Some(b'{' | b'[') => Form::Json,
+            None | Some(b'{' | b'[' | b'`') => Form::Json,
             Some(first) => {
                 let line = source.line();
                 let table = Table::open(&mut source, mapping)?;
@@ -191,7 +191,7 @@ fn name(named: &mut usize) -> String {
 
 fn not_json(first: u8) -> &'static str {
     match first {
-        b'`' => "a Markdown fence is not JSON; delete it",
+        b'`' => "a Markdown fence is no part of a log; delete it",
         b'#' | b'/' => "JSON has no comments; for plain text, use --plain",
         _ => "not a JSON object; for plain text, a message a line, use --plain",
     }

@@ -192,7 +192,7 @@ fn a_bad_line_is_named_with_its_cause_and_never_quoted() {
         (r#"{"role": "user", "content": "13812345678""#, "never closed"),
         (r#"{"role": "13812345678", "content": "好"}"#, r#""role" must be"#),
         (r#"{"content": "13812345678"}"#, r#"no "role""#),
-        (r#"{"role": "user", "body": "13812345678"}"#, r#"no "content""#),
+        (r#"{"role": "user", "said": "13812345678"}"#, r#"no "content""#),
         (r#"{"role": "user", "content": "好", "at": "13812345678"}"#, r#""at" must be a time"#),
         ("电话13812345678", "--plain"),
         ("```json", "Markdown fence"),
