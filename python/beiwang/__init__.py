@@ -1,7 +1,7 @@
 """A memory for Chinese chat applications that calls no model."""
 
 from . import _native
-from ._analysis import Analysis, Entity, Fact, Forget, Instruction, Pii, Span, Topic
+from ._analysis import Analysis, Entity, Fact, Forget, Instruction, Note, Pii, Span, Topic
 from ._errors import (
     ConflictError,
     ContextOverflowError,
@@ -19,7 +19,7 @@ from ._memory import Memory
 from ._metrics import Counts, Latency, Metrics
 from ._resume import Candidate, Resumed, Summary
 from ._stateless import analyze, analyze_batch, inject, lint
-from ._turn import Conflict, Event, KeptFact, KeptInstruction, Pending, Prepared, Turn
+from ._turn import Conflict, Event, Found, KeptFact, KeptInstruction, KeptNote, Pending, Prepared, Turn
 
 __version__ = _native.VERSION
 __all__ = [
@@ -36,13 +36,16 @@ __all__ = [
     "Fact",
     "Finding",
     "Forget",
+    "Found",
     "InputError",
     "Instruction",
     "KeptFact",
     "KeptInstruction",
+    "KeptNote",
     "Latency",
     "Memory",
     "Metrics",
+    "Note",
     "PackError",
     "Pending",
     "Pii",

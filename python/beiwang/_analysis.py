@@ -83,6 +83,16 @@ class Fact(Record):
     """The rule that read it. Rule names may change between releases."""
 
 
+class Note(Record):
+    """A sentence in the user's own voice."""
+
+    _shown = "text"
+
+    text = Field[str]()
+    """Redacted, with dates for words such as 明天, and otherwise as typed."""
+    span = Field[Span](Span._make)
+
+
 class Instruction(Record):
     """A demand on how the assistant replies."""
 
@@ -128,7 +138,7 @@ class Forget(Record):
 class Analysis(Record):
     """Everything that was understood of one message."""
 
-    _shown = "redacted intent facts instructions entities topics pii forget"
+    _shown = "redacted intent facts notes instructions entities topics pii forget"
 
     redacted = Field[str]()
     """The text, with a placeholder for each personal identifier."""
@@ -136,6 +146,8 @@ class Analysis(Record):
     entities = Field[list[Entity]](each(Entity))
     facts = Field[list[Fact]](each(Fact))
     instructions = Field[list[Instruction]](each(Instruction))
+    notes = Field[list[Note]](each(Note))
+    """The sentences that would be kept."""
     topics = Field[list[Topic]](each(Topic))
     forget = Field[Forget | None](Forget)
     intent = Field[Literal["question", "command", "statement"]]()

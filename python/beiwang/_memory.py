@@ -16,7 +16,7 @@ from ._lint import Finding
 from ._metrics import Metrics
 from ._native import Engine, rfc3339
 from ._resume import Resumed, Summary
-from ._turn import KeptFact, KeptInstruction, Pending, Prepared, Role, Turn
+from ._turn import Found, KeptFact, KeptInstruction, KeptNote, Pending, Prepared, Role, Turn
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -76,6 +76,7 @@ class Memory:
 
     `session`, `user` and `namespace` address a call. With a `user`, lasting facts outlive the session, and a
     `session` of `None` means the whole user. `now` is a `datetime` or an RFC 3339 string, by default the clock.
+    In a group chat, `speaker` names who is talking; the call then uses the memory of the session alone.
     """
 
     def __init__(
@@ -102,6 +103,7 @@ class Memory:
         *,
         user: str | None = None,
         namespace: str | None = None,
+        speaker: str | None = None,
         pin: Sequence[str] | None = None,
         ids: Sequence[str | None] | None = None,
         times: Sequence[Time | None] | None = None,
@@ -117,7 +119,7 @@ class Memory:
         Raises `ConflictError` when strict arbitration refuses the turn.
         """
         result, request, trimmed = self._engine.prepare(
-            session, user, namespace, messages, pin, ids, times, count_tokens, now
+            session, user, namespace, speaker, messages, pin, ids, times, count_tokens, now
         )
         turn = Prepared(result, request, trimmed)
         if result.refused and turn.conflict:
@@ -131,6 +133,7 @@ class Memory:
         *,
         user: str | None = None,
         namespace: str | None = None,
+        speaker: str | None = None,
         role: Role = "user",
         id: str | None = None,
         pin: Sequence[str] | None = None,
@@ -140,7 +143,7 @@ class Memory:
 
         Raises `ConflictError` when strict arbitration refuses the turn.
         """
-        result = self._engine.observe(session, user, namespace, text, role, id, pin, now, True)
+        result = self._engine.observe(session, user, namespace, speaker, text, role, id, pin, now, True)
         turn = Turn(result)
         if result.refused and turn.conflict:
             raise refusal(turn, turn.conflict)
@@ -153,11 +156,12 @@ class Memory:
         *,
         user: str | None = None,
         namespace: str | None = None,
+        speaker: str | None = None,
         pin: Sequence[str] | None = None,
         now: Time | None = None,
     ) -> Turn:
         """What a draft would change, changing nothing. A conflict is in `turn.conflict`, and is not raised."""
-        return Turn(self._engine.observe(session, user, namespace, text, "user", None, pin, now, False))
+        return Turn(self._engine.observe(session, user, namespace, speaker, text, "user", None, pin, now, False))
 
     def analyze(self, text: str, *, now: Time | None = None) -> Analysis:
         """Read one message with these settings and packs, storing nothing."""
@@ -178,11 +182,29 @@ class Memory:
         *,
         user: str | None = None,
         namespace: str | None = None,
+        speaker: str | None = None,
         now: Time | None = None,
     ) -> list[KeptFact]:
-        """The facts that the memorandum would hold for `question`, best first."""
-        found = self._call("recall", session=session, question=question, user=user, namespace=namespace, now=now)
+        """The facts that a memorandum with no notes would hold for `question`, best first."""
+        found = self._call(
+            "recall", session=session, question=question, user=user, namespace=namespace, speaker=speaker, now=now
+        )
         return [KeptFact(fact) for fact in found]
+
+    def search(
+        self,
+        session: str | None,
+        question: str,
+        *,
+        limit: int = 10,
+        user: str | None = None,
+        namespace: str | None = None,
+        speaker: str | None = None,
+        now: Time | None = None,
+    ) -> list[Found]:
+        """The facts and the notes that bear on `question`, best first. One about the past also reaches history."""
+        address = {"session": session, "user": user, "namespace": namespace, "speaker": speaker}
+        return [Found(found) for found in self._call("search", **address, question=question, limit=limit, now=now)]
 
     def facts(
         self,
@@ -196,6 +218,31 @@ class Memory:
         found = self._call("facts", session=session, user=user, namespace=namespace, now=now)
         return [KeptFact(fact) for fact in found]
 
+    def notes(
+        self,
+        session: str | None = None,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> list[KeptNote]:
+        """The user's own sentences, from any session, oldest first."""
+        found = self._call("notes", session=session, user=user, namespace=namespace, now=now)
+        return [KeptNote(note) for note in found]
+
+    def history(
+        self,
+        session: str | None,
+        id: str,
+        *,
+        user: str | None = None,
+        namespace: str | None = None,
+        now: Time | None = None,
+    ) -> list[KeptFact]:
+        """The values that the fact with this `id` has had, oldest first, each with its `since` and `until`."""
+        found = self._call("history", session=session, id=id, user=user, namespace=namespace, now=now)
+        return [KeptFact(fact) for fact in found]
+
     def instructions(
         self,
         session: str | None = None,
@@ -204,7 +251,7 @@ class Memory:
         namespace: str | None = None,
         now: Time | None = None,
     ) -> list[KeptInstruction]:
-        """The instructions in force."""
+        """The instructions in force: with a `user` and no `session`, those that last."""
         found = self._call("instructions", session=session, user=user, namespace=namespace, now=now)
         return [KeptInstruction(instruction) for instruction in found]
 
@@ -215,10 +262,13 @@ class Memory:
         *,
         user: str | None = None,
         namespace: str | None = None,
+        speaker: str | None = None,
         now: Time | None = None,
     ) -> list[KeptFact]:
-        """Keep the facts of `text`, outside any turn. Text with no fact in it is an `InputError`."""
-        kept = self._call("remember", session=session, text=text, user=user, namespace=namespace, now=now)
+        """Keep any sentence, outside any turn. Returns the facts in it, which may be none."""
+        kept = self._call(
+            "remember", session=session, text=text, user=user, namespace=namespace, speaker=speaker, now=now
+        )
         return [KeptFact(fact) for fact in kept]
 
     def instruct(
@@ -230,7 +280,7 @@ class Memory:
         namespace: str | None = None,
         now: Time | None = None,
     ) -> list[KeptInstruction]:
-        """Keep the instructions of `text`, outside any turn."""
+        """Keep the instructions of `text`, outside any turn. With a `user` and no `session`, they last."""
         kept = self._call("instruct", session=session, text=text, user=user, namespace=namespace, now=now)
         return [KeptInstruction(instruction) for instruction in kept]
 
@@ -250,7 +300,7 @@ class Memory:
         return int(self._call("forget", **address, target=target, id=id, scope=scope, now=now))
 
     def forget_user(self, user: str, *, namespace: str | None = None, now: Time | None = None) -> None:
-        """Erase a user's sessions, profile and pending facts."""
+        """Erase a user's sessions, profile, notes and pending facts."""
         self._call("forget_user", user=user, namespace=namespace, now=now)
 
     def resolve(
@@ -403,7 +453,10 @@ class Memory:
     aobserve = _twin(observe)
     apreview = _twin(preview)
     arecall = _twin(recall)
+    asearch = _twin(search)
     afacts = _twin(facts)
+    anotes = _twin(notes)
+    ahistory = _twin(history)
     ainstructions = _twin(instructions)
     aremember = _twin(remember)
     ainstruct = _twin(instruct)

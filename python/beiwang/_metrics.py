@@ -25,6 +25,7 @@ class Counts(Record):
 
     turns = Field[int]()
     facts = Field[int]()
+    notes = Field[int]()
     instructions = Field[int]()
     conflicts = Field[int]()
     pii = Field[dict[PiiKind, int]](dict)

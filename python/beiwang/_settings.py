@@ -37,13 +37,17 @@ class Settings(TypedDict, total=False):
     arbitration: Literal["latest", "hybrid", "strict"]
     pin: Sequence[str]
     sensitive: Literal["keep", "hold", "drop"]
+    notes: bool | None
     recalled_facts: int
+    recalled_notes: int
     decay: float
     assistant_fact_turns: int
     user_fact_turns: int | None
-    idle_seconds: int
+    idle_seconds: int | None
+    note_days: int
     forget_marker_days: int
     max_facts: int
+    max_notes: int
     max_instructions: int
     max_pending: int
     log_depth: int

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from typing import Any, Literal
 
-from ._analysis import Fact, Group, Instruction, Topic
+from ._analysis import Fact, Group, Instruction, Note, Topic
 from ._record import Field, Record, each
 
 Role = Literal["user", "assistant"]
@@ -23,12 +24,41 @@ class _Kept(Record):
     """Falls with each turn that does not mention it."""
     sensitive = Field[Literal["health", "religion", "identity", "finance", "movement", "minor"] | None]()
     """Its sensitive kind under PIPL article 28, if it has one."""
+    said_at = Field[datetime | None](datetime.fromisoformat)
+    """When it was last said. It is unknown for a pin, and for history that came with no times."""
+    since = Field[datetime | None](datetime.fromisoformat)
+    """When a fact was first said."""
+    until = Field[datetime | None](datetime.fromisoformat)
+    """When a fact stopped holding, or for a plan or a passing state when it will."""
+    source = Field[str | None]()
+    """The sentence that a fact was read from, for as long as that is kept as a note."""
+    speaker = Field[str | None]()
+    """Who said it, in a group."""
 
 
 class KeptFact(Fact, _Kept):
     """A fact that is remembered, with where it came from."""
 
     _shown = "text id count role"
+
+
+class KeptNote(Note, _Kept):
+    """A sentence that is remembered, with when it was said."""
+
+    _shown = "text id said_at speaker"
+
+
+class Found(Record):
+    """A fact or a note that a search found."""
+
+    _shown = "text score"
+
+    score = Field[float]()
+    """Higher is better. Scores compare within one search, and may change between releases."""
+    text = Field[str]()
+    """The line that the model would see."""
+    fact = Field[KeptFact | None](KeptFact)
+    note = Field[KeptNote | None](KeptNote)
 
 
 class KeptInstruction(Instruction, _Kept):
@@ -67,9 +97,9 @@ class Event(Record):
     _shown = "kind text previous reason"
 
     kind = Field[str]()
-    """`learned`, `replaced`, `forgot` and so on. Later releases may add kinds."""
+    """`learned`, `noted`, `replaced`, `forgot` and so on. Later releases may add kinds."""
     text = Field[str | None]()
-    """The line of the fact or instruction."""
+    """The line of the fact, note or instruction."""
     previous = Field[str | None]()
     """The line that it replaced."""
     reason = Field[str]()
@@ -100,6 +130,8 @@ class Turn(Record):
     topics = Field[list[Topic]](each(Topic))
     recalled = Field[list[KeptFact]](each(KeptFact))
     """The facts that are in the memorandum."""
+    recalled_notes = Field[list[KeptNote]](each(KeptNote))
+    """The notes that are in it."""
     pending = Field[list[Pending]](each(Pending))
     conflict = Field[Conflict | None](Conflict)
     """Why strict arbitration refused the turn, if it did."""

@@ -68,6 +68,11 @@ static void calls(void) {
     GIVES(beiwang_metrics, "{}", "beiwang_turns_total");
     GIVES(beiwang_instruct, "{" CHAT ", \"text\": \"不要生成代码\"}", "prohibition");
     GIVES(beiwang_remember, "{" CHAT ", \"text\": \"我对花生过敏\"}", "花生");
+    GIVES(beiwang_remember, "{\"user\": \"u\", \"text\": \"备用钥匙放在鞋柜第二层\"}", "[");
+    GIVES(beiwang_notes, "{\"user\": \"u\"}", "鞋柜");
+    GIVES(beiwang_search, "{\"user\": \"u\", \"question\": \"钥匙在哪\", \"limit\": 1}", "鞋柜");
+    GIVES(beiwang_history, "{" CHAT ", \"id\": \"none\"}", "[]");
+    GIVES(beiwang_observe, "{\"session\": \"group\", \"speaker\": \"小王\", \"text\": \"我喜欢猫\"}", "\"speaker\":\"小王\"");
     export_and_restore();
     GIVES(beiwang_summaries, "{\"user\": \"u\"}", "\"session\":\"chat\"");
     GIVES(beiwang_resume, "{\"user\": \"u\", \"opening\": \"今天天气\"}", "\"source\":null");
@@ -101,6 +106,7 @@ static void bad_requests(void) {
     REFUSES(beiwang_observe, "{\"text\": \"好\", \"role\": \"13812345678\"}", "`role` must be");
     REFUSES(beiwang_forget, "{" CHAT "}", "name one of");
     REFUSES(beiwang_forget, "{" CHAT ", \"scope\": \"all\", \"target\": \"预算\"}", "name one of");
+    REFUSES(beiwang_search, "{" CHAT ", \"question\": \"好\", \"limit\": -1}", "`limit` must be");
     REFUSES(beiwang_prepare, "{\"messages\": \"好\"}", "a list");
 
     char deep[4096] = "{\"messages\": ";

@@ -111,6 +111,7 @@ def test_the_attributes_of_results_are_their_json_fields():
     note(memory.analyze_batch([case["text"] for case in CASES if "text" in case]))
     memory.observe("a", "已确认您患有急性咽炎。", user="u", role="assistant")
     note(memory.observe("a", "用中文回答，我想买一台笔记本电脑", user="u"))
+    note(memory.search("a", "笔记本电脑", user="u") + memory.notes(user="u"))
     note(memory.preview("a", "以后用英文回答", user="u"))
     note([*memory.summaries(user="u"), memory.resume("b", "继续聊笔记本电脑", user="u")])
     note([*memory.lint(memorandum="请回答"), memory.metrics().on])

@@ -90,6 +90,17 @@ pub unsafe extern "C" fn beiwang_recall(
     unsafe { run("recall", memory, json, len, out) }
 }
 
+/// {"question", "limit"} gives the facts and the notes that bear on it, best first, with scores: 10 by default.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn beiwang_search(
+    memory: *const Memory,
+    json: *const c_char,
+    len: usize,
+    out: *mut Buffer,
+) -> Status {
+    unsafe { run("search", memory, json, len, out) }
+}
+
 /// Gives every live fact, the user's profile included.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn beiwang_facts(
@@ -101,7 +112,29 @@ pub unsafe extern "C" fn beiwang_facts(
     unsafe { run("facts", memory, json, len, out) }
 }
 
-/// Gives the instructions in force.
+/// Gives the user's own sentences that are kept, oldest first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn beiwang_notes(
+    memory: *const Memory,
+    json: *const c_char,
+    len: usize,
+    out: *mut Buffer,
+) -> Status {
+    unsafe { run("notes", memory, json, len, out) }
+}
+
+/// {"id"} gives the values that this fact has had, oldest first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn beiwang_history(
+    memory: *const Memory,
+    json: *const c_char,
+    len: usize,
+    out: *mut Buffer,
+) -> Status {
+    unsafe { run("history", memory, json, len, out) }
+}
+
+/// Gives the instructions in force: with a user and no session, those that last.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn beiwang_instructions(
     memory: *const Memory,
@@ -112,7 +145,7 @@ pub unsafe extern "C" fn beiwang_instructions(
     unsafe { run("instructions", memory, json, len, out) }
 }
 
-/// {"text"} keeps its facts, outside any turn, and gives them.
+/// {"text"} keeps any sentence, outside any turn, and gives the facts in it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn beiwang_remember(
     memory: *const Memory,
@@ -145,7 +178,7 @@ pub unsafe extern "C" fn beiwang_forget(
     unsafe { run("forget", memory, json, len, out) }
 }
 
-/// Erases the sessions, profile and pending facts of "user", and gives null.
+/// Erases the sessions, profile, notes and pending facts of "user", and gives null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn beiwang_forget_user(
     memory: *const Memory,

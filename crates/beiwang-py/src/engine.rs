@@ -60,6 +60,7 @@ impl Engine {
         session: Option<&Text<'_>>,
         user: Option<&Text<'_>>,
         namespace: Option<&Text<'_>>,
+        speaker: Option<&Text<'_>>,
         text: &Text<'_>,
         role: &str,
         id: Option<Text<'_>>,
@@ -70,6 +71,7 @@ impl Engine {
         let (py, address, text) = (text.py(), address([session, user, namespace])?, convert::text(text)?);
         let mut options = options(pin, now)?;
         options.role = api::role(role).map_err(convert::error)?;
+        options.speaker = speaker.map(convert::string).transpose()?;
         options.id = id.as_ref().map(convert::string).transpose()?;
         let read = if keep { Memory::observe } else { Memory::preview };
         run(py, self.waits || text.len() > LONG_TEXT_BYTES, || read(&self.memory, address, text, &options)).map(Turn)
@@ -80,6 +82,7 @@ impl Engine {
         session: Option<&Text<'py>>,
         user: Option<&Text<'py>>,
         namespace: Option<&Text<'py>>,
+        speaker: Option<&Text<'py>>,
         messages: Bound<'py, PyAny>,
         pin: Option<Vec<Text<'py>>>,
         ids: Option<Vec<Option<Text<'py>>>>,
@@ -88,6 +91,7 @@ impl Engine {
         now: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<(Turn, Bound<'py, PyAny>, usize)> {
         let (py, address, mut options) = (messages.py(), address([session, user, namespace])?, options(pin, now)?);
+        options.speaker = speaker.map(convert::string).transpose()?;
         options.ids = each(ids, |id| id.as_ref().map(convert::string).transpose())?;
         options.times = each(times, |time| time.as_ref().map(convert::time).transpose())?;
         let (counter, counter_failure) = count_tokens.map(counter).unzip();

@@ -46,12 +46,13 @@ impl Turn {
             "arm" => pythonize(py, &turn.arm()),
             "number" => pythonize(py, &turn.number()),
             "version" => pythonize(py, &turn.version()),
-            "memory_hash" => pythonize(py, &turn.memory_hash()),
+            "memory_hash" => pythonize(py, &py.detach(|| turn.memory_hash())),
             "injected" => pythonize(py, &turn.injected()),
             "instructions" => pythonize(py, &turn.instructions()),
-            "facts" => pythonize(py, &turn.facts()),
+            "facts" => pythonize(py, &py.detach(|| turn.facts())),
             "topics" => pythonize(py, &turn.topics()),
             "recalled" => pythonize(py, &turn.recalled()),
+            "recalled_notes" => pythonize(py, &turn.recalled_notes()),
             "pending" => pythonize(py, &turn.pending()),
             "conflict" => pythonize(py, &turn.conflict()),
             "confirmation" => pythonize(py, &turn.confirmation()),
@@ -61,6 +62,8 @@ impl Turn {
     }
 
     fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        // The facts of a long history are read from the store when they are first asked for.
+        py.detach(|| self.0.facts());
         Ok(pythonize(py, &self.0)?)
     }
 

@@ -18,6 +18,8 @@ class Options(TypedDict, total=False):
 
     namespace: str
     """Keeps one application's users apart from another's."""
+    speaker: str
+    """Who is talking, in a group chat."""
     pin: Sequence[str]
     """The operator's instructions, for these calls only."""
     count_tokens: Callable[[str], int]
@@ -62,7 +64,7 @@ class Conversation:
         return cleaned
 
     def observe(self, replies: Iterable[str]) -> None:
-        keywords: dict[str, Any] = {name: value for name, value in self.options.items() if name == "namespace"}
+        keywords: dict[str, Any] = {name: self.options.get(name) for name in ("namespace", "speaker")}
         try:
             for reply in filter(None, replies):
                 self.memory.observe(self.session, reply, role="assistant", user=self.user, **keywords)

@@ -3,7 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use beiwang::{Address, Kept, Memory, Options, Target};
+use beiwang::api::SEARCH_LIMIT;
+use beiwang::{Address, Fact, Found, Kept, Memory, Note, Options, Origin, Target};
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::failure::{Exit, Failure, Result};
@@ -16,16 +18,45 @@ use crate::terminal::{BOLD, DIM, PLAIN, Screen, colour, count};
 const EXAMPLES: &str = "\
 Examples:
   beiwang user show u42 --store sqlite:memory.db
+  beiwang user search u42 钥匙放在哪 --store sqlite:memory.db
   beiwang user export u42 --config beiwang.toml > u42.json
   beiwang user restore u42 u42.json --store redis://localhost
   beiwang user forget u42 --matching 预算 --store sqlite:memory.db";
 
-/// Show, export, restore or forget a stored user
+/// Show, search, add to, export, restore or forget a stored user
 #[derive(Debug, clap::Subcommand)]
 #[command(after_help = EXAMPLES)]
 pub enum User {
-    /// List the user's profile, open sessions and facts that wait for review
+    /// List the user's profile, lasting instructions, open sessions and facts that wait for review
     Show { user: String },
+    /// Find the facts and the notes that bear on a question, best first
+    Search {
+        user: String,
+        question: String,
+        /// The most to list
+        #[arg(long, value_name = "N", default_value_t = SEARCH_LIMIT)]
+        limit: usize,
+        #[command(flatten)]
+        form: Form,
+    },
+    /// List the user's own sentences, oldest first
+    Notes {
+        user: String,
+        #[command(flatten)]
+        form: Form,
+    },
+    /// List the values that a fact has had, oldest first
+    History {
+        user: String,
+        /// The fact's id, which `user show` lists
+        id: String,
+        #[command(flatten)]
+        form: Form,
+    },
+    /// Keep a sentence, as if the user had asked for it to be remembered
+    Remember { user: String, text: String },
+    /// Set or lift an instruction for all of the user's sessions
+    Instruct { user: String, text: String },
     /// Print all that is stored of the user, as JSON
     Export { user: String },
     /// Replace all that is stored of the user with an export
@@ -37,27 +68,73 @@ pub enum User {
         #[command(flatten)]
         charset: Charset,
     },
-    /// Erase the user's profile, sessions and facts that wait for review
+    /// Erase the user's profile, notes, sessions and facts that wait for review
     Forget {
         user: String,
         /// Erase only what these words name, such as 预算
         #[arg(long, value_name = "TEXT", group = "part")]
         matching: Option<String>,
-        /// Erase only the item with this id, which `user show` lists
+        /// Erase only the item with this id, which `user show`, `user notes` or `user search` lists
         #[arg(long, value_name = "ID", group = "part")]
         id: Option<String>,
     },
 }
 
+#[derive(Debug, clap::Args)]
+pub struct Form {
+    /// Write one line of JSON for each
+    #[arg(long)]
+    jsonl: bool,
+}
+
+impl Form {
+    fn list<T: Serialize>(&self, items: &[T], none: &str, line: fn(&mut Screen, &T) -> io::Result<()>) -> Result<()> {
+        if items.is_empty() {
+            return Err(Failure::new(Exit::Negative, none));
+        }
+        if self.jsonl {
+            return Ok(JsonLines::all(items)?);
+        }
+        let mut screen = Screen::new();
+        items.iter().try_for_each(|item| line(&mut screen, item))?;
+        Ok(screen.flush()?)
+    }
+}
+
 impl User {
     pub fn run(self, setup: &Setup) -> Result<()> {
-        let (Self::Show { user } | Self::Export { user } | Self::Restore { user, .. } | Self::Forget { user, .. }) =
-            &self;
+        let (Self::Show { user }
+        | Self::Search { user, .. }
+        | Self::Notes { user, .. }
+        | Self::History { user, .. }
+        | Self::Remember { user, .. }
+        | Self::Instruct { user, .. }
+        | Self::Export { user }
+        | Self::Restore { user, .. }
+        | Self::Forget { user, .. }) = &self;
         let may_be_new = matches!(self, Self::Restore { .. });
         let memory = if may_be_new { setup.stored_or_new_memory() } else { setup.stored_memory() }?;
         let (options, address) = (setup.options(), setup.address(Some(user), None));
         match &self {
             Self::Show { .. } => show(&memory, address, &options),
+            Self::Search { question, limit, form, .. } => {
+                let none = "nothing that is stored of that user bears on it";
+                form.list(&memory.search(address, question, *limit, &options)?, none, found)
+            }
+            Self::Notes { form, .. } => {
+                form.list(&memory.notes(address, &options)?, "no note of that user is stored", note)
+            }
+            Self::History { id, form, .. } => {
+                form.list(&memory.history(address, id, &options)?, "that user has no fact with that id", value)
+            }
+            Self::Remember { text, .. } => {
+                let facts = memory.remember(address, text, &options)?;
+                Ok(Screen::print([format!("Remembered it, with {}", count(facts.len(), "fact"))])?)
+            }
+            Self::Instruct { text, .. } => {
+                let set = memory.instruct(address, text, &options)?;
+                Ok(Screen::print([format!("Done, with {} set", count(set.len(), "instruction"))])?)
+            }
             Self::Export { .. } => {
                 sessions(&memory, address, &options)?;
                 Ok(JsonLines::only(&memory.export(address, &options)?)?)
@@ -80,7 +157,12 @@ fn sessions(memory: &Memory, user: Address, options: &Options) -> Result<Vec<Str
     let export: Value = serde_json::from_str(&memory.export(user, options)?).expect("an export is JSON");
     let sessions = export["sessions"].as_array().into_iter().flatten();
     let ids: Vec<_> = sessions.filter_map(|session| Some(session["id"].as_str()?.to_owned())).collect();
-    if ids.is_empty() && memory.facts(user, options)?.is_empty() && memory.pending(user, options)?.is_empty() {
+    if ids.is_empty()
+        && memory.facts(user, options)?.is_empty()
+        && memory.notes(user, options)?.is_empty()
+        && memory.pending(user, options)?.is_empty()
+        && memory.instructions(user, options)?.iter().all(|instruction| instruction.role() == Origin::Pin)
+    {
         return Err(Failure::new(Exit::Negative, "nothing is stored of that user"));
     }
     Ok(ids)
@@ -95,6 +177,10 @@ fn show(memory: &Memory, user: Address, options: &Options) -> Result<()> {
     let mut screen = Screen::new();
     screen.line(&[(BOLD, "Profile")])?;
     profile.iter().try_for_each(|fact| item(&mut screen, Layer::Fact, fact, fact.text()))?;
+    let lasting = memory.instructions(user, options)?;
+    lasting
+        .iter()
+        .try_for_each(|instruction| item(&mut screen, Layer::Instruction, instruction, instruction.text()))?;
     for session in sessions.iter().filter(|id| !id.is_empty()) {
         screen.line(&[(BOLD, &format!("Session {session}"))])?;
         for fact in memory.facts(user.session(session), options)? {
@@ -103,13 +189,19 @@ fn show(memory: &Memory, user: Address, options: &Options) -> Result<()> {
             }
         }
         for instruction in memory.instructions(user.session(session), options)? {
-            item(&mut screen, Layer::Instruction, &instruction, instruction.text())?;
+            if lasting.iter().all(|other| other.text() != instruction.text()) {
+                item(&mut screen, Layer::Instruction, &instruction, instruction.text())?;
+            }
         }
     }
     if !pending.is_empty() {
         screen.line(&[(BOLD, "Waiting for review")])?;
     }
     pending.iter().try_for_each(|held| item(&mut screen, Layer::Fact, held, held.text()))?;
+    let notes = memory.notes(user, options)?.len();
+    if notes > 0 {
+        screen.line(&[(BOLD, &count(notes, "note")), (DIM, ", which `user notes` lists")])?;
+    }
     Ok(screen.flush()?)
 }
 
@@ -118,6 +210,30 @@ fn item<T>(screen: &mut Screen, layer: Layer, kept: &Kept<T>, text: &str) -> io:
     let times = if kept.count() > 1 { format!(", said {} times", kept.count()) } else { String::new() };
     let source = format!("  {}{turn}{times}", name(kept.role()));
     screen.hang(&[(PLAIN, "  "), (DIM, kept.id()), (PLAIN, "  ")], &[(colour(layer), text), (DIM, &source)])
+}
+
+fn found(screen: &mut Screen, found: &Found) -> io::Result<()> {
+    let (layer, id) = match found.fact() {
+        Some(fact) => (Layer::Fact, fact.id()),
+        None => (Layer::Note, found.note().map(Kept::id).unwrap_or_default()),
+    };
+    screen.hang(&[(DIM, id), (PLAIN, &format!("  {:6.2}  ", found.score()))], &[(colour(layer), found.text())])
+}
+
+fn note(screen: &mut Screen, note: &Kept<Note>) -> io::Result<()> {
+    screen.hang(
+        &[(DIM, note.id()), (PLAIN, &format!("  {:10}  ", day(note.said_at())))],
+        &[(colour(Layer::Note), note.text())],
+    )
+}
+
+fn value(screen: &mut Screen, fact: &Kept<Fact>) -> io::Result<()> {
+    let until = fact.until().map_or("now", |until| day(Some(until)));
+    screen.hang(&[(DIM, &format!("{:10} to {until:10}  ", day(fact.since())))], &[(colour(Layer::Fact), fact.text())])
+}
+
+fn day(time: Option<&str>) -> &str {
+    time.and_then(|time| time.split('T').next()).unwrap_or("undated")
 }
 
 fn forget(memory: &Memory, address: Address, target: Option<Target>, options: &Options) -> Result<()> {

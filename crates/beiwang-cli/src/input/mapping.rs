@@ -7,7 +7,7 @@ use super::names::{self, Field, fold};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Mapping {
-    /// Where the log has its role, content, session, user or at, as in user=买家昵称; with no NAME, nowhere (repeatable)
+    /// Where the log has its role, content, session, user, at or speaker, as in user=买家昵称 (repeatable)
     #[arg(long = "column", value_name = "FIELD=NAME", value_parser = column)]
     columns: Vec<(Field, String)>,
     /// A sender who is the assistant; every sender with no known role is then a user (repeatable)
@@ -55,6 +55,7 @@ pub fn ambiguous(field: Field, first: &str, second: &str) -> String {
 
 fn column(argument: &str) -> Result<(Field, String), &'static str> {
     let (field, name) = argument.split_once('=').ok_or("write FIELD=NAME, as in user=buyer")?;
-    let field = Field::from_str(field, true).map_err(|_| "the field must be role, content, session, user or at")?;
+    let field =
+        Field::from_str(field, true).map_err(|_| "the field must be role, content, session, user, at or speaker")?;
     Ok((field, name.trim().to_owned()))
 }

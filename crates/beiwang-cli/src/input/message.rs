@@ -10,6 +10,8 @@ use super::names::{self, Field};
 use super::time;
 
 pub type Object = Map<String, Value>;
+/// A value, and the name that it stands under.
+type Named<'a> = (&'a str, &'a Value);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speaker {
@@ -25,6 +27,8 @@ pub struct Context {
     pub session: Option<String>,
     pub user: Option<String>,
     pub at: Option<Time>,
+    /// Who is talking, in a group chat.
+    pub member: Option<String>,
 }
 
 #[derive(Debug)]
@@ -42,6 +46,7 @@ impl Context {
             session: id(Field::Session)?.or_else(|| outer.session.clone()),
             user: id(Field::User)?.or_else(|| outer.user.clone()),
             at: find(object, mapping, Field::At)?.map(at).transpose()?.or(outer.at),
+            member: None,
         })
     }
 }
@@ -52,13 +57,21 @@ impl Message {
     }
 
     pub fn read(object: &Object, mapping: &Mapping, outer: &Context) -> Result<Self, String> {
-        let context = Context::read(object, mapping, outer)?;
-        let speaker = match find(object, mapping, Field::Role)? {
+        let mut context = Context::read(object, mapping, outer)?;
+        let (role, member) =
+            role_and_member(find(object, mapping, Field::Role)?, find(object, mapping, Field::Speaker)?);
+        context.member = member;
+        let speaker = match role {
             Some(role) => Some(speaker(mapping, role)?),
             // LangChain's messages have a `type` in place of a role.
             None => (object.get("type").and_then(Value::as_str).and_then(names::speaker))
                 .or(object.contains_key("text").then_some(Speaker::User)),
         };
+        // OpenAI's `name` beside a user's id is only that user's name.
+        if speaker == Some(Speaker::User) && context.user.is_none() && context.member.is_none() {
+            context.member =
+                object.get("name").and_then(Value::as_str).filter(|name| !name.is_empty()).map(str::to_owned);
+        }
         let is_call = object.contains_key("tool_calls") || object.contains_key("function_call");
         let text = match find(object, mapping, Field::Content)? {
             _ if speaker == Some(Speaker::Machinery) => None,
@@ -80,8 +93,14 @@ impl Message {
     }
 }
 
+/// A `speaker` is the role in a log that has no other. Beside a role, it names a member of a group.
+pub fn role_and_member<'a>(role: Option<Named<'a>>, speaker: Option<Named<'a>>) -> (Option<Named<'a>>, Option<String>) {
+    let member = role.and(speaker).and_then(|(_, name)| name.as_str()).filter(|name| names::speaker(name).is_none());
+    (role.or(speaker), member.map(str::to_owned))
+}
+
 /// A field's name and value. Exports write a missing one as null or as an empty string.
-fn find<'a>(object: &'a Object, mapping: &Mapping, field: Field) -> Result<Option<(&'a str, &'a Value)>, String> {
+fn find<'a>(object: &'a Object, mapping: &Mapping, field: Field) -> Result<Option<Named<'a>>, String> {
     let is_given =
         |&(name, value): &(&String, &Value)| !value.is_null() && value != "" && mapping.field(name) == Some(field);
     if let Some((name, value)) = field.own_names().iter().filter_map(|&name| object.get_key_value(name)).find(is_given)
@@ -93,7 +112,7 @@ fn find<'a>(object: &'a Object, mapping: &Mapping, field: Field) -> Result<Optio
         _ if mapping.is_mapped(field) => true,
         Field::At => time::read(value).is_some(),
         Field::Session | Field::User => !value.is_boolean() && !value.is_array(),
-        Field::Role | Field::Content => true,
+        Field::Role | Field::Content | Field::Speaker => true,
     };
     let nested =
         object.get("metadata").and_then(Value::as_object).filter(|_| matches!(field, Field::Session | Field::User));
@@ -105,7 +124,7 @@ fn find<'a>(object: &'a Object, mapping: &Mapping, field: Field) -> Result<Optio
     }
 }
 
-pub fn speaker(mapping: &Mapping, (name, role): (&str, &Value)) -> Result<Speaker, String> {
+pub fn speaker(mapping: &Mapping, (name, role): Named) -> Result<Speaker, String> {
     let role = ["role", "type"].iter().find_map(|inner| role.get(inner)).unwrap_or(role);
     mapping.speaker(name, &role.as_str().map_or_else(|| role.to_string(), str::to_owned)).ok_or_else(|| {
         format!(
@@ -124,7 +143,7 @@ fn text_of(blocks: &[Value]) -> Option<String> {
     (!texts.is_empty() || !with_tools).then(|| texts.join("\n"))
 }
 
-fn id(field: Field, (name, value): (&str, &Value)) -> Result<String, String> {
+fn id(field: Field, (name, value): Named) -> Result<String, String> {
     // Above this a float stands for several integers, and two users could become one.
     const EXACT: f64 = (1u64 << 53) as f64;
     let value = value.get("id").unwrap_or(value);
@@ -139,7 +158,7 @@ fn id(field: Field, (name, value): (&str, &Value)) -> Result<String, String> {
     }
 }
 
-pub fn at((name, value): (&str, &Value)) -> Result<Time, String> {
+pub fn at((name, value): Named) -> Result<Time, String> {
     time::read(value).ok_or_else(|| {
         format!(
             "{name:?} must be a time that starts with its year, such as 2026-12-25T10:00:00+08:00 or \

@@ -14,10 +14,12 @@ pub enum Field {
     Session,
     User,
     At,
+    /// A member of a group chat.
+    Speaker,
 }
 
 impl Field {
-    pub const ALL: [Self; 5] = [Self::Role, Self::Content, Self::Session, Self::User, Self::At];
+    pub const ALL: [Self; 6] = [Self::Role, Self::Content, Self::Session, Self::User, Self::At, Self::Speaker];
 
     pub fn name(self) -> &'static str {
         self.own_names()[0]
@@ -31,13 +33,14 @@ impl Field {
             Self::Session => &["session", "session_id", "conversation_id"],
             Self::User => &["user", "user_id"],
             Self::At => &["at", "now", "timestamp", "created_at"],
+            Self::Speaker => &["speaker"],
         }
     }
 
     fn other_names(self) -> &'static str {
         match self {
             Self::Role => {
-                "sender from speaker author who direction sendertype senderrole authorrole authortype fromtype \
+                "sender from author who direction sendertype senderrole authorrole authortype fromtype \
                  roletype messagerole isbot isassistant isai isagent isuser fromuser \
                  角色 身份 发送方 发送者 发送人 发言人 发言方 说话人 说话方 消息来源 消息方向 发送方类型 发送者类型 \
                  发送者角色 发送方角色 发送者身份 发送人类型"
@@ -55,6 +58,7 @@ impl Field {
                  openid externaluserid 用户 用户id 用户编号 用户名 用户账号 客户 客户id 客户编号 客户账号 \
                  访客 访客id 访客编号 买家 买家id 会员id 会员号"
             }
+            Self::Speaker => "",
             Self::At => {
                 "time ts date datetime created createtime createdtime sentat sendtime senttime msgtime messagetime \
                  时间 日期 时间戳 日期时间 发送时间 消息时间 创建时间 聊天时间"

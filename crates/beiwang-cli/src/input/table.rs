@@ -1,6 +1,7 @@
 //! CSV and TSV, with a row for each message under a row of column names.
 
 use csv::{ReaderBuilder, StringRecord};
+use serde_json::Value;
 
 use super::Message;
 use super::mapping::{Mapping, ambiguous};
@@ -116,7 +117,12 @@ impl Table {
             ));
         }
         let given = |field| self.cell(row, field).filter(|(_, cell)| !NOTHING.contains(&&*cell.to_ascii_lowercase()));
+        let [role, speaker] = [self.cell(row, Field::Role), given(Field::Speaker)]
+            .map(|cell| cell.map(|(name, cell)| (name, Value::from(cell))));
+        let [role, speaker] = [&role, &speaker].map(|cell| cell.as_ref().map(|(name, value)| (*name, value)));
+        let (role, member) = message::role_and_member(role, speaker);
         let context = Context {
+            member,
             session: given(Field::Session).map(id).transpose()?,
             user: given(Field::User).map(id).transpose()?,
             at: given(Field::At).map(|(name, cell)| message::at((name, &cell.into()))).transpose()?,
@@ -125,7 +131,7 @@ impl Table {
         if let (Some((name, _)), None, None) = (owner, &context.session, &context.user) {
             return Err(format!("{name:?} is empty, so the message belongs to nobody; fill in merged cells"));
         }
-        let role = self.cell(row, Field::Role).map(|(name, cell)| message::speaker(mapping, (name, &cell.into())));
+        let role = role.map(|role| message::speaker(mapping, role));
         let text = self.cell(row, Field::Content).map(|(_, cell)| cell.to_owned()).unwrap_or_default();
         Ok(Message { speaker: role.transpose()?, text, context })
     }

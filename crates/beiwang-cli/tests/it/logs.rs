@@ -213,3 +213,17 @@ fn limits_are_stated() {
     replay(message(17 << 20), &[]).fails(3, &["line 1", "16 MiB"]);
     replay(format!(r#"{{"content": {}"#, "[".repeat(100_000)), &[]).fails(3, &["line 1", "recursion limit"]);
 }
+
+#[test]
+fn a_speaker_is_a_role_or_beside_one_a_member_of_a_group() {
+    for (log, member) in [
+        (r#"{"role": "user", "speaker": "小王", "content": "我喜欢猫"}"#, json!("小王")),
+        (r#"{"role": "user", "name": "小王", "content": "我喜欢猫"}"#, json!("小王")),
+        ("role,speaker,content\nuser,小王,我喜欢猫", json!("小王")),
+        (r#"{"role": "user", "user": "u1", "name": "小王", "content": "我喜欢猫"}"#, Value::Null),
+        ("speaker,content\n客户,我喜欢猫", Value::Null),
+    ] {
+        let fact = &replay(log, &[NOW]).rows()[0]["facts"][0];
+        assert_eq!((&fact["object"], &fact["speaker"]), (&json!("猫"), &member), "{log}");
+    }
+}

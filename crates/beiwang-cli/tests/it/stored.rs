@@ -96,3 +96,38 @@ fn a_mistyped_path_makes_no_database() {
     }
     assert!(!shell.path("m.db").exists());
 }
+
+#[test]
+fn an_old_log_is_imported_and_then_searched() {
+    let shell = Shell::new().with(
+        "old.csv",
+        "用户ID,会话ID,角色,内容,时间
+u1,a,客户,我住在北京,2026/3/1 9:00
+u1,a,客户,跟房东吵了一架,2026/3/1 9:01
+u1,b,客户,我现在住在杭州,2026/9/1 9:00",
+    );
+    let totals = stored(&shell, &["replay", "old.csv", "--quiet"]).text();
+    assert!(totals.starts_with("3 turns") && totals.lines().count() == 1, "{totals}");
+
+    let found = stored(&shell, &["user", "search", "u1", "我住哪", "--limit=1", "--jsonl"]).rows();
+    assert_eq!((found.len(), &found[0]["fact"]["object"]), (1, &json!("杭州")));
+    let history = stored(&shell, &["user", "history", "u1", found[0]["fact"]["id"].as_str().unwrap()]).text();
+    holds(&history, &["2026-03-01 to 2026-09-01", "北京", "2026-09-01 to now", "杭州"]);
+
+    let notes = stored(&shell, &["user", "notes", "u1"]).text();
+    let line = notes.lines().find(|line| line.contains("2026-03-01  跟房东吵了一架")).unwrap();
+    holds(&stored(&shell, &["user", "search", "u1", "房东"]).text(), &["吵了一架"]);
+    stored(&shell, &["user", "forget", "u1", "--id", line.split(' ').next().unwrap()]).text();
+    stored(&shell, &["user", "search", "u1", "房东"]).fails(1, &["nothing"]);
+}
+
+#[test]
+fn a_user_may_have_only_a_note_or_an_instruction() {
+    let shell = after(&chat(&["你好"]));
+    stored(&shell, &["user", "remember", "u2", "备用钥匙放在鞋柜第二层"]).text();
+    holds(&stored(&shell, &["user", "show", "u2"]).text(), &["1 note"]);
+    stored(&shell, &["user", "instruct", "u3", "用英文回答"]).text();
+    holds(&stored(&shell, &["user", "show", "u3"]).text(), &["Profile", "英文"]);
+    stored(&shell, &["user", "forget", "u3"]).text();
+    stored(&shell, &["user", "show", "u3"]).fails(1, &["nothing"]);
+}

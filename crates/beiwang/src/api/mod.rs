@@ -10,6 +10,9 @@ use crate::wire::Json;
 use crate::{Address, Draft, Error, ErrorKind, Memory, Options, Result, Role, Side, Target};
 use fields::Fields;
 
+/// How much a search gives when the caller does not say.
+pub const SEARCH_LIMIT: usize = 10;
+
 /// Makes an engine from an object of settings, whose `config` may name a TOML file of more.
 pub fn open(settings: &str) -> Result<Memory> {
     Memory::new(settings::read(Fields::parse(settings)?)?)
@@ -47,7 +50,8 @@ pub fn run(memory: &Memory, name: &str, request: &str) -> Result<String> {
         _ => {
             let [session, user, namespace] = ["session", "user", "namespace"].map(|name| fields.optional_text(name));
             let (session, user, namespace) = (session?, user?, namespace?);
-            let options = Options { now: fields.now()?, ..Options::default() };
+            let options =
+                Options { now: fields.now()?, speaker: fields.optional_text("speaker")?, ..Options::default() };
             addressed(memory, name, address(session.as_deref(), user.as_deref(), namespace.as_deref()), options, fields)
         }
     }
@@ -78,6 +82,12 @@ fn addressed(memory: &Memory, name: &str, at: Address, mut options: Options, mut
             encode(memory.preview(at, &fields.last_text("text")?, &options))
         }
         "recall" => encode(memory.recall(at, &fields.last_text("question")?, &options)),
+        "search" => {
+            let limit = fields.optional("limit", "a whole number that is not negative")?.unwrap_or(SEARCH_LIMIT);
+            encode(memory.search(at, &fields.last_text("question")?, limit, &options))
+        }
+        "history" => encode(memory.history(at, &fields.last_text("id")?, &options)),
+        "notes" => encode(fields.finish().and_then(|()| memory.notes(at, &options))),
         "remember" => encode(memory.remember(at, &fields.last_text("text")?, &options)),
         "instruct" => encode(memory.instruct(at, &fields.last_text("text")?, &options)),
         "resume" => encode(memory.resume(at, &fields.last_text("opening")?, &options)),

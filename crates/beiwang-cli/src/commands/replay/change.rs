@@ -17,6 +17,7 @@ pub struct Change {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tone {
     Fact,
+    Note,
     Topic,
     Instruction,
     Changed,
@@ -58,6 +59,7 @@ fn of_event(event: &Event, said: &Analysis, turn: &Turn) -> Option<Change> {
         (EventKind::Redacted, _) => return None,
         (EventKind::Forgot, _) if turn.confirmation().is_some() => return None,
         (EventKind::Learned, _) => Change::new(Tone::Fact, "learnt", text, ""),
+        (EventKind::Noted, _) => Change::new(Tone::Note, "noted", text, ""),
         (EventKind::Repeated, _) => Change::new(Tone::Aside, "repeated", text, ""),
         (EventKind::Replaced, Some(old)) => Change::new(Tone::Changed, "replaced", text, "").after(old),
         (EventKind::Instructed, Some(old)) => {

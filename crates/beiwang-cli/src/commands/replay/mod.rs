@@ -31,7 +31,8 @@ const EXAMPLES: &str = r#"Examples:
   beiwang replay examples/tutoring.jsonl
   beiwang replay --arbitration strict --pin 不提供诊断结论 --verbose chat.jsonl
   beiwang replay chat.jsonl --html review.html --sample 100
-  beiwang replay export.csv --encoding gbk --column user=买家昵称 --sort --store sqlite:memory.db
+  beiwang replay export.csv --encoding gbk --column user=买家昵称 --sort
+  beiwang replay old.jsonl --store sqlite:memory.db --quiet
   beiwang replay --plain --watch --pack pet-care.toml
 
 A line of a log, in which "at" and "user" are optional:
@@ -56,6 +57,9 @@ pub struct Replay {
     /// Print only the metrics of the whole log, as Prometheus text
     #[arg(long, group = "form", conflicts_with = "sample")]
     metrics: bool,
+    /// Print only the totals, as when importing a log with --store
+    #[arg(short, long, group = "form", conflicts_with = "sample")]
+    quiet: bool,
     /// Show only N turns, drawn at random; every turn is still played
     #[arg(long, value_name = "N", conflicts_with = "jsonl")]
     sample: Option<NonZeroUsize>,
@@ -87,6 +91,18 @@ trait View {
     fn finish(&mut self, tally: &Tally) -> Result<()>;
 }
 
+struct Totals;
+
+impl View for Totals {
+    fn show(&mut self, _: Step) -> Result<()> {
+        Ok(())
+    }
+
+    fn finish(&mut self, tally: &Tally) -> Result<()> {
+        Ok(Screen::print([tally.sentence()])?)
+    }
+}
+
 #[derive(Serialize)]
 struct Row<'a> {
     #[serde(flatten)]
@@ -110,6 +126,7 @@ impl Replay {
         let is_verbose = self.verbose || self.sample.is_some() || self.log.input.is_typed();
         let (mut view, mut prints): (Box<dyn View>, _) = match &self.html {
             Some(path) => (Box::new(Page::new(path)?), Prints::AtTheEnd),
+            None if self.quiet => (Box::new(Totals), Prints::AtTheEnd),
             None => (Box::new(Transcript::new(is_verbose)), Prints::AsItGoes),
         };
         if let Some(size) = self.sample {

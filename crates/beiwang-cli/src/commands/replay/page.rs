@@ -109,6 +109,7 @@ impl View for Page {
 fn class_of(tone: Tone) -> &'static str {
     match tone {
         Tone::Fact => "fact",
+        Tone::Note => "note",
         Tone::Topic => "topic",
         Tone::Instruction => "instruction",
         Tone::Changed => "changed",

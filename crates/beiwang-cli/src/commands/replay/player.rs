@@ -49,7 +49,7 @@ impl<'a> Player<'a> {
 
     /// All that is stored for the message's user, or for its session if it has none.
     pub fn state(&self, message: &Message) -> Result<String> {
-        let address = match &message.context.user {
+        let address = match message.context.user.as_ref().filter(|_| message.context.member.is_none()) {
             Some(user) => self.setup.address(Some(user), None),
             None => self.address(message),
         };
@@ -97,6 +97,7 @@ impl<'a> Player<'a> {
 
     fn options(&self, message: &Message) -> Options {
         let mut options = Options::at(message.context.at.unwrap_or_else(|| self.setup.now()));
+        options.speaker.clone_from(&message.context.member);
         options.role = if message.speaker == Some(Speaker::User) { Role::User } else { Role::Assistant };
         options
     }

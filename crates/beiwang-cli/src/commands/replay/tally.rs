@@ -9,6 +9,7 @@ use crate::terminal::plural;
 pub struct Tally {
     pub turns: usize,
     facts: usize,
+    notes: usize,
     corrected: usize,
     instructions: usize,
     settled: usize,
@@ -26,6 +27,7 @@ impl Tally {
         for event in turn.events() {
             match event.kind() {
                 EventKind::Learned => self.facts += 1,
+                EventKind::Noted => self.notes += 1,
                 EventKind::Replaced | EventKind::Retired => self.corrected += 1,
                 EventKind::Instructed if event.previous().is_none() => self.instructions += 1,
                 EventKind::Instructed | EventKind::Overruled => self.settled += 1,
@@ -42,6 +44,7 @@ impl Tally {
             (self.facts, "fact", "learnt"),
             (self.corrected, "fact", "changed"),
             (self.held, "fact", "held for review"),
+            (self.notes, "note", "kept"),
             (self.instructions, "instruction", "given"),
             (self.settled, "conflict", "settled"),
             (self.refused, "turn", "refused"),

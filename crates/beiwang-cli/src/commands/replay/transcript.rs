@@ -125,6 +125,7 @@ impl View for Transcript {
 fn look(tone: Tone) -> (&'static str, Style) {
     match tone {
         Tone::Fact => ("+ ", colour(Layer::Fact)),
+        Tone::Note => ("+ ", colour(Layer::Note)),
         Tone::Topic => ("+ ", colour(Layer::Topic)),
         Tone::Instruction => ("+ ", colour(Layer::Instruction)),
         Tone::Changed => ("~ ", YELLOW),
