@@ -1,5 +1,6 @@
 //! Text in, [`Analysis`] out. Each stage knows only those before it.
 
+mod about;
 mod answer;
 mod check;
 pub(crate) mod explain;
@@ -102,13 +103,24 @@ impl Analyzer {
         let directions = self.orders(&parsed, &voices, context);
         let facts::Stated { facts, unbound, revision, .. } =
             facts::stated(&parsed, &directions.claimed, |at| voices.at(at) == Voice::Own);
-        let (mut facts, unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
+        let (mut facts, mut unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
         let mut answer = self.answer(&parsed, &voices, &directions.claimed, context, now);
-        answer.amend(&mut facts);
+        answer.amend(&mut facts, &mut unbound);
         let (claimed, forget, today) = (&directions.claimed, directions.forget.as_ref(), now.local.date());
-        let notes =
-            note::Read { parsed: &parsed, voices: &voices, claimed, forget, facts: &facts, answer: &answer, today }
-                .notes(&self.notes);
+        let read = note::Read {
+            parsed: &parsed,
+            voices: &voices,
+            claimed,
+            forget,
+            facts: &facts,
+            answer: &answer,
+            context,
+            today,
+        };
+        let notes = if directions.doubtful_forget.is_some() { Vec::new() } else { read.notes(&self.notes) };
+        // Nothing of a message that is not to be kept may stay in the context.
+        let is_withheld = forget.is_some() || directions.doubtful_forget.is_some();
+        let (about, ailing) = if is_withheld { (None, false) } else { self.about_after(&parsed, &voices, context) };
         let drafting = forget::is_drafting(&voices, context, &facts);
         Analysis {
             redacted: parsed.text.source().to_owned(),
@@ -122,6 +134,8 @@ impl Analyzer {
                 playing: voices.playing,
                 awaits_material: voices.awaits_material,
                 drafting,
+                about,
+                ailing,
                 questions: Vec::new(),
             },
             retracts: voices.retracts,

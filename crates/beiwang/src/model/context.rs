@@ -17,6 +17,12 @@ pub(crate) struct Context {
     /// Whether a text is being worked on, so that 把我的名字删掉 may be an edit to it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub drafting: bool,
+    /// The relation, pet or name that the user last spoke of, until the talk returns to the user.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub about: Option<Str>,
+    /// Whether advice is sought for them, so that a complaint with no subject is theirs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ailing: bool,
     /// The questions that the assistant's last reply left open, redacted. The user's next message closes them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<Str>,
@@ -26,5 +32,7 @@ impl Context {
     /// Drops every word that `matches`, for a request to forget.
     pub fn forget(&mut self, matches: impl Fn(&str) -> bool) {
         self.questions.retain(|question| !matches(question));
+        self.about.take_if(|whom| matches(whom));
+        self.ailing &= self.about.is_some();
     }
 }

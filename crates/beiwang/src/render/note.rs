@@ -7,6 +7,11 @@ use jiff::civil::Date;
 /// Stands between two clauses where others were left out.
 pub(crate) const GAP: &str = "…";
 
+/// Opens a note that leans on an earlier message. It claims only what the talk was about.
+pub(crate) fn speaking_of(whom: &str) -> String {
+    format!("（说到{whom}）")
+}
+
 /// A stretch of the calendar, as exactly as its words gave it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Dated {

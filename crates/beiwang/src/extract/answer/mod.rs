@@ -22,7 +22,7 @@ use crate::parse::voice::{Voice, Voices};
 use crate::privacy::Redacted;
 use crate::render::answer::{asked, with_one_verb};
 use crate::time::Now;
-use crate::{Fact, Span};
+use crate::{Analysis, Fact, Span};
 use question::Question;
 use reply::{Reply, Says};
 
@@ -47,16 +47,21 @@ pub(super) struct Answer {
     pub chars: Range<usize>,
     /// The words that go before them in their note.
     pub asked: Option<String>,
+    /// Whether the questions are about someone whom only the context names.
+    pub is_of_the_one_in_mind: bool,
     /// The characters that decline to answer.
     pub refused: Vec<Range<usize>>,
     /// The places whose facts are known better than the words alone tell them.
     reread: Vec<Span>,
     facts: Vec<Fact>,
+    /// Those about a 他 or 她.
+    unbound: Vec<Fact>,
 }
 
 impl Answer {
     /// Puts the answer's facts in place of those that were read without the question.
-    pub fn amend(&mut self, facts: &mut Vec<Fact>) {
+    pub fn amend(&mut self, facts: &mut Vec<Fact>, unbound: &mut Vec<Fact>) {
+        unbound.append(&mut self.unbound);
         let overlaps = |a: Span, b: Span| a.start() < b.end() && b.start() < a.end();
         facts.retain(|fact| !self.reread.iter().any(|&span| overlaps(span, fact.span)));
         if !self.facts.is_empty() {
@@ -87,16 +92,19 @@ impl Analyzer {
         let plain: Vec<_> = context.questions.iter().map(|words| with_one_verb(words)).collect();
         let redacted: Vec<_> = plain.iter().map(|words| Redacted::again(&self.lexicon, words)).collect();
         let parses: Vec<_> = redacted.iter().map(|question| self.parse(question, now)).collect();
-        let questions = Question::read_all(&parses, &self.notes, &self.answers);
+        let questions = Question::read_all(&parses, &self.notes, &self.answers, context);
         let replies = reply::opening(parsed, &self.notes, &self.answers, &questions, is_own);
         let pairs = restate::pair(&questions, &replies);
 
-        let mut answer = Answer::default();
+        let mut answer = Answer { is_of_the_one_in_mind: questions.iter().all(|it| it.leans), ..Answer::default() };
         let inner = Context { questions: Vec::new(), ..context.clone() };
         for (chars, sentence, is_denied) in restate::sentences(&questions, &replies, &pairs) {
             let span = parsed.text.span(chars);
-            let mut facts = self.read_in(&Redacted::again(&self.lexicon, &sentence), now, &inner).facts;
-            facts.retain(|fact| is_denied.is_none_or(|is_denied| fact.negated == is_denied));
+            let Analysis { mut facts, unbound, .. } =
+                self.read_in(&Redacted::again(&self.lexicon, &sentence), now, &inner);
+            let agrees = |fact: &Fact| is_denied.is_none_or(|is_denied| fact.negated == is_denied);
+            facts.retain(agrees);
+            answer.unbound.extend(unbound.into_iter().filter(agrees).map(|fact| placed(fact, span, parsed)));
             // What is said of someone else is never the user's, even if it gives no fact.
             if !facts.is_empty() || is_denied.is_none() && questions.iter().any(Question::is_about_another) {
                 answer.reread.push(span);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Classes;
 use crate::extract::note::{self, Wording};
+use crate::model::Context;
 use crate::parse::Parsed;
 use crate::parse::grammar::Role;
 use crate::render::answer::{SELF, having, of_the_user};
@@ -12,6 +13,8 @@ pub(super) struct Question<'a> {
     pub words: Wording<'a>,
     pub is: &'a Classes,
     pub about: About,
+    /// Whether it has only a pronoun, or nothing, for someone else.
+    pub leans: bool,
     /// The tokens that name whom it is about.
     named: Range<usize>,
 }
@@ -23,6 +26,8 @@ pub(super) enum About {
     User,
     /// The user, in so many words: 您自己.
     UserOutright,
+    /// A doctor says 您 to a patient, and to whoever asks for one.
+    Unclear,
     /// Someone else, as the user would name them.
     Another(String),
 }
@@ -53,11 +58,29 @@ pub(super) struct Blank {
 
 impl<'a> Question<'a> {
     /// A question with no subject is about whoever the one before it was.
-    pub fn read_all(parses: &'a [Parsed<'a>], notes: &'a note::Classes, is: &'a Classes) -> Vec<Self> {
+    pub fn read_all(
+        parses: &'a [Parsed<'a>],
+        notes: &'a note::Classes,
+        is: &'a Classes,
+        context: &Context,
+    ) -> Vec<Self> {
         let mut questions: Vec<_> = parses.iter().filter_map(|parsed| Self::read(parsed, notes, is)).collect();
         for at in 1..questions.len() {
             if questions[at].about == About::Unsaid {
-                questions[at].about = questions[at - 1].about.clone();
+                (questions[at].about, questions[at].leans) = (questions[at - 1].about.clone(), questions[at - 1].leans);
+            }
+        }
+        if let Some(whom) = context.about.as_deref().filter(|_| context.ailing) {
+            let is_a_pet =
+                parses.first().and_then(|parsed| parsed.lexicon.word(whom)).is_some_and(|word| word.is(is.answer_pet));
+            for question in &mut questions {
+                match question.about {
+                    About::Unsaid => {
+                        (question.about, question.leans) = (About::Another(of_the_user(whom, is_a_pet)), true)
+                    }
+                    About::User => question.about = About::Unclear,
+                    _ => {}
+                }
             }
         }
         questions
@@ -90,7 +113,8 @@ impl<'a> Question<'a> {
             None if words.has(&[Role::Addressee]) => (0..0, About::User),
             None => (0..0, About::Unsaid),
         };
-        Some(Self { words, is, about, named })
+        let leans = parsed.roles[named.clone()] == [Role::Third];
+        Some(Self { words, is, about, leans, named })
     }
 
     pub fn is_about_another(&self) -> bool {
@@ -99,7 +123,7 @@ impl<'a> Question<'a> {
 
     pub fn subject(&self) -> &str {
         match &self.about {
-            About::Unsaid => "",
+            About::Unsaid | About::Unclear => "",
             About::User | About::UserOutright => SELF,
             About::Another(whom) => whom,
         }

@@ -49,6 +49,7 @@ pub(super) fn sentences(questions: &[Question], replies: &[Reply], pairs: &[Opti
         let is_taken_back =
             later().any(|(next, _)| matches!(next.says, Says::Vague | Says::Yes | Says::No) && next.says != reply.says);
         let restated = match reply.says {
+            _ if question.about == About::Unclear => None,
             Says::Statement => of_its_subject(question, reply).map(|words| (words, None)),
             _ if is_taken_back => None,
             // In 有，磺胺 the value says it all.
@@ -65,6 +66,9 @@ pub(super) fn sentences(questions: &[Question], replies: &[Reply], pairs: &[Opti
                     .or_else(|| filled(question, reply))
                     .or_else(|| of_its_subject(question, reply))
                     .map(|words| (words, None))
+            }
+            Says::Value if earlier().eq([Says::No]) && reply.words.roles()[0] == Role::Copula => {
+                corrected(question, reply).map(|words| (words, Some(false)))
             }
             Says::Value => of_its_subject(question, reply).map(|words| (words, None)),
             _ => None,
@@ -89,7 +93,9 @@ fn shared_subject<'q, 'a>(questions: &'q [Question<'a>], reply: &Reply) -> Optio
 /// 穿37码, after 她穿多大码.
 fn of_its_subject(question: &Question, reply: &Reply) -> Option<String> {
     let words = reply.words.parsed.text.said(reply.words.chars());
-    matches!(question.about, About::Another(_) | About::UserOutright).then(|| format!("{}{words}", question.subject()))
+    // In 想挂个号 it is the user who wants, whoever is ill.
+    let is_named = matches!(question.about, About::Another(_) | About::UserOutright);
+    (is_named && !(question.leans && reply.words.has(&[Role::Want]))).then(|| format!("{}{words}", question.subject()))
 }
 
 fn filled(question: &Question, reply: &Reply) -> Option<String> {
@@ -146,6 +152,16 @@ fn is_simple(roles: &[Role]) -> bool {
 
 fn affirmed(question: &Question) -> Option<String> {
     Some(stated(question)?.iter().fold(question.subject().to_owned(), |sentence, (word, _)| sentence + word))
+}
+
+/// In 不是，是头孢 the value takes the place of the one thing that the question names.
+fn corrected(question: &Question, reply: &Reply) -> Option<String> {
+    let mut words = stated(question)?;
+    let mut things = words.iter_mut().filter(|(_, role)| matches!(role, Role::Noun | Role::Place));
+    let thing = things.next()?;
+    things.next().is_none().then_some(())?;
+    thing.0 = reply.value();
+    Some(words.iter().fold(question.subject().to_owned(), |sentence, (word, _)| sentence + word))
 }
 
 fn denial(question: &Question, reply: &Reply) -> Option<String> {

@@ -181,3 +181,26 @@ fn any_words_give_facts_and_notes_that_fit_the_message() {
         }
     }
 }
+
+#[test]
+fn a_question_with_no_subject_is_about_whoever_is_ill() {
+    assert_eq!(facts(&["我姥姥这两天头晕", "有高血压吗？", "有"]), ["姥姥 高血压"]);
+    assert_eq!(notes(&["我姥姥这两天头晕", "有高血压吗？", "有"]), ["（说到姥姥）（问：有高血压吗？）有"]);
+    assert_eq!(facts(&["我姥姥这两天头晕", "您多大了？", "82"]), [""; 0]);
+    assert_eq!(facts(&["我陪姥姥爬完山就头晕", "有高血压吗？", "有"]), ["用户 高血压"]);
+    assert_eq!(facts(&["我姥姥这两天头晕", "嗯。", "我也有点咳嗽", "有哮喘吗？", "有"]), ["用户 哮喘"]);
+}
+
+#[test]
+fn a_note_says_whom_an_earlier_message_was_about_until_that_is_forgotten() {
+    let turns = ["想给我哥挑件礼物", "好呀。", "他喜欢下围棋"];
+    assert_eq!(notes(&turns), ["（说到哥）他喜欢下围棋"]);
+    let mut context = converse(&ANALYZER, &turns).context;
+    context.forget(|words| words.contains('哥'));
+    assert_eq!(context.about, None);
+}
+
+#[test]
+fn a_no_can_give_the_right_thing() {
+    assert_eq!(facts(&["您对花粉过敏吗？", "不是，是尘螨"]), ["!用户 花粉", "用户 尘螨"]);
+}

@@ -26,7 +26,7 @@ pub(super) use wording::Wording;
 
 classes! {
     pub(super) struct Classes {
-        note_advice, note_anaphor, note_setting, note_wondering, note_soft_ending, note_defining, note_someone, note_courtesy, note_errand, note_filler, note_guess, note_inquiry, note_label, note_pivot,
+        note_advice, note_unwell, note_consulting, note_anaphor, note_setting, note_wondering, note_soft_ending, note_defining, note_someone, note_courtesy, note_errand, note_filler, note_guess, note_inquiry, note_label, note_pivot,
         note_plural, note_probe, note_request, note_seeking, note_shift, note_tag, note_title, note_weekday,
         cycle, day_pair, day_part, near_day, near_year,
     }
@@ -41,12 +41,13 @@ pub(super) struct Read<'a> {
     pub forget: Option<&'a Forget>,
     pub facts: &'a [Fact],
     pub answer: &'a Answer,
+    pub context: &'a Context,
     pub today: Date,
 }
 
 impl<'a> Read<'a> {
     pub fn notes(&self, is: &'a Classes) -> Vec<Note> {
-        write::notes(&piece::pieces(self, is), self.answer, &Calendar { parsed: self.parsed, is, today: self.today })
+        write::notes(&piece::pieces(self, is), self, &Calendar { parsed: self.parsed, is, today: self.today })
     }
 }
 
@@ -55,7 +56,16 @@ impl Analyzer {
     pub(super) fn unquoted(&self, parsed: &Parsed, analysis: &Analysis, now: Now) -> Vec<Skipped> {
         let (voices, claimed) = (&Voices::read(parsed, &Context::default()), &self.orders_alone(parsed).claimed);
         let (forget, facts) = (analysis.forget.as_ref(), &analysis.facts);
-        let read = Read { parsed, voices, claimed, forget, facts, answer: &Answer::default(), today: now.local.date() };
+        let read = Read {
+            parsed,
+            voices,
+            claimed,
+            forget,
+            facts,
+            answer: &Answer::default(),
+            context: &Context::default(),
+            today: now.local.date(),
+        };
         let skipped = |piece: piece::Piece| {
             let (chars, reason) = (piece.words.chars(), piece.part.reason());
             let rule = voices.rule_at(chars.start).filter(|_| matches!(piece.part, Part::Other(_)));
@@ -75,9 +85,10 @@ pub(super) fn all(parsed: &Parsed, is: &Classes, today: Date) -> Vec<Note> {
         forget: None,
         facts: &[],
         answer: &Answer::default(),
+        context: &Context::default(),
         today,
     };
-    write::notes(&piece::all(&read, is), read.answer, &Calendar { parsed, is, today })
+    write::notes(&piece::all(&read, is), &read, &Calendar { parsed, is, today })
 }
 
 /// `words` as typed, but with their dates.

@@ -1,14 +1,14 @@
 //! Joins the kept pieces into notes that are short, and that can each be understood alone.
 
+use super::Read;
 use super::dates::Calendar;
 use super::piece::Piece;
 use super::wording::Wording;
 use crate::Note;
-use crate::extract::answer::Answer;
 use crate::parse::clause::UNMARKED;
 use crate::parse::grammar::Role;
 use crate::parse::token::Pos;
-use crate::render::note::GAP;
+use crate::render::note::{GAP, speaking_of};
 
 /// A note is cut at the last clause end before this many characters.
 const LONGEST_NOTE: usize = 72;
@@ -17,7 +17,7 @@ const LONGEST_JOIN: usize = 64;
 /// No more than this is repeated from an earlier note to say who is meant.
 const LONGEST_REFERENT: usize = 20;
 
-pub(super) fn notes(pieces: &[Piece], answer: &Answer, calendar: &Calendar) -> Vec<Note> {
+pub(super) fn notes(pieces: &[Piece], read: &Read, calendar: &Calendar) -> Vec<Note> {
     let kept: Vec<&Piece> = pieces.iter().filter(|piece| piece.kept).collect();
     let mut notes = Vec::new();
     let (mut referent, mut rest) = (None, kept.as_slice());
@@ -28,14 +28,26 @@ pub(super) fn notes(pieces: &[Piece], answer: &Answer, calendar: &Calendar) -> V
                 || points_back(first)
                 || !first.words.has_a_subject() && names_someone(referent)
         };
-        let asked = answer.asked.as_deref().filter(|_| answer.chars.contains(&first.words.chars().start));
-        notes.push(write(asked, referent.filter(needs), taken, calendar));
+        let asked = read.answer.asked.as_deref().filter(|_| read.answer.chars.contains(&first.words.chars().start));
+        let whom = read.context.about.as_deref().filter(|_| referent.is_none() && goes_on_about_someone(taken, read));
+        let lead = whom.map(speaking_of).unwrap_or_default() + asked.unwrap_or_default();
+        notes.push(write(lead, referent.filter(needs), taken, calendar));
         referent = taken
             .iter()
             .fold(referent, |earlier, &piece| earlier.filter(|earlier| outlasts(earlier, piece)).or(Some(piece)));
         rest = later;
     }
     notes
+}
+
+/// Whether the first note of a message is about someone whom only an earlier message names.
+fn goes_on_about_someone(pieces: &[&Piece], read: &Read) -> bool {
+    let first = &pieces[0].words;
+    let has_a_pronoun = first.opening().is_some_and(|at| first.parsed.roles[at] == Role::Third);
+    let complains = read.context.ailing && pieces.iter().any(|piece| piece.words.has(&[Role::Term]));
+    let is_answer = read.answer.chars.contains(&first.chars().start);
+    let leans = if is_answer { read.answer.is_of_the_one_in_mind } else { has_a_pronoun || complains };
+    leans && !first.has_a_subject() && !names_someone(pieces[0])
 }
 
 /// Whether `earlier` still says who or what is meant after `piece`.
@@ -83,12 +95,12 @@ fn names_someone(piece: &Piece) -> bool {
     piece.words.tokens.clone().take(4).any(|at| piece.words.is_someone(at))
 }
 
-fn write(asked: Option<&str>, referent: Option<&Piece>, pieces: &[&Piece], calendar: &Calendar) -> Note {
+fn write(lead: String, referent: Option<&Piece>, pieces: &[&Piece], calendar: &Calendar) -> Note {
     let (first, last) = (pieces[0], pieces[pieces.len() - 1]);
     let text = first.words.parsed.text;
     let mut note = Note { span: text.span(first.words.chars().start..last.words.chars().end), ..Note::default() };
     // The question is part of the first clause, so that no answer is ever left without it.
-    let mut out = asked.unwrap_or_default().to_owned();
+    let mut out = lead;
     if let Some(referent) = referent {
         let (words, start) = (&referent.words, referent.words.chars().start);
         let within = words.tokens.clone().take_while(|&at| words.parsed.tokens[at].end - start <= LONGEST_REFERENT);
