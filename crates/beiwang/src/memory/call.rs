@@ -150,8 +150,9 @@ impl Call<'_> {
         let Memory { store, settings, retention, .. } = self.memory;
         let mut due = None;
         let tidied = store.read(owner, &mut |state, _| due = state.due_at(*retention)).and_then(|()| {
-            // The store has seen that much time pass, whatever this caller's clock says.
-            let Some(now) = due.map(|due| due.saturating_add(1)) else { return Ok(false) };
+            // The owner may have come back since it was listed, or the settings have changed, so nothing goes early.
+            let latest = self.seconds().max(jiff::Timestamp::now().as_second());
+            let now = due.map_or(latest, |due| due.saturating_add(1).min(latest));
             store.update(owner, now, &mut |state, cells| {
                 let expired = state.expire(cells, self.analyzer(), settings, now, None);
                 state.settle(cells, self.analyzer());

@@ -153,16 +153,18 @@ impl Call<'_> {
 
     /// A text that has a logged print as it stands is the redacted text of that print, so a long history
     /// is not scanned again. These prints only align the history: none is stored.
-    fn known_print(&self, role: Role, text: &str, log: &[Step]) -> Print {
+    ///
+    /// Also gives the request that the log knows it to have answered.
+    fn known_print(&self, role: Role, text: &str, log: &[Step]) -> (Print, Asked) {
         let as_it_stands = Step::print(text);
         if log.iter().any(|step| step.print == as_it_stands) {
-            return as_it_stands;
+            return (as_it_stands, Asked::default());
         }
         // It may have been redacted as the answer to a request.
         let mut answers =
             log.iter().filter(|step| step.role() == role && role == Role::User && step.asked != Asked::default());
         let answer = answers.rfind(|step| step.print == self.print(role, text, step.asked));
-        answer.map_or_else(|| self.print(role, text, Asked::default()), |step| step.print)
+        answer.map_or_else(|| (self.print(role, text, Asked::default()), Asked::default()), |it| (it.print, it.asked))
     }
 
     /// A request with no user message, such as tool outputs alone, goes on with the turn in hand.
@@ -205,8 +207,11 @@ impl Call<'_> {
             state.revive(self.address.stored_session(), self.seconds(), self.memory.retention);
         }
         let session = self.session(state);
+        let mut first_asked = None;
         for (sighting, (text, ..)) in history.sightings.iter_mut().zip(&history.texts) {
-            sighting.print = self.known_print(sighting.role, text, session.map_or(&[], |session| &session.log));
+            let (print, asked) = self.known_print(sighting.role, text, session.map_or(&[], |session| &session.log));
+            sighting.print = print;
+            first_asked.get_or_insert(asked);
         }
         let alignment = session.and_then(|session| {
             let whole = history.is_whole && session.is_whole();
@@ -232,6 +237,7 @@ impl Call<'_> {
             Some(Alignment { kept, .. }) if is_retry => self.retry(&mut editor, history, kept),
             _ => self.catch_up(&mut editor, history, alignment),
         };
+        editor.report.first_asked = first_asked.filter(|_| history.is_whole && history.turns() > 1).unwrap_or_default();
         let (edited, is_in_doubt) = (editor.finish(), newest.doubt().is_some());
         let outcome = edited.0.outcome();
         let mut turn = Turn::new(self, state, cells, status, edited, newest.into_cue());

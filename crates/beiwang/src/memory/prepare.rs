@@ -6,6 +6,7 @@ use std::time::Instant;
 use super::{Memory, Options, Transcript, Turn};
 use crate::model::Asked;
 use crate::render::{Line, Memorandum, render};
+use crate::state::Report;
 use crate::wire::{Edit, Json, Message, Node, Part, Plain, Request, Rules, rewrite};
 use crate::{Address, Analyzer, Arm, Result, Role, TokenCounter};
 
@@ -92,7 +93,7 @@ impl Memory {
         let read = Request::read(request.clone(), self.settings.signed_thinking)?;
         let turn = self.converse(address.into(), &read, options)?;
         let (request, trimmed) = match turn.arm() {
-            Arm::On => self.rewrite(&read, turn.injected(), turn.report().asked, options.count_tokens.as_ref())?,
+            Arm::On => self.rewrite(&read, turn.injected(), turn.report(), options.count_tokens.as_ref())?,
             Arm::Shadow | Arm::Off => (Edit::Keep(request), 0),
         };
         self.measure_turn(&turn, started);
@@ -127,21 +128,21 @@ impl Memory {
         let pins = self.engine.load().add_pins(&texts, Analyzer::read_own_directive)?.unwrap_or_default();
         let lines: Vec<Line> = pins.iter().map(|pin| Line { text: pin.text(), fixed: true }).collect();
         let memorandum = render(&Memorandum { instructions: &lines, ..Memorandum::default() });
-        Ok(self.rewrite(&request, memorandum.as_ref().map(|rendered| &*rendered.text), Asked::default(), None)?.0)
+        Ok(self.rewrite(&request, memorandum.as_ref().map(|rendered| &*rendered.text), &Report::default(), None)?.0)
     }
 
     fn rewrite<N: Node>(
         &self,
         request: &Request<N>,
         memorandum: Option<&str>,
-        newest_answers: Asked,
+        known: &Report,
         counter: Option<&TokenCounter>,
     ) -> Result<(Edit<N>, usize)> {
         let analyzer = &self.engine.load().analyzer;
         let asked =
-            if self.settings.redact_requests { requests_open(request, analyzer, newest_answers)? } else { Vec::new() };
+            if self.settings.redact_requests { requests_open(request, analyzer, known)? } else { Vec::new() };
         let redact = |index: usize, text: &str| {
-            let (message, pii) = analyzer.redact_after(text, asked.get(index).copied().unwrap_or(newest_answers))?;
+            let (message, pii) = analyzer.redact_after(text, asked.get(index).copied().unwrap_or(known.asked))?;
             Ok((!pii.is_empty()).then(|| message.text().source().to_owned()))
         };
         let rules = Rules {
@@ -154,13 +155,14 @@ impl Memory {
     }
 }
 
-/// For each message, what it is the answer to. The session may know more of the newest than the request shows.
-fn requests_open(transcript: &impl Transcript, analyzer: &Analyzer, newest_answers: Asked) -> Result<Vec<Asked>> {
-    let (mut open, mut asked) = (vec![Asked::default(); transcript.len()], Asked::default());
+/// For each message, what it is the answer to. The session may know more of the first and the newest than the
+/// request shows.
+fn requests_open(transcript: &impl Transcript, analyzer: &Analyzer, known: &Report) -> Result<Vec<Asked>> {
+    let (mut open, mut asked) = (vec![Asked::default(); transcript.len()], known.first_asked);
     for (index, role) in (0..transcript.len()).filter_map(|index| Some((index, transcript.role(index)?))) {
         if role == Role::User {
-            let is_known = transcript.newest() == Some(index) && newest_answers != Asked::default();
-            open[index] = if is_known { newest_answers } else { asked };
+            let is_known = transcript.newest() == Some(index) && known.asked != Asked::default();
+            open[index] = if is_known { known.asked } else { asked };
         }
         asked = analyzer.asked_after(asked, role, &analyzer.redact_after(&transcript.words(index), open[index])?.0);
     }

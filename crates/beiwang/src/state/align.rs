@@ -203,7 +203,7 @@ mod tests {
     /// Capitals are the user's messages and small letters the replies. Gives what is kept and what is read.
     fn outcome(log: &str, previous: Option<&str>, history: &str) -> Option<(String, String)> {
         let kind = |c: char| if c.is_uppercase() { StepKind::Turn } else { StepKind::Reply };
-        let step = |c| Step { kind: kind(c), print: c as Print, id: 0, stamp: 1, at: 0 };
+        let step = |c| Step { kind: kind(c), print: c as Print, id: 0, stamp: 1, at: 0, asked: Default::default() };
         let steps: Vec<_> = log.chars().map(step).collect();
         let sent: Vec<_> =
             history.chars().map(step).map(|step| Sighting { role: step.role(), print: step.print, id: 0 }).collect();

@@ -32,6 +32,8 @@ pub(crate) struct Report {
     pub anchor: Anchor,
     /// What the assistant was waiting for when the newest turn came.
     pub asked: Asked,
+    /// The same for the first message of a history, whose question may have been cut off.
+    pub first_asked: Asked,
 }
 
 /// What a call brings to a state.
@@ -296,13 +298,25 @@ impl<'a> Editor<'a> {
         }
     }
 
+    /// Whether the message in hand comes from one member of a group, even one who gave no name.
+    pub(super) fn is_one_of_many(&self) -> bool {
+        self.speaker.is_some() || self.session().is_group && self.licence.origin == Origin::User
+    }
+
     pub(super) fn speaker_tag(&self) -> u32 {
         self.speaker.as_deref().map_or(0, |name| (digest(&[name]) as u32).max(1))
     }
 
     /// Whether the message in hand is known to be later than something said then, under the stamp `born`.
     pub(super) fn is_later_than(&self, said: Moment, born: Stamp) -> bool {
-        self.licence.is_news || born > self.since || !self.licence.said.undated && self.licence.said.at > said.at
+        let Licence { age, said: own, is_news, .. } = self.licence;
+        let is_dated_later = !own.undated && own.at > said.at;
+        match age {
+            _ if born > self.since => true,
+            // That was written while this session was away. The time of this call may only stand in for a missing one.
+            Age::Recent(stamp) | Age::Reread(stamp) if born > stamp => is_dated_later && own.at < self.now.at,
+            _ => is_news || is_dated_later,
+        }
     }
 
     pub(super) fn mutes(&self, test: impl FnOnce(&Markers) -> bool) -> bool {

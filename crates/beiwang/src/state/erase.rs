@@ -88,7 +88,7 @@ impl Editor<'_> {
         }
         match erasure {
             Erasure::Message => {}
-            Erasure::User | Erasure::Session if self.speaker.is_some() => self.erase_said(&mut tally, |_| true),
+            Erasure::User | Erasure::Session if self.is_one_of_many() => self.erase_said(&mut tally, |_| true),
             Erasure::User | Erasure::Session => self.clear(matches!(erasure, Erasure::User), &mut tally),
             Erasure::Instructions => self.erase_instructions(&mut tally),
             Erasure::Matching(selector) => self.erase_matching(selector, &mut tally),
@@ -120,15 +120,17 @@ impl Editor<'_> {
     /// taught, and a speaker in a group only their own words.
     fn reach(&self) -> impl Fn(Stamp, Option<&str>) -> bool + use<> {
         let (since, speaker) = (if self.licence.is_news { 0 } else { self.since }, self.speaker.clone());
-        move |born, said_by| born > since && (speaker.is_none() || said_by == speaker.as_deref())
+        let only_own = self.is_one_of_many();
+        move |born, said_by| born > since && (!only_own || said_by == speaker.as_deref())
     }
 
     /// Erases instructions and topics: those of this conversation and the carried ones, or `everywhere` all.
     fn erase_items(&mut self, everywhere: bool, marks: bool, tally: &mut Tally, doomed: impl Fn(&Item) -> bool) {
         let bans_stand = self.settings.arbitration == Arbitration::Hybrid && self.licence.origin == Origin::User;
         let (conversation, speaker, is_news) = (self.conversation(), self.speaker_tag(), self.licence.is_news);
+        let only_own = self.is_one_of_many();
         let mut goes = |item: &Item, is_bound: bool| {
-            let is_doomed = doomed(item) && (speaker == 0 || item.head.speaker == speaker);
+            let is_doomed = doomed(item) && (!only_own || item.head.speaker == speaker);
             let is_a_ban = item.is_live() && item.instruction().is_some_and(|it| !it.once && is_ban(it));
             let stands = bans_stand && is_bound && is_a_ban;
             tally.spared_bans |= is_doomed && stands;
@@ -169,7 +171,7 @@ impl Editor<'_> {
             |row| doomed(row) && reaches(row.born, row.speaker.as_deref()),
             |row| {
                 let live = row.facts.iter().filter(|entry| entry.is_live()).count();
-                tally.erased += if row.facts.is_empty() { usize::from(row.live_note().is_some()) } else { live };
+                tally.erased += live.max(row.live_note().is_some().into());
                 if marks {
                     row.facts.iter().for_each(|entry| tally.markers.mark_fact(Key::of(&entry.fact)));
                     row.note.iter().flat_map(|note| note.clauses()).for_each(|it| tally.markers.mark_clause(it));
@@ -308,11 +310,26 @@ impl Editor<'_> {
 
     fn erase_id(&mut self, id: &str, tally: &mut Tally) {
         match id.as_bytes().first() {
-            Some(b'n') => self.erase_rows(true, tally, |row| note_id(row).is_some_and(|own| own == id)),
+            Some(b'n') => self.erase_note(id, tally),
             Some(b'i') => self.erase_items(self.address.session.is_none(), true, tally, |item| {
                 item.instruction().or(item.proposal()).is_some_and(|it| instruction_id(it) == id)
             }),
             _ => _ = self.erase_facts(tally, |fact| fact_id(Key::of(fact)) == id || pending_id(fact) == id),
+        }
+    }
+
+    /// Erases a sentence with its facts and its topics, each time that it was said.
+    fn erase_note(&mut self, id: &str, tally: &mut Tally) {
+        let named = self.state.rows.resident().find(|(_, row)| note_id(row).is_some_and(|own| own == id));
+        let Some((speaker, note)) = named.and_then(|(_, row)| Some((row.speaker.clone(), row.note.clone()?))) else {
+            return;
+        };
+        let says_it = |row: &Row| row.speaker == speaker && row.note.as_ref().is_some_and(|it| it.text == note.text);
+        self.erase_rows(true, tally, says_it);
+        let erased = tally.erased;
+        if erased > 0 {
+            self.erase_items(true, true, tally, |item| item.topic().is_some_and(|it| note.text.contains(&*it.text)));
+            tally.erased = erased;
         }
     }
 
@@ -365,6 +382,8 @@ impl Editor<'_> {
             |row| {
                 let numbers = numbers(row);
                 tally.erased += usize::from(row.live_note().is_some());
+                let said = row.note.iter().flat_map(|note| note.clauses()).enumerate();
+                said.filter(|(number, _)| numbers.contains(number)).for_each(|(_, it)| tally.markers.mark_clause(it));
                 row.cut_with_followers(|number| numbers.contains(&number));
             },
         );
@@ -376,7 +395,7 @@ impl Editor<'_> {
     fn done(&self, erasure: &Erasure, tally: &Tally) -> Done {
         match erasure {
             Erasure::Message => Done::MessageNotKept,
-            Erasure::User | Erasure::Session if self.speaker.is_some() => Done::User,
+            Erasure::User | Erasure::Session if self.is_one_of_many() => Done::User,
             Erasure::User if self.address.user.is_some() => Done::User,
             Erasure::User | Erasure::Session if self.state.rows.count == 0 => Done::Session,
             Erasure::User | Erasure::Session => Done::SessionOfMany,

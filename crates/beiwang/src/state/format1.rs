@@ -74,7 +74,7 @@ impl From<Record> for super::Record {
     fn from(Record { version, sessions, lasting, .. }: Record) -> Self {
         let Lasting { profile, turns, changed_at, pending, mut markers } = lasting;
         // It did not list the requests that it had carried out.
-        markers.unlisted = !markers.is_empty();
+        markers.unlisted = !markers.is_empty() || !profile.is_empty();
         let steps: Vec<Step> = sessions.iter().flat_map(|session| &session.log).copied().collect();
         let last_seen = sessions.iter().map(|session| session.touched).fold(changed_at, i64::max);
         let mut rows = Vec::new();

@@ -97,7 +97,7 @@ impl Editor<'_> {
 
     fn licence_for(&self, heard: &Heard, age: Age) -> Licence {
         let (said, markers) = (heard.said, self.state.markers());
-        let muted = markers.is_some_and(|markers| match age {
+        let muted = markers.filter(|markers| markers.mute_any()).is_some_and(|markers| match age {
             Age::Live | Age::Retried => false,
             Age::Recent(stamp) => markers.stamp > stamp || said.undated,
             Age::Reread(stamp) => markers.stamp > stamp,

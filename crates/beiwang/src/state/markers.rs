@@ -67,7 +67,17 @@ fn instruction_term(instruction: &Instruction) -> u16 {
 
 impl Markers {
     pub fn is_empty(&self) -> bool {
-        self.terms.is_empty() && self.clears.is_empty() && !self.wiped && self.requests.is_empty()
+        !self.mute_any() && self.requests.is_empty() && !self.unlisted
+    }
+
+    /// Whether they keep any history from teaching.
+    pub fn mute_any(&self) -> bool {
+        !self.terms.is_empty() || !self.clears.is_empty() || self.wiped
+    }
+
+    /// The requests stay listed, or reopening an old chat would erase all that has been learnt since.
+    pub fn lapse(&mut self) {
+        (self.terms, self.clears, self.wiped) = (Vec::new(), Vec::new(), false);
     }
 
     /// Whether these record a forget that `other` does not know of.

@@ -41,6 +41,7 @@ impl Editor<'_> {
     /// Stores a text for the application, and gives the ids of its facts that are now live.
     pub fn remember(&mut self, notes: &[Note], facts: &[Fact], speaker: Option<&str>) -> Vec<Str> {
         self.speaker = speaker.map(Into::into);
+        self.session_mut().is_group |= speaker.is_some();
         self.write(Origin::Api, |editor| {
             editor.learn_all(notes, facts.iter());
             let new = editor.live_facts().filter(|(_, entry)| entry.born == editor.stamp);

@@ -58,7 +58,13 @@ impl Editor<'_> {
         let Some(index) = lasting.pending.iter().position(|held| pending_id(&held.fact) == id) else { return false };
         let held = lasting.pending.remove(index);
         let tag = std::mem::replace(&mut self.tag, super::Session::tag(&held.session));
-        self.report.erased |= !approved;
+        if !approved {
+            self.report.erased = true;
+            let analyzer = self.analyzer;
+            self.state.load_sessions(self.cells, |session| *session.id == *held.session);
+            let said_in = self.state.sessions.iter_mut().filter(|session| *session.id == *held.session);
+            said_in.for_each(|session| session.forget_context(|words| analyzer.sensitivity(words).is_some()));
+        }
         self.write(Origin::Reviewer, |editor| {
             if approved {
                 editor.licence.said = held.said.unwrap_or(editor.now);

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::index::Index;
 use super::stored::is_default;
-use super::{Cells, Row, RowId, Term};
+use super::{Cells, Entry, Row, RowId, Term};
 use crate::Analyzer;
 
 /// At this many rows outside the index, all but the newest go into it. Most sessions never get there.
@@ -29,21 +29,32 @@ pub(crate) struct Rows {
     pub count: u32,
     /// How many live facts they hold.
     pub(super) facts: u32,
-    /// How many of them someone asked to have remembered.
-    pub(super) pinned: u32,
+    /// How many of them stay until they are changed or forgotten.
+    pub(super) lasting: u32,
+    /// How many of them hold something that outlives its session.
+    pub(super) outliving: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) index: Option<Box<Index>>,
-    /// The Unix times at which the oldest and the newest of those that can expire were said.
+    /// The Unix times from which the oldest and the newest of those that can expire age.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) span: Option<[i64; 2]>,
 }
 
-/// Keeps the counts in step with one row, as it comes or goes.
-fn tally(row: &Row) -> (u32, u32) {
-    (row.facts.iter().filter(|entry| entry.is_live()).count() as u32, row.pinned.into())
+/// What one row adds to the counts of facts, of lasting rows and of outliving rows.
+fn tally(row: &Row) -> [u32; 3] {
+    let unheld = || row.facts.iter().filter(|entry| entry.holder.is_none());
+    let lasts = row.pinned || unheld().any(Entry::is_live);
+    let outlives = row.note.is_some() || unheld().next().is_some();
+    [row.facts.iter().filter(|entry| entry.is_live()).count() as u32, lasts.into(), outlives.into()]
 }
 
 impl Rows {
+    fn recount(&mut self, before: [u32; 3], after: [u32; 3]) {
+        for (at, count) in [&mut self.facts, &mut self.lasting, &mut self.outliving].into_iter().enumerate() {
+            *count = count.saturating_add(after[at]).saturating_sub(before[at]);
+        }
+    }
+
     /// The first row that is not in the index.
     pub fn tail(&self) -> RowId {
         self.index.as_ref().map_or(0, |index| index.upto)
@@ -70,9 +81,10 @@ impl Rows {
     }
 
     pub(super) fn push(&mut self, row: Row) -> RowId {
-        let ((facts, pinned), at) = (tally(&row), row.said.at);
-        (self.count, self.facts, self.pinned) = (self.count + 1, self.facts + facts, self.pinned + pinned);
-        self.span = Some(self.span.map_or([at, at], |[oldest, newest]| [oldest.min(at), newest.max(at)]));
+        self.count += 1;
+        self.recount([0; 3], tally(&row));
+        let (first, last) = (row.said.at, row.ages_from());
+        self.span = Some(self.span.map_or([first, last], |[oldest, newest]| [oldest.min(first), newest.max(last)]));
         // Exact growth at first: most sessions are small, and there are very many of them.
         if self.resident.len() < 4 {
             self.resident.reserve_exact(1);
@@ -89,10 +101,9 @@ impl Rows {
         let before = tally(row);
         let result = change(row);
         row.pinned &= !row.is_empty();
-        let after = tally(row);
-        self.facts = (self.facts + after.0).saturating_sub(before.0);
-        self.pinned = (self.pinned + after.1).saturating_sub(before.1);
-        if row.is_empty() {
+        let (after, is_empty) = (tally(row), row.is_empty());
+        self.recount(before, after);
+        if is_empty {
             self.resident.remove(at);
             self.count = self.count.saturating_sub(1);
         }
@@ -155,7 +166,7 @@ impl Rows {
     /// Moves the older part of a long tail into the index.
     pub(super) fn flush(&mut self, cells: &dyn Cells, analyzer: &Analyzer) {
         let (first, last) = (self.tail(), self.next.saturating_sub(MIN_TAIL));
-        if self.next - first < MAX_TAIL {
+        if self.next.saturating_sub(first) < MAX_TAIL {
             return;
         }
         let rows = &self.resident[self.place(first).unwrap_or_else(|at| at)..self.place(last).unwrap_or_else(|at| at)];

@@ -232,7 +232,13 @@ impl Session {
         let memorandum = self.frozen().and_then(|frozen| frozen.memorandum.as_deref());
         if self.anchor.terms().chain(memorandum).any(&is_forgotten) {
             self.drop_echoes();
-        } else if let Some(extras) = &mut self.extras {
+        } else {
+            self.forget_context(is_forgotten);
+        }
+    }
+
+    pub(super) fn forget_context(&mut self, is_forgotten: impl Fn(&str) -> bool) {
+        if let Some(extras) = &mut self.extras {
             extras.talk.context.forget(&is_forgotten);
             extras.before.forget(&is_forgotten);
         }

@@ -126,7 +126,7 @@ impl UserState {
 
     /// Whether anything was forgotten that resent history could still teach.
     pub fn has_markers(&self) -> bool {
-        self.markers().is_some()
+        self.markers().is_some_and(Markers::mute_any)
     }
 
     pub(super) fn markers(&self) -> Option<&Markers> {
@@ -144,8 +144,8 @@ impl UserState {
             return None;
         }
         let mut end = self.markers().map_or(0, |markers| markers.at.saturating_add(retention.markers));
-        if let Some([_, newest]) = self.rows.span.filter(|_| self.rows.count > 0 && !self.is_alone()) {
-            let limit = retention.notes.filter(|_| self.rows.facts + self.rows.pinned == 0)?;
+        if self.rows.outliving > 0 && !self.is_alone() {
+            let ([_, newest], limit) = self.rows.span.zip(retention.notes).filter(|_| self.rows.lasting == 0)?;
             end = end.max(newest.saturating_add(limit));
         }
         self.sessions.iter().try_fold(end, |end, session| Some(end.max(session.ends_at(retention)?)))
@@ -181,10 +181,10 @@ impl UserState {
             self.close(cells, index);
         }
         if let Some(lasting) = &mut self.lasting
-            && !lasting.markers.is_empty()
+            && lasting.markers.mute_any()
             && now.saturating_sub(lasting.markers.at) > retention.markers
         {
-            lasting.markers = Markers::default();
+            lasting.markers.lapse();
         }
         self.sessions.len() < count
     }

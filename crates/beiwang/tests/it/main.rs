@@ -1,6 +1,7 @@
 //! Tests of the public interface.
 
 mod identifiers;
+mod layers;
 mod lint;
 mod memory;
 mod packs;

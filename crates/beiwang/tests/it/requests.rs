@@ -96,6 +96,31 @@ fn a_tool_round_keeps_its_memorandum_and_teaches_nothing() {
 }
 
 #[test]
+fn a_signed_tool_round_may_outlast_its_session() {
+    let memory = memory(|_| {});
+    let send = |session, request: &Value, time: &str| {
+        memory.prepare_json(session, &request.to_string(), &Options::at(time.parse().unwrap()))
+    };
+    let opening = json!([{"role": "user", "content": "不要生成代码，帮我查一下天气"}]);
+    let round = json!([
+        opening[0],
+        {"role": "assistant", "content": [
+            {"type": "thinking", "thinking": "嗯", "signature": "c2ln"},
+            {"type": "tool_use", "id": "t", "name": "look", "input": {}},
+        ]},
+        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "t", "content": "晴"}]},
+    ]);
+    let [first, ..] = ["slow", "abandoned", "lapsed"].map(|id| send(id, &opening, "2026-12-25T10:00:00+08:00").unwrap());
+    let after = send("slow", &round, "2026-12-25T10:16:00+08:00").unwrap();
+    assert!(after.injected().is_some() && after.injected() == first.injected());
+    assert_eq!(send("abandoned", &round, "2026-12-27T10:00:00+08:00").unwrap_err().kind(), ErrorKind::TurnLost);
+
+    // Only the tool round can take the session up.
+    let next = send("lapsed", &json!([{"role": "user", "content": "你好"}]), "2026-12-25T10:16:00+08:00").unwrap();
+    assert_eq!((next.status(), next.injected()), (Status::New, None));
+}
+
+#[test]
 fn an_oversize_message_goes_on_unread_unless_it_has_to_be_redacted() {
     let long = "用英文回答。".repeat(60_000);
     let history = [Message::user("不要生成代码"), Message::assistant("好的"), Message::user(&long)];

@@ -6,14 +6,15 @@ use rusqlite::{Connection, TransactionBehavior};
 pub(super) const APPLICATION: i32 = 0x6277_6e67;
 pub(super) const LAYOUT: i32 = STEPS.len() as i32;
 
-/// Each leads from the layout of its number to the next. Records are converted one by one, as they are written.
+/// Each leads from the layout of its number to the next. Records are converted one by one, as they are written or
+/// swept: the older ones are all due.
 const STEPS: [&str; 2] = [
     "CREATE TABLE records (
         id TEXT PRIMARY KEY, stamp TEXT NOT NULL, expires INTEGER, queue TEXT, owner TEXT NOT NULL, state TEXT NOT NULL
     );
     CREATE INDEX by_expiry ON records (expires) WHERE expires IS NOT NULL;
     CREATE INDEX by_queue ON records (queue) WHERE queue IS NOT NULL;",
-    "ALTER TABLE records ADD COLUMN due INTEGER;
+    "ALTER TABLE records ADD COLUMN due INTEGER DEFAULT 0;
     CREATE INDEX by_due ON records (due) WHERE due IS NOT NULL;
     CREATE TABLE cells (record TEXT NOT NULL, name TEXT NOT NULL, body BLOB NOT NULL, PRIMARY KEY (record, name));
     CREATE TRIGGER cells_go_too AFTER DELETE ON records BEGIN DELETE FROM cells WHERE record = old.id; END;",

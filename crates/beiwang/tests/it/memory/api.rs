@@ -157,5 +157,5 @@ fn a_whole_user_has_the_facts_of_every_open_session() {
         facts.iter().map(|fact| fact.object().unwrap().to_owned()).collect()
     };
     assert_eq!(objects(11), ["花生", "台式机", "8000元"]);
-    assert_eq!(objects(20), ["花生", "8000元"]);
+    assert_eq!(objects(30 * DAY + 5), ["花生", "8000元"]);
 }

@@ -19,9 +19,9 @@ fn resent_history_does_not_teach_it_again_but_the_user_can() {
     for chat in [Chat::new(), Chat::new().anonymous()] {
         chat.play(&texts[..3]);
         assert_eq!(chat.memory.forget(chat.address(), Target::Matching("花生过敏"), &chat.options).unwrap(), 1);
-        assert_eq!(lines(&chat.at(600).send(&texts[..5])), ["用户的预算是5000元"]);
-        assert!(!chat.at(600).state().contains("花生"));
-        assert_eq!(lines(&chat.at(601).send(&texts))[1], "用户对花生过敏");
+        assert_eq!(lines(&chat.at(LAPSE).send(&texts[..5])), ["用户的预算是5000元"]);
+        assert!(!chat.at(LAPSE).state().contains("花生"));
+        assert_eq!(lines(&chat.at(LAPSE + 1).send(&texts))[1], "用户对花生过敏");
     }
 }
 
@@ -30,7 +30,7 @@ fn after_a_clearing_only_later_history_teaches() {
     let (chat, texts) = (Chat::new(), ["用英文回答，我不吃辣", "OK", "你好", "Hi", "我的预算是5000元", "好", "在吗"]);
     chat.play(&texts[..3]);
     assert_eq!(chat.memory.forget(chat.address(), Target::All, &chat.options).unwrap(), 2);
-    for (minutes, newest) in [(1, 4), (600, 6)] {
+    for (minutes, newest) in [(1, 4), (LAPSE, 6)] {
         let turn = chat.at(minutes).send(&texts[..=newest]);
         assert_eq!((lines(&turn), turn.instructions().len()), (vec!["用户的预算是5000元".to_owned()], 0));
     }
@@ -123,6 +123,44 @@ fn the_last_message_can_be_taken_back() {
     let (chat, texts) =
         (Chat::new(), ["我住在成都", "好", "我有糖尿病，用英文回答", "OK", "把刚才那句忘掉", "好", "继续"]);
     assert_eq!(chat.play(&texts[..5]).confirmation(), Some("已删除相关的记忆。"));
-    assert_eq!(chat.at(600).send(&texts).injected(), Some("【MEMORANDUM】\n[记忆锚点]\n- 用户住在成都\n[当前问题]"));
-    assert!(!chat.state().contains("糖尿病"));
+    let turn = chat.at(LAPSE).send(&texts);
+    assert_eq!((lines(&turn), turn.instructions().len()), (vec!["用户住在成都".to_owned()], 0));
+    assert!(!chat.at(LAPSE).state().contains("糖尿病"));
+}
+
+#[test]
+fn a_forget_after_a_lapse_holds_against_resent_history() {
+    let texts = ["我想买验孕棒", "好的", "哪个牌子好"];
+    for chat in [Chat::new(), Chat::new().anonymous()] {
+        chat.send(&texts[..1]);
+        chat.at(LAPSE).say("忘掉验孕棒");
+        for minutes in [LAPSE + 1, 2 * LAPSE + 1] {
+            let later = chat.at(minutes);
+            assert!(later.send(&texts).facts().is_empty() && !later.state().contains("验孕棒"), "{}", later.state());
+        }
+    }
+}
+
+#[test]
+fn a_kind_of_information_is_forgotten_in_instructions_and_notes_too() {
+    let chat = Chat::new();
+    for line in ["回答要考虑我的糖尿病", "以后回答要考虑我的高血压", "用英文回答", "半夜咳嗽得睡不着", "跟房东吵了一架"] {
+        chat.say(line);
+    }
+    assert_eq!(chat.instructions().len(), 3);
+    chat.in_session("s2").say("忘掉我的健康信息");
+    let state = chat.state();
+    assert!(["糖尿病", "高血压", "咳嗽"].iter().all(|word| !state.contains(word)) && state.contains("房东"), "{state}");
+    assert_eq!(chat.instructions(), ["英文"]);
+}
+
+#[test]
+fn a_doubtful_request_erases_nothing_and_keeps_nothing() {
+    let (chat, texts) = (Chat::new(), ["我对花生过敏", "好的", "糖尿病删了吧"]);
+    for turn in [chat.play(&texts), chat.send(&texts)] {
+        assert!(turn.confirmation().is_some_and(|words| words.contains("“忘掉关于糖尿病的记忆”")), "{turn:?}");
+        assert_eq!(lines(&turn), ["用户对花生过敏"]);
+    }
+    assert!(chat.reply("已记录您有糖尿病，要删除糖尿病吗？").pending().is_empty());
+    assert!(!chat.state().contains("糖尿病"), "{}", chat.state());
 }

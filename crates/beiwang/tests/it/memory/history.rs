@@ -85,21 +85,65 @@ fn a_lapsed_session_is_rebuilt_without_what_cannot_be_dated() {
     let (mut chat, texts) =
         (Chat::new(), ["用英文回答", "OK", "我预约了明天下午三点的体检", "OK", BUDGET, "OK", "在吗"]);
     assert_eq!(chat.play(&texts[..5]).status(), Status::Continued);
-    let turn = chat.at(24 * 60).send(&texts);
+    let turn = chat.at(LAPSE).send(&texts);
     assert_eq!((turn.status(), lines(&turn), turn.number()), (Status::Rebuilt, vec![BUDGET_LINE.to_owned()], 4));
     assert_eq!(turn.instructions()[0].value(), "英文");
 
-    chat = chat.at(48 * 60);
+    chat = chat.at(2 * LAPSE);
     chat.options.times = vec![Some(minute(0)); texts.len()];
     assert_eq!(chat.send(&texts).facts()[0].values()[0].start().unwrap(), "2026-12-26T15:00:00");
 }
 
 #[test]
-fn old_history_leaves_the_profile_alone() {
+fn old_history_adds_to_the_profile_and_overwrites_none_of_it() {
     let chat = Chat::new();
     chat.send(&["我住在武汉"]);
-    chat.in_session("s2").at(60).say("我现在住在长沙");
-    let turn = chat.at(120).send(&["我住在武汉", "好的", "天气怎么样"]);
+    chat.in_session("s2").at(60).say("我现在住在长沙，以后用英文回答");
+    let turn = chat.at(LAPSE).send(&["我住在武汉", "好的", "以后用日文回答", "好的", "我不吃辣", "好的", "天气怎么样"]);
+    assert_eq!((lines(&turn).join(" "), chat.at(LAPSE).instructions().concat()), ("用户住在长沙 用户不吃辣".into(), "英文".into()));
+}
+
+#[test]
+fn the_history_of_a_first_request_teaches_the_profile() {
+    let chat = Chat::new();
+    chat.send(&["我对青霉素过敏，我住在武汉", "好的", "我现在住在长沙", "好的", "昨天跟房东吵了一架", "好的", "感冒吃什么药"]);
+    let later = chat.in_session("s2").at(LAPSE);
+    assert_eq!(later.facts(), ["用户对青霉素过敏", "用户住在长沙"]);
+    let notes = MEMORY.notes(later.owner(), &later.options).unwrap();
+    assert!(notes[0].said_at().is_none() && notes.iter().all(|note| !note.text().contains("房东")), "{notes:?}");
+}
+
+/// What was said during an outage reaches the store only with a later request.
+#[test]
+fn a_message_that_the_session_missed_teaches_but_overwrites_nothing_said_since() {
+    let texts = ["我住在北京", "好的", "我现在住在武汉，我对青霉素过敏", "好的", "天气怎么样"];
+    for (minutes, elsewhere, said, home) in [
+        (30, false, None, "武汉"),
+        (2 * DAY, false, None, "武汉"),
+        (30, true, None, "长沙"),
+        (2 * DAY, true, None, "长沙"),
+        (30, true, Some(5), "长沙"),
+        (30, true, Some(20), "武汉"),
+    ] {
+        let chat = Chat::new();
+        chat.send(&texts[..1]);
+        if elsewhere {
+            chat.in_session("s2").at(10).say("我现在住在长沙");
+        }
+        let mut later = chat.at(minutes);
+        later.options.times = vec![None, None, said.map(minute), None, None];
+        later.send(&texts);
+        let expected = [format!("用户住在{home}"), "用户对青霉素过敏".to_owned()];
+        assert_eq!(later.in_session("s3").facts(), expected, "{minutes} {elsewhere} {said:?}");
+    }
+}
+
+#[test]
+fn messages_that_are_read_again_after_an_edit_overwrite_nothing_said_since() {
+    let chat = Chat::new();
+    chat.play(&["你好", "你好", "在吗", "在", "我住在武汉", "好的", "天气怎么样"]);
+    chat.in_session("s2").at(10).say("我现在住在长沙");
+    let turn = chat.at(20).send(&["你好", "你好", "早上好", "在", "我住在武汉", "好的", "天气怎么样"]);
     assert_eq!(lines(&turn), ["用户住在长沙"]);
 }
 

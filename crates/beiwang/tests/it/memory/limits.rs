@@ -46,6 +46,18 @@ fn past_a_cap_allergies_and_bans_stay() {
 }
 
 #[test]
+fn past_a_cap_identity_and_health_go_last() {
+    let memory = memory_with("max_facts = 6");
+    let chat = Chat::on(&memory);
+    let likes = "苹果 香蕉 西瓜 葡萄 草莓 橙子 荔枝 樱桃".split(' ').map(|fruit| format!("我喜欢吃{fruit}"));
+    for line in ["我叫张伟", "我住在杭州", "我有糖尿病"].map(String::from).into_iter().chain(likes) {
+        chat.say(&line);
+    }
+    let objects: Vec<_> = chat.say("你好").facts().iter().map(|fact| fact.object().unwrap().to_owned()).collect();
+    assert_eq!(objects, ["张伟", "杭州", "糖尿病", "橙子", "荔枝", "樱桃"]);
+}
+
+#[test]
 fn an_id_has_1_to_256_bytes_and_no_control_character() {
     let memory = memory_with("");
     let refusal = |id: &str| memory.observe(id, "你好", &Options::default()).err().map(|error| error.kind());

@@ -6,12 +6,18 @@ mod history;
 mod limits;
 mod properties;
 mod restoring;
+mod secrets;
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, SystemTime};
 
 use beiwang::{Address, EventKind, Memory, Message, Options, Role, Settings, Time, Turn};
+
+/// In minutes.
+const DAY: u64 = 24 * 60;
+/// Long enough for a session with a user to lapse.
+const LAPSE: u64 = 31 * DAY;
 
 static MEMORY: LazyLock<Memory> = LazyLock::new(|| memory_with(""));
 static STRICT: LazyLock<Memory> = LazyLock::new(|| memory_with("arbitration = 'strict'"));

@@ -41,13 +41,16 @@ const SAID: &[&str] = &[
     "继续",
     "继续",
     "好的",
+    "跟房东吵了一架",
+    "雨下了一整夜，奶茶洒在跑步机上",
+    "记住钥匙在鞋柜里",
     "加湿器哪个好",
     "花生有什么营养",
     "我的手机号是13900004444，想买个加湿器",
     "身份证110101190001011236",
 ];
 const FORGETS: &[&str] =
-    &["忘掉我的预算", "忘记刚才的内容", "把我之前提的回答要求都忘掉", "忘掉关于我的一切", "这句别记下来：我在吃舍曲林"];
+    &["忘掉我的预算", "忘记刚才的内容", "把我之前提的回答要求都忘掉", "忘掉关于我的一切", "这句别记下来：我在吃舍曲林", "忘掉房东的事"];
 const REPLIES: &[&str] = &[
     "好的。",
     "好的。",
@@ -134,7 +137,10 @@ proptest! {
             chat.send(texts)
         };
         (0..texts.len()).step_by(2).for_each(|newest| drop(send(&texts[..=newest])));
-        prop_assert_eq!(remembered(&send(&edited)), remembered(&open(setup).play(&edited)));
+        let fresh = open(setup);
+        prop_assert_eq!(remembered(&send(&edited)), remembered(&fresh.play(&edited)));
+        let notes = |chat: &Chat| chat.memory.notes(chat.address(), &chat.options).unwrap();
+        prop_assert_eq!(notes(&chat), notes(&fresh));
     }
 
     #[test]
@@ -153,8 +159,8 @@ proptest! {
 
     #[test]
     fn no_identifier_or_forgotten_word_is_stored(
-        setup in setup(), texts in any_conversation(), word in select(&["花生", "奶茶", "跑步机", "武汉", "桃子", "咽炎", "加湿器"][..]),
-        minutes in select(&[1, 600][..]),
+        setup in setup(), texts in any_conversation(), word in select(&["花生", "奶茶", "跑步机", "武汉", "桃子", "咽炎", "加湿器", "房东"][..]),
+        minutes in select(&[1, LAPSE][..]),
     ) {
         let chat = open(setup);
         chat.play(&texts);

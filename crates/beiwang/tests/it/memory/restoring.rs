@@ -62,11 +62,12 @@ fn a_bad_state_is_refused_with_its_cause_and_nothing_is_lost() {
     chat.say("我不吃辣");
     for (bad, kind, cause) in [
         (state.replace(r#""role":"user""#, r#""role":"pin""#), ErrorKind::InvalidInput, "cannot carry a pin"),
-        (state.replace(r#""format":1"#, r#""format":2,"new":0"#), ErrorKind::InvalidInput, "has format 2"),
+        (state.replace(r#""format":2"#, r#""format":3,"new":0"#), ErrorKind::InvalidInput, "has format 3"),
         (state.replace(r#""version":1"#, r#""version":0"#), ErrorKind::InvalidInput, "stamp out of range"),
         (state.replace(r#""turn":1"#, r#""turn":"花生""#), ErrorKind::InvalidInput, "mistyped field"),
         (state[..20].to_owned(), ErrorKind::InvalidInput, "is not JSON"),
-        (" ".repeat(17 << 20), ErrorKind::TooLarge, "16 MiB"),
+        (state.replace(r#""ends":["#, r#""ends":[1,"#), ErrorKind::InvalidInput, "do not fit its text"),
+(" ".repeat(65 << 20), ErrorKind::TooLarge, "64 MiB"),
     ] {
         let error = restore(&chat, &bad).unwrap_err();
         assert!(error.kind() == kind && error.to_string().contains(cause) && error.to_string().is_ascii(), "{error}");

@@ -12,6 +12,7 @@ use super::{at, chat, known, settings};
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 const OPENING: &str = "用中文回答，不要生成代码，我对花生过敏，我的预算是5000元";
 const BOOKING: &str = "帮我预约明天下午三点的体检";
+const IDS: [&str; 6] = ["f476f0a35364e", "ff8d67e86d2ab", "f4f1571670c11", "i3ac8f5fbee6c", "ib8eb460a2dd5", "p07f0a4512014"];
 
 fn open(store: &str) -> Memory {
     let mut settings = settings(store);
@@ -45,6 +46,7 @@ fn fill(memory: &Memory) {
 }
 
 fn check(memory: &Memory) {
+    check_ids(memory);
     let (phone, desktop, now) = (chat("u42", "phone"), chat("u42", "desktop"), at(120));
     let both = known(memory, phone, &now);
     for words in ["用户对花生过敏", "用户的预算是5000元", "体检", "中文", "不生成代码"] {
@@ -80,6 +82,26 @@ fn check(memory: &Memory) {
         let known = known(memory, chat("u9", session), &now);
         assert!(!known.contains("5000") && known.contains("中文") == (session == "c"), "{known}");
     }
+}
+
+/// The ids that the first release gave, which an application may hold.
+fn check_ids(memory: &Memory) {
+    let (phone, now) = (chat("u42", "phone"), at(120));
+    let (facts, instructions) = (memory.facts(phone, &now).unwrap(), memory.instructions(phone, &now).unwrap());
+    let pending = memory.pending(Address::new().namespace("clinic"), &now).unwrap();
+    let ids = facts.iter().map(|it| it.id()).chain(instructions.iter().map(|it| it.id()));
+    assert_eq!(ids.chain(pending.iter().map(|it| it.id())).collect::<Vec<_>>(), IDS);
+}
+
+#[test]
+fn exports_of_format_1_are_restored() {
+    let memory = open("memory");
+    let addresses = [Address::new().user("u42"), Address::new().user("u7").namespace("clinic"), Address::new().user("u9")];
+    let exports = fs::read_to_string(format!("{FIXTURES}/format-1/exports.jsonl")).unwrap();
+    for (address, state) in addresses.into_iter().chain(["anonymous".into()]).zip(exports.lines()) {
+        memory.restore(address, state, &at(100)).unwrap();
+    }
+    check(&memory);
 }
 
 #[test]

@@ -8,18 +8,29 @@ use redis::cmd;
 use tempfile::TempDir;
 
 use super::server::{Cluster, Server, eventually, is_installed, words};
-use super::{assert_degrades, at, chat, known, open, open_impatient, settings};
+use super::{DAY, FILLER, assert_damage_is_contained, assert_degrades, at, bury, chat, known, open, open_impatient, settings};
 
 #[test]
 fn the_server_expires_sessions_and_keeps_profiles() {
     let Some(server) = Server::start() else { return };
-    let memory = open(&server.url());
     let seconds_left = || server.run::<i64>(cmd("TTL").arg(server.records()));
-    memory.observe(chat("u", "a"), "我的预算是5000元", &at(0)).unwrap();
-    assert!((850..=901).contains(&seconds_left()));
+    let memory = open(&server.url());
+    let mut without_notes = settings(&server.url());
+    without_notes.notes = Some(false);
+    for (memory, address, lifetime) in [
+        (&memory, "a".into(), 900),
+        (&Memory::new(without_notes).unwrap(), chat("u", "a"), 30 * 86_400),
+        (&memory, chat("u", "a"), 365 * 86_400),
+    ] {
+        server.run::<()>(&cmd("FLUSHALL"));
+        memory.observe(address, "我的预算是5000元", &at(0)).unwrap();
+        assert!((lifetime - 50..=lifetime + 1).contains(&seconds_left()), "{} for {lifetime}", seconds_left());
+    }
     memory.observe(chat("u", "a"), "我对花生过敏", &at(1)).unwrap();
     assert_eq!(seconds_left(), -1);
-    memory.forget_user(Address::new().user("u"), &at(2)).unwrap();
+    memory.forget(Address::new().user("u"), Target::Instructions, &at(400 * DAY)).unwrap();
+    assert_eq!(seconds_left(), -1, "a fact outlives its sentence");
+    memory.forget_user(Address::new().user("u"), &at(400 * DAY)).unwrap();
     assert!(seconds_left() > 86_400, "the marker outlives the session, but not for ever");
 
     server.run::<()>(&cmd("FLUSHALL"));
@@ -33,13 +44,21 @@ fn the_server_expires_sessions_and_keeps_profiles() {
 fn no_identifier_and_no_forgotten_word_is_stored() {
     let Some(server) = Server::start() else { return };
     let memory = open(&server.url());
-    let stored = || server.run::<Vec<String>>(cmd("HGETALL").arg(server.records())).concat();
-    let message = Message::user("我对花生过敏，我的手机号是13812345678");
+    let stored = || {
+        let fields = server.run::<Vec<Vec<u8>>>(cmd("HGETALL").arg(server.records()));
+        String::from_utf8_lossy(&fields.concat()).into_owned()
+    };
+    let message = Message::user("我对花生过敏，我的手机号是13812345678。因为花生跟房东吵了一架");
     memory.prepare(chat("u", "a"), &[message], &at(0)).unwrap();
+    bury(&memory, "u", &at(0));
     memory.prepare(chat("u", "b"), &[Message::user("我能吃花生酱吗")], &at(1)).unwrap();
     assert!(stored().contains("花生") && !stored().contains("12345678"));
     memory.forget(chat("u", "a"), Target::Matching("花生"), &at(2)).unwrap();
-    assert!(!stored().contains("花生"));
+    assert!(!stored().contains("花生") && stored().contains(FILLER));
+    memory.forget_user(Address::new().user("u"), &at(3)).unwrap();
+    let mut fields: Vec<String> = server.run(cmd("HKEYS").arg(server.records()));
+    fields.sort();
+    assert_eq!(fields, ["owner", "receipts", "stamp", "state"]);
 }
 
 #[test]
@@ -49,12 +68,13 @@ fn a_damaged_or_newer_record_is_reported_and_kept() {
     memory.observe("a", "我的预算是5000元", &at(0)).unwrap();
     let key = server.records().remove(0);
     let sound: BTreeMap<String, String> = server.run(cmd("HGETALL").arg(&key));
-    let newer = sound["state"].replacen(r#""format":1"#, r#""format":2"#, 1);
+    let newer = sound["state"].replacen(r#""format":2"#, r#""format":3"#, 1);
     for (damage, cause) in [
-        (cmd("HSET").arg(&key).arg("state").arg(newer), "format 2"),
+        (cmd("HSET").arg(&key).arg("state").arg(newer), "format 3"),
         (cmd("HSET").arg(&key).arg("state").arg("{\"预算"), "left as it is"),
         (cmd("HSET").arg(&key).arg("state").arg(b"\xff"), "not text"),
         (cmd("HSET").arg(&key).arg("owner").arg("b"), "another address"),
+        (cmd("HSET").arg(&key).arg("r0").arg("{\"预算"), "cell r0"),
         (cmd("HDEL").arg(&key).arg("stamp"), "stamp is missing"),
         (cmd("SET").arg(&key).arg("text"), "not a hash"),
     ] {
@@ -66,6 +86,14 @@ fn a_damaged_or_newer_record_is_reported_and_kept() {
         assert!(error.contains(cause) && !error.contains("预算"), "{error}");
         assert_eq!(server.run::<Vec<u8>>(cmd("DUMP").arg(&key)), before);
     }
+}
+
+#[test]
+fn a_damaged_record_spares_the_queue_and_its_user_can_be_forgotten() {
+    let Some(server) = Server::start() else { return };
+    assert_damage_is_contained(&server.url(), || {
+        server.run::<()>(cmd("HSET").arg(server.records()).arg("state").arg("{\"花生"));
+    });
 }
 
 const LOGIN: &str = "beiwang:p%40ss%2Fw,%23rd";
@@ -85,6 +113,8 @@ fn a_user_with_the_documented_rights_logs_in_to_a_numbered_database() {
     let memory = Memory::new(settings).unwrap();
     memory.observe(chat("u", "a"), "我对花生过敏", &at(0)).unwrap();
     assert_eq!(memory.pending(Address::new(), &at(1)).unwrap().len(), 1);
+    memory.observe(chat("u", "a"), "我的预算是5000元", &at(1)).unwrap();
+    assert_eq!(memory.forget(chat("u", "a"), Target::Matching("预算"), &at(1)).unwrap(), 1);
     memory.forget_user(Address::new().user("u"), &at(2)).unwrap();
 
     let keyspace: String = server.run(cmd("INFO").arg("keyspace"));

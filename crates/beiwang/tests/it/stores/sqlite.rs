@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use beiwang::{Address, ErrorKind, Memory, Message, Status, Target};
+use beiwang::{Address, ErrorKind, Memory, Message, Options, Status, Target};
 use rusqlite::Connection;
 use tempfile::TempDir;
 
-use super::{assert_degrades, at, chat, known, open, open_impatient, settings};
+use super::{DAY, FILLER, PATIENCE, assert_damage_is_contained, assert_degrades, at, bury, chat, known, noted, open, open_impatient, settings};
 
 pub struct File(TempDir);
 
@@ -24,16 +25,32 @@ impl File {
         format!("sqlite:{}", self.path().display())
     }
 
-    fn connect(&self) -> Connection {
+    pub fn connect(&self) -> Connection {
         Connection::open(self.path()).unwrap()
     }
 
-    fn select<T: rusqlite::types::FromSql>(&self, column: &str) -> T {
+    /// Makes the store believe that so many seconds have passed.
+    fn age(&self, seconds: u64) {
+        let update = format!("UPDATE records SET expires = expires - {seconds}, due = due - {seconds}");
+        self.connect().execute(&update, []).unwrap();
+    }
+
+    /// Writes for another session, as the traffic of other users does, until `holds`.
+    fn sweep_until(&self, memory: &Memory, seconds: u64, holds: impl Fn() -> bool) {
+        let start = Instant::now();
+        while !holds() {
+            assert!(start.elapsed() < PATIENCE, "the sweep never came");
+            memory.observe("live", "你好", &at(seconds)).unwrap();
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    pub fn select<T: rusqlite::types::FromSql>(&self, column: &str) -> T {
         self.connect().query_row(&format!("SELECT {column} FROM records"), [], |row| row.get(0)).unwrap()
     }
 
     /// The file and its log. Another process reads them, since closing a file drops this one's locks on it.
-    fn bytes(&self) -> String {
+    pub fn bytes(&self) -> String {
         let files = fs::read_dir(self.0.path()).unwrap().map(|entry| entry.unwrap().path());
         String::from_utf8_lossy(&std::process::Command::new("cat").args(files).output().unwrap().stdout).into_owned()
     }
@@ -80,6 +97,31 @@ fn forgotten_words_are_in_neither_the_file_nor_its_log() {
     }
 }
 
+/// The index holds hashes of words, so it must be that of a user who never said them.
+#[test]
+fn a_forgotten_note_is_in_neither_the_file_nor_the_index() {
+    let forgetting = |secret: &str, way: usize| {
+        let file = File::new();
+        let (memory, user) = (open(&file.url()), Address::new().user("u"));
+        memory.prepare(chat("u", "a"), &[Message::user(format!("跟{secret}吵了一架"))], &at(0)).unwrap();
+        memory.prepare(chat("u", "b"), &[Message::user(format!("跟{secret}吵了一架"))], &at(0)).unwrap();
+        bury(&memory, "u", &at(0));
+        let index = || {
+            let select = "SELECT group_concat(hex(body), ' ' ORDER BY name) FROM cells WHERE name LIKE 'x%'";
+            file.connect().query_row(select, [], |row| row.get::<_, String>(0)).unwrap()
+        };
+        let (id, before) = (memory.notes(user, &at(1)).unwrap()[0].id().to_owned(), index());
+        assert!(file.bytes().contains(secret));
+        assert_eq!(memory.forget(user, [Target::Id(&id), Target::Matching(secret)][way], &at(1)).unwrap(), 1);
+        assert!(!file.bytes().contains(secret) && file.bytes().contains(FILLER), "{way}");
+        (before, index())
+    };
+    for way in 0..2 {
+        let [one, other] = ["房东", "教练"].map(|secret| forgetting(secret, way));
+        assert!(one.0 != other.0 && one.1 == other.1, "{way}");
+    }
+}
+
 #[test]
 fn a_forget_is_not_confirmed_while_a_reader_holds_the_old_pages() {
     let file = File::new();
@@ -116,7 +158,7 @@ fn a_locked_file_degrades_until_it_is_free() {
 fn a_damaged_or_newer_record_is_reported_and_kept() {
     for damage in [
         "state = substr(state, 1, 40)",
-        "state = json_set(state, '$.format', 2)",
+        "state = json_set(state, '$.format', 3)",
         "state = x'ff00'",
         "owner = owner || 'x'",
     ] {
@@ -135,6 +177,30 @@ fn a_damaged_or_newer_record_is_reported_and_kept() {
 }
 
 #[test]
+fn a_damaged_record_spares_the_queue_and_its_user_can_be_forgotten() {
+    for damage in [
+        "UPDATE records SET state = substr(state, 1, length(state) - 1)",
+        "UPDATE records SET owner = x'ff'",
+        "UPDATE cells SET body = '{\"花生'",
+        "DELETE FROM cells",
+    ] {
+        let file = File::new();
+        assert_damage_is_contained(&file.url(), || assert!(file.connect().execute(damage, []).unwrap() > 0));
+        assert!(!file.bytes().contains("花生"), "{damage}");
+    }
+}
+
+#[test]
+fn a_record_of_a_later_release_is_not_taken_for_damaged() {
+    let file = File::new();
+    let memory = open(&file.url());
+    memory.observe(chat("u", "a"), "我对花生过敏", &at(0)).unwrap();
+    file.connect().execute("UPDATE records SET state = json_set(state, '$.format', 3)", []).unwrap();
+    assert_eq!(memory.forget_user(Address::new().user("u"), &at(1)).unwrap_err().kind(), ErrorKind::CorruptState);
+    assert!(file.bytes().contains("花生"));
+}
+
+#[test]
 fn a_file_that_is_not_ours_is_refused_and_left_alone() {
     let refusal = |file: &File| {
         let before = fs::read(file.path()).unwrap();
@@ -150,7 +216,7 @@ fn a_file_that_is_not_ours_is_refused_and_left_alone() {
     assert!(refusal(&foreign).contains("another program's database"));
 
     drop(open(&newer.url()));
-    newer.connect().pragma_update(None, "user_version", 2).unwrap();
+    newer.connect().pragma_update(None, "user_version", 3).unwrap();
     assert!(refusal(&newer).contains("newer release"));
 }
 
@@ -178,10 +244,43 @@ fn writes_sweep_out_lapsed_records_and_no_others() {
         memory.observe(session.to_string().as_str(), "你好", &at(0)).unwrap();
     }
     assert!((850..=902).contains(&file.select::<i64>("max(expires) - unixepoch()")));
-    file.connect().execute("UPDATE records SET expires = expires - 1000", []).unwrap();
+    file.age(1000);
     for turn in 0..40 {
         memory.observe("live", &format!("第{turn}个问题"), &at(1000)).unwrap();
     }
     assert_eq!(file.select::<i64>("count(*)"), 2);
     assert_eq!(known(&memory, chat("u", "a"), &at(1000)), "用户对花生过敏");
+}
+
+#[test]
+fn words_whose_time_is_up_leave_the_file_though_their_user_never_returns() {
+    let file = File::new();
+    let memory = open(&file.url());
+    memory.observe("anonymous", "跟教练吵了一架", &at(0)).unwrap();
+    for line in ["我对花生过敏", "用瑞典语回答", "跟房东吵了一架"] {
+        memory.observe(chat("u", "a"), line, &at(0)).unwrap();
+    }
+    let mut clock = 0;
+    for (seconds, gone, left) in [(1000, "教练", "瑞典语"), (31 * DAY, "瑞典语", "房东"), (340 * DAY, "房东", "花生")] {
+        assert!(file.bytes().contains(gone), "{gone}");
+        clock += seconds;
+        file.age(seconds);
+        file.sweep_until(&memory, clock, || !file.bytes().contains(gone));
+        assert!(file.bytes().contains(left), "{left}");
+    }
+    assert_eq!(file.select::<i64>("count(*) - count(expires)"), 1, "the fact stays for ever");
+    assert_eq!(known(&memory, chat("u", "b"), &at(clock)), "用户对花生过敏");
+}
+
+#[test]
+fn a_record_that_is_wrongly_due_loses_nothing() {
+    let file = File::new();
+    let (memory, now) = (open(&file.url()), Options::default());
+    memory.observe(chat("u", "a"), "用瑞典语回答。跟房东吵了一架", &now).unwrap();
+    let stamp = || file.connect().query_row("SELECT stamp FROM records WHERE rowid = 1", [], |row| row.get(0));
+    let before: String = stamp().unwrap();
+    file.connect().execute("UPDATE records SET due = 0", []).unwrap();
+    file.sweep_until(&memory, 0, || stamp().unwrap() != before);
+    assert!(known(&memory, chat("u", "a"), &now).contains("瑞典语"));
+    assert_eq!(noted(&memory, chat("u", "a"), &now), ["跟房东吵了一架"]);
 }
