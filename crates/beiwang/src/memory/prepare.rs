@@ -139,8 +139,7 @@ impl Memory {
         counter: Option<&TokenCounter>,
     ) -> Result<(Edit<N>, usize)> {
         let analyzer = &self.engine.load().analyzer;
-        let asked =
-            if self.settings.redact_requests { requests_open(request, analyzer, known)? } else { Vec::new() };
+        let asked = if self.settings.redact_requests { requests_open(request, analyzer, known)? } else { Vec::new() };
         let redact = |index: usize, text: &str| {
             let (message, pii) = analyzer.redact_after(text, asked.get(index).copied().unwrap_or(known.asked))?;
             Ok((!pii.is_empty()).then(|| message.text().source().to_owned()))

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Span;
 use crate::Str;
-use crate::text::fold;
 
 /// A demand on how the assistant replies.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -112,21 +111,6 @@ impl Instruction {
     /// Whether the two speak of the same thing, so that one repeats, replaces or lifts the other.
     pub(crate) fn shares_slot(&self, other: &Self) -> bool {
         self.group == other.group && self.slot == other.slot
-    }
-
-    /// Whether one bans what the other demands, as with 不用表格 and the format 表格, or 不用中文 and 简体中文.
-    pub(crate) fn excludes(&self, other: &Self) -> bool {
-        let bans = |ban: &Self, demand: &Self| {
-            let demanded: Str = fold(if demand.group == Group::Requirement { &demand.slot } else { &demand.value });
-            // A demand may keep the verb that a ban drops, or the other way round: 引用法条, 法条.
-            let is_its_thing = demand.group == Group::Requirement && demand.text.ends_with(ban.value.as_str());
-            (ban.group, ban.effect, demand.effect) == (Group::Prohibition, Effect::Set, Effect::Set)
-                && demand.group != Group::Prohibition
-                && (demanded == ban.slot
-                    || is_its_thing
-                    || demand.group != Group::Requirement && demanded.ends_with(ban.slot.as_str()))
-        };
-        bans(self, other) || bans(other, self)
     }
 }
 

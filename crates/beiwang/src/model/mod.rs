@@ -1,6 +1,5 @@
 //! What one message says. These types serialise to the JSON of `beiwang extract --jsonl`.
 
-mod amend;
 mod asked;
 mod context;
 mod entity;

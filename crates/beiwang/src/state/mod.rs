@@ -1,6 +1,7 @@
 //! What is remembered of one user, and how each message changes it. Nothing here does I/O.
 
 mod align;
+mod amend;
 mod arbitrate;
 mod cells;
 mod compare;

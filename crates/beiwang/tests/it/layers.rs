@@ -9,7 +9,7 @@ use regex::Regex;
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
 
 const ORDER: &[&str] = &[
-    "text", "model", "render", "lexicon", "privacy", "parse", "extract", "state", "recall", "lint", "wire", "store",
+    "model", "text", "render", "lexicon", "privacy", "parse", "extract", "state", "recall", "lint", "wire", "store",
     "metrics", "memory", "api",
 ];
 
@@ -55,7 +55,12 @@ fn no_folder_imports_a_later_one() {
     let mut homes = HashMap::new();
     for export in Regex::new(r"pub use (\w+)::([^;]+);").unwrap().captures_iter(&root) {
         let (_, [folder, names]) = export.extract();
-        homes.extend(names.split(|c: char| !c.is_alphanumeric()).map(|name| (name, folder)).filter(|(name, _)| name.starts_with(char::is_uppercase)));
+        homes.extend(
+            names
+                .split(|c: char| !c.is_alphanumeric())
+                .map(|name| (name, folder))
+                .filter(|(name, _)| name.starts_with(char::is_uppercase)),
+        );
     }
     let modules = Regex::new(r"mod (\w+);").unwrap();
     let declared: BTreeSet<_> = modules.captures_iter(&root).map(|found| found.extract::<1>().1[0]).collect();
@@ -63,10 +68,13 @@ fn no_folder_imports_a_later_one() {
 
     let mut faults = BTreeSet::new();
     for (place, folder) in ORDER.iter().enumerate() {
-        let is_a_test = |file: &PathBuf| file.strip_prefix(SOURCE).unwrap().iter().any(|it| it == "tests" || it == "tests.rs");
+        let is_a_test =
+            |file: &PathBuf| file.strip_prefix(SOURCE).unwrap().iter().any(|it| it == "tests" || it == "tests.rs");
         for file in files(&Path::new(SOURCE).join(folder)).iter().filter(|file| !is_a_test(file)) {
             let code = code(file);
-            let later = names_used(&code).into_iter().filter(|name| ORDER[place + 1..].contains(homes.get(name).unwrap_or(name)));
+            let later = names_used(&code)
+                .into_iter()
+                .filter(|name| ORDER[place + 1..].contains(homes.get(name).unwrap_or(name)));
             faults.extend(later.map(|name| format!("{} uses {name}", file.strip_prefix(SOURCE).unwrap().display())));
         }
     }

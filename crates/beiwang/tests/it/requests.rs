@@ -110,7 +110,8 @@ fn a_signed_tool_round_may_outlast_its_session() {
         ]},
         {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "t", "content": "晴"}]},
     ]);
-    let [first, ..] = ["slow", "abandoned", "lapsed"].map(|id| send(id, &opening, "2026-12-25T10:00:00+08:00").unwrap());
+    let [first, ..] =
+        ["slow", "abandoned", "lapsed"].map(|id| send(id, &opening, "2026-12-25T10:00:00+08:00").unwrap());
     let after = send("slow", &round, "2026-12-25T10:16:00+08:00").unwrap();
     assert!(after.injected().is_some() && after.injected() == first.injected());
     assert_eq!(send("abandoned", &round, "2026-12-27T10:00:00+08:00").unwrap_err().kind(), ErrorKind::TurnLost);

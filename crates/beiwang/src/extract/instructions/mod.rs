@@ -7,6 +7,7 @@ mod cues;
 mod direction;
 mod directive;
 mod duration;
+mod exclusion;
 mod reading;
 mod refusals;
 mod setting;

@@ -144,7 +144,8 @@ fn a_forget_after_a_lapse_holds_against_resent_history() {
 #[test]
 fn a_kind_of_information_is_forgotten_in_instructions_and_notes_too() {
     let chat = Chat::new();
-    for line in ["回答要考虑我的糖尿病", "以后回答要考虑我的高血压", "用英文回答", "半夜咳嗽得睡不着", "跟房东吵了一架"] {
+    for line in ["回答要考虑我的糖尿病", "以后回答要考虑我的高血压", "用英文回答", "半夜咳嗽得睡不着", "跟房东吵了一架"]
+    {
         chat.say(line);
     }
     assert_eq!(chat.instructions().len(), 3);

@@ -100,13 +100,24 @@ fn old_history_adds_to_the_profile_and_overwrites_none_of_it() {
     chat.send(&["我住在武汉"]);
     chat.in_session("s2").at(60).say("我现在住在长沙，以后用英文回答");
     let turn = chat.at(LAPSE).send(&["我住在武汉", "好的", "以后用日文回答", "好的", "我不吃辣", "好的", "天气怎么样"]);
-    assert_eq!((lines(&turn).join(" "), chat.at(LAPSE).instructions().concat()), ("用户住在长沙 用户不吃辣".into(), "英文".into()));
+    assert_eq!(
+        (lines(&turn).join(" "), chat.at(LAPSE).instructions().concat()),
+        ("用户住在长沙 用户不吃辣".into(), "英文".into())
+    );
 }
 
 #[test]
 fn the_history_of_a_first_request_teaches_the_profile() {
     let chat = Chat::new();
-    chat.send(&["我对青霉素过敏，我住在武汉", "好的", "我现在住在长沙", "好的", "昨天跟房东吵了一架", "好的", "感冒吃什么药"]);
+    chat.send(&[
+        "我对青霉素过敏，我住在武汉",
+        "好的",
+        "我现在住在长沙",
+        "好的",
+        "昨天跟房东吵了一架",
+        "好的",
+        "感冒吃什么药",
+    ]);
     let later = chat.in_session("s2").at(LAPSE);
     assert_eq!(later.facts(), ["用户对青霉素过敏", "用户住在长沙"]);
     let notes = MEMORY.notes(later.owner(), &later.options).unwrap();

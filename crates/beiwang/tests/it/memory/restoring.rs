@@ -67,7 +67,7 @@ fn a_bad_state_is_refused_with_its_cause_and_nothing_is_lost() {
         (state.replace(r#""turn":1"#, r#""turn":"花生""#), ErrorKind::InvalidInput, "mistyped field"),
         (state[..20].to_owned(), ErrorKind::InvalidInput, "is not JSON"),
         (state.replace(r#""ends":["#, r#""ends":[1,"#), ErrorKind::InvalidInput, "do not fit its text"),
-(" ".repeat(65 << 20), ErrorKind::TooLarge, "64 MiB"),
+        (" ".repeat(65 << 20), ErrorKind::TooLarge, "64 MiB"),
     ] {
         let error = restore(&chat, &bad).unwrap_err();
         assert!(error.kind() == kind && error.to_string().contains(cause) && error.to_string().is_ascii(), "{error}");

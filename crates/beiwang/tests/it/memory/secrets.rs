@@ -12,7 +12,8 @@ fn assert_hidden(chat: &Chat, turn: &Turn, secret: &str) {
 
 #[test]
 fn the_answer_to_a_request_for_a_secret_is_never_stored() {
-    for (asking, answer, secret) in [(ASKING, CODE, CODE), ("请输入您的密码", "我用的是woaini1314", "woaini")] {
+    for (asking, answer, secret) in [(ASKING, CODE, CODE), ("请输入您的密码", "我用的是woaini1314", "woaini")]
+    {
         let texts = ["帮我登录", asking, answer, "好的", "继续"];
         let observed = Chat::new();
         observed.reply(asking);

@@ -12,7 +12,8 @@ use super::{at, chat, known, settings};
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 const OPENING: &str = "用中文回答，不要生成代码，我对花生过敏，我的预算是5000元";
 const BOOKING: &str = "帮我预约明天下午三点的体检";
-const IDS: [&str; 6] = ["f476f0a35364e", "ff8d67e86d2ab", "f4f1571670c11", "i3ac8f5fbee6c", "ib8eb460a2dd5", "p07f0a4512014"];
+const IDS: [&str; 6] =
+    ["f476f0a35364e", "ff8d67e86d2ab", "f4f1571670c11", "i3ac8f5fbee6c", "ib8eb460a2dd5", "p07f0a4512014"];
 
 fn open(store: &str) -> Memory {
     let mut settings = settings(store);
@@ -93,15 +94,23 @@ fn check_ids(memory: &Memory) {
     assert_eq!(ids.chain(pending.iter().map(|it| it.id())).collect::<Vec<_>>(), IDS);
 }
 
+/// A record of format 1 is in the shape that its `export` gave.
 #[test]
 fn exports_of_format_1_are_restored() {
     let memory = open("memory");
-    let addresses = [Address::new().user("u42"), Address::new().user("u7").namespace("clinic"), Address::new().user("u9")];
-    let exports = fs::read_to_string(format!("{FIXTURES}/format-1/exports.jsonl")).unwrap();
-    for (address, state) in addresses.into_iter().chain(["anonymous".into()]).zip(exports.lines()) {
-        memory.restore(address, state, &at(100)).unwrap();
+    for command in redis_commands(1).iter().filter(|command| command[0] == "HSET") {
+        let field = |name| &command[2..].chunks(2).find(|pair| pair[0] == name).unwrap()[1];
+        let (namespace, owner) = field("owner").split_once('\u{1f}').unwrap();
+        let within = Address::new().namespace(namespace);
+        let address = owner.strip_prefix('u').map_or(within.session(&owner[1..]), |user| within.user(user));
+        memory.restore(address, field("state"), &at(100)).unwrap();
     }
     check(&memory);
+}
+
+fn redis_commands(format: u32) -> Vec<Vec<String>> {
+    let lines = fs::read_to_string(format!("{FIXTURES}/format-{format}/redis.jsonl")).unwrap();
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 #[test]
@@ -114,9 +123,7 @@ fn sqlite_of_format_1_opens() {
 #[test]
 fn redis_of_format_1_opens() {
     let Some(server) = Server::start() else { return };
-    for line in fs::read_to_string(format!("{FIXTURES}/format-1/redis.jsonl")).unwrap().lines() {
-        server.run::<()>(redis::Cmd::new().arg(serde_json::from_str::<Vec<String>>(line).unwrap()));
-    }
+    redis_commands(1).iter().for_each(|command| server.run::<()>(redis::Cmd::new().arg(command)));
     check(&open(&server.url()));
 }
 

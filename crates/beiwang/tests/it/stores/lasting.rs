@@ -26,8 +26,12 @@ fn a_fact_has_a_past(store: &str) {
     let (later, moved) = (at(50 * DAY), Some("2027-01-04T10:00:00+08:00"));
     let history = one.history(user, &id, &later).unwrap();
     let spans: Vec<_> = history.iter().map(|fact| (fact.source(), fact.since(), fact.until())).collect();
-    assert_eq!(spans, [(Some("我住在北京"), Some("2026-12-25T10:00:00+08:00"), moved), (Some("我现在住在杭州"), moved, None)]);
-    let [now, then] = ["我住哪", "我以前住哪"].map(|asked| injected(&one.preview(chat("u", "c"), asked, &later).unwrap()));
+    assert_eq!(
+        spans,
+        [(Some("我住在北京"), Some("2026-12-25T10:00:00+08:00"), moved), (Some("我现在住在杭州"), moved, None)]
+    );
+    let [now, then] =
+        ["我住哪", "我以前住哪"].map(|asked| injected(&one.preview(chat("u", "c"), asked, &later).unwrap()));
     assert!(now.contains("杭州") && !now.contains("北京") && then.contains("北京"), "{now} {then}");
 
     other.forget(user, Target::Id(&id), &later).unwrap();
@@ -87,7 +91,9 @@ fn a_turn_lists_the_facts_that_it_did_not_read(store: &str) {
 fn a_request_in_the_history_erases_once(store: &str) {
     let [one, other] = workers(settings(store));
     let mut history = vec![Message::user("我有糖尿病")];
-    history.extend(["忘掉关于我的一切", "谢谢"].into_iter().flat_map(|line| [Message::assistant("好的"), Message::user(line)]));
+    history.extend(
+        ["忘掉关于我的一切", "谢谢"].into_iter().flat_map(|line| [Message::assistant("好的"), Message::user(line)]),
+    );
     for (user, days) in [("open", 0), ("lapsed", 40)] {
         one.prepare(chat(user, "a"), &history[..1], &at(0)).unwrap();
         bury(&one, user, &at(0));

@@ -174,7 +174,7 @@ impl Talk<'_> {
                 let state = past.saved.as_ref().map(|saved| saved[which].clone());
                 let state = state.unwrap_or_else(|| memory.export(address, &options).unwrap());
                 memory.restore(address, &state, &options).unwrap();
- Value::Null
+                Value::Null
             }
         };
         (result, memory.export(whole, &options).unwrap())

@@ -8,7 +8,9 @@ use redis::cmd;
 use tempfile::TempDir;
 
 use super::server::{Cluster, Server, eventually, is_installed, words};
-use super::{DAY, FILLER, assert_damage_is_contained, assert_degrades, at, bury, chat, known, open, open_impatient, settings};
+use super::{
+    DAY, FILLER, assert_damage_is_contained, assert_degrades, at, bury, chat, known, open, open_impatient, settings,
+};
 
 #[test]
 fn the_server_expires_sessions_and_keeps_profiles() {

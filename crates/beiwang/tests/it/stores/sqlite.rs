@@ -8,7 +8,10 @@ use beiwang::{Address, ErrorKind, Memory, Message, Options, Status, Target};
 use rusqlite::Connection;
 use tempfile::TempDir;
 
-use super::{DAY, FILLER, PATIENCE, assert_damage_is_contained, assert_degrades, at, bury, chat, known, noted, open, open_impatient, settings};
+use super::{
+    DAY, FILLER, PATIENCE, assert_damage_is_contained, assert_degrades, at, bury, chat, known, noted, open,
+    open_impatient, settings,
+};
 
 pub struct File(TempDir);
 
@@ -261,7 +264,8 @@ fn words_whose_time_is_up_leave_the_file_though_their_user_never_returns() {
         memory.observe(chat("u", "a"), line, &at(0)).unwrap();
     }
     let mut clock = 0;
-    for (seconds, gone, left) in [(1000, "教练", "瑞典语"), (31 * DAY, "瑞典语", "房东"), (340 * DAY, "房东", "花生")] {
+    for (seconds, gone, left) in [(1000, "教练", "瑞典语"), (31 * DAY, "瑞典语", "房东"), (340 * DAY, "房东", "花生")]
+    {
         assert!(file.bytes().contains(gone), "{gone}");
         clock += seconds;
         file.age(seconds);

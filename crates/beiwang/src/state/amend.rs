@@ -1,6 +1,6 @@
 //! Rewrites a fact that is already known: with corrected values, or about another subject or thing.
 
-use super::{Entity, EntityKind, Fact, Piece, Value, Wording};
+use crate::model::{Entity, EntityKind, Fact, Piece, Value, Wording};
 use crate::parse::completed;
 use crate::text::Text;
 use crate::text::numeral::Numeral;
