@@ -240,7 +240,9 @@ impl Editor<'_> {
             return self.note(Event::new(EventKind::Evicted, reason).about(&new.text));
         }
         let count = repeated.map_or(head.count, |(old, _)| old.count.saturating_add(1));
-        self.ledger(is_carried).add(Head { count, ..head }, Body::Instruction(Instruction { lasting, ..new.clone() }));
+        // Only its own message settles anything.
+        let kept = Instruction { lasting, settles: false, ..new.clone() };
+        self.ledger(is_carried).add(Head { count, ..head }, Body::Instruction(kept));
         if is_carried {
             self.note_change();
         }

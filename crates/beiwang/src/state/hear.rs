@@ -99,7 +99,8 @@ impl Editor<'_> {
         let (said, markers) = (heard.said, self.state.markers());
         let muted = markers.filter(|markers| markers.mute_any()).is_some_and(|markers| match age {
             Age::Live | Age::Retried => false,
-            Age::Recent(stamp) => markers.stamp > stamp || said.undated,
+            // The time of this call may only stand in for a missing one.
+            Age::Recent(stamp) => markers.stamp > stamp || said.undated || said.at >= self.now.at,
             Age::Reread(stamp) => markers.stamp > stamp,
             Age::Old => said.undated || said.at <= markers.at,
         });

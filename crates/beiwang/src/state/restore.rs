@@ -273,7 +273,7 @@ impl UserState {
         analyzer: &Analyzer,
         now: i64,
     ) {
-        if record == Record::export(self, address) {
+        if record.to_json() == Record::export(self, address).to_json() {
             return *self = Record::of(self).into();
         }
         let markers = self.markers().cloned();

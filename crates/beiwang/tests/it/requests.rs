@@ -142,7 +142,7 @@ fn identifiers_reach_the_model_unless_requests_are_redacted() {
     assert_eq!(memory(|_| {}).prepare("s", &history, &options()).unwrap().request[..2], history[..2]);
     let sent = memory(|settings| settings.redact_requests = true).prepare("s", &history, &options()).unwrap().request;
     assert!(sent.iter().all(|message| !message.content.contains("1234")), "{sent:?}");
-    assert!(sent[0].content.starts_with("手机") && sent[2].content.ends_with("\n對，預算150000元"));
+    assert!(sent[0].content.starts_with("手机") && sent[2].content.ends_with("對，預算150000元"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use beiwang::{Address, Arbitration, ErrorKind, EventKind, Memory, Message, Resum
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::stores::{at, chat, known};
+use crate::stores::{DAY, at, chat, known};
 
 const WANT: &str = "我想买一台笔记本电脑";
 const OPENING: &str = "继续聊笔记本电脑";
@@ -91,7 +91,7 @@ fn script_width_and_instructions_in_the_opening_do_not_matter() {
 fn the_search_stays_within_one_user_and_open_sessions() {
     let Devices(memory) = Devices::shopping(Arbitration::Latest, &[]);
     for (address, seconds) in
-        [(chat("v", "desktop"), 0), (chat("u", "desktop").namespace("shop"), 0), (chat("u", "desktop"), 901)]
+        [(chat("v", "desktop"), 0), (chat("u", "desktop").namespace("shop"), 0), (chat("u", "desktop"), 30 * DAY + 1)]
     {
         assert_eq!(memory.resume(address, OPENING, &at(seconds)).unwrap().candidates(), []);
     }
@@ -140,9 +140,9 @@ fn instructions_meet_under_the_arbitration_mode() {
     use Arbitration::{Hybrid, Latest};
     for (arbitration, older, newer, stands) in [
         (Latest, "用中文回答", "用英文回答", "用英文回答"),
-        (Latest, "不要用表格", "以后用表格回答", "以后用表格回答"),
+        (Latest, "不要用表格", "用表格回答", "用表格回答"),
         (Hybrid, "用中文回答", "用英文回答", "用英文回答"),
-        (Hybrid, "不要用表格", "以后用表格回答", "不要用表格"),
+        (Hybrid, "不要用表格", "用表格回答", "不要用表格"),
     ] {
         for [first, second] in [["phone", "desktop"], ["desktop", "phone"]] {
             let devices = Devices::shopping(arbitration, &[]);
@@ -194,10 +194,11 @@ fn going_back_and_forth_carries_only_what_changed() {
 fn a_device_whose_session_lapsed_gets_it_back_from_the_other() {
     let devices = Devices::shopping(Arbitration::Latest, &["用英文回答"]);
     devices.resume("desktop");
-    devices.0.observe(chat("u", "desktop"), "谢谢", &at(800)).unwrap();
-    assert_eq!(known(&devices.0, chat("u", "phone"), &at(1000)), "");
-    assert_eq!(devices.0.resume(chat("u", "phone"), OPENING, &at(1000)).unwrap().source(), Some("desktop"));
-    assert!(known(&devices.0, chat("u", "phone"), &at(1000)).contains("英文"));
+    devices.0.observe(chat("u", "desktop"), "谢谢", &at(20 * DAY)).unwrap();
+    let later = at(40 * DAY);
+    assert_eq!(known(&devices.0, chat("u", "phone"), &later), "");
+    assert_eq!(devices.0.resume(chat("u", "phone"), OPENING, &later).unwrap().source(), Some("desktop"));
+    assert!(known(&devices.0, chat("u", "phone"), &later).contains("英文"));
 }
 
 #[test]
@@ -233,13 +234,18 @@ fn a_session_takes_nothing_older_than_its_own_forget() {
 fn a_merge_keeps_within_the_caps() {
     let mut settings = Settings::default();
     (settings.max_facts, settings.max_instructions, settings.max_sessions_per_user) = (2, 1, 2);
-    let devices = Devices(Memory::new(settings).unwrap());
-    devices.say("phone", &["用英文回答", "我的预算是8000元", WANT]);
-    devices.say("desktop", &["不要生成代码", "帮我订去成都的机票"]);
+    let full = || {
+        let devices = Devices(Memory::new(settings.clone()).unwrap());
+        devices.say("phone", &["用英文回答", "我的预算是8000元", WANT]);
+        devices.say("desktop", &["不要生成代码", "我想买一台洗衣机"]);
+        devices
+    };
+    let devices = full();
     let evicted = devices.resume("desktop").events().iter().filter(|event| event.kind() == EventKind::Evicted).count();
     assert_eq!((evicted, devices.known("desktop").lines().count()), (2, 3));
 
     // The source is the session that makes way for the new one.
+    let devices = full();
     let before = devices.known("phone");
     assert_eq!(devices.resume("tablet").source(), Some("phone"));
     assert_eq!(devices.known("tablet"), before);

@@ -66,15 +66,21 @@ fn a_pin_for_one_call_hides_the_users_instruction_for_that_call() {
 }
 
 #[test]
-fn instruct_wins_under_strict_and_remember_refuses_what_it_cannot_read() {
+fn instruct_wins_under_strict() {
     let chat = Chat::on(&STRICT);
     chat.say("用英文回答");
     let set = chat.memory.instruct(chat.address(), "用日文回答", &chat.options).unwrap();
     assert_eq!((set[0].role(), chat.instructions()), (Origin::Api, vec!["日文".to_owned()]));
-    assert_eq!(
-        chat.memory.remember(chat.address(), "哈哈", &chat.options).unwrap_err().kind(),
-        ErrorKind::InvalidInput
-    );
+}
+
+#[test]
+fn remember_keeps_any_sentence_and_refuses_what_it_cannot_keep() {
+    let (chat, facts_only) = (Chat::new(), memory_with("notes = false"));
+    assert!(MEMORY.remember(chat.address(), "哈哈", &chat.options).unwrap().is_empty());
+    assert_eq!(MEMORY.notes(chat.owner(), &chat.at(1000 * DAY).options).unwrap()[0].text(), "哈哈");
+    for (memory, text) in [(&*MEMORY, " "), (&facts_only, "哈哈")] {
+        assert_eq!(memory.remember(chat.address(), text, &chat.options).unwrap_err().kind(), ErrorKind::InvalidInput);
+    }
 }
 
 #[test]

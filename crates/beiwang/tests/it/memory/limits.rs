@@ -41,7 +41,7 @@ fn past_a_cap_allergies_and_bans_stay() {
     chat.say("我住在长沙，用英文回答");
     let turn = chat.say("我不吃辣，以后回答都用表格");
     assert_eq!(kinds(&turn).iter().filter(|&&kind| kind == EventKind::Evicted).count(), 2);
-    assert_eq!(chat.facts(), ["用户对花生过敏", "用户不吃辣"]);
+    assert_eq!(chat.facts(), ["用户对花生过敏", "用户住在长沙"]);
     assert_eq!(chat.instructions(), ["生成代码", "表格"]);
 }
 

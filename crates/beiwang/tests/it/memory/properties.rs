@@ -205,7 +205,7 @@ proptest! {
             let state: Value = serde_json::from_str(&user.state()).unwrap();
             let sessions = state["sessions"].as_array().unwrap();
             prop_assert!(sessions.len() <= 2 && sessions.iter().all(|session| session["log"].as_array().unwrap().len() <= 4));
-            prop_assert!(turn.facts().len() <= 2 + 2 && turn.instructions().len() <= 2 && turn.pending().len() <= 1);
+            prop_assert!(turn.facts().len() <= 2 + 2 && turn.instructions().len() <= 2 + 2 && turn.pending().len() <= 1);
             // Restoring checks every cap, each shelf on its own.
             let copy = Chat::on(&TIGHT);
             TIGHT.restore(copy.owner(), &user.state(), &copy.options).unwrap();

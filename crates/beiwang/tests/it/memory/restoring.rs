@@ -51,8 +51,10 @@ fn what_was_forgotten_since_stays_forgotten() {
 
 #[test]
 fn an_item_with_an_identifier_is_dropped() {
-    let chat = Chat::new();
-    restore(&chat, &exported().replace("花生", "13900004444")).unwrap();
+    let (source, chat) = (Chat::new(), Chat::new());
+    source.say("我喜欢吃芒果蛋糕，预算是150000元");
+    // As many bytes, so that the clauses of the note still fit it.
+    restore(&chat, &source.state().replace("芒果蛋糕", " 13900004444")).unwrap();
     assert!(chat.facts().len() == 1 && !chat.state().contains("13900004444"));
 }
 

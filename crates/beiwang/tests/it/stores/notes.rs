@@ -108,7 +108,7 @@ fn notes_move_with_an_export(store: &str) {
     assert!(!one.export(user, &at(5)).unwrap().contains("房东"));
     assert_eq!(one.notes(user, &at(5)).unwrap().len(), 48);
 
-    other.restore(copy, &state.replace("房东", "13900004444"), &at(6)).unwrap();
+    other.restore(copy, &state.replace("跟房东吵", " 13900004444"), &at(6)).unwrap();
     assert!(!one.export(copy, &at(7)).unwrap().contains("13900004444"));
 }
 
