@@ -66,6 +66,7 @@ impl Editor<'_> {
             let Some(id) = sentence.row else { continue };
             if !sentence.barred.is_empty() {
                 self.change(id, |row| row.cut_with_followers(|number| sentence.barred.contains(&number)));
+                self.keep_once(id);
             }
             // A sentence that gave a fact has been reported as that.
             let row = self.state.rows.get(id).filter(|row| row.facts.is_empty());
@@ -103,21 +104,50 @@ impl Editor<'_> {
         if sentence.barred.is_empty() && self.withholds(&quote.text) {
             sentence.barred.extend(0..quote.ends.len());
         }
-        let is_same = |row: &Row| {
-            row.speaker.as_deref() == self.speaker.as_deref() && row.live_note().is_some_and(|it| it.text == quote.text)
-        };
-        let same = self.rows().rfind(|(_, row)| is_same(row)).map(|(id, row)| (id, row.pinned));
-        if let Some((id, was_pinned)) = same {
-            // History that is sent again has not been said again.
-            if self.licence.age == Age::Old && !self.licence.is_news {
-                return sentence;
-            }
-            let stamp = self.stamp;
-            self.change(id, |row| row.note.iter_mut().for_each(|note| note.ended = stamp));
-            sentence.pinned |= was_pinned;
+        match self.said_before(&quote.text, RowId::MAX) {
+            Some(_) if self.is_resent() => return sentence,
+            Some(earlier) => sentence.pinned |= self.end_note(earlier),
+            None => {}
         }
         sentence.row = Some(self.push(Row { note: Some(quote), pinned: sentence.pinned, ..Row::default() }));
         sentence
+    }
+
+    /// What is left of a sentence after a cut may be what was left of it the last time.
+    fn keep_once(&mut self, id: RowId) {
+        let Some(text) = self.state.rows.get(id).and_then(|row| Some(row.note.as_ref()?.text.clone())) else { return };
+        self.fetch([Term::sentence(&text)], 2);
+        match self.said_before(&text, id) {
+            Some(_) if self.is_resent() => _ = self.change(id, Row::drop_note),
+            Some(earlier) => {
+                let was_pinned = self.end_note(earlier);
+                self.change(id, |row| row.pinned |= was_pinned);
+            }
+            None => {}
+        }
+    }
+
+    /// The row before `id` in which this speaker said these words.
+    fn said_before(&self, text: &str, id: RowId) -> Option<RowId> {
+        let is_same = |row: &Row| {
+            row.speaker.as_deref() == self.speaker.as_deref() && row.live_note().is_some_and(|it| *it.text == *text)
+        };
+        self.rows().rfind(|&(earlier, row)| earlier < id && is_same(row)).map(|(earlier, _)| earlier)
+    }
+
+    /// History that is sent again has not been said again.
+    fn is_resent(&self) -> bool {
+        self.licence.age == Age::Old && !self.licence.is_news
+    }
+
+    /// Ends a note that is said again, and says whether it was to be remembered.
+    fn end_note(&mut self, id: RowId) -> bool {
+        let stamp = self.stamp;
+        let end = |row: &mut Row| {
+            row.note.iter_mut().for_each(|note| note.ended = stamp);
+            row.pinned
+        };
+        self.change(id, end) == Some(true)
     }
 
     pub(super) fn source(&self, span: Span) -> Source {

@@ -1,15 +1,16 @@
-//! Stores that the first release wrote, which every later one must open. The files never change.
+//! Stores in each format that was released, which every later release must open. The files never change.
 
 use std::fs;
 
-use beiwang::{Address, Arbitration, Memory, Message, Origin, Role, Side, Status, Target};
+use beiwang::{Address, Arbitration, EventKind, Memory, Message, Origin, Role, Side, Status, Target};
 use serde_json::Value;
 
 use super::server::Server;
 use super::sqlite::File;
-use super::{at, chat, known, settings};
+use super::{at, bury, chat, known, noted, settings};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+const FORMATS: [u32; 2] = [1, 2];
 const OPENING: &str = "用中文回答，不要生成代码，我对花生过敏，我的预算是5000元";
 const BOOKING: &str = "帮我预约明天下午三点的体检";
 const IDS: [&str; 6] =
@@ -18,7 +19,7 @@ const IDS: [&str; 6] =
 fn open(store: &str) -> Memory {
     let mut settings = settings(store);
     // So that no record has a time at which the store deletes it.
-    settings.idle_seconds = 0;
+    (settings.idle_seconds, settings.note_days) = (0, 0);
     settings.arbitration = Arbitration::Strict;
     Memory::new(settings).unwrap()
 }
@@ -44,6 +45,37 @@ fn fill(memory: &Memory) {
     memory.observe(chat("u9", "a"), OPENING, &at(0)).unwrap();
     memory.forget(chat("u9", "a"), Target::Matching("预算"), &at(30)).unwrap();
     memory.forget(chat("u9", "b"), Target::All, &at(30)).unwrap();
+
+    for line in ["以后叫我桃子", "我住在北京", "跟房东吵了一架", "跟教练吵了一架", "忘掉教练的事"]
+    {
+        memory.observe(chat("u5", "a"), line, &at(0)).unwrap();
+    }
+    memory.observe(chat("u5", "b"), "我现在住在杭州", &at(60)).unwrap();
+    reply.now = at(60).now;
+    memory.observe(chat("u5", "b"), "请输入验证码", &reply).unwrap();
+    bury(memory, "u5", &at(60));
+    let mut member = at(0);
+    member.speaker = Some("小王".into());
+    memory.observe("group", "我住在北京", &member).unwrap();
+}
+
+/// What format 2 added. The stored index must find what it holds.
+fn check_notes(memory: &Memory) {
+    let (address, now) = (chat("u5", "c"), at(120));
+    assert_eq!(noted(memory, address, &now), ["我住在北京", "跟房东吵了一架", "我现在住在杭州"]);
+    assert_eq!(known(memory, address, &now), "用户住在杭州\n称呼用户为桃子");
+    assert!(memory.search(address, "房东", 1, &now).unwrap()[0].text().ends_with("跟房东吵了一架"));
+    let home = memory.observe(address, "我现在住在长沙", &now).unwrap().facts();
+    let history = memory.history(address, home[0].id(), &now).unwrap();
+    assert_eq!(history.iter().map(|fact| fact.object().unwrap()).collect::<Vec<_>>(), ["北京", "杭州", "长沙"]);
+    assert_eq!(history[0].until(), Some("2026-12-25T10:01:00+08:00"));
+
+    let resent = [Message::user("跟教练吵了一架"), Message::assistant("好的"), Message::user("谢谢")];
+    memory.prepare(chat("u5", "d"), &resent, &now).unwrap();
+    let answer = memory.observe(chat("u5", "b"), "4827", &now).unwrap();
+    assert_eq!(answer.events()[0].kind(), EventKind::Redacted);
+    assert!(!memory.export(address, &now).unwrap().contains("教练"));
+    assert_eq!(memory.facts("group", &now).unwrap()[0].speaker(), Some("小王"));
 }
 
 fn check(memory: &Memory) {
@@ -99,7 +131,7 @@ fn check_ids(memory: &Memory) {
 fn exports_of_format_1_are_restored() {
     let memory = open("memory");
     for command in redis_commands(1).iter().filter(|command| command[0] == "HSET") {
-        let field = |name| &command[2..].chunks(2).find(|pair| pair[0] == name).unwrap()[1];
+        let field = |name| command[2..].chunks(2).find(|pair| pair[0] == name).unwrap()[1].as_str().unwrap();
         let (namespace, owner) = field("owner").split_once('\u{1f}').unwrap();
         let within = Address::new().namespace(namespace);
         let address = owner.strip_prefix('u').map_or(within.session(&owner[1..]), |user| within.user(user));
@@ -108,23 +140,56 @@ fn exports_of_format_1_are_restored() {
     check(&memory);
 }
 
-fn redis_commands(format: u32) -> Vec<Vec<String>> {
+/// A word of a command is text, or else a list of bytes.
+fn redis_commands(format: u32) -> Vec<Vec<Value>> {
     let lines = fs::read_to_string(format!("{FIXTURES}/format-{format}/redis.jsonl")).unwrap();
     lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-#[test]
-fn sqlite_of_format_1_opens() {
-    let file = File::new();
-    fs::write(file.path(), fs::read(format!("{FIXTURES}/format-1/memory.db")).unwrap()).unwrap();
-    check(&open(&file.url()));
+fn check_format(format: u32, memory: &Memory) {
+    check(memory);
+    if format >= 2 {
+        check_notes(memory);
+    }
 }
 
 #[test]
-fn redis_of_format_1_opens() {
-    let Some(server) = Server::start() else { return };
-    redis_commands(1).iter().for_each(|command| server.run::<()>(redis::Cmd::new().arg(command)));
-    check(&open(&server.url()));
+fn sqlite_of_every_format_opens() {
+    for format in FORMATS {
+        let file = File::new();
+        fs::write(file.path(), fs::read(format!("{FIXTURES}/format-{format}/memory.db")).unwrap()).unwrap();
+        check_format(format, &open(&file.url()));
+    }
+}
+
+#[test]
+fn redis_of_every_format_opens() {
+    let bytes = |word: Value| match word {
+        Value::String(text) => text.into_bytes(),
+        list => serde_json::from_value(list).unwrap(),
+    };
+    for format in FORMATS {
+        let Some(server) = Server::start() else { return };
+        for command in redis_commands(format) {
+            server.run::<()>(redis::Cmd::new().arg(command.into_iter().map(bytes).collect::<Vec<_>>()));
+        }
+        check_format(format, &open(&server.url()));
+    }
+}
+
+#[test]
+fn exports_of_format_2_are_restored() {
+    let memory = open("memory");
+    let exports = fs::read_to_string(format!("{FIXTURES}/format-2/exports.jsonl")).unwrap();
+    for (address, state) in owners().into_iter().zip(exports.lines()) {
+        memory.restore(address, state, &at(100)).unwrap();
+    }
+    check_format(2, &memory);
+}
+
+fn owners() -> [Address<'static>; 6] {
+    let user = |id| Address::new().user(id);
+    [user("u42"), user("u7").namespace("clinic"), user("u9"), user("u5"), "anonymous".into(), "group".into()]
 }
 
 #[test]
@@ -133,17 +198,23 @@ fn write_a_new_fixture() {
     let (directory, server) = (format!("{FIXTURES}/new"), Server::start().unwrap());
     fs::create_dir_all(&directory).unwrap();
     fill(&open(&format!("sqlite:{directory}/memory.db")));
-    fill(&open(&server.url()));
+    let memory = open(&server.url());
+    fill(&memory);
+    let exports = owners().map(|address| memory.export(address, &at(100)).unwrap() + "\n");
+    fs::write(format!("{directory}/exports.jsonl"), exports.concat()).unwrap();
+
     let mut keys: Vec<String> = server.run(redis::cmd("KEYS").arg("*"));
     keys.sort();
     let command = |key: &String| {
-        let (write, values) = if key.starts_with("beiwang:record:") {
-            ("HSET", server.run::<Vec<String>>(redis::cmd("HGETALL").arg(key)))
+        let (write, values): (_, Vec<Vec<u8>>) = if key.starts_with("beiwang:record:") {
+            ("HSET", server.run(redis::cmd("HGETALL").arg(key)))
         } else {
-            ("ZADD", server.run(redis::cmd("ZREVRANGE").arg(key).arg(0).arg(-1).arg("WITHSCORES")))
+            let entries: Vec<_> = server.run(redis::cmd("ZREVRANGE").arg(key).arg(0).arg(-1).arg("WITHSCORES"));
+            ("ZADD", entries.into_iter().rev().collect())
         };
-        let values = if write == "ZADD" { values.into_iter().rev().collect() } else { values };
-        format!("{}\n", Value::from([vec![write.to_owned(), key.clone()], values].concat()))
+        let word = |bytes| String::from_utf8(bytes).map_or_else(|bytes| bytes.into_bytes().into(), Value::from);
+        let words = [write.into(), key.as_str().into()].into_iter().chain(values.into_iter().map(word));
+        format!("{}\n", words.collect::<Value>())
     };
     fs::write(format!("{directory}/redis.jsonl"), keys.iter().map(command).collect::<String>()).unwrap();
 }

@@ -150,7 +150,9 @@ fn the_oldest_notes_go_at_the_cap(store: &str) {
     settings.max_notes = 50;
     let (memory, user) = (Memory::new(settings).unwrap(), Address::new().user("u"));
     memory.remember(user, "跟教练吵了一架", &at(0)).unwrap();
-    memory.observe(chat("u", "a"), &format!("我对花生过敏。{QUARREL}"), &at(1)).unwrap();
+    for line in ["我对花生过敏", QUARREL] {
+        memory.observe(chat("u", "a"), line, &at(1)).unwrap();
+    }
     bury(&memory, "u", &at(2));
     let turn = memory.observe(chat("u", "a"), "雨下了一整夜", &at(3)).unwrap();
     assert!(turn.events().iter().any(|event| event.kind() == EventKind::Evicted), "{turn:?}");
