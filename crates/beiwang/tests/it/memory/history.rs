@@ -83,13 +83,13 @@ fn a_reply_in_the_history_is_dated_by_its_question() {
 #[test]
 fn a_lapsed_session_is_rebuilt_without_what_cannot_be_dated() {
     let (mut chat, texts) =
-        (Chat::new(), ["用英文回答", "OK", "我预约了明天下午三点的体检", "OK", BUDGET, "OK", "在吗"]);
+        (Chat::new().anonymous(), ["用英文回答", "OK", "我预约了明天下午三点的体检", "OK", BUDGET, "OK", "在吗"]);
     assert_eq!(chat.play(&texts[..5]).status(), Status::Continued);
-    let turn = chat.at(LAPSE).send(&texts);
+    let turn = chat.at(20 * 60).send(&texts);
     assert_eq!((turn.status(), lines(&turn), turn.number()), (Status::Rebuilt, vec![BUDGET_LINE.to_owned()], 4));
     assert_eq!(turn.instructions()[0].value(), "英文");
 
-    chat = chat.at(2 * LAPSE);
+    chat = chat.at(DAY);
     chat.options.times = vec![Some(minute(0)); texts.len()];
     assert_eq!(chat.send(&texts).facts()[0].values()[0].start().unwrap(), "2026-12-26T15:00:00");
 }
