@@ -53,5 +53,5 @@ def test_latency_is_a_cumulative_histogram():
 
 def test_every_family_has_a_type_and_help_before_anything_has_happened():
     found = families(Memory()).values()
-    assert len(found) == 11
+    assert len(found) == 12
     assert all(family.type in ("counter", "histogram") and family.documentation for family in found)

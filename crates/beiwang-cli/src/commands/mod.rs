@@ -10,6 +10,7 @@ mod user;
 
 use crate::failure::Result;
 use crate::setup::Setup;
+use crate::terminal::Screen;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -23,6 +24,8 @@ pub enum Command {
     User(user::User),
     #[command(subcommand)]
     Pending(pending::Pending),
+    /// Print the licences of the software that this program holds
+    Licenses,
 }
 
 impl Command {
@@ -35,6 +38,7 @@ impl Command {
             Self::Lexicon(command) => command.run(setup),
             Self::User(command) => command.run(setup),
             Self::Pending(command) => command.run(setup),
+            Self::Licenses => Ok(Screen::print(include_str!("../../THIRD-PARTY-NOTICES.txt").lines())?),
         }
     }
 }

@@ -96,3 +96,11 @@ fn without_colour(text: &str) -> String {
         None => plain + "\u{1b}[" + piece,
     })
 }
+
+#[test]
+fn the_licences_of_what_is_linked_are_printed() {
+    let text = Shell::new().run(&["licenses"]).text();
+    for part in ["- ring v", "- encoding_rs v", "UNICODE LICENSE", "Redistribution and use", "Sun Junyi"] {
+        holds(&text, &[part]);
+    }
+}
