@@ -13,7 +13,8 @@
  *
  * A call's comment names the fields of its request. Each call on stored memory also takes
  * "session", "user" and "namespace" (strings), which address it, and "now" (RFC 3339; by default
- * the system's clock). A field that is null counts as missing.
+ * the system's clock). In a group chat, "speaker" names who is talking. A field that is null
+ * counts as missing.
  *
  * SPDX-License-Identifier: MIT OR Apache-2.0
  */
@@ -77,13 +78,22 @@ beiwang_status beiwang_inject(const beiwang_memory *memory, const char *json, si
 // {"question"} gives the facts that the memorandum would hold for it, best first.
 beiwang_status beiwang_recall(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 
+// {"question", "limit"} gives the facts and the notes that bear on it, best first, with scores: 10 by default.
+beiwang_status beiwang_search(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
+
 // Gives every live fact, the user's profile included.
 beiwang_status beiwang_facts(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 
-// Gives the instructions in force.
+// Gives the user's own sentences that are kept, oldest first.
+beiwang_status beiwang_notes(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
+
+// {"id"} gives the values that this fact has had, oldest first.
+beiwang_status beiwang_history(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
+
+// Gives the instructions in force: with a user and no session, those that last.
 beiwang_status beiwang_instructions(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 
-// {"text"} keeps its facts, outside any turn, and gives them.
+// {"text"} keeps any sentence, outside any turn, and gives the facts in it.
 beiwang_status beiwang_remember(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 
 // {"text"} keeps its instructions, outside any turn, and gives them.
@@ -92,7 +102,7 @@ beiwang_status beiwang_instruct(const beiwang_memory *memory, const char *json, 
 // {"target"}, {"id"} or {"scope": "all" or "instructions"} erases what it names, and gives how many went.
 beiwang_status beiwang_forget(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 
-// Erases the sessions, profile and pending facts of "user", and gives null.
+// Erases the sessions, profile, notes and pending facts of "user", and gives null.
 beiwang_status beiwang_forget_user(const beiwang_memory *memory, const char *json, size_t len, beiwang_buffer *out);
 
 // {"side": "old" or "new"} settles a strict conflict, and gives whether there was one.
