@@ -14,6 +14,7 @@ mod people;
 mod privacy;
 mod query;
 mod refusal;
+mod states;
 
 use jiff::tz::TimeZone;
 use once_cell::sync::Lazy;
@@ -45,6 +46,7 @@ pub struct Analyzer {
     notes: note::Classes,
     answers: answer::Classes,
     forgetting: Forgetting,
+    states: states::States,
     themes: Themes,
     queries: query::Queries,
 }
@@ -74,6 +76,7 @@ impl Analyzer {
             notes: note::Classes::load(&lexicon)?,
             answers: answer::Classes::load(&lexicon)?,
             forgetting: Forgetting::load(&lexicon)?,
+            states: states::States::load(&lexicon)?,
             themes: Themes::load(&lexicon)?,
             queries: query::Queries::load(&lexicon)?,
             lexicon,
@@ -122,6 +125,8 @@ impl Analyzer {
         let is_withheld = forget.is_some() || directions.doubtful_forget.is_some();
         let (about, ailing) = if is_withheld { (None, false) } else { self.about_after(&parsed, &voices, context) };
         let drafting = forget::is_drafting(&voices, context, &facts);
+        let is_own = |at| voices.at(at) == Voice::Own && !claimed.iter().any(|range| range.contains(&at));
+        let endings = self.states.endings(&parsed, is_own, now);
         Analysis {
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),
@@ -142,6 +147,7 @@ impl Analyzer {
             facts,
             unbound,
             revision,
+            endings,
             instructions: directions.instructions,
             forget: directions.forget,
             doubtful_forget: directions.doubtful_forget,

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Signal;
+use super::{Signal, StateSpec};
 use super::slot::FactSpec;
 use crate::{Effect, Group, Scope, Str};
 
@@ -12,6 +12,7 @@ pub(crate) enum Gives {
     Forget(ForgetSpec),
     Fact(FactSpec),
     Voice(Signal),
+    State(StateSpec),
 }
 
 /// `value`, `text` and `slot` are templates, in which `{name}` stands for a capture.
@@ -73,7 +74,7 @@ impl Gives {
                 templates.into_iter().flatten().flat_map(template_parts).filter_map(|(_, name)| name).collect()
             }
             Self::Forget(ForgetSpec { scope: Scope::Matching, .. }) => vec!["target"],
-            Self::Forget(_) | Self::Fact(_) | Self::Voice(_) => Vec::new(),
+            Self::Forget(_) | Self::Fact(_) | Self::Voice(_) | Self::State(_) => Vec::new(),
         }
     }
 }

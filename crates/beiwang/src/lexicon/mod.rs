@@ -9,6 +9,7 @@ mod refusal;
 mod rule;
 mod scan;
 pub(crate) mod slot;
+mod state;
 mod talk;
 mod theme;
 
@@ -26,6 +27,7 @@ pub(crate) use pattern::{Kind, MAX_CLAUSE_CHARS, Match, Subject};
 pub(crate) use rule::{Example, Family, Rule};
 pub(crate) use scan::{Hit, Hits};
 use slot::SlotSpec;
+pub(crate) use state::{StateSpec, Thing, Told};
 pub(crate) use talk::Signal;
 use theme::ThemeSpec;
 pub(crate) use theme::Themes;

@@ -26,6 +26,7 @@ pub(super) struct RuleSpec {
     forget: Option<ForgetSpec>,
     fact: Option<FactSpec>,
     voice: Option<Signal>,
+    state: Option<super::StateSpec>,
     r#match: Vec<Spanned<String>>,
     ignore: Vec<Spanned<String>>,
 }
@@ -46,6 +47,7 @@ pub(crate) enum Family {
     Instruction,
     Forget,
     Voice,
+    State,
 }
 
 #[derive(Debug)]
@@ -60,7 +62,7 @@ pub(crate) struct Example {
 pub(super) struct Rules {
     all: Vec<Rule>,
     /// A bit for each rule of each [`Family`].
-    families: [Vec<u64>; 4],
+    families: [Vec<u64>; 5],
     /// A bit for each rule with no mandatory word, which every clause has to try.
     untriggered: Vec<u64>,
 }
@@ -101,6 +103,7 @@ impl Rules {
                     Gives::Instruction(_) => Family::Instruction,
                     Gives::Forget(_) => Family::Forget,
                     Gives::Voice(_) => Family::Voice,
+ Gives::State(_) => Family::State,
                 };
                 let index = rules.all.len();
                 rules.all.push(rule);
@@ -136,12 +139,13 @@ impl Rule {
     fn new(source: &Source, spec: RuleSpec, pattern: Pattern, screen: Screen) -> Result<Self> {
         let (at, name) = (spec.name.span().start, spec.name.into_inner());
         let fault = |cause: &str| source.error(at, format_args!("rule {name:?} {cause}"));
-        let gives = match (spec.instruction, spec.forget, spec.fact, spec.voice) {
-            (Some(instruction), None, None, None) => Gives::Instruction(instruction),
-            (None, Some(forget), None, None) => Gives::Forget(forget),
-            (None, None, Some(fact), None) => Gives::Fact(fact),
-            (None, None, None, Some(signal)) => Gives::Voice(signal),
-            _ => return Err(fault("must have exactly one of `instruction`, `forget`, `fact` and `voice`")),
+        let gives = match (spec.instruction, spec.forget, spec.fact, spec.voice, spec.state) {
+            (Some(instruction), None, None, None, None) => Gives::Instruction(instruction),
+            (None, Some(forget), None, None, None) => Gives::Forget(forget),
+            (None, None, Some(fact), None, None) => Gives::Fact(fact),
+            (None, None, None, Some(signal), None) => Gives::Voice(signal),
+(None, None, None, None, Some(state)) => Gives::State(state),
+            _ => return Err(fault("must have exactly one of `instruction`, `forget`, `fact`, `voice` and `state`")),
         };
         if let Some(missing) = gives.captures().iter().find(|&name| !pattern.captures().iter().any(|c| c == name)) {
             return Err(fault(&format!("needs a capture {{{missing}: …}} in its pattern")));

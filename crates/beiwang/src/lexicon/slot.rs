@@ -52,6 +52,8 @@ pub(crate) struct SlotSpec {
     pub requirement: bool,
 
     pub single: bool,
+    /// It holds one value for each thing: a phone's budget stands beside a headset's.
+    pub per_thing: bool,
     /// The room is part of the item.
     pub placed: bool,
     pub change: Change,

@@ -27,8 +27,8 @@ impl Memory {
     ) -> Result<Vec<Kept<Fact>>> {
         let call = self.call(address.into(), options)?;
         let (message, _) = call.analyzer().redact(text)?;
-        let (facts, notes) =
-            (call.analyzer().read_user(&message, call.now).facts, call.analyzer().quote(&message, call.now));
+        let crate::Analysis { facts, endings, .. } = call.analyzer().read_user(&message, call.now);
+        let notes = call.analyzer().quote(&message, call.now);
         if facts.is_empty() && notes.is_empty() {
             return Err(invalid("the text holds nothing that can be remembered"));
         }
@@ -41,7 +41,7 @@ impl Memory {
             return Ok(Vec::new());
         }
         call.edit(
-            |editor| editor.remember(&notes, &facts, options.speaker.as_deref()),
+            |editor| editor.remember(&notes, &facts, &endings, options.speaker.as_deref()),
             |ids, after| after.facts().into_iter().filter(|fact| ids.iter().any(|id| id == fact.id())).collect(),
         )
     }

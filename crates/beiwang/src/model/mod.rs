@@ -2,6 +2,7 @@
 
 mod asked;
 mod context;
+mod ending;
 mod entity;
 mod fact;
 mod instruction;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::Str;
 pub(crate) use asked::Asked;
 pub(crate) use context::Context;
+pub(crate) use ending::{Ending, Reach, Telling};
 pub(crate) use entity::{Bounds, Grain, Period, Phrasing, Value};
 pub use entity::{Entity, EntityKind};
 pub use fact::Fact;
@@ -58,6 +60,8 @@ pub struct Analysis {
     /// Facts about a 他 or 她 whom only an earlier message names. Their lines start with 用户他 or 用户她.
     #[serde(skip)]
     pub(crate) unbound: Vec<Fact>,
+    #[serde(skip)]
+    pub(crate) endings: Vec<Ending>,
     /// The index of a fact that is said in place of an earlier one.
     #[serde(skip)]
     pub(crate) revision: Option<(Revision, usize)>,

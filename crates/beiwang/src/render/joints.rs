@@ -10,6 +10,9 @@ pub(crate) const REQUIRES: &str = "要求";
 pub(crate) const TAKES: &str = "把";
 pub(crate) const TOWARDS: &str = "对";
 pub(crate) const CHANGED_TO: &str = "改为";
+pub(crate) const CALLED_OFF: &str = "取消了";
+pub(crate) const NEEDS_NO_MORE: &str = "不再需要";
+pub(crate) const MENTIONED: &str = "提到过";
 pub(crate) const TURNED: &str = "调";
 /// What a setting with no figure is of: 调成制冷.
 pub(crate) const MODE: &str = "模式";

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::joints::ASIDE;
 use crate::model::{MAX_LINE_CHARS, Piece, SPEAKER, Wording};
 use crate::{Entity, Fact, Str};
 
@@ -44,6 +45,20 @@ impl Fact {
 }
 
 impl Wording {
+    /// The same line with `words` in brackets at its end, in the place of any that it had there.
+    pub(crate) fn with_aside(&self, words: &str) -> Self {
+        let (mut wording, mut pieces) = (Self::about(self.opening()), self.pieces().peekable());
+        while let Some(piece) = pieces.next() {
+            wording.push(match piece {
+                Piece::Words(last) if pieces.peek().is_none() && last.ends_with(ASIDE[1]) => {
+                    Piece::Words(last.rsplit_once(ASIDE[0]).map_or(last, |(before, _)| before))
+                }
+                _ => piece,
+            });
+        }
+        wording.words(ASIDE[0]).words(words).words(ASIDE[1])
+    }
+
     /// The wording of a line that was stored whole, as format 1 did.
     pub(crate) fn of_line(line: &str, subject: &str, values: &[Entity]) -> Self {
         let named = line.find(subject).map_or(0, |at| at + subject.len());

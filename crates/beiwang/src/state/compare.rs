@@ -20,6 +20,11 @@ impl Fact {
     }
 }
 
+/// An item without the day that tells a second booking from the first.
+pub(super) fn undated(item: &str) -> &str {
+    item.rsplit('\t').next().unwrap_or(item)
+}
+
 /// Whether `new` leaves no room for `old`.
 pub(super) fn displaces(new: &Fact, old: &Fact) -> bool {
     let (key, old_key) = (Key::of(new), Key::of(old));
@@ -54,7 +59,7 @@ pub(super) fn displaces(new: &Fact, old: &Fact) -> bool {
     }
 }
 
-fn same_value(one: &Entity, other: &Entity) -> bool {
+pub(super) fn same_value(one: &Entity, other: &Entity) -> bool {
     match (&one.value, &other.value) {
         (Value::Name {}, Value::Name {}) => fold::<Str>(&one.text) == fold::<Str>(&other.text),
         (Value::Time(one), Value::Time(other)) => {
@@ -84,7 +89,7 @@ pub(super) fn closeness(change: &Fact, earlier: &Fact, age: u32) -> Option<(u8, 
     if earlier.negated || earlier.change == Change::Retires {
         return None;
     }
-    let (key, values) = (Key::of(earlier), &earlier.values);
+    let (key, values) = (Key { item: undated(&earlier.item), ..Key::of(earlier) }, &earlier.values);
     let (corrects, lasting) = (change.change == Change::Corrects, earlier.traits.lasting);
     let (names_item, in_slot) = (!change.item.is_empty(), key.slot == change.slot);
     let overlaps = || !key.item.is_empty() && (key.item.contains(&*change.item) || change.item.contains(key.item));
@@ -109,7 +114,7 @@ pub(super) fn closeness(change: &Fact, earlier: &Fact, age: u32) -> Option<(u8, 
 }
 
 /// Whether `named` picks out `old`, as 周二 does 周二下午三点.
-fn falls_within(old: &Entity, named: &Entity) -> bool {
+pub(super) fn falls_within(old: &Entity, named: &Entity) -> bool {
     match (&old.value, &named.value) {
         (Value::Time(old), Value::Time(named)) => {
             named.start <= old.start && named.end.is_none_or(|end| old.start < Some(end))

@@ -71,7 +71,7 @@ impl Editor<'_> {
         let is_named = |words: &str| matches!(erasure, Erasure::Matching(it) if it.finds_text(words, analyzer));
         let notes: Vec<Note> =
             analysis.notes.iter().filter(|it| follows(it.span) && !is_named(&it.text)).cloned().collect();
-        self.learn_all(&notes, analysis.facts.iter().filter(stands));
+        self.learn_all(&notes, analysis.facts.iter().filter(stands), &[]);
         for instruction in &analysis.instructions {
             if follows(instruction.span) || matches!(erasure, Erasure::Matching(_)) && !is_named(&instruction.text) {
                 self.instruct(instruction);

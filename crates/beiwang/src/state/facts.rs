@@ -50,7 +50,7 @@ impl Editor<'_> {
         self.fetch(terms, if ends_something { ROWS_A_SLOT } else { ROWS_A_KEY });
     }
 
-    fn admit(&mut self, fact: &Fact) -> bool {
+    pub(super) fn admit(&mut self, fact: &Fact) -> bool {
         if self.mutes(|markers| markers.mutes_fact(fact)) {
             self.bar(fact);
             self.note(Event::new(EventKind::Ignored, "it was forgotten"));
@@ -88,7 +88,7 @@ impl Editor<'_> {
     }
 
     /// The facts in hand that this session can see, live or not, oldest first.
-    fn entries(&self) -> impl DoubleEndedIterator<Item = (Spot, &Entry)> {
+    pub(super) fn entries(&self) -> impl DoubleEndedIterator<Item = (Spot, &Entry)> {
         let all = self.rows().flat_map(|(id, row)| row.facts.iter().enumerate().map(move |(at, it)| ((id, at), it)));
         all.filter(|(_, entry)| entry.holder.is_none_or(|holder| holder == self.tag))
     }
@@ -281,7 +281,7 @@ impl Editor<'_> {
         self.replace(target, old.amended(correction));
     }
 
-    fn replace(&mut self, target: Spot, mut amended: Fact) {
+    pub(super) fn replace(&mut self, target: Spot, mut amended: Fact) {
         if let Some(reason) = self.protection(target) {
             return self.overrule(&amended, target, reason);
         }
@@ -323,7 +323,7 @@ impl Editor<'_> {
     }
 
     /// 不需要修改预约 is out of date once the booking does change.
-    fn drop_declined(&mut self, changed: Spot) {
+    pub(super) fn drop_declined(&mut self, changed: Spot) {
         let changed = &self.at(changed).fact;
         let declines = |key: Key| key.declined && (key.subject, key.slot) == (&changed.subject, &changed.slot);
         let spots: Vec<Spot> = self.live_facts().filter(|(_, it)| declines(Key::of(&it.fact))).map(|it| it.0).collect();

@@ -210,11 +210,7 @@ impl Editor<'_> {
         self.renew_mentioned(cue);
         self.unhush(cue, &analysis.instructions);
         analysis.instructions.iter().for_each(|instruction| self.instruct(instruction));
-        let bound = self.bind(&analysis.unbound);
-        let kept_all = self.learn_all(&analysis.notes, analysis.facts.iter().chain(&bound));
-        if let Some((revision, first)) = analysis.revision {
-            self.revise(revision, &analysis.facts[first..]);
-        }
+        let kept_all = self.learn_sequel(analysis);
         // Topics and key terms repeat the words of what was not to be stored.
         let may_keep_words = kept_all && !self.withholds(&analysis.redacted);
         if may_keep_words {
@@ -234,7 +230,7 @@ impl Editor<'_> {
         // The model still sees what was forgotten in the application's transcript, and may repeat it.
         self.licence.muted = true;
         if !facts.is_empty() && !self.follows_private_turn() {
-            self.learn_all(&[], facts.iter());
+            self.learn_all(&[], facts.iter(), &[]);
         }
     }
 

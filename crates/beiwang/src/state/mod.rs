@@ -1,7 +1,6 @@
 //! What is remembered of one user, and how each message changes it. Nothing here does I/O.
 
 mod align;
-mod amend;
 mod arbitrate;
 mod cells;
 mod compare;
@@ -20,13 +19,12 @@ mod markers;
 mod merge;
 mod notes;
 mod record;
-mod referent;
 mod restore;
 mod review;
-mod revise;
 mod row;
 mod rows;
 mod selector;
+mod sequel;
 mod session;
 mod snapshot;
 mod stored;

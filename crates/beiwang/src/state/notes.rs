@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::kept::fact_id;
 use super::row::Quote;
 use super::{Age, Editor, Event, EventKind, Key, Origin, Row, RowId, Term};
+use crate::model::Ending;
 use crate::{Fact, Note, Span, Str};
 
 /// Of one message. What a person types has far fewer, and each is compared with the others.
@@ -39,11 +40,12 @@ impl Sentence {
 
 impl Editor<'_> {
     /// Stores a text for the application, and gives the ids of its facts that are now live.
-    pub fn remember(&mut self, notes: &[Note], facts: &[Fact], speaker: Option<&str>) -> Vec<Str> {
+    pub fn remember(&mut self, notes: &[Note], facts: &[Fact], endings: &[Ending], speaker: Option<&str>) -> Vec<Str> {
         self.speaker = speaker.map(Into::into);
         self.session_mut().is_group |= speaker.is_some();
         self.write(Origin::Api, |editor| {
-            editor.learn_all(notes, facts.iter());
+            let apart = editor.told_apart(facts, endings);
+            editor.learn_all(notes, apart.as_deref().unwrap_or(facts).iter(), endings);
             let new = editor.live_facts().filter(|(_, entry)| entry.born == editor.stamp);
             new.map(|(_, entry)| fact_id(Key::of(&entry.fact))).collect()
         })
@@ -51,7 +53,7 @@ impl Editor<'_> {
 
     /// Says whether the message's other words may be kept, which they may not once something sensitive or
     /// forgotten was left out.
-    pub(super) fn learn_all<'f>(&mut self, notes: &[Note], facts: impl Iterator<Item = &'f Fact>) -> bool {
+    pub(super) fn learn_all<'f>(&mut self, notes: &[Note], facts: impl Iterator<Item = &'f Fact>, endings: &[Ending]) -> bool {
         let most = self.settings.max_facts.min(MAX_A_MESSAGE);
         let facts: SmallVec<[&Fact; 4]> = facts.take(most + 1).collect();
         if facts.len() > most || notes.len() > MAX_A_MESSAGE {
@@ -61,6 +63,7 @@ impl Editor<'_> {
         self.fetch(notes.iter().map(|note| Term::sentence(note.text())), 2);
         self.sentences = notes.iter().map(|note| self.keep(note)).collect();
         let mut kept_all = self.admit_all(facts);
+        endings.iter().for_each(|ending| self.apply(ending));
         for sentence in std::mem::take(&mut self.sentences) {
             kept_all &= sentence.barred.is_empty();
             let Some(id) = sentence.row else { continue };

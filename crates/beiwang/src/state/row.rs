@@ -40,6 +40,11 @@ impl Moment {
         Timestamp::from_second(self.at).ok().zip(Offset::from_seconds(self.offset).ok()).filter(|_| !self.undated)
     }
 
+    pub fn now(self) -> Option<Now> {
+        let (instant, offset) = Self { undated: false, ..self }.zoned()?;
+        Some(Now { instant, local: offset.to_datetime(instant) })
+    }
+
     pub fn day(self) -> Option<Date> {
         self.zoned().map(|(instant, offset)| offset.to_datetime(instant).date())
     }

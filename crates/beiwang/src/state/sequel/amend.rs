@@ -1,11 +1,10 @@
 //! Rewrites a fact that is already known: with corrected values, or about another subject or thing.
 
 use crate::model::{Entity, EntityKind, Fact, Piece, Value, Wording};
+use crate::render::joints::{CALLED_OFF, CHANGED_TO, TAKES};
 use crate::parse::completed;
 use crate::text::Text;
 use crate::text::numeral::Numeral;
-
-const CHANGED_TO: &str = "（改为";
 
 impl Fact {
     /// This fact after `correction`: each new value stands in for the old one of its kind.
@@ -85,23 +84,13 @@ impl Fact {
         let new = correction
             .object()
             .filter(|new| new.ends_with(|kind| self.object().is_some_and(|old| old.contains(kind))))?;
-        let mut wording = Wording::about(self.wording.opening());
-        for piece in self.wording.pieces() {
-            match piece {
-                Piece::Words(words) if words.contains(CHANGED_TO) => {
-                    wording.push(Piece::Words(words.split(CHANGED_TO).next().unwrap_or_default()));
-                    break;
-                }
-                _ => wording.push(piece),
-            }
-        }
-        let wording = wording.words(CHANGED_TO).words(new).words("）");
+        let wording = self.wording.with_aside(&[CHANGED_TO, new].concat());
         Some(Self { wording, span: correction.span, rule: correction.rule.clone(), ..self.clone() }).filter(Self::fits)
     }
 
     /// What a cancellation that names nothing says, once it is known to be about this fact.
     pub(crate) fn called_off(&self, cancellation: &Self) -> Option<Self> {
-        let wording = Wording::about(self.wording.opening()).words("取消了").object();
+        let wording = Wording::about(self.wording.opening()).words(CALLED_OFF).object();
         let (subject, object) = (self.subject.clone(), Some(self.object.clone()?));
         Some(Self { subject, object, wording, ..cancellation.clone() }).filter(Self::fits)
     }
@@ -132,7 +121,7 @@ impl Fact {
         let values = room.chain(&self.values).cloned().collect();
         let mut fact = Self { object: earlier.object.clone(), item: earlier.item.clone(), values, ..self.clone() };
         let setting = fact.worded_like(self);
-        fact.wording = Wording::about(setting.opening()).words("把").words(&earlier.item);
+        fact.wording = Wording::about(setting.opening()).words(TAKES).words(&earlier.item);
         setting.pieces().for_each(|piece| fact.wording.push(piece));
         (fact.fits() && !self.negated).then_some(fact)
     }

@@ -1,8 +1,8 @@
 //! A change of mind that does not say what it takes back: 还是买小米吧, 改成6000, 改成双床房.
 
-use super::facts::Spot;
-use super::row::{End, Fate};
-use super::{Editor, Entry, Event, EventKind, Key, Origin};
+use crate::state::facts::Spot;
+use crate::state::row::{End, Fate};
+use crate::state::{Editor, Entry, Event, EventKind, Key, Origin};
 use crate::Fact;
 use crate::model::{Change, Revision};
 
@@ -40,7 +40,7 @@ impl Editor<'_> {
     }
 
     /// Takes back the facts and the notes of the turn before, which was a joke, and restores what it replaced.
-    pub(super) fn retract_last_turn(&mut self) {
+    pub(in crate::state) fn retract_last_turn(&mut self) {
         let (session, stamp) = (self.session(), self.stamp);
         let Some(joke) = session.last_turn().map(|turn| session.log[turn].stamp) else { return };
         let is_own = |id| self.is_of_speaker((id, 0));
@@ -88,7 +88,7 @@ impl Editor<'_> {
     }
 
     /// What was just said, with the number or the word that `correction` gives and does not explain.
-    pub(super) fn bind_correction(&self, correction: &Fact) -> Option<(Spot, Fact)> {
+    pub(in crate::state) fn bind_correction(&self, correction: &Fact) -> Option<(Spot, Fact)> {
         let amend = |Entry { fact, .. }: &Entry| match correction.bare_number() {
             Some(_) => fact.renumbered(correction),
             None if fact.is_a_plan() => fact.annotated(correction),

@@ -2,15 +2,15 @@
 
 use compact_str::format_compact;
 
-use super::compare::{IN_MIND_TURNS, NEED};
-use super::facts::Spot;
-use super::{Editor, Entry, Event, EventKind};
+use crate::state::compare::{IN_MIND_TURNS, NEED};
+use crate::state::facts::Spot;
+use crate::state::{Editor, Entry, Event, EventKind};
 use crate::Fact;
 use crate::model::SPEAKER;
 
 impl Editor<'_> {
     /// In a group, `fact` with the name of whoever said it in the place of 用户.
-    pub(super) fn of_speaker(&self, fact: &Fact) -> Option<Fact> {
+    pub(in crate::state) fn of_speaker(&self, fact: &Fact) -> Option<Fact> {
         let name = self.speaker.as_deref()?;
         let opening = match fact.wording.opening().strip_prefix(SPEAKER)? {
             rest if rest.is_empty() || rest.starts_with('的') => format_compact!("{name}{rest}"),
@@ -21,12 +21,12 @@ impl Editor<'_> {
     }
 
     /// Whether whoever wrote the message in hand also stated this fact, as is always so outside a group.
-    pub(super) fn is_of_speaker(&self, spot: Spot) -> bool {
+    pub(in crate::state) fn is_of_speaker(&self, spot: Spot) -> bool {
         self.speaker.is_none() || self.row(spot).speaker.as_deref() == self.speaker.as_deref()
     }
 
     /// `fact` under the word already in use for its subject, if that is another: 母亲 after 妈妈.
-    pub(super) fn respelt(&self, fact: &Fact) -> Option<Fact> {
+    pub(in crate::state) fn respelt(&self, fact: &Fact) -> Option<Fact> {
         let relation =
             Some(fact.subject()).filter(|&subject| subject != SPEAKER).and_then(|word| self.analyzer.relation(word))?;
         let mut known = self.live_facts().map(|(_, entry)| &entry.fact);
@@ -37,7 +37,7 @@ impl Editor<'_> {
     /// Completes the facts that lean on an earlier message. One that cannot be completed is dropped.
     pub(super) fn bind(&mut self, unbound: &[Fact]) -> Vec<Fact> {
         let bind = |fact: &Fact| if fact.subject == SPEAKER { self.bind_object(fact) } else { self.bind_subject(fact) };
-        let bound: Vec<Fact> = unbound.iter().take(super::notes::MAX_A_MESSAGE).filter_map(bind).collect();
+        let bound: Vec<Fact> = unbound.iter().take(crate::state::notes::MAX_A_MESSAGE).filter_map(bind).collect();
         if bound.len() < unbound.len() {
             self.note(Event::new(EventKind::Ignored, "it is not clear who or what is meant"));
         }
@@ -72,7 +72,7 @@ impl Editor<'_> {
     }
 
     /// 调到26度 is said of the device that was last switched or set.
-    pub(super) fn bind_device(&self, setting: &Fact) -> Option<Fact> {
+    pub(in crate::state) fn bind_device(&self, setting: &Fact) -> Option<Fact> {
         let mut recent = self.in_mind().map(|entry| &entry.fact);
         let device = recent.rfind(|old| matches!(old.action(), "turn_on" | "turn_off" | "set"))?;
         setting.applied_to(device).filter(|_| !device.item.is_empty() && !device.negated)

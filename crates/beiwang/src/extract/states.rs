@@ -1,0 +1,279 @@
+//! The states that a clause tells or ends, by the packs' `state` rules.
+//!
+//! They do not rest on facts, so an event that only a note tells can end a state that only a note told.
+
+use std::ops::Range;
+
+use super::Analyzer;
+use crate::lexicon::{Family, Gives, Lexicon, Match, StateSpec, Thing, Told, classes};
+use crate::model::{Ending, Reach, SPEAKER, Telling};
+use crate::parse::grammar::Role;
+use crate::parse::person::Person;
+use crate::parse::words::{Run, Words};
+use crate::parse::{Clause, Mood, Parsed};
+use crate::render::joints::OF;
+use crate::time::Now;
+use crate::{Entity, Result, Str};
+
+/// Each one makes the state read old sentences again, and a person's message has few.
+const MAX_ENDINGS: usize = 6;
+
+classes! {
+    pub(super) struct Classes { change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind }
+}
+
+#[derive(Debug)]
+pub(super) struct States(Classes);
+
+/// A rule's match, with the rest of its clause.
+struct Reading<'p> {
+    classes: &'p Classes,
+    words: Words<'p>,
+    clause: &'p Clause,
+    name: &'p Str,
+    spec: &'p StateSpec,
+    found: Match<'p>,
+    /// The tokens of the match.
+    core: Run,
+    /// The tokens between the subject and the match.
+    lead: Run,
+    subject: Option<Person>,
+}
+
+impl States {
+    pub fn load(lexicon: &Lexicon) -> Result<Self> {
+        Classes::load(lexicon).map(Self)
+    }
+
+    /// What the clauses that are `own` put an end to.
+    pub fn endings(&self, parsed: &Parsed, own: impl Fn(usize) -> bool, now: Now) -> Vec<Ending> {
+        let clauses = parsed.clauses.iter().enumerate().filter(|(_, clause)| own(clause.chars.start));
+        let readings = clauses.flat_map(|(index, _)| {
+            self.readings(parsed, index, now, StateSpec::ends_something).into_iter().map(move |it| (index, it))
+        });
+        readings.filter_map(|(index, it)| it.ending(subject(parsed, index, it.subject.clone())?)).take(MAX_ENDINGS).collect()
+    }
+
+    /// The names of the rules that read any clause.
+    pub fn fired<'p>(&'p self, parsed: &'p Parsed<'p>, now: Now) -> impl Iterator<Item = &'p str> {
+        (0..parsed.clauses.len()).flat_map(move |index| self.readings(parsed, index, now, |_| true)).map(|it| &**it.name)
+    }
+
+    fn telling(&self, parsed: &Parsed, index: usize, now: Now) -> Telling {
+        let (clause, readings) = (&parsed.clauses[index], self.readings(parsed, index, now, |spec| spec.is.is_some()));
+        let words = parsed.words(clause.tokens.clone());
+        let named = readings.first().map_or_else(|| opening_person(&words), |reading| reading.subject.clone());
+        Telling {
+            start: parsed.text.span(clause.chars.clone()).start(),
+            subject: subject(parsed, index, named),
+            states: readings.iter().filter_map(|reading| reading.spec.is.clone()).collect(),
+            kinds: kinds(parsed, clause.chars.clone(), &self.0),
+            values: clause.tokens.clone().filter(|&at| words.role(at).is_value()).filter_map(|at| words.entity(at)).cloned().collect(),
+            words: clause.tokens.clone().map(|at| words.folded(at).into()).collect(),
+        }
+    }
+
+    fn readings<'p>(&'p self, parsed: &'p Parsed<'p>, index: usize, now: Now, wanted: fn(&StateSpec) -> bool) -> Vec<Reading<'p>> {
+        let clause = &parsed.clauses[index];
+        let read = parsed.lexicon.candidates(Family::State, parsed.hits, clause.chars.clone()).into_iter().filter_map(|rule| {
+            let Gives::State(spec) = &rule.gives else { return None };
+            let found = wanted(spec).then(|| rule.pattern.find(parsed, clause.chars.clone()))??;
+            let words = parsed.words(clause.tokens.clone());
+            let core = words.run_of(found.range.clone());
+            let (subject, start) = last_person(&parsed.words(clause.tokens.start..core.start));
+            let lead = start..core.start;
+            Some(Reading { classes: &self.0, words, clause, name: &rule.name, spec, found, core, lead, subject })
+        });
+        read.filter(|reading| reading.is_meant(now)).collect()
+    }
+}
+
+impl Analyzer {
+    /// What each clause of a note or a line tells. `said` is when that was written.
+    pub(crate) fn tellings(&self, text: &str, said: Now) -> Vec<Telling> {
+        let Ok((message, _)) = self.redact(text) else { return Vec::new() };
+        let parsed = self.parse(&message, said);
+        (0..parsed.clauses.len()).map(|index| self.states.telling(&parsed, index, said)).collect()
+    }
+
+    pub(crate) fn slot(&self, name: &str) -> Option<&crate::lexicon::slot::SlotSpec> {
+        let slots = &self.parser.grammar.slots;
+        slots.named(name).map(|id| &slots[id].spec)
+    }
+}
+
+/// The last person among `words` who is no object, and the position after them.
+fn last_person(words: &Words) -> (Option<Person>, usize) {
+    let (mut last, mut at) = ((None, words.run.start), words.run.start);
+    while at < words.run.end {
+        let is_an_object = matches!(words.before(at), Role::Coordinator | Role::Benefit | Role::Disposal | Role::Passive);
+        let Some((who, end)) = words.person(at) else {
+            at += 1;
+            continue;
+        };
+        if !is_an_object {
+            last = (Some(who), end);
+        }
+        at = end;
+    }
+    last
+}
+
+/// The person whom a clause opens with, unless they are only being called.
+fn opening_person(words: &Words) -> Option<Person> {
+    let start = words.skip(words.run.start, |role| role.is_idle() || role.is_adverbial() || role.is_value());
+    let (who, end) = words.person(start)?;
+    let is_a_call = words.is_a_form_of_address(end - 1) && words.ends_at(end);
+    (!is_a_call).then_some(who)
+}
+
+/// Whom clause `index` is about: the one that it has `named`, or else the last whom a clause opened with.
+fn subject(parsed: &Parsed, index: usize, named: Option<Person>) -> Option<Str> {
+    const REACH: usize = 8;
+    let earlier = parsed.clauses[..index].iter().rev().take(REACH);
+    let mut earlier = earlier.filter_map(|clause| opening_person(&parsed.words(clause.tokens.clone())));
+    let who = match named.or_else(|| earlier.find(|who| *who != Person::Addressee)) {
+        Some(Person::Pronoun(_)) => earlier.find(|who| matches!(who, Person::Relation(_) | Person::Named(_)))?,
+        who => who.unwrap_or(Person::Speaker),
+    };
+    match who {
+        Person::Speaker => Some(Str::const_new(SPEAKER)),
+        Person::Relation(run) | Person::Named(run) => Some(parsed.words(run.clone()).said(&run).into()),
+        Person::Addressee | Person::Pronoun(_) | Person::Unknown => None,
+    }
+}
+
+fn kinds(parsed: &Parsed, chars: Range<usize>, classes: &Classes) -> Vec<Str> {
+    parsed.hits.within(chars).iter().flat_map(|hit| hit.word.values(classes.change_kind)).map(Str::from).collect()
+}
+
+impl Reading<'_> {
+    /// Whether the words around the match leave it as it stands: no wish, question, denial or failed attempt.
+    fn is_meant(&self, now: Now) -> bool {
+        let (words, classes, told) = (&self.words, self.classes, self.spec.told);
+        let (before, tail) = (words.run.start..self.core.start, self.core.end..words.run.end);
+        let is_asked = self.clause.mood == Mood::Question && told == Told::Decided && !self.spec.ends_something();
+        let is_unreal = |at: usize| match words.role(at) {
+            Role::Negator | Role::Unsure | Role::Purpose | Role::Causative | Role::Conditional | Role::Former => true,
+            Role::Want | Role::Can | Role::Please => told != Told::Decided,
+            _ => false,
+        };
+        let is_ahead = told != Told::Decided
+            && (words.spells(before.clone(), classes.change_ahead)
+                || self.time().and_then(Entity::period).is_some_and(|period| {
+                    !period.recurs() && period.start.is_some_and(|start| start > now.local) && !period.phrasing.guessed_date
+                }));
+        let is_done = words.spells(self.core.start..words.run.end, classes.change_done)
+            || words.spells(before.clone(), classes.change_done) && !words.holds(before.clone(), |role| role == Role::Aspect);
+        // 辞职的同事, 毕业以后.
+        let is_embedded = self.spec.ends_something()
+            && (words.role(tail.start) == Role::De && !words.ends_at(tail.start + 1)
+                || words.has(tail.clone(), words.classes.setting)
+                || words.holds(tail.clone(), |role| matches!(role, Role::Negator | Role::Unsure)));
+        (self.clause.mood == Mood::Plain || is_asked)
+            && !before.clone().any(is_unreal)
+            && !is_ahead
+            && (told != Told::Done || is_done)
+            && !is_embedded
+            && self.lead.clone().all(|at| self.is_light(at) || self.spec.thing != Thing::None && self.may_name(at))
+            && !self.is_undone()
+    }
+
+    /// Whether the word at `at` leaves the subject and the predicate as they are.
+    fn is_light(&self, at: usize) -> bool {
+        let (words, role) = (&self.words, self.words.role(at));
+        let is_a_joint = matches!(role, Role::De | Role::Copula | Role::Determiner | Role::Disposal | Role::Passive | Role::Opinion);
+        let is_a_request = matches!(role, Role::Want | Role::Can | Role::Please | Role::Benefit);
+        let is_a_companion = role == Role::Coordinator || role.is_person() && matches!(words.before(at), Role::Coordinator | Role::Benefit);
+        role.is_idle() || role.is_adverbial() || role.is_value() || is_a_joint || is_a_request || is_a_companion
+            || words.is(at, self.classes.change_lead)
+    }
+
+    fn may_name(&self, at: usize) -> bool {
+        let role = self.words.role(at);
+        // A plan is named by its verb too: 看牙改到周五.
+        let is_of_a_plan = self.spec.told == Told::Decided && (role.is_verbal() || role == Role::At);
+        role.is_nominal() || role == Role::Adjective || is_of_a_plan
+    }
+
+    /// Whether the rest of the sentence takes it back: 戒了三天，又抽上了.
+    fn is_undone(&self) -> bool {
+        const REACH: usize = 3;
+        let parsed = self.words.parsed;
+        let next = parsed.clauses.partition_point(|clause| clause.tokens.start <= self.clause.tokens.start);
+        let end = parsed.clauses[next..].iter().take(REACH).next_back().unwrap_or(self.clause).tokens.end;
+        parsed.words(self.core.end..end).spells(self.core.end..end, self.classes.change_setback)
+    }
+
+    fn time(&self) -> Option<&Entity> {
+        let words = &self.words;
+        (words.run.start..self.core.start).filter(|&at| words.role(at) == Role::Time).find_map(|at| words.entity(at))
+    }
+
+    fn value(&self, capture: &str) -> Option<&Entity> {
+        let words = &self.words;
+        words.run_of(self.found.get(capture)?).filter(|&at| words.role(at).is_value()).find_map(|at| words.entity(at))
+    }
+
+    /// The words within `chars` that tell one thing from another.
+    fn names(&self, chars: Range<usize>) -> impl Iterator<Item = (usize, Str)> {
+        let (words, parsed) = (&self.words, self.words.parsed);
+        let counts = move |&at: &usize| {
+            let role = words.role(at);
+            (role.is_nominal() || role.is_verbal() || role == Role::Adjective)
+                && ![self.classes.change_idle, self.classes.change_lead, words.classes.detail].iter().any(|&class| words.is(at, class))
+        };
+        let run = if chars.is_empty() { 0..0 } else { words.run_of(chars.clone()) };
+        // The 烟 of 戒烟 is part of a word.
+        run.filter(counts).map(move |at| {
+            let token = &parsed.tokens[at];
+            (at, parsed.text.folded(token.start.max(chars.start)..token.end.min(chars.end)).into())
+        })
+    }
+
+    fn ending(&self, subject: Str) -> Option<Ending> {
+        let (words, spec, parsed) = (&self.words, self.spec, self.words.parsed);
+        let (old, new) = (self.found.get("old"), self.found.get("new"));
+        let thing = self.names(words.chars(&self.lead)).filter(|&(at, _)| !self.is_light(at));
+        // In 前端从Vue换到React the old one is named, and the thing adds nothing.
+        let thing = thing.filter(|_| old.is_none() || matches!(spec.reach, Reach::Wish | Reach::Value));
+        let (light, names): (Vec<_>, Vec<_>) = thing
+            .chain(self.names(old.clone().unwrap_or_default()))
+            .partition(|&(at, _)| words.is(at, self.classes.change_light));
+        // 不疼了 takes back no wish.
+        let denies_a_state = spec.reach == Reach::Wish
+            && old.clone().is_some_and(|old| {
+                let first = words.run_of(old).start;
+                matches!(words.role(first), Role::Term | Role::Adjective | Role::Say | Role::Opinion)
+            });
+        let pointer = self.value("old").or(self.time());
+        let is_unnamed = names.is_empty() && (spec.thing == Thing::Needed || old.is_some() && spec.reach == Reach::All);
+        if denies_a_state || is_unnamed && (spec.reach != Reach::Value || pointer.is_none()) {
+            return None;
+        }
+        Some(Ending {
+            subject,
+            span: parsed.text.span(self.clause.chars.clone()),
+            rule: self.name.clone(),
+            states: spec.ends.0.iter().map(|(state, _)| state.clone()).collect(),
+            reach: spec.reach,
+            names: names.into_iter().map(|(_, name)| name).collect(),
+            light_verb: light.into_iter().next_back().map(|(_, verb)| verb),
+            new: new.map(|new| parsed.text.said(new).into()),
+            kinds: kinds(parsed, self.clause.chars.clone(), self.classes),
+            pointer: pointer.cloned(),
+            new_value: self.value("new").cloned(),
+            predicate: self.predicate(),
+        })
+    }
+
+    fn predicate(&self) -> Option<Str> {
+        let words = &self.words;
+        let opens = |&at: &usize| !self.is_light(at) || matches!(words.role(at), Role::Disposal | Role::Passive | Role::Coordinator);
+        let start = self.lead.clone().find(opens).unwrap_or(self.core.start);
+        let last = (start..words.run.end).rfind(|&at| !words.role(at).is_final())?;
+        let is_owned = matches!(words.role(start), Role::Kin) || start < self.core.start && words.role(start).is_nominal();
+        let shifts = words.holds(start..last + 1, |role| matches!(role, Role::Time | Role::Speaker | Role::Addressee | Role::Mask));
+        (!shifts).then(|| [if is_owned { OF } else { "" }, words.said(&(start..last + 1))].into_iter().collect())
+    }
+}

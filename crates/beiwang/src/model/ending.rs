@@ -1,0 +1,59 @@
+//! Words which say that something told earlier no longer holds.
+
+use serde::Deserialize;
+
+use super::{Entity, Span};
+use crate::Str;
+
+/// An event that ends states (我被裁了), a withdrawal (不退了) or a new value (推迟到周五).
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Ending {
+    pub subject: Str,
+    /// Its clause.
+    pub span: Span,
+    pub rule: Str,
+    /// The states that it ends.
+    pub states: Vec<Str>,
+    pub reach: Reach,
+    /// The folded words that name what ends. With none, the states end whatever they are of.
+    pub names: Vec<Str>,
+    /// A verb that goes with nearly any plan, and so counts only where there are no names: the 去 of 不去了.
+    pub light_verb: Option<Str>,
+    /// What takes its place, as it was said.
+    pub new: Option<Str>,
+    /// The kinds of thing that it speaks of, such as phones.
+    pub kinds: Vec<Str>,
+    /// When it happened, or which plan is meant: 去年辞职了, 周三不去了, 从周三改到周五.
+    pub pointer: Option<Entity>,
+    pub new_value: Option<Entity>,
+    /// What it says of its subject, if those words will mean the same tomorrow.
+    pub predicate: Option<Str>,
+}
+
+/// Which of the memories that fit an ending are ended by it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Reach {
+    #[default]
+    All,
+    /// Those of the kind of the new thing, if they were told in one sentence: 换成华为了.
+    Kind,
+    /// The last wish, request or plan.
+    Wish,
+    /// The last that has a value like the new one.
+    Value,
+}
+
+/// What one clause of a memory tells.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Telling {
+    /// The code point at which it starts.
+    pub start: usize,
+    /// Whom it is about, if that is clear.
+    pub subject: Option<Str>,
+    pub states: Vec<Str>,
+    pub kinds: Vec<Str>,
+    pub values: Vec<Entity>,
+    /// Its words, folded.
+    pub words: Vec<Str>,
+}

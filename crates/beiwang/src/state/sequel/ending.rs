@@ -1,0 +1,293 @@
+//! Puts into the past the facts, and the clauses of notes, that an ending is about.
+
+use crate::model::{Change, Ending, Reach, SPEAKER, Telling, Traits, Wording};
+use crate::render::joints::{CALLED_OFF, MENTIONED, NEEDS_NO_MORE};
+use crate::state::compare::{IN_MIND_TURNS, falls_within, same_value};
+use crate::state::facts::Spot;
+use crate::state::row::{End, Fate, Quote};
+use crate::state::{Editor, Entry, Event, EventKind, Origin, Row, RowId, Term};
+use crate::text::fold;
+use crate::time::Now;
+use crate::{Entity, Fact, Str};
+
+/// How many of the newest rows are read for each word, slot and theme.
+const ROWS_A_TERM: usize = 16;
+/// The state of a clause that wishes, asks or plans.
+const WISH: &str = "wish";
+/// The action of a fact that tells how another ended.
+const CHANGE: &str = "change";
+
+/// A fact or a clause that an ending fits.
+struct Fit {
+    row: RowId,
+    place: Place,
+    is_dated: bool,
+    /// Whether the ending names it, and not only its kind.
+    is_named: bool,
+}
+
+enum Place {
+    Fact(usize),
+    /// Its number, and the word of it that is known to have changed.
+    Clause(u16, Str),
+}
+
+impl Editor<'_> {
+    pub(in crate::state) fn apply(&mut self, ending: &Ending) {
+        // The reader's own fact has taken back one plan already, and one is all that was meant.
+        if matches!(ending.reach, Reach::Wish | Reach::Value) && self.has_replaced_within(ending) {
+            return;
+        }
+        self.fetch_ended(ending);
+        let fits = self.rows().filter(|(_, row)| self.may_end(ending, row));
+        let fits = self.narrow(ending, fits.flat_map(|(id, row)| self.fits(ending, id, row)).collect());
+        let mut last = None;
+        for Fit { row, place, .. } in fits {
+            match place {
+                Place::Fact(number) if self.protection((row, number)).is_some() => {}
+                Place::Fact(number) if ending.reach == Reach::Value => self.give_value(ending, (row, number)),
+                Place::Fact(number) => {
+                    let line = self.end((row, number), Fate::Changed);
+                    self.drop_declined((row, number));
+                    self.note(Event::new(EventKind::Retired, "a later message put an end to it").about(&line));
+                    last = Some((row, number));
+                }
+                Place::Clause(number, word) => self.end_clause(ending, row, number, word),
+            }
+        }
+        let is_told = self.live_facts().any(|(_, entry)| self.is_stated_within(entry, ending));
+        if let Some(news) = last.filter(|_| !is_told).and_then(|spot| self.successor(ending, &self.at(spot).fact)) {
+            self.admit(&news);
+        }
+    }
+
+    fn is_stated_within(&self, entry: &Entry, ending: &Ending) -> bool {
+        let span = entry.fact.span;
+        entry.born == self.stamp && span.start() < ending.span.end() && ending.span.start() < span.end()
+    }
+
+    fn has_replaced_within(&self, ending: &Ending) -> bool {
+        let mut ended = self.entries().filter(|(_, old)| old.ended() == self.stamp && old.fate() == Some(Fate::Changed));
+        ended.any(|(_, old)| {
+            self.live_facts().any(|(_, new)| {
+                self.is_stated_within(new, ending) && (new.fact.slot == old.fact.slot || new.fact.item == old.fact.item)
+            })
+        })
+    }
+
+    fn fetch_ended(&mut self, ending: &Ending) {
+        let themes = self.analyzer.themes();
+        let mut terms: Vec<Term> = ending.names.iter().flat_map(|name| Term::of_word(name).first().copied()).collect();
+        terms.extend(ending.states.iter().map(|state| Term::slot("", state)));
+        let days = ending.pointer.iter().filter_map(|pointer| pointer.period()?.start);
+        terms.extend(days.map(|start| Term::month(start.date())));
+        if ending.reach == Reach::Kind || ending.reach == Reach::All && ending.names.is_empty() {
+            let told = themes.of(&fold::<Str>(ending.predicate.as_deref().unwrap_or_default()));
+            let all = told.into_iter().chain(ending.states.iter().filter_map(|state| themes.named(state)));
+            terms.extend(all.map(|theme| Term::theme(themes.id(theme))).chain([Term::PROFILE]));
+        }
+        self.fetch(terms, ROWS_A_TERM);
+    }
+
+    fn may_end(&self, ending: &Ending, row: &Row) -> bool {
+        // 去年辞职了 says nothing of the job that was told last week.
+        let happened = ending.pointer.as_ref().and_then(|time| self.licence.said.place(time.period()?.end?));
+        let is_older = ending.reach == Reach::All && ending.names.is_empty() && happened.is_some_and(|end| end <= row.said.at - crate::state::DAY);
+        row.born != self.stamp
+            && !is_older
+            && self.is_later_than(row.said, row.born)
+            && (self.speaker.is_none() || row.speaker.as_deref() == self.speaker.as_deref())
+    }
+
+    fn is_about(&self, ending: &Ending, subject: &str) -> bool {
+        let name = |word| self.analyzer.relation(word).unwrap_or(word);
+        name(subject) == name(&ending.subject) || ending.subject == SPEAKER && self.speaker.as_deref() == Some(subject)
+    }
+
+    fn fits(&self, ending: &Ending, id: RowId, row: &Row) -> Vec<Fit> {
+        let Some(said) = row.said.now() else { return Vec::new() };
+        // Reading a sentence again is the dear part.
+        let has_names = || {
+            let folded = row.folded();
+            ending.names.iter().all(|name| name.chars().next().is_none_or(|first| folded.contains(first)))
+        };
+        if matches!(ending.reach, Reach::All | Reach::Wish) && !has_names() {
+            return Vec::new();
+        }
+        let is_seen = |entry: &Entry| entry.is_live() && entry.holder.is_none_or(|holder| holder == self.tag);
+        let facts = row.facts.iter().enumerate().filter(|(_, entry)| is_seen(entry));
+        let facts = facts.filter(|(_, Entry { fact, .. })| !fact.negated && self.is_about(ending, &fact.subject));
+        let facts = facts.map(|(number, entry)| (Place::Fact(number), self.telling_of(&entry.fact, said)));
+        let note = row.live_note().filter(|_| row.origin != Origin::Assistant);
+        let clauses = note.into_iter().flat_map(|note| {
+            self.analyzer.tellings(&note.text, said).into_iter().filter_map(move |telling| {
+                let number = clause_at(note, telling.start)?;
+                // A clause that has a fact stands as that does, and an allergy is never taken along.
+                let mut facts = row.facts.iter().filter(|entry| entry.clauses().contains(&number.into()));
+                let is_settled = facts.any(|entry| is_seen(entry) || entry.fate() == Some(Fate::Changed));
+                let is_theirs = telling.subject.as_deref().is_some_and(|subject| self.is_about(ending, subject));
+                let word = ending.names.last().filter(|name| note.text.contains(name.as_str()));
+                let word = word.cloned().or_else(|| telling.words.iter().max_by_key(|word| word.len()).cloned())?;
+                (is_theirs && !is_settled).then_some((Place::Clause(number, word), telling))
+            })
+        });
+        let fit = |(place, telling): (Place, Telling)| {
+            let is_dated = telling.values.iter().any(|value| value.period().is_some());
+            Some(Fit { row: id, place, is_dated, is_named: self.judge(ending, &telling, row)? })
+        };
+        facts.chain(clauses).filter_map(fit).collect()
+    }
+
+    /// A fact is in the state that its action names, and in those that its line tells.
+    fn telling_of(&self, fact: &Fact, said: Now) -> Telling {
+        let mut telling = self.analyzer.tellings(&fact.predicate_line(), said).into_iter().next().unwrap_or_default();
+        telling.states.retain(|state| state != WISH);
+        telling.states.push(fact.action.clone());
+        telling.states.extend(fact.item.is_empty().then(|| fact.slot.clone()));
+        let is_a_wish = fact.is_a_plan() && fact.change == Change::States && fact.traits.passing == 0 && fact.action != CHANGE;
+        telling.states.extend((is_a_wish && self.analyzer.slot(&fact.slot).is_none_or(|slot| !slot.stative)).then(|| WISH.into()));
+        Telling { values: fact.values.clone(), ..telling }
+    }
+
+    /// Whether `ending` is about what `told` tells, and if so whether by its name.
+    fn judge(&self, ending: &Ending, told: &Telling, row: &Row) -> Option<bool> {
+        let text: String = told.words.iter().map(Str::as_str).collect();
+        let is_in_state = told.states.iter().any(|state| ending.states.contains(state));
+        let has_new = ending.new.as_deref().is_some_and(|new| text.contains(fold::<Str>(new).as_str()));
+        let is_named = !ending.names.is_empty() && ending.names.iter().all(|name| text.contains(name.as_str()));
+        let is_pointed_at = ending.pointer.as_ref().is_some_and(|it| told.values.iter().any(|old| falls_within(old, it)));
+        let is_elsewhen = !is_pointed_at && ending.pointer.as_ref().is_some_and(|it| told.values.iter().any(|old| old.measures_like(it)));
+        let is_of_this_talk = row.source == self.tag;
+        let is_in_mind = is_of_this_talk && self.session().turn.saturating_sub(row.turn) <= IN_MIND_TURNS;
+        let fits = match ending.reach {
+            Reach::All => is_in_state && !has_new && ending.names.iter().all(|name| self.has_as_a_word(told, name)),
+            Reach::Kind => is_in_state && !has_new && (is_named || told.kinds.iter().any(|kind| ending.kinds.contains(kind))),
+            Reach::Wish if !is_in_state || is_elsewhen => false,
+            Reach::Wish if ending.names.is_empty() => {
+                let has_verb = ending.light_verb.as_deref().is_some_and(|verb| text.contains(verb));
+                is_pointed_at || is_of_this_talk && has_verb || is_in_mind && ending.pointer.is_none() && !told.values.is_empty()
+            }
+            Reach::Wish => is_named,
+            Reach::Value => {
+                let new = ending.new_value.as_ref()?;
+                let mut alike = told.values.iter().filter(|old| old.measures_like(new));
+                let is_replaced = alike.next().is_some_and(|old| !same_value(old, new)) && alike.next().is_none();
+                is_replaced && !is_elsewhen && (is_named || is_pointed_at && (ending.names.is_empty() || shares_a_character(ending, &text)))
+            }
+        };
+        fits.then_some(is_named || is_pointed_at)
+    }
+
+    /// A compound ends in what it is, so 酒 is in 白酒 and not in 酒店.
+    fn has_as_a_word(&self, told: &Telling, name: &str) -> bool {
+        let relation = self.analyzer.relation(name);
+        let mut text = String::new();
+        told.words.iter().any(|word| {
+            text.push_str(word);
+            text.ends_with(name)
+                || name.is_ascii() && word.starts_with(name)
+                || relation.is_some() && self.analyzer.relation(word) == relation
+        })
+    }
+
+    /// Of all that an ending fits, those that it is sure to mean.
+    fn narrow(&self, ending: &Ending, mut fits: Vec<Fit>) -> Vec<Fit> {
+        if fits.iter().any(|fit| fit.is_named) {
+            fits.retain(|fit| fit.is_named);
+        }
+        let Some(last) = fits.iter().map(|fit| fit.row).max() else { return fits };
+        let is_specific = ending.names.iter().map(|name| name.chars().count()).sum::<usize>() > 1;
+        let (is_one, is_of_this_talk) = (fits.iter().all(|fit| fit.row == last), self.row((last, 0)).source == self.tag);
+        match ending.reach {
+            Reach::All => {}
+            Reach::Kind => fits.retain(|_| is_one),
+            // A wish may have been told several times, but two dates are two plans.
+            Reach::Wish if is_specific => fits.retain(|fit| fit.row == last || !fit.is_dated),
+            Reach::Wish => {
+                let is_plain = fits.iter().filter(|fit| fit.row == last).count() == 1 && (is_one || is_of_this_talk);
+                fits.retain(|fit| fit.row == last && is_plain);
+            }
+            Reach::Value => fits.retain(|fit| fit.row == last),
+        }
+        fits
+    }
+
+    fn give_value(&mut self, ending: &Ending, spot: Spot) {
+        let (old, values): (_, Vec<Entity>) = (&self.at(spot).fact, ending.new_value.iter().cloned().collect());
+        let is_unplaced = self.licence.said.undated && values.iter().any(|it| it.period().is_some_and(|it| it.relative));
+        let correction = Fact { values, span: ending.span, rule: ending.rule.clone(), ..old.clone() };
+        let amended = old.amended(&correction);
+        // Its line must not keep the old value.
+        if is_unplaced || amended.counted_line(1) == old.counted_line(1) || self.mutes(|it| it.mutes_fact(&amended)) {
+            let line = self.end(spot, Fate::Changed);
+            return self.note(Event::new(EventKind::Retired, "a later message changed it").about(&line));
+        }
+        self.replace(spot, amended);
+    }
+
+    /// A clause stands as its facts do, so one that has none is given a closed one.
+    fn end_clause(&mut self, ending: &Ending, id: RowId, number: u16, word: Str) {
+        // 改到四点 leaves the day to the old sentence.
+        let leans_on_it = ending.new_value.as_ref().and_then(Entity::period).is_some_and(|new| {
+            new.start.map(|start| start.date()) == self.licence.said.day() && new.start.zip(new.end).is_some_and(|(start, end)| start.date() == end.date())
+        });
+        if leans_on_it {
+            return;
+        }
+        let subject = self.speaker.clone().unwrap_or(Str::const_new(SPEAKER));
+        let fact = Fact {
+            wording: Wording::about(&subject).words(MENTIONED).object(),
+            traits: Traits { sensitive: self.analyzer.sensitivity(&word), ..Traits::default() },
+            subject,
+            action: CHANGE.into(),
+            slot: CHANGE.into(),
+            item: word.clone(),
+            object: Some(word),
+            rule: ending.rule.clone(),
+            ..Fact::default()
+        };
+        let end = Some(Box::new(End { stamp: self.stamp, at: self.licence.said.at, fate: Fate::Changed }));
+        let entry = Entry { fact, clauses: [number, number + 1], count: 1, born: self.stamp, end, ..Entry::default() };
+        let clause = self.change(id, |row| {
+            row.add(entry);
+            row.note.as_ref().and_then(|note| note.clauses().nth(number.into())).map(Str::from)
+        });
+        self.note_change();
+        self.note(Event::new(EventKind::Retired, "a later message put an end to it").about(&clause.flatten().unwrap_or_default()));
+    }
+
+    /// What became of `old`. It is kept in that one's place, so the same questions find it.
+    fn successor(&self, ending: &Ending, old: &Fact) -> Option<Fact> {
+        let opening = Wording::about(old.wording.opening());
+        let mut news = Fact {
+            action: CHANGE.into(),
+            attribute: None,
+            values: Vec::new(),
+            span: ending.span,
+            rule: ending.rule.clone(),
+            traits: Traits { lasting: old.traits.lasting, passing: old.traits.passing, sensitive: old.traits.sensitive, ..Traits::default() },
+            ..old.clone()
+        };
+        if ending.reach == Reach::Wish {
+            let is_worded = old.object.is_some() && old.values.iter().all(|value| value.period().is_none() || old.object() != Some(value.text()));
+            news.wording = opening.words(if old.traits.plan { CALLED_OFF } else { NEEDS_NO_MORE }).object();
+            (news.action, news.negated) = (old.action.clone(), true);
+            return Some(news).filter(|news| is_worded && news.fits());
+        }
+        let predicate = ending.predicate.as_deref()?;
+        (news.wording, news.object) = (opening.words(predicate), ending.new.clone());
+        news.traits.sensitive = self.analyzer.sensitivity(predicate).or(news.traits.sensitive);
+        Some(news).filter(Fact::fits)
+    }
+}
+
+/// The number of the clause that holds the code point `at`.
+fn clause_at(note: &Quote, at: usize) -> Option<u16> {
+    let (byte, _) = note.text.char_indices().nth(at)?;
+    Some(note.ends.partition_point(|&end| usize::from(end) <= byte) as u16)
+}
+
+/// 会议 after 开会.
+fn shares_a_character(ending: &Ending, text: &str) -> bool {
+    ending.names.iter().flat_map(|name| name.chars()).any(|c| text.contains(c))
+}

@@ -1,0 +1,27 @@
+//! A message as the sequel of what is known: what it leaves unsaid, and what it puts an end to.
+//!
+//! The reader sees one message. Whatever needs the earlier facts is done here.
+
+mod amend;
+mod apart;
+mod ending;
+mod referent;
+mod revise;
+
+use super::Editor;
+use crate::Analysis;
+
+impl Editor<'_> {
+    /// Learns the facts and the notes of a user's message, and says whether its other words may be kept.
+    pub(super) fn learn_sequel(&mut self, analysis: &Analysis) -> bool {
+        let bound = self.bind(&analysis.unbound);
+        // What comes in place of something is not told apart from it.
+        let apart = analysis.revision.is_none().then(|| self.told_apart(&analysis.facts, &analysis.endings)).flatten();
+        let facts = apart.as_deref().unwrap_or(&analysis.facts);
+        let kept_all = self.learn_all(&analysis.notes, facts.iter().chain(&bound), &analysis.endings);
+        if let Some((revision, first)) = analysis.revision {
+            self.revise(revision, &facts[first..]);
+        }
+        kept_all
+    }
+}
