@@ -36,6 +36,7 @@ pub const CORE: &[Pack] = packs![
     "grammar",
     "actions",
     "everyday",
+    "changes",
     "things",
     "nouns",
     "themes",

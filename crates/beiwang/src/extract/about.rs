@@ -2,13 +2,33 @@
 
 use super::Analyzer;
 use super::note::Wording;
-use crate::Str;
-use crate::model::{Context, Sensitivity};
+use crate::model::{Context, SPEAKER, Sensitivity};
 use crate::parse::Parsed;
 use crate::parse::grammar::Role;
 use crate::parse::voice::{Voice, Voices};
+use crate::render::joints::OF;
+use crate::{Fact, Str};
 
 impl Analyzer {
+    /// After 孩子发烧了, a bare 对头孢过敏 is the child's. Where the message also says 我, it is not clear whose it is.
+    pub(super) fn give_to_patient(&self, parsed: &Parsed, context: &Context, facts: &mut Vec<Fact>) {
+        let Some(patient) = context.about.as_deref().filter(|_| context.ailing) else { return };
+        let is_of_the_body = |fact: &Fact| {
+            let describes = self.slot(&fact.slot).is_some_and(|slot| slot.lasting && !slot.task);
+            fact.implied && fact.subject == SPEAKER && (fact.traits.sensitive == Some(Sensitivity::Health) || describes)
+        };
+        let names_someone = parsed.roles.iter().any(|role| matches!(role, Role::Speaker | Role::Kin | Role::Person));
+        let full_form = self.lexicon.word(patient).and_then(|word| word.value(self.parser.grammar.classes.full_form));
+        let opening = [SPEAKER, OF, full_form.unwrap_or(patient)].concat();
+        facts.retain_mut(|fact| {
+            if !is_of_the_body(fact) {
+                return true;
+            }
+            *fact = Fact { subject: patient.into(), wording: fact.wording.with_opening(&opening), ..fact.clone() };
+            !names_someone && fact.fits()
+        });
+    }
+
     /// The one person or pet in mind after this message, and whether advice is sought for them.
     pub(super) fn about_after(&self, parsed: &Parsed, voices: &Voices, context: &Context) -> (Option<Str>, bool) {
         let words = Wording { parsed, is: &self.notes, tokens: 0..parsed.tokens.len() };

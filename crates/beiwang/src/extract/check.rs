@@ -55,7 +55,12 @@ impl Analyzer {
         let (message, _) = self.redact(&example.text)?;
         let parsed = self.parse(&message, self.place(now)?);
         let voices = Voices::read(&parsed, &Context::default()).fired;
-        let fired: Vec<_> = instructions.chain(facts).chain(forget).chain(voices).chain(self.states.fired(&parsed, self.place(now)?)).collect();
+        let fired: Vec<_> = instructions
+            .chain(facts)
+            .chain(forget)
+            .chain(voices)
+            .chain(self.states.fired(&parsed, self.place(now)?))
+            .collect();
         let (name, text) = (&rule.name, &analysis.redacted);
         Ok(match (example.should_match, fired.contains(&name.as_str())) {
             (true, false) if fired.is_empty() => Some(format!("rule {name:?} does not match {text:?}")),

@@ -107,6 +107,7 @@ impl Analyzer {
         let facts::Stated { facts, unbound, revision, .. } =
             facts::stated(&parsed, &directions.claimed, |at| voices.at(at) == Voice::Own);
         let (mut facts, mut unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
+        self.give_to_patient(&parsed, context, &mut facts);
         let mut answer = self.answer(&parsed, &voices, &directions.claimed, context, now);
         answer.amend(&mut facts, &mut unbound);
         let (claimed, forget, today) = (&directions.claimed, directions.forget.as_ref(), now.local.date());
@@ -126,7 +127,7 @@ impl Analyzer {
         let (about, ailing) = if is_withheld { (None, false) } else { self.about_after(&parsed, &voices, context) };
         let drafting = forget::is_drafting(&voices, context, &facts);
         let is_own = |at| voices.at(at) == Voice::Own && !claimed.iter().any(|range| range.contains(&at));
-        let endings = self.states.endings(&parsed, is_own, now);
+        let endings = self.states.endings(&parsed, is_own, context, now);
         Analysis {
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::Analyzer;
 use crate::lexicon::{Family, Gives, Lexicon, Match, StateSpec, Thing, Told, classes};
-use crate::model::{Ending, Reach, SPEAKER, Telling};
+use crate::model::{Context, Ending, Reach, SPEAKER, Telling};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::words::{Run, Words};
@@ -19,7 +19,7 @@ use crate::{Entity, Result, Str};
 const MAX_ENDINGS: usize = 6;
 
 classes! {
-    pub(super) struct Classes { change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind }
+    pub(super) struct Classes { change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_spouse }
 }
 
 #[derive(Debug)]
@@ -46,17 +46,27 @@ impl States {
     }
 
     /// What the clauses that are `own` put an end to.
-    pub fn endings(&self, parsed: &Parsed, own: impl Fn(usize) -> bool, now: Now) -> Vec<Ending> {
+    pub fn endings(&self, parsed: &Parsed, own: impl Fn(usize) -> bool, context: &Context, now: Now) -> Vec<Ending> {
         let clauses = parsed.clauses.iter().enumerate().filter(|(_, clause)| own(clause.chars.start));
         let readings = clauses.flat_map(|(index, _)| {
             self.readings(parsed, index, now, StateSpec::ends_something).into_iter().map(move |it| (index, it))
         });
-        readings.filter_map(|(index, it)| it.ending(subject(parsed, index, it.subject.clone())?)).take(MAX_ENDINGS).collect()
+        let ending = |(index, reading): (usize, Reading)| {
+            // After 我爸最近很闲, a bare 退休了 is his. A thing or a plan is still the user's.
+            let is_personal =
+                reading.spec.thing == Thing::None && reading.found.get("old").is_none() && !reading.spec.shared;
+            let goes_on = reading.spec.reach == Reach::All && (context.ailing || is_personal);
+            let unsaid = context.about.as_deref().filter(|_| goes_on).unwrap_or(SPEAKER);
+            reading.ending(subject(parsed, index, reading.subject.clone(), unsaid)?)
+        };
+        readings.filter_map(ending).take(MAX_ENDINGS).collect()
     }
 
     /// The names of the rules that read any clause.
     pub fn fired<'p>(&'p self, parsed: &'p Parsed<'p>, now: Now) -> impl Iterator<Item = &'p str> {
-        (0..parsed.clauses.len()).flat_map(move |index| self.readings(parsed, index, now, |_| true)).map(|it| &**it.name)
+        (0..parsed.clauses.len())
+            .flat_map(move |index| self.readings(parsed, index, now, |_| true))
+            .map(|it| &**it.name)
     }
 
     fn telling(&self, parsed: &Parsed, index: usize, now: Now) -> Telling {
@@ -65,25 +75,39 @@ impl States {
         let named = readings.first().map_or_else(|| opening_person(&words), |reading| reading.subject.clone());
         Telling {
             start: parsed.text.span(clause.chars.clone()).start(),
-            subject: subject(parsed, index, named),
+            subject: subject(parsed, index, named, SPEAKER),
             states: readings.iter().filter_map(|reading| reading.spec.is.clone()).collect(),
             kinds: kinds(parsed, clause.chars.clone(), &self.0),
-            values: clause.tokens.clone().filter(|&at| words.role(at).is_value()).filter_map(|at| words.entity(at)).cloned().collect(),
+            values: clause
+                .tokens
+                .clone()
+                .filter(|&at| words.role(at).is_value())
+                .filter_map(|at| words.entity(at))
+                .cloned()
+                .collect(),
             words: clause.tokens.clone().map(|at| words.folded(at).into()).collect(),
         }
     }
 
-    fn readings<'p>(&'p self, parsed: &'p Parsed<'p>, index: usize, now: Now, wanted: fn(&StateSpec) -> bool) -> Vec<Reading<'p>> {
+    fn readings<'p>(
+        &'p self,
+        parsed: &'p Parsed<'p>,
+        index: usize,
+        now: Now,
+        wanted: fn(&StateSpec) -> bool,
+    ) -> Vec<Reading<'p>> {
         let clause = &parsed.clauses[index];
-        let read = parsed.lexicon.candidates(Family::State, parsed.hits, clause.chars.clone()).into_iter().filter_map(|rule| {
-            let Gives::State(spec) = &rule.gives else { return None };
-            let found = wanted(spec).then(|| rule.pattern.find(parsed, clause.chars.clone()))??;
-            let words = parsed.words(clause.tokens.clone());
-            let core = words.run_of(found.range.clone());
-            let (subject, start) = last_person(&parsed.words(clause.tokens.start..core.start));
-            let lead = start..core.start;
-            Some(Reading { classes: &self.0, words, clause, name: &rule.name, spec, found, core, lead, subject })
-        });
+        let read = parsed.lexicon.candidates(Family::State, parsed.hits, clause.chars.clone()).into_iter().filter_map(
+            |rule| {
+                let Gives::State(spec) = &rule.gives else { return None };
+                let found = wanted(spec).then(|| rule.pattern.find(parsed, clause.chars.clone()))??;
+                let words = parsed.words(clause.tokens.clone());
+                let core = words.run_of(found.range.clone());
+                let (subject, start) = last_person(&parsed.words(clause.tokens.start..core.start));
+                let lead = start..core.start;
+                Some(Reading { classes: &self.0, words, clause, name: &rule.name, spec, found, core, lead, subject })
+            },
+        );
         read.filter(|reading| reading.is_meant(now)).collect()
     }
 }
@@ -96,6 +120,10 @@ impl Analyzer {
         (0..parsed.clauses.len()).map(|index| self.states.telling(&parsed, index, said)).collect()
     }
 
+    pub(crate) fn is_a_spouse(&self, word: &str) -> bool {
+        self.lexicon.word(word).is_some_and(|word| word.is(self.states.0.change_spouse))
+    }
+
     pub(crate) fn slot(&self, name: &str) -> Option<&crate::lexicon::slot::SlotSpec> {
         let slots = &self.parser.grammar.slots;
         slots.named(name).map(|id| &slots[id].spec)
@@ -106,7 +134,8 @@ impl Analyzer {
 fn last_person(words: &Words) -> (Option<Person>, usize) {
     let (mut last, mut at) = ((None, words.run.start), words.run.start);
     while at < words.run.end {
-        let is_an_object = matches!(words.before(at), Role::Coordinator | Role::Benefit | Role::Disposal | Role::Passive);
+        let is_an_object =
+            matches!(words.before(at), Role::Coordinator | Role::Benefit | Role::Disposal | Role::Passive);
         let Some((who, end)) = words.person(at) else {
             at += 1;
             continue;
@@ -128,13 +157,14 @@ fn opening_person(words: &Words) -> Option<Person> {
 }
 
 /// Whom clause `index` is about: the one that it has `named`, or else the last whom a clause opened with.
-fn subject(parsed: &Parsed, index: usize, named: Option<Person>) -> Option<Str> {
+fn subject(parsed: &Parsed, index: usize, named: Option<Person>, unsaid: &str) -> Option<Str> {
     const REACH: usize = 8;
     let earlier = parsed.clauses[..index].iter().rev().take(REACH);
     let mut earlier = earlier.filter_map(|clause| opening_person(&parsed.words(clause.tokens.clone())));
     let who = match named.or_else(|| earlier.find(|who| *who != Person::Addressee)) {
         Some(Person::Pronoun(_)) => earlier.find(|who| matches!(who, Person::Relation(_) | Person::Named(_)))?,
-        who => who.unwrap_or(Person::Speaker),
+        Some(who) => who,
+        None => return Some(unsaid.into()),
     };
     match who {
         Person::Speaker => Some(Str::const_new(SPEAKER)),
@@ -159,12 +189,16 @@ impl Reading<'_> {
             _ => false,
         };
         let is_ahead = told != Told::Decided
-            && (words.spells(before.clone(), classes.change_ahead)
+            && (words.has(words.run.start..self.core.end, classes.change_ahead)
+                || words.holds(self.core.clone(), |role| role == Role::Want)
                 || self.time().and_then(Entity::period).is_some_and(|period| {
-                    !period.recurs() && period.start.is_some_and(|start| start > now.local) && !period.phrasing.guessed_date
+                    !period.recurs()
+                        && period.start.is_some_and(|start| start > now.local)
+                        && !period.phrasing.guessed_date
                 }));
         let is_done = words.spells(self.core.start..words.run.end, classes.change_done)
-            || words.spells(before.clone(), classes.change_done) && !words.holds(before.clone(), |role| role == Role::Aspect);
+            || words.spells(before.clone(), classes.change_done)
+                && !words.holds(before.clone(), |role| role == Role::Aspect);
         // 辞职的同事, 毕业以后.
         let is_embedded = self.spec.ends_something()
             && (words.role(tail.start) == Role::De && !words.ends_at(tail.start + 1)
@@ -173,6 +207,7 @@ impl Reading<'_> {
         (self.clause.mood == Mood::Plain || is_asked)
             && !before.clone().any(is_unreal)
             && !is_ahead
+            && !words.ends_in(self.core.start.wrapping_sub(1), words.classes.forbids)
             && (told != Told::Done || is_done)
             && !is_embedded
             && self.lead.clone().all(|at| self.is_light(at) || self.spec.thing != Thing::None && self.may_name(at))
@@ -182,10 +217,17 @@ impl Reading<'_> {
     /// Whether the word at `at` leaves the subject and the predicate as they are.
     fn is_light(&self, at: usize) -> bool {
         let (words, role) = (&self.words, self.words.role(at));
-        let is_a_joint = matches!(role, Role::De | Role::Copula | Role::Determiner | Role::Disposal | Role::Passive | Role::Opinion);
+        let is_a_joint =
+            matches!(role, Role::De | Role::Copula | Role::Determiner | Role::Disposal | Role::Passive | Role::Opinion);
         let is_a_request = matches!(role, Role::Want | Role::Can | Role::Please | Role::Benefit);
-        let is_a_companion = role == Role::Coordinator || role.is_person() && matches!(words.before(at), Role::Coordinator | Role::Benefit);
-        role.is_idle() || role.is_adverbial() || role.is_value() || is_a_joint || is_a_request || is_a_companion
+        let is_a_companion = role == Role::Coordinator
+            || role.is_person() && matches!(words.before(at), Role::Coordinator | Role::Benefit);
+        role.is_idle()
+            || role.is_adverbial()
+            || role.is_value()
+            || is_a_joint
+            || is_a_request
+            || is_a_companion
             || words.is(at, self.classes.change_lead)
     }
 
@@ -221,7 +263,9 @@ impl Reading<'_> {
         let counts = move |&at: &usize| {
             let role = words.role(at);
             (role.is_nominal() || role.is_verbal() || role == Role::Adjective)
-                && ![self.classes.change_idle, self.classes.change_lead, words.classes.detail].iter().any(|&class| words.is(at, class))
+                && ![self.classes.change_idle, self.classes.change_lead, words.classes.detail]
+                    .iter()
+                    .any(|&class| words.is(at, class))
         };
         let run = if chars.is_empty() { 0..0 } else { words.run_of(chars.clone()) };
         // The 烟 of 戒烟 is part of a word.
@@ -257,6 +301,7 @@ impl Reading<'_> {
             rule: self.name.clone(),
             states: spec.ends.0.iter().map(|(state, _)| state.clone()).collect(),
             reach: spec.reach,
+            is_shared: spec.shared,
             names: names.into_iter().map(|(_, name)| name).collect(),
             light_verb: light.into_iter().next_back().map(|(_, verb)| verb),
             new: new.map(|new| parsed.text.said(new).into()),
@@ -269,11 +314,15 @@ impl Reading<'_> {
 
     fn predicate(&self) -> Option<Str> {
         let words = &self.words;
-        let opens = |&at: &usize| !self.is_light(at) || matches!(words.role(at), Role::Disposal | Role::Passive | Role::Coordinator);
+        let opens = |&at: &usize| {
+            !self.is_light(at) || matches!(words.role(at), Role::Disposal | Role::Passive | Role::Coordinator)
+        };
         let start = self.lead.clone().find(opens).unwrap_or(self.core.start);
         let last = (start..words.run.end).rfind(|&at| !words.role(at).is_final())?;
-        let is_owned = matches!(words.role(start), Role::Kin) || start < self.core.start && words.role(start).is_nominal();
-        let shifts = words.holds(start..last + 1, |role| matches!(role, Role::Time | Role::Speaker | Role::Addressee | Role::Mask));
+        let is_owned =
+            matches!(words.role(start), Role::Kin) || start < self.core.start && words.role(start).is_nominal();
+        let shifts = words
+            .holds(start..last + 1, |role| matches!(role, Role::Time | Role::Speaker | Role::Addressee | Role::Mask));
         (!shifts).then(|| [if is_owned { OF } else { "" }, words.said(&(start..last + 1))].into_iter().collect())
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Signal, StateSpec};
 use super::slot::FactSpec;
+use super::{Signal, StateSpec};
 use crate::{Effect, Group, Scope, Str};
 
 #[derive(Debug)]

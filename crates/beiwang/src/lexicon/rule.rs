@@ -103,7 +103,7 @@ impl Rules {
                     Gives::Instruction(_) => Family::Instruction,
                     Gives::Forget(_) => Family::Forget,
                     Gives::Voice(_) => Family::Voice,
- Gives::State(_) => Family::State,
+                    Gives::State(_) => Family::State,
                 };
                 let index = rules.all.len();
                 rules.all.push(rule);
@@ -144,7 +144,7 @@ impl Rule {
             (None, Some(forget), None, None, None) => Gives::Forget(forget),
             (None, None, Some(fact), None, None) => Gives::Fact(fact),
             (None, None, None, Some(signal), None) => Gives::Voice(signal),
-(None, None, None, None, Some(state)) => Gives::State(state),
+            (None, None, None, None, Some(state)) => Gives::State(state),
             _ => return Err(fault("must have exactly one of `instruction`, `forget`, `fact`, `voice` and `state`")),
         };
         if let Some(missing) = gives.captures().iter().find(|&name| !pattern.captures().iter().any(|c| c == name)) {

@@ -16,6 +16,8 @@ pub(crate) struct StateSpec {
     pub reach: Reach,
     pub told: Told,
     pub thing: Thing,
+    /// Said of the speaker, it ends the states of their spouse too: 宝宝出生了.
+    pub shared: bool,
 }
 
 /// How a clause must be told for the rule to read it.

@@ -15,6 +15,8 @@ pub(crate) struct Ending {
     /// The states that it ends.
     pub states: Vec<Str>,
     pub reach: Reach,
+    /// Whether it ends the states of the speaker's spouse too.
+    pub is_shared: bool,
     /// The folded words that name what ends. With none, the states end whatever they are of.
     pub names: Vec<Str>,
     /// A verb that goes with nearly any plan, and so counts only where there are no names: the 去 of 不去了.

@@ -308,6 +308,19 @@ impl Editor<'_> {
             return self.overrule(cancellation, target, reason);
         }
         let old = self.at(target).fact.clone();
+        // 下个月离职 has not happened yet, and 去年离职了 was before the job that is known.
+        let days = cancellation.days().filter(|_| cancellation.traits.lasting && !cancellation.has_unsettled_date());
+        let (known, today) = (self.row(target).said.day(), self.licence.said.day());
+        let is_of_this_talk = self.row(target).source == self.tag;
+        if days
+            .is_some_and(|[first, last]| today.is_some_and(|day| day < first) || !is_of_this_talk && Some(last) < known)
+        {
+            return self.state_fact(&Fact {
+                slot: cancellation.action.clone(),
+                item: fold(cancellation.object().unwrap_or_default()),
+                ..cancellation.clone()
+            });
+        }
         // In 现在住长沙，我搬家了 the news is what the move led to.
         if old.traits.lasting && cancellation.item.is_empty() && self.at(target).born == self.stamp {
             return;

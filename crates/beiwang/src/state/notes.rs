@@ -53,7 +53,12 @@ impl Editor<'_> {
 
     /// Says whether the message's other words may be kept, which they may not once something sensitive or
     /// forgotten was left out.
-    pub(super) fn learn_all<'f>(&mut self, notes: &[Note], facts: impl Iterator<Item = &'f Fact>, endings: &[Ending]) -> bool {
+    pub(super) fn learn_all<'f>(
+        &mut self,
+        notes: &[Note],
+        facts: impl Iterator<Item = &'f Fact>,
+        endings: &[Ending],
+    ) -> bool {
         let most = self.settings.max_facts.min(MAX_A_MESSAGE);
         let facts: SmallVec<[&Fact; 4]> = facts.take(most + 1).collect();
         if facts.len() > most || notes.len() > MAX_A_MESSAGE {

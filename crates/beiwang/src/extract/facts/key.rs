@@ -54,7 +54,9 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
         fact.item.clear();
         // 手机预算3000 is the phone's.
         let owner = statement.frame.topic.clone().filter(|_| spec.per_thing && !draft.is_mention);
-        fact.item.extend(owner.filter(|&at| words.role(at).is_nominal()).map(|at| words.folded(at)));
+        fact.item.extend(
+            owner.filter(|&at| words.role(at).is_nominal() || words.role(at).is_verbal()).map(|at| words.folded(at)),
+        );
     }
     if let Some(note) = spec.notes.get(&fact.item) {
         let noted = Fact { wording: fact.wording.clone().words(ASIDE[0]).words(note).words(ASIDE[1]), ..fact.clone() };

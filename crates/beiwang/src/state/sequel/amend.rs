@@ -1,8 +1,8 @@
 //! Rewrites a fact that is already known: with corrected values, or about another subject or thing.
 
 use crate::model::{Entity, EntityKind, Fact, Piece, Value, Wording};
-use crate::render::joints::{CALLED_OFF, CHANGED_TO, TAKES};
 use crate::parse::completed;
+use crate::render::joints::{CALLED_OFF, CHANGED_TO, TAKES};
 use crate::text::Text;
 use crate::text::numeral::Numeral;
 

@@ -51,7 +51,8 @@ impl Editor<'_> {
         let [day, _] = fact.days()?;
         let known = self.peers(fact).into_iter().map(|spot| &self.at(spot).fact);
         let said = said_before.iter().filter(|it| (&it.subject, &it.slot) == (&fact.subject, &fact.slot));
-        let others: Vec<&Fact> = known.chain(said).filter(|it| is_a_booking(it) && undated(&it.item) == fact.item).collect();
+        let others: Vec<&Fact> =
+            known.chain(said).filter(|it| is_a_booking(it) && undated(&it.item) == fact.item).collect();
         let same_day = others.iter().find(|it| it.days().is_some_and(|[first, last]| first <= day && day <= last));
         let item = same_day.map_or_else(|| format_compact!("{day}\t{}", fact.item), |it| it.item.clone());
         (!others.is_empty()).then(|| Fact { item, ..fact.clone() })
@@ -62,12 +63,16 @@ impl Editor<'_> {
         let thing_in = |own: &Fact| {
             let mut sought = message.iter().filter(|it| self.seeks(it));
             let before = sought.clone().rfind(|it| it.span.start() <= own.span.start());
-            Some(&own.item).filter(|item| !item.is_empty()).or(before.or_else(|| sought.next()).map(|it| &it.item)).cloned()
+            Some(&own.item)
+                .filter(|item| !item.is_empty())
+                .or(before.or_else(|| sought.next()).map(|it| &it.item))
+                .cloned()
         };
         let thing = thing_in(fact).or_else(|| self.sought_in(self.session().turn, self.stamp));
         let is_one_of_several =
             message.iter().filter(|it| it.slot == fact.slot).any(|it| thing_in(it).is_some_and(|it| Some(it) != thing));
-        let peers: Vec<(Spot, Option<Str>)> = self.peers(fact).into_iter().map(|spot| (spot, self.thing_of(spot))).collect();
+        let peers: Vec<(Spot, Option<Str>)> =
+            self.peers(fact).into_iter().map(|spot| (spot, self.thing_of(spot))).collect();
         let is_same = |other: &Option<Str>| match (&thing, other) {
             (Some(thing), Some(other)) => thing.ends_with(&**other) || other.ends_with(&**thing),
             (_, None) => fact.item.is_empty() && !is_one_of_several,
@@ -100,7 +105,11 @@ impl Editor<'_> {
     fn sought_in(&self, turn: u32, stamp: crate::state::Stamp) -> Option<Str> {
         let sought = self.entries().filter(|&(spot, entry)| {
             let row = self.row(spot);
-            row.source == self.tag && row.born <= stamp && turn.saturating_sub(row.turn) <= IN_MIND_TURNS && self.is_of_speaker(spot) && self.seeks(&entry.fact)
+            row.source == self.tag
+                && row.born <= stamp
+                && turn.saturating_sub(row.turn) <= IN_MIND_TURNS
+                && self.is_of_speaker(spot)
+                && self.seeks(&entry.fact)
         });
         sought.max_by_key(|(_, entry)| entry.born).map(|(_, entry)| undated(&entry.fact.item).into())
     }

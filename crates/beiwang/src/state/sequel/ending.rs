@@ -67,7 +67,8 @@ impl Editor<'_> {
     }
 
     fn has_replaced_within(&self, ending: &Ending) -> bool {
-        let mut ended = self.entries().filter(|(_, old)| old.ended() == self.stamp && old.fate() == Some(Fate::Changed));
+        let mut ended =
+            self.entries().filter(|(_, old)| old.ended() == self.stamp && old.fate() == Some(Fate::Changed));
         ended.any(|(_, old)| {
             self.live_facts().any(|(_, new)| {
                 self.is_stated_within(new, ending) && (new.fact.slot == old.fact.slot || new.fact.item == old.fact.item)
@@ -92,7 +93,9 @@ impl Editor<'_> {
     fn may_end(&self, ending: &Ending, row: &Row) -> bool {
         // 去年辞职了 says nothing of the job that was told last week.
         let happened = ending.pointer.as_ref().and_then(|time| self.licence.said.place(time.period()?.end?));
-        let is_older = ending.reach == Reach::All && ending.names.is_empty() && happened.is_some_and(|end| end <= row.said.at - crate::state::DAY);
+        let is_older = ending.reach == Reach::All
+            && ending.names.is_empty()
+            && happened.is_some_and(|end| end <= row.said.at - crate::state::DAY);
         row.born != self.stamp
             && !is_older
             && self.is_later_than(row.said, row.born)
@@ -101,7 +104,9 @@ impl Editor<'_> {
 
     fn is_about(&self, ending: &Ending, subject: &str) -> bool {
         let name = |word| self.analyzer.relation(word).unwrap_or(word);
-        name(subject) == name(&ending.subject) || ending.subject == SPEAKER && self.speaker.as_deref() == Some(subject)
+        name(subject) == name(&ending.subject)
+            || ending.subject == SPEAKER
+                && (self.speaker.as_deref() == Some(subject) || ending.is_shared && self.analyzer.is_a_spouse(subject))
     }
 
     fn fits(&self, ending: &Ending, id: RowId, row: &Row) -> Vec<Fit> {
@@ -141,11 +146,14 @@ impl Editor<'_> {
     /// A fact is in the state that its action names, and in those that its line tells.
     fn telling_of(&self, fact: &Fact, said: Now) -> Telling {
         let mut telling = self.analyzer.tellings(&fact.predicate_line(), said).into_iter().next().unwrap_or_default();
-        telling.states.retain(|state| state != WISH);
+        telling.states.retain(|state| state != WISH || !fact.traits.lasting && fact.attribute.is_none());
         telling.states.push(fact.action.clone());
         telling.states.extend(fact.item.is_empty().then(|| fact.slot.clone()));
-        let is_a_wish = fact.is_a_plan() && fact.change == Change::States && fact.traits.passing == 0 && fact.action != CHANGE;
-        telling.states.extend((is_a_wish && self.analyzer.slot(&fact.slot).is_none_or(|slot| !slot.stative)).then(|| WISH.into()));
+        let is_a_wish =
+            fact.is_a_plan() && fact.change == Change::States && fact.traits.passing == 0 && fact.action != CHANGE;
+        telling.states.extend(
+            (is_a_wish && self.analyzer.slot(&fact.slot).is_none_or(|slot| !slot.stative)).then(|| WISH.into()),
+        );
         Telling { values: fact.values.clone(), ..telling }
     }
 
@@ -155,24 +163,32 @@ impl Editor<'_> {
         let is_in_state = told.states.iter().any(|state| ending.states.contains(state));
         let has_new = ending.new.as_deref().is_some_and(|new| text.contains(fold::<Str>(new).as_str()));
         let is_named = !ending.names.is_empty() && ending.names.iter().all(|name| text.contains(name.as_str()));
-        let is_pointed_at = ending.pointer.as_ref().is_some_and(|it| told.values.iter().any(|old| falls_within(old, it)));
-        let is_elsewhen = !is_pointed_at && ending.pointer.as_ref().is_some_and(|it| told.values.iter().any(|old| old.measures_like(it)));
+        let is_pointed_at =
+            ending.pointer.as_ref().is_some_and(|it| told.values.iter().any(|old| falls_within(old, it)));
+        let is_elsewhen = !is_pointed_at
+            && ending.pointer.as_ref().is_some_and(|it| told.values.iter().any(|old| old.measures_like(it)));
         let is_of_this_talk = row.source == self.tag;
         let is_in_mind = is_of_this_talk && self.session().turn.saturating_sub(row.turn) <= IN_MIND_TURNS;
         let fits = match ending.reach {
             Reach::All => is_in_state && !has_new && ending.names.iter().all(|name| self.has_as_a_word(told, name)),
-            Reach::Kind => is_in_state && !has_new && (is_named || told.kinds.iter().any(|kind| ending.kinds.contains(kind))),
+            Reach::Kind => {
+                is_in_state && !has_new && (is_named || told.kinds.iter().any(|kind| ending.kinds.contains(kind)))
+            }
             Reach::Wish if !is_in_state || is_elsewhen => false,
             Reach::Wish if ending.names.is_empty() => {
                 let has_verb = ending.light_verb.as_deref().is_some_and(|verb| text.contains(verb));
-                is_pointed_at || is_of_this_talk && has_verb || is_in_mind && ending.pointer.is_none() && !told.values.is_empty()
+                is_pointed_at
+                    || is_of_this_talk && has_verb
+                    || is_in_mind && ending.pointer.is_none() && !told.values.is_empty()
             }
             Reach::Wish => is_named,
             Reach::Value => {
                 let new = ending.new_value.as_ref()?;
                 let mut alike = told.values.iter().filter(|old| old.measures_like(new));
                 let is_replaced = alike.next().is_some_and(|old| !same_value(old, new)) && alike.next().is_none();
-                is_replaced && !is_elsewhen && (is_named || is_pointed_at && (ending.names.is_empty() || shares_a_character(ending, &text)))
+                is_replaced
+                    && !is_elsewhen
+                    && (is_named || is_pointed_at && (ending.names.is_empty() || shares_a_character(ending, &text)))
             }
         };
         fits.then_some(is_named || is_pointed_at)
@@ -197,7 +213,8 @@ impl Editor<'_> {
         }
         let Some(last) = fits.iter().map(|fit| fit.row).max() else { return fits };
         let is_specific = ending.names.iter().map(|name| name.chars().count()).sum::<usize>() > 1;
-        let (is_one, is_of_this_talk) = (fits.iter().all(|fit| fit.row == last), self.row((last, 0)).source == self.tag);
+        let (is_one, is_of_this_talk) =
+            (fits.iter().all(|fit| fit.row == last), self.row((last, 0)).source == self.tag);
         match ending.reach {
             Reach::All => {}
             Reach::Kind => fits.retain(|_| is_one),
@@ -214,7 +231,8 @@ impl Editor<'_> {
 
     fn give_value(&mut self, ending: &Ending, spot: Spot) {
         let (old, values): (_, Vec<Entity>) = (&self.at(spot).fact, ending.new_value.iter().cloned().collect());
-        let is_unplaced = self.licence.said.undated && values.iter().any(|it| it.period().is_some_and(|it| it.relative));
+        let is_unplaced =
+            self.licence.said.undated && values.iter().any(|it| it.period().is_some_and(|it| it.relative));
         let correction = Fact { values, span: ending.span, rule: ending.rule.clone(), ..old.clone() };
         let amended = old.amended(&correction);
         // Its line must not keep the old value.
@@ -229,7 +247,8 @@ impl Editor<'_> {
     fn end_clause(&mut self, ending: &Ending, id: RowId, number: u16, word: Str) {
         // 改到四点 leaves the day to the old sentence.
         let leans_on_it = ending.new_value.as_ref().and_then(Entity::period).is_some_and(|new| {
-            new.start.map(|start| start.date()) == self.licence.said.day() && new.start.zip(new.end).is_some_and(|(start, end)| start.date() == end.date())
+            new.start.map(|start| start.date()) == self.licence.said.day()
+                && new.start.zip(new.end).is_some_and(|(start, end)| start.date() == end.date())
         });
         if leans_on_it {
             return;
@@ -253,7 +272,10 @@ impl Editor<'_> {
             row.note.as_ref().and_then(|note| note.clauses().nth(number.into())).map(Str::from)
         });
         self.note_change();
-        self.note(Event::new(EventKind::Retired, "a later message put an end to it").about(&clause.flatten().unwrap_or_default()));
+        self.note(
+            Event::new(EventKind::Retired, "a later message put an end to it")
+                .about(&clause.flatten().unwrap_or_default()),
+        );
     }
 
     /// What became of `old`. It is kept in that one's place, so the same questions find it.
@@ -265,11 +287,17 @@ impl Editor<'_> {
             values: Vec::new(),
             span: ending.span,
             rule: ending.rule.clone(),
-            traits: Traits { lasting: old.traits.lasting, passing: old.traits.passing, sensitive: old.traits.sensitive, ..Traits::default() },
+            traits: Traits {
+                lasting: old.traits.lasting,
+                passing: old.traits.passing,
+                sensitive: old.traits.sensitive,
+                ..Traits::default()
+            },
             ..old.clone()
         };
         if ending.reach == Reach::Wish {
-            let is_worded = old.object.is_some() && old.values.iter().all(|value| value.period().is_none() || old.object() != Some(value.text()));
+            let is_worded = old.object.is_some()
+                && old.values.iter().all(|value| value.period().is_none() || old.object() != Some(value.text()));
             news.wording = opening.words(if old.traits.plan { CALLED_OFF } else { NEEDS_NO_MORE }).object();
             (news.action, news.negated) = (old.action.clone(), true);
             return Some(news).filter(|news| is_worded && news.fits());

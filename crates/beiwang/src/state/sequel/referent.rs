@@ -2,11 +2,11 @@
 
 use compact_str::format_compact;
 
+use crate::Fact;
+use crate::model::SPEAKER;
 use crate::state::compare::{IN_MIND_TURNS, NEED};
 use crate::state::facts::Spot;
 use crate::state::{Editor, Entry, Event, EventKind};
-use crate::Fact;
-use crate::model::SPEAKER;
 
 impl Editor<'_> {
     /// In a group, `fact` with the name of whoever said it in the place of 用户.

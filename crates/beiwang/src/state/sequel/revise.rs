@@ -1,10 +1,10 @@
 //! A change of mind that does not say what it takes back: 还是买小米吧, 改成6000, 改成双床房.
 
+use crate::Fact;
+use crate::model::{Change, Revision};
 use crate::state::facts::Spot;
 use crate::state::row::{End, Fate};
 use crate::state::{Editor, Entry, Event, EventKind, Key, Origin};
-use crate::Fact;
-use crate::model::{Change, Revision};
 
 impl Editor<'_> {
     /// The one fact of this turn or the last that passes `test`, unless there are more.
