@@ -207,7 +207,6 @@ impl Reading<'_> {
         (self.clause.mood == Mood::Plain || is_asked)
             && !before.clone().any(is_unreal)
             && !is_ahead
-            && !words.ends_in(self.core.start.wrapping_sub(1), words.classes.forbids)
             && (told != Told::Done || is_done)
             && !is_embedded
             && self.lead.clone().all(|at| self.is_light(at) || self.spec.thing != Thing::None && self.may_name(at))

@@ -181,7 +181,10 @@ impl Editor<'_> {
                     || is_of_this_talk && has_verb
                     || is_in_mind && ending.pointer.is_none() && !told.values.is_empty()
             }
-            Reach::Wish => is_named,
+            // The 退 of 不退了 starts its word.
+            Reach::Wish => {
+                is_named && ending.names.iter().all(|name| name.chars().count() == 1 || self.has_as_a_word(told, name))
+            }
             Reach::Value => {
                 let new = ending.new_value.as_ref()?;
                 let mut alike = told.values.iter().filter(|old| old.measures_like(new));
