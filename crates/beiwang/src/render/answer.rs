@@ -29,9 +29,8 @@ pub(crate) fn of_the_user(whom: &str, is_a_pet: bool) -> String {
     format!("{}{whom}", if is_a_pet { "我家" } else { SELF })
 }
 
-/// `template` with its subject and its value. With no subject, nobody owns an attribute.
+/// `template` with its subject and its value.
 pub(crate) fn sentence(subject: &str, template: &str, value: &str) -> String {
-    let template = if subject.is_empty() { template.trim_start_matches('的') } else { template };
     format!("{subject}{}", template.replacen("{}", value, 1))
 }
 

@@ -26,7 +26,7 @@ pub(super) enum About {
     User,
     /// The user, in so many words: 您自己.
     UserOutright,
-    /// A doctor says 您 to a patient, and to whoever asks for one.
+    /// The user or someone else: a doctor says 您 to a patient, and to whoever asks for one.
     Unclear,
     /// Someone else, as the user would name them.
     Another(String),
@@ -70,18 +70,21 @@ impl<'a> Question<'a> {
                 (questions[at].about, questions[at].leans) = (questions[at - 1].about.clone(), questions[at - 1].leans);
             }
         }
-        if let Some(whom) = context.about.as_deref().filter(|_| context.ailing) {
-            let is_a_pet =
-                parses.first().and_then(|parsed| parsed.lexicon.word(whom)).is_some_and(|word| word.is(is.answer_pet));
-            for question in &mut questions {
-                match question.about {
-                    About::Unsaid => {
-                        (question.about, question.leans) = (About::Another(of_the_user(whom, is_a_pet)), true)
-                    }
-                    About::User => question.about = About::Unclear,
-                    _ => {}
+        for question in &mut questions {
+            let word = |whom| question.words.parsed.lexicon.word(whom);
+            question.about = match (&question.about, context.about.as_deref()) {
+                (About::Unsaid, Some(whom)) if context.ailing => {
+                    let is_a_pet = word(whom).is_some_and(|word| word.is(is.answer_pet));
+                    question.leans = true;
+                    About::Another(of_the_user(whom, is_a_pet))
                 }
-            }
+                (About::User, _) if context.ailing => About::Unclear,
+                // After 想给老公买礼物, an age may be his. An illness would have been said to be.
+                (About::Unsaid, Some(_)) if !question.words.has(&[Role::Term]) => About::Unclear,
+                (About::Unsaid, _) if question.words.find(is.answer_patient).is_some() => About::Unclear,
+                (About::Unsaid, _) => About::User,
+                (about, _) => about.clone(),
+            };
         }
         questions
     }

@@ -60,6 +60,8 @@ pub(super) fn opening<'a>(
         let says = match short(&words, &core, is, questions) {
             _ if turns_away || clause.closer == '?' => break,
             Some(says) => says,
+            // 老师 at the end is a trade, and not a way to address the assistant.
+            None if replies.len() + 1 == parsed.clauses.len() && words.is_all(notes.note_title) => Says::Value,
             None if words.is_courtesy() => continue,
             None if clause.mood == Mood::Question || words.requests() => break,
             None if words.has(&[Role::Mask, Role::Addressee]) => break,
@@ -200,7 +202,7 @@ impl Reply<'_> {
         self.says == Says::Value
             && match kind {
                 Kind::Thing => is_a_name && !core.has(&[Role::Verb]) && core.roles() != [Role::Adjective],
-                Kind::Activity => is_a_name,
+                Kind::Activity => is_words,
                 Kind::Condition => is_words && core.has(&[Role::Term]),
                 Kind::Place => core.has(&[Role::Place]) && is_words,
                 Kind::Amount => {

@@ -46,6 +46,8 @@ fn notes(turns: &[&str]) -> Vec<String> {
 fn a_value_fills_the_blank_of_its_question() {
     assert_eq!(facts(&["请问您住在哪个城市？", "洛阳"]), ["用户 洛阳"]);
     assert_eq!(facts(&["有药物过敏吗？", "有，磺胺"]), ["用户 磺胺"]);
+    assert_eq!(facts(&["做什么工作的？", "老师"]), ["用户 老师"]);
+    assert_eq!(facts(&["怎么称呼？", "小周"]), ["用户 小周"]);
     assert_eq!(facts(&["请问您的姓名？", "周海燕"]), ["用户 周海燕"]);
     assert_eq!(facts(&["我来看看。我该怎么称呼您呢？", "小周"]), ["用户 小周"]);
     assert_eq!(facts(&["您有忌口吗", "芹菜和蒜"]), ["!用户 芹菜", "!用户 蒜"]);
@@ -144,6 +146,7 @@ fn an_order_number_is_remembered_only_where_it_is_allowed() {
 
 #[test]
 fn a_text_is_awaited_only_until_the_work_is_done() {
+    assert_eq!(notes(&["把这段话翻译成德语", "好的。", "我在宁波上班"]), [""; 0]);
     assert_eq!(notes(&["帮我润色一下", "好的，请发给我。", "我在宁波上班"]), [""; 0]);
     assert_eq!(notes(&["帮我润色一下", &"改好的稿子。".repeat(20), "我在宁波上班"]), ["我在宁波上班"]);
 }
@@ -187,6 +190,7 @@ fn a_question_with_no_subject_is_about_whoever_is_ill() {
     assert_eq!(facts(&["我姥姥这两天头晕", "有高血压吗？", "有"]), ["姥姥 高血压"]);
     assert_eq!(notes(&["我姥姥这两天头晕", "有高血压吗？", "有"]), ["（说到姥姥）（问：有高血压吗？）有"]);
     assert_eq!(facts(&["我姥姥这两天头晕", "您多大了？", "82"]), [""; 0]);
+    assert_eq!(facts(&["我想给我哥挑件礼物", "多大年纪？", "40"]), [""; 0]);
     assert_eq!(facts(&["我陪姥姥爬完山就头晕", "有高血压吗？", "有"]), ["用户 高血压"]);
     assert_eq!(facts(&["我姥姥这两天头晕", "嗯。", "我也有点咳嗽", "有哮喘吗？", "有"]), ["用户 哮喘"]);
 }
