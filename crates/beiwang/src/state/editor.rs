@@ -80,10 +80,8 @@ impl<'a> Editor<'a> {
             Report { expired: state.expire(cells, analyzer, settings, now.at, Some(id)), ..Report::default() };
         let found = state.sessions.iter().position(|session| *session.id == *id);
         let index = found.unwrap_or_else(|| {
-            while address.session.is_some() && state.sessions.len() >= settings.max_sessions_per_user {
-                state.evict(cells);
-                let reason = "the user has more sessions than max_sessions_per_user";
-                report.events.push(Event::new(EventKind::Evicted, reason));
+            if address.session.is_some() {
+                report.events.extend(state.evict_down_to(cells, settings.max_sessions_per_user - 1));
             }
             state.sessions.push(Session::new(id, now.at));
             state.sessions.len() - 1

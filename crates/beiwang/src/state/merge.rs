@@ -50,6 +50,13 @@ impl Session {
 }
 
 impl UserState {
+    /// Starts a session that is about to merge another. That one may be next to make way for it, so none does yet.
+    pub fn seat(&mut self, id: &str, now: i64) {
+        if self.sessions.iter().all(|session| *session.id != *id) {
+            self.sessions.push(Session::new(id, now));
+        }
+    }
+
     /// What a session is about: the facts and the notes said in it, its topics and its last key terms.
     pub fn summary(&mut self, cells: &dyn Cells, session: &Session) -> String {
         let (tag, mut hand) = (Session::tag(&session.id), Hand::default());
@@ -113,6 +120,7 @@ impl Editor<'_> {
         if let Some(source) = self.state.sessions.iter_mut().find(|session| session.id == source.id) {
             source.see(tag, version);
         }
+        self.report.events.extend(self.state.evict_down_to(self.cells, self.settings.max_sessions_per_user));
         self.report
     }
 

@@ -301,9 +301,7 @@ impl UserState {
 
     fn joined(&mut self, restored: Record, session: &str, settings: &Settings) -> Record {
         self.sessions.iter().position(|open| *open.id == *session).inspect(|&index| self.close(&Resident, index));
-        while self.sessions.len() + restored.sessions.len() > settings.max_sessions_per_user {
-            self.evict(&Resident);
-        }
+        self.evict_down_to(&Resident, settings.max_sessions_per_user.saturating_sub(restored.sessions.len()));
         let mut own = Record { version: restored.version, turns: self.turns.max(restored.turns), ..Record::of(self) };
         own.sessions.extend(restored.sessions);
         let rows = || self.rows.resident().map(|(_, row)| row);

@@ -7,7 +7,7 @@ use super::ledger::Ledger;
 use super::markers::Markers;
 use super::row::Fate;
 use super::stored::{self, is_default};
-use super::{Cells, DAY, Entry, Moment, Origin, Rows, Session, Stamp, Term};
+use super::{Cells, DAY, Entry, Event, EventKind, Moment, Origin, Rows, Session, Stamp, Term};
 use crate::{Analyzer, Fact, Settings, Str};
 
 const IDLE_ALONE: i64 = 15 * 60;
@@ -194,6 +194,16 @@ impl UserState {
         if let Some(index) = (0..self.sessions.len()).min_by_key(|&index| self.sessions[index].touched) {
             self.close(cells, index);
         }
+    }
+
+    /// Evicts until at most `most` sessions are left, and reports each.
+    pub(super) fn evict_down_to(&mut self, cells: &dyn Cells, most: usize) -> Vec<Event> {
+        let count = self.sessions.len();
+        let evict = |_| {
+            self.evict(cells);
+            Event::new(EventKind::Evicted, "the user has more sessions than max_sessions_per_user")
+        };
+        (most..count).map(evict).collect()
     }
 
     /// Drops a session with the facts that end with it. What it said stays, as notes.

@@ -225,7 +225,12 @@ impl Call<'_> {
         let unmerged = source.as_deref().and_then(|id| state.session(id, self.seconds(), self.memory.retention));
         let unmerged = unmerged.filter(|source| self.session(state).is_none_or(|own| !own.has_merged(source)));
         let (report, outcome) = match unmerged.cloned() {
-            Some(source) => (self.editor(state, cells).merge(&source), Outcome::Changed),
+            Some(source) => {
+                state.seat(self.address.stored_session(), self.seconds());
+                let report = self.editor(state, cells).merge(&source);
+                let outcome = report.outcome();
+                (report, outcome)
+            }
             None => (Report::default(), Outcome::Unchanged),
         };
         let conflict = source.as_ref().and_then(|_| state.conflict(self.session(state)?));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::thread;
 
-use beiwang::{Address, ErrorKind, Memory, Message, Status};
+use beiwang::{Address, ErrorKind, Memory, Message, Status, Target};
 use redis::cmd;
 
 use super::server::{Cluster, Server, eventually, is_installed, words};
@@ -53,9 +53,15 @@ fn a_hung_server_degrades_and_its_late_replies_reach_nobody() {
 fn a_full_server_degrades_and_keeps_what_it_has() {
     let Some(server) = Server::start() else { return };
     let memory = open_impatient(&server.url());
-    memory.observe("a", "我的预算是5000元", &at(0)).unwrap();
+    for session in ["a", "b"] {
+        memory.observe(session, "我的预算是5000元", &at(0)).unwrap();
+    }
     server.run::<()>(cmd("CONFIG").arg(words("SET maxmemory 1")));
-    assert_degrades(&memory, "a".into(), ErrorKind::StoreUnavailable);
+    assert_eq!(memory.prepare("a", &[Message::user("用英文回答")], &at(1)).unwrap().status(), Status::Degraded);
+    assert_eq!(memory.remember("a", "我的预算是1元", &at(1)).unwrap_err().kind(), ErrorKind::StoreUnavailable);
+    // The server lets a write through that starts by deleting.
+    assert_eq!(memory.forget("b", Target::All, &at(1)).unwrap(), 1);
+    assert_eq!(known(&memory, "b", &at(1)), "不生成代码");
     server.run::<()>(cmd("CONFIG").arg(words("SET maxmemory 0")));
     assert_recovers(&memory, "a".into());
 }

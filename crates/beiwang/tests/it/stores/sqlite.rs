@@ -260,12 +260,11 @@ fn words_whose_time_is_up_leave_the_file_though_their_user_never_returns() {
     let file = File::new();
     let memory = open(&file.url());
     memory.observe("anonymous", "跟教练吵了一架", &at(0)).unwrap();
-    for line in ["我对花生过敏", "用西班牙语回答", "跟房东吵了一架"] {
+    for line in ["我对花生过敏", "用西班牙文回答", "跟房东吵了一架"] {
         memory.observe(chat("u", "a"), line, &at(0)).unwrap();
     }
     let mut clock = 0;
-    for (seconds, gone, left) in
-        [(1000, "教练", "西班牙语"), (31 * DAY, "西班牙语", "房东"), (340 * DAY, "房东", "花生")]
+    for (seconds, gone, left) in [(1000, "教练", "西班牙"), (31 * DAY, "西班牙", "房东"), (340 * DAY, "房东", "花生")]
     {
         assert!(file.bytes().contains(gone), "{gone}");
         clock += seconds;
@@ -281,11 +280,11 @@ fn words_whose_time_is_up_leave_the_file_though_their_user_never_returns() {
 fn a_record_that_is_wrongly_due_loses_nothing() {
     let file = File::new();
     let (memory, now) = (open(&file.url()), Options::default());
-    memory.observe(chat("u", "a"), "用西班牙语回答。跟房东吵了一架", &now).unwrap();
+    memory.observe(chat("u", "a"), "用西班牙文回答。跟房东吵了一架", &now).unwrap();
     let stamp = || file.connect().query_row("SELECT stamp FROM records WHERE rowid = 1", [], |row| row.get(0));
     let before: String = stamp().unwrap();
     file.connect().execute("UPDATE records SET due = 0", []).unwrap();
     file.sweep_until(&memory, 0, || stamp().unwrap() != before);
-    assert!(known(&memory, chat("u", "a"), &now).contains("西班牙语"));
+    assert!(known(&memory, chat("u", "a"), &now).contains("西班牙"));
     assert_eq!(noted(&memory, chat("u", "a"), &now), ["跟房东吵了一架"]);
 }
