@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::Request;
-use super::frame::{Act, CLOSE, LEAD};
+use super::frame::{Act, CLOSE, LEAD, is_reported};
 use super::marks::{Mark, Marked};
-use super::object::{Footing, Reach};
+use super::reach::{Footing, Reach};
 use crate::extract::refusal::{Refusal, refuse};
 use crate::model::Context;
 use crate::parse::Clause;
@@ -86,39 +86,52 @@ impl<'a> Marked<'a> {
             "forget.mentioned" => talked_of.has(Mark::MENTION),
             "forget.supposed" => before.iter().any(supposes),
             "forget.in-a-task" => before.iter().any(|remark| remark.marks.has(Mark::TASK) && !remark.harmless),
-            "forget.how-to" => erases && all.has(Mark::HOW),
+            "forget.how-to" => erases && request.reach != Reach::ThisMessage && all.has(Mark::HOW),
             "forget.edit" => request.act != Act::Forget && is_loose && unexplained.has(Mark::DRAFT),
             "forget.kept-elsewhere" => erases && !is_to_you && unexplained.has(Mark::ELSEWHERE),
         }
         let lead: usize = before.iter().filter(|remark| !remark.harmless).map(|remark| remark.chars.len()).sum();
-        let is_of_others = is_wide
-            && !all.has(Mark::REASON)
-            && (all.has(Mark::OTHER) || lead > if is_to_you { LONG_LEAD_CHARS } else { 0 });
+        let is_of_others = is_wide && !all.has(Mark::REASON) && (all.has(Mark::OTHER) || lead > LONG_LEAD_CHARS);
+        // A change in the user's life is reason enough to drop one thing: 我换单位了.
+        let is_a_change =
+            |remark: &Remark| !remark.marks.has(Mark::OTHER) && self.last(remark.chars.clone(), Mark::PAST).is_some();
+        let is_unexplained =
+            strange().any(|remark| !(matches!(request.reach, Reach::Matching(_)) && is_a_change(remark)));
+        // With no word to the assistant, other words may make it a step, a story or a quotation. A new subject may follow 忘掉….
+        let needs_reasons = match request.reach {
+            Reach::User => !is_to_you || unexplained.has(Mark::SENTENCE | Mark::DRAFT | Mark::REPORT | Mark::OTHER),
+            Reach::ThisMessage | Reach::Instructions => false,
+            _ => !is_to_you && (erases || is_wide && lead > 0),
+        };
         let is_doubted = match request.footing {
             // 地址删掉，我不想让你留着
             Footing::Doubtful => {
-                !(erases
-                    && all.has(Mark::YOU | Mark::TO_YOU)
-                    && all.has(Mark::KEEP | Mark::HOLD | Mark::REASON)
-                    && strange().next().is_none())
+                !erases
+                    || !matches!(request.reach, Reach::Matching(_))
+                    || is_unexplained
+                    || !all.has(Mark::YOU | Mark::TO_YOU)
+                    || !all.has(Mark::KEEP | Mark::HOLD | Mark::REASON)
             }
-            // A change in the user's life is reason enough to drop one thing: 我换单位了.
-            Footing::Weak if matches!(request.reach, Reach::Matching(_)) => strange()
-                .any(|remark| remark.marks.has(Mark::OTHER) || self.last(remark.chars.clone(), Mark::PAST).is_none()),
-            Footing::Weak => strange().next().is_some() || is_of_others,
-            Footing::Plain => is_of_others || erases && unexplained.has(Mark::ELSEWHERE),
+            Footing::Weak => is_unexplained || is_of_others,
+            Footing::Plain => {
+                is_of_others || is_unexplained && (needs_reasons || erases && unexplained.has(Mark::ELSEWHERE))
+            }
             Footing::Anchored => false,
         };
+        // In 学校搞错了，把我的成绩删了, the clause before supplies the subject.
+        let has_doer =
+            |remark: &Remark| !remark.marks.has(Mark::ME | Mark::YOU) && !self.is_courtesy(remark.chars.clone());
+        let is_told = is_reported(request.marks) && !is_to_you && is_loose && before.last().is_some_and(has_doer);
         let is_taken_back = marks(after).has(Mark::RETRACT) && (is_wide || request.reach == Reach::Instructions);
         // A game must not shut the user out of forgetting, so a request that comes alone still counts.
         let is_played = voice == Voice::Played
             && !request.marks.has(Mark::AS_IF)
             && (request.footing < Footing::Plain || strange().next().is_some());
         let may_edit = context.drafting && erases && request.reach != Reach::User && !all.has(Mark::REASON);
-        Ok(!(is_doubted || may_edit || is_taken_back || is_anothers || is_played))
+        Ok(!(is_doubted || is_told || may_edit || is_taken_back || is_anothers || is_played))
     }
 
-    /// Whether what follows `remark` is somebody's words: 她跟我说, 我要跟平台说, 短信如下：.
+    /// Whether what follows `remark` is somebody's words: 她跟我说, 我要跟平台说, 短信如下：, or a 把 before a pause.
     fn introduces(self, remark: &Remark) -> bool {
         let words = remark.chars.start..self.back(remark.chars.clone(), Mark::PAST).at;
         let is_anothers = remark.marks.has(Mark::OTHER | Mark::ELSEWHERE);
@@ -126,7 +139,8 @@ impl<'a> Marked<'a> {
             .words(words.clone())
             .last()
             .is_some_and(|word| word.end == words.end && self.of(word).has(Mark::REPORT));
-        ends_in_saying && (is_anothers || !remark.harmless)
+        self.last(words, Mark::TAKE).is_some()
+            || ends_in_saying && (is_anothers || !remark.harmless)
             || remark.clause.closer == ':' && !remark.harmless
             || is_anothers && remark.marks.has(Mark::REPORT) && !remark.harmless
     }

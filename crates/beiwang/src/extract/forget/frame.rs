@@ -14,6 +14,8 @@ pub(super) const VERBS: Mark =
 /// What may stand before the verb, or before an object that precedes it.
 pub(super) const LEAD: Mark = (Mark::FILLER.union(Mark::YOU).union(Mark::POLITE).union(Mark::ASK).union(Mark::WISH))
     .union(Mark::NEVER.union(Mark::AS_IF).union(Mark::URGE).union(Mark::ALL).union(Mark::IN_MEMORY));
+const URGING: Mark =
+    Mark::POLITE.union(Mark::ASK).union(Mark::URGE).union(Mark::ORDER).union(Mark::NEVER).union(Mark::AS_IF);
 pub(super) const CLOSE: Mark = Mark::PAST.union(Mark::ORDER).union(Mark::PARTICLE).union(Mark::QUESTION);
 
 /// What the verb does.
@@ -47,8 +49,13 @@ impl Frame {
 
     /// Whether some word other than the verb makes it an order.
     pub fn is_urged(&self) -> bool {
-        self.marks.has(Mark::POLITE | Mark::ASK | Mark::URGE | Mark::ORDER | Mark::NEVER | Mark::AS_IF)
+        self.marks.has(URGING)
     }
+}
+
+/// Whether a frame with these marks could as well tell what was done: 把记录删了.
+pub(super) fn is_reported(marks: Mark) -> bool {
+    marks.has(Mark::PAST) && !marks.has(URGING)
 }
 
 impl Marked<'_> {
@@ -56,8 +63,9 @@ impl Marked<'_> {
     pub fn frame(self, clause: &Clause, start: usize, verb: &Hit) -> Option<Result<Frame, Refusal>> {
         let own = self.of(verb);
         // An aside in brackets is a clause of its own.
-        let bracket = self.parsed.text.chars()[start..verb.start].iter().rposition(|c| matches!(c, '(' | ')'));
-        let opens = bracket.map(|at| start + at).filter(|&at| self.parsed.text.char_at(at) == '(');
+        let bracket =
+            self.parsed.text.chars()[start..verb.start].iter().rposition(|c| matches!(c, '(' | ')' | '【' | '】'));
+        let opens = bracket.map(|at| start + at).filter(|&at| matches!(self.parsed.text.char_at(at), '(' | '【'));
         let start = opens.map_or(start, |at| at + 1);
         let hearer = if own.has(Mark::UNHEARD) { Mark::ME | Mark::JUST_NOW | Mark::EARLIER } else { Mark::empty() };
         let before = self.back(start..verb.start, LEAD | hearer);
@@ -117,6 +125,7 @@ impl Marked<'_> {
     fn starts_anew(self, rest: Range<usize>) -> bool {
         self.first(rest.clone(), Mark::BREAK | Mark::REASON)
             .is_some_and(|word| !self.of(word).has(Mark::PERSONAL | Mark::DATA))
+            || matches!(self.parsed.text.char_at(rest.start), ')' | '】')
             || !self.parsed.text.chars()[rest].iter().any(|c| c.is_alphanumeric() || *c == crate::text::MASK)
     }
 
@@ -141,10 +150,12 @@ impl Marked<'_> {
             "forget.forbidden" => marks.has(Mark::NEVER) && !frame.verb.has(KEEPING),
             "forget.part-of-a-sentence" => !is_apart || !is_finished || self.parsed.text.char_at(object.start) == '的',
             "forget.told-as-done" => has_subject
-                || marks.has(Mark::PAST) && !frame.is_urged() && !marks.has(Mark::TAKE) && frame.act == Act::Forget,
+                || is_reported(marks) && !marks.has(Mark::TAKE) && frame.act == Act::Forget,
             "forget.asked-about" => self.within(object).has(Mark::HOW | Mark::MENTION)
                 || marks.has(Mark::QUESTION) && !marks.has(Mark::ASK | Mark::POLITE | Mark::ORDER),
-            "forget.own-wish" => marks.has(Mark::WISH) && !marks.has(Mark::YOU) && frame.act == Act::Forget,
+            "forget.own-wish" => marks.has(Mark::WISH)
+                && !marks.has(Mark::YOU)
+                && (frame.act == Act::Forget || self.within(frame.object.clone()).has(Mark::SORROW)),
         }
         Ok(())
     }

@@ -1,13 +1,14 @@
 //! Requests to forget.
 //!
 //! Erasure cannot be undone, so a request passes three tests. Its [`frame`] is an order, its [`object`] is something
-//! that the assistant remembers, and its [`company`] leaves it the user's own speech act. Between a request and no
-//! request lies doubt, which erases nothing.
+//! that the assistant remembers ([`reach`]), and its [`company`] leaves it the user's own speech act. What is neither
+//! sure nor refused is in doubt, and erases nothing.
 
 mod company;
 mod frame;
 mod marks;
 mod object;
+mod reach;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -27,7 +28,7 @@ use crate::text::MASK;
 use crate::{Effect, Fact, Forget, Result, Scope, Str};
 use frame::{Act, CLOSE, Frame, LEAD, VERBS};
 use marks::{Mark, Marked};
-use object::{Footing, Reach};
+use reach::{Footing, Reach};
 
 /// A message with more would-be requests than this is read no further for them.
 const MAX_REQUESTS: usize = 64;
@@ -202,11 +203,11 @@ impl<'a> Marked<'a> {
             let floor = last.map_or(0, |last| last.range.end);
             let earlier =
                 clauses.iter().rev().map(|clause| clause.chars.start.max(floor)..clause.chars.end.min(range.start));
-            if let Some(words) = earlier.filter(|words| !words.is_empty()).find(|words| self.is_recalled(words.clone()))
+            if let Some((offered, start)) =
+                earlier.filter(|words| !words.is_empty()).find_map(|words| self.antecedent(words))
             {
-                let offered = self.offered(words.clone());
                 object = object::Object { marks: offered.marks | object.marks & Mark::ALL, ..offered };
-                range.start = words.start;
+                range.start = start;
             } else {
                 // 别记了，删掉 says one thing twice.
                 known = last
@@ -214,7 +215,14 @@ impl<'a> Marked<'a> {
                     .map(|last| (last.reach.clone(), last.footing));
             }
         }
-        let (reach, footing) = known.map_or_else(|| self.reach(frame, &object), Ok)?;
+        // 你怎么还记着，删了 is surely about a memory, but does not say which.
+        let speaks_of_memory =
+            object.is_bare() && frame.act != Act::Void && (frame.act == Act::Erase || frame.is_urged()) && {
+                let before = self.within(clauses[0].chars.start..range.start.max(clauses[0].chars.start));
+                before.has(Mark::MEMORY) || before.contains(Mark::YOU | Mark::KEEP)
+            };
+        let unsure = |refusal| speaks_of_memory.then_some((Reach::LastMessage, Footing::Doubtful)).ok_or(refusal);
+        let (reach, footing) = known.map_or_else(|| self.reach(frame, &object).or_else(unsure), Ok)?;
         let sentence = self.parsed.clauses[index].sentence;
         Ok(Request { rule: reach.name(), range, sentence, act: frame.act, marks: frame.marks, reach, footing })
     }

@@ -64,12 +64,12 @@ impl Reading<'_> {
         let cues = found.cues
             | cued.whole(&(start..found.range.end)).only(Cue::EVERMORE | Cue::THIS_TALK | Cue::STANDING.when(demands));
         // A role's rules are as short-lived as the role, and 始终 or 记住 is how such prompts are worded.
-        let is_scripted = cued.parsed.text.len() > SCRIPT_CHARS
-            || self.brief
-            || self.has_role()
-            || matches!(found.spec.group, Group::Role | Group::Domain);
-        let is_marked =
-            cues.has(Cue::EVERMORE.when(!(self.brief && cues.has(Cue::HEADING))) | Cue::STANDING.when(!is_scripted));
+        let is_long = cued.parsed.text.len() > SCRIPT_CHARS || self.brief;
+        let is_scripted = is_long || self.has_role() || matches!(found.spec.group, Group::Role | Group::Domain);
+        let is_marked = cues.has(
+            Cue::EVERMORE.when(!(is_long && (self.has_role() || cues.has(Cue::HEADING))))
+                | Cue::STANDING.when(!is_scripted),
+        );
         let is_sore = cues.has(Cue::AGAIN) || cued.roles(&found.core.range).contains(&Role::Speaker);
         let is_personal = found.spec.group == Group::Address
             || found.rule.name.starts_with("hush") && is_sore && (!demands || found.spec.group == Group::Prohibition);
