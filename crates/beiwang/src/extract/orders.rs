@@ -40,7 +40,7 @@ impl Analyzer {
         // What one rule was refused for, another may have read.
         refused
             .retain(|(chars, _)| doubtful_forget.is_some() || !claimed.iter().any(|read| read.contains(&chars.start)));
-        refused.dedup_by_key(|(chars, _)| chars.start);
+        refused.dedup_by_key(|(chars, name)| (chars.start, name.starts_with("forget")));
         refused.into_iter().filter_map(explain).collect()
     }
 }

@@ -45,7 +45,8 @@ impl<'a> Marked<'a> {
     /// Whether `words` are only courtesy, or give a reason to forget.
     pub fn is_harmless(self, words: Range<usize>) -> bool {
         let marks = self.within(words.clone());
-        marks.has(Mark::REASON | Mark::STALE | Mark::TO_YOU)
+        marks.has(Mark::REASON | Mark::STALE)
+            || marks.has(Mark::TO_YOU) && marks.has(Mark::EARLIER | Mark::JUST_NOW | Mark::GLUE | Mark::MATTER)
             || marks.has(Mark::YOU) && marks.has(Mark::KEEP | Mark::HOLD)
             || marks.contains(Mark::JUST_NOW | Mark::SAID)
             || self.is_courtesy(words)

@@ -96,8 +96,18 @@ impl Forgetting {
         for request in &requests {
             match marked.weigh(request, voices.at(request.range.end - 1), context, &remarks) {
                 Ok(sure) => {
+                    // A target with no word to find it by, such as an identifier, leaves only the message to drop.
+                    let unnamed = || {
+                        self.forget(
+                            marked,
+                            &Request { reach: Reach::ThisMessage, range: request.range.clone(), ..*request },
+                            true,
+                        )
+                    };
+                    let named = self.forget(marked, request, says_more);
+                    let sure = sure && named.is_some();
                     found.refused.extend((!sure).then(|| (request.range.clone(), "forget.in-doubt")));
-                    let Some(forget) = self.forget(marked, request, says_more) else { continue };
+                    let Some(forget) = named.or_else(unnamed) else { continue };
                     merge(if sure { &mut found.forget } else { &mut found.doubtful_forget }, forget);
                     // As a ban, 以后别记我的体重 would keep the very words that are to go.
                     found.instructions.retain(|ban| !request.range.contains(&(parsed.text.range(ban.span).end - 1)));

@@ -62,8 +62,8 @@ impl Marked<'_> {
                 Footing::Doubtful
             }
             Act::Forget if is_reported => Footing::Weak,
-            // 你忘了我的名字吧 may be a guess.
-            Act::Forget if is_a_guess(frame) => Footing::Doubtful,
+            // 你忘了我的名字吧 and 都删了吧？ may be guesses.
+            _ if is_a_guess(frame) => Footing::Doubtful,
             Act::Erase
                 if is_reported
                     && frame.fronted
@@ -165,11 +165,12 @@ impl Marked<'_> {
 }
 
 fn is_a_guess(frame: &Frame) -> bool {
-    frame.verb.has(Mark::LAPSE)
-        && frame.marks.contains(Mark::YOU | Mark::PAST)
-        && !frame.marks.has(Mark::POLITE | Mark::ASK | Mark::URGE)
-        && (frame.marks.has(Mark::QUESTION)
-            || !frame.marks.has(Mark::TAKE | Mark::ALL) && !frame.fronted && !frame.object.is_empty())
+    let (marks, has_object_after) = (frame.marks, !frame.fronted && !frame.object.is_empty());
+    let is_of_a_lapse =
+        frame.verb.has(Mark::LAPSE) && marks.has(Mark::YOU) && has_object_after && !marks.has(Mark::TAKE | Mark::ALL);
+    marks.has(Mark::PAST)
+        && !marks.has(Mark::POLITE | Mark::ASK | Mark::URGE | Mark::NEVER)
+        && (is_of_a_lapse || marks.contains(Mark::PARTICLE | Mark::QUESTION))
 }
 
 /// The reach of an object that is made of marked words alone.
@@ -185,7 +186,7 @@ fn whole(frame: &Frame, object: &Object) -> Result<(Reach, Footing), Refusal> {
             has(Mark::ALL | Mark::ME | Mark::SAID | Mark::EARLIER | Mark::JUST_NOW | Mark::YOU | Mark::TO_YOU);
         return Ok((
             Reach::Instructions,
-            sure_if(is_ours || is_mental, if frame.act == Act::Void { Footing::Weak } else { Footing::Doubtful }),
+            sure_if(is_ours, if frame.act == Act::Erase { Footing::Doubtful } else { Footing::Weak }),
         ));
     }
     if is_one && (has(Mark::JUST_NOW) || has(Mark::SENTENCE) && has(Mark::EARLIER)) {

@@ -52,6 +52,7 @@ fn what_may_be_a_request_is_in_doubt_with_its_scope() {
         ("忘掉关于我的一切，哈哈逗你的", Scope::All),
         ("把年龄删掉", Scope::Matching),
         ("删除规则", Scope::Instructions),
+        ("忘掉我的13812345678", Scope::Message),
     ] {
         let analysis = read(text);
         assert_eq!((analysis.forget, analysis.doubtful_forget.map(|doubt| doubt.scope)), (None, Some(scope)), "{text}");
