@@ -36,10 +36,11 @@ impl Analyzer {
     /// The words that were refused as orders, each with the refusal's name and reason.
     pub(super) fn refusals(&self, parsed: &Parsed) -> Vec<(Range<usize>, String)> {
         let explain = |(chars, name)| Some((chars, format!("{name}: {}", self.lexicon.refusal(name)?.reason)));
-        let Orders { mut refused, claimed, doubtful_forget, .. } = self.orders_alone(parsed);
+        let Orders { mut refused, claimed, .. } = self.orders_alone(parsed);
         // What one rule was refused for, another may have read.
-        refused
-            .retain(|(chars, _)| doubtful_forget.is_some() || !claimed.iter().any(|read| read.contains(&chars.start)));
+        refused.retain(|(chars, name)| {
+            name.starts_with("forget") || !claimed.iter().any(|read| read.contains(&chars.start))
+        });
         refused.dedup_by_key(|(chars, name)| (chars.start, name.starts_with("forget")));
         refused.into_iter().filter_map(explain).collect()
     }

@@ -85,6 +85,10 @@ impl Forgetting {
             let is_narrow = |request: &Request| request.act == Act::Void || matches!(request.reach, Reach::Matching(_));
             requests.retain(|request| !(is_narrow(request) && lift.contains(&(request.range.end - 1))));
         }
+        // 把简历里我的名字删掉 is work on a text, so it does not end the fact of the name either.
+        let edits = found.refused.iter().filter(|(_, refusal)| *refusal == "forget.edit");
+        found.claimed.extend(edits.map(|(chars, _)| chars.clone()));
+        found.claimed.sort_by_key(|claimed| claimed.start);
         if requests.is_empty() {
             return;
         }
