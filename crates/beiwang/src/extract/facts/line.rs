@@ -174,7 +174,8 @@ impl Line<'_, '_> {
                         && self.last != Some(at - 1)
                         && !frame.topic.contains(&(at - 1))
                         && !frame.subject_words.contains(&(at - 1));
-                    (is_still || !words.is(at, classes.idle_adverb)) && !is_left_over
+                    let only_goes_on = at == self.statement.words.run.start && words.is(at, classes.thereafter);
+                    (is_still || !words.is(at, classes.idle_adverb)) && !is_left_over && !only_goes_on
                 }
                 Role::Verb => spec.say.is_none() && !words.is(at, classes.hither) || words.role(at + 1).is_person(),
                 Role::Time | Role::Amount | Role::Former | Role::Passive => true,

@@ -49,7 +49,10 @@ pub(super) fn confirmed(parsed: &Parsed) -> Vec<Fact> {
 }
 
 fn repeats(fact: &Fact, told: &Fact) -> bool {
-    (&fact.slot, &fact.item, fact.negated) == (&told.slot, &told.item, told.negated)
+    let is_named = fact.item == told.item
+        || fact.traits.passing > 0 && told.object().zip(fact.object()).is_some_and(|(told, new)| told.contains(new));
+    is_named
+        && (&fact.slot, fact.negated) == (&told.slot, told.negated)
         && (fact.subject == told.subject || fact.subject != SPEAKER && told.subject != SPEAKER)
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::parse::frame::{Frame, Predicate};
 use crate::parse::grammar::{Role, Slot};
+use crate::parse::phrase::Strain;
 use crate::parse::words::{Run, Words};
 use crate::parse::{Clause, Mood, Parsed};
 
@@ -11,6 +12,8 @@ use crate::parse::{Clause, Mood, Parsed};
 const CHAT_CHARS: usize = 40;
 const BRIEF_CHARS: usize = 100;
 const STORY_CHARS: usize = 24;
+/// A frame that strains its words more than this may have been cut in the wrong places.
+pub(super) const PLAIN_STRAIN: Strain = 7;
 
 pub(super) struct Passage<'p> {
     /// The whole message.
@@ -130,7 +133,8 @@ impl<'p> Passage<'p> {
         }
         let is_untold = |placed: &Placed| {
             placed.frame.mood == Mood::Plain
-                && matches!(placed.frame.predicate, Predicate::Unread | Predicate::Unlisted)
+                && (matches!(placed.frame.predicate, Predicate::Unread | Predicate::Unlisted)
+                    || placed.frame.strain > PLAIN_STRAIN && !matches!(placed.frame.predicate, Predicate::Bare))
         };
         passage.is_a_story = parsed.text.len() > STORY_CHARS && passage.frames.iter().any(is_untold);
         passage

@@ -247,7 +247,9 @@ impl Statement<'_, '_> {
             _ if thread.patient_is_known => return,
             // 16岁男孩打人 is no patient.
             (_, Some(Person::Relation(who)))
-                if words.role(who.start) != Role::Kin && self.verb().is_some() && !is_ill =>
+                if words.role(who.start) != Role::Kin
+                    && words.holds(frame.tokens.clone(), Role::is_verbal)
+                    && !is_ill =>
             {
                 (Person::Unknown, false)
             }

@@ -319,7 +319,11 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         && (words.is(after.start + usize::from(words.role(after.start) == Role::De), classes.for_a_symptom)
             || words.role(after.start + 1).is_person()
             || words.term(&(after.start..after.start + 2)).is_some() && words.role(after.start) == Role::De);
-    !words.holds(before.clone(), withholds)
+    // 吐痰, 鼻涕样的东西
+    let is_part_of_more = words.chars(symptom).len() == 1 && matches!(words.role(after.start), Role::Noun | Role::Term)
+        || words.starts_in(after.start, classes.alike);
+    !is_part_of_more
+        && !words.holds(before.clone(), withholds)
         && !words.has(before.clone(), classes.wards_off)
         && !words.has(before, classes.formal_negator)
         && !is_denied

@@ -5,6 +5,7 @@ use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
 use crate::extract::facts::thread::WRITING_AGE;
 use crate::lexicon::slot::Object;
+use crate::model::Change;
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
@@ -22,7 +23,10 @@ pub(super) fn lacks_a_subject(s: &Statement, draft: &Draft, subject: &Person) ->
     // 没给我签合同 and 给我发了一箱 are another's doing, and ask for nothing.
     let is_told = words.has(frame.tokens.start..frame.verb.start, classes.not_yet)
         || !frame.object.is_empty() && words.holds(frame.verb.clone(), |role| role == Role::Aspect);
-    if frame.requested && is_told && !draft.is_mention {
+    let is_done_to_the_speaker = (frame.tokens.start..frame.verb.start).any(|at| words.role(at) == Role::Benefit)
+        && frame.beneficiary.is_empty()
+        && !frame.affects_speaker;
+    if (frame.requested || is_done_to_the_speaker && frame.negated()) && is_told && !draft.is_mention {
         return true;
     }
     match subject {
@@ -70,6 +74,14 @@ pub(super) fn is_former(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let has_happened = s.is_done() && !draft.slot.spec.single;
     let is_inside = |at: &usize| s.frame.topic.contains(at) || s.frame.object.contains(at);
     !has_happened && s.frame.tokens.clone().any(|at| s.words.role(at) == Role::Former && !is_inside(&at))
+}
+
+/// Nobody of that age writes: 我一岁了.
+pub(super) fn is_a_jest(s: &Statement, draft: &Draft, subject: &Person) -> bool {
+    let age = draft.object.words.clone().find(|&at| s.words.spells(at..at + 1, s.words.classes.of_age));
+    *subject == Person::Speaker
+        && draft.slot.spec.single
+        && age.and_then(|at| s.words.entity(at)?.max()).is_some_and(|years| years < WRITING_AGE / 2.0)
 }
 
 /// 我这不会是甲流吧
@@ -201,29 +213,32 @@ pub(super) fn is_uncommitted(s: &Statement, draft: &Draft, subject: &Person) -> 
     }
 }
 
-/// In a story, a verb of doing or going tells a step of it. A plan, a habit or a state is worth more.
-pub(super) fn is_an_episode(s: &Statement, draft: &Draft, _: &Person) -> bool {
-    let (frame, spec) = (s.frame, &draft.slot.spec);
-    let is_a_step = s.verb().is_some()
-        && !spec.stative
-        && !spec.task
-        && !spec.single
-        && !draft.slot.is_health()
-        && !frame.affects_speaker
-        && !frame.passive;
-    let is_planned = s.words.holds(frame.tokens.start..frame.verb.start, |role| role == Role::Time)
-        && !s.is_done()
-        && s.passage.is_chat
-        && !s.passage.is_a_story;
-    let is_meant_to_last = is_planned
-        || s.wishes()
-        || frame.requested
-        || is_habitual(s)
-        || spec.lasting && !s.is_done() && !s.words.holds(frame.tokens.clone(), |role| role == Role::Time);
-    let is_slight =
-        draft.object.words.len() == 1 && s.words.len(draft.object.words.start) == 1 && s.is_done() && !frame.negated();
+/// In a story, most verbs tell a step of it. A state, a plan, a habit or a purchase is worth more.
+pub(super) fn is_an_episode(s: &Statement, draft: &Draft, subject: &Person) -> bool {
+    let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
+    let is_a_state = s.verb().is_none() || spec.stative || spec.single || spec.impersonal || draft.slot.is_health();
+    let is_dated = words.holds(frame.tokens.clone(), |role| role == Role::Time);
+    let is_a_way_of_life = is_habitual(s) && !s.is_done() || spec.lasting && !s.is_done() && !is_dated;
+    if is_a_state || s.wishes() || frame.requested || is_a_way_of_life && *subject == Person::Speaker {
+        return false;
+    }
+    if !s.passage.is_chat || s.passage.is_a_story {
+        let is_an_order = spec.placed && words.is_device(draft.object.head.end.wrapping_sub(1))
+            || spec.change != Change::States
+                && *subject == Person::Speaker
+                && (!frame.goal.is_empty() || frame.object.is_empty());
+        let is_got = spec.seeks && *subject == Person::Speaker && draft.slot.id != s.builtin().find;
+        return !is_an_order && !is_got && !spec.counted;
+    }
+    // 读过一本书
+    let is_slight = words.chars(&draft.object.words).len() == 1
+        && s.is_done()
+        && !frame.negated()
+        && !spec.seeks
+        && !words.is(draft.object.words.start, words.classes.pet);
     let is_an_outing = draft.slot.takes(Object::Destination)
-        && !s.words.holds(draft.object.words.clone(), |role| role == Role::Place)
-        && !frame.negated();
-    is_a_step && !is_meant_to_last && (!s.passage.is_chat || is_slight || is_an_outing || s.passage.is_a_story)
+        && !words.holds(draft.object.words.clone(), |role| role == Role::Place)
+        && !frame.negated()
+        && (s.is_done() || !is_dated);
+    is_slight || is_an_outing && !spec.task
 }

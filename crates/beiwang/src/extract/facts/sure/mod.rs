@@ -27,6 +27,7 @@ const OF_A_FRAME: &[Doubt] = &[
     ("two negators hedge", |s, _, _| s.frame.negators > 1),
     ("how things used to be is not how they are", meaning::is_former),
     ("it is a guess", meaning::is_a_guess),
+    ("it can hardly be meant", meaning::is_a_jest),
     ("it is only possible", meaning::is_only_possible),
     ("it only says when something else holds", meaning::is_a_setting),
     ("nothing shows that it is said of the user", meaning::is_uncommitted),

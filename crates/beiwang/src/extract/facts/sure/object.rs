@@ -72,6 +72,10 @@ pub(super) fn is_pointed_at(s: &Statement, draft: &Draft, _: &Person) -> bool {
             && words.role(last) != Role::Place
         || has_a_pointer && draft.slot.takes(Object::Activity)
         || has_a_pointer && !is_a_thing && (spec.lasting || !spec.task)
+        || has_a_pointer
+            && !words.belongs(last)
+            && (s.frame.negated() && draft.slot.id == s.builtin().find
+                || spec.seeks && words.stated_alone(last).is_some())
         || words.is(last, classes.passage)
             && spec.task
             && all.len() > 1
@@ -84,7 +88,8 @@ pub(super) fn is_ragged(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes, Some(verb)) = (&s.passage.words, s.words.classes, s.verb()) else { return false };
     let (all, head) = (draft.object.words.clone(), draft.object.head.clone());
     let Some(last) = head.clone().last().filter(|_| all != (s.frame.verb.start..s.frame.verb.start + 1)) else {
-        return words.holds(all, |role| role.is_person() || role == Role::At);
+        return words.role(all.start) == Role::Adverb && !verb.spec.seeks && !all.is_empty()
+            || words.holds(all, |role| role.is_person() || role == Role::At);
     };
     let is_a_noun = |at: usize| {
         words.is(at, classes.short_noun)
@@ -109,13 +114,18 @@ pub(super) fn is_ragged(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_a_clause = |at: usize| match words.role(at) {
         Role::Aspect | Role::Copula | Role::Habit | Role::Benefit | Role::About => true,
         Role::Negator | Role::Want => at >= head.start,
+        Role::Speaker => {
+            words.role(at + 1) != Role::De
+                && words.before(at).is_verbal()
+                && !words.holds(at..all.end, |role| role == Role::De)
+        }
         Role::At => at > all.start || !verb.takes(Object::Activity),
         Role::Coordinator => words.is(at, classes.than),
         _ => false,
     };
     // 去那里吃这道菜 is two verbs, and no place.
-    let hides_a_verb = verb.takes(Object::Destination)
-        && words.holds(all.start + 1..head.start, |role| role == Role::Verb)
+    let hides_a_verb = !verb.takes(Object::Activity)
+        && words.holds(all.start..head.start, |role| role == Role::Verb)
         && !words.holds(all.clone(), |role| role == Role::De);
     if is_stray || hides_a_verb || all.clone().any(is_a_clause) && !(verb.spec.seeks && head != all) {
         return true;
@@ -132,6 +142,7 @@ pub(super) fn is_ragged(s: &Statement, draft: &Draft, _: &Person) -> bool {
         _ if verb.takes(Object::Name) && words.len(at) == 1 || is_a_noun(at) => false,
         // 约了看牙
         Role::Verb if verb.spec.plan && at == head.start && at < last => false,
+        Role::Verb if words.verb(at).is_some_and(|inner| inner.spec.stative) => true,
         // 申请退款 and 预约体检 name an errand.
         Role::Verb => {
             words.len(at) == 1

@@ -1,6 +1,7 @@
 //! Whether a frame is cut in the right places, and stands by itself in its clause.
 
 use crate::extract::facts::draft::Draft;
+use crate::extract::facts::passage::PLAIN_STRAIN;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::parse::Mood;
@@ -9,8 +10,6 @@ use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::phrase::Strain;
 
-/// A frame that strains its words more than this may have been cut in the wrong places.
-const MAX_STRAIN: Strain = 7;
 /// A short order or wish has fewer ways to be read.
 const MAX_STRAIN_IN_CHAT: Strain = 12;
 const MAX_PLACE_TOKENS: usize = 4;
@@ -28,10 +27,13 @@ pub(super) fn is_strained(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && !frame.tail.is_empty();
     let is_loose = has_a_purpose
         && (frame.tail.len() > MAX_PURPOSE_TOKENS && words.role(frame.tail.start) != Role::At
-            || !is_asked && !is_forgiving
+            || !is_asked && !(is_forgiving && (draft.slot.spec.task || draft.slot.takes(Object::Destination)))
             || draft.slot.spec.stative
             || draft.slot.is_health() && !is_asked);
-    is_loose || frame.strain > if is_forgiving { MAX_STRAIN_IN_CHAT } else { MAX_STRAIN }
+    // 上班一天270 is a wage, and no length of service.
+    let is_a_rate = draft.slot.takes(Object::Place)
+        && frame.tail.clone().filter(|&at| words.role(at).is_value() || words.is_number(at)).count() > 1;
+    is_loose || is_a_rate || frame.strain > if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
 }
 
 pub(super) fn has_a_ragged_lead(s: &Statement, draft: &Draft, _: &Person) -> bool {
@@ -135,7 +137,7 @@ pub(super) fn runs_on(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let Some(after) = s.beside(1).filter(|after| after.mood == Mood::Plain) else { return false };
     let is_read =
         !matches!(after.predicate, Predicate::Unread | Predicate::Unlisted | Predicate::Quality | Predicate::Located)
-            && (after.strain <= MAX_STRAIN || matches!(after.predicate, Predicate::Bare));
+            && (after.strain <= PLAIN_STRAIN || matches!(after.predicate, Predicate::Bare));
     let is_closed = words.role(s.frame.tokens.end - 1).is_final()
         || !s.frame.tail.is_empty()
         || draft.attribute.is_some() && draft.slot.spec.expects.is_some();
