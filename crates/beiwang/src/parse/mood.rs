@@ -64,6 +64,13 @@ pub(crate) fn assign(
         if hits.at(clauses[at].chars.start).iter().any(is_a_tag) {
             clauses[at - 1].mood = Mood::Hypothetical;
         }
+        // 是感冒吗，还是鼻炎
+        let offers_another = clauses[at - 1].mood == Mood::Question
+            && clauses[at - 1].sentence == clauses[at].sentence
+            && tokens[clauses[at].tokens.start].is(grammar.classes.alternative);
+        if offers_another && clauses[at].mood == Mood::Plain {
+            clauses[at].mood = Mood::Hypothetical;
+        }
         // 我预算一个亿，开玩笑的
         if clauses[at].tokens.len() <= 3 && tokens[clauses[at].tokens.start].is(grammar.classes.jest) {
             clauses[at - 1].mood = Mood::Hypothetical;

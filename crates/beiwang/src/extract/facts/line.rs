@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, Part};
 use super::statement::Statement;
-use crate::model::{Piece, SPEAKER, Wording};
+use crate::model::{Change, Piece, SPEAKER, Wording};
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
@@ -189,7 +189,17 @@ impl Line<'_, '_> {
             }
         }
         let says_so = spec.say.as_deref() == Some(WANTS) || words.role(frame.verb.start) == Role::Want;
-        if frame.requested
+        // 改一下价格吧 asks for it.
+        let is_urged = frame.subject.is_none()
+            && frame.modal.is_none()
+            && spec.task
+            && !spec.placed
+            && !spec.seeks
+            && frame.goal.is_empty()
+            && !self.statement.is_done()
+            && spec.change != Change::Retires
+            && words.has(frame.verb.start + 1..frame.verb.end, classes.briefly);
+        if (frame.requested || is_urged)
             && !frame.negated()
             && !spec.counted
             && !says_so

@@ -10,7 +10,7 @@ use crate::parse::{Clause, Mood, Parsed};
 
 /// Up to this many characters a message is chat, in which a clause with no subject is about its writer.
 const CHAT_CHARS: usize = 40;
-const BRIEF_CHARS: usize = 100;
+const BRIEF_CHARS: usize = 50;
 const STORY_CHARS: usize = 24;
 /// A frame that strains its words more than this may have been cut in the wrong places.
 pub(super) const PLAIN_STRAIN: Strain = 7;
@@ -26,6 +26,8 @@ pub(super) struct Passage<'p> {
     pub is_a_brief: bool,
     /// Something is being looked for, so that descriptions are requirements.
     pub seeks: bool,
+    /// It holds a question.
+    pub asks: bool,
     /// It names an illness or a doctor.
     pub tells_of_illness: bool,
     /// The position of the last word for a child, or the last 他 or 她.
@@ -101,6 +103,7 @@ impl<'p> Passage<'p> {
             is_a_story: false,
             is_a_brief: false,
             seeks: false,
+            asks: parsed.clauses.iter().any(|clause| clause.mood == Mood::Question),
             tells_of_illness: false,
             last_other: None,
             called_off: None,
@@ -136,7 +139,10 @@ impl<'p> Passage<'p> {
                 && (matches!(placed.frame.predicate, Predicate::Unread | Predicate::Unlisted)
                     || placed.frame.strain > PLAIN_STRAIN && !matches!(placed.frame.predicate, Predicate::Bare))
         };
-        passage.is_a_story = parsed.text.len() > STORY_CHARS && passage.frames.iter().any(is_untold);
+        let leads_to_a_question = passage.asks && parsed.clauses.len() > 3;
+        passage.is_a_story =
+            parsed.text.len() > STORY_CHARS && (leads_to_a_question || passage.frames.iter().any(is_untold));
+        passage.seeks &= !(passage.tells_of_illness && passage.is_a_story);
         passage
     }
 }
@@ -144,6 +150,13 @@ impl<'p> Passage<'p> {
 /// Whether the word at `at` asks for something to be found, bought or booked: 帮我找, 想订, 推荐一家.
 pub(super) fn asks_to_find(words: &Words, at: usize) -> bool {
     if words.role(at) != Role::Verb || !words.verb(at).is_some_and(|slot| slot.spec.seeks) {
+        return false;
+    }
+    // 要回去 and 选择不给 seek nothing.
+    if words.verb(at).is_some_and(|slot| slot.shelf() == "need")
+        && !words.is_article(at + 1)
+        && words.role(at + 1) != Role::Amount
+    {
         return false;
     }
     let lead = at.saturating_sub(8).max(words.run.start)..at;

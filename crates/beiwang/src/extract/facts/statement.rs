@@ -94,7 +94,11 @@ impl<'s, 'p> Statement<'s, 'p> {
 
     /// The slot that takes over from a general verb when its object is a term: 有 and 高血压.
     pub fn handed_over(&self, slot: &'p Slot, object: &Phrase) -> &'p Slot {
-        self.words.term_slots(object.head.clone()).filter(|other| other.after.contains(&slot.id)).last().unwrap_or(slot)
+        // In 跑运输的司机 the verb is part of the description.
+        let is_described =
+            slot.id != self.builtin().be && self.words.holds(object.modifiers(), |role| role == Role::De);
+        let takes_over = |other: &&Slot| other.after.contains(&slot.id) && !(is_described && other.action() == "be");
+        self.words.term_slots(object.head.clone()).filter(takes_over).last().unwrap_or(slot)
     }
 
     /// The clauses around it that hold nothing but a time or an amount: 今晚六点，订个包间，6个人.

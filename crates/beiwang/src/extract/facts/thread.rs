@@ -92,9 +92,12 @@ impl Statement<'_, '_> {
             None if thread.patient_is_known && thread.patient != thread.agent && !is_wished && spec.lasting => {
                 Some(Person::Unknown)
             }
-            None if (is_wished || !spec.lasting && !spec.stative) && !thread.agent_acts => {
-                thread.agent.clone().filter(|who| *who == Person::Speaker || self.is_done() && !is_wished)
-            }
+            None if (is_wished || !spec.lasting && !spec.stative) && !thread.agent_acts => match &thread.agent {
+                Some(Person::Speaker) | None => thread.agent.clone(),
+                Some(_) if is_wished || spec.task && !self.is_done() || draft.attribute.is_some() => None,
+                Some(_) if self.is_done() => thread.agent.clone(),
+                Some(_) => Some(Person::Unknown),
+            },
             None if thread.agent.is_none() && thread.patient.is_some() => thread.patient.clone(),
             None => thread.agent.clone(),
         };
@@ -248,7 +251,10 @@ impl Statement<'_, '_> {
             // 16岁男孩打人 is no patient.
             (_, Some(Person::Relation(who)))
                 if words.role(who.start) != Role::Kin
-                    && words.holds(frame.tokens.clone(), Role::is_verbal)
+                    && frame.tokens.clone().any(|at| {
+                        at != who.start
+                            && (words.role(at).is_verbal() || words.role(at) == Role::Noun && words.len(at) > 1)
+                    })
                     && !is_ill =>
             {
                 (Person::Unknown, false)

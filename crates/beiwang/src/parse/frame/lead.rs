@@ -94,6 +94,14 @@ impl<'p> Search<'p> {
             Role::Copula
                 if (at..words.run.end).any(|at| words.verb(at).is_some_and(|slot| slot.takes(Object::About))) => {}
             // 是 for emphasis. Denied, it denies what follows: 不是想退货.
+            // In 是跑运输的司机 it is the verb.
+            Role::Copula
+                if next.is_verbal()
+                    && (at..words.run.end).any(|at| words.role(at) == Role::De && words.role(at + 1).is_nominal())
+                    && frame.subject.is_some() =>
+            {
+                return None;
+            }
             Role::Copula if !next.is_nominal() || frame.subject.is_none() && next != Role::Noun => frame.strain += 2,
             // 我说了我要退货, 记住我不吃辣
             Role::Say | Role::Opinion

@@ -67,7 +67,7 @@ impl<'p> Search<'p> {
     fn verb(&mut self, mut frame: Frame<'p>, slot: &'p Slot) {
         let words = self.words.clone();
         // The 在 of 喜欢在海边散步 and 不要在… opens what follows.
-        let opens_a_phrase = words.role(frame.verb.end) == Role::At
+        let opens_a_phrase = matches!(words.role(frame.verb.end), Role::At | Role::Benefit)
             && (slot.is_an_attitude() || words.role(frame.verb.start) != Role::Verb);
         if !opens_a_phrase {
             self.take_complements(&mut frame);

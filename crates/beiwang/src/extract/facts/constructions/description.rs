@@ -71,7 +71,9 @@ fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     }
     let said = match slot.spec.say.as_deref().filter(|_| !frame.negated()) {
         Some(say) => [Joint(say), Said(frame.object.clone())],
-        None if spec.denies && slot.spec.task => [Said(0..0), Owned(frame.verb.clone())],
+        None if words.role(frame.verb.start) == Role::Attribute || spec.denies && slot.spec.task => {
+            [Said(0..0), Owned(frame.verb.clone())]
+        }
         None => [super::term::body_part(s), Said(frame.verb.clone())],
     };
     let mut draft = s.draft(slot, Phrase::bare(frame.object.clone()), [Lead].into_iter().chain(said).chain([Tail]));
@@ -97,6 +99,7 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let is_of_a_thing = !owner.is_empty() && slot.spec.lasting || slot.spec.requirement && !is_required;
     let is_owned = frame.subject.is_some() || owner.clone().last().is_some_and(|at| words.belongs(at));
     if is_of_a_thing && !is_owned
+        || words.role(owner.end.wrapping_sub(1)) == Role::Adjective && !owner.is_empty()
         || !owner.is_empty() && owner.end != frame.verb.start
         || frame.marker == Marker::Fronted
     {

@@ -149,7 +149,7 @@ fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         // A bare 装修 or 跑步 is a heading, and a bare 失业 may be anyone's.
         (!is_bare || slot.is_health() || is_a_noun || s.thread.agent.is_some()).then_some(())?;
         let line = match () {
-            () if is_a_noun && has_an_outcome => [Lead, body_part(s), Joint(""), Owned(term.clone())],
+            () if is_a_noun && has_an_outcome => [Owned(term.clone()), body_part(s), Lead, Joint("")],
             // 无高血压 has its verb in the negator.
             () if frame.negated() && slot.spec.say.is_none() => [body_part(s), Lead, Joint(""), Said(term.clone())],
             () => [
@@ -320,9 +320,16 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
             || words.role(after.start + 1).is_person()
             || words.term(&(after.start..after.start + 2)).is_some() && words.role(after.start) == Role::De);
     // 吐痰, 鼻涕样的东西
-    let is_part_of_more = words.chars(symptom).len() == 1 && matches!(words.role(after.start), Role::Noun | Role::Term)
+    let is_part_of_more = words.chars(symptom).len() == 1
+        && (s.thread.patient.is_none() || matches!(words.role(after.start), Role::Noun | Role::Term))
         || words.starts_in(after.start, classes.alike);
+    // 咳喘口服液, 是呛奶导致的
+    let names_more = words.role(after.start) == Role::Noun
+        && words.term_slots(after.start..after.start + 1).any(|slot| slot.spec.task)
+        || words.role(after.start) == Role::Causative && words.role(after.start + 1) == Role::De
+        || words.is(after.start, classes.wards_off) && words.role(after.start + 1) == Role::De;
     !is_part_of_more
+        && !names_more
         && !words.holds(before.clone(), withholds)
         && !words.has(before.clone(), classes.wards_off)
         && !words.has(before, classes.formal_negator)

@@ -288,6 +288,10 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     else {
         return Vec::new();
     };
+    // 乐队来了 orders nothing, as 猫粮来两袋 does.
+    if words.is(frame.verb.start, words.classes.needs_its_kind) && !words.holds(frame.tail.clone(), Role::is_value) {
+        return Vec::new();
+    }
     // With no mark, the noun may as well be the one who acts: 男方同意了.
     let is_acted_on = |thing: &Phrase| match frame.marker {
         Marker::Disposal | Marker::Fronted => true,

@@ -14,7 +14,11 @@ use crate::parse::words::Run;
 pub(super) fn lacks_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> bool {
     let (words, frame, classes) = (&s.passage.words, s.frame, s.words.classes);
     // Around a task, most sentences are its material or its terms.
-    if s.passage.is_a_brief && (frame.subject != Some(Person::Speaker) || draft.is_mention) {
+    if s.passage.is_a_brief
+        && (frame.subject != Some(Person::Speaker)
+            || draft.is_mention
+            || !draft.slot.spec.lasting && !draft.slot.takes(Object::Destination) && !draft.slot.spec.seeks)
+    {
         return true;
     }
     // 小明今年8岁，爸爸几岁 is arithmetic.
@@ -23,10 +27,7 @@ pub(super) fn lacks_a_subject(s: &Statement, draft: &Draft, subject: &Person) ->
     // 没给我签合同 and 给我发了一箱 are another's doing, and ask for nothing.
     let is_told = words.has(frame.tokens.start..frame.verb.start, classes.not_yet)
         || !frame.object.is_empty() && words.holds(frame.verb.clone(), |role| role == Role::Aspect);
-    let is_done_to_the_speaker = (frame.tokens.start..frame.verb.start).any(|at| words.role(at) == Role::Benefit)
-        && frame.beneficiary.is_empty()
-        && !frame.affects_speaker;
-    if (frame.requested || is_done_to_the_speaker && frame.negated()) && is_told && !draft.is_mention {
+    if frame.requested && is_told && !draft.is_mention {
         return true;
     }
     match subject {
@@ -95,6 +96,10 @@ pub(super) fn is_a_guess(s: &Statement, draft: &Draft, _: &Person) -> bool {
 
 pub(super) fn is_only_possible(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
+    // Nobody wishes an illness, so 不要出现损伤 is about something else.
+    if frame.modal.is_some() && draft.slot.is_health() && spec.stative && spec.reviewed {
+        return true;
+    }
     let Some(modal) = frame.modal.filter(|_| !s.wishes() && !frame.negated() && !spec.requirement) else {
         return false;
     };
@@ -144,6 +149,22 @@ pub(super) fn is_uncommitted(s: &Statement, draft: &Draft, subject: &Person) -> 
     if s.is_a_premise() && !s.is_done() && !s.wishes() && !has_a_value && !is_habitual(s) {
         return true;
     }
+    // In 房颤，怎么办 the illness is the title of a question, and as often a relative's.
+    let is_bare = matches!(frame.predicate, Predicate::Term)
+        && !s.is_done()
+        && !has_a_value
+        && !frame.negated()
+        && (frame.tokens.start..frame.verb.start)
+            .all(|at| words.is(at, words.classes.idle_adverb) || words.role(at).is_idle());
+    if is_bare
+        && draft.slot.is_health()
+        && *subject == Person::Speaker
+        && s.thread.patient.is_none()
+        && s.passage.asks
+        && (spec.lasting || !is_chat)
+    {
+        return true;
+    }
     let is_carried = s.thread.agent.as_ref() == Some(subject) || *subject != Person::Speaker;
     match frame.predicate {
         // 律师，我想问 calls one, and 是会计把账算错了 blames one.
@@ -152,6 +173,7 @@ pub(super) fn is_uncommitted(s: &Statement, draft: &Draft, subject: &Person) -> 
         Predicate::Rule(..) if spec.needs_subject && !is_carried && !draft.slot.is_health() => {
             let years = draft.object.words.clone().find_map(|at| words.entity(at)?.max());
             spec.expects != Some(EntityKind::Quantity)
+                || !words.spells(draft.object.words.clone(), words.classes.of_age)
                 || years.is_none_or(|years| years < WRITING_AGE)
                 || s.thread.patient.is_some()
                 || s.passage.last_other.is_some()
@@ -219,7 +241,8 @@ pub(super) fn is_an_episode(s: &Statement, draft: &Draft, subject: &Person) -> b
     let is_a_state = s.verb().is_none() || spec.stative || spec.single || spec.impersonal || draft.slot.is_health();
     let is_dated = words.holds(frame.tokens.clone(), |role| role == Role::Time);
     let is_a_way_of_life = is_habitual(s) && !s.is_done() || spec.lasting && !s.is_done() && !is_dated;
-    if is_a_state || s.wishes() || frame.requested || is_a_way_of_life && *subject == Person::Speaker {
+    let is_wished = s.wishes() && !words.has(frame.tokens.start..frame.verb.start, words.classes.not_yet);
+    if is_a_state || is_wished || frame.requested || is_a_way_of_life && *subject == Person::Speaker {
         return false;
     }
     if !s.passage.is_chat || s.passage.is_a_story {
@@ -227,7 +250,10 @@ pub(super) fn is_an_episode(s: &Statement, draft: &Draft, subject: &Person) -> b
             || spec.change != Change::States
                 && *subject == Person::Speaker
                 && (!frame.goal.is_empty() || frame.object.is_empty());
-        let is_got = spec.seeks && *subject == Person::Speaker && draft.slot.id != s.builtin().find;
+        let is_got = spec.seeks
+            && *subject == Person::Speaker
+            && (s.is_done() || frame.negated())
+            && draft.slot.id != s.builtin().find;
         return !is_an_order && !is_got && !spec.counted;
     }
     // 读过一本书
@@ -235,10 +261,40 @@ pub(super) fn is_an_episode(s: &Statement, draft: &Draft, subject: &Person) -> b
         && s.is_done()
         && !frame.negated()
         && !spec.seeks
+        && !spec.placed
+        && spec.change == Change::States
         && !words.is(draft.object.words.start, words.classes.pet);
     let is_an_outing = draft.slot.takes(Object::Destination)
         && !words.holds(draft.object.words.clone(), |role| role == Role::Place)
         && !frame.negated()
         && (s.is_done() || !is_dated);
-    is_slight || is_an_outing && !spec.task
+    // With no time, wish or habit, these tell of no more than a moment: 我发送邮件, 放在盒子里.
+    let is_of_a_moment = (words.is(frame.verb.start, words.classes.either_party)
+        || !spec.task && !spec.lasting && words.role(frame.verb.end - 1) == Role::At)
+        && !s.is_done()
+        && !frame.negated()
+        && !frame.affects_speaker
+        && !is_habitual(s);
+    let is_anothers = matches!(subject, Person::Named(_))
+        && s.is_done()
+        && !spec.seeks
+        && !frame.affects_speaker
+        && spec.change == Change::States;
+    // 已经付款了
+    let is_a_bare_report = frame.object.is_empty()
+        && frame.topic.is_empty()
+        && frame.subject.is_none()
+        && s.is_done()
+        && !frame.negated()
+        && !frame.passive
+        && !words.holds(frame.tokens.clone(), Role::is_value)
+        && spec.change == Change::States
+        && !spec.placed
+        && !spec.counted;
+    is_slight
+        || is_a_bare_report
+        || is_of_a_moment
+        || is_anothers
+        || is_an_outing && !spec.task
+        || draft.slot.id == s.builtin().find && s.is_done()
 }

@@ -36,7 +36,7 @@ pub(super) fn is_vague(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_general = head.len() <= 1 && !words.holds(all.start..last, narrows);
     let is_a_season = draft.slot.takes(Object::Activity) && words.pos(last) == Pos::TimeWord;
     // Whatever the case, to have a problem or a way is no possession.
-    let is_had = draft.slot.id == s.builtin().have;
+    let is_had = draft.slot.id == s.builtin().have || draft.slot.takes(Object::Destination) && !s.wishes();
     (is_general || is_had) && words.is(last, classes.vague) && !(draft.slot.changes() && words.is(last, classes.detail))
         || words.is(last, classes.intangible)
             && (head.len() == 1 || words.len(last) > 1)
@@ -44,7 +44,15 @@ pub(super) fn is_vague(s: &Statement, draft: &Draft, _: &Person) -> bool {
             && !is_a_season
         || words.is(last, classes.particular) && spec.task && spec.change == Change::States
         || draft.slot.is_health() && head.len() == 1 && words.len(last) == 1 && !spec.stative && !s.passage.is_chat
-        || head.is_empty() && spec.change == Change::Retires && !words.holds(all, Role::is_value)
+        || words.is(all.start, classes.the_rest)
+        || head.is_empty()
+            && !spec.seeks
+            && !spec.lasting
+            && !spec.placed
+            && s.verb().is_some()
+            && !draft.is_mention
+            && !draft.slot.changes()
+            && !words.holds(all, Role::is_value)
         || spec.counted && words.holds(head, Role::is_person)
 }
 
@@ -70,7 +78,8 @@ pub(super) fn is_pointed_at(s: &Statement, draft: &Draft, _: &Person) -> bool {
             && words.len(last) == 2
             && words.starts_in(last, classes.pointer)
             && words.role(last) != Role::Place
-        || has_a_pointer && draft.slot.takes(Object::Activity)
+        || has_a_pointer
+            && (draft.slot.takes(Object::Activity) || draft.slot.takes(Object::Matter) && !words.belongs(last))
         || has_a_pointer && !is_a_thing && (spec.lasting || !spec.task)
         || has_a_pointer
             && !words.belongs(last)
@@ -127,7 +136,23 @@ pub(super) fn is_ragged(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let hides_a_verb = !verb.takes(Object::Activity)
         && words.holds(all.start..head.start, |role| role == Role::Verb)
         && !words.holds(all.clone(), |role| role == Role::De);
-    if is_stray || hides_a_verb || all.clone().any(is_a_clause) && !(verb.spec.seeks && head != all) {
+    // 只有5900
+    let is_a_figure =
+        verb.id == s.builtin().have && all.clone().all(|at| words.is_number(at) || words.role(at).is_value());
+    // 手机实体店元: in a story, a character left over at the end belongs to the next words.
+    let has_a_leftover = s.passage.is_a_story
+        && head.len() > 2
+        && words.len(last) == 1
+        && !is_a_noun(last)
+        && words.term(&head).is_none();
+    let count = |mark: &str| all.clone().filter(|&at| words.folded(at) == mark).count();
+    if is_stray
+        || count("(") != count(")")
+        || is_a_figure
+        || has_a_leftover
+        || hides_a_verb
+        || all.clone().any(is_a_clause) && !(verb.spec.seeks && head != all)
+    {
         return true;
     }
     if verb.takes(Object::Activity) {
@@ -155,7 +180,18 @@ pub(super) fn is_ragged(s: &Statement, draft: &Draft, _: &Person) -> bool {
                 || at == last && words.len(at - 1) > 1
                 || at == head.start && verb.takes(Object::Destination)
         }
-        Role::UnlistedVerb => at == last && (verb.id == s.builtin().have || !s.passage.is_chat),
+        Role::UnlistedVerb => {
+            at == last
+                && (verb.id == s.builtin().have
+                    || !s.passage.is_chat
+                    || head == all
+                        && at == head.start
+                        && verb.spec.seeks
+                        && !verb.spec.plan
+                        && !s.wishes()
+                        && !s.frame.requested
+                        && !s.frame.negated())
+        }
         Role::Kin => {
             (at > head.start || !verb.spec.task && !verb.spec.stative && !verb.spec.lasting)
                 && verb.id != s.builtin().be

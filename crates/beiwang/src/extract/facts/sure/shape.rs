@@ -5,6 +5,7 @@ use crate::extract::facts::passage::PLAIN_STRAIN;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::parse::Mood;
+use crate::parse::clause::UNMARKED;
 use crate::parse::frame::{Frame, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
@@ -21,19 +22,27 @@ pub(super) fn is_strained(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_forgiving = s.passage.is_chat && !s.passage.is_a_story || is_asked && draft.slot.spec.seeks;
     // A second verb gives a purpose only to what is still to be done: 想去哈尔滨看冰雕.
     let is_open = |role: Role| role.is_verbal() || role == Role::Term || role == Role::At;
-    let has_a_purpose = s.verb().is_some()
+    let has_a_purpose = (s.verb().is_some()
+        || !words.has(frame.tail.clone(), words.classes.recovered)
+            && !words.has(frame.tail.clone(), words.classes.recurs))
         && is_open(words.role(frame.tail.start))
         && words.verb(frame.tail.start).is_none_or(|verb| verb.id != s.builtin().have)
         && !frame.tail.is_empty();
     let is_loose = has_a_purpose
         && (frame.tail.len() > MAX_PURPOSE_TOKENS && words.role(frame.tail.start) != Role::At
             || !is_asked && !(is_forgiving && (draft.slot.spec.task || draft.slot.takes(Object::Destination)))
-            || draft.slot.spec.stative
+            || draft.slot.spec.stative && !is_asked
             || draft.slot.is_health() && !is_asked);
     // 上班一天270 is a wage, and no length of service.
     let is_a_rate = draft.slot.takes(Object::Place)
         && frame.tail.clone().filter(|&at| words.role(at).is_value() || words.is_number(at)).count() > 1;
-    is_loose || is_a_rate || frame.strain > if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
+    // 咳嗽两三天后…
+    let leads_on = draft.slot.is_health()
+        && !draft.slot.spec.task
+        && words.role(frame.tail.end.wrapping_sub(1)) == Role::Time
+        && !frame.tail.is_empty()
+        && words.ends_in(frame.tail.end - 1, words.classes.setting);
+    is_loose || is_a_rate || leads_on || frame.strain > if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
 }
 
 pub(super) fn has_a_ragged_lead(s: &Statement, draft: &Draft, _: &Person) -> bool {
@@ -56,6 +65,24 @@ pub(super) fn has_a_ragged_lead(s: &Statement, draft: &Draft, _: &Person) -> boo
         _ if frame.place.contains(&at) => !is_a_name(at) || frame.place.len() > MAX_PLACE_TOKENS && !frame.requested,
         // 没跟我买保险 is another's doing.
         Role::Coordinator => words.role(at + 1) == Role::Speaker && words.role(at + 2) != Role::Kin,
+        Role::Adverb if words.is(at, words.classes.except) => frame.subject.is_none() || frame.topic.is_empty(),
+        // The line has no place for these: 最高体温, 轻微肺炎, 每天都有, 几乎喜欢.
+        Role::Adverb | Role::Habit if !words.is(at, words.classes.idle_adverb) && !frame.negated() => {
+            match frame.predicate {
+                Predicate::Attribute(_) => words.role(at) == Role::Adverb && !draft.slot.spec.requirement,
+                Predicate::Term => {
+                    draft.slot.spec.lasting
+                        && draft.slot.spec.link.is_some()
+                        && words.role(at) == Role::Adverb
+                        && !words.starts_in(frame.verb.start, words.classes.ailment_verb)
+                        || words.holds(at..frame.verb.start, |role| role == Role::Copula) && draft.slot.is_health()
+                }
+                _ => {
+                    words.is(at, words.classes.all_but)
+                        || draft.slot.id == s.builtin().have && words.is(at, words.classes.usual)
+                }
+            }
+        }
         Role::Third => !frame.beneficiary.contains(&at),
         Role::Addressee => {
             matches!(words.before(at), Role::Benefit | Role::Coordinator) && !draft.slot.takes(Object::Clause)
@@ -78,7 +105,10 @@ pub(super) fn has_a_ragged_lead(s: &Statement, draft: &Draft, _: &Person) -> boo
         words.role(last) == Role::De && words.before(last) == Role::Adjective && draft.slot.spec.needs_subject
             || words.role(last + 1) == Role::Copula && words.role(last + 2).is_person() && last + 1 < frame.verb.start
     });
-    is_a_comment || (frame.tokens.start..frame.verb.start).any(is_ragged)
+    // 在酒店叫小姐 names nobody.
+    let is_misplaced =
+        matches!(frame.predicate, Predicate::Rule(..)) && draft.slot.spec.needs_subject && !frame.place.is_empty();
+    is_a_comment || is_misplaced || (frame.tokens.start..frame.verb.start).any(is_ragged)
 }
 
 /// Whether `frame` has all that it needs, so that the next cannot be its object.
@@ -100,6 +130,19 @@ fn is_complete(s: &Statement, frame: &Frame) -> bool {
 
 pub(super) fn is_embedded(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
+    // The wish in 想读高中并且上大学 reaches over the connective.
+    let follows_a_wish =
+        s.neighbour(-1).is_some_and(|before| before.frame.modal.is_some() && before.clause.closer == UNMARKED);
+    if follows_a_wish
+        && frame.subject.is_none()
+        && frame.modal.is_none()
+        && !frame.requested
+        && !spec.seeks
+        && s.verb().is_some()
+        && words.role(frame.tokens.start) == Role::Connective
+    {
+        return true;
+    }
     let Some(before) = s.beside(-1) else { return false };
     if !is_complete(s, before) {
         return true;
@@ -110,6 +153,9 @@ pub(super) fn is_embedded(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || spec.placed && before.negators == 0
     {
         return false;
+    }
+    if s.verb().is_some() && !draft.slot.is_health() && (!s.passage.is_chat || s.passage.is_a_story) {
+        return true;
     }
     // 不会因为便宜就买: a denial or a wish may reach over both.
     let is_denied = before.negators > 0
@@ -123,7 +169,9 @@ pub(super) fn is_embedded(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && frame.subject.is_none()
         && frame.modal.is_none()
         && matches!(frame.predicate, Predicate::Term | Predicate::Verb(_));
-    let is_announced = frame.verb.start > frame.tokens.start || s.verb().is_none();
+    let is_announced = frame.verb.start > frame.tokens.start
+        && (frame.place.is_empty() || draft.slot.takes(Object::Place))
+        || s.verb().is_none();
     let is_plainly_new = spec.stative || spec.task && s.passage.is_chat || s.is_done();
     is_denied && !is_contrasted || is_wished || !s.thread.follows_a_fact || !is_announced && !is_plainly_new
 }
@@ -143,5 +191,24 @@ pub(super) fn runs_on(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || draft.attribute.is_some() && draft.slot.spec.expects.is_some();
     let is_an_outcome =
         words.spells(after.tokens.clone(), words.classes.recovered) && draft.slot.is_health() && after.negators == 0;
-    is_an_outcome || !is_read && !is_closed && !words.starts_afresh(after.tokens.start)
+    // A second verb that nothing announces is bound up with the first: 用车子做抵押, 开着卡车兜风.
+    let opens_anew = after.subject.is_some()
+        || after.requested
+        || after.negators > 0
+        || after.modal.is_some()
+        || matches!(words.role(after.tokens.start), Role::Adverb | Role::Habit | Role::Disposal | Role::Connective);
+    let is_a_verb = |frame: &Frame| matches!(frame.predicate, Predicate::Verb(_)) && !draft.slot.spec.placed;
+    let is_plain_chat = s.passage.is_chat && !s.passage.is_a_story;
+    let is_serial = is_a_verb(frame)
+        && is_a_verb(after)
+        && !opens_anew
+        && !words.role(frame.tokens.end - 1).is_final()
+        && !(is_plain_chat && (draft.slot.spec.stative || draft.slot.spec.seeks));
+    // In a story, one clause with two frames is most likely cut wrongly.
+    let is_crowded = !is_plain_chat
+        && s.verb().is_some()
+        && !draft.slot.is_health()
+        && !frame.requested
+        && !words.starts_afresh(after.tokens.start);
+    is_serial || is_crowded || is_an_outcome || !is_read && !is_closed && !words.starts_afresh(after.tokens.start)
 }
