@@ -15,13 +15,13 @@ impl Entity {
     /// Appends a time as its date. One that recurs or whose date is a guess stays as said, as does any other value.
     pub(crate) fn write_absolute(&self, out: &mut Str) {
         match self.period().filter(|period| !period.recurs() && !period.phrasing.guessed_date) {
-            Some(period) => write_period(period, out).expect("a string takes any text"),
+            Some(period) => write_period(period, &self.text, out).expect("a string takes any text"),
             None => out.push_str(&self.text),
         }
     }
 }
 
-fn write_period(period: &Period, out: &mut Str) -> fmt::Result {
+fn write_period(period: &Period, said: &str, out: &mut Str) -> fmt::Result {
     let (edge, side) = match (period.start, period.end) {
         (Some(start), Some(end)) if start.time() == Time::MIN && end.time() == Time::MIN => {
             return write_days(start, end, period.phrasing.rough, out);
@@ -31,7 +31,14 @@ fn write_period(period: &Period, out: &mut Str) -> fmt::Result {
         (None, Some(end)) => (end, '前'),
         (None, None) => return Ok(()),
     };
-    write_day(edge, None, out)?;
+    // 从去年开始 starts on a day that nobody named.
+    let is_first_day =
+        edge.day() == 1 && edge.time() == Time::MIN && !said.contains(['日', '号', '號', '天', '-', '/', '.']);
+    match (is_first_day, said.contains('月')) {
+        (true, true) => write!(out, "{}年{}月", edge.year(), edge.month())?,
+        (true, false) if edge.month() == 1 && said.contains('年') => write!(out, "{}年", edge.year())?,
+        _ => write_day(edge, None, out)?,
+    }
     if edge.time() != Time::MIN {
         write_hour(period, edge, period.part_of_day, out)?;
     }

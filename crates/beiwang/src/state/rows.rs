@@ -80,6 +80,11 @@ impl Rows {
         indexed.chain(self.resident[self.place(tail).unwrap_or_else(|at| at)..].iter().map(|(id, row)| (*id, row)))
     }
 
+    /// Takes back the rows that its own stored form leaves out.
+    pub(super) fn reside(&mut self, rows: Vec<(RowId, Row)>) {
+        self.resident = rows.into_iter().map(|(id, row)| (id, Arc::new(row))).collect();
+    }
+
     pub(super) fn push(&mut self, row: Row) -> RowId {
         self.count += 1;
         self.recount([0; 3], tally(&row));

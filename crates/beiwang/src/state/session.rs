@@ -146,6 +146,11 @@ impl Session {
         Some(self.touched.saturating_add(idle?))
     }
 
+    /// Whether it is of the kind that lasts for minutes, and not for days.
+    pub fn is_brief(&self) -> bool {
+        self.id.is_empty() && !self.is_group && self.grace == 0
+    }
+
     pub fn has_lapsed(&self, now: i64, retention: Retention) -> bool {
         self.lapses_at(retention).is_some_and(|end| now > end)
     }

@@ -115,11 +115,6 @@ impl UserState {
         self.sessions.is_empty() && self.rows.count == 0 && self.lasting.as_ref().is_none_or(|it| it.is_empty())
     }
 
-    /// Whether it has gone unused for as long as a session with no user lasts.
-    pub fn is_idle(&self, now: i64, retention: Retention) -> bool {
-        retention.idle_alone.is_some_and(|idle| self.sessions.iter().all(|it| now.saturating_sub(it.touched) > idle))
-    }
-
     pub fn has_pending(&self) -> bool {
         self.lasting.as_ref().is_some_and(|lasting| !lasting.pending.is_empty())
     }

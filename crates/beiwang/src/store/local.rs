@@ -8,7 +8,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 use super::{Change, Look, Store};
-use crate::state::{Resident, Retention, Session, UserState};
+use crate::state::{Packed, Resident, Retention, UserState};
 use crate::{Address, Result, Settings};
 
 const MAX_SHARDS: usize = 64;
@@ -16,14 +16,16 @@ const MAX_SHARDS: usize = 64;
 const MIN_SHARD_CAP: usize = 1024;
 /// More than one write can add, so that sweeping catches up.
 const SWEPT_PER_WRITE: usize = 2;
-/// A shard this small is not swept, so that one caller's clock seldom ends another's session.
-const UNSWEPT_OWNERS: usize = 64;
+/// Of all the shards. The owners that were used last are neither packed nor swept, so that one caller's clock seldom
+/// ends another's session.
+const READY_OWNERS: usize = 4096;
 
-type Owners = LruCache<Box<str>, UserState, RandomState>;
+type Owners<T> = LruCache<Box<str>, T, RandomState>;
 
 pub(super) struct Local {
     shards: Box<[Padded]>,
     retention: Retention,
+    max_ready: usize,
     max_sessions: usize,
     max_profiles: usize,
 }
@@ -33,30 +35,58 @@ pub(super) struct Local {
 struct Padded(Mutex<Shard>);
 
 struct Shard {
-    /// Owners with a session. Those used least recently are also the first to lapse.
-    active: Owners,
-    /// Owners who have been idle for a while, and whose sessions last longer than that.
-    lingering: Owners,
-    /// Owners with only what outlives sessions. They are kept apart so that they never block the sweep.
-    resting: Owners,
+    /// Owners with a session who were used lately.
+    ready: Owners<UserState>,
+    /// The others, by [`Shelf`]. On each, those used least recently are also the first to lapse.
+    shelves: [Owners<Shelved>; 3],
     sessions: usize,
     awaiting_review: BTreeSet<Box<str>>,
+}
+
+/// They are kept apart so that what lasts long never blocks the sweep of what does not.
+#[derive(Clone, Copy, PartialEq)]
+enum Shelf {
+    Brief,
+    Long,
+    /// Owners with only what outlives sessions.
+    Resting,
+}
+
+struct Shelved {
+    /// The Unix time after which its sessions are over, or if it has none, all of it.
+    ends_at: i64,
+    /// When it was last used.
+    touched: i64,
+    state: Form,
+}
+
+enum Form {
+    Packed(Packed),
+    Whole(Box<UserState>),
+}
+
+impl Shelved {
+    fn into_state(self) -> UserState {
+        match self.state {
+            Form::Packed(packed) => packed.unpack(),
+            Form::Whole(state) => *state,
+        }
+    }
 }
 
 impl Local {
     pub fn new(settings: &Settings) -> Self {
         let count = (settings.max_sessions.min(settings.max_profiles) / MIN_SHARD_CAP).clamp(1, MAX_SHARDS);
-        let owners = || Owners::unbounded_with_hasher(RandomState::default());
         let shard = || Shard {
-            active: owners(),
-            lingering: owners(),
-            resting: owners(),
+            ready: Owners::unbounded_with_hasher(RandomState::default()),
+            shelves: std::array::from_fn(|_| Owners::unbounded_with_hasher(RandomState::default())),
             sessions: 0,
             awaiting_review: BTreeSet::new(),
         };
         Self {
             shards: (0..count).map(|_| Padded(Mutex::new(shard()))).collect(),
             retention: Retention::of(settings),
+            max_ready: READY_OWNERS / count,
             max_sessions: settings.max_sessions / count,
             max_profiles: settings.max_profiles / count,
         }
@@ -67,28 +97,52 @@ impl Local {
         &self.shards[FixedState::default().hash_one(owner) as usize % self.shards.len()].0
     }
 
+    /// Says on which shelf, unless there is nothing to keep.
+    fn shelve(&self, shard: &mut Shard, owner: Box<str>, state: UserState) -> Option<Shelf> {
+        let ends = state.sessions.iter().map(|session| session.ends_at(self.retention).unwrap_or(i64::MAX));
+        let (shelf, ends_at) = match ends.max() {
+            Some(end) if state.sessions.iter().all(|session| session.is_brief()) => (Shelf::Brief, end),
+            Some(end) => (Shelf::Long, end),
+            None if state.is_empty() => return None,
+            None => (Shelf::Resting, state.expires_at(self.retention).unwrap_or(i64::MAX)),
+        };
+        let touched = state.sessions.iter().map(|session| session.touched).max().unwrap_or(0);
+        let state = state.pack().map_or_else(|| Form::Whole(Box::new(state)), Form::Packed);
+        shard.shelves[shelf as usize].put(owner, Shelved { ends_at, touched, state });
+        Some(shelf)
+    }
+
+    /// Changes an owner who is not in use, and leaves them first in line.
+    fn change_idle(
+        &self,
+        shard: &mut Shard,
+        (owner, mut state): (Box<str>, UserState),
+        change: impl FnOnce(&mut UserState),
+    ) {
+        shard.sessions -= state.sessions.len();
+        change(&mut state);
+        shard.sessions += state.sessions.len();
+        if let Some(shelf @ (Shelf::Brief | Shelf::Long)) = self.shelve(shard, owner.clone(), state) {
+            shard.shelves[shelf as usize].demote(&owner);
+        }
+    }
+
     fn sweep(&self, shard: &mut Shard, now: i64) {
-        for _ in 0..SWEPT_PER_WRITE {
-            let has_ended = |session: &Session| session.ends_at(self.retention).is_some_and(|end| now > end);
-            let has_lapsed = |state: &UserState| state.sessions.iter().all(has_ended);
-            if shard.active.len() > UNSWEPT_OWNERS
-                && shard.active.peek_lru().is_some_and(|(_, state)| has_lapsed(state))
+        while shard.ready.len() > self.max_ready
+            && let Some((owner, state)) = shard.ready.pop_lru()
+        {
+            self.shelve(shard, owner, state);
+        }
+        for shelf in [[Shelf::Brief, Shelf::Long, Shelf::Resting]; SWEPT_PER_WRITE].into_iter().flatten() {
+            let owners = &mut shard.shelves[shelf as usize];
+            let is_spared = shelf == Shelf::Resting && owners.len() <= self.max_ready;
+            if !is_spared
+                && owners.peek_lru().is_some_and(|(_, oldest)| oldest.ends_at < now)
+                && let Some((owner, oldest)) = owners.pop_lru().filter(|_| shelf != Shelf::Resting)
             {
-                shard.change_oldest(false, |state| _ = state.lapse(&Resident, now, self.retention, None));
-            } else if shard.active.len() > UNSWEPT_OWNERS
-                && shard.active.peek_lru().is_some_and(|(_, state)| state.is_idle(now, self.retention))
-                && let Some((owner, state)) = shard.active.pop_lru()
-            {
-                // One that is kept for days must not hide those behind it that are kept for minutes.
-                shard.lingering.put(owner, state);
-            }
-            if shard.lingering.peek_lru().is_some_and(|(_, state)| has_lapsed(state)) {
-                shard.change_oldest(true, |state| _ = state.lapse(&Resident, now, self.retention, None));
-            }
-            let is_over = |state: &UserState| state.expires_at(self.retention).is_some_and(|end| end < now);
-            if shard.resting.len() > UNSWEPT_OWNERS && shard.resting.peek_lru().is_some_and(|(_, state)| is_over(state))
-            {
-                shard.resting.pop_lru();
+                self.change_idle(shard, (owner, oldest.into_state()), |state| {
+                    _ = state.lapse(&Resident, now, self.retention, None)
+                });
             }
         }
     }
@@ -97,86 +151,62 @@ impl Local {
     fn make_room(&self, shard: &mut Shard, now: i64) -> bool {
         let mut evicted = false;
         while shard.sessions > self.max_sessions {
-            shard.change_oldest(!shard.lingering.is_empty(), |state| {
+            let shelves = shard.shelves[..Shelf::Resting as usize].iter_mut().filter(|owners| !owners.is_empty());
+            let shelved =
+                shelves.min_by_key(|owners| owners.peek_lru().map(|(_, it)| it.touched)).and_then(Owners::pop_lru);
+            let oldest = shelved.map(|(owner, it)| (owner, it.into_state())).or_else(|| shard.ready.pop_lru());
+            let Some(oldest) = oldest else { break };
+            self.change_idle(shard, oldest, |state| {
                 evicted |= !state.sessions.iter().any(|session| session.has_lapsed(now, self.retention));
                 state.evict(&Resident);
             });
         }
-        while shard.resting.len() > self.max_profiles {
-            shard.resting.pop_lru().inspect(|(owner, _)| _ = shard.awaiting_review.remove(owner));
+        let resting = &mut shard.shelves[Shelf::Resting as usize];
+        while resting.len() > self.max_profiles {
+            resting.pop_lru().inspect(|(owner, _)| _ = shard.awaiting_review.remove(owner));
             evicted = true;
         }
         evicted
     }
 }
 
-impl Shard {
-    fn change_oldest(&mut self, of_lingering: bool, change: impl FnOnce(&mut UserState)) {
-        let Some((owner, mut state)) = (if of_lingering { &mut self.lingering } else { &mut self.active }).pop_lru()
-        else {
-            return;
-        };
-        self.sessions -= state.sessions.len();
-        change(&mut state);
-        self.put(owner.clone(), state);
-        self.active.demote(&owner);
-    }
-
-    fn put(&mut self, owner: Box<str>, state: UserState) {
-        self.sessions += state.sessions.len();
-        if !state.sessions.is_empty() {
-            self.active.put(owner, state);
-        } else if !state.is_empty() {
-            self.resting.put(owner, state);
-        }
-    }
-
-    fn update(&mut self, owner: &str, change: Change) -> Result<()> {
-        let (outcome, has_pending);
-        if !self.lingering.is_empty()
-            && let Some((owner, state)) = self.lingering.pop_entry(owner)
-        {
-            self.active.put(owner, state);
-        }
-        if let Some(state) = self.active.get_mut(owner) {
-            let before = state.sessions.len();
-            outcome = change(state, &Resident);
-            has_pending = state.has_pending();
-            self.sessions = self.sessions + state.sessions.len() - before;
-            if state.sessions.is_empty()
-                && let Some((owner, state)) = self.active.pop_entry(owner)
-            {
-                self.put(owner, state);
-            }
-        } else {
-            let (owner, mut state) =
-                self.resting.pop_entry(owner).unwrap_or_else(|| (owner.into(), UserState::default()));
-            outcome = change(&mut state, &Resident);
-            has_pending = state.has_pending();
-            self.put(owner, state);
-        }
-        if !has_pending {
-            self.awaiting_review.remove(owner);
-        } else if !self.awaiting_review.contains(owner) {
-            self.awaiting_review.insert(owner.into());
-        }
-        outcome.map(drop)
-    }
-}
-
 impl Store for Local {
     fn read(&self, owner: &str, look: Look) -> Result<()> {
-        let Shard { active, lingering, resting, .. } = &mut *self.shard(owner).lock();
-        let state = [active, lingering, resting].into_iter().find_map(|owners| owners.peek_mut(owner));
-        look(state.unwrap_or(&mut UserState::default()), &Resident);
+        let Shard { ready, shelves, .. } = &mut *self.shard(owner).lock();
+        match ready.peek_mut(owner) {
+            Some(state) => look(state, &Resident),
+            None => match shelves.iter_mut().find_map(|owners| owners.peek_mut(owner)).map(|it| &mut it.state) {
+                Some(Form::Packed(packed)) => look(&mut packed.unpack(), &Resident),
+                Some(Form::Whole(state)) => look(state, &Resident),
+                None => look(&mut UserState::default(), &Resident),
+            },
+        }
         Ok(())
     }
 
     fn update(&self, owner: &str, now: i64, change: Change) -> Result<bool> {
-        let mut shard = self.shard(owner).lock();
-        shard.update(owner, change)?;
-        self.sweep(&mut shard, now);
-        Ok(self.make_room(&mut shard, now))
+        let shard = &mut *self.shard(owner).lock();
+        if !shard.ready.contains(owner) {
+            let shelved = shard.shelves.iter_mut().find_map(|owners| owners.pop(owner));
+            shard.ready.put(owner.into(), shelved.map(Shelved::into_state).unwrap_or_default());
+        }
+        let state = shard.ready.get_mut(owner).expect("it has just been made ready");
+        let before = state.sessions.len();
+        let outcome = change(state, &Resident);
+        shard.sessions = shard.sessions + state.sessions.len() - before;
+        if !state.has_pending() {
+            shard.awaiting_review.remove(owner);
+        } else if !shard.awaiting_review.contains(owner) {
+            shard.awaiting_review.insert(owner.into());
+        }
+        if state.sessions.is_empty()
+            && let Some((owner, state)) = shard.ready.pop_entry(owner)
+        {
+            self.shelve(shard, owner, state);
+        }
+        outcome?;
+        self.sweep(shard, now);
+        Ok(self.make_room(shard, now))
     }
 
     fn awaiting_review(&self, namespace: &str) -> Result<Vec<String>> {
@@ -193,22 +223,24 @@ impl Store for Local {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::state::{Cells, Session};
     use crate::store::Outcome;
 
     #[test]
-    fn a_million_short_sessions_leave_only_the_open_ones() {
+    fn many_short_sessions_leave_only_the_open_ones_though_long_ones_stand_before_them() {
         const PER_SECOND: i64 = 10;
-        let settings = Settings::default();
-        let (store, open) = (Local::new(&settings), PER_SECOND as usize * 15 * 60);
-        for number in 0..1_000_000 {
+        const LONG: i64 = 500;
+        let store = Local::new(&Settings::default());
+        let open = (PER_SECOND * 15 * 60 + LONG) as usize;
+        for number in 0..100_000 {
             let now = number / PER_SECOND;
-            let mut start = |state: &mut UserState, _: &dyn crate::state::Cells| {
-                state.sessions.push(Session::new("", now));
+            let mut start = |state: &mut UserState, _: &dyn Cells| {
+                state.sessions.push(Session::new(if number < LONG { "of a user" } else { "" }, now));
                 Ok(Outcome::Changed)
             };
             assert!(!store.update(&number.to_string(), now, &mut start).unwrap());
-            if number % 100_000 == 99_999 {
-                let held: usize = store.shards.iter().map(|shard| shard.0.lock().active.len()).sum();
+            if number % 20_000 == 19_999 {
+                let held: usize = store.shards.iter().map(|shard| shard.0.lock().sessions).sum();
                 assert!((open..open + open / 10).contains(&held), "{held} after {number}");
             }
         }

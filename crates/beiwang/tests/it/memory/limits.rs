@@ -66,3 +66,19 @@ fn an_id_has_1_to_256_bytes_and_no_control_character() {
         assert_eq!(refusal(id), Some(ErrorKind::InvalidInput));
     }
 }
+
+#[test]
+fn a_session_that_was_packed_away_goes_on_as_it_was() {
+    let memory = memory_with("");
+    let chat = Chat::on(&memory).anonymous();
+    chat.say("用英文回答，我的预算是5000元");
+    chat.say("跟房东吵了一架");
+    let export = || memory.export(chat.address(), &chat.options).unwrap();
+    let before = export();
+    // More owners than the store keeps ready.
+    (0..8000).for_each(|number| drop(memory.observe(&number.to_string(), "", &chat.options).unwrap()));
+    assert_eq!(export(), before);
+    let turn = chat.say("预算改成8000元");
+    assert_eq!((turn.number(), lines(&turn)), (3, vec!["用户的预算是8000元".to_owned()]));
+    assert!(chat.say("房东那事怎么办").injected().unwrap().contains("吵了一架"));
+}
