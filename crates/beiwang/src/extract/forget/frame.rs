@@ -112,7 +112,7 @@ impl Marked<'_> {
             return (object.clone(), !object.is_empty(), Run { at: before.start, ..lead }, after);
         }
         let ends = |hit: &&Hit| {
-            self.of(hit).has(CLOSE - Mark::PAST | Mark::BREAK)
+            self.of(hit).has((CLOSE - Mark::PAST) | Mark::BREAK)
                 && self.parsed.is_boundary(hit.start)
                 && self.parsed.is_boundary(hit.end)
                 && !(self.of(hit).has(Mark::UNORDERED) && self.front(hit.end..end, CLOSE).at < end)
@@ -145,7 +145,7 @@ impl Marked<'_> {
         let is_finished = suffix.is_empty() || marks.has(CLOSE - Mark::PAST) || self.starts_anew(suffix.clone());
         let ending = last(object.clone());
         let has_subject =
-            frame.fronted && ending.has(governs - Mark::OTHER | Mark::US) && !ending.has(Mark::TALK | Mark::DATA);
+            frame.fronted && ending.has((governs - Mark::OTHER) | Mark::US) && !ending.has(Mark::TALK | Mark::DATA);
         refuse! {
             "forget.forbidden" => marks.has(Mark::NEVER) && !frame.verb.has(KEEPING),
             "forget.part-of-a-sentence" => !is_apart || !is_finished || self.parsed.text.char_at(object.start) == '的',

@@ -73,7 +73,7 @@ impl Marked<'_> {
     /// The object that `words`, said before a bare verb, offer it: 我刚才说的地址不对.
     pub fn offered(self, words: Range<usize>) -> Object {
         let start =
-            self.front(words.clone(), LEAD - Mark::YOU - Mark::ALL | Mark::STALE | Mark::SUPPOSE | Mark::TAKE).at;
+            self.front(words.clone(), (LEAD - Mark::YOU - Mark::ALL) | Mark::STALE | Mark::SUPPOSE | Mark::TAKE).at;
         let verdict = self.back(start..words.end, Mark::STALE | Mark::PAST | Mark::PARTICLE | Mark::YOU | Mark::ALL);
         // 月薪那个我说错了
         let speaker = self.last(start..verdict.at, Mark::ME).filter(|_| verdict.marks.has(Mark::STALE));
