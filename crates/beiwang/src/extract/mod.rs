@@ -110,6 +110,8 @@ impl Analyzer {
         self.give_to_patient(&parsed, context, &mut facts);
         let mut answer = self.answer(&parsed, &voices, &directions.claimed, context, now);
         answer.amend(&mut facts, &mut unbound);
+        // After 需要袋子吗, 不要了 is said of the bag.
+        unbound.retain(|fact| context.questions.is_empty() || fact.slot != crate::model::NEED || fact.object.is_some());
         let (claimed, forget, today) = (&directions.claimed, directions.forget.as_ref(), now.local.date());
         let read = note::Read {
             parsed: &parsed,

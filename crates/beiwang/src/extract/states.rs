@@ -9,6 +9,7 @@ use crate::lexicon::{Family, Gives, Lexicon, Match, StateSpec, Thing, Told, clas
 use crate::model::{Context, Ending, Reach, SPEAKER, Telling};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
+use crate::parse::token::Pos;
 use crate::parse::words::{Run, Words};
 use crate::parse::{Clause, Mood, Parsed};
 use crate::render::joints::OF;
@@ -59,7 +60,10 @@ impl States {
             let unsaid = context.about.as_deref().filter(|_| goes_on).unwrap_or(SPEAKER);
             reading.ending(subject(parsed, index, reading.subject.clone(), unsaid)?)
         };
-        readings.filter_map(ending).take(MAX_ENDINGS).collect()
+        // After 需要袋子吗, 不要了 is only an answer.
+        let answers =
+            |ending: &Ending| ending.reach == Reach::Wish && ending.names.is_empty() && !context.questions.is_empty();
+        readings.filter_map(ending).filter(|ending| !answers(ending)).take(MAX_ENDINGS).collect()
     }
 
     /// The names of the rules that read any clause.
@@ -100,11 +104,23 @@ impl States {
         let read = parsed.lexicon.candidates(Family::State, parsed.hits, clause.chars.clone()).into_iter().filter_map(
             |rule| {
                 let Gives::State(spec) = &rule.gives else { return None };
-                let found = wanted(spec).then(|| rule.pattern.find(parsed, clause.chars.clone()))??;
-                let words = parsed.words(clause.tokens.clone());
+                // 不是皇家，是渴望
+                let next =
+                    parsed.clauses.get(index + 1).filter(|next| spec.reach == Reach::Word && next.mood == Mood::Plain);
+                let last = next.unwrap_or(clause);
+                let found = wanted(spec).then(|| rule.pattern.find(parsed, clause.chars.start..last.chars.end))??;
+                let words = parsed.words(clause.tokens.start..last.tokens.end);
                 let core = words.run_of(found.range.clone());
+                if core.start >= clause.tokens.end {
+                    return None;
+                }
                 let (subject, start) = last_person(&parsed.words(clause.tokens.start..core.start));
-                let lead = start..core.start;
+                // People leave out commas: 太慢了别送了.
+                let pause = (clause.tokens.start..core.start).rfind(|&at| {
+                    words.is(at, words.classes.done) && !words.role(at + 1).is_value() && words.role(at + 1) != Role::De
+                });
+                let words = parsed.words(pause.map_or(words.run.start, |at| at + 1)..words.run.end);
+                let lead = start.max(words.run.start)..core.start;
                 Some(Reading { classes: &self.0, words, clause, name: &rule.name, spec, found, core, lead, subject })
             },
         );
@@ -140,7 +156,7 @@ fn last_person(words: &Words) -> (Option<Person>, usize) {
             at += 1;
             continue;
         };
-        if !is_an_object {
+        if !is_an_object && !words.is(end - 1, words.classes.authority) {
             last = (Some(who), end);
         }
         at = end;
@@ -184,7 +200,9 @@ impl Reading<'_> {
         let (before, tail) = (words.run.start..self.core.start, self.core.end..words.run.end);
         let is_asked = self.clause.mood == Mood::Question && told == Told::Decided && !self.spec.ends_something();
         let is_unreal = |at: usize| match words.role(at) {
-            Role::Negator | Role::Unsure | Role::Purpose | Role::Causative | Role::Conditional | Role::Former => true,
+            Role::Negator | Role::Unsure | Role::Purpose | Role::Conditional | Role::Former => true,
+            // 医生让停了
+            Role::Causative => !words.is(at.wrapping_sub(1), words.classes.authority),
             Role::Want | Role::Can | Role::Please => told != Told::Decided,
             _ => false,
         };
@@ -204,7 +222,15 @@ impl Reading<'_> {
             && (words.role(tail.start) == Role::De && !words.ends_at(tail.start + 1)
                 || words.has(tail.clone(), words.classes.setting)
                 || words.holds(tail.clone(), |role| matches!(role, Role::Negator | Role::Unsure)));
+        // 今天不喝咖啡了
+        let is_for_a_while = told == Told::So
+            && words.starts_in(self.core.start, words.classes.negator)
+            && self
+                .time()
+                .and_then(Entity::period)
+                .is_some_and(|period| period.end.is_some() && period.start != period.end);
         (self.clause.mood == Mood::Plain || is_asked)
+            && !is_for_a_while
             && !before.clone().any(is_unreal)
             && !is_ahead
             && (told != Told::Done || is_done)
@@ -228,13 +254,23 @@ impl Reading<'_> {
             || is_a_request
             || is_a_companion
             || words.is(at, self.classes.change_lead)
+            || role == Role::Causative
+            || words.is(at, words.classes.authority)
     }
 
     fn may_name(&self, at: usize) -> bool {
         let role = self.words.role(at);
-        // A plan is named by its verb too: 看牙改到周五.
-        let is_of_a_plan = self.spec.told == Told::Decided && (role.is_verbal() || role == Role::At);
-        role.is_nominal() || role == Role::Adjective || is_of_a_plan
+        // A plan is named by its verb too (看牙改到周五), and a thing may be told of first (手机摔坏扔了).
+        let follows_its_thing =
+            self.spec.thing == Thing::Needed && self.words.holds(self.lead.start..at, Role::is_nominal);
+        let may_be_a_verb = self.spec.told == Told::Decided || follows_its_thing;
+        role.is_nominal() || role == Role::Adjective || may_be_a_verb && (role.is_verbal() || role == Role::At)
+    }
+
+    /// Whether nothing but a thing stands before 我: 瑜伽我不练了.
+    fn is_fronted(&self) -> bool {
+        let mut front = self.words.run.start..self.lead.start.saturating_sub(1);
+        front.all(|at| self.is_light(at) || self.may_name(at) && !self.words.role(at).is_person())
     }
 
     /// Whether the rest of the sentence takes it back: 戒了三天，又抽上了.
@@ -277,12 +313,23 @@ impl Reading<'_> {
     fn ending(&self, subject: Str) -> Option<Ending> {
         let (words, spec, parsed) = (&self.words, self.spec, self.words.parsed);
         let (old, new) = (self.found.get("old"), self.found.get("new"));
-        let thing = self.names(words.chars(&self.lead)).filter(|&(at, _)| !self.is_light(at));
+        let verb = self.lead.clone().find(|&at| {
+            spec.told != Told::Decided
+                && (words.role(at).is_verbal() || words.pos(at) == Pos::Verb && words.before(at) == Role::Noun)
+                && !self.is_light(at)
+        });
+        let start = if subject == SPEAKER && spec.thing != Thing::None && self.is_fronted() {
+            words.run.start
+        } else {
+            self.lead.start
+        };
+        let thing =
+            self.names(words.chars(&(start..verb.unwrap_or(self.lead.end)))).filter(|&(at, _)| !self.is_light(at));
         // In 前端从Vue换到React the old one is named, and the thing adds nothing.
         let thing = thing.filter(|_| old.is_none() || matches!(spec.reach, Reach::Wish | Reach::Value));
         let (light, names): (Vec<_>, Vec<_>) = thing
             .chain(self.names(old.clone().unwrap_or_default()))
-            .partition(|&(at, _)| words.is(at, self.classes.change_light));
+            .partition(|(_, name)| parsed.lexicon.word(name).is_some_and(|word| word.is(self.classes.change_light)));
         // 不疼了 takes back no wish.
         let denies_a_state = spec.reach == Reach::Wish
             && old.clone().is_some_and(|old| {
@@ -290,13 +337,16 @@ impl Reading<'_> {
                 matches!(words.role(first), Role::Term | Role::Adjective | Role::Say | Role::Opinion)
             });
         let pointer = self.value("old").or(self.time());
-        let is_unnamed = names.is_empty() && (spec.thing == Thing::Needed || old.is_some() && spec.reach == Reach::All);
-        if denies_a_state || is_unnamed && (spec.reach != Reach::Value || pointer.is_none()) {
+        let is_unnamed = names.is_empty()
+            && (spec.thing == Thing::Needed || old.is_some() && matches!(spec.reach, Reach::All | Reach::Word));
+
+        let is_pointed_at = spec.reach == Reach::Value && (pointer.is_some() || subject != SPEAKER);
+        if denies_a_state || is_unnamed && !is_pointed_at {
             return None;
         }
         Some(Ending {
             subject,
-            span: parsed.text.span(self.clause.chars.clone()),
+            span: parsed.text.span(words.chars(&words.run)),
             rule: self.name.clone(),
             states: spec.ends.0.iter().map(|(state, _)| state.clone()).collect(),
             reach: spec.reach,
@@ -317,7 +367,9 @@ impl Reading<'_> {
             !self.is_light(at) || matches!(words.role(at), Role::Disposal | Role::Passive | Role::Coordinator)
         };
         let start = self.lead.clone().find(opens).unwrap_or(self.core.start);
-        let last = (start..words.run.end).rfind(|&at| !words.role(at).is_final())?;
+        let end = (self.core.end - 1..words.run.end)
+            .find(|&at| words.is(at, words.classes.done) && !words.role(at + 1).is_value());
+        let last = (start..end.map_or(words.run.end, |at| at + 1)).rfind(|&at| !words.role(at).is_final())?;
         let is_owned =
             matches!(words.role(start), Role::Kin) || start < self.core.start && words.role(start).is_nominal();
         let shifts = words

@@ -45,6 +45,6 @@ pub(crate) enum Thing {
 
 impl StateSpec {
     pub fn ends_something(&self) -> bool {
-        !self.ends.0.is_empty() || self.reach == Reach::Value
+        !self.ends.0.is_empty() || matches!(self.reach, Reach::Value | Reach::Word)
     }
 }

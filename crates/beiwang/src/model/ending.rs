@@ -44,6 +44,8 @@ pub(crate) enum Reach {
     Wish,
     /// The last that has a value like the new one.
     Value,
+    /// The fact of the last turns whose object has the old words: 不是皇家，是渴望.
+    Word,
 }
 
 /// What one clause of a memory tells.

@@ -13,6 +13,9 @@ use crate::Str;
 /// The subject of what users say of themselves.
 pub(crate) const SPEAKER: &str = "用户";
 
+/// The slot of wanting a thing, whatever is to be done with it.
+pub(crate) const NEED: &str = "need";
+
 pub(crate) const MAX_LINE_CHARS: usize = 40;
 
 /// Something that someone states, wants, plans or asks to have done.

@@ -1,12 +1,10 @@
 //! How a new fact bears on an earlier one.
 
 use super::Key;
-use crate::model::{Change, SPEAKER, Value};
+use crate::model::{Change, NEED, SPEAKER, Value};
 use crate::text::fold;
 use crate::{Entity, Fact, Str};
 
-/// The slot of wanting a thing, whatever is to be done with it.
-pub(super) const NEED: &str = "need";
 /// The slot of a cancellation that names no kind of thing.
 const CANCEL: &str = "cancel";
 /// For how many turns a fact is what a bare 取消吧 or 调到26度 speaks of.

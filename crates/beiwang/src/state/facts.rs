@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::compare::{NEED, closeness, displaces, is_bare, repeats};
+use super::compare::{closeness, displaces, is_bare, repeats};
 use super::row::{End, Fate};
 use super::{Cue, DAY, Editor, Entry, Event, EventKind, Key, Origin, Row, RowId, Term};
-use crate::model::Change;
+use crate::model::{Change, NEED};
 use crate::text::fold;
 use crate::{Entity, EntityKind, Fact, Sensitive, Str};
 
@@ -19,6 +19,9 @@ pub(super) type Spot = (RowId, usize);
 pub(super) const ROWS_A_KEY: usize = 4;
 /// The same for a slot, of which only the recent facts are ever meant without being named.
 const ROWS_A_SLOT: usize = 8;
+
+/// For how long a fact of the moment outlives its session when no note tells it.
+const UNTOLD_DAYS: i64 = 30;
 
 impl Editor<'_> {
     /// Says whether none was left out as sensitive or forgotten.
@@ -131,7 +134,43 @@ impl Editor<'_> {
         let end = End { stamp: self.stamp, at: self.licence.said.at, fate };
         self.change(spot.0, |row| row.facts[spot.1].end = Some(Box::new(end)));
         self.note_change();
+        if fate == Fate::Changed {
+            self.keep_neighbours(spot);
+        }
         self.at(spot).fact.counted_line(1)
+    }
+
+    /// The other facts of a clause that goes into the past have no note left to tell them in a later session.
+    fn keep_neighbours(&mut self, spot: Spot) {
+        let (row, ended) = (self.row(spot), self.at(spot).clauses());
+        let is_bereft = |it: &Entry| {
+            let shares_the_clause = it.clauses().any(|clause| ended.contains(&clause));
+            it.is_live() && it.holder == Some(self.tag) && shares_the_clause && self.may_outlive(&it.fact)
+        };
+        let bereft: SmallVec<[usize; 2]> = (0..row.facts.len()).filter(|&at| is_bereft(&row.facts[at])).collect();
+        let (expires, mentioned) = (Some(row.said.at.saturating_add(UNTOLD_DAYS * DAY)), self.clock(None));
+        for at in bereft {
+            self.change(spot.0, |row| {
+                let entry = &mut row.facts[at];
+                (entry.holder, entry.expires, entry.mentioned) = (None, expires, mentioned);
+            });
+        }
+    }
+
+    /// How a device stands is of no use tomorrow.
+    fn may_outlive(&self, fact: &Fact) -> bool {
+        self.address.user.is_some()
+            && !self.licence.said.undated
+            && self.analyzer.slot(&fact.action).is_none_or(|slot| !slot.placed)
+    }
+
+    /// Whether the fact has something from earlier messages, so that its own sentence cannot stand in for it.
+    fn says_more_than(&self, fact: &Fact, row: Option<RowId>) -> bool {
+        let Some(note) = row.and_then(|id| self.state.rows.get(id)?.note.as_ref()) else { return false };
+        let object = fact.object().filter(|&object| fact.values.iter().all(|value| !object.contains(value.text())));
+        let is_a_sequel =
+            fact.negated || self.entries().any(|(_, it)| it.ended() == self.stamp && it.fate() == Some(Fate::Changed));
+        is_a_sequel && object.into_iter().chain(fact.attribute()).any(|part| !note.text.contains(part))
     }
 
     /// Refuses a fact in favour of an earlier one. Its clause goes too, or the note would say it instead.
@@ -216,6 +255,9 @@ impl Editor<'_> {
             self.at(spot).since.or(Some(self.row(spot).said).filter(|it| !it.undated).map(|it| it.at))
         });
         let (origin, source, expires) = (self.licence.origin, self.source(fact.span), self.expiry(&fact));
+        let is_untold =
+            !fact.traits.lasting && !source.pinned && self.may_outlive(&fact) && self.says_more_than(&fact, source.row);
+        let expires = expires.or(is_untold.then(|| self.licence.said.at.saturating_add(UNTOLD_DAYS * DAY)));
         let outlives = fact.traits.lasting || source.pinned || expires.is_some() || origin == Origin::Reviewer;
         // How long a passing state stays true depends on when it was said.
         let is_unplaced = fact.traits.passing > 0 && self.licence.said.undated;
@@ -275,7 +317,7 @@ impl Editor<'_> {
         };
         let old = &self.at(target).fact;
         // 把会议改成线上 leaves the meeting its time.
-        if correction.values.is_empty() && !old.item.is_empty() && has_time(old) {
+        if correction.values.is_empty() && !old.item.is_empty() && (has_time(old) || old.attribute.is_some()) {
             return self.state_fact(correction);
         }
         self.replace(target, old.amended(correction));

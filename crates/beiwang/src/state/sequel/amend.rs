@@ -78,6 +78,20 @@ impl Fact {
         Some(self.amended(&Self { values: vec![amount], ..correction.clone() }))
     }
 
+    /// This fact with the object of `correction` in the place of the folded words `wrong` in its own.
+    pub(crate) fn reworded(&self, wrong: &str, correction: &Self) -> Option<Self> {
+        let (object, right) =
+            (Text::new(self.object().filter(|_| self.wording.has(Piece::Object))?), correction.object()?);
+        let length = wrong.chars().count();
+        let start = (0..=object.len().checked_sub(length)?).find(|&at| object.folded(at..at + length) == wrong)?;
+        let object: crate::Str =
+            [object.said(0..start), right, object.said(start + length..object.len())].into_iter().collect();
+        let item = if self.item.is_empty() { self.item.clone() } else { crate::text::fold(&object) };
+        let fact =
+            Self { object: Some(object), item, span: correction.span, rule: correction.rule.clone(), ..self.clone() };
+        Some(fact).filter(|fact| fact.fits() && fact.values.iter().all(|value| !value.text.contains(wrong)))
+    }
+
     /// This plan with a change whose place in it is unknown: 要订大床房（改为双床房）.
     pub(crate) fn annotated(&self, correction: &Self) -> Option<Self> {
         // A compound ends in what it is, so 改成被动句 is not about a room.

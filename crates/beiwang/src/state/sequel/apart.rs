@@ -20,11 +20,12 @@ impl Editor<'_> {
         for (index, fact) in facts.iter().enumerate().take(crate::state::notes::MAX_A_MESSAGE) {
             let is_per_thing = self.analyzer.slot(&fact.slot).is_some_and(|slot| slot.per_thing);
             let is_a_booking = is_a_booking(fact) && endings.iter().all(|ending| ending.new_value.is_none());
-            if fact.negated || !is_per_thing && !is_a_booking {
+            let is_a_day_off = fact.negated && !fact.traits.lasting && !fact.item.is_empty() && fact.days().is_some();
+            if !is_a_day_off && (fact.negated || !is_per_thing && !is_a_booking) {
                 continue;
             }
             self.fetch([Term::slot("", &fact.slot)], ROWS_A_SLOT);
-            let placed = match is_per_thing {
+            let placed = match is_per_thing && !is_a_day_off {
                 true => self.of_its_thing(fact, facts),
                 false => self.on_its_day(fact, &apart.as_deref().unwrap_or(facts)[..index]),
             };
@@ -46,14 +47,18 @@ impl Editor<'_> {
         peers.map(|(spot, _)| spot).collect()
     }
 
-    /// A booking on a new day stands beside the earlier ones.
+    /// A booking on a new day stands beside the earlier ones, and 今天不喝咖啡了 beside the habit.
     fn on_its_day(&self, fact: &Fact, said_before: &[Fact]) -> Option<Fact> {
         let [day, _] = fact.days()?;
         let known = self.peers(fact).into_iter().map(|spot| &self.at(spot).fact);
         let said = said_before.iter().filter(|it| (&it.subject, &it.slot) == (&fact.subject, &fact.slot));
-        let others: Vec<&Fact> =
-            known.chain(said).filter(|it| is_a_booking(it) && undated(&it.item) == fact.item).collect();
-        let same_day = others.iter().find(|it| it.days().is_some_and(|[first, last]| first <= day && day <= last));
+        let others: Vec<&Fact> = known
+            .chain(said)
+            .filter(|it| (is_a_booking(it) || fact.negated && it.traits.lasting) && undated(&it.item) == fact.item)
+            .collect();
+        let same_day = others
+            .iter()
+            .find(|it| is_a_booking(it) && it.days().is_some_and(|[first, last]| first <= day && day <= last));
         let item = same_day.map_or_else(|| format_compact!("{day}\t{}", fact.item), |it| it.item.clone());
         (!others.is_empty()).then(|| Fact { item, ..fact.clone() })
     }

@@ -35,7 +35,7 @@ enum Place {
 impl Editor<'_> {
     pub(in crate::state) fn apply(&mut self, ending: &Ending) {
         // The reader's own fact has taken back one plan already, and one is all that was meant.
-        if matches!(ending.reach, Reach::Wish | Reach::Value) && self.has_replaced_within(ending) {
+        if !matches!(ending.reach, Reach::All | Reach::Kind) && self.has_replaced_within(ending) {
             return;
         }
         self.fetch_ended(ending);
@@ -45,7 +45,9 @@ impl Editor<'_> {
         for Fit { row, place, .. } in fits {
             match place {
                 Place::Fact(number) if self.protection((row, number)).is_some() => {}
-                Place::Fact(number) if ending.reach == Reach::Value => self.give_value(ending, (row, number)),
+                Place::Fact(number) if matches!(ending.reach, Reach::Value | Reach::Word) => {
+                    self.amend(ending, (row, number))
+                }
                 Place::Fact(number) => {
                     let line = self.end((row, number), Fate::Changed);
                     self.drop_declined((row, number));
@@ -55,10 +57,23 @@ impl Editor<'_> {
                 Place::Clause(number, word) => self.end_clause(ending, row, number, word),
             }
         }
-        let is_told = self.live_facts().any(|(_, entry)| self.is_stated_within(entry, ending));
-        if let Some(news) = last.filter(|_| !is_told).and_then(|spot| self.successor(ending, &self.at(spot).fact)) {
+        let Some(news) = last.and_then(|spot| self.successor(ending, &self.at(spot).fact)) else { return };
+        // The reader's own fact does as well, if it lasts as long and the same questions find it.
+        let is_told = self.live_facts().any(|(_, entry @ Entry { fact, .. })| {
+            self.is_stated_within(entry, ending)
+                && (fact.slot == news.slot || fact.traits.lasting || !news.traits.lasting)
+        });
+        if !is_told {
+            self.drop_loose_corrections(ending);
             self.admit(&news);
         }
+    }
+
+    /// 用户改为华为 says less than the fact that it has turned out to change.
+    fn drop_loose_corrections(&mut self, ending: &Ending) {
+        let is_loose = |entry: &Entry| entry.fact.change == Change::Corrects || ending.reach == Reach::Word;
+        let loose = self.live_facts().filter(|(_, entry)| self.is_stated_within(entry, ending) && is_loose(entry));
+        loose.map(|(spot, _)| spot).collect::<Vec<_>>().into_iter().for_each(|spot| _ = self.end(spot, Fate::Dropped));
     }
 
     fn is_stated_within(&self, entry: &Entry, ending: &Ending) -> bool {
@@ -133,7 +148,8 @@ impl Editor<'_> {
                 let is_theirs = telling.subject.as_deref().is_some_and(|subject| self.is_about(ending, subject));
                 let word = ending.names.last().filter(|name| note.text.contains(name.as_str()));
                 let word = word.cloned().or_else(|| telling.words.iter().max_by_key(|word| word.len()).cloned())?;
-                (is_theirs && !is_settled).then_some((Place::Clause(number, word), telling))
+                (is_theirs && !is_settled && ending.reach != Reach::Word)
+                    .then_some((Place::Clause(number, word), telling))
             })
         });
         let fit = |(place, telling): (Place, Telling)| {
@@ -185,7 +201,13 @@ impl Editor<'_> {
             Reach::Wish => {
                 is_named && ending.names.iter().all(|name| name.chars().count() == 1 || self.has_as_a_word(told, name))
             }
+            Reach::Word => is_named && is_in_mind,
+            // 加到2000 gives no unit.
+            Reach::Value if ending.new_value.is_none() => {
+                is_named && matches!(&*told.values, [only] if only.period().is_none())
+            }
             Reach::Value => {
+                let is_named = is_named || ending.names.is_empty() && ending.pointer.is_none() && is_in_mind;
                 let new = ending.new_value.as_ref()?;
                 let mut alike = told.values.iter().filter(|old| old.measures_like(new));
                 let is_replaced = alike.next().is_some_and(|old| !same_value(old, new)) && alike.next().is_none();
@@ -227,22 +249,33 @@ impl Editor<'_> {
                 let is_plain = fits.iter().filter(|fit| fit.row == last).count() == 1 && (is_one || is_of_this_talk);
                 fits.retain(|fit| fit.row == last && is_plain);
             }
-            Reach::Value => fits.retain(|fit| fit.row == last),
+            Reach::Value | Reach::Word => fits.retain(|fit| fit.row == last),
         }
         fits
     }
 
-    fn give_value(&mut self, ending: &Ending, spot: Spot) {
+    fn amend(&mut self, ending: &Ending, spot: Spot) {
         let (old, values): (_, Vec<Entity>) = (&self.at(spot).fact, ending.new_value.iter().cloned().collect());
         let is_unplaced =
             self.licence.said.undated && values.iter().any(|it| it.period().is_some_and(|it| it.relative));
-        let correction = Fact { values, span: ending.span, rule: ending.rule.clone(), ..old.clone() };
-        let amended = old.amended(&correction);
+        let correction =
+            Fact { values, object: ending.new.clone(), span: ending.span, rule: ending.rule.clone(), ..old.clone() };
+        let amended = match ending.reach {
+            Reach::Word => old.reworded(&ending.names.concat(), &correction),
+            _ if correction.values.is_empty() => old.renumbered(&correction),
+            _ => Some(old.amended(&Fact { object: old.object.clone(), ..correction })),
+        };
+        let Some(amended) = amended else { return };
         // Its line must not keep the old value.
-        if is_unplaced || amended.counted_line(1) == old.counted_line(1) || self.mutes(|it| it.mutes_fact(&amended)) {
+        if is_unplaced
+            || amended.counted_line(1) == old.counted_line(1)
+            || self.mutes(|it| it.mutes_fact(&amended))
+            || self.withholds(amended.text())
+        {
             let line = self.end(spot, Fate::Changed);
             return self.note(Event::new(EventKind::Retired, "a later message changed it").about(&line));
         }
+        self.drop_loose_corrections(ending);
         self.replace(spot, amended);
     }
 
@@ -307,6 +340,12 @@ impl Editor<'_> {
         }
         let predicate = ending.predicate.as_deref()?;
         (news.wording, news.object) = (opening.words(predicate), ending.new.clone());
+        // 烟戒掉了 must still be found by 抽烟.
+        let is_shortened =
+            |object: &&str| ending.new.is_none() && !ending.names.is_empty() && !predicate.contains(object);
+        if let Some(object) = old.object().filter(is_shortened) {
+            news.wording = news.wording.with_aside(object);
+        }
         news.traits.sensitive = self.analyzer.sensitivity(predicate).or(news.traits.sensitive);
         Some(news).filter(Fact::fits)
     }

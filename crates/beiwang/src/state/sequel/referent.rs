@@ -3,8 +3,8 @@
 use compact_str::format_compact;
 
 use crate::Fact;
-use crate::model::SPEAKER;
-use crate::state::compare::{IN_MIND_TURNS, NEED};
+use crate::model::{NEED, SPEAKER};
+use crate::state::compare::IN_MIND_TURNS;
 use crate::state::facts::Spot;
 use crate::state::{Editor, Entry, Event, EventKind};
 
