@@ -228,6 +228,7 @@ impl View<'_> {
         let mut earlier = index.saturating_sub(2)..index;
         let counts = self.word(index).starts_with('几');
         matches!(self.word(index + 1), "都" | "也")
+            || counts && self.tokens.get(index + 1).is_some_and(|next| next.is(self.grammar.classes.setting))
             || (earlier.any(|at| self.word(at).starts_with('没')) && !counts)
             || (counts
                 && (matches!(self.word(index.wrapping_sub(1)), "好" | "这" | "过" | "前" | "了")

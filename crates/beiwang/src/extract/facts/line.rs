@@ -126,7 +126,10 @@ impl Line<'_, '_> {
         // A time that names no day may belong to a habit of the clause before: 每天吃药，早上一片.
         let reach = if words.spells(at..at + 1, words.classes.from_today) { 2 } else { 8 };
         // In a story, a bare 晚上 is some evening of it.
-        let is_undated = !self.statement.passage.is_chat && reach > 2 && !words.spells(at..at + 1, words.classes.dated);
+        let is_a_routine = self.draft.slot.spec.lasting && !self.statement.is_done() && !self.statement.frame.requested;
+        let is_undated = (!self.statement.passage.is_chat || is_a_routine)
+            && reach > 2
+            && !words.spells(at..at + 1, words.classes.dated);
         is_undated || words.has(at.saturating_sub(reach)..at + 2, usual)
     }
 
@@ -178,6 +181,8 @@ impl Line<'_, '_> {
                     (is_still || !words.is(at, classes.idle_adverb)) && !is_left_over && !only_goes_on
                 }
                 Role::Verb => spec.say.is_none() && !words.is(at, classes.hither) || words.role(at + 1).is_person(),
+                // 最近这一周 is no week of the calendar.
+                Role::Time if words.is(at.wrapping_sub(1), classes.lately) => false,
                 Role::Time | Role::Amount | Role::Former | Role::Passive => true,
                 Role::Coordinator => {
                     at > frame.tokens.start && words.role(at + 1) != Role::Addressee || words.role(at + 1) == Role::Kin

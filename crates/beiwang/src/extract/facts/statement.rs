@@ -72,6 +72,15 @@ impl<'s, 'p> Statement<'s, 'p> {
         })
     }
 
+    /// Whether the words at `at` settle a day, or a time that recurs: 昨天, 4月2号, 每周五.
+    pub fn is_a_known_day(&self, at: usize) -> bool {
+        let (words, classes) = (&self.words, self.words.classes);
+        let names_a_day = words.spells(at..at + 1, classes.from_today) || words.spells(at..at + 1, classes.dated);
+        words.entity(at).and_then(|time| time.period()).is_some_and(|period| {
+            period.recurs() || names_a_day && (!period.phrasing.guessed_date || words.spells(at..at + 1, classes.dated))
+        })
+    }
+
     pub fn wishes(&self) -> bool {
         self.frame.modal.is_some_and(|at| self.words.role(at) == Role::Want)
     }

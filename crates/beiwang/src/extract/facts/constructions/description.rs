@@ -157,7 +157,9 @@ pub(super) fn is_a_kind_of_person(s: &Statement, kind: &Phrase) -> bool {
             is_a_name
                 || words.role(at) == Role::Kin
                 || words.pos(at) == Pos::Latin && words.len(at) > 1 && !words.is_number(at)
-                || is_described && words.ends_in(at, words.classes.person_ending)
+                || is_described
+                    && words.ends_in(at, words.classes.person_ending)
+                    && (words.len(at) == 1 || !words.is(at, words.classes.vague))
         })
 }
 

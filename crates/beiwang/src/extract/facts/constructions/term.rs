@@ -256,10 +256,8 @@ fn symptom_in_passing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     };
     let found = found.filter(|(_, run)| is_new(run));
     let drafts = found.filter(|(slot, run)| is_a_symptom(slot) && is_plainly_had(s, run)).map(|(slot, run)| {
-        let is_a_day = |at: usize| {
-            words.role(at) == Role::Time
-                && (words.spells(at..at + 1, classes.from_today) || words.spells(at..at + 1, classes.dated))
-        };
+        let is_a_day =
+            |at: usize| words.role(at) == Role::Time && s.is_a_known_day(at) && words.before(at) != Role::Habit;
         let when = (frame.tokens.start..run.start).rfind(|&at| {
             is_a_day(at) || words.role(at) == Role::Habit && words.len(at) > 1 && !words.is(at, classes.idle_adverb)
         });
@@ -328,7 +326,13 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         && words.term_slots(after.start..after.start + 1).any(|slot| slot.spec.task)
         || words.role(after.start) == Role::Causative && words.role(after.start + 1) == Role::De
         || words.is(after.start, classes.wards_off) && words.role(after.start + 1) == Role::De;
-    !is_part_of_more
+    // 吃过头疼 and 因为看电视哭闹 tell what something once caused.
+    let follows_a_doing = (words.run.start..symptom.start)
+        .any(|at| words.verb(at).is_some_and(|verb| words.role(at) == Role::Verb && !verb.spec.stative));
+    let is_caused = follows_a_doing
+        && (s.thread.patient.is_none() && s.frame.subject.is_none() || words.is(words.run.start, classes.reason));
+    !is_caused
+        && !is_part_of_more
         && !names_more
         && !words.holds(before.clone(), withholds)
         && !words.has(before.clone(), classes.wards_off)

@@ -165,6 +165,12 @@ pub(super) fn is_uncommitted(s: &Statement, draft: &Draft, subject: &Person) -> 
     {
         return true;
     }
+    let is_refused = frame.negated()
+        && frame.modal.is_none()
+        && !frame.object.is_empty()
+        && words.len(frame.verb.start.wrapping_sub(1)) == 1
+        && !words.has(frame.tokens.clone(), words.classes.done)
+        && !words.has(frame.tokens.clone(), words.classes.not_yet);
     let is_carried = s.thread.agent.as_ref() == Some(subject) || *subject != Person::Speaker;
     match frame.predicate {
         // 律师，我想问 calls one, and 是会计把账算错了 blames one.
@@ -178,7 +184,24 @@ pub(super) fn is_uncommitted(s: &Statement, draft: &Draft, subject: &Person) -> 
                 || s.thread.patient.is_some()
                 || s.passage.last_other.is_some()
         }
-        Predicate::Attribute(_) => false,
+        // 在上海工作，年薪60万，算什么水平 may be anyone's pay.
+        Predicate::Attribute(_) => {
+            !s.passage.is_chat && !is_carried && !draft.slot.is_health() && (spec.lasting || spec.sensitive.is_some())
+        }
+        // 不支付工程款 is a complaint about someone else.
+        Predicate::Verb(_)
+            if is_refused
+                && spec.task
+                && !spec.seeks
+                && !spec.counted
+                && spec.change == Change::States
+                && !draft.slot.is_health()
+                && !s.owns_topic()
+                && draft.slot.denied.is_none()
+                && !spec.lasting =>
+        {
+            true
+        }
         _ if draft.slot.is_health()
             && (spec.stative || draft.slot.id != s.verb().map_or(draft.slot.id, |verb| verb.id)) =>
         {
@@ -199,7 +222,13 @@ pub(super) fn is_uncommitted(s: &Statement, draft: &Draft, subject: &Person) -> 
                 }
                 _ => frame.topic.is_empty(),
             };
-            !(is_personal || is_carried && s.thread.follows_a_fact || is_habitual(s) && !frame.negated())
+            let is_listed = is_carried
+                && s.thread.follows_a_fact
+                && (id != s.builtin().have
+                    || words.belongs(last)
+                    || draft.object.words.len() > 1
+                    || words.is_article(frame.object.start));
+            !(is_personal || is_listed || is_habitual(s) && !frame.negated())
         }
         // 送几个夹子 may ask for them as well as offer them.
         Predicate::Verb(_) if words.is(frame.verb.start, words.classes.either_party) && !s.wishes() => {
@@ -241,6 +270,15 @@ pub(super) fn is_an_episode(s: &Statement, draft: &Draft, subject: &Person) -> b
     let is_a_state = s.verb().is_none() || spec.stative || spec.single || spec.impersonal || draft.slot.is_health();
     let is_dated = words.holds(frame.tokens.clone(), |role| role == Role::Time);
     let is_a_way_of_life = is_habitual(s) && !s.is_done() || spec.lasting && !s.is_done() && !is_dated;
+    let is_forbidden = frame.negated()
+        && frame.subject.is_none()
+        && !spec.task
+        && !spec.lasting
+        && s.thread.agent.is_some()
+        && !s.thread.follows_a_fact;
+    if is_forbidden && !is_a_state {
+        return true;
+    }
     let is_wished = s.wishes() && !words.has(frame.tokens.start..frame.verb.start, words.classes.not_yet);
     if is_a_state || is_wished || frame.requested || is_a_way_of_life && *subject == Person::Speaker {
         return false;
@@ -291,7 +329,10 @@ pub(super) fn is_an_episode(s: &Statement, draft: &Draft, subject: &Person) -> b
         && spec.change == Change::States
         && !spec.placed
         && !spec.counted;
-    is_slight
+    let is_going_on =
+        !spec.lasting && !spec.task && frame.verb.clone().any(|at| words.is(at, words.classes.lasting_aspect));
+    is_going_on
+        || is_slight
         || is_a_bare_report
         || is_of_a_moment
         || is_anothers

@@ -79,7 +79,9 @@ pub(super) fn is_pointed_at(s: &Statement, draft: &Draft, _: &Person) -> bool {
             && words.starts_in(last, classes.pointer)
             && words.role(last) != Role::Place
         || has_a_pointer
-            && (draft.slot.takes(Object::Activity) || draft.slot.takes(Object::Matter) && !words.belongs(last))
+            && (!s.passage.is_chat && !spec.seeks && !draft.slot.is_health()
+                || draft.slot.takes(Object::Activity)
+                || draft.slot.takes(Object::Matter) && !words.belongs(last))
         || has_a_pointer && !is_a_thing && (spec.lasting || !spec.task)
         || has_a_pointer
             && !words.belongs(last)
@@ -97,7 +99,8 @@ pub(super) fn is_ragged(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes, Some(verb)) = (&s.passage.words, s.words.classes, s.verb()) else { return false };
     let (all, head) = (draft.object.words.clone(), draft.object.head.clone());
     let Some(last) = head.clone().last().filter(|_| all != (s.frame.verb.start..s.frame.verb.start + 1)) else {
-        return words.role(all.start) == Role::Adverb && !verb.spec.seeks && !all.is_empty()
+        return verb.id == s.builtin().have
+            || words.role(all.start) == Role::Adverb && !verb.spec.seeks && !all.is_empty()
             || words.holds(all, |role| role.is_person() || role == Role::At);
     };
     let is_a_noun = |at: usize| {
@@ -109,11 +112,12 @@ pub(super) fn is_ragged(s: &Statement, draft: &Draft, _: &Person) -> bool {
     if verb.takes(Object::Clause)
         || verb.takes(Object::Matter) && words.holds(all.clone(), |role| role == Role::Interrogative)
     {
-        return !(s.frame.requested
-            || s.wishes()
-            || verb.spec.impersonal
-            || words.is_article(s.frame.object.start) && s.passage.is_chat
-            || s.frame.subject.is_some() && verb.spec.say.is_none());
+        return !words.holds(all.clone(), |role| role.is_nominal() || role.is_verbal())
+            || !(s.frame.requested
+                || s.wishes()
+                || verb.spec.impersonal
+                || words.is_article(s.frame.object.start) && s.passage.is_chat
+                || s.frame.subject.is_some() && verb.spec.say.is_none());
     }
     let is_stray = words.chars(&all).len() == 1
         && !is_a_noun(last)
@@ -146,7 +150,30 @@ pub(super) fn is_ragged(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && !is_a_noun(last)
         && words.term(&head).is_none();
     let count = |mark: &str| all.clone().filter(|&at| words.folded(at) == mark).count();
+    // 入, 加 and 领 have many senses. Only a wish or a count shows the one that the packs list.
+    let is_counted = matches!(words.role(s.frame.object.start), Role::Determiner | Role::Amount)
+        || words.is_article(s.frame.object.start)
+        || words.holds(s.frame.tail.clone(), |role| role == Role::Amount);
+    let is_ambiguous = words.is(s.frame.verb.start, classes.needs_object)
+        && verb.spec.change == Change::States
+        && !verb.spec.plan
+        && !draft.slot.is_health()
+        && !is_counted
+        && !s.wishes()
+        && !s.frame.requested
+        && !words.belongs(last)
+        && s.frame.link.is_empty();
+    let opens_a_clause = verb.id == s.builtin().have
+        && words.holds(all.clone(), |role| matches!(role, Role::Chat | Role::Negator | Role::Want))
+        || verb.id == s.builtin().have && words.role(s.frame.object.end) == Role::De && s.frame.negated()
+        || matches!(words.role(all.start), Role::Negator | Role::Want)
+            && !words.holds(all.clone(), |role| role == Role::De);
+    let is_a_result =
+        all.len() == 1 && words.role(last) == Role::Adjective && words.len(last) > 1 && verb.takes(Object::Name);
     if is_stray
+        || is_ambiguous
+        || opens_a_clause
+        || is_a_result
         || count("(") != count(")")
         || is_a_figure
         || has_a_leftover

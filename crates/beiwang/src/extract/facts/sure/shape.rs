@@ -48,21 +48,27 @@ pub(super) fn is_strained(s: &Statement, draft: &Draft, _: &Person) -> bool {
 pub(super) fn has_a_ragged_lead(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame) = (&s.words, s.frame);
     let is_a_name = |at: usize| {
-        words.role(at).is_nominal()
-            || matches!(
-                words.role(at),
-                Role::Adjective
-                    | Role::Determiner
-                    | Role::De
-                    | Role::Speaker
-                    | Role::Addressee
-                    | Role::Amount
-                    | Role::Time
-            )
+        words.role(at) != Role::Term
+            && (words.role(at).is_nominal()
+                || matches!(
+                    words.role(at),
+                    Role::Adjective
+                        | Role::Determiner
+                        | Role::De
+                        | Role::Speaker
+                        | Role::Addressee
+                        | Role::Amount
+                        | Role::Time
+                ))
     };
     let is_ragged = |at: usize| match words.role(at) {
         _ if frame.subject_words.contains(&at) || frame.topic.contains(&at) => false,
-        _ if frame.place.contains(&at) => !is_a_name(at) || frame.place.len() > MAX_PLACE_TOKENS && !frame.requested,
+        _ if frame.place.contains(&at) => {
+            words.is_number(at)
+                || words.role(at) == Role::Speaker && draft.slot.takes(Object::Place)
+                || !is_a_name(at)
+                || frame.place.len() > MAX_PLACE_TOKENS && !frame.requested
+        }
         // 没跟我买保险 is another's doing.
         Role::Coordinator => words.role(at + 1) == Role::Speaker && words.role(at + 2) != Role::Kin,
         Role::Adverb if words.is(at, words.classes.except) => frame.subject.is_none() || frame.topic.is_empty(),
@@ -83,6 +89,10 @@ pub(super) fn has_a_ragged_lead(s: &Statement, draft: &Draft, _: &Person) -> boo
                 }
             }
         }
+        // In a story, 周五 and 一个小时后 count from some day of the story.
+        Role::Time => !s.passage.is_chat && !s.wishes() && !frame.requested && !s.is_a_known_day(at),
+        // 我这是小地方
+        Role::Determiner => draft.slot.id == s.builtin().be,
         Role::Third => !frame.beneficiary.contains(&at),
         Role::Addressee => {
             matches!(words.before(at), Role::Benefit | Role::Coordinator) && !draft.slot.takes(Object::Clause)
@@ -96,6 +106,7 @@ pub(super) fn has_a_ragged_lead(s: &Statement, draft: &Draft, _: &Person) -> boo
         Role::Amount => {
             frame.modal.is_some_and(|modal| modal < at)
                 || !s.passage.is_chat
+                || draft.slot.spec.single
                 || draft.slot.is_health() && !draft.slot.spec.task
         }
         _ => false,
