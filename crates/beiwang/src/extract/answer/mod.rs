@@ -92,7 +92,11 @@ impl Analyzer {
         let plain: Vec<_> = context.questions.iter().map(|words| with_one_verb(words)).collect();
         let redacted: Vec<_> = plain.iter().map(|words| Redacted::again(&self.lexicon, words)).collect();
         let parses: Vec<_> = redacted.iter().map(|question| self.parse(question, now)).collect();
-        let questions = Question::read_all(&parses, &self.notes, &self.answers, context);
+        let message = Wording { parsed, is: &self.notes, tokens: 0..parsed.tokens.len() };
+        // A name or a title may be the answer itself.
+        let is_a_value = |at: usize| parsed.roles[at] == Role::Person || parsed.tokens[at].is(self.notes.note_title);
+        let names_someone = message.tokens.clone().any(|at| message.is_someone(at) && !is_a_value(at));
+        let questions = Question::read_all(&parses, &self.notes, &self.answers, context, names_someone);
         let replies = reply::opening(parsed, &self.notes, &self.answers, &questions, is_own);
         let pairs = restate::pair(&questions, &replies);
 

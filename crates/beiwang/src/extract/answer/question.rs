@@ -63,6 +63,7 @@ impl<'a> Question<'a> {
         notes: &'a note::Classes,
         is: &'a Classes,
         context: &Context,
+        reply_names_someone: bool,
     ) -> Vec<Self> {
         let mut questions: Vec<_> = parses.iter().filter_map(|parsed| Self::read(parsed, notes, is)).collect();
         for at in 1..questions.len() {
@@ -73,6 +74,10 @@ impl<'a> Question<'a> {
         for question in &mut questions {
             let word = |whom| question.words.parsed.lexicon.word(whom);
             question.about = match (&question.about, context.about.as_deref()) {
+                (About::Unsaid, Some(whom)) if word(whom).is_some_and(|word| word.is(is.answer_patient)) => {
+                    About::Unclear
+                }
+                (About::Unsaid, None) if reply_names_someone => About::Unclear,
                 (About::Unsaid, Some(whom)) if context.ailing => {
                     let is_a_pet = word(whom).is_some_and(|word| word.is(is.answer_pet));
                     question.leans = true;
@@ -217,7 +222,10 @@ impl<'a> Question<'a> {
     /// 月收入多少, 请提供订单号.
     fn attribute_blank(&self, body: &[usize]) -> Option<Blank> {
         let named: Vec<_> = body.iter().copied().filter(|&at| !self.is_frame(at)).collect();
-        let is_a_name = named.iter().all(|&at| matches!(self.role(at), Role::Attribute | Role::Noun))
+        // In 心率多少次 the last word is a unit, and no part of the name.
+        let asked = body.iter().copied().find(|&at| self.role(at) == Role::Interrogative).unwrap_or(usize::MAX);
+        let is_a_name = named.iter().all(|&at| at < asked)
+            && named.iter().all(|&at| matches!(self.role(at), Role::Attribute | Role::Noun))
             && named.iter().filter(|&&at| self.role(at) == Role::Attribute).count() < 2;
         // In 有什么症状 the noun is what is asked for, and owns no value.
         let is_first = named.first().is_some_and(|first| {

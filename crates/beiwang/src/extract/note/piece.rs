@@ -208,11 +208,11 @@ fn judge(piece: &Piece) -> Part {
 fn read_together(first: &mut Piece, second: &mut Piece) {
     let is_same_sentence = first.clause.sentence == second.clause.sentence;
     let introduces = first.closer() == Some(':') && first.is_spoken();
+    let is_a_label =
+        || first.is_spoken() && first.words.is_only_a_label() && first.words.find(first.words.is.note_label).is_some();
     match second.part {
-        Part::Identifier if is_same_sentence && second.words.roles()[0] == Role::Mask && first.is_spoken() => {
-            if first.words.is_only_a_label() && first.words.find(first.words.is.note_label).is_some() {
-                first.part = Part::Identifier;
-            }
+        Part::Identifier if is_same_sentence && second.words.roles()[0] == Role::Mask && is_a_label() => {
+            first.part = Part::Identifier
         }
         // 我妈说：我不想去医院 is true as a whole.
         Part::Other(Voice::Quoted) if introduces || first.voice == Voice::Quoted && first.part == Part::Tells => {

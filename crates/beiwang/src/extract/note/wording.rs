@@ -227,7 +227,9 @@ impl<'a> Wording<'a> {
     pub fn is_someone(&self, at: usize) -> bool {
         let token = &self.parsed.tokens[at];
         let is_person = matches!(self.parsed.roles[at], Role::Kin | Role::Person) || token.is(self.is.note_someone);
-        is_person && !token.is(self.parsed.grammar.classes.authority)
+        let is_addressed =
+            self.parsed.roles[at] == Role::Person && self.parsed.hits.ending(token.end, self.is.note_title).is_some();
+        is_person && !is_addressed && !token.is(self.parsed.grammar.classes.authority)
     }
 
     pub fn has_a_subject(&self) -> bool {
