@@ -53,6 +53,27 @@ def test_four_forked_workers_lose_no_write_and_mix_no_users(store):
         assert (turn.number, [(fact.object, fact.count) for fact in turn.facts]) == (1002, [(budget, 1001)])
 
 
+def test_forked_workers_lose_no_note_and_index_each(store):
+    memory = Memory(store=store, store_timeout=PATIENCE)
+    sentences = [f"阳台上第{number}盆多肉的叶子发黄了" for number in range(240)]
+
+    def work(share):
+        start.wait()
+        for sentence in sentences[share::4]:
+            memory.observe(f"chat-{share}", sentence, user="u", now=NOW)
+
+    assert not memory.notes(user="u", now=NOW)
+    start = fork.Barrier(4)
+    workers = [fork.Process(target=work, args=(share,)) for share in range(4)]
+    for worker in workers:
+        worker.start()
+    for worker in workers:
+        worker.join()
+
+    assert sorted(note.text for note in memory.notes(user="u", now=NOW)) == sorted(sentences)
+    assert any("第7盆" in found.text for found in memory.search(None, "第7盆多肉", user="u", now=NOW))
+
+
 def test_a_worker_goes_on_after_its_parent_closes_the_store(store):
     held = [Memory(store=store, store_timeout=PATIENCE)]
     held[0].observe("chat", "我对花生过敏", now=NOW)

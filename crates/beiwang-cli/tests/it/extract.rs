@@ -10,7 +10,7 @@ fn json_lines_follow_the_contract() {
     let rows = Shell::new().pipe(input, &["extract", "--jsonl"]).rows();
     assert_eq!(rows.len(), 3);
     let keys: Vec<_> = rows[2].as_object().unwrap().keys().collect();
-    assert_eq!(keys, ["redacted", "pii", "entities", "facts", "instructions", "topics", "forget", "intent"]);
+    assert_eq!(keys, ["redacted", "pii", "entities", "facts", "instructions", "notes", "topics", "forget", "intent"]);
     assert_eq!(each(&rows[0]["entities"], "start"), ["", "2026-12-26T15:00:00"]);
     assert_eq!(each(&rows[0]["facts"], "subject"), ["张三"]);
     assert_eq!(each(&rows[1]["instructions"], "value"), ["英文"]);
