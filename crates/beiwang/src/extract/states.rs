@@ -20,7 +20,7 @@ use crate::{Entity, Result, Str};
 const MAX_ENDINGS: usize = 6;
 
 classes! {
-    pub(super) struct Classes { change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_spouse }
+    pub(super) struct Classes { change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse }
 }
 
 #[derive(Debug)]
@@ -63,7 +63,12 @@ impl States {
         // After 需要袋子吗, 不要了 is only an answer.
         let answers =
             |ending: &Ending| ending.reach == Reach::Wish && ending.names.is_empty() && !context.questions.is_empty();
-        readings.filter_map(ending).filter(|ending| !answers(ending)).take(MAX_ENDINGS).collect()
+        let mut endings: Vec<Ending> = readings.filter_map(ending).filter(|it| !answers(it)).take(MAX_ENDINGS).collect();
+        // In 那算了，优惠券不用了 the second clause says what is dropped.
+        if endings.iter().any(|it| !it.is_bare()) {
+            endings.retain(|it| !it.is_bare());
+        }
+        endings
     }
 
     /// The names of the rules that read any clause.
@@ -120,7 +125,9 @@ impl States {
                     words.is(at, words.classes.done) && !words.role(at + 1).is_value() && words.role(at + 1) != Role::De
                 });
                 let words = parsed.words(pause.map_or(words.run.start, |at| at + 1)..words.run.end);
-                let lead = start.max(words.run.start)..core.start;
+                // What stands before 把 says only how it came about: 去柜台把卡注销了.
+            let disposal = (start..core.start).find(|&at| words.role(at) == Role::Disposal && spec.thing != Thing::None);
+            let lead = disposal.unwrap_or(start.max(words.run.start))..core.start;
                 Some(Reading { classes: &self.0, words, clause, name: &rule.name, spec, found, core, lead, subject })
             },
         );
@@ -134,6 +141,11 @@ impl Analyzer {
         let Ok((message, _)) = self.redact(text) else { return Vec::new() };
         let parsed = self.parse(&message, said);
         (0..parsed.clauses.len()).map(|index| self.states.telling(&parsed, index, said)).collect()
+    }
+
+    /// The kind of thing that `word` is the name of: 车子.
+    pub(crate) fn kind_named(&self, word: &str) -> Option<&str> {
+        self.lexicon.word(word)?.value(self.states.0.change_kind_name)
     }
 
     pub(crate) fn is_a_spouse(&self, word: &str) -> bool {
@@ -150,7 +162,7 @@ impl Analyzer {
 fn last_person(words: &Words) -> (Option<Person>, usize) {
     let (mut last, mut at) = ((None, words.run.start), words.run.start);
     while at < words.run.end {
-        let is_an_object =
+        let is_an_object = words.role(at) == Role::Addressee && words.before(at) == Role::Please ||
             matches!(words.before(at), Role::Coordinator | Role::Benefit | Role::Disposal | Role::Passive);
         let Some((who, end)) = words.person(at) else {
             at += 1;
@@ -270,6 +282,7 @@ impl Reading<'_> {
     /// Whether nothing but a thing stands before 我: 瑜伽我不练了.
     fn is_fronted(&self) -> bool {
         let mut front = self.words.run.start..self.lead.start.saturating_sub(1);
+ self.words.before(self.lead.start) == Role::Speaker &&
         front.all(|at| self.is_light(at) || self.may_name(at) && !self.words.role(at).is_person())
     }
 
@@ -327,9 +340,12 @@ impl Reading<'_> {
             self.names(words.chars(&(start..verb.unwrap_or(self.lead.end)))).filter(|&(at, _)| !self.is_light(at));
         // In 前端从Vue换到React the old one is named, and the thing adds nothing.
         let thing = thing.filter(|_| old.is_none() || matches!(spec.reach, Reach::Wish | Reach::Value));
-        let (light, names): (Vec<_>, Vec<_>) = thing
+        let (light, mut names): (Vec<_>, Vec<_>) = thing
             .chain(self.names(old.clone().unwrap_or_default()))
             .partition(|(_, name)| parsed.lexicon.word(name).is_some_and(|word| word.is(self.classes.change_light)));
+        if names.is_empty() && spec.thing == Thing::Needed && spec.reach == Reach::All {
+            names.extend(self.thing_before());
+        }
         // 不疼了 takes back no wish.
         let denies_a_state = spec.reach == Reach::Wish
             && old.clone().is_some_and(|old| {
@@ -359,6 +375,16 @@ impl Reading<'_> {
             new_value: self.value("new").cloned(),
             predicate: self.predicate(),
         })
+    }
+
+    /// The thing that the clause before opened with: 那张卡年费太高，我把它注销了.
+    fn thing_before(&self) -> Option<(usize, Str)> {
+        let parsed = self.words.parsed;
+        let before = parsed.clauses[..parsed.clauses.partition_point(|it| it.tokens.start < self.clause.tokens.start)].last()?;
+        let words = parsed.words(before.tokens.clone());
+        let at = words.skip(words.run.start, |role| role.is_idle() || matches!(role, Role::Determiner | Role::Speaker | Role::De));
+        let is_pointed_at = words.holds(words.run.start..at, |role| matches!(role, Role::Determiner | Role::De));
+        (is_pointed_at && words.role(at) == Role::Noun && before.sentence == self.clause.sentence).then(|| (at, words.folded(at).into()))
     }
 
     fn predicate(&self) -> Option<Str> {

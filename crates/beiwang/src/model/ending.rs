@@ -32,6 +32,13 @@ pub(crate) struct Ending {
     pub predicate: Option<Str>,
 }
 
+impl Ending {
+    /// Whether it withdraws with no word for what: 那还是算了吧.
+    pub fn is_bare(&self) -> bool {
+        self.reach == Reach::Wish && self.names.is_empty() && self.light_verb.is_none() && self.pointer.is_none()
+    }
+}
+
 /// Which of the memories that fit an ending are ended by it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]

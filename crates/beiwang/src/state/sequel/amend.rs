@@ -102,9 +102,17 @@ impl Fact {
         Some(Self { wording, span: correction.span, rule: correction.rule.clone(), ..self.clone() }).filter(Self::fits)
     }
 
+    /// A line that gives its object another verb, and keeps the place that it is known by: 取消了机票（三亚）.
+    pub(crate) fn worded_as(&self, verb: &str) -> Wording {
+        let wording = Wording::about(self.wording.opening()).words(verb).object();
+        let is_unsaid = |value: &&Entity| self.object().is_none_or(|object| !object.contains(value.text()));
+        let place = self.values.iter().filter(is_unsaid).rfind(|value| value.kind == EntityKind::Place);
+        place.map_or(wording.clone(), |place| wording.with_aside(place.text()))
+    }
+
     /// What a cancellation that names nothing says, once it is known to be about this fact.
     pub(crate) fn called_off(&self, cancellation: &Self) -> Option<Self> {
-        let wording = Wording::about(self.wording.opening()).words(CALLED_OFF).object();
+        let wording = self.worded_as(CALLED_OFF);
         let (subject, object) = (self.subject.clone(), Some(self.object.clone()?));
         Some(Self { subject, object, wording, ..cancellation.clone() }).filter(Self::fits)
     }

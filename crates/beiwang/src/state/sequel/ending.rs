@@ -61,7 +61,7 @@ impl Editor<'_> {
         // The reader's own fact does as well, if it lasts as long and the same questions find it.
         let is_told = self.live_facts().any(|(_, entry @ Entry { fact, .. })| {
             self.is_stated_within(entry, ending)
-                && (fact.slot == news.slot || fact.traits.lasting || !news.traits.lasting)
+                && (fact.slot == news.slot || fact.item == news.item || fact.traits.lasting && news.traits.lasting)
         });
         if !is_told {
             self.drop_loose_corrections(ending);
@@ -97,7 +97,8 @@ impl Editor<'_> {
         terms.extend(ending.states.iter().map(|state| Term::slot("", state)));
         let days = ending.pointer.iter().filter_map(|pointer| pointer.period()?.start);
         terms.extend(days.map(|start| Term::month(start.date())));
-        if ending.reach == Reach::Kind || ending.reach == Reach::All && ending.names.is_empty() {
+        let names_a_kind = ending.names.iter().all(|name| self.analyzer.kind_named(name).is_some());
+if ending.reach == Reach::Kind || ending.reach == Reach::All && names_a_kind {
             let told = themes.of(&fold::<Str>(ending.predicate.as_deref().unwrap_or_default()));
             let all = told.into_iter().chain(ending.states.iter().filter_map(|state| themes.named(state)));
             terms.extend(all.map(|theme| Term::theme(themes.id(theme))).chain([Term::PROFILE]));
@@ -129,7 +130,8 @@ impl Editor<'_> {
         // Reading a sentence again is the dear part.
         let has_names = || {
             let folded = row.folded();
-            ending.names.iter().all(|name| name.chars().next().is_none_or(|first| folded.contains(first)))
+            let may_be_there = |name: &Str| name.chars().any(|c| folded.contains(c)) || self.analyzer.kind_named(name).is_some();
+ending.names.iter().all(may_be_there)
         };
         if matches!(ending.reach, Reach::All | Reach::Wish) && !has_names() {
             return Vec::new();
@@ -186,12 +188,16 @@ impl Editor<'_> {
         let is_of_this_talk = row.source == self.tag;
         let is_in_mind = is_of_this_talk && self.session().turn.saturating_sub(row.turn) <= IN_MIND_TURNS;
         let fits = match ending.reach {
-            Reach::All => is_in_state && !has_new && ending.names.iter().all(|name| self.has_as_a_word(told, name)),
+            Reach::All => {
+                let is_of_kind = |name| self.analyzer.kind_named(name).is_some_and(|kind| told.kinds.iter().any(|it| it == kind));
+                is_in_state && !has_new && ending.names.iter().all(|name| self.has_as_a_word(told, name) || is_of_kind(name))
+            },
             Reach::Kind => {
                 is_in_state && !has_new && (is_named || told.kinds.iter().any(|kind| ending.kinds.contains(kind)))
             }
             Reach::Wish if !is_in_state || is_elsewhen => false,
-            Reach::Wish if ending.names.is_empty() => {
+            Reach::Wish if ending.is_bare() => is_of_this_talk && self.session().turn == row.turn + 1,
+Reach::Wish if ending.names.is_empty() => {
                 let has_verb = ending.light_verb.as_deref().is_some_and(|verb| text.contains(verb));
                 is_pointed_at
                     || is_of_this_talk && has_verb
@@ -241,8 +247,10 @@ impl Editor<'_> {
         let (is_one, is_of_this_talk) =
             (fits.iter().all(|fit| fit.row == last), self.row((last, 0)).source == self.tag);
         match ending.reach {
+            // 车卖了 leaves open which of two cars.
+            Reach::All if !ending.names.is_empty() => fits.retain(|fit| fit.is_named || is_one),
             Reach::All => {}
-            Reach::Kind => fits.retain(|_| is_one),
+            Reach::Kind => fits.retain(|_| is_one),,
             // A wish may have been told several times, but two dates are two plans.
             Reach::Wish if is_specific => fits.retain(|fit| fit.row == last || !fit.is_dated),
             Reach::Wish => {
@@ -316,7 +324,7 @@ impl Editor<'_> {
 
     /// What became of `old`. It is kept in that one's place, so the same questions find it.
     fn successor(&self, ending: &Ending, old: &Fact) -> Option<Fact> {
-        let opening = Wording::about(old.wording.opening());
+        
         let mut news = Fact {
             action: CHANGE.into(),
             attribute: None,
@@ -334,12 +342,12 @@ impl Editor<'_> {
         if ending.reach == Reach::Wish {
             let is_worded = old.object.is_some()
                 && old.values.iter().all(|value| value.period().is_none() || old.object() != Some(value.text()));
-            news.wording = opening.words(if old.traits.plan { CALLED_OFF } else { NEEDS_NO_MORE }).object();
+            news.wording = old.worded_as(if old.traits.plan { CALLED_OFF } else { NEEDS_NO_MORE });
             (news.action, news.negated) = (old.action.clone(), true);
             return Some(news).filter(|news| is_worded && news.fits());
         }
         let predicate = ending.predicate.as_deref()?;
-        (news.wording, news.object) = (opening.words(predicate), ending.new.clone());
+        (news.wording, news.object) = (Wording::about(old.wording.opening()).words(predicate), ending.new.clone());
         // 烟戒掉了 must still be found by 抽烟.
         let is_shortened =
             |object: &&str| ending.new.is_none() && !ending.names.is_empty() && !predicate.contains(object);
