@@ -63,7 +63,8 @@ impl States {
         // After 需要袋子吗, 不要了 is only an answer.
         let answers =
             |ending: &Ending| ending.reach == Reach::Wish && ending.names.is_empty() && !context.questions.is_empty();
-        let mut endings: Vec<Ending> = readings.filter_map(ending).filter(|it| !answers(it)).take(MAX_ENDINGS).collect();
+        let mut endings: Vec<Ending> =
+            readings.filter_map(ending).filter(|it| !answers(it)).take(MAX_ENDINGS).collect();
         // In 那算了，优惠券不用了 the second clause says what is dropped.
         if endings.iter().any(|it| !it.is_bare()) {
             endings.retain(|it| !it.is_bare());
@@ -126,8 +127,9 @@ impl States {
                 });
                 let words = parsed.words(pause.map_or(words.run.start, |at| at + 1)..words.run.end);
                 // What stands before 把 says only how it came about: 去柜台把卡注销了.
-            let disposal = (start..core.start).find(|&at| words.role(at) == Role::Disposal && spec.thing != Thing::None);
-            let lead = disposal.unwrap_or(start.max(words.run.start))..core.start;
+                let disposal =
+                    (start..core.start).find(|&at| words.role(at) == Role::Disposal && spec.thing != Thing::None);
+                let lead = disposal.unwrap_or(start.max(words.run.start))..core.start;
                 Some(Reading { classes: &self.0, words, clause, name: &rule.name, spec, found, core, lead, subject })
             },
         );
@@ -162,8 +164,8 @@ impl Analyzer {
 fn last_person(words: &Words) -> (Option<Person>, usize) {
     let (mut last, mut at) = ((None, words.run.start), words.run.start);
     while at < words.run.end {
-        let is_an_object = words.role(at) == Role::Addressee && words.before(at) == Role::Please ||
-            matches!(words.before(at), Role::Coordinator | Role::Benefit | Role::Disposal | Role::Passive);
+        let is_an_object = words.role(at) == Role::Addressee && words.before(at) == Role::Please
+            || matches!(words.before(at), Role::Coordinator | Role::Benefit | Role::Disposal | Role::Passive);
         let Some((who, end)) = words.person(at) else {
             at += 1;
             continue;
@@ -282,8 +284,8 @@ impl Reading<'_> {
     /// Whether nothing but a thing stands before 我: 瑜伽我不练了.
     fn is_fronted(&self) -> bool {
         let mut front = self.words.run.start..self.lead.start.saturating_sub(1);
- self.words.before(self.lead.start) == Role::Speaker &&
-        front.all(|at| self.is_light(at) || self.may_name(at) && !self.words.role(at).is_person())
+        self.words.before(self.lead.start) == Role::Speaker
+            && front.all(|at| self.is_light(at) || self.may_name(at) && !self.words.role(at).is_person())
     }
 
     /// Whether the rest of the sentence takes it back: 戒了三天，又抽上了.
@@ -380,11 +382,15 @@ impl Reading<'_> {
     /// The thing that the clause before opened with: 那张卡年费太高，我把它注销了.
     fn thing_before(&self) -> Option<(usize, Str)> {
         let parsed = self.words.parsed;
-        let before = parsed.clauses[..parsed.clauses.partition_point(|it| it.tokens.start < self.clause.tokens.start)].last()?;
+        let before =
+            parsed.clauses[..parsed.clauses.partition_point(|it| it.tokens.start < self.clause.tokens.start)].last()?;
         let words = parsed.words(before.tokens.clone());
-        let at = words.skip(words.run.start, |role| role.is_idle() || matches!(role, Role::Determiner | Role::Speaker | Role::De));
+        let at = words.skip(words.run.start, |role| {
+            role.is_idle() || matches!(role, Role::Determiner | Role::Speaker | Role::De)
+        });
         let is_pointed_at = words.holds(words.run.start..at, |role| matches!(role, Role::Determiner | Role::De));
-        (is_pointed_at && words.role(at) == Role::Noun && before.sentence == self.clause.sentence).then(|| (at, words.folded(at).into()))
+        (is_pointed_at && words.role(at) == Role::Noun && before.sentence == self.clause.sentence)
+            .then(|| (at, words.folded(at).into()))
     }
 
     fn predicate(&self) -> Option<Str> {

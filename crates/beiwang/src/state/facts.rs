@@ -371,8 +371,13 @@ impl Editor<'_> {
         self.drop_declined(target);
         self.note(Event::new(EventKind::Retired, "it was called off or no longer holds").about(&line));
         // Stored in the old fact's place, so that booking again replaces it.
-        let is_shortened = !old.traits.lasting && old.object().zip(cancellation.object()).is_some_and(|(old, new)| old != new && old.ends_with(new));
-        let named = if is_bare(cancellation) || is_shortened { old.called_off(cancellation) } else { Some(cancellation.clone()) };
+        let is_shortened = !old.traits.lasting
+            && old.object().zip(cancellation.object()).is_some_and(|(old, new)| old != new && old.ends_with(new));
+        let named = if is_bare(cancellation) || is_shortened {
+            old.called_off(cancellation)
+        } else {
+            Some(cancellation.clone())
+        };
         if let Some(named) = named {
             self.state_fact(&Fact { slot: old.slot, item: old.item, ..named });
         }

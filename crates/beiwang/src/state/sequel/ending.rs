@@ -61,7 +61,8 @@ impl Editor<'_> {
         // The reader's own fact does as well, if it lasts as long and the same questions find it.
         let is_told = self.live_facts().any(|(_, entry @ Entry { fact, .. })| {
             self.is_stated_within(entry, ending)
-                && (fact.slot == news.slot || fact.item == news.item || fact.traits.lasting && news.traits.lasting)
+                && (fact.slot == news.slot
+                    || if news.traits.lasting { fact.traits.lasting } else { fact.item == news.item })
         });
         if !is_told {
             self.drop_loose_corrections(ending);
@@ -71,7 +72,9 @@ impl Editor<'_> {
 
     /// 用户改为华为 says less than the fact that it has turned out to change.
     fn drop_loose_corrections(&mut self, ending: &Ending) {
-        let is_loose = |entry: &Entry| entry.fact.change == Change::Corrects || ending.reach == Reach::Word;
+        let is_loose = |entry: &Entry| {
+            entry.fact.change != Change::States && !entry.fact.traits.lasting || ending.reach == Reach::Word
+        };
         let loose = self.live_facts().filter(|(_, entry)| self.is_stated_within(entry, ending) && is_loose(entry));
         loose.map(|(spot, _)| spot).collect::<Vec<_>>().into_iter().for_each(|spot| _ = self.end(spot, Fate::Dropped));
     }
@@ -98,7 +101,7 @@ impl Editor<'_> {
         let days = ending.pointer.iter().filter_map(|pointer| pointer.period()?.start);
         terms.extend(days.map(|start| Term::month(start.date())));
         let names_a_kind = ending.names.iter().all(|name| self.analyzer.kind_named(name).is_some());
-if ending.reach == Reach::Kind || ending.reach == Reach::All && names_a_kind {
+        if ending.reach == Reach::Kind || ending.reach == Reach::All && names_a_kind {
             let told = themes.of(&fold::<Str>(ending.predicate.as_deref().unwrap_or_default()));
             let all = told.into_iter().chain(ending.states.iter().filter_map(|state| themes.named(state)));
             terms.extend(all.map(|theme| Term::theme(themes.id(theme))).chain([Term::PROFILE]));
@@ -130,8 +133,9 @@ if ending.reach == Reach::Kind || ending.reach == Reach::All && names_a_kind {
         // Reading a sentence again is the dear part.
         let has_names = || {
             let folded = row.folded();
-            let may_be_there = |name: &Str| name.chars().any(|c| folded.contains(c)) || self.analyzer.kind_named(name).is_some();
-ending.names.iter().all(may_be_there)
+            let may_be_there =
+                |name: &Str| name.chars().any(|c| folded.contains(c)) || self.analyzer.kind_named(name).is_some();
+            ending.names.iter().all(may_be_there)
         };
         if matches!(ending.reach, Reach::All | Reach::Wish) && !has_names() {
             return Vec::new();
@@ -189,15 +193,18 @@ ending.names.iter().all(may_be_there)
         let is_in_mind = is_of_this_talk && self.session().turn.saturating_sub(row.turn) <= IN_MIND_TURNS;
         let fits = match ending.reach {
             Reach::All => {
-                let is_of_kind = |name| self.analyzer.kind_named(name).is_some_and(|kind| told.kinds.iter().any(|it| it == kind));
-                is_in_state && !has_new && ending.names.iter().all(|name| self.has_as_a_word(told, name) || is_of_kind(name))
-            },
+                let is_of_kind =
+                    |name| self.analyzer.kind_named(name).is_some_and(|kind| told.kinds.iter().any(|it| it == kind));
+                is_in_state
+                    && !has_new
+                    && ending.names.iter().all(|name| self.has_as_a_word(told, name) || is_of_kind(name))
+            }
             Reach::Kind => {
                 is_in_state && !has_new && (is_named || told.kinds.iter().any(|kind| ending.kinds.contains(kind)))
             }
             Reach::Wish if !is_in_state || is_elsewhen => false,
             Reach::Wish if ending.is_bare() => is_of_this_talk && self.session().turn == row.turn + 1,
-Reach::Wish if ending.names.is_empty() => {
+            Reach::Wish if ending.names.is_empty() => {
                 let has_verb = ending.light_verb.as_deref().is_some_and(|verb| text.contains(verb));
                 is_pointed_at
                     || is_of_this_talk && has_verb
@@ -250,7 +257,7 @@ Reach::Wish if ending.names.is_empty() => {
             // 车卖了 leaves open which of two cars.
             Reach::All if !ending.names.is_empty() => fits.retain(|fit| fit.is_named || is_one),
             Reach::All => {}
-            Reach::Kind => fits.retain(|_| is_one),,
+            Reach::Kind => fits.retain(|_| is_one),
             // A wish may have been told several times, but two dates are two plans.
             Reach::Wish if is_specific => fits.retain(|fit| fit.row == last || !fit.is_dated),
             Reach::Wish => {
@@ -324,7 +331,6 @@ Reach::Wish if ending.names.is_empty() => {
 
     /// What became of `old`. It is kept in that one's place, so the same questions find it.
     fn successor(&self, ending: &Ending, old: &Fact) -> Option<Fact> {
-        
         let mut news = Fact {
             action: CHANGE.into(),
             attribute: None,
