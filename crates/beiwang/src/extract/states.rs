@@ -20,7 +20,7 @@ use crate::{Entity, Result, Str};
 const MAX_ENDINGS: usize = 6;
 
 classes! {
-    pub(super) struct Classes { change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse }
+    pub(super) struct Classes { change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_decline }
 }
 
 #[derive(Debug)]
@@ -88,6 +88,8 @@ impl States {
             subject: subject(parsed, index, named, SPEAKER),
             states: readings.iter().filter_map(|reading| reading.spec.is.clone()).collect(),
             kinds: kinds(parsed, clause.chars.clone(), &self.0),
+            is_a_list: words.holds(clause.tokens.start + 2..clause.tokens.end, |role| role == Role::Coordinator)
+                || repeats_a_verb(&words),
             values: clause
                 .tokens
                 .clone()
@@ -201,6 +203,11 @@ fn subject(parsed: &Parsed, index: usize, named: Option<Person>, unsaid: &str) -
         Person::Relation(run) | Person::Named(run) => Some(parsed.words(run.clone()).said(&run).into()),
         Person::Addressee | Person::Pronoun(_) | Person::Unknown => None,
     }
+}
+
+fn repeats_a_verb(words: &Words) -> bool {
+    let verbs = words.run.clone().filter(|&at| words.role(at) == Role::Verb).take(8);
+    verbs.clone().any(|at| verbs.clone().any(|other| other > at + 1 && words.folded(other) == words.folded(at)))
 }
 
 fn kinds(parsed: &Parsed, chars: Range<usize>, classes: &Classes) -> Vec<Str> {
@@ -359,7 +366,12 @@ impl Reading<'_> {
             && (spec.thing == Thing::Needed || old.is_some() && matches!(spec.reach, Reach::All | Reach::Word));
 
         let is_pointed_at = spec.reach == Reach::Value && (pointer.is_some() || subject != SPEAKER);
-        if denies_a_state || is_unnamed && !is_pointed_at {
+        // A bare 不用了 mostly turns down an offer.
+        let declines = names.is_empty()
+            && pointer.is_none()
+            && light.last().is_some_and(|&(at, _)| words.ends_in(at, self.classes.change_decline))
+            && !parsed.hits.any(words.classes.second_thought);
+        if declines || denies_a_state || is_unnamed && !is_pointed_at {
             return None;
         }
         Some(Ending {
@@ -406,6 +418,8 @@ impl Reading<'_> {
             matches!(words.role(start), Role::Kin) || start < self.core.start && words.role(start).is_nominal();
         let shifts = words
             .holds(start..last + 1, |role| matches!(role, Role::Time | Role::Speaker | Role::Addressee | Role::Mask));
-        (!shifts).then(|| [if is_owned { OF } else { "" }, words.said(&(start..last + 1))].into_iter().collect())
+        // Nor will 前两天.
+        let kept = (start..=last).filter(|&at| words.role(at) != Role::Habit).map(|at| words.said(&(at..at + 1)));
+        (!shifts).then(|| is_owned.then_some(OF).into_iter().chain(kept).collect())
     }
 }

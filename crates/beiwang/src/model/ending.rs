@@ -64,6 +64,8 @@ pub(crate) struct Telling {
     pub subject: Option<Str>,
     pub states: Vec<Str>,
     pub kinds: Vec<Str>,
+    /// Whether it tells of several things.
+    pub is_a_list: bool,
     pub values: Vec<Entity>,
     /// Its words, folded.
     pub words: Vec<Str>,

@@ -49,7 +49,11 @@ pub(super) fn displaces(new: &Fact, old: &Fact) -> bool {
         return new.negated && in_slot && new.values.is_empty() && same_verb;
     }
     // A compound ends in what it is: 电脑 covers 笔记本电脑, but 手机 does not cover 手机壳.
-    let covers = || old_key.item.ends_with(key.item) && (key.item.chars().nth(1).is_some() || same_object());
+    let covers = || {
+        undated(old_key.item) == old_key.item
+            && old_key.item.ends_with(key.item)
+            && (key.item.chars().nth(1).is_some() || same_object())
+    };
     match () {
         () if new.negated => (in_slot || key.slot == NEED || old_key.slot == NEED) && covers(),
         // 关灯 puts 打开卧室的灯 in doubt.

@@ -374,7 +374,7 @@ impl Editor<'_> {
         let is_shortened = !old.traits.lasting
             && old.object().zip(cancellation.object()).is_some_and(|(old, new)| old != new && old.ends_with(new));
         let named = if is_bare(cancellation) || is_shortened {
-            old.called_off(cancellation)
+            old.called_off(cancellation).map(|news| self.with_its_day(news, &old))
         } else {
             Some(cancellation.clone())
         };

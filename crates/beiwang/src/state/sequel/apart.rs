@@ -63,6 +63,16 @@ impl Editor<'_> {
         (!others.is_empty()).then(|| Fact { item, ..fact.clone() })
     }
 
+    /// The news that `booking` is off must say which one, while another of its kind stands.
+    pub(in crate::state) fn with_its_day(&self, news: Fact, booking: &Fact) -> Fact {
+        let mut others = self.peers(booking).into_iter().map(|spot| &self.at(spot).fact);
+        let has_twin = others.any(|it| is_a_booking(it) && undated(&it.item) == undated(&booking.item));
+        let Some(time) = booking.values.iter().find(|value| has_twin && value.period().is_some()) else { return news };
+        let mut day = Str::default();
+        time.write_absolute(&mut day);
+        Fact { wording: news.wording.with_aside(&day), ..news }
+    }
+
     /// A budget is that of the thing that it names, or else of the one being sought.
     fn of_its_thing(&mut self, fact: &Fact, message: &[Fact]) -> Option<Fact> {
         let thing_in = |own: &Fact| {

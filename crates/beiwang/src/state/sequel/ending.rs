@@ -62,7 +62,7 @@ impl Editor<'_> {
         let is_told = self.live_facts().any(|(_, entry @ Entry { fact, .. })| {
             self.is_stated_within(entry, ending)
                 && (fact.slot == news.slot
-                    || if news.traits.lasting { fact.traits.lasting } else { fact.item == news.item })
+                    || if news.traits.lasting { fact.traits.lasting } else { fact.item == news.item || fact.negated })
         });
         if !is_told {
             self.drop_loose_corrections(ending);
@@ -154,7 +154,9 @@ impl Editor<'_> {
                 let is_theirs = telling.subject.as_deref().is_some_and(|subject| self.is_about(ending, subject));
                 let word = ending.names.last().filter(|name| note.text.contains(name.as_str()));
                 let word = word.cloned().or_else(|| telling.words.iter().max_by_key(|word| word.len()).cloned())?;
-                (is_theirs && !is_settled && ending.reach != Reach::Word)
+                // Of 一只猫和一只狗 the half that still holds would be lost.
+                let is_divisible = telling.is_a_list && !ending.names.is_empty();
+                (is_theirs && !is_settled && !is_divisible && ending.reach != Reach::Word)
                     .then_some((Place::Clause(number, word), telling))
             })
         });
@@ -350,7 +352,7 @@ impl Editor<'_> {
                 && old.values.iter().all(|value| value.period().is_none() || old.object() != Some(value.text()));
             news.wording = old.worded_as(if old.traits.plan { CALLED_OFF } else { NEEDS_NO_MORE });
             (news.action, news.negated) = (old.action.clone(), true);
-            return Some(news).filter(|news| is_worded && news.fits());
+            return Some(self.with_its_day(news, old)).filter(|news| is_worded && news.fits());
         }
         let predicate = ending.predicate.as_deref()?;
         (news.wording, news.object) = (Wording::about(old.wording.opening()).words(predicate), ending.new.clone());
