@@ -269,6 +269,7 @@ impl Call<'_> {
         let log = &editor.session().log;
         let Alignment { kept, unread } = alignment.unwrap_or(Alignment { kept: log.len(), unread: 0 });
         let (last_kept, mut undone) = (log[..kept].last().copied(), log[kept..].to_vec());
+        let last_turn = log[..kept].iter().copied().rfind(Step::is_turn);
         let is_edit = undone.iter().any(Step::is_turn);
         let since = last_kept.or(undone.first().copied()).map_or(0, |step| step.stamp);
         let is_known = alignment.is_some() || history.is_continuation;
@@ -281,6 +282,7 @@ impl Call<'_> {
         let is_today = follows.is_some_and(|last| last.local.date() == self.now.local.date());
         let (mut messages, before) =
             (Vec::<(Heard, Age)>::with_capacity(newest + 1 - unread), editor.session().talk_after(kept));
+        let mut is_private = last_turn.is_some_and(|step| step.kind == StepKind::Private);
         for index in unread..=newest {
             let (sighting, given) = (history.sightings[index], history.texts[index].1);
             let reread = undone.iter().position(|step| (step.role(), step.print) == (sighting.role, sighting.print));
@@ -294,7 +296,12 @@ impl Call<'_> {
             };
             follows = given.or(implied);
             let talk = messages.last().map_or(&before, |(heard, _)| &heard.talk);
-            messages.push((self.read_message(history, index, follows, talk), age));
+            let mut heard = self.read_message(history, index, follows, talk);
+            is_private = if heard.role == Role::User { heard.is_private() } else { is_private };
+            if index < newest {
+                editor.mute_talk(&mut heard, is_private);
+            }
+            messages.push((heard, age));
         }
 
         editor.undo(kept);

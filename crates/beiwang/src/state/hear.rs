@@ -36,6 +36,12 @@ impl Heard {
         }
     }
 
+    /// Whether it asks to forget, or may.
+    pub fn is_private(&self) -> bool {
+        let Content::Turn { analysis, erasure, .. } = &self.content else { return false };
+        erasure.is_some() || analysis.doubtful_forget.is_some()
+    }
+
     /// The words to say if it was meant as a request to forget. They may repeat its own, so they are never stored.
     pub fn doubt(&self) -> Option<String> {
         let Content::Turn { analysis, .. } = &self.content else { return None };
@@ -183,6 +189,15 @@ impl Editor<'_> {
                 || drops_sensitive && self.analyzer.sensitivity(words).is_some()
         });
         self.session_mut().set_talk(talk, heard.role == Role::User);
+    }
+
+    /// Takes what was forgotten out of the context that an earlier message of a history hands to the next.
+    pub fn mute_talk(&self, heard: &mut Heard, is_private: bool) {
+        let markers = self.state.markers();
+        let clear = markers.and_then(|markers| markers.cleared(self.tag));
+        let may_be_cleared = clear.is_some_and(|clear| heard.role == Role::User || clear.resumed.is_none());
+        let is_forgotten = |words: &str| markers.is_some_and(|markers| markers.mutes_text(words));
+        heard.talk.context.forget(|words| is_private || may_be_cleared || is_forgotten(words));
     }
 
     fn follows_private_turn(&self) -> bool {

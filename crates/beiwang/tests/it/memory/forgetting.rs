@@ -165,3 +165,19 @@ fn a_doubtful_request_erases_nothing_and_keeps_nothing() {
     assert!(chat.reply("已记录您有糖尿病，要删除糖尿病吗？").pending().is_empty());
     assert!(!chat.state().contains("糖尿病"), "{}", chat.state());
 }
+
+#[test]
+fn what_was_forgotten_is_not_carried_into_the_next_message_of_a_history() {
+    for texts in [
+        ["我爷爷有糖尿病", "好的", "忘掉我爷爷的事", "好的", "谢谢"],
+        ["我有糖尿病", "好的", "忘掉糖尿病", "已删除。您的糖尿病多久了？", "三年了"],
+    ] {
+        let (at_once, resent) = (Chat::new(), Chat::new());
+        at_once.send(&texts);
+        resent.play(&texts);
+        resent.at(LAPSE).send(&[texts[0], texts[1], texts[4]]);
+        for state in [at_once.state(), resent.at(LAPSE).state()] {
+            assert!(!state.contains("爷爷") && !state.contains("糖尿病"), "{state}");
+        }
+    }
+}
