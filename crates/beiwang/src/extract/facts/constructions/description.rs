@@ -99,6 +99,7 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let is_of_a_thing = !owner.is_empty() && slot.spec.lasting || slot.spec.requirement && !is_required;
     let is_owned = frame.subject.is_some() || owner.clone().last().is_some_and(|at| words.belongs(at));
     if is_of_a_thing && !is_owned
+        || slot.is_health() && !owner.is_empty()
         || words.role(owner.end.wrapping_sub(1)) == Role::Adjective && !owner.is_empty()
         || !owner.is_empty() && owner.end != frame.verb.start
         || frame.marker == Marker::Fronted
@@ -156,7 +157,10 @@ pub(super) fn is_a_kind_of_person(s: &Statement, kind: &Phrase) -> bool {
             let is_described = kind.words.len() > 1 || words.len(at) > 1;
             is_a_name
                 || words.role(at) == Role::Kin
-                || words.pos(at) == Pos::Latin && words.len(at) > 1 && !words.is_number(at)
+                || words.pos(at) == Pos::Latin
+                    && words.len(at) > 1
+                    && !words.is_number(at)
+                    && !words.holds(kind.words.clone(), |role| role == Role::Place)
                 || is_described
                     && words.ends_in(at, words.classes.person_ending)
                     && (words.len(at) == 1 || !words.is(at, words.classes.vague))

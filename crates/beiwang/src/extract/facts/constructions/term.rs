@@ -259,7 +259,11 @@ fn symptom_in_passing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_a_day =
             |at: usize| words.role(at) == Role::Time && s.is_a_known_day(at) && words.before(at) != Role::Habit;
         let when = (frame.tokens.start..run.start).rfind(|&at| {
-            is_a_day(at) || words.role(at) == Role::Habit && words.len(at) > 1 && !words.is(at, classes.idle_adverb)
+            is_a_day(at)
+                || words.role(at) == Role::Habit
+                    && words.before(at) != Role::Time
+                    && words.len(at) > 1
+                    && !words.is(at, classes.idle_adverb)
         });
         let term =
             if words.role(run.end - 1) == Role::Term && run.len() == 2 { run.end - 1..run.end } else { run.clone() };

@@ -342,7 +342,9 @@ fn verb_alone<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     });
     let is_given_up =
         frame.negated() && words.has(frame.verb.start..frame.tokens.end, words.classes.done) && !slot.spec.stative;
-    let stands_alone = slot.takes(Object::Optional) || slot.takes(Object::Clause) || slot.changes() && frame.negated();
+    let stands_alone = slot.takes(Object::Optional)
+        || slot.takes(Object::Clause) && slot.spec.task
+        || slot.changes() && frame.negated();
     let is_meant = frame.subject.is_some()
         || frame.requested
         || s.wishes()

@@ -55,6 +55,14 @@ pub(super) fn lacks_a_subject(s: &Statement, draft: &Draft, subject: &Person) ->
             (!s.passage.is_chat || is_a_sum)
                 && (words.before(name.start) != Role::Kin || words.is(name.start - 1, classes.outsider))
         }
+        // 我家是男宝宝
+        Person::Speaker
+            if draft.slot.action() == "be"
+                && draft.attribute.is_none()
+                && frame.subject_words.clone().any(|at| words.ends_in(at, classes.household)) =>
+        {
+            true
+        }
         // A parent says 我们 of a child who is ill.
         Person::Speaker if draft.slot.is_health() && words.has(frame.subject_words.clone(), classes.we) => {
             draft.slot.spec.stative || !draft.slot.spec.task
@@ -160,8 +168,7 @@ pub(super) fn is_uncommitted(s: &Statement, draft: &Draft, subject: &Person) -> 
         && draft.slot.is_health()
         && *subject == Person::Speaker
         && s.thread.patient.is_none()
-        && s.passage.asks
-        && (spec.lasting || !is_chat)
+        && (s.passage.asks && (spec.lasting || !is_chat) || spec.lasting && !s.passage.is_chat)
     {
         return true;
     }
@@ -329,8 +336,12 @@ pub(super) fn is_an_episode(s: &Statement, draft: &Draft, subject: &Person) -> b
         && spec.change == Change::States
         && !spec.placed
         && !spec.counted;
-    let is_going_on =
-        !spec.lasting && !spec.task && frame.verb.clone().any(|at| words.is(at, words.classes.lasting_aspect));
+    let is_going_on = !spec.lasting
+        && !spec.task
+        && (words.has(frame.verb.clone(), words.classes.lasting_aspect)
+            || frame.place.is_empty()
+                && words.before(frame.verb.start) == Role::At
+                && words.before(frame.verb.start - 1) != Role::Habit);
     is_going_on
         || is_slight
         || is_a_bare_report

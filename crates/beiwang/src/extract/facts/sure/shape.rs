@@ -106,7 +106,7 @@ pub(super) fn has_a_ragged_lead(s: &Statement, draft: &Draft, _: &Person) -> boo
         Role::Amount => {
             frame.modal.is_some_and(|modal| modal < at)
                 || !s.passage.is_chat
-                || draft.slot.spec.single
+                || draft.slot.spec.single && matches!(frame.predicate, Predicate::Rule(..))
                 || draft.slot.is_health() && !draft.slot.spec.task
         }
         _ => false,
