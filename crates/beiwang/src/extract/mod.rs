@@ -126,7 +126,8 @@ impl Analyzer {
         let notes = if directions.doubtful_forget.is_some() { Vec::new() } else { read.notes(&self.notes) };
         // Nothing of a message that is not to be kept may stay in the context.
         let is_withheld = forget.is_some() || directions.doubtful_forget.is_some();
-        let (about, ailing) = if is_withheld { (None, false) } else { self.about_after(&parsed, &voices, context) };
+        let about::About { whom: about, foremost, ailing } =
+            if is_withheld { Default::default() } else { self.about_after(&parsed, &voices, context) };
         let drafting = forget::is_drafting(&voices, context, &facts);
         let is_own = |at| voices.at(at) == Voice::Own && !claimed.iter().any(|range| range.contains(&at));
         let endings = self.states.endings(&parsed, is_own, context, now);
@@ -143,6 +144,7 @@ impl Analyzer {
                 awaits_material: voices.awaits_material,
                 drafting,
                 about,
+                foremost,
                 ailing,
                 questions: Vec::new(),
             },

@@ -20,6 +20,9 @@ pub(crate) struct Context {
     /// The relation, pet or name that the user last spoke of, until the talk returns to the user.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<Str>,
+    /// Whether the talk is more about them than about the user, so that what has no subject may be theirs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub foremost: bool,
     /// Whether advice is sought for them, so that a complaint with no subject is theirs.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ailing: bool,
@@ -33,6 +36,7 @@ impl Context {
     pub fn forget(&mut self, matches: impl Fn(&str) -> bool) {
         self.questions.retain(|question| !matches(question));
         self.about.take_if(|whom| matches(whom));
+        self.foremost &= self.about.is_some();
         self.ailing &= self.about.is_some();
     }
 }

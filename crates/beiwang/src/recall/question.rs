@@ -9,7 +9,7 @@ use crate::{Analyzer, Str};
 /// Each has a bit in a match.
 pub(super) const MAX_SIGNS: usize = 128;
 const MAX_THEMES_A_PART: usize = 4;
-const PAIR_WEIGHT: f32 = 0.3;
+const PAIR_WEIGHT: f32 = 0.35;
 const CHARACTER_WEIGHT: f32 = 0.08;
 /// For a key term of the turn that the question points back at.
 const EARLIER_WEIGHT: f32 = 0.5;
