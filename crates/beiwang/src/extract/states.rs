@@ -88,7 +88,10 @@ impl States {
             subject: subject(parsed, index, named, SPEAKER),
             states: readings.iter().filter_map(|reading| reading.spec.is.clone()).collect(),
             kinds: kinds(parsed, clause.chars.clone(), &self.0),
-            is_a_list: words.holds(clause.tokens.start + 2..clause.tokens.end, |role| role == Role::Coordinator)
+            is_a_list: clause
+                .tokens
+                .clone()
+                .any(|at| words.role(at) == Role::Coordinator && words.before(at).is_nominal())
                 || repeats_a_verb(&words),
             values: clause
                 .tokens
@@ -276,6 +279,7 @@ impl Reading<'_> {
             || is_a_companion
             || words.is(at, self.classes.change_lead)
             || role == Role::Causative
+            || at + 1 == self.core.start && words.ends_in(at, words.classes.located)
             || words.is(at, words.classes.authority)
     }
 
@@ -369,7 +373,8 @@ impl Reading<'_> {
         // A bare 不用了 mostly turns down an offer.
         let declines = names.is_empty()
             && pointer.is_none()
-            && light.last().is_some_and(|&(at, _)| words.ends_in(at, self.classes.change_decline))
+            && old.is_some()
+            && light.last().is_none_or(|&(at, _)| words.ends_in(at, self.classes.change_decline))
             && !parsed.hits.any(words.classes.second_thought);
         if declines || denies_a_state || is_unnamed && !is_pointed_at {
             return None;

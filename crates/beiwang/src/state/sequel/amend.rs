@@ -102,6 +102,16 @@ impl Fact {
         Some(Self { wording, span: correction.span, rule: correction.rule.clone(), ..self.clone() }).filter(Self::fits)
     }
 
+    /// Its object, with a date in the place of 明天, for a fact that does not carry its values.
+    pub(crate) fn settled_object(&self) -> Option<crate::Str> {
+        let times = self.values.iter().filter(|value| value.period().is_some());
+        Some(times.fold(self.object.clone()?, |object, time| {
+            let mut date = crate::Str::default();
+            time.write_absolute(&mut date);
+            object.replacen(time.text(), &date, 1).into()
+        }))
+    }
+
     /// A line that gives its object another verb, and keeps the place that it is known by: 取消了机票（三亚）.
     pub(crate) fn worded_as(&self, verb: &str) -> Wording {
         let wording = Wording::about(self.wording.opening()).words(verb).object();
@@ -113,7 +123,7 @@ impl Fact {
     /// What a cancellation that names nothing says, once it is known to be about this fact.
     pub(crate) fn called_off(&self, cancellation: &Self) -> Option<Self> {
         let wording = self.worded_as(CALLED_OFF);
-        let (subject, object) = (self.subject.clone(), Some(self.object.clone()?));
+        let (subject, object) = (self.subject.clone(), Some(self.settled_object()?));
         Some(Self { subject, object, wording, ..cancellation.clone() }).filter(Self::fits)
     }
 
@@ -128,7 +138,7 @@ impl Fact {
         let places = earlier.values.iter().filter(|value| value.kind == EntityKind::Place);
         let room =
             places.filter(|place| earlier.item.starts_with(&*place.text) && earlier.object() != Some(place.text()));
-        let mut fact = Self { object: Some(earlier.object.clone()?), item: earlier.item.clone(), ..self.clone() };
+        let mut fact = Self { object: Some(earlier.settled_object()?), item: earlier.item.clone(), ..self.clone() };
         for place in room {
             fact.wording.push(Piece::Value(fact.values.len()));
             fact.values.push(place.clone());

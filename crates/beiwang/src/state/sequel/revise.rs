@@ -1,7 +1,7 @@
 //! A change of mind that does not say what it takes back: 还是买小米吧, 改成6000, 改成双床房.
 
 use crate::Fact;
-use crate::model::{Change, Revision};
+use crate::model::{Change, NEED, Revision};
 use crate::state::facts::Spot;
 use crate::state::row::{End, Fate};
 use crate::state::{Editor, Entry, Event, EventKind, Key, Origin};
@@ -27,7 +27,11 @@ impl Editor<'_> {
         let fate = if revision == Revision::Slip { Fate::Withdrawn } else { Fate::Changed };
         self.refate(fate);
         let is_meant = |Entry { fact: old, .. }: &Entry| {
-            (&old.subject, &old.slot) == (&new.subject, &new.slot)
+            // 还是要蓝色的吧 follows any verb of getting.
+            let seeks = |fact: &Fact| self.analyzer.slot(&fact.slot).is_some_and(|slot| slot.seeks);
+            old.subject == new.subject
+                && (old.slot == new.slot
+                    || new.slot == NEED && seeks(old) && old.attribute.is_none() && !old.traits.plan)
                 && news.iter().all(|said| Key::of(said) != Key::of(old))
                 && (revision == Revision::Slip || old.is_a_plan())
         };
