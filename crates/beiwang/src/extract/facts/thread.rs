@@ -223,7 +223,7 @@ impl Statement<'_, '_> {
             .tokens
             .clone()
             .filter_map(|at| words.entity(at).filter(|_| words.spells(at..at + 1, words.classes.of_age)))
-            .last();
+            .next_back();
         let is_ill = frame.tokens.clone().any(|at| words.term_slots(at..at + 1).any(|slot| slot.is_health()))
             || kept.iter().any(|draft| draft.slot.is_health());
         let subject = self.named_subject().filter(|_| self.people(frame.subject_words.clone()).next().is_some());

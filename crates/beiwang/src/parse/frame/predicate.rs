@@ -82,9 +82,9 @@ impl<'p> Search<'p> {
             && frame.negators == 0
             && words.before(end) != Role::Aspect;
         frame.link = end..end;
-        let needs_object = frame.topic.is_empty()
-            && !matches!(slot.spec.object, Object::Optional | Object::About)
-            && !(slot.takes(Object::Place) && !frame.place.is_empty());
+        let is_located = slot.takes(Object::Place) && !frame.place.is_empty();
+        let needs_object =
+            frame.topic.is_empty() && !is_located && !matches!(slot.spec.object, Object::Optional | Object::About);
         let strain = match words.role(end) {
             _ if !needs_object => 0,
             Role::Amount => 2,
