@@ -92,7 +92,8 @@ impl States {
                 .tokens
                 .clone()
                 .any(|at| words.role(at) == Role::Coordinator && words.before(at).is_nominal())
-                || repeats_a_verb(&words),
+                || repeats_a_verb(&words)
+                || names_two_days(&words),
             values: clause
                 .tokens
                 .clone()
@@ -206,6 +207,10 @@ fn subject(parsed: &Parsed, index: usize, named: Option<Person>, unsaid: &str) -
         Person::Relation(run) | Person::Named(run) => Some(parsed.words(run.clone()).said(&run).into()),
         Person::Addressee | Person::Pronoun(_) | Person::Unknown => None,
     }
+}
+
+fn names_two_days(words: &Words) -> bool {
+    words.run.clone().filter(|&at| words.role(at) == Role::Time).nth(1).is_some()
 }
 
 fn repeats_a_verb(words: &Words) -> bool {

@@ -170,7 +170,7 @@ impl Editor<'_> {
     /// A fact is in the state that its action names, and in those that its line tells.
     fn telling_of(&self, fact: &Fact, said: Now) -> Telling {
         let mut telling = self.analyzer.tellings(&fact.predicate_line(), said).into_iter().next().unwrap_or_default();
-        telling.states.retain(|state| state != WISH || !fact.traits.lasting && fact.attribute.is_none());
+        telling.states.retain(|state| state != WISH || !fact.traits.critical && fact.attribute.is_none());
         telling.states.push(fact.action.clone());
         telling.states.extend(fact.item.is_empty().then(|| fact.slot.clone()));
         let is_a_wish =
