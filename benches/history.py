@@ -120,7 +120,9 @@ def _fts5_micros(path: str, stored: list[str], messages: list[str]) -> float:
         return [word for word in rjieba.cut(text) if len(word) > 1 and word.isalnum()]
 
     db = sqlite3.connect(path)
-    db.executescript("PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL; CREATE VIRTUAL TABLE said USING fts5(words)")
+    db.executescript(
+        "PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL; CREATE VIRTUAL TABLE said USING fts5(words)"
+    )
     with db:
         db.executemany("INSERT INTO said VALUES (?)", [(" ".join(words(text)),) for text in stored])
     each = []
@@ -145,7 +147,12 @@ def _rows(name: str, store: str, costs: tuple[Cost, Cost], messages: list[str]) 
         _pair(f"{name}: a turn with {LONG:,} memories, to one with {SHORT}", long.micros, short.micros, "µs", "≤ 5×"),
         _pair(f"{name}: the same, first in a fresh process", long.first_micros, short.first_micros, "µs", "≤ 5×"),
         _pair(f"{name}: what they write", long.written, short.written, "bytes", "≤ 2×"),
-        (f"{name}: degraded turns, {WORKERS} workers on that user", "", f"{_degraded_share(store, messages):.1%}", "< 1%"),
+        (
+            f"{name}: degraded turns, {WORKERS} workers on that user",
+            "",
+            f"{_degraded_share(store, messages):.1%}",
+            "< 1%",
+        ),
     ]
 
 

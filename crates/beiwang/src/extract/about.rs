@@ -31,8 +31,8 @@ impl Analyzer {
         let full_form = self.lexicon.word(patient).and_then(|word| word.value(self.parser.grammar.classes.full_form));
         let opening = [SPEAKER, OF, full_form.unwrap_or(patient)].concat();
         let describes_someone = |fact: &Fact| {
-            let is_personal = fact.traits.sensitive.is_some() || fact.traits.passing > 0;
-            is_of_the_body(fact) || fact.implied && fact.subject == SPEAKER && is_personal && !fact.traits.plan
+            let is_a_request = self.slot(&fact.slot).is_none_or(|slot| slot.task && !slot.lasting) || fact.traits.plan;
+            is_of_the_body(fact) || fact.implied && fact.subject == SPEAKER && !is_a_request && fact.attribute.is_none()
         };
         let says_i = parsed.roles.contains(&Role::Speaker);
         facts.retain_mut(|fact| {
