@@ -15,8 +15,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import beiwang
 from timing import LINES_A_SESSION, read_corpus, redis_server
+
+import beiwang
 
 SHORT, LONG = 100, 10_000
 # Each short history takes few turns, so that it stays short.

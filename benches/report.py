@@ -110,7 +110,7 @@ def draw(python: dict[str, Timing], path: Path) -> None:
 
 
 def main(measure: str, folder: Path) -> None:
-    corpus = Path(os.environ.get("BEIWANG_CORPUS", HERE / "sample.txt"))
+    corpus = Path(os.environ.get("BEIWANG_CORPUS", timing.SAMPLE))
     messages = timing.read_corpus(corpus)
     rust, python, stores = output_of(measure), timing.side_by_side(messages), timing.stores(messages)
     python |= {name: timing.one_pass(job, messages) for name, job in timing.slow_peers().items()}

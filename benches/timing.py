@@ -17,6 +17,7 @@ from pathlib import Path
 
 import beiwang
 
+SAMPLE = Path(__file__).with_name("sample.txt")
 LINES_A_SESSION = 8
 ROUNDS = 21
 MESSAGES_A_ROUND = 10_000
@@ -37,7 +38,7 @@ class Timing:
     p99: float
 
 
-def read_corpus(path: str | Path = Path(__file__).with_name("sample.txt")) -> list[str]:
+def read_corpus(path: str | Path = SAMPLE) -> list[str]:
     return [line.strip() for line in Path(path).read_text("utf-8-sig").split("\n") if line.strip()]
 
 
