@@ -42,8 +42,9 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
     };
     let is_habitual = words.holds(statement.frame.tokens.clone(), |role| role == Role::Habit);
     let has_happened = statement.is_done() || is_habitual && statement.frame.modal.is_none();
-    if spec.single && spec.change == Change::Retires && !has_happened {
-        // 打算搬家 leaves the old home as it is.
+    let is_longed_for = statement.frame.modal.is_some_and(|at| words.ends_in(at, words.classes.longing));
+    if spec.change == Change::Retires && (spec.single && !has_happened || is_longed_for) {
+        // 打算搬家 leaves the old home as it is, and 好想取消 the booking.
         (fact.change, fact.slot) = (Change::States, fact.action.clone());
     } else if spec.change != Change::States && !draft.negated && draft.item.is_none() {
         aim_at_earlier_fact(words, &draft.object.head, &mut fact);
