@@ -89,10 +89,17 @@ impl Analyzer {
             })
         };
         let is_served = own().any(|at| is_someone(at) && is_served(at));
+        // In 跟房东吵了一架 the user is still the one who is spoken of.
+        let opens_a_clause = |at: usize| {
+            let leads_in =
+                |before: &usize| matches!(parsed.roles[*before], Role::Speaker | Role::De | Role::Time | Role::Chat);
+            (0..at).rfind(|before| !leads_in(before)).is_none_or(|before| parsed.roles[before] == Role::Mark)
+        };
+        let is_the_subject = !speaks_of_self && own().any(|at| is_someone(at) && opens_a_clause(at));
         let consults = words.find(self.notes.note_consulting).is_some();
         About {
             whom: Some(whom.into()),
-            foremost: !speaks_of_self || is_served || consults,
+            foremost: is_the_subject || is_served || consults,
             ailing: was_ailing || !speaks_of_self && (is_unwell || is_asked_for) || is_served && consults,
         }
     }

@@ -85,7 +85,7 @@ impl Analyzer {
 
     /// Reads a user's message, written at `now`.
     ///
-    /// A message of more than 1 MiB is refused with [`ErrorKind::TooLarge`].
+    /// A message of more than 1 MiB is refused with [`TooLarge`](crate::ErrorKind::TooLarge).
     pub fn analyze(&self, text: &str, now: Time) -> Result<Analysis> {
         let (message, pii) = self.redact(text)?;
         Ok(Analysis { pii, ..self.read_user(&message, self.place(now)?) })

@@ -76,7 +76,10 @@ impl Marked<'_> {
         }
         let after = self.front(verb.end..clause.chars.end, Mark::RESULT | CLOSE);
         // 忘 and 清 alone are mostly parts of other words.
-        if after.at == verb.end && !self.parsed.is_boundary(verb.end) && verb.word.len == 1 {
+        let goes_on = after.at == verb.end && !self.parsed.is_boundary(verb.end);
+        let ends_a_word =
+            before.at == verb.start && !self.parsed.is_boundary(verb.start) && self.parsed.is_boundary(verb.end);
+        if verb.word.len == 1 && (goes_on || ends_a_word && own.has(Mark::ERASE)) {
             return None;
         }
         let (object, fronted, lead, close) = self.object(start..before.at, after, clause.chars.end);
