@@ -1,5 +1,7 @@
 //! Follows whom the talk is about, from one message to the next.
 
+use std::num::NonZeroU8;
+
 use super::Analyzer;
 use super::note::Wording;
 use crate::model::{Context, SPEAKER, Sensitivity};
@@ -9,11 +11,13 @@ use crate::parse::voice::{Voice, Voices};
 use crate::render::joints::OF;
 use crate::{Fact, Str};
 
+const FOREMOST_MESSAGES: u8 = 3;
+
 /// How far the talk is about someone other than the user.
 #[derive(Debug, Default)]
 pub(super) struct About {
     pub whom: Option<Str>,
-    pub foremost: bool,
+    pub foremost: Option<NonZeroU8>,
     pub ailing: bool,
 }
 
@@ -22,7 +26,9 @@ impl Analyzer {
     ///
     /// After 我弟弟想贷款, a bare 开了一家五金店 may be anyone's, so only its note is kept.
     pub(super) fn give_to_patient(&self, parsed: &Parsed, context: &Context, facts: &mut Vec<Fact>) {
-        let Some(patient) = context.about.as_deref().filter(|_| context.ailing || context.foremost) else { return };
+        let Some(patient) = context.about.as_deref().filter(|_| context.ailing || context.foremost.is_some()) else {
+            return;
+        };
         let is_of_the_body = |fact: &Fact| {
             let describes = self.slot(&fact.slot).is_some_and(|slot| slot.lasting && !slot.task);
             fact.implied && fact.subject == SPEAKER && (fact.traits.sensitive == Some(Sensitivity::Health) || describes)
@@ -70,7 +76,8 @@ impl Analyzer {
             own().filter(|&at| is_someone(at) && !is_greeted(at)).map(|at| parsed.text.said(parsed.tokens[at].range()));
         let Some(whom) = named.next() else {
             let turns_away = speaks_of_self && !words.has(&[Role::Third]);
-            let goes_on = About { whom: context.about.clone(), foremost: context.foremost, ailing: context.ailing };
+            let foremost = context.foremost.and_then(|left| NonZeroU8::new(left.get() - 1));
+            let goes_on = About { whom: context.about.clone(), foremost, ailing: context.ailing };
             return if turns_away { About::default() } else { goes_on };
         };
         if named.any(|other| other != whom) {
@@ -99,7 +106,7 @@ impl Analyzer {
         let consults = words.find(self.notes.note_consulting).is_some();
         About {
             whom: Some(whom.into()),
-            foremost: is_the_subject || is_served || consults,
+            foremost: NonZeroU8::new(FOREMOST_MESSAGES).filter(|_| is_the_subject || is_served || consults),
             ailing: was_ailing || !speaks_of_self && (is_unwell || is_asked_for) || is_served && consults,
         }
     }

@@ -46,6 +46,8 @@ impl Call<'_> {
             let mut analysis = analyzer.read_in(&message, now, &before.context);
             let erasure = analysis.forget.as_ref().map(|forget| self.erasure(forget, &analysis.redacted));
             let cue = cue_of(&message, &mut analysis);
+            // In a group the next message may be anyone's, and does not go on about this speaker's people.
+            analysis.context.forget(|_| speaker.is_some());
             (std::mem::take(&mut analysis.context), Content::Turn { analysis, cue, erasure })
         };
         let talk = Talk { asked: analyzer.asked_after(asked, role, &message), context };

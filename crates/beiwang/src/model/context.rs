@@ -1,5 +1,7 @@
 //! What the conversation so far means for reading the next message.
 
+use std::num::NonZeroU8;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Str;
@@ -20,9 +22,9 @@ pub(crate) struct Context {
     /// The relation, pet or name that the user last spoke of, until the talk returns to the user.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<Str>,
-    /// Whether the talk is more about them than about the user, so that what has no subject may be theirs.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub foremost: bool,
+    /// For how many more messages the talk is rather about them than the user, so that what has no subject may be theirs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub foremost: Option<NonZeroU8>,
     /// Whether advice is sought for them, so that a complaint with no subject is theirs.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ailing: bool,
@@ -36,7 +38,7 @@ impl Context {
     pub fn forget(&mut self, matches: impl Fn(&str) -> bool) {
         self.questions.retain(|question| !matches(question));
         self.about.take_if(|whom| matches(whom));
-        self.foremost &= self.about.is_some();
+        self.foremost.take_if(|_| self.about.is_none());
         self.ailing &= self.about.is_some();
     }
 }

@@ -48,7 +48,7 @@ fn goes_on_about_someone(pieces: &[&Piece], read: &Read) -> bool {
     let is_answer = read.answer.chars.contains(&first.chars().start);
     let says_i = pieces.iter().any(|piece| piece.words.has(&[Role::Speaker]));
     let is_the_users = read.facts.iter().any(|fact| fact.subject == crate::model::SPEAKER);
-    let leans = (read.context.foremost && !says_i && !is_the_users)
+    let leans = (read.context.foremost.is_some() && !says_i && !is_the_users)
         || if is_answer { read.answer.is_of_the_one_in_mind } else { has_a_pronoun || complains };
     leans && !first.has_a_subject() && !names_someone(pieces[0])
 }
