@@ -46,6 +46,8 @@ pub(super) struct Ranking<'a> {
     /// For each part of the question, the score of its best passage once that is chosen.
     bests: SmallVec<[Option<f32>; 4]>,
     waiting: Vec<Waiting>,
+    /// The place of each passage that is chosen, and its signs.
+    chosen: SmallVec<[(usize, Match); 8]>,
     answered: Match,
 }
 
@@ -59,6 +61,10 @@ struct Waiting {
     factor: f32,
     /// From 1 down, as chosen passages say what it does.
     novelty: f32,
+    /// With how many of the chosen it has been compared for that.
+    compared: usize,
+    /// Its gain now, but for its novelty.
+    worth: f32,
     clears_floor: bool,
     is_led_to: bool,
 }
@@ -133,7 +139,16 @@ impl<'a> Ranking<'a> {
         let worths = question.signs.iter().enumerate().map(worth).collect();
         let parts = &question.cue.query.parts;
         let bests = smallvec::smallvec![None; parts.len()];
-        let mut ranking = Self { question, analyzer, passages, worths, bests, waiting: Vec::new(), answered: 0 };
+        let mut ranking = Self {
+            question,
+            analyzer,
+            passages,
+            worths,
+            bests,
+            waiting: Vec::new(),
+            chosen: SmallVec::new(),
+            answered: 0,
+        };
         let mut waiting = Vec::with_capacity(passages.len() * parts.len());
         for (part, asked) in (0..).zip(parts) {
             let person = analyzer.person_in(&asked.folded);
@@ -147,7 +162,18 @@ impl<'a> Ranking<'a> {
                 let factor =
                     if is_anothers { OTHER_PERSON } else { 1.0 } / (1.0 + LENGTH_EFFECT * (chars / USUAL_CHARS - 1.0));
                 let clears_floor = matched != 0 && ranking.clears_floor(passage, matched, part);
-                waiting.push(Waiting { place, part, matched, factor, novelty: 1.0, clears_floor, is_led_to: false });
+                let it = Waiting {
+                    place,
+                    part,
+                    matched,
+                    factor,
+                    novelty: 1.0,
+                    compared: 0,
+                    worth: 0.0,
+                    clears_floor,
+                    is_led_to: false,
+                };
+                waiting.push(Waiting { worth: ranking.gain(&it, 0), ..it });
             }
         }
         ranking.waiting = waiting;
@@ -203,26 +229,44 @@ impl<'a> Ranking<'a> {
             _ => 1.0,
         };
         let lead = self.bests[usize::from(it.part)].filter(|_| it.is_led_to).map_or(0.0, |best| LEAD * best);
-        (self.sum(it.matched, scale) + lead) * it.factor * it.novelty
+        (self.sum(it.matched, scale) + lead) * it.factor
+    }
+
+    /// The gain and the place among the waiting of the most urgent one.
+    fn leader(&self) -> Option<(f32, usize)> {
+        let urgency = |(at, it): (usize, &Waiting)| {
+            let gain = it.worth * it.novelty;
+            let share = self.bests[usize::from(it.part)].map_or(1.0, |best| (gain / best).min(1.0));
+            (share >= TAIL && gain > 0.0).then(|| (share * EARLIER_PART.powi(it.part.into()), gain, at))
+        };
+        let open = self.waiting.iter().enumerate().filter(|(_, it)| it.clears_floor || it.is_led_to);
+        // Of two as good, the later is the newer.
+        let leader = open.filter_map(urgency).max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        leader.map(|(_, gain, at)| (gain, at))
     }
 
     /// The best passage that is left, with its score, unless that does not bear on the question.
     ///
     /// The parts of the question take turns, so that one with many answers leaves room for the others.
     pub fn next(&mut self) -> Option<(&'a Passage<'a>, f32)> {
-        let urgency = |(at, it): (usize, &Waiting)| {
-            let gain = self.gain(it, self.answered);
-            let share = self.bests[usize::from(it.part)].map_or(1.0, |best| (gain / best).min(1.0));
-            (share >= TAIL && gain > 0.0).then(|| (share * EARLIER_PART.powi(it.part.into()), gain, at))
+        // Comparing words is dear and only lowers a gain, so it is done for the passage in the lead alone.
+        let (gain, at) = loop {
+            let (gain, at) = self.leader()?;
+            let it = &mut self.waiting[at];
+            if it.compared == self.chosen.len() {
+                break (gain, at);
+            }
+            for &(place, _) in self.chosen[it.compared..].iter().filter(|(_, matched)| it.matched & !matched == 0) {
+                let novelty = self.passages[it.place].novelty_beside(&self.passages[place], self.analyzer);
+                it.novelty = it.novelty.min(if novelty == 0.0 { 0.0 } else { (REDUNDANT + 1.5 * novelty).min(1.0) });
+            }
+            it.compared = self.chosen.len();
         };
-        let open = self.waiting.iter().enumerate().filter(|(_, it)| it.clears_floor || it.is_led_to);
-        // Of two as good, the later is the newer.
-        let (_, gain, at) = open.filter_map(urgency).max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
         let chosen = self.waiting.remove(at);
         let (passage, part, score) = (
             &self.passages[chosen.place],
             usize::from(chosen.part),
-            self.gain(&Waiting { novelty: 1.0, is_led_to: false, ..chosen }, 0),
+            self.gain(&Waiting { is_led_to: false, ..chosen }, 0),
         );
         self.waiting.retain(|it| it.place != chosen.place);
         let leads = if self.bests[part].is_none() {
@@ -234,16 +278,15 @@ impl<'a> Ranking<'a> {
         let own =
             self.question.signs.iter().enumerate().filter(|(_, sign)| sign.part.is_none_or(|own| own == chosen.part));
         self.answered |= chosen.matched & own.fold(0, |bits: Match, (number, _)| bits | 1 << number);
-        for it in &mut self.waiting {
+        self.chosen.push((chosen.place, chosen.matched));
+        // One hop, from the best passage to those that share a name with it.
+        for it in self.waiting.iter_mut().filter(|it| it.part == chosen.part && !leads.is_empty()) {
             let other = &self.passages[it.place];
-            // One hop, from the best passage to those that share a name with it.
-            it.is_led_to |= it.part == chosen.part
-                && other.standing != Standing::Stale
-                && leads.iter().any(|lead| other.folded.contains(lead.as_str()));
-            if (it.clears_floor || it.is_led_to) && it.matched & !chosen.matched == 0 {
-                let novelty = other.novelty_beside(passage, self.analyzer);
-                it.novelty = it.novelty.min(if novelty == 0.0 { 0.0 } else { (REDUNDANT + 1.5 * novelty).min(1.0) });
-            }
+            it.is_led_to =
+                other.standing != Standing::Stale && leads.iter().any(|lead| other.folded.contains(lead.as_str()));
+        }
+        for at in 0..self.waiting.len() {
+            self.waiting[at].worth = self.gain(&self.waiting[at], self.answered);
         }
         Some((passage, score))
     }

@@ -141,7 +141,9 @@ impl<B: Backend> Durable<B> {
                 break;
             }
             visit.deadline.set(*deadline.get_or_insert(visit.deadline.get()));
-            let longest = LONGEST_PAUSE_MICROS.min(FIRST_PAUSE_MICROS << tries.min(8));
+            // Whoever pauses starts after the winner's next call, and loses again. So one who has long waited stops pausing.
+            let is_starving = visit.deadline.get().left().is_some_and(|left| left < self.timeout.mul_f32(0.8));
+            let longest = if is_starving { 1 } else { LONGEST_PAUSE_MICROS.min(FIRST_PAUSE_MICROS << tries.min(8)) };
             let pause = Duration::from_micros(Uuid::new_v4().as_u64_pair().1 % longest);
             if visit.deadline.get().left().is_none_or(|left| left <= pause) {
                 return Err(overtaken());
