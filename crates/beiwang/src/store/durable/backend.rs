@@ -52,6 +52,9 @@ pub(crate) trait Backend: Send + Sync {
     /// False when another writer came first. After an error the write may or may not have been made.
     fn swap(&self, swap: &Swap<'_>, deadline: Deadline) -> Result<bool>;
 
+    /// Changes only the stamp of a record, if that is still `from`.
+    fn restamp(&self, id: &str, from: &str, to: &str, deadline: Deadline) -> Result<bool>;
+
     /// Removes the copies of replaced records that the database keeps on the side.
     fn wipe(&self, _deadline: Deadline) -> Result<()> {
         Ok(())
@@ -87,6 +90,14 @@ impl Deadline {
     pub fn left(self) -> Option<Duration> {
         self.0.checked_duration_since(Instant::now()).filter(|left| !left.is_zero())
     }
+}
+
+/// What follows this in a stamp names a writer who has lost a race, and asks the others to wait.
+pub(super) const HELD_BY: char = '+';
+
+/// The stamp as the last write left it, without any hold.
+pub(crate) fn written(stamp: &str) -> &str {
+    stamp.split_once(HELD_BY).map_or(stamp, |(written, _)| written)
 }
 
 pub(crate) fn corrupt(id: &str, cause: &str) -> Error {

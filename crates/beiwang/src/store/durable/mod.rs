@@ -1,6 +1,7 @@
 //! A store over a database that other processes write too: read, change, compare-and-set, again.
 
 mod backend;
+mod hold;
 mod pool;
 
 use std::cell::Cell;
@@ -11,7 +12,8 @@ use parking_lot::FairMutex;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-pub(super) use self::backend::{Backend, Deadline, Fetched, Record, Swap, corrupt};
+pub(super) use self::backend::{Backend, Deadline, Fetched, Record, Swap, corrupt, written};
+use self::hold::Place;
 pub(super) use self::pool::Pool;
 use super::{Change, Look, Outcome, Store};
 use crate::state::{Loader, Retention, UserState};
@@ -19,8 +21,9 @@ use crate::{Address, Error, ErrorKind, Result, Settings};
 
 /// Ends the stamp of a write that erased words.
 const ERASED: &str = "-erased";
-const FIRST_PAUSE_MICROS: u64 = 200;
-const LONGEST_PAUSE_MICROS: u64 = 8000;
+const LONGEST_PAUSE: Duration = Duration::from_millis(2);
+/// A writer waits for another's hold for this part of the time-out.
+const PATIENCE: u32 = 8;
 /// After this many tries a reader settles for cells from more than one version.
 const STRICT_READS: u32 = 3;
 
@@ -54,17 +57,21 @@ impl<B: Backend> Durable<B> {
         Visit { id: digest(owner), owner, deadline: Deadline::after(self.timeout).into() }
     }
 
+    fn load(&self, visit: &Visit) -> Result<Option<Record>> {
+        match self.backend.load(&visit.id, visit.deadline.get())? {
+            Some(record) if record.owner != visit.owner => Err(corrupt(&visit.id, "it belongs to another address")),
+            record => Ok(record),
+        }
+    }
+
     /// Runs `work` on the state, its stamp and its cells. Gives `None` when another writer has come between.
     fn attempt<T>(
         &self,
         visit: &Visit,
+        record: Option<Record>,
         is_strict: bool,
         work: impl FnOnce(UserState, Option<&str>, Loader) -> Result<T>,
     ) -> Result<Option<T>> {
-        let record = self.backend.load(&visit.id, visit.deadline.get())?;
-        if record.as_ref().is_some_and(|record| record.owner != visit.owner) {
-            return Err(corrupt(&visit.id, "it belongs to another address"));
-        }
         let (stamp, is_overtaken) = (record.as_ref().map(|record| &*record.stamp), Cell::new(false));
         // Working on a long history is not waiting for the store.
         let idle_since = Cell::new(Instant::now());
@@ -72,7 +79,7 @@ impl<B: Backend> Durable<B> {
             visit.deadline.set(visit.deadline.get().extended(idle_since.get().elapsed()));
             let Fetched { stamp: now, cells } = self.backend.fetch(&visit.id, names, visit.deadline.get())?;
             idle_since.set(Instant::now());
-            is_overtaken.set(is_overtaken.get() || now.as_deref() != stamp);
+            is_overtaken.set(is_overtaken.get() || now.as_deref().map(written) != stamp.map(written));
             if is_overtaken.get() && is_strict { Err(overtaken()) } else { Ok(cells) }
         };
         let loader = Loader::new(&fetch);
@@ -86,12 +93,12 @@ impl<B: Backend> Durable<B> {
         }
     }
 
-    /// Says whether the change is done, which it is not when another writer came first.
-    fn write(&self, visit: &Visit, now: i64, change: Change) -> Result<bool> {
+    /// Gives `None` when another writer came first.
+    fn write(&self, visit: &Visit, record: Option<Record>, now: i64, change: Change) -> Result<Option<Outcome>> {
         let id = &visit.id;
-        let written = self.attempt(visit, true, |mut state, expected, loader| {
+        let done = self.attempt(visit, record, true, |mut state, expected, loader| {
             // That writer may have failed to wipe, and this call may be the retry that confirms its forget.
-            if expected.is_some_and(|stamp| stamp.ends_with(ERASED)) {
+            if expected.is_some_and(|stamp| written(stamp).ends_with(ERASED)) {
                 self.backend.wipe(visit.deadline.get())?;
             }
             let (was_queued, started) = (state.has_pending(), Instant::now());
@@ -99,7 +106,7 @@ impl<B: Backend> Durable<B> {
             loader.check()?;
             let outcome = outcome?;
             if outcome == Outcome::Unchanged || state.is_empty() && expected.is_none() {
-                return Ok(true);
+                return Ok(Some(Outcome::Unchanged));
             }
             let erases = matches!(outcome, Outcome::Erased | Outcome::Replaced);
             // Relative to the caller's clock, which need not be the server's. The last second counts in full.
@@ -127,9 +134,9 @@ impl<B: Backend> Durable<B> {
                 Outcome::Expired => self.backend.wipe_soon(),
                 Outcome::Changed | Outcome::Unchanged => {}
             }
-            Ok(is_written)
+            Ok(is_written.then_some(outcome))
         });
-        Ok(written? == Some(true))
+        Ok(done?.flatten())
     }
 
     /// Tries `work` until it is done, with random pauses so that the writers who lost do not meet again.
@@ -141,13 +148,11 @@ impl<B: Backend> Durable<B> {
                 break;
             }
             visit.deadline.set(*deadline.get_or_insert(visit.deadline.get()));
-            // Whoever pauses starts after the winner's next call, and loses again. So one who has long waited stops pausing.
-            let is_starving = visit.deadline.get().left().is_some_and(|left| left < self.timeout.mul_f32(0.8));
-            let longest = if is_starving { 1 } else { LONGEST_PAUSE_MICROS.min(FIRST_PAUSE_MICROS << tries.min(8)) };
+            let left = visit.deadline.get().left().filter(|&left| left > LONGEST_PAUSE).ok_or_else(overtaken)?;
+            // Whoever has waited longest looks most often.
+            let urgency = left.div_duration_f32(self.timeout).min(1.0).powi(4);
+            let longest = LONGEST_PAUSE.mul_f32(urgency.max(0.1)).as_micros() as u64;
             let pause = Duration::from_micros(Uuid::new_v4().as_u64_pair().1 % longest);
-            if visit.deadline.get().left().is_none_or(|left| left <= pause) {
-                return Err(overtaken());
-            }
             thread::sleep(pause);
         }
         Ok(())
@@ -158,7 +163,7 @@ impl<B: Backend> Store for Durable<B> {
     fn read(&self, owner: &str, look: Look) -> Result<()> {
         let visit = self.visit(owner);
         self.persist(&visit, |tries| {
-            let seen = self.attempt(&visit, tries < STRICT_READS, |mut state, _, loader| {
+            let seen = self.attempt(&visit, self.load(&visit)?, tries < STRICT_READS, |mut state, _, loader| {
                 look(&mut state, &loader);
                 loader.check()
             });
@@ -170,7 +175,21 @@ impl<B: Backend> Store for Durable<B> {
         let visit = self.visit(owner);
         // Going on without the turn is still correct, and its holder may be stuck on another user's node.
         let _turn = self.turns[usize::from(Sha256::digest(owner)[0])].try_lock_for(self.timeout / 2);
-        self.persist(&visit, |_| self.write(&visit, now, change)).map(|()| false)
+        let (mut place, line) = (Place::new(self.timeout / PATIENCE), (&self.backend, visit.id.as_str()));
+        let done = self.persist(&visit, |tries| {
+            let mut record = self.load(&visit)?;
+            if let Some(record) = &mut record
+                && !place.is_next(line, record, tries > 0, visit.deadline.get())?
+            {
+                return Ok(false);
+            }
+            let outcome = self.write(&visit, record, now, change);
+            if matches!(outcome, Ok(Some(Outcome::Unchanged)) | Err(_)) {
+                place.leave(line, visit.deadline.get());
+            }
+            Ok(outcome?.is_some())
+        });
+        done.map(|()| false)
     }
 
     fn discard(&self, owner: &str) -> Result<()> {

@@ -12,11 +12,12 @@ use uuid::Uuid;
 
 use self::connection::{Link, Servers};
 use self::failure::unavailable;
-use super::durable::{Backend, Deadline, Fetched, Pool, Record, Swap, corrupt};
+use super::durable::{Backend, Deadline, Fetched, Pool, Record, Swap, corrupt, written};
 use crate::{ErrorKind, Result};
 
 /// Leaves a receipt, so that a write sent again after its reply was lost is made only once.
 const SWAP: &str = include_str!("swap.lua");
+const RESTAMP: &str = include_str!("restamp.lua");
 /// Writers judge each other's receipts by their own clocks.
 const CLOCK_SKEW: Duration = Duration::from_secs(30);
 const ATTEMPTS: usize = 3;
@@ -125,13 +126,21 @@ impl Backend for Redis {
             add.arg(queue_key(swap.queue)).arg(since_epoch().as_secs()).arg(entry(swap.stamp));
             self.run::<()>(&add, deadline)?;
         }
-        let written = self.write(swap, deadline)?;
-        let needless = if written { swap.expected.filter(|_| was_queued) } else { is_queued.then_some(swap.stamp) };
+        let is_written = self.write(swap, deadline)?;
+        let needless = if is_written {
+            swap.expected.filter(|_| was_queued).map(written)
+        } else {
+            is_queued.then_some(swap.stamp)
+        };
         if let Some(stamp) = needless {
             // The outcome stands even if this fails; `queued` clears up later.
             let _ = self.query::<()>(cmd("ZREM").arg(queue_key(swap.queue)).arg(entry(stamp)), deadline);
         }
-        Ok(written)
+        Ok(is_written)
+    }
+
+    fn restamp(&self, id: &str, from: &str, to: &str, deadline: Deadline) -> Result<bool> {
+        self.run(cmd("EVAL").arg(RESTAMP).arg(1).arg(record_key(id)).arg(from).arg(to), deadline)
     }
 
     fn queued(&self, queue: &str, timeout: Duration) -> Result<Vec<String>> {
@@ -149,7 +158,7 @@ impl Backend for Redis {
                 Err(cause) if cause.kind() != ErrorKind::CorruptState => return Err(cause),
                 _ => continue,
             };
-            if current.as_deref() != Some(stamp) && added < abandoned {
+            if current.as_deref().map(written) != Some(stamp) && added < abandoned {
                 self.run::<()>(cmd("ZREM").arg(&queue).arg(&entry), deadline)?;
             }
             owners.extend(owner);

@@ -23,6 +23,7 @@ const INSERT: &str = "INSERT INTO records (id, stamp, expires, queue, state, due
     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO NOTHING";
 const UPDATE: &str =
     "UPDATE records SET stamp = ?2, expires = ?3, queue = ?4, state = ?5, due = ?6 WHERE id = ?1 AND stamp = ?7";
+const RESTAMP: &str = "UPDATE records SET stamp = ?3 WHERE id = ?1 AND stamp = ?2";
 const DELETE: &str = "DELETE FROM records WHERE id = ?1 AND stamp = ?2";
 const PUT_CELL: &str = "INSERT INTO cells VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET body = ?3";
 const EXPIRE: &str = "DELETE FROM records WHERE rowid IN (SELECT rowid FROM records WHERE expires <= ?1 LIMIT ?2)";
@@ -177,6 +178,10 @@ impl Backend for Sqlite {
             }
             db.commit().map(|()| true)
         })
+    }
+
+    fn restamp(&self, id: &str, from: &str, to: &str, deadline: Deadline) -> Result<bool> {
+        Ok(self.run(deadline, |db| db.prepare_cached(RESTAMP)?.execute([id, from, to]))? == 1)
     }
 
     fn sweep(&self, deadline: Deadline) -> Vec<String> {

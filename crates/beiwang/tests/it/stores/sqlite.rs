@@ -143,6 +143,17 @@ fn a_forget_is_not_confirmed_while_a_reader_holds_the_old_pages() {
 }
 
 #[test]
+fn a_worker_that_died_with_a_hold_on_a_record_stops_nobody() {
+    let file = File::new();
+    let memory = open(&file.url());
+    memory.observe("a", "我的预算是5000元", &at(0)).unwrap();
+    file.connect().execute_batch("UPDATE records SET stamp = stamp || '+dead'").unwrap();
+    assert_eq!(memory.facts("a", &at(1)).unwrap().len(), 1);
+    assert_eq!(memory.observe("a", "我住在长沙", &at(2)).unwrap().facts().len(), 2);
+    assert!(!file.select::<String>("stamp").contains('+'));
+}
+
+#[test]
 fn a_locked_file_degrades_until_it_is_free() {
     let file = File::new();
     let memory = open_impatient(&file.url());
