@@ -1,18 +1,22 @@
 //! Picks the words of a message that recall goes by.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::Analyzer;
 use crate::lexicon::{Lexicon, Themes, classes};
 use crate::model::{Query, QueryPart, QueryWord};
 use crate::parse::Parsed;
 use crate::parse::token::{Pos, Token};
+use crate::text::{Sieve, is_alphanumeric};
 use crate::{EntityKind, Result, Str};
 
 const MAX_QUESTIONS: usize = 3;
 const MAX_WORDS_A_PART: usize = 12;
 /// Of what asks nothing only the two ends count, which is where people put what matters.
 const END_TOKENS: usize = 64;
+
+const USUAL_BYTES: usize = 256;
 
 classes! {
     struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation, kin, asking }
@@ -25,7 +29,10 @@ pub(super) struct Queries {
     relations: HashMap<Str, Vec<Str>>,
     /// The words for other people, by their first character, longest first.
     people: HashMap<char, Vec<Str>>,
-    fillers: HashSet<char>,
+    /// The first characters of those.
+    people_start: Sieve,
+    /// The characters that are no filler.
+    telling: Sieve,
 }
 
 impl Queries {
@@ -37,8 +44,9 @@ impl Queries {
                 .into_iter()
                 .for_each(|name| relations.entry(name.into()).or_default().push(word.text.clone()));
         }
-        let fillers =
-            lexicon.words().iter().filter(|word| word.is(classes.filler)).flat_map(|word| word.text.chars()).collect();
+        let fillers = lexicon.words().iter().filter(|word| word.is(classes.filler));
+        let mut telling = Sieve::of(|_| true);
+        fillers.flat_map(|word| word.text.chars()).for_each(|c| telling.refuse(c));
         let mut people = HashMap::<char, Vec<Str>>::default();
         for word in
             lexicon.words().iter().filter(|word| word.len > 1 && (word.is(classes.kin) || word.is(classes.relation)))
@@ -46,7 +54,9 @@ impl Queries {
             people.entry(word.text.chars().next().unwrap_or_default()).or_default().push(word.text.clone());
         }
         people.values_mut().for_each(|words| words.sort_by_key(|word| std::cmp::Reverse(word.len())));
-        Ok(Self { classes, relations, people, fillers })
+        let mut people_start = Sieve::of(|_| false);
+        people.keys().for_each(|&c| people_start.admit(c));
+        Ok(Self { classes, relations, people, people_start, telling })
     }
 
     fn weight(&self, token: &Token) -> f32 {
@@ -69,7 +79,8 @@ impl Queries {
         let sentences = parsed
             .tokens
             .split_inclusive(|token| token.pos == Pos::Mark && matches!(text(token), "?" | "。" | "!" | ":" | "\n"));
-        let (mut query, mut rest) = (Query::default(), Vec::new());
+        let (mut query, mut rest) =
+            (Query { words: Vec::with_capacity(MAX_WORDS_A_PART), ..Query::default() }, SmallVec::<[_; 4]>::new());
         for sentence in sentences.rev() {
             let asks = sentence.last().is_some_and(|mark| text(mark) == "?") && query.parts.len() < MAX_QUESTIONS;
             if asks {
@@ -101,6 +112,9 @@ impl Queries {
         let (first, part, mut last_end, mut folded) =
             (query.words.len(), query.parts.len() as u8, usize::MAX, String::new());
         for token in tokens {
+            if folded.is_empty() {
+                folded.reserve(parsed.text.source().len().min(USUAL_BYTES));
+            }
             let (text, weight) = (parsed.text.folded(token.range()), self.weight(token));
             folded.push_str(if token.pos == Pos::Foreign { " " } else { text });
             let text = if token.pos == Pos::Quote { text.trim_matches(|c: char| !c.is_alphanumeric()) } else { text };
@@ -132,11 +146,14 @@ impl Analyzer {
         let word_at = |(at, c): (usize, char)| {
             self.queries.people.get(&c)?.iter().find(|word| text[at..].starts_with(word.as_str()))
         };
-        text.char_indices().find_map(word_at).map(|word| self.relation(word).unwrap_or(word))
+        text.char_indices()
+            .filter(|&(_, c)| self.queries.people_start.passes(c))
+            .find_map(word_at)
+            .map(|word| self.relation(word).unwrap_or(word))
     }
 
     /// Whether a folded character adds nothing to what a sentence tells.
     pub(crate) fn is_filler(&self, c: char) -> bool {
-        !c.is_alphanumeric() || self.queries.fillers.contains(&c)
+        !is_alphanumeric(c) || !self.queries.telling.passes(c)
     }
 }

@@ -9,11 +9,6 @@ use smallvec::SmallVec;
 use super::pattern::Atom;
 use super::{Vocabulary, Word};
 
-const BLOCK_WORDS: usize = 8;
-const BLOCK_GATES: usize = 64 * BLOCK_WORDS;
-
-type Block = [u64; BLOCK_WORDS];
-
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Gate(pub usize);
 
@@ -21,10 +16,6 @@ impl Gate {
     #[inline]
     pub fn is_among(self, bits: &[u64]) -> bool {
         bits[self.0 / 64] >> (self.0 % 64) & 1 == 1
-    }
-
-    fn is_in(self, block: &Block) -> bool {
-        block[self.0 / 64 % BLOCK_WORDS] >> (self.0 % 64) & 1 == 1
     }
 }
 
@@ -75,12 +66,12 @@ impl GateList {
                 Atom::Kind(_) => {}
             }
         }
-        let mut row = vec![Block::default(); self.members.len().div_ceil(BLOCK_GATES)];
-        let mut gates = Gates(vec![Vec::new(); row.len()]);
-        let mut known = HashMap::<Vec<Block>, u32>::default();
-        let mut number = |row: &[Block]| {
+        let mut row = vec![0; self.members.len().div_ceil(64)];
+        let mut gates = Gates { rows: Vec::new(), width: row.len() };
+        let mut known = HashMap::<Vec<u64>, u32>::default();
+        let mut number = |row: &[u64]| {
             known.get(row).copied().unwrap_or_else(|| {
-                gates.0.iter_mut().zip(row).for_each(|(rows, &block)| rows.push(block));
+                gates.rows.extend(row);
                 known.insert(row.to_vec(), known.len() as u32);
                 known.len() as u32 - 1
             })
@@ -89,11 +80,11 @@ impl GateList {
         number(&row);
         let words = &mut vocabulary.words;
         for id in 0..words.len() {
-            row.fill(Block::default());
+            row.fill(0);
             for word in Word::with_shorter(words, id as u32) {
                 let of_classes = word.classes.iter().flat_map(|class| &by_class[usize::from(class.0)]);
                 for gate in of_classes.chain(&by_word[word.id]) {
-                    row[gate / BLOCK_GATES][gate / 64 % BLOCK_WORDS] |= 1 << (gate % 64);
+                    row[gate / 64] |= 1 << (gate % 64);
                 }
             }
             words[id].row = number(&row);
@@ -102,37 +93,34 @@ impl GateList {
     }
 }
 
-/// For each block of gates, that block of every row.
+/// Rows of bits, a bit for each gate.
 #[derive(Debug)]
-pub(super) struct Gates(Vec<Vec<Block>>);
+pub(super) struct Gates {
+    rows: Vec<u64>,
+    width: usize,
+}
+
+/// A bit for each gate, in their order.
+pub(super) type Opened = SmallVec<[u64; 32]>;
 
 impl Gates {
     #[inline]
+    fn row(&self, row: u32) -> &[u64] {
+        &self.rows[row as usize * self.width..][..self.width]
+    }
+
+    #[inline]
     pub fn opens(&self, row: u32, gate: Gate) -> bool {
-        gate.is_in(&self.0[gate.0 / BLOCK_GATES][row as usize])
+        gate.is_among(self.row(row))
     }
 
     /// All that these rows open.
-    #[inline]
-    pub fn opened_by(&self, rows: impl Iterator<Item = u32> + Clone) -> Opened {
-        let mut opened = Opened(SmallVec::new());
-        for blocks in &self.0 {
-            let mut union = Block::default();
-            for row in rows.clone() {
-                union.iter_mut().zip(&blocks[row as usize]).for_each(|(all, bits)| *all |= bits);
-            }
-            opened.0.push(union);
+    pub fn opened_by(&self, rows: impl Iterator<Item = u32>) -> Opened {
+        let mut opened = Opened::from_slice(self.row(0));
+        let union = opened.as_mut_slice();
+        for row in rows.filter(|&row| row != 0) {
+            union.iter_mut().zip(self.row(row)).for_each(|(all, bits)| *all |= bits);
         }
         opened
-    }
-}
-
-#[derive(Debug)]
-pub(super) struct Opened(SmallVec<[Block; 8]>);
-
-impl Opened {
-    /// A bit for each gate, in their order.
-    pub fn bits(&self) -> &[u64] {
-        self.0.as_flattened()
     }
 }

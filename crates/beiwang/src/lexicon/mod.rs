@@ -1,6 +1,7 @@
 //! The vocabulary of all loaded packs, compiled into one automaton.
 
 mod class;
+mod finder;
 mod gate;
 mod gives;
 mod pack;
@@ -13,13 +14,12 @@ mod state;
 mod talk;
 mod theme;
 
-use aho_corasick::AhoCorasick;
 use foldhash::HashMap;
-use smallvec::SmallVec;
 
 use crate::text::fold;
 use crate::{Error, ErrorKind, Result, Str};
 pub(crate) use class::{Class, ClassSet, classes};
+use finder::Finder;
 use gate::Gates;
 pub(crate) use gives::{ForgetSpec, Gives, InstructionSpec, Needs, template_parts};
 pub(crate) use pack::{Entries, Place, Source};
@@ -33,23 +33,25 @@ use theme::ThemeSpec;
 pub(crate) use theme::Themes;
 
 /// One folded string and all that the packs say of it.
+// In this order, what the scan reads lies in as few cache lines as can be.
 #[derive(Debug, Default)]
+#[repr(C)]
 pub(crate) struct Word {
     /// Its index in [`Lexicon::words`], for tables that a stage builds at load.
     pub id: usize,
-    pub text: Str,
     /// Its length in characters.
     pub len: usize,
-    /// Whether segmentation should keep it whole.
-    pub whole: bool,
-    classes: ClassSet,
-    values: SmallVec<[(Class, Str); 1]>,
-    /// Whether it has a class. One that has none is only a literal of some pattern, and gives no hit.
-    listed: bool,
     /// Its row of [`Gates`].
     row: u32,
     /// The id of the longest other word that it starts with, or one past all ids.
     shorter: u32,
+    /// Whether segmentation should keep it whole.
+    pub whole: bool,
+    /// Whether it has a class. One that has none is only a literal of some pattern, and gives no hit.
+    listed: bool,
+    classes: ClassSet,
+    pub text: Str,
+    values: Vec<(Class, Str)>,
 }
 
 impl Word {
@@ -88,7 +90,7 @@ pub(crate) struct Lexicon {
     refusals: Vec<refusal::Refusal>,
     slots: Vec<(Str, SlotSpec, Place)>,
     themes: Vec<(Str, ThemeSpec, Place)>,
-    automaton: AhoCorasick,
+    finder: Finder,
     gates: Gates,
 }
 
@@ -158,9 +160,9 @@ impl Lexicon {
         }
         let (rules, gates) = rule::Rules::compile(packs, &vocabulary)?;
         gates.add_literals(&mut vocabulary);
-        let automaton = vocabulary.automaton()?;
+        let finder = vocabulary.finder()?;
         let gates = gates.finish(&mut vocabulary);
-        Ok(Self { vocabulary, rules, refusals, slots, themes, automaton, gates })
+        Ok(Self { vocabulary, rules, refusals, slots, themes, finder, gates })
     }
 
     pub fn class(&self, name: &str) -> Option<Class> {

@@ -57,6 +57,9 @@ pub(crate) struct Example {
     pub should_match: bool,
 }
 
+/// A bit for each rule.
+pub(super) type RuleSet = SmallVec<[u64; 8]>;
+
 /// Rules in the order of trying: a later pack before an earlier one, and top down within a pack.
 #[derive(Debug)]
 pub(super) struct Rules {
@@ -176,16 +179,28 @@ impl Lexicon {
 
     /// The rules of `family` that could match within `range`, in the order of trying.
     pub fn candidates(&self, family: Family, hits: &Hits, range: Range<usize>) -> SmallVec<[&Rule; 4]> {
-        let (Rules { all, families, untriggered }, opened) = (&self.rules, hits.opened(range));
-        let (opened, mut found) = (opened.bits(), SmallVec::new());
-        for (block, (wanted, triggered)) in families[family as usize].iter().zip(opened).enumerate() {
-            for bit in ones((triggered | untriggered[block]) & wanted) {
-                let rule = &all[block * 64 + bit];
-                if rule.screen.passes(opened) {
+        let Rules { all, families, .. } = &self.rules;
+        // What the whole message does not allow, none of its parts does.
+        let possible = hits.possible.get_or_init(|| self.rules.possible(&hits.opened(hits.extent())));
+        let (mut opened, mut found) = (None, SmallVec::new());
+        for (block, (wanted, possible)) in families[family as usize].iter().zip(possible).enumerate() {
+            for rule in ones(wanted & possible).map(|bit| &all[block * 64 + bit]) {
+                if rule.screen.passes(opened.get_or_insert_with(|| hits.opened(range.clone()))) {
                     found.push(rule);
                 }
             }
         }
         found
+    }
+}
+
+impl Rules {
+    /// Those that these gates trigger and let through.
+    fn possible(&self, opened: &[u64]) -> RuleSet {
+        let passing = |(block, (untriggered, triggered)): (usize, (&u64, &u64))| {
+            let passes = |bit: &usize| self.all.get(block * 64 + bit).is_some_and(|rule| rule.screen.passes(opened));
+            ones(untriggered | triggered).filter(passes).fold(0, |bits, bit| bits | 1 << bit)
+        };
+        self.untriggered.iter().zip(opened).enumerate().map(passing).collect()
     }
 }

@@ -1,16 +1,16 @@
 //! One pass of the automaton over a message, which every stage then reads.
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use std::cell::OnceCell;
 
+use super::finder::Finder;
 use super::gate::{Gate, Gates, Opened};
+use super::rule::RuleSet;
 use super::{Class, ClassSet, Lexicon, Vocabulary, Word};
+use crate::Result;
 use crate::text::Text;
-use crate::{Error, ErrorKind, Result};
 
 /// The id of no word.
 const NONE: u32 = u32::MAX;
-/// The bytes of a Han character. States this near the root are passed at almost every character, so they get tables.
-const TABLED_DEPTH: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hit<'l> {
@@ -30,6 +30,8 @@ pub(crate) struct Hits<'l> {
     positions: Vec<Position>,
     gates: &'l Gates,
     classes: ClassSet,
+    /// The rules that could match anywhere, once a stage has asked.
+    pub(super) possible: OnceCell<RuleSet>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,19 +43,13 @@ struct Position {
 }
 
 impl Vocabulary {
-    /// The automaton whose patterns are the words, by id. Also links each word to the longest one that it starts with.
-    pub(super) fn automaton(&mut self) -> Result<AhoCorasick> {
+    /// The finder of the words, by id. Also links each word to the longest one that it starts with.
+    pub(super) fn finder(&mut self) -> Result<Finder> {
         for word in &mut self.words {
             let mut prefixes = word.text.char_indices().rev().map(|(end, _)| &word.text[..end]);
             word.shorter = prefixes.find_map(|prefix| self.ids.get(prefix).copied()).unwrap_or(NONE);
         }
-        // A DFA of this many words would take tens of megabytes.
-        AhoCorasick::builder()
-            .kind(Some(AhoCorasickKind::ContiguousNFA))
-            .dense_depth(TABLED_DEPTH)
-            .prefilter(false)
-            .build(self.words.iter().map(|word| word.text.as_bytes()))
-            .map_err(|cause| Error::new(ErrorKind::InvalidPack, format!("the packs hold too many words: {cause}")))
+        Finder::of(self.words.iter().map(|word| word.text.as_str()))
     }
 }
 
@@ -66,14 +62,7 @@ impl Lexicon {
         // Until the hits are counted, `first` holds the longest word that starts there.
         let mut positions = vec![Position { first: NONE, row: 0 }; text.len() + 2];
         // Matches come in the order of their ends, so the last one from each start is the longest.
-        let (mut end, mut end_byte) = (0, 0);
-        for found in self.automaton.find_overlapping_iter(text.folded(0..text.len())) {
-            while end_byte < found.end() {
-                end_byte += text.char_at(end).len_utf8();
-                end += 1;
-            }
-            positions[end - words[found.pattern().as_usize()].len].first = found.pattern().as_u32();
-        }
+        self.finder.each(text.chars().iter().copied(), |end, id| positions[end - words[id].len].first = id as u32);
         for (start, position) in positions.iter_mut().enumerate() {
             let longest = std::mem::replace(&mut position.first, hits.len() as u32);
             position.row = words.get(longest as usize).map_or(0, |word| word.row);
@@ -84,7 +73,7 @@ impl Lexicon {
                 }
             }
         }
-        Hits { hits, positions, gates: &self.gates, classes }
+        Hits { hits, positions, gates: &self.gates, classes, possible: OnceCell::new() }
     }
 }
 
@@ -102,6 +91,11 @@ impl<'l> Hits<'l> {
     #[inline]
     pub fn any_of(&self, classes: &ClassSet) -> bool {
         self.classes.meets(classes)
+    }
+
+    /// Every position of the message.
+    pub(super) fn extent(&self) -> std::ops::Range<usize> {
+        0..self.positions.len()
     }
 
     /// The gates that the words which start within `range` open.

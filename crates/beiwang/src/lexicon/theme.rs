@@ -2,14 +2,14 @@
 //!
 //! They have their own automaton, so they have no say in how a message is read.
 
-use std::sync::Arc;
+use std::cell::LazyCell;
+use std::cmp::Reverse;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use foldhash::HashMap;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
-use super::{Entries, Lexicon, Place};
+use super::{Entries, Finder, Lexicon, Place};
 use crate::text::fold;
 use crate::{Error, ErrorKind, Result, Str};
 
@@ -33,12 +33,20 @@ pub(super) struct ThemeSpec {
 /// Indexes of themes. They hold only for the packs that are loaded, so store ids instead.
 pub(crate) type ThemeSet = SmallVec<[u16; 8]>;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Themes {
-    automaton: AhoCorasick,
-    /// The themes of each of the automaton's words. One that only hides others has none.
-    by_word: Arc<[ThemeSet]>,
-    catalogue: Arc<Catalogue>,
+    finder: Finder,
+    /// For each of the finder's words.
+    by_word: Vec<Member>,
+    catalogue: Catalogue,
+}
+
+#[derive(Debug)]
+struct Member {
+    len: usize,
+    has_letters: bool,
+    /// A word that only hides others has none.
+    themes: ThemeSet,
 }
 
 /// The themes, without their words.
@@ -87,15 +95,14 @@ impl Themes {
         for (id, spec, place) in &lexicon.themes {
             catalogue.link(id, spec, place)?;
         }
-        // This kind builds nearly as fast as the plainest, and searches several times faster.
-        let automaton = AhoCorasick::builder()
-            .kind(Some(AhoCorasickKind::ContiguousNFA))
-            .match_kind(MatchKind::LeftmostLongest)
-            .prefilter(false)
-            .build(members.words.iter().map(|(word, _)| word.as_bytes()))
-            .map_err(|error| Error::new(ErrorKind::InvalidPack, error.to_string()))?;
-        let by_word = members.words.into_iter().map(|(_, themes)| themes).collect();
-        Ok(Self { automaton, by_word, catalogue: Arc::new(catalogue) })
+        let finder = Finder::of(members.words.iter().map(|(word, _)| word.as_str()))?;
+        let member = |(word, themes): (Str, ThemeSet)| Member {
+            len: word.chars().count(),
+            has_letters: word.contains(|c: char| c.is_ascii_lowercase()),
+            themes,
+        };
+        let by_word = members.words.into_iter().map(member).collect();
+        Ok(Self { finder, by_word, catalogue })
     }
 
     /// The themes of a folded text, each once, and then the wider ones that they lie within.
@@ -112,12 +119,20 @@ impl Themes {
     ///
     /// Of words that overlap only the leftmost and longest counts, and a Latin word never matches inside a longer one.
     pub fn narrowly_of(&self, folded_text: &str) -> ThemeSet {
-        let is_letter = |at: usize| folded_text.as_bytes().get(at).is_some_and(u8::is_ascii_lowercase);
-        let splits_a_word = |at: usize| at > 0 && is_letter(at - 1) && is_letter(at);
-        let mut themes = ThemeSet::new();
-        for found in self.automaton.find_iter(folded_text) {
-            if !splits_a_word(found.start()) && !splits_a_word(found.end()) {
-                add_new(&mut themes, self.by_word[found.pattern().as_usize()].iter().copied());
+        // The start, the end and the number of each word.
+        let mut words = SmallVec::<[(usize, usize, usize); 32]>::new();
+        self.finder.each(folded_text.chars(), |end, word| words.push((end - self.by_word[word].len, end, word)));
+        words.sort_unstable_by_key(|&(start, end, _)| (start, Reverse(end)));
+        let is_letter = LazyCell::new(|| folded_text.chars().map(|c| c.is_ascii_lowercase()).collect::<Vec<_>>());
+        let splits_a_word = |at: usize| at > 0 && is_letter.get(at - 1..=at) == Some(&[true; 2]);
+        let (mut themes, mut reached) = (ThemeSet::new(), 0);
+        for &(start, end, word) in &words {
+            if start >= reached {
+                reached = end;
+                let word = &self.by_word[word];
+                if !(word.has_letters && (splits_a_word(start) || splits_a_word(end))) {
+                    add_new(&mut themes, word.themes.iter().copied());
+                }
             }
         }
         themes

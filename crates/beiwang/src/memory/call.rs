@@ -116,8 +116,12 @@ impl Call<'_> {
 
     /// A snapshot with the rows that may bear on `text`, at least `wanted` of them.
     pub fn ask(&self, text: &str, wanted: usize, options: &Options) -> Result<(Snapshot, Question)> {
-        let question =
-            Question::new(self.cue(text)?, [].into_iter(), options.speaker.as_deref().map(Into::into), self.analyzer());
+        let question = Question::new(
+            self.cue(text)?.into(),
+            [].into_iter(),
+            options.speaker.as_deref().map(Into::into),
+            self.analyzer(),
+        );
         self.read(|state, cells| {
             let (mut hand, mut question) = (Hand::default(), question.clone());
             gather(&mut state.rows, cells, &mut hand, &mut question, wanted, self.analyzer());

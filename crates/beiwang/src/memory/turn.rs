@@ -59,7 +59,7 @@ pub struct Turn {
 /// The user's message. It is made a question at once only when the index must be asked.
 #[derive(Clone)]
 enum Asking {
-    Cue(Cue, Option<Str>),
+    Cue(Arc<Cue>, Option<Str>),
     Question(Question),
 }
 
@@ -84,6 +84,7 @@ impl Turn {
         let notes = if settings.keeps_notes() { settings.recalled_notes } else { 0 };
         let (limits, is_indexed) = (Limits { facts: settings.recalled_facts, notes }, state.rows.tail() > 0);
         let asking = cue.filter(|_| report.conflict.is_none()).map(|(cue, speaker)| {
+            let cue = Arc::new(cue);
             if !is_indexed || limits.facts == 0 {
                 return Asking::Cue(cue, speaker);
             }

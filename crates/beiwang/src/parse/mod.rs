@@ -53,6 +53,8 @@ pub(crate) struct Parsed<'a> {
     pub hits: &'a Hits<'a>,
     pub entities: Vec<Found>,
     pub tokens: Vec<Token<'a>>,
+    /// For each character, and for the end, the index of the first token that starts there or later.
+    token_at: Vec<u32>,
     /// The role of each token.
     pub roles: Vec<Role>,
     pub recasts: grammar::recast::Recasts,
@@ -101,6 +103,9 @@ impl Parser {
         }
         let (roles, recasts) = self.grammar.loosen(text, hits, &mut tokens);
         let clauses = clause::split(&self.grammar, text, hits, &tokens, &roles);
-        Parsed { lexicon, grammar: &self.grammar, text, hits, entities, tokens, roles, recasts, clauses }
+        let mut token_at = Vec::with_capacity(text.len() + 1);
+        (0..).zip(&tokens).for_each(|(index, token)| token_at.resize(token.start + 1, index));
+        token_at.resize(text.len() + 1, tokens.len() as u32);
+        Parsed { lexicon, grammar: &self.grammar, text, hits, entities, tokens, token_at, roles, recasts, clauses }
     }
 }

@@ -21,9 +21,14 @@ impl<'a> Parsed<'a> {
         })
     }
 
+    /// The index of the first token that starts at `at` or later.
+    pub(crate) fn token_index(&self, at: usize) -> usize {
+        self.token_at.get(at).map_or(self.tokens.len(), |&index| index as usize)
+    }
+
     /// The tokens that start at `at` or later.
     pub(crate) fn tokens_from(&self, at: usize) -> &[Token<'a>] {
-        &self.tokens[self.tokens.partition_point(|token| token.start < at)..]
+        &self.tokens[self.token_index(at)..]
     }
 
     pub(crate) fn token_starting(&self, at: usize) -> Option<&Token<'a>> {

@@ -86,7 +86,8 @@ pub(crate) struct Redactor {
 impl Redactor {
     pub fn load(lexicon: &Lexicon, settings: &Settings) -> Result<Self> {
         let Privacy { exceptions, allow, allow_after } = settings.privacy.clone();
-        let allow_after: Vec<Vec<char>> = allow_after.iter().map(|word| fold(word.trim())).collect();
+        let allow_after: Vec<Vec<char>> =
+            allow_after.iter().map(|word| fold::<String>(word.trim()).chars().collect()).collect();
         if allow_after.iter().any(Vec::is_empty) {
             return Err(Error::new(ErrorKind::InvalidSettings, "privacy.allow_after: a word is blank"));
         }

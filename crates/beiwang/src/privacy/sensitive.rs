@@ -8,7 +8,7 @@ use serde::de::value::Error;
 
 use crate::lexicon::{Hit, Hits, Lexicon, classes};
 use crate::model::Sensitivity;
-use crate::text::{Text, numeral};
+use crate::text::{Text, is_alphanumeric, numeral};
 use crate::{ErrorKind, Result};
 
 /// Children are protected until this age.
@@ -71,6 +71,11 @@ impl Signs {
         Ok(Self { is, signs, tails })
     }
 
+    /// Whether any words of the message could be sensitive, however they were put together.
+    pub fn may_show(&self, hits: &Hits) -> bool {
+        hits.all().iter().any(|hit| self.signs[hit.word.id].is_some())
+    }
+
     /// The kind of the first sensitive words within `range`. A child's illness counts as health.
     pub fn find(&self, text: &Text, hits: &Hits, range: Range<usize>) -> Option<Sensitivity> {
         let (mut found, mut harmless) = (None, 0);
@@ -92,7 +97,7 @@ impl Signs {
     }
 
     fn has_tail(&self, text: &Text, hits: &Hits, head: &Hit, limit: usize, kind: Sensitivity) -> bool {
-        let gap = (head.end..limit).take(PAIR_GAP + 1).take_while(|&at| text.char_at(at).is_alphanumeric()).count();
+        let gap = (head.end..limit).take(PAIR_GAP + 1).take_while(|&at| is_alphanumeric(text.char_at(at))).count();
         let is_harmless = |hit: &Hit| hits.longest(hit.start, self.is.not_sensitive).is_some();
         let near = hits.within(head.end..head.end + gap);
         near.iter().any(|hit| self.tails[hit.word.id] == Some(kind) && !is_harmless(hit))

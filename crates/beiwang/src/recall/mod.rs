@@ -6,6 +6,7 @@ mod present;
 mod profile;
 mod question;
 mod rank;
+mod sketch;
 
 pub(crate) use gather::gather;
 pub(crate) use present::{Limits, Recalled, recall, search};

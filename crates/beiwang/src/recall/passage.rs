@@ -1,12 +1,16 @@
 //! The part of a sentence that holds, the part that is stale and the part that is past, each with its facts.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::Question;
+use super::sketch::Sketch;
 use crate::model::SPEAKER;
 use crate::render::dated;
 use crate::state::{Entry, Row, RowId, Snapshot, Standing};
-use crate::text::{fold, fold_char};
+use crate::text::fold;
 use crate::{Analyzer, Str};
 
 #[derive(Clone, Debug)]
@@ -20,6 +24,8 @@ pub(super) struct Passage<'a> {
     pub facts: Vec<(&'a Entry, Str)>,
     /// The words and the lines, folded.
     pub folded: String,
+    /// Where the words are in that.
+    folded_words: Range<usize>,
 }
 
 /// The passages that `question` may be given, oldest first. With `notes` off they are facts alone.
@@ -47,20 +53,22 @@ pub(super) fn passages<'a>(
                 facts.map(|(entry, _)| (entry, fold::<Str>(&entry.fact.predicate_line()))).collect();
             // The model sees the question anyway. After 改到四点 it still needs the line, which says what was moved.
             let is_echo =
-                |entry: &Entry| entry.fact.object().is_none_or(|object| question.cue.holds(&fold::<Str>(object)));
+                |entry: &Entry| entry.fact.object().is_none_or(|object| question.cue.holds(&fold::<Cow<str>>(object)));
             facts.retain(|(entry, _)| !is_the_question || entry.is_critical() || entry.count > 1 || !is_echo(entry));
-            let mut folded: String = row
-                .speaker
-                .iter()
-                .flat_map(|name| name.chars().chain([' ']))
-                .chain(words.chars())
-                .filter_map(fold_char)
-                .collect();
+            if facts.is_empty() && words.is_empty() {
+                continue;
+            }
+            let mut folded = String::with_capacity(words.len() + facts.iter().map(|it| it.1.len() + 1).sum::<usize>());
+            row.speaker.iter().for_each(|name| folded.extend([&fold::<Cow<str>>(name), " "]));
+            let start = folded.len();
+            folded.push_str(&fold::<Cow<str>>(&words));
+            let folded_words = start..folded.len();
             facts.iter().for_each(|(_, line)| folded.extend(["\n", line]));
             let is_hushed = hushed.iter().any(|word| folded.contains(word.as_str()))
                 && !facts.iter().any(|(it, _)| it.is_critical());
-            if !is_hushed && (!facts.is_empty() || fold::<Str>(&words).chars().any(|c| !analyzer.is_filler(c))) {
-                passages.push(Passage { id: *id, row, standing, words, facts, folded });
+            if !is_hushed && (!facts.is_empty() || folded[folded_words.clone()].chars().any(|c| !analyzer.is_filler(c)))
+            {
+                passages.push(Passage { id: *id, row, standing, words, facts, folded, folded_words });
             }
         }
     }
@@ -69,7 +77,7 @@ pub(super) fn passages<'a>(
 
 /// A clause stands as the worst of its facts does.
 fn words(row: &Row, standings: &[Standing], wanted: Standing) -> String {
-    let (mut words, mut skipped_subject) = (String::new(), None);
+    let (mut words, mut skipped_subject) = (String::with_capacity(row.live_note().map_or(0, |it| it.text.len())), None);
     for (number, clause) in row.live_note().into_iter().flat_map(|note| note.clauses()).enumerate() {
         let facts = || row.facts.iter().zip(standings).filter(|(entry, _)| entry.clauses().contains(&number));
         let mut worst = [Standing::Void, Standing::Past, Standing::Stale].into_iter();
@@ -90,15 +98,42 @@ fn words(row: &Row, standings: &[Standing], wanted: Standing) -> String {
 
 /// How many characters of `text` tell something and are not in `other`. Both are folded.
 pub(super) fn novelty(text: &str, other: &str, analyzer: &Analyzer) -> usize {
-    text.chars().filter(|&c| !analyzer.is_filler(c) && !other.contains(c)).count()
+    let held = Sketch::of(other);
+    text.chars()
+        .filter(|&c| !analyzer.is_filler(c) && !(held.may_hold(Sketch::of_char(c)) && other.contains(c)))
+        .count()
 }
 
 impl Passage<'_> {
+    pub fn folded_words(&self) -> &str {
+        &self.folded[self.folded_words.clone()]
+    }
+
     /// The share of what it tells that `other` does not. Another number or a negation makes it all new.
     pub fn novelty_beside(&self, other: &Self, analyzer: &Analyzer) -> f32 {
-        let is_negator = |c: char| "不没别无".contains(c);
-        let is_numeral = |c: char| c.is_ascii_digit() || "零两二三四五六七八九十百千万".contains(c);
-        let has_other_number = self.folded.split(|c| !is_numeral(c)).any(|number| !other.folded.contains(number));
+        let is_negator = |c: char| matches!(c, '不' | '没' | '别' | '无');
+        let is_numeral = |c: char| {
+            matches!(
+                c,
+                '0'..='9'
+                    | '零'
+                    | '两'
+                    | '二'
+                    | '三'
+                    | '四'
+                    | '五'
+                    | '六'
+                    | '七'
+                    | '八'
+                    | '九'
+                    | '十'
+                    | '百'
+                    | '千'
+                    | '万'
+            )
+        };
+        let has_other_number =
+            self.folded.split(|c| !is_numeral(c)).any(|number| !number.is_empty() && !other.folded.contains(number));
         if self.standing != other.standing
             || has_other_number
             || self.folded.contains(is_negator) != other.folded.contains(is_negator)

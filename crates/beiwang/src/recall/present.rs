@@ -1,5 +1,8 @@
 //! Tells each chosen sentence once: as its facts or in its own words, whichever is true and shorter.
 
+use std::borrow::Cow;
+use std::cell::LazyCell;
+
 use smallvec::SmallVec;
 
 use super::passage::{Passage, novelty, passages};
@@ -86,36 +89,42 @@ impl<'a> Page<'a> {
 
     /// Whether the fact has something that its sentence leaves to the ones before: 改到四点, 她也是.
     fn says_more(&self, passage: &Passage, entry: &Entry) -> bool {
-        let words: String = fold(&passage.words);
         let subject = Some(entry.fact.subject())
             .filter(|&subject| subject != crate::model::SPEAKER && passage.row.speaker.is_none());
         entry.clauses().is_empty()
             || subject
                 .into_iter()
                 .chain(entry.fact.object())
-                .any(|part| novelty(&fold::<Str>(part), &words, self.analyzer) > 1)
+                .any(|part| novelty(&fold::<Cow<str>>(part), passage.folded_words(), self.analyzer) > 1)
     }
 
     /// Whether the sentence tells something that none of its facts does.
     fn tells_more(&self, passage: &Passage, question: &Question) -> bool {
-        let values =
-            passage.facts.iter().flat_map(|(entry, _)| &entry.fact.values).map(|value| fold::<Str>(value.text()));
-        let told: String = passage.facts.iter().map(|(_, line)| line.clone()).chain(values).collect();
-        let (words, clauses) =
-            (fold::<String>(&passage.words), passage.row.note.iter().flat_map(|note| note.clauses()));
+        if passage.facts.is_empty() {
+            return true;
+        }
+        let mut told = String::with_capacity(passage.folded.len());
+        for (entry, line) in &passage.facts {
+            told.push_str(line);
+            told.extend(entry.fact.values.iter().map(|value| fold::<Cow<str>>(value.text())));
+        }
+        let (words, clauses) = (passage.folded_words(), passage.row.note.iter().flat_map(|note| note.clauses()));
         let is_read = |number| passage.row.facts.iter().any(|entry| entry.clauses().contains(&number));
         let mut unread =
-            clauses.enumerate().filter(|&(number, _)| !is_read(number)).map(|(_, clause)| fold::<Str>(clause));
+            clauses.enumerate().filter(|&(number, _)| !is_read(number)).map(|(_, clause)| fold::<Cow<str>>(clause));
         let mut asked =
             question.cue.query.words.iter().filter(|word| word.weight > 0.5).map(|word| word.forms[0].as_str());
-        passage.facts.is_empty()
-            || novelty(&words, &told, self.analyzer) > UNTOLD_CHARS
+        novelty(words, &told, self.analyzer) > UNTOLD_CHARS
             || unread.any(|clause| novelty(&clause, &told, self.analyzer) > UNREAD_CHARS)
             || asked.any(|word| words.contains(word) && novelty(word, &told, self.analyzer) > 1)
     }
 
     fn tell(&mut self, passage: &'a Passage<'a>, question: &Question, ranking: &Ranking, limits: Limits) {
+        // It only chooses between facts.
         let worth = |(entry, line): &(&Entry, Str)| {
+            if passage.facts.len() == 1 {
+                return 0.0;
+            }
             ranking.worth(question.matched(line, [&entry.fact.slot].into_iter(), entry.fact.days(), self.analyzer))
         };
         let mut facts: SmallVec<[(f32, &Entry); 4]> = passage.facts.iter().map(|fact| (worth(fact), fact.0)).collect();
@@ -127,8 +136,8 @@ impl<'a> Page<'a> {
         facts.retain(|&mut (worth, entry)| worth >= 0.4 * best && !self.has(passage, entry));
         let tells_more = leaves_someone_out || self.tells_more(passage, question);
         let room = limits.facts.saturating_sub(self.facts());
-        let lines: usize = facts.iter().map(|(_, entry)| entry.fact.counted_line(1).chars().count() + 3).sum();
-        let is_shorter = facts.len() > 2 && passage.words.chars().count() + dated::USUAL_CHARS < lines;
+        let lines = || facts.iter().map(|(_, entry)| entry.fact.counted_line(1).chars().count() + 3).sum::<usize>();
+        let is_shorter = facts.len() > 2 && passage.words.chars().count() + dated::USUAL_CHARS < lines();
         if !passage.words.is_empty() && self.notes() < limits.notes && (tells_more || is_shorter || facts.len() > room)
         {
             self.add_note(passage);
@@ -178,12 +187,10 @@ impl<'a> Page<'a> {
     fn may_be_outdated(&self, passage: &Passage) -> bool {
         let themes = |passage: &Passage| self.analyzer.themes().narrowly_of(&passage.folded);
         let person = |passage: &Passage| self.analyzer.person_in(&passage.folded);
-        self.lines.iter().any(|&(later, entry)| {
-            entry.is_none()
-                && later.row.said.day() > passage.row.said.day()
-                && person(later) == person(passage)
-                && themes(later).iter().any(|it| themes(passage).contains(it))
-        })
+        let own = LazyCell::new(|| (person(passage), themes(passage)));
+        let mut later =
+            self.lines.iter().filter(|(it, entry)| entry.is_none() && it.row.said.day() > passage.row.said.day());
+        later.any(|(later, _)| person(later) == own.0 && themes(later).iter().any(|it| own.1.contains(it)))
     }
 
     fn finish(mut self) -> Vec<Recalled> {
@@ -192,7 +199,7 @@ impl<'a> Page<'a> {
             passage.standing == Standing::Live && entry.is_some_and(Entry::is_critical)
         };
         let mut lines = self.lines.clone();
-        lines.sort_by_key(|line| (!is_fixed(line), self.may_be_outdated(line.0)));
+        lines.sort_by_cached_key(|line| (!is_fixed(line), self.may_be_outdated(line.0)));
         self.lines = lines;
         let write = |line @ &(passage, entry): &(&Passage, Option<&Entry>)| {
             let row: &Row = passage.row;

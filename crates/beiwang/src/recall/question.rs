@@ -1,7 +1,11 @@
 //! What to look for, and how much each sign of it counts.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use smallvec::{SmallVec, smallvec};
 
+use super::sketch::Sketch;
 use crate::state::{Cue, Term};
 use crate::text::{fold, is_han};
 use crate::{Analyzer, Str};
@@ -22,7 +26,7 @@ const PRIOR_ROWS: f32 = 24.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
-    pub cue: Cue,
+    pub cue: Arc<Cue>,
     pub(super) signs: Vec<Sign>,
     /// Who asks, in a group.
     pub(super) speaker: Option<Str>,
@@ -31,6 +35,8 @@ pub(crate) struct Question {
 #[derive(Clone, Debug)]
 pub(super) struct Sign {
     pub kind: Kind,
+    /// What any text that has it must hold.
+    pub sketch: Sketch,
     pub weight: f32,
     /// The part of the question that has it. A slot or a day speaks for them all.
     pub part: Option<u8>,
@@ -49,6 +55,17 @@ pub(super) enum Kind {
     Theme(u16),
     Slot(Str),
     Days([jiff::civil::Date; 2]),
+}
+
+impl Kind {
+    fn sketch(&self) -> Sketch {
+        match self {
+            Self::Word(forms) if forms.len() == 1 => Sketch::of(&forms[0]),
+            Self::Pair(pair) => Sketch::of(pair),
+            &Self::Character(c) => Sketch::of_char(c),
+            _ => Sketch::default(),
+        }
+    }
 }
 
 impl Sign {
@@ -81,15 +98,16 @@ impl Sign {
 impl Question {
     /// `earlier` has the key terms of the turn before.
     pub fn new<'a>(
-        cue: Cue,
+        cue: Arc<Cue>,
         earlier: impl Iterator<Item = &'a str>,
         speaker: Option<Str>,
         analyzer: &Analyzer,
     ) -> Self {
-        let mut signs: Vec<Sign> = Vec::new();
-        let mut add = |kind, weight, part| {
-            if signs.iter().all(|sign| sign.kind != kind || sign.part != part) {
-                signs.push(Sign { kind, weight, part, indexed: 0 });
+        let mut signs: Vec<Sign> = Vec::with_capacity(4 * cue.query.words.len() + MAX_THEMES_A_PART);
+        let mut add = |kind: Kind, weight, part| {
+            let sketch = kind.sketch();
+            if signs.iter().all(|sign| sign.sketch != sketch || sign.part != part || sign.kind != kind) {
+                signs.push(Sign { kind, sketch, weight, part, indexed: 0 });
             }
         };
         let words = &cue.query.words;
@@ -127,7 +145,7 @@ impl Question {
 
     /// The names in `text` that this part of the question does not give: they lead from a hit to what else is known of it.
     pub(super) fn leads(&self, part: usize, text: &str, analyzer: &Analyzer) -> SmallVec<[Str; 3]> {
-        let mut rest = text.to_owned();
+        let (mut rest, held) = (Cow::from(text), Sketch::of(text));
         for word in self
             .cue
             .query
@@ -135,16 +153,16 @@ impl Question {
             .iter()
             .filter(|word| usize::from(word.part) == part)
             .flat_map(|word| &word.forms)
-            .filter(|word| word.chars().nth(1).is_some())
+            .filter(|word| word.chars().nth(1).is_some() && held.may_hold(Sketch::of(word)))
         {
-            rest = rest.replace(word.as_str(), " ");
+            rest = rest.replace(word.as_str(), " ").into();
         }
         let mut leads: SmallVec<[Str; 3]> = analyzer.person_in(&rest).map(Str::from).into_iter().collect();
         let is_a_name =
             |run: &&str| (2..=12).contains(&run.chars().count()) && !run.contains(|c: char| c.is_ascii_digit());
-        for run in rest.split(|c| analyzer.is_filler(c)).filter(is_a_name).map(Str::from) {
+        for run in rest.split(|c| analyzer.is_filler(c)).filter(is_a_name) {
             if leads.len() < leads.inline_size() && leads.iter().all(|lead| !run.contains(lead.as_str())) {
-                leads.push(run);
+                leads.push(run.into());
             }
         }
         leads

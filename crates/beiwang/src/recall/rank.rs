@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::Question;
 use super::passage::Passage;
 use super::question::{Kind, Sign};
+use super::sketch::Sketch;
 use crate::state::{Snapshot, Standing};
 use crate::{Analyzer, Str};
 
@@ -78,7 +79,7 @@ impl Question {
         days: Option<[jiff::civil::Date; 2]>,
         analyzer: &Analyzer,
     ) -> Match {
-        let mut themes = None;
+        let (mut themes, held) = (None, Sketch::of(folded));
         let mut has = |kind: &Kind| match kind {
             Kind::Word(forms) => forms.iter().any(|form| holds_word(folded, form)),
             Kind::Pair(pair) => folded.contains(pair.as_str()),
@@ -99,7 +100,7 @@ impl Question {
         self.signs
             .iter()
             .enumerate()
-            .filter(|(_, sign)| has(&sign.kind))
+            .filter(|(_, sign)| held.may_hold(sign.sketch) && has(&sign.kind))
             .fold(0, |bits, (number, _)| bits | 1 << number)
     }
 }
@@ -111,11 +112,14 @@ fn holds_word(text: &str, word: &str) -> bool {
             a.is_ascii_digit() && b.is_ascii_digit() || a.is_ascii_alphabetic() && b.is_ascii_alphabetic()
         })
     };
-    text.contains(word)
-        && text.match_indices(word).any(|(at, _)| {
-            !continues(text[..at].chars().next_back(), word.chars().next())
-                && !continues(word.chars().next_back(), text[at + word.len()..].chars().next())
-        })
+    let is_latin = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    if !is_latin(word.as_bytes().first()) && !is_latin(word.as_bytes().last()) {
+        return text.contains(word);
+    }
+    text.match_indices(word).any(|(at, _)| {
+        !continues(text[..at].chars().next_back(), word.chars().next())
+            && !continues(word.chars().next_back(), text[at + word.len()..].chars().next())
+    })
 }
 
 impl<'a> Ranking<'a> {
@@ -152,6 +156,8 @@ impl<'a> Ranking<'a> {
         let mut waiting = Vec::with_capacity(passages.len() * parts.len());
         for (part, asked) in (0..).zip(parts) {
             let person = analyzer.person_in(&asked.folded);
+            let whole = ranking
+                .sum(Match::MAX, |sign, _| f32::from(sign.part == Some(part) && matches!(sign.kind, Kind::Word(_))));
             let asker = question.speaker.as_deref().filter(|_| asked.folded.contains('我'));
             for (place, (passage, &matched)) in passages.iter().zip(&matches).enumerate() {
                 let chars = passage.folded.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f32;
@@ -161,7 +167,7 @@ impl<'a> Ranking<'a> {
                         && analyzer.person_in(&passage.folded).is_some_and(|own| Some(own) != person);
                 let factor =
                     if is_anothers { OTHER_PERSON } else { 1.0 } / (1.0 + LENGTH_EFFECT * (chars / USUAL_CHARS - 1.0));
-                let clears_floor = matched != 0 && ranking.clears_floor(passage, matched, part);
+                let clears_floor = matched != 0 && ranking.clears_floor(passage, matched, part, whole);
                 let it = Waiting {
                     place,
                     part,
@@ -195,7 +201,8 @@ impl<'a> Ranking<'a> {
         sum + best_theme + (FURTHER_THEMES * (themes - best_theme)).min(best_theme)
     }
 
-    fn clears_floor(&self, passage: &Passage, matched: Match, part: u8) -> bool {
+    /// `whole` is the worth of all the words of that part.
+    fn clears_floor(&self, passage: &Passage, matched: Match, part: u8, whole: f32) -> bool {
         let query = &self.question.cue.query;
         let is_stale = passage.standing == Standing::Stale && !query.about_past;
         let floor = if is_stale {
@@ -210,8 +217,6 @@ impl<'a> Ranking<'a> {
             Kind::Theme(_) if is_stale => 0.0,
             _ => f32::from(sign.part.is_none_or(|own| own == part)),
         };
-        let whole =
-            self.sum(Match::MAX, |sign, _| f32::from(sign.part == Some(part) && matches!(sign.kind, Kind::Word(_))));
         self.sum(matched, counts) > floor * whole
     }
 
@@ -269,7 +274,7 @@ impl<'a> Ranking<'a> {
             self.gain(&Waiting { is_led_to: false, ..chosen }, 0),
         );
         self.waiting.retain(|it| it.place != chosen.place);
-        let leads = if self.bests[part].is_none() {
+        let leads = if self.bests[part].is_none() && !self.waiting.is_empty() {
             self.question.leads(part, &passage.folded, self.analyzer)
         } else {
             SmallVec::new()

@@ -1,5 +1,6 @@
 //! One spelling for each character: width, case and script are folded, invisible marks dropped.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use super::MASK;
@@ -42,6 +43,7 @@ pub(crate) fn fold_char(c: char) -> Option<char> {
         | '\u{fe00}'..='\u{fe0f}'
         | '\u{feff}'
         | '\u{e0000}'..='\u{e0fff}' => return None,
+        '。' | '、' => c,
         '￥' => '¥',
         '￡' => '£',
         '｡' => '。',
@@ -56,8 +58,16 @@ pub(crate) fn fold_char(c: char) -> Option<char> {
 }
 
 /// `text` as rules see it.
-pub(crate) fn fold<S: FromIterator<char>>(text: &str) -> S {
-    fold_each(text).filter_map(|(.., folded)| folded).collect()
+pub(crate) fn fold<'t, S: From<Cow<'t, str>>>(text: &'t str) -> S {
+    // Most characters fold to themselves, and are copied in runs.
+    let (mut folded, mut run) = (String::new(), 0);
+    for (byte, typed, c) in fold_each(text).filter(|&(_, typed, c)| c != Some(typed)) {
+        folded.reserve(text.len() - run);
+        folded.push_str(&text[run..byte]);
+        folded.extend(c);
+        run = byte + typed.len_utf8();
+    }
+    S::from(if run == 0 { text.into() } else { (folded + &text[run..]).into() })
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use std::ops::Range;
 use crate::Span;
 use fold::fold_each;
 pub(crate) use fold::{fold, fold_char};
-pub(crate) use script::is_han;
+pub(crate) use script::{is_alphanumeric, is_han};
 pub(crate) use sieve::Sieve;
 
 /// Stands in the folded text for one whole identifier.

@@ -13,6 +13,12 @@ pub(crate) fn is_han(c: char) -> bool {
     HAN.contains(&c)
 }
 
+/// As [`char::is_alphanumeric`], which searches a table for each Han character.
+#[inline]
+pub(crate) fn is_alphanumeric(c: char) -> bool {
+    matches!(c, '\u{4e00}'..='\u{9fff}') || c != '。' && c.is_alphanumeric()
+}
+
 pub(super) static SCRIPT: Lazy<Script> = Lazy::new(Script::load);
 
 pub(super) struct Script {

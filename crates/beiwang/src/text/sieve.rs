@@ -17,6 +17,12 @@ impl Sieve {
         }
     }
 
+    pub fn refuse(&mut self, c: char) {
+        if let Some(block) = self.0.get_mut(c as usize / 64) {
+            *block &= !(1 << (c as u32 % 64));
+        }
+    }
+
     #[inline]
     pub fn passes(&self, c: char) -> bool {
         self.0.get(c as usize / 64).is_none_or(|block| block >> (c as u32 % 64) & 1 == 1)

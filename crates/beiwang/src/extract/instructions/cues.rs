@@ -195,8 +195,7 @@ impl<'a> Cued<'a> {
     }
 
     fn indices(&self, range: &Range<usize>) -> Range<usize> {
-        let index = |at| self.parsed.tokens.partition_point(|token| token.start < at);
-        index(range.start)..index(range.end.max(range.start))
+        self.parsed.token_index(range.start)..self.parsed.token_index(range.end.max(range.start))
     }
 
     pub fn tokens(&self, range: &Range<usize>) -> &'a [Token<'a>] {
