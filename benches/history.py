@@ -1,4 +1,4 @@
-"""What a long history costs a turn, on SQLite and on Redis. `history.py [CORPUS]` prints the table by itself."""
+"""What a long history costs a turn, on each store. `history.py [CORPUS]` prints the table by itself."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from timing import LINES_A_SESSION, read_corpus, redis_server
+from timing import LINES_A_SESSION, Timing, read_corpus, redis_server
 
 import beiwang
 
@@ -23,15 +23,15 @@ SHORT, LONG = 100, 10_000
 # Each short history takes few turns, so that it stays short.
 SHORT_USERS, TURNS_A_USER = 16, 32
 FRESH_PROCESSES = 9
+SEARCHES, FOUND = 2000, 5
 WORKERS, TURNS_A_WORKER = 8, 150
 SPAWN = multiprocessing.get_context("spawn")
 
 
 @dataclass
 class Cost:
-    micros: float
+    turn: Timing
     written: float
-    first_micros: float
 
 
 def sentences(messages: list[str], seed: int) -> Iterator[str]:
@@ -76,7 +76,7 @@ def _redis_bytes(url: str) -> int:
         return int(link.makefile().read().split("aof_current_size:")[1].split()[0])
 
 
-def _costs(store: str, messages: list[str], written: Callable[[], int]) -> tuple[Cost, Cost]:
+def _costs(store: str, messages: list[str], written: Callable[[], int] = int) -> tuple[Cost, Cost]:
     """The short and the long history take turns, on the same messages."""
     memory, texts, chance = beiwang.Memory(store=store), sentences(messages, 1), random.Random(2)
     _fill(memory, "long", LONG, texts)
@@ -90,13 +90,16 @@ def _costs(store: str, messages: list[str], written: Callable[[], int]) -> tuple
             for at, text in enumerate(said):
                 times[is_long].append(_turn(memory, f"{number}-{at // LINES_A_SESSION}", text, user))
             sizes[is_long] += written() - before
-    openings = list(enumerate(chance.choices(messages, k=FRESH_PROCESSES)))
+    short, long = (Cost(Timing.of(times[is_long]), sizes[is_long] / len(times[is_long])) for is_long in (False, True))
+    return short, long
 
-    def cost(is_long: bool) -> Cost:
-        firsts = [_in_fresh_process(store, "long" if is_long else f"short-{at}", text) for at, text in openings]
-        return Cost(statistics.fmean(times[is_long]), sizes[is_long] / len(times[is_long]), statistics.median(firsts))
 
-    return cost(False), cost(True)
+def _first_micros(store: str, messages: list[str]) -> tuple[float, float]:
+    """For the long history, and for the short."""
+    openings = list(enumerate(random.Random(4).choices(messages, k=FRESH_PROCESSES)))
+    pairs = [[_in_fresh_process(store, user, text) for user in ("long", f"short-{at}")] for at, text in openings]
+    long, short = map(statistics.median, zip(*pairs, strict=True))
+    return long, short
 
 
 def _work(store: str, worker: int, texts: list[str], start: float) -> int:
@@ -142,11 +145,16 @@ def _pair(name: str, ours: float, theirs: float, unit: str, target: str) -> tupl
     return name, f"{ours:,.0f} and {theirs:,.0f} {unit}", f"{ours / theirs:.2f}×", target
 
 
+def _turn_row(name: str, costs: tuple[Cost, Cost]) -> tuple[str, ...]:
+    short, long = (cost.turn.mean for cost in costs)
+    return _pair(f"{name}: a turn with {LONG:,} memories, to one with {SHORT}", long, short, "µs", "≤ 5×")
+
+
 def _rows(name: str, store: str, costs: tuple[Cost, Cost], messages: list[str]) -> list[tuple[str, ...]]:
     short, long = costs
     return [
-        _pair(f"{name}: a turn with {LONG:,} memories, to one with {SHORT}", long.micros, short.micros, "µs", "≤ 5×"),
-        _pair(f"{name}: the same, first in a fresh process", long.first_micros, short.first_micros, "µs", "≤ 5×"),
+        _turn_row(name, costs),
+        _pair(f"{name}: the same, first in a fresh process", *_first_micros(store, messages), "µs", "≤ 5×"),
         _pair(f"{name}: what they write", long.written, short.written, "bytes", "≤ 2×"),
         (
             f"{name}: degraded turns, {WORKERS} workers on that user",
@@ -157,21 +165,54 @@ def _rows(name: str, store: str, costs: tuple[Cost, Cost], messages: list[str]) 
     ]
 
 
-def rows(messages: list[str]) -> list[tuple[str, ...]]:
+def _searches(messages: list[str]) -> tuple[Timing, Timing]:
+    """`search` and a bm25s query take turns, on the same sentences. Cutting the question is timed for both."""
+    import bm25s
+    import rjieba
+
+    def words(text: str) -> list[str]:
+        return [word for word in rjieba.cut(text) if word.isalnum()]
+
+    memory, plain = beiwang.Memory(), bm25s.BM25()
+    _fill(memory, "long", LONG, sentences(messages, 1))
+    plain.index([words(note.text) for note in memory.notes(user="long")], show_progress=False)
+    ours, theirs = [], []
+    for question in filter(words, random.Random(5).choices(messages, k=SEARCHES)):
+        started = time.perf_counter_ns()
+        memory.search(None, question, user="long", limit=FOUND)
+        between = time.perf_counter_ns()
+        plain.retrieve([words(question)], k=FOUND, show_progress=False)
+        theirs.append((time.perf_counter_ns() - between) / 1e3)
+        ours.append((between - started) / 1e3)
+    return Timing.of(ours), Timing.of(theirs)
+
+
+def measure(messages: list[str]) -> tuple[list[tuple[str, ...]], dict[str, Timing]]:
+    """The ratios, and the timings behind them."""
+    ours, theirs = _searches(messages)
+    costs = {"In process": _costs("memory", messages)}
+    table = [
+        _pair(f"In process: `search` among {LONG:,}, to a bm25s query", ours.mean, theirs.mean, "µs", "< 1×"),
+        _turn_row("In process", costs["In process"]),
+    ]
     with tempfile.TemporaryDirectory() as folder:
         store = f"sqlite:{folder}/history.db"
-        costs = _costs(store, messages, _file_bytes)
+        costs["SQLite"] = _costs(store, messages, _file_bytes)
         stored = [note.text for note in beiwang.Memory(store=store).notes(user="long")]
-        plain = _fts5_micros(f"{folder}/fts5.db", stored, messages)
-        table = _rows("SQLite", store, costs, messages)
-        table.append(_pair("SQLite: that turn, to an FTS5 query and insert", costs[1].micros, plain, "µs", "≤ 0.5×"))
+        turn, plain = costs["SQLite"][1].turn.mean, _fts5_micros(f"{folder}/fts5.db", stored, messages)
+        table += _rows("SQLite", store, costs["SQLite"], messages)
+        table.append(_pair("SQLite: that turn, to an FTS5 query and insert", turn, plain, "µs", "≤ 0.5×"))
         if shutil.which("redis-server"):
             logged = ("--appendonly", "yes", "--appendfsync", "no", "--auto-aof-rewrite-percentage", "0")
             with redis_server(folder, *logged) as url:
-                table += _rows("Redis", url, _costs(url, messages, lambda: _redis_bytes(url)), messages)
-    return table
+                costs["Redis"] = _costs(url, messages, lambda: _redis_bytes(url))
+                table += _rows("Redis", url, costs["Redis"], messages)
+    timings = {"In process: `search`": ours, "bm25s": theirs}
+    for name, pair in costs.items():
+        timings |= {f"{name}: a turn with {size:,}": cost.turn for size, cost in zip((SHORT, LONG), pair, strict=True)}
+    return table, timings
 
 
 if __name__ == "__main__":
-    for row in rows(read_corpus(*sys.argv[1:])):
+    for row in measure(read_corpus(*sys.argv[1:]))[0]:
         print(*row, sep=" | ")

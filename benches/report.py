@@ -23,7 +23,7 @@ RUST_JOBS = {
     "tag": "jieba-rs `tag`",
     "analysis": "beiwang `analyze`",
     "turn": "beiwang `observe`",
-    "memorandum": "beiwang `observe`, memorandum read",
+    "memorandum": "beiwang `observe`, with a user and the memorandum read",
     "tenfold": "beiwang `observe`, ten times the packs",
 }
 PYTHON_JOBS = {**RUST_JOBS, "rjieba": "rjieba `tag`"}
@@ -52,16 +52,16 @@ def ratios(measure: str, rust: dict[str, Any], python: dict[str, Timing], messag
     prepare = timing.prepare_by_turn(messages, (10, 200))
     starts = [{**footprint("start"), "jieba": output_of(measure, "dictionary")} for _ in range(STARTS)]
     start = {name: statistics.median(each[name] for each in starts) for name in starts[0]}
-    tag, analysis, turn, tenfold = (rust[job]["mean"] for job in ("tag", "analysis", "turn", "tenfold"))
-    from_python = python["turn"].mean
+    tag, turn, tenfold = (rust[job]["mean"] for job in ("tag", "turn", "tenfold"))
+    from_python, with_memorandum, rjieba = (python[job].mean for job in ("turn", "memorandum", "rjieba"))
 
     def pair(ours: float, theirs: float, unit: str = "µs") -> tuple[str, str]:
         return f"{number(ours)} and {number(theirs)} {unit}", f"{number(ours / theirs)}×"
 
     rows = [
-        ("Analysis in Rust, to jieba-rs `tag`", *pair(analysis, tag), "≤ 6×"),
         ("A turn in Rust, to jieba-rs `tag`", *pair(turn, tag), "≤ 11×"),
-        ("A turn from Python, to `rjieba.tag`", *pair(from_python, python["rjieba"].mean), "≤ 3×"),
+        ("A turn from Python, to `rjieba.tag`", *pair(from_python, rjieba), "≤ 3×"),
+        ("The same, with a user and the memorandum read", *pair(with_memorandum, rjieba), "≤ 5×"),
         ("`jieba.posseg`, to a turn from Python", *pair(python["jieba.posseg"].mean, from_python), "≥ 45×"),
         ("`prepare` from Python, turn 200 to turn 10", *pair(prepare[200], prepare[10]), "≤ 5×"),
         ("Turns a second in Rust, two threads to one", "", f"{number(rust['two_threads'])}×", "≥ 1.8×"),
@@ -115,6 +115,8 @@ def main(measure: str, folder: Path) -> None:
     rust, python, stores = output_of(measure), timing.side_by_side(messages), timing.stores(messages)
     python |= {name: timing.one_pass(job, messages) for name, job in timing.slow_peers().items()}
 
+    long_ratios, long_timings = history.measure(messages)
+
     columns = "Mean µs | p50 | p99 | A second"
     size = statistics.fmean(len(message.encode()) for message in messages)
     parts = [
@@ -123,7 +125,8 @@ def main(measure: str, folder: Path) -> None:
         table(f"In Rust | {columns}", [row(name, Timing(**rust[job])) for job, name in RUST_JOBS.items()]),
         table(f"From Python | {columns}", [row(PYTHON_JOBS.get(job, job), taken) for job, taken in python.items()]),
         table(f"`observe` from Python, on | {columns}", [row(name, taken) for name, taken in stores.items()]),
-        table("Long histories | Figures | Result | Target", history.rows(messages)),
+        table("Long histories | Figures | Result | Target", long_ratios),
+        table(f"Long histories | {columns}", [row(name, taken) for name, taken in long_timings.items()]),
         growth(),
     ]
     (folder / "report.md").write_text("\n".join(parts), "utf-8")

@@ -37,6 +37,10 @@ class Timing:
     p50: float
     p99: float
 
+    @classmethod
+    def of(cls, each: list[float]) -> Timing:
+        return cls(statistics.fmean(each), statistics.median(each), statistics.quantiles(each, n=100)[-1])
+
 
 def read_corpus(path: str | Path = SAMPLE) -> list[str]:
     return [line.strip() for line in Path(path).read_text("utf-8-sig").split("\n") if line.strip()]
@@ -64,7 +68,7 @@ def one_pass(job: Job, messages: list[str]) -> Timing:
         started = time.perf_counter_ns()
         job(session, text)
         each.append((time.perf_counter_ns() - started) / 1e3)
-    return Timing(statistics.fmean(each), statistics.median(each), statistics.quantiles(each, n=100)[-1])
+    return Timing.of(each)
 
 
 def side_by_side(messages: list[str]) -> dict[str, Timing]:
@@ -76,7 +80,7 @@ def side_by_side(messages: list[str]) -> dict[str, Timing]:
         "rjieba": lambda _, text: rjieba.tag(text),
         "analysis": lambda _, text: memory.analyze(text),
         "turn": lambda session, text: memory.observe(session, text),
-        "memorandum": lambda session, text: memory.observe(session, text).injected,
+        "memorandum": lambda session, text: memory.observe(session, text, user=session).injected,
     }
     rounds = [{name: _mean(job, messages) for name, job in jobs.items()} for _ in range(ROUNDS)]
     timings = {name: one_pass(job, messages) for name, job in jobs.items()}

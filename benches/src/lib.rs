@@ -6,7 +6,7 @@ use std::error::Error;
 use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use beiwang::{Memory, Options, Settings};
+use beiwang::{Address, Memory, Options, Settings};
 use jieba_rs::Jieba;
 
 const LINES_A_SESSION: usize = 8;
@@ -20,7 +20,7 @@ pub enum Job {
     Tag,
     Analysis,
     Turn,
-    /// A turn whose memorandum is then read.
+    /// A turn of a user, whose memorandum is then read.
     Memorandum,
     /// A turn under ten times the words and rules.
     Tenfold,
@@ -69,7 +69,9 @@ impl Bench {
             let session =
                 if matches!(job, Job::Tag | Job::Analysis) { String::new() } else { format!("{pass}-{number}") };
             for message in messages {
-                let turn = |memory: &Memory| memory.observe(&session, message, &options).expect("a readable message");
+                let address = Address::from(&session);
+                let address = if matches!(job, Job::Memorandum) { address.user(&session) } else { address };
+                let turn = |memory: &Memory| memory.observe(address, message, &options).expect("a readable message");
                 match job {
                     Job::Tag => _ = black_box(self.jieba.tag(message, true)),
                     Job::Analysis => {
