@@ -2,7 +2,7 @@
 
 use crate::{Error, ErrorKind, Result};
 
-const MAX_ID_BYTES: usize = 256;
+pub(crate) const MAX_ID_BYTES: usize = 256;
 const SEPARATOR: char = '\u{1f}';
 
 /// A namespace, a user and a session. Two users may both have a `chat-1`.
@@ -69,6 +69,11 @@ impl<'a> Address<'a> {
         owner.extend([SEPARATOR, kind]);
         owner.push_str(id);
         Ok(owner)
+    }
+
+    /// What the owners start with whose user's id starts with this one's.
+    pub(crate) fn start_of_users(self) -> Result<String> {
+        self.check().map(|()| format!("{}{SEPARATOR}u{}", self.namespace, self.user.unwrap_or_default()))
     }
 
     /// The reverse of [`Self::owner`].

@@ -53,6 +53,7 @@ pub enum RolloutMode {
 
 /// What a [`Rollout`] does for one user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Arm {

@@ -7,13 +7,14 @@ use super::Fields;
 use crate::{Error, ErrorKind, Result, Settings};
 
 pub(super) fn read(mut fields: Fields) -> Result<Settings> {
-    let mut settings = fields.optional_text("config")?.map(Settings::from_file).transpose()?.unwrap_or_default();
+    let mut settings =
+        fields.take::<Option<String>>("config")?.map(Settings::from_file).transpose()?.unwrap_or_default();
     let mut merged = serde_json::to_value(&settings).map_err(|error| invalid("config", &error))?;
     // A table that the file leaves alone must bring its own required keys.
     let defaults = json!(Settings::default());
     merged.as_object_mut().into_iter().for_each(|merged| merged.retain(|name, value| defaults[name] != *value));
     // One at a time, since serde does not say which field it stopped at.
-    for (name, value) in fields.0 {
+    for (name, value) in fields.values {
         if value.is_null() && defaults.get(&name).is_some() {
             continue;
         }

@@ -89,6 +89,41 @@ impl Memory {
             unreachable!("a whole history always gives a turn")
         })
     }
+
+    /// The same for an address that may name no session. The user's own is then found by the history. With no user
+    /// either, the history is all that the turn knows, and nothing is stored.
+    pub(crate) fn converse_relayed(
+        &self,
+        address: Address,
+        transcript: &impl Transcript,
+        options: &Options,
+    ) -> Result<Turn> {
+        if address.session.is_some() {
+            return self.converse(address, transcript, options);
+        }
+        in_session(address, |new| {
+            let is_group = names_a_group(transcript, new);
+            let call = self.call(if is_group { of_a_group(new)? } else { new }, options)?;
+            if call.arm == Arm::Off {
+                return self.converse(new, transcript, options);
+            }
+            let outage = match call.address.user.map(|_| call.locate(transcript)) {
+                Some(Ok(found)) => {
+                    return self.converse(found.as_deref().map_or(new, |id| new.session(id)), transcript, options);
+                }
+                Some(Err(error)) if !is_outage(&error) => return Err(error),
+                outage => outage.and_then(Result::err),
+            };
+            let Some(newest) = transcript.newest() else { return Ok(call.pass(false)) };
+            // The same history gives the same memorandum again, so a signed tool round can go on.
+            let mut history =
+                History { is_sealed: false, ..call.history(transcript, options, newest, usize::MAX, is_group)? };
+            match outage {
+                Some(error) => call.degrade(&mut history, error),
+                None => Ok(call.follow(&mut UserState::default(), &Resident, &mut history)?.0.expect("it is whole")),
+            }
+        })
+    }
 }
 
 /// One name beside a user is only that user's own.
@@ -99,7 +134,7 @@ fn names_a_group(transcript: &impl Transcript, address: Address) -> bool {
 }
 
 /// Whether the assistant has begun to answer the message at `index`.
-fn is_answered(transcript: &impl Transcript, index: usize) -> bool {
+pub(super) fn is_answered(transcript: &impl Transcript, index: usize) -> bool {
     (index + 1..transcript.len()).any(|later| transcript.role(later) == Some(Role::Assistant))
 }
 

@@ -2,6 +2,7 @@
 
 mod call;
 mod converse;
+mod locate;
 mod manage;
 mod measure;
 mod observe;

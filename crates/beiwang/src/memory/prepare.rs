@@ -89,9 +89,27 @@ impl Memory {
         request: N,
         options: &Options,
     ) -> Result<Prepared<Edit<N>>> {
+        self.prepare_with(request, options, |read| self.converse(address.into(), read, options))
+    }
+
+    pub(crate) fn prepare_relayed<N: Node>(
+        &self,
+        address: Address,
+        request: N,
+        options: &Options,
+    ) -> Result<Prepared<Edit<N>>> {
+        self.prepare_with(request, options, |read| self.converse_relayed(address, read, options))
+    }
+
+    fn prepare_with<N: Node>(
+        &self,
+        request: N,
+        options: &Options,
+        converse: impl FnOnce(&Request<N>) -> Result<Turn>,
+    ) -> Result<Prepared<Edit<N>>> {
         let started = Instant::now();
         let read = Request::read(request.clone(), self.settings.signed_thinking)?;
-        let turn = self.converse(address.into(), &read, options)?;
+        let turn = converse(&read)?;
         let (request, trimmed) = match turn.arm() {
             Arm::On => self.rewrite(&read, turn.injected(), turn.report(), options.count_tokens.as_ref())?,
             Arm::Shadow | Arm::Off => (Edit::Keep(request), 0),
@@ -129,6 +147,10 @@ impl Memory {
         let lines: Vec<Line> = pins.iter().map(|pin| Line { text: pin.text(), fixed: true }).collect();
         let memorandum = render(&Memorandum { instructions: &lines, ..Memorandum::default() });
         Ok(self.rewrite(&request, memorandum.as_ref().map(|rendered| &*rendered.text), &Report::default(), None)?.0)
+    }
+
+    pub(crate) fn clean_node<N: Node>(&self, request: N) -> Result<Edit<N>> {
+        Ok(self.rewrite(&Request::read(request, self.settings.signed_thinking)?, None, &Report::default(), None)?.0)
     }
 
     fn rewrite<N: Node>(

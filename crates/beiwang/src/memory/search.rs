@@ -5,10 +5,11 @@ use serde::Serialize;
 use super::{Memory, Options};
 use crate::recall::{self, Limits};
 use crate::state::Term;
-use crate::{Address, Fact, Instruction, Kept, Note, Result};
+use crate::{Address, ErrorKind, Fact, Instruction, Kept, Note, Result};
 
 /// A fact or a note that [`Memory::search`] found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Found {
     score: f64,
     text: String,
@@ -39,6 +40,22 @@ impl Found {
 }
 
 impl Memory {
+    /// Some of the namespace's users whose id starts with that of `address`, if it has one. Sorted.
+    pub(crate) fn users(&self, address: Address, limit: usize) -> Result<Vec<String>> {
+        let mut users = Vec::new();
+        for owner in self.store.owners(&address.start_of_users()?, limit)? {
+            // One who was erased has only a marker left. One whose record is damaged can still be erased.
+            let mut is_known = true;
+            match self.store.read(&owner, &mut |state, _| is_known = state.tells_anything()) {
+                Err(cause) if cause.kind() != ErrorKind::CorruptState => return Err(cause),
+                _ => users.extend(Address::of_owner(&owner).user.filter(|_| is_known).map(str::to_owned)),
+            }
+        }
+        users.sort_unstable();
+        users.dedup();
+        Ok(users)
+    }
+
     /// The live facts of the user's profile and of the session, or with none of all the open ones. Oldest first.
     pub fn facts<'a>(&self, address: impl Into<Address<'a>>, options: &Options) -> Result<Vec<Kept<Fact>>> {
         Ok(self.call(address.into(), options)?.look(Some(Term::FACTS))?.facts())

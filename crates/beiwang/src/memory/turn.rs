@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
 use super::call::Call;
@@ -18,7 +18,8 @@ use crate::{
 };
 
 /// How a call found its session.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
@@ -36,6 +37,7 @@ pub enum Status {
 ///
 /// It serialises to a row of `beiwang replay --jsonl`.
 #[derive(Clone)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "ShownTurn"))]
 pub struct Turn {
     namespace: Str,
     user: Option<Str>,
@@ -121,7 +123,7 @@ impl Turn {
         }
     }
 
-    fn address(&self) -> Address<'_> {
+    pub(crate) fn address(&self) -> Address<'_> {
         Address { namespace: &self.namespace, user: self.user.as_deref(), session: Some(&self.session) }
     }
 
@@ -298,25 +300,50 @@ impl fmt::Debug for Turn {
     }
 }
 
+/// What one message changed, and how the session stands after it.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct ShownTurn<'a> {
+    session: &'a str,
+    arm: Arm,
+    status: Status,
+    number: u32,
+    version: u64,
+    memory_hash: String,
+    /// The memorandum that goes before the user's message.
+    injected: Option<&'a str>,
+    instructions: Vec<Kept<Instruction>>,
+    facts: Vec<Kept<Fact>>,
+    topics: Vec<Topic>,
+    recalled: Vec<Kept<Fact>>,
+    recalled_notes: Vec<Kept<Note>>,
+    pending: Vec<Pending>,
+    conflict: Option<&'a Conflict>,
+    /// The sentence to show the user after a request to forget.
+    confirmation: Option<&'a str>,
+    events: &'a [Event],
+}
+
 impl Serialize for Turn {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut row = serializer.serialize_struct("Turn", 16)?;
-        row.serialize_field("session", self.session())?;
-        row.serialize_field("arm", &self.arm)?;
-        row.serialize_field("status", &self.status)?;
-        row.serialize_field("number", &self.number())?;
-        row.serialize_field("version", &self.version())?;
-        row.serialize_field("memory_hash", &self.memory_hash())?;
-        row.serialize_field("injected", &self.injected())?;
-        row.serialize_field("instructions", &self.instructions())?;
-        row.serialize_field("facts", &self.facts())?;
-        row.serialize_field("topics", &self.topics())?;
-        row.serialize_field("recalled", &self.recalled())?;
-        row.serialize_field("recalled_notes", &self.recalled_notes())?;
-        row.serialize_field("pending", &self.pending())?;
-        row.serialize_field("conflict", &self.conflict())?;
-        row.serialize_field("confirmation", &self.confirmation())?;
-        row.serialize_field("events", self.events())?;
-        row.end()
+        let shown = ShownTurn {
+            session: self.session(),
+            arm: self.arm(),
+            status: self.status(),
+            number: self.number(),
+            version: self.version(),
+            memory_hash: self.memory_hash(),
+            injected: self.injected(),
+            instructions: self.instructions(),
+            facts: self.facts(),
+            topics: self.topics(),
+            recalled: self.recalled(),
+            recalled_notes: self.recalled_notes(),
+            pending: self.pending(),
+            conflict: self.conflict(),
+            confirmation: self.confirmation(),
+            events: self.events(),
+        };
+        shown.serialize(serializer)
     }
 }

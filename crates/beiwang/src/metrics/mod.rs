@@ -12,6 +12,7 @@ pub(crate) use meter::{Counter, Meter};
 
 /// The counts of one [`Memory`](crate::Memory) since it was built, by rollout arm.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Metrics {
     /// For users who have a memory.
@@ -24,6 +25,7 @@ pub struct Metrics {
 
 /// The counts of one rollout arm.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Counts {
     /// Calls that brought a new user message.
@@ -56,6 +58,7 @@ pub struct Counts {
 
 /// A histogram of the time that calls took, the store's included.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Latency {
     /// How many calls there were.

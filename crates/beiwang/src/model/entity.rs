@@ -8,6 +8,7 @@ use crate::Str;
 
 /// A name, a time or an amount.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Entity {
     pub(crate) kind: EntityKind,
     pub(crate) text: Str,
@@ -18,6 +19,7 @@ pub struct Entity {
 
 /// The kinds of [`Entity`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EntityKind {
@@ -40,6 +42,7 @@ pub enum EntityKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub(crate) enum Value {
     Name {},
@@ -59,6 +62,7 @@ pub(crate) enum Value {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Bounds {
     #[serde(serialize_with = "plain_number")]
     pub min: Option<f64>,
@@ -76,8 +80,11 @@ fn plain_number<S: Serializer>(number: &Option<f64>, serializer: S) -> Result<S:
 
 /// A half-open stretch of local time. A reading of the clock lasts a minute.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Period {
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub start: Option<DateTime>,
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub end: Option<DateTime>,
     pub every: Option<Str>,
     /// Whether another clock would have given another reading: 明天, or a date with no year.

@@ -4,7 +4,6 @@ use std::sync::OnceLock;
 
 use jiff::SignedDuration;
 use jiff::civil::Date;
-use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Entity, Span, Wording};
@@ -20,6 +19,7 @@ pub(crate) const MAX_LINE_CHARS: usize = 40;
 
 /// Something that someone states, wants, plans or asks to have done.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "ShownFact"))]
 pub struct Fact {
     pub(crate) subject: Str,
     pub(crate) action: Str,
@@ -64,19 +64,28 @@ impl PartialEq for Line {
     }
 }
 
+/// Something that someone states, wants, plans or asks to have done.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(crate) struct ShownFact<'a> {
+    subject: &'a str,
+    action: &'a str,
+    attribute: Option<&'a str>,
+    object: Option<&'a str>,
+    negated: bool,
+    values: &'a [Entity],
+    /// The line that the model would see.
+    text: &'a str,
+    span: Span,
+    rule: &'a str,
+}
+
 impl Serialize for Fact {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Fact", 9)?;
-        fields.serialize_field("subject", &self.subject)?;
-        fields.serialize_field("action", &self.action)?;
-        fields.serialize_field("attribute", &self.attribute)?;
-        fields.serialize_field("object", &self.object)?;
-        fields.serialize_field("negated", &self.negated)?;
-        fields.serialize_field("values", &self.values)?;
-        fields.serialize_field("text", self.text())?;
-        fields.serialize_field("span", &self.span)?;
-        fields.serialize_field("rule", &self.rule)?;
-        fields.end()
+        let Self { subject, action, negated, values, span, rule, .. } = self;
+        let (attribute, object, text) = (self.attribute.as_deref(), self.object.as_deref(), self.text());
+        ShownFact { subject, action, attribute, object, negated: *negated, values, text, span: *span, rule }
+            .serialize(serializer)
     }
 }
 
@@ -124,6 +133,7 @@ pub(crate) struct Traits {
 
 /// The sensitive kinds of PIPL article 28 that a fact can be of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Sensitivity {
     Health,

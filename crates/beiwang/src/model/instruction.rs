@@ -7,6 +7,7 @@ use crate::Str;
 
 /// A demand on how the assistant replies.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Instruction {
     pub(crate) group: Group,
     pub(crate) value: Str,
@@ -28,6 +29,7 @@ pub struct Instruction {
 
 /// What an [`Instruction`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Group {
@@ -53,6 +55,7 @@ pub enum Group {
 
 /// Whether an [`Instruction`] begins or ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Effect {
@@ -116,6 +119,7 @@ impl Instruction {
 
 /// A request to forget.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Forget {
     pub(crate) scope: Scope,
     pub(crate) target: Option<Str>,
@@ -134,6 +138,7 @@ pub struct Forget {
 
 /// How much a [`Forget`] request covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Scope {

@@ -31,6 +31,7 @@ pub(crate) use wording::{Piece, Wording};
 
 /// Everything that was understood of one message.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Analysis {
     /// The text, with a placeholder for each personal identifier.
@@ -89,6 +90,7 @@ pub(crate) struct Focus {
 
 /// A half-open range of code points in the caller's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Span(u32, u32);
 
 impl Span {
@@ -109,6 +111,7 @@ impl Span {
 
 /// A tagged phrase for the topic summary, such as `[学科]牛顿力学`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Topic {
     pub(crate) tag: Str,
     pub(crate) text: Str,
@@ -128,6 +131,7 @@ impl Topic {
 
 /// What a message does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Intent {

@@ -7,6 +7,7 @@ use super::Span;
 
 /// A sentence in the user's own voice: redacted, with dates for words such as 明天, and otherwise as typed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Note {
     pub(crate) text: Box<str>,
     pub(crate) span: Span,

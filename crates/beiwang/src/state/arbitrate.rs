@@ -10,6 +10,7 @@ use crate::{Arbitration, Effect, Group, Instruction, Str};
 
 /// Two instructions that cannot both hold, for which `strict` refused a turn.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Conflict {
     group: Group,
     old: Instruction,
@@ -19,6 +20,7 @@ pub struct Conflict {
 
 /// One side of a [`Conflict`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Side {

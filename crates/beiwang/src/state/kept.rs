@@ -14,6 +14,7 @@ use crate::{Address, Fact, Instruction, Note, Str};
 ///
 /// It dereferences to the item, so `kept.text()` is the item's line.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Kept{T}"))]
 pub struct Kept<T> {
     id: Str,
     #[serde(flatten)]
@@ -186,6 +187,7 @@ impl<T> Deref for Kept<T> {
 ///
 /// It dereferences to the fact.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Pending {
     #[serde(flatten)]
     pub(super) fact: Kept<Fact>,

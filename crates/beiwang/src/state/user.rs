@@ -115,6 +115,12 @@ impl UserState {
         self.sessions.is_empty() && self.rows.count == 0 && self.lasting.as_ref().is_none_or(|it| it.is_empty())
     }
 
+    /// Whether it holds more than markers.
+    pub fn tells_anything(&self) -> bool {
+        let lasts = self.lasting.as_ref().is_some_and(|it| !it.pending.is_empty() || !it.instructions.is_empty());
+        lasts || !self.sessions.is_empty() || self.rows.count > 0
+    }
+
     pub fn has_pending(&self) -> bool {
         self.lasting.as_ref().is_some_and(|lasting| !lasting.pending.is_empty())
     }

@@ -209,6 +209,19 @@ impl Store for Local {
         Ok(self.make_room(shard, now))
     }
 
+    fn owners(&self, start: &str, limit: usize) -> Result<Vec<String>> {
+        let mut owners = Vec::new();
+        for Padded(shard) in &self.shards {
+            let shard = shard.lock();
+            let shelved = shard.shelves.iter().flat_map(|shelf| shelf.iter().map(|(owner, _)| owner));
+            let all = shard.ready.iter().map(|(owner, _)| owner).chain(shelved);
+            owners.extend(
+                all.filter(|owner| owner.starts_with(start)).take(limit - owners.len()).map(|it| it.to_string()),
+            );
+        }
+        Ok(owners)
+    }
+
     fn awaiting_review(&self, namespace: &str) -> Result<Vec<String>> {
         let mut owners = Vec::new();
         for Padded(shard) in &self.shards {

@@ -50,6 +50,9 @@ pub(crate) trait Store: Send + Sync {
         Vec::new()
     }
 
+    /// Up to `limit` of the owners that start with `start`, in no order.
+    fn owners(&self, start: &str, limit: usize) -> Result<Vec<String>>;
+
     /// The owners in `namespace` that may have pending facts.
     fn awaiting_review(&self, namespace: &str) -> Result<Vec<String>>;
 }

@@ -18,6 +18,7 @@ const CANDIDATES: usize = 10;
 
 /// What one open session of a user is about.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Summary {
     session: String,
     version: u64,
@@ -43,6 +44,7 @@ impl Summary {
 
 /// A session that [`Memory::resume`] considered. It dereferences to the session's summary.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Candidate {
     #[serde(flatten)]
     summary: Summary,
@@ -66,6 +68,7 @@ impl Deref for Candidate {
 
 /// What [`Memory::resume`] found and did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Resumed {
     session: String,
     source: Option<String>,

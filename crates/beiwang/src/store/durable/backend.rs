@@ -69,6 +69,9 @@ pub(crate) trait Backend: Send + Sync {
         Vec::new()
     }
 
+    /// Up to `limit` of the owners that start with `start`. It is for a person who browses, and may miss some.
+    fn owners(&self, start: &str, limit: usize, timeout: Duration) -> Result<Vec<String>>;
+
     /// The owners in a review queue, perhaps with repeats and with some who have just left it.
     fn queued(&self, queue: &str, timeout: Duration) -> Result<Vec<String>>;
 }

@@ -205,6 +205,10 @@ impl<B: Backend> Store for Durable<B> {
         self.backend.sweep(Deadline::after(self.timeout))
     }
 
+    fn owners(&self, start: &str, limit: usize) -> Result<Vec<String>> {
+        self.backend.owners(start, limit, self.timeout)
+    }
+
     fn awaiting_review(&self, namespace: &str) -> Result<Vec<String>> {
         let mut owners = self.backend.queued(&digest(namespace), self.timeout)?;
         owners.retain(|owner| Address::of_owner(owner).namespace == namespace);

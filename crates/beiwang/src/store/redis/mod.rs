@@ -143,6 +143,27 @@ impl Backend for Redis {
         self.run(cmd("EVAL").arg(RESTAMP).arg(1).arg(record_key(id)).arg(from).arg(to), deadline)
     }
 
+    // Keys are digests, so each record must be asked. It gives what it has found when `timeout` is up.
+    fn owners(&self, start: &str, limit: usize, timeout: Duration) -> Result<Vec<String>> {
+        let (mut owners, mut cursor, end) = (Vec::new(), 0, Deadline::after(timeout));
+        // The client cannot scan a cluster.
+        while matches!(self.servers, Servers::One(_)) {
+            let mut scan = cmd("SCAN");
+            scan.arg(cursor).arg("MATCH").arg(record_key("*")).arg("COUNT").arg(1000).arg("TYPE").arg("hash");
+            let (next, keys): (u64, Vec<Vec<u8>>) = self.run(&scan, Deadline::after(timeout))?;
+            for key in keys.iter().take_while(|_| end.left().is_some()) {
+                let owner: Option<Vec<u8>> = self.run(cmd("HGET").arg(key).arg("owner"), Deadline::after(timeout))?;
+                owners.extend(owner.and_then(|it| String::from_utf8(it).ok()).filter(|it| it.starts_with(start)));
+            }
+            cursor = next;
+            if cursor == 0 || owners.len() >= limit || end.left().is_none() {
+                break;
+            }
+        }
+        owners.truncate(limit);
+        Ok(owners)
+    }
+
     fn queued(&self, queue: &str, timeout: Duration) -> Result<Vec<String>> {
         let queue = queue_key(queue);
         let entries: Vec<(String, f64)> =

@@ -224,6 +224,16 @@ impl Backend for Sqlite {
         })
     }
 
+    fn owners(&self, start: &str, limit: usize, timeout: Duration) -> Result<Vec<String>> {
+        self.run(Deadline::after(timeout), |db| {
+            db.prepare_cached(
+                "SELECT owner FROM records WHERE typeof(owner) = 'text' AND instr(owner, ?1) = 1 LIMIT ?2",
+            )?
+            .query_map((start, limit as i64), |row| row.get(0))?
+            .collect()
+        })
+    }
+
     fn queued(&self, queue: &str, timeout: Duration) -> Result<Vec<String>> {
         self.run(Deadline::after(timeout), |db| {
             db.prepare_cached("SELECT owner FROM records WHERE queue = ?1 AND typeof(owner) = 'text'")?
