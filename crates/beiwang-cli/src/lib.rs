@@ -21,6 +21,7 @@ use setup::Setup;
 
 const AFTER_HELP: &str = "\
 Examples:
+  beiwang serve --upstream https://api.deepseek.com/v1 --user me
   beiwang explain 请把张三的预约时间改成明天下午三点
   beiwang replay chat.jsonl
   beiwang replay chat.jsonl --html review.html --sample 100

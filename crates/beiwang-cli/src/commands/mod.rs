@@ -6,6 +6,8 @@ mod lexicon;
 mod lint;
 mod pending;
 mod replay;
+#[cfg(feature = "server")]
+mod serve;
 mod user;
 
 use crate::failure::Result;
@@ -14,6 +16,10 @@ use crate::terminal::Screen;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
+    #[cfg(feature = "server")]
+    Serve(serve::Serve),
+    #[cfg(feature = "server")]
+    Mcp(serve::Mcp),
     Replay(replay::Replay),
     Extract(extract::Extract),
     Explain(explain::Explain),
@@ -31,6 +37,10 @@ pub enum Command {
 impl Command {
     pub fn run(self, setup: &Setup) -> Result<()> {
         match self {
+            #[cfg(feature = "server")]
+            Self::Serve(command) => command.run(setup),
+            #[cfg(feature = "server")]
+            Self::Mcp(command) => command.run(setup),
             Self::Replay(command) => command.run(setup),
             Self::Extract(command) => command.run(setup),
             Self::Explain(command) => command.run(setup),

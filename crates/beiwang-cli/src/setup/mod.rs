@@ -1,5 +1,8 @@
 //! The options that every subcommand takes, and the settings that they make.
 
+#[cfg(feature = "server")]
+mod served;
+
 use std::path::{Path, PathBuf};
 
 use beiwang::{Address, Analyzer, Memory, Options, Settings, StoreUrl, Time};
@@ -22,7 +25,7 @@ pub struct Setup {
     /// The IANA zone of times that have no offset [default: Asia/Shanghai]
     #[arg(long, global = true, value_name = "ZONE")]
     timezone: Option<String>,
-    /// Where memories are kept: memory, sqlite:FILE or redis://HOST [default: memory]
+    /// Where memories are kept: memory, sqlite:FILE or redis://HOST [default: memory, but a file for serve and mcp]
     #[arg(long, global = true, value_name = "STORE")]
     store: Option<StoreUrl>,
     /// The part of the store that belongs to one application or tenant
