@@ -49,7 +49,8 @@ pub struct Provider {
 impl Provider {
     pub fn new(Upstream(base): &Upstream, config: &Config) -> io::Result<Self> {
         // It fails only if a store has done the same.
-        _ = rustls::crypto::ring::default_provider().install_default();
+        #[expect(deprecated, reason = "the stores use ring, and one library of cryptography is enough")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
         let client = Client::builder()
             .redirect(Policy::none())
             .connect_timeout(CONNECT_TIME)

@@ -27,6 +27,9 @@ pub(crate) trait Transcript {
     /// The user message that opened the current turn.
     fn newest(&self) -> Option<usize>;
 
+    /// Whether a reply, a tool call or its result follows that message.
+    fn is_under_way(&self) -> bool;
+
     /// Whether a signature covers the current turn's memorandum, which therefore cannot change.
     fn is_sealed(&self) -> bool;
 
@@ -134,7 +137,7 @@ fn names_a_group(transcript: &impl Transcript, address: Address) -> bool {
 }
 
 /// Whether the assistant has begun to answer the message at `index`.
-pub(super) fn is_answered(transcript: &impl Transcript, index: usize) -> bool {
+fn is_answered(transcript: &impl Transcript, index: usize) -> bool {
     (index + 1..transcript.len()).any(|later| transcript.role(later) == Some(Role::Assistant))
 }
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::call::Call;
-use super::converse::{Transcript, is_answered};
+use super::converse::Transcript;
 use super::{Memory, Options};
 use crate::model::Asked;
 use crate::state::{Cells, Print, Session, Step, UserState};
@@ -89,7 +89,7 @@ impl Call<'_> {
         let search = Search {
             call: self,
             history: exchanges(transcript, self.memory.settings.log_depth / 2),
-            is_answering: transcript.newest().is_some_and(|newest| is_answered(transcript, newest)),
+            is_answering: transcript.is_under_way(),
             continues: transcript.continues().map(|id| Step::print(&id)),
         };
         self.read(|state, cells| search.among(state, cells))

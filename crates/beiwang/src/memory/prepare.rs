@@ -219,6 +219,10 @@ impl<N: Node> Transcript for Request<N> {
         self.newest
     }
 
+    fn is_under_way(&self) -> bool {
+        self.newest.is_some_and(|newest| (newest + 1..self.len()).any(|index| self.part(index) != Part::System))
+    }
+
     fn is_sealed(&self) -> bool {
         self.is_sealed()
     }
