@@ -227,7 +227,9 @@ impl Line<'_, '_> {
         // 买房, where 购买房 would jar.
         let is_terse =
             spec.seeks && words.chars(&self.draft.object.words).len() == 1 && words.len(frame.verb.start) == 1;
-        let say = spec.say.as_deref().filter(|_| !holds_the_denial && !is_over_time && !is_terse);
+        // 买到 tells how it turned out.
+        let has_a_result = spec.seeks && self.statement.is_done() && words.is(frame.verb.start + 1, classes.towards);
+        let say = spec.say.as_deref().filter(|_| !holds_the_denial && !is_over_time && !is_terse && !has_a_result);
         say.into_iter().for_each(|say| self.joint(say));
         for at in frame.verb.clone() {
             let is_kept = match words.role(at) {

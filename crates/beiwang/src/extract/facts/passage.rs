@@ -45,6 +45,11 @@ pub(super) struct Placed<'p> {
 }
 
 impl<'p> Passage<'p> {
+    /// Whether it is short, and read throughout.
+    pub fn is_plain(&self) -> bool {
+        self.is_chat && !self.is_a_story
+    }
+
     pub fn of_user(parsed: &'p Parsed<'p>, claimed: &[Range<usize>], own: impl Fn(usize) -> bool) -> Self {
         let mut claimed = claimed.to_vec();
         claimed.sort_unstable_by_key(|range| range.start);

@@ -75,14 +75,45 @@ impl<'s, 'p> Statement<'s, 'p> {
     /// Whether the words at `at` settle a day, or a time that recurs: 昨天, 4月2号, 每周五.
     pub fn is_a_known_day(&self, at: usize) -> bool {
         let (words, classes) = (&self.words, self.words.classes);
-        let names_a_day = words.spells(at..at + 1, classes.from_today) || words.spells(at..at + 1, classes.dated);
+        let [is_relative, is_dated] = [classes.from_today, classes.dated].map(|class| words.spells(at..at + 1, class));
         words.entity(at).and_then(|time| time.period()).is_some_and(|period| {
-            period.recurs() || names_a_day && (!period.phrasing.guessed_date || words.spells(at..at + 1, classes.dated))
+            period.recurs()
+                || if period.phrasing.guessed_date { is_dated && !is_relative } else { is_dated || is_relative }
         })
     }
 
     pub fn wishes(&self) -> bool {
         self.frame.modal.is_some_and(|at| self.words.role(at) == Role::Want)
+    }
+
+    /// Whether it is wished or requested.
+    pub fn is_asked_for(&self) -> bool {
+        self.frame.requested || self.wishes()
+    }
+
+    /// The words before its predicate.
+    pub fn lead(&self) -> Run {
+        self.frame.tokens.start..self.frame.verb.start
+    }
+
+    /// 在学法语, but not 在家做饭.
+    pub fn is_going_on(&self) -> bool {
+        self.frame.place.is_empty() && self.words.holds(self.lead(), |role| role == Role::At)
+    }
+
+    pub fn is_habitual(&self) -> bool {
+        let (words, classes) = (&self.words, self.words.classes);
+        self.lead().any(|at| words.role(at) == Role::Habit && !words.is(at, classes.idle_adverb))
+            || self.is_going_on()
+            || words.spells(self.lead(), classes.usual)
+    }
+
+    /// Whether it is a bare term in a list that a denial opens: 没有发烧，呕吐.
+    pub fn may_be_denied(&self) -> bool {
+        let is_a_term = |frame: &Frame| matches!(frame.predicate, Predicate::Term) && frame.tail.is_empty();
+        is_a_term(self.frame)
+            && self.lead().is_empty()
+            && self.neighbour(-1).is_some_and(|before| is_a_term(&before.frame) && before.frame.negated())
     }
 
     /// Whether it is told as having happened.

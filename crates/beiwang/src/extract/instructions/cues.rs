@@ -47,7 +47,7 @@ cues! {
     CUSTOM = "cue_custom", HAIL = "cue_hail", PIECE = "cue_piece", REGARDLESS = "cue_regardless",
     BOUND = "reply_at_most", ONGOING = "cue_ongoing", SHOWN = "cue_shown", EVERMORE = "cue_evermore",
     STANDING = "cue_standing", THIS_TALK = "cue_this_talk", DOUBT = "cue_doubt", ROLE_ORDER = "cue_casting", OF = "cue_of",
-    LET_ALONE = "cue_let_alone", EVEN = "cue_even", PREPOSITION = "cue_preposition",
+    LET_ALONE = "cue_let_alone", EVEN = "cue_even", PREPOSITION = "cue_preposition", SERIES = "cue_series", WORK = "cue_work",
 }
 
 impl Cue {

@@ -3,10 +3,11 @@
 use super::cues::Cue;
 use super::direction::{Direction, Stance};
 use super::reading::Reading;
-use crate::Group;
 use crate::lexicon::Needs;
 use crate::parse::grammar::Role;
 use crate::parse::voice::Voice;
+use crate::parse::{Clause, Mood};
+use crate::{Effect, Group};
 
 /// A longer message that orders a piece of work is a brief, whose terms are those of the work.
 const BRIEF_CHARS: usize = 50;
@@ -20,11 +21,27 @@ impl Reading<'_> {
             && self.voices.stretches.iter().any(|stretch| matches!(stretch.voice, Voice::Task | Voice::Pasted))
     }
 
+    /// Whether the message orders one piece of work, and says nothing of any to follow.
+    pub(super) fn is_one_order(&self) -> bool {
+        let (cued, parsed) = (self.cued, self.cued.parsed);
+        let is_long = parsed.text.len() > BRIEF_CHARS;
+        let orders = |clause: &Clause| {
+            let asks = clause.mood == Mood::Question || clause.closer == '?';
+            is_long && (asks || cued.is_task(clause)) || cued.any(&clause.chars).has(Cue::WORK)
+        };
+        let orders = self.brief || parsed.clauses.iter().any(orders);
+        orders && !cued.any(&(0..parsed.text.len())).has(Cue::SERIES)
+    }
+
     pub(super) fn is_once(&self, index: usize, found: &Direction) -> bool {
         let (cued, spec) = (self.cued, found.spec);
         let own = cued.led(&(found.range.start..found.core.range.start)).cues
             | cued.tail(found.core.range.end..found.range.end).cues;
-        let is_for_the_work = self.brief && !self.has_role();
+        let is_long = cued.parsed.text.len() > BRIEF_CHARS;
+        let is_for_the_work = match self.role() {
+            Some(role) => role.once,
+            None => self.brief || is_long && self.one_order,
+        };
         // The 先 of 回答前先复述问题 orders the parts of every reply.
         if own.has(Cue::REPLYING)
             && !cued.opens(&found.range, Cue::ONCE)
@@ -33,12 +50,19 @@ impl Reading<'_> {
         {
             return false;
         }
+        // In a brief, 之后 and 整个对话 are parts of the work.
+        if is_for_the_work && self.one_order && is_long && spec.group != Group::Address {
+            return !(own | found.cues).has(Cue::EVERMORE | Cue::EACH);
+        }
         let duration = if own.has(Cue::FOR_GOOD | Cue::ONCE) { own } else { found.cues };
         if duration.has(Cue::FOR_GOOD | Cue::ONCE) {
             return !duration.has(Cue::FOR_GOOD);
         }
-        if matches!(spec.group, Group::Role | Group::Address) || found.cues.has(Cue::REVOKE) {
+        if spec.group == Group::Address || found.cues.has(Cue::REVOKE) {
             return false;
+        }
+        if spec.group == Group::Role {
+            return self.one_order && found.stance == Stance::Demand && spec.effect != Some(Effect::Lift);
         }
         let (clause, next) = (&cued.parsed.clauses[index], cued.parsed.clauses.get(index + 1));
         let general = found.cues.has(Cue::REPLY | Cue::DIRECTED) || spec.needs != Needs::Context;

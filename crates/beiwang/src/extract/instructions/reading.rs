@@ -15,7 +15,7 @@ use crate::lexicon::{Family, Gives, MAX_CLAUSE_CHARS, Needs, Subject};
 use crate::parse::clause::{Clause, Mood, UNMARKED};
 use crate::parse::grammar::Role;
 use crate::parse::voice::{Voice, Voices};
-use crate::{Effect, Group};
+use crate::{Effect, Group, Instruction};
 
 /// A message with more instructions than this is read no further for them.
 const MAX_INSTRUCTIONS: usize = 64;
@@ -31,6 +31,7 @@ pub(super) struct Reading<'a> {
     refused: &'a RefCell<Refused>,
     pub setting: Setting,
     pub brief: bool,
+    pub one_order: bool,
     /// What holds for the whole message.
     given: Cue,
     /// What earlier words pass on to the rest of their sentence.
@@ -57,12 +58,14 @@ impl<'a> Reading<'a> {
             refused,
             setting,
             brief: false,
+            one_order: false,
             given,
             carried,
             heading,
             last: None,
         };
         reading.brief = reading.is_brief();
+        reading.one_order = reading.is_one_order();
         let mut index = 0;
         while index < cued.parsed.clauses.len() && reading.found.instructions.len() < MAX_INSTRUCTIONS {
             index += reading.clause(index);
@@ -356,6 +359,8 @@ impl<'a> Reading<'a> {
                     || previous.is_some_and(|previous| cued.ends_in_saying(&previous.chars))),
             "reply.story" => could_be_story && setting.story && !setting.task && setting.condition.is_none() && !self.has_role()
                 || setting.condition.as_ref().is_some_and(is_own_habit) && !aimed && found.stance == Stance::Demand,
+            "reply.runs-on" => matches!(cued.roles(&found.core.range), [Role::Connective, ..]) && is_free
+                || cued.roles(&found.core.range).windows(3).any(|roles| matches!(roles, [Role::Speaker, Role::Adverb, Role::Want | Role::Interrogative])),
             "reply.term-of-a-task" => is_free && self.brief && (cues.has(Cue::HEADING) || !cues.has(Cue::EVERMORE)) && !(self.has_role() && found.stance == Stance::Ban),
         }
         Ok(())
@@ -379,9 +384,13 @@ impl<'a> Reading<'a> {
         Some(())
     }
 
-    /// Whether the message has set a role, so that its other sentences describe that role.
+    /// The role that the message has set, which its other sentences then describe.
+    pub fn role(&self) -> Option<&Instruction> {
+        self.found.instructions.iter().find(|known| (known.group, known.effect) == (Group::Role, Effect::Set))
+    }
+
     pub fn has_role(&self) -> bool {
-        self.found.instructions.iter().any(|known| (known.group, known.effect) == (Group::Role, Effect::Set))
+        self.role().is_some()
     }
 }
 

@@ -23,7 +23,7 @@ const UNREAD_WORD: Strain = 4;
 /// A reading that strains its words more than this is a guess.
 const MAX_STRAIN: Strain = 18;
 /// These two bound the search, which keeps the cost of a message linear.
-const MAX_CLAUSE_TOKENS: usize = 40;
+pub(crate) const MAX_CLAUSE_TOKENS: usize = 40;
 const MAX_STEPS: u32 = 600;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -22,7 +22,7 @@ classes! {
         resigned, self_noun, setting, short_noun, indefinite, stressed_copula, takes_preposition, topic, universal, jest, fear, rather, nearly, inquiry, usual, vague,
         ability, household, lasting_aspect, lately, all_but, the_rest, alternative, alike, thereafter, asks_last, rated, sign, sort_ending, dated, either_party, reaching, long_since, months, personal, upon, ailment_noun, ailment_verb, any_such, body_part, briefly, child, idle_adverb, for_a_symptom, forbids, fresh_for, ideally, instead, located, not_yet, of_age, ordinal, outsider, person_ending, reflexive, replaces, still, suggesting, wards_off, warm, warmth,
  a_little, article, as_for, done, follow_up, from, hither, much, negator, or_else, outcome, pointer, polar, recurs, so_that, tag_question, than, then, title, total, towards, vouches, we,
-        additive, longing, from_today, passage, presents, preferring, second_thought, slip,
+        steadily, pursuit, performs, additive, longing, from_today, passage, presents, preferring, second_thought, slip,
     }
 }
 

@@ -12,6 +12,8 @@ use crate::parse::phrase::Phrase;
 use crate::parse::token::Pos;
 use crate::render::joints::{IS, IS_NOT, REQUIRES};
 
+const MAX_OWNER_TOKENS: usize = 3;
+
 pub(super) const ALL: &[Construction] = &[
     Construction {
         name: "pack.rule",
@@ -98,12 +100,17 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     // 房产证名字 is not the speaker's name.
     let is_of_a_thing = !owner.is_empty() && slot.spec.lasting || slot.spec.requirement && !is_required;
     let is_owned = frame.subject.is_some() || owner.clone().last().is_some_and(|at| words.belongs(at));
-    if is_of_a_thing && !is_owned
-        || slot.is_health() && !owner.is_empty()
-        || words.role(owner.end.wrapping_sub(1)) == Role::Adjective && !owner.is_empty()
-        || !owner.is_empty() && owner.end != frame.verb.start
-        || frame.marker == Marker::Fronted
-    {
+    // The owner is a name that stands right before the attribute: 手机预算, 装修的预算.
+    let is_a_name = owner.clone().last().is_none_or(|last| {
+        let is_short = owner.len() <= MAX_OWNER_TOKENS
+            || words.role(last) == Role::De
+            || words.holds(owner.clone(), |role| role == Role::De);
+        is_short && words.role(last) != Role::Adjective && owner.end == frame.verb.start && !slot.is_health()
+    });
+    // 心率快110 gives no plain reading.
+    let is_qualified =
+        slot.is_health() && words.holds(frame.link.clone(), |role| role == Role::Adverb) && !s.passage.is_plain();
+    if is_of_a_thing && !is_owned || !is_a_name || is_qualified || frame.marker == Marker::Fronted {
         return Vec::new();
     }
     slot = if is_of_a_thing { words.slot(s.builtin().state) } else { slot };

@@ -6,7 +6,7 @@ use crate::extract::facts::draft::{Draft, Drafts};
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::parse::Mood;
-use crate::parse::frame::{Marker, Predicate};
+use crate::parse::frame::{MAX_CLAUSE_TOKENS, Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
@@ -127,7 +127,7 @@ fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
     let is_of_a_part = |at: usize| {
         words.is(at, classes.body_part)
-            || words.is(at, classes.locative)
+            || words.is(at, classes.locative) && at > frame.topic.start
             || words.is(at, classes.child) && frame.topic.len() == 1
     };
     if !matches!(frame.predicate, Predicate::Term) || !frame.topic.clone().all(is_of_a_part) {
@@ -160,7 +160,12 @@ fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             ],
         };
         let mut draft = s.draft(slot, Phrase::bare(term), line);
-        draft.line.extend((at + 1 == frame.verb.end || has_an_outcome).then_some(Tail));
+        // 患有 takes no bare 了.
+        let has_a_tail = !is_a_noun
+            || !slot.spec.lasting
+            || frame.negated()
+            || words.holds(frame.tail.clone(), |role| role != Role::Aspect);
+        draft.line.extend((at + 1 == frame.verb.end && has_a_tail || has_an_outcome).then_some(Tail));
         draft.negated |= is_over(s);
         Some(draft)
     });
@@ -221,12 +226,8 @@ fn symptom_in_passing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let has_a_patient = s.thread.patient.is_some()
         || frame.subject.is_some()
         || words.has(frame.tokens.clone(), classes.child)
-        || s.passage.is_chat;
-    if frame.mood != Mood::Plain
-        || !has_a_patient
-        || s.is_a_premise() && frame.subject.is_none() && s.thread.patient.is_none()
-        || words.run.len() > 40
-    {
+        || s.passage.is_plain() && !s.passage.asks;
+    if frame.mood != Mood::Plain || !has_a_patient || s.may_be_denied() || words.run.len() > MAX_CLAUSE_TOKENS {
         return Vec::new();
     }
     let matches =
@@ -262,8 +263,8 @@ fn symptom_in_passing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             is_a_day(at)
                 || words.role(at) == Role::Habit
                     && words.before(at) != Role::Time
+                    && (words.is(at, classes.steadily) || words.is(at, classes.usual))
                     && words.len(at) > 1
-                    && !words.is(at, classes.idle_adverb)
         });
         let term =
             if words.role(run.end - 1) == Role::Term && run.len() == 2 { run.end - 1..run.end } else { run.clone() };
@@ -292,7 +293,12 @@ fn signs(s: &Statement) -> Vec<Run> {
         .filter(|hit| is_ill && hit.end <= chars.end && hit.word.is(words.classes.sign));
     let mut runs: Vec<Run> = hits
         .map(|hit| (hit, words.run_of(hit.start..hit.end)))
-        .filter(|(hit, run)| words.chars(run).len() <= hit.word.len + usize::from(hit.word.len > 1))
+        // One more character may be a suffix (红点子), unless a figure follows (多达五次).
+        .filter(|(hit, run)| {
+            words.chars(run).len()
+                <= hit.word.len
+                    + usize::from(hit.word.len > 1 && words.role(run.end) != Role::Amount && !words.is_number(run.end))
+        })
         .map(|(_, run)| run)
         .collect();
     runs.sort_by_key(|run| (run.start, usize::MAX - run.end));

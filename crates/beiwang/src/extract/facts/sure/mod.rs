@@ -3,6 +3,7 @@
 mod meaning;
 mod object;
 mod shape;
+mod worth;
 
 use super::draft::Draft;
 use super::key;
@@ -10,33 +11,33 @@ use super::statement::Statement;
 use crate::Fact;
 use crate::parse::person::Person;
 
-/// A reason to drop a draft, in the words that `explain` shows, with its test.
-type Doubt = (&'static str, fn(&Statement, &Draft, &Person) -> bool);
+/// What a draft must meet, after the words in which `explain` says that it does not.
+type Condition = (&'static str, fn(&Statement, &Draft, &Person) -> bool);
 
-const OF_ANY_DRAFT: &[Doubt] = &[
-    ("it is not clear whom it is about", meaning::lacks_a_subject),
-    ("it is called off later in the message", meaning::is_called_off),
-    ("a personal identifier is never stored", object::holds_an_identifier),
-    ("a quotation is not the user's own word", object::holds_a_sentence),
-    ("its object says nothing to remember", object::is_vague),
-    ("its object is only pointed at", object::is_pointed_at),
+const OF_ANY_DRAFT: &[Condition] = &[
+    ("it is not clear whom it is about", meaning::has_a_subject),
+    ("it is called off later in the message", meaning::stands),
+    ("a personal identifier is never stored", object::is_free_of_identifiers),
+    ("a quotation is not the user's own word", object::is_free_of_sentences),
+    ("its object says nothing to remember", object::names_something),
+    ("its object is only pointed at", object::needs_no_context),
 ];
 
 /// A mention does not rest on its frame, so these do not concern it.
-const OF_A_FRAME: &[Doubt] = &[
-    ("two negators hedge", |s, _, _| s.frame.negators > 1),
-    ("how things used to be is not how they are", meaning::is_former),
-    ("it is a guess", meaning::is_a_guess),
-    ("it can hardly be meant", meaning::is_a_jest),
-    ("it is only possible", meaning::is_only_possible),
-    ("it only says when something else holds", meaning::is_a_setting),
-    ("nothing shows that it is said of the user", meaning::is_uncommitted),
-    ("it is one event among others, and a note tells it better", meaning::is_an_episode),
-    ("its object may not be a whole phrase", object::is_ragged),
-    ("its words can be cut in other ways", shape::is_strained),
-    ("the words before its verb are not all understood", shape::has_a_ragged_lead),
-    ("it may be part of the words before it", shape::is_embedded),
-    ("the words after it may change it", shape::runs_on),
+const OF_A_FRAME: &[Condition] = &[
+    ("two negators hedge", |s, _, _| s.frame.negators < 2),
+    ("how things used to be is not how they are", meaning::is_current),
+    ("it is a guess or a jest", meaning::is_in_earnest),
+    ("it is only possible", meaning::is_actual),
+    ("it only says when something else holds", meaning::is_the_main_clause),
+    ("nothing shows that it is said of the user", meaning::is_said_of_someone),
+    ("it is a passing event, and a note tells it better", worth::is_worth_keeping),
+    ("its object may not be a whole phrase", object::is_whole),
+    ("its words can be cut in other ways", shape::is_cut_plainly),
+    ("the words before its verb are not all understood", shape::has_a_plain_lead),
+    ("the words after its object are not all understood", shape::has_a_plain_tail),
+    ("it may be part of the words before it", shape::opens_clearly),
+    ("the words after it may change it", shape::closes_clearly),
 ];
 
 pub(super) fn fact<'p>(
@@ -44,8 +45,8 @@ pub(super) fn fact<'p>(
     draft: &Draft<'p>,
     subject: &Person,
 ) -> Result<Fact, &'static str> {
-    let mut doubts = OF_ANY_DRAFT.iter().chain(OF_A_FRAME.iter().filter(|_| !draft.is_mention));
-    if let Some((reason, _)) = doubts.find(|(_, applies)| applies(statement, draft, subject)) {
+    let mut conditions = OF_ANY_DRAFT.iter().chain(OF_A_FRAME.iter().filter(|_| !draft.is_mention));
+    if let Some((reason, _)) = conditions.find(|(_, holds)| !holds(statement, draft, subject)) {
         return Err(reason);
     }
     let fact = key::fact(statement, draft, subject);

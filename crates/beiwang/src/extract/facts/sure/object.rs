@@ -5,245 +5,258 @@ use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::model::Change;
 use crate::parse::frame::Predicate;
-use crate::parse::grammar::Role;
+use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
+use crate::parse::phrase::Phrase;
 use crate::parse::token::Pos;
+use crate::parse::words::{Run, Words};
 
 const MAX_HEAD_TOKENS: usize = 5;
-const MAX_DOING_CHARS: usize = 12;
+const MAX_DESCRIPTION_TOKENS: usize = 5;
+const MAX_DOING_CHARS: usize = 10;
 
-pub(super) fn holds_an_identifier(s: &Statement, draft: &Draft, _: &Person) -> bool {
+pub(super) fn is_free_of_identifiers(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let text = s.words.parsed.text.folded(s.passage.words.chars(&draft.tokens));
-    text.contains(crate::text::MASK) || s.words.role(draft.tokens.end) == Role::Mask
+    !text.contains(crate::text::MASK) && s.words.role(draft.tokens.end) != Role::Mask
 }
 
 /// Only a quotation can hold these marks, and a fact is no place for a whole sentence.
-pub(super) fn holds_a_sentence(s: &Statement, draft: &Draft, _: &Person) -> bool {
+pub(super) fn is_free_of_sentences(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let words = &s.passage.words;
-    draft
-        .tokens
-        .clone()
-        .any(|at| words.pos(at) == Pos::Quote && words.folded(at).contains([',', '。', '?', '!', ';', '\n', '【']))
+    let is_a_sentence =
+        |at| words.pos(at) == Pos::Quote && words.folded(at).contains([',', '。', '?', '!', ';', '\n', '【']);
+    !draft.tokens.clone().any(is_a_sentence)
 }
 
-pub(super) fn is_vague(s: &Statement, draft: &Draft, _: &Person) -> bool {
+pub(super) fn names_something(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes, spec) = (&s.passage.words, s.words.classes, &draft.slot.spec);
-    let (all, head) = (draft.object.words.clone(), draft.object.head.clone());
+    let Phrase { words: all, head } = &draft.object;
     let Some(last) = all.clone().last().filter(|_| !matches!(s.frame.predicate, Predicate::Rule(..))) else {
-        return false;
+        return true;
     };
+    // A vague word needs a narrower one before it, and a verb of liking or wanting: 喜欢人多的地方.
     let narrows = |role: Role| role.is_nominal() || role.is_verbal() || role == Role::Adjective || role.is_value();
-    let is_general = head.len() <= 1 && !words.holds(all.start..last, narrows);
-    let is_a_season = draft.slot.takes(Object::Activity) && words.pos(last) == Pos::TimeWord;
-    // Whatever the case, to have a problem or a way is no possession.
-    let is_had = draft.slot.id == s.builtin().have || draft.slot.takes(Object::Destination) && !s.wishes();
-    (is_general || is_had) && words.is(last, classes.vague) && !(draft.slot.changes() && words.is(last, classes.detail))
-        || words.is(last, classes.intangible)
-            && (head.len() == 1 || words.len(last) > 1)
-            && draft.attribute.is_none()
-            && !is_a_season
-        || words.is(last, classes.particular) && spec.task && spec.change == Change::States
-        || draft.slot.is_health() && head.len() == 1 && words.len(last) == 1 && !spec.stative && !s.passage.is_chat
-        || words.is(all.start, classes.the_rest)
-        || head.is_empty()
-            && !spec.seeks
-            && !spec.lasting
-            && !spec.placed
-            && s.verb().is_some()
-            && !draft.is_mention
-            && !draft.slot.changes()
-            && !words.holds(all, Role::is_value)
-        || spec.counted && words.holds(head, Role::is_person)
+    let is_chosen = s.verb().is_none_or(|verb| {
+        verb.is_an_attitude() || verb.takes(Object::Name) || verb.spec.task && !verb.takes(Object::Matter)
+    }) || draft.slot.takes(Object::Destination) && s.wishes()
+        || spec.single
+        || draft.attribute.is_some()
+        || draft.slot.action() == "be";
+    let is_particular = !words.is(last, classes.vague)
+        || is_chosen && (head.len() > 1 || words.holds(all.start..last, narrows))
+        || draft.slot.changes() && words.is(last, classes.detail);
+    let is_tangible = !words.is(last, classes.intangible)
+        || head.len() != 1 && words.len(last) == 1
+        || draft.attribute.is_some()
+        || draft.slot.takes(Object::Activity) && words.pos(last) == Pos::TimeWord;
+    let is_given_at_once = words.is(last, classes.particular) && spec.task && spec.change == Change::States;
+    is_particular
+        && is_tangible
+        && !is_given_at_once
+        && !words.is(all.start, classes.the_rest)
+        && !(spec.counted && words.holds(head.clone(), Role::is_person))
 }
 
-/// 这个标题, 第二个, 你的回答, 他: only the chat itself says which.
-pub(super) fn is_pointed_at(s: &Statement, draft: &Draft, _: &Person) -> bool {
-    let (words, classes, spec) = (&s.passage.words, s.words.classes, &draft.slot.spec);
+/// Only the chat itself says what 这个标题, 第二个, 你的回答 and 他 are. 这台相机 at least says what is wanted.
+pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, classes, slot) = (&s.passage.words, s.words.classes, draft.slot);
     let all = draft.object.words.clone();
-    let Some(last) = all.clone().last() else { return false };
-    let is_numbered = words.starts_in(all.start, classes.ordinal)
-        && (words.ends_in(last, classes.passage) || words.ends_in(last, classes.article));
-    let joint = all.clone().rfind(|&at| words.role(at) == Role::De).unwrap_or(all.start);
-    let has_a_pointer = (joint..=all.end).any(|at| words.is_pointer(at) && draft.tokens.contains(&at));
-    let is_a_thing =
-        words.belongs(last) || words.term(&draft.object.head).is_some_and(|term| term.len > 1) || all.len() > 2;
-    let is_unnamed = |at: usize| match words.role(at) {
+    let Some(last) = all.clone().last() else { return true };
+    let is_named = |at: usize| match words.role(at) {
         // 你们的会员 is the shop's.
-        Role::Addressee => words.len(at) == 1 || at == last || draft.slot.takes(Object::Activity),
-        Role::Interrogative => !draft.slot.takes(Object::Matter),
-        role => matches!(role, Role::Unsure | Role::Stranger | Role::Third),
+        Role::Addressee => words.len(at) > 1 && at < last && !slot.takes(Object::Activity),
+        Role::Interrogative => slot.takes(Object::Matter),
+        role => !matches!(role, Role::Unsure | Role::Stranger | Role::Third),
     };
-    is_numbered
+    let is_of_the_chat = words.starts_in(all.start, classes.ordinal)
+        && (words.ends_in(last, classes.passage) || words.ends_in(last, classes.article))
+        || words.is(last, classes.passage)
+            && slot.spec.task
+            && all.len() > 1
+            && !words.holds(all.clone(), |role| role == Role::Amount)
         || all.len() == 1
             && words.len(last) == 2
             && words.starts_in(last, classes.pointer)
-            && words.role(last) != Role::Place
-        || has_a_pointer
-            && (!s.passage.is_chat && !spec.seeks && !draft.slot.is_health()
-                || draft.slot.takes(Object::Activity)
-                || draft.slot.takes(Object::Matter) && !words.belongs(last))
-        || has_a_pointer && !is_a_thing && (spec.lasting || !spec.task)
-        || has_a_pointer
-            && !words.belongs(last)
-            && (s.frame.negated() && draft.slot.id == s.builtin().find
-                || spec.seeks && words.stated_alone(last).is_some())
-        || words.is(last, classes.passage)
-            && spec.task
-            && all.len() > 1
-            && !words.holds(all.clone(), |role| role == Role::Amount)
-        || all.clone().any(is_unnamed)
+            && words.role(last) != Role::Place;
+    let joint = all.clone().rfind(|&at| words.role(at) == Role::De).unwrap_or(all.start);
+    let has_a_pointer = (joint..=all.end).any(|at| words.is_pointer(at) && draft.tokens.contains(&at));
+    let is_known_by_kind = || {
+        let is_listed = words.belongs(last) || words.term(&draft.object.head).is_some_and(|term| term.len > 1);
+        let is_wanted = slot.spec.task
+            && !slot.spec.lasting
+            && !slot.takes(Object::Matter)
+            && !(s.frame.negated() && slot.id == s.builtin().find);
+        (s.passage.is_chat || slot.spec.seeks || slot.is_health())
+            && !slot.takes(Object::Activity)
+            && !words.role(last).is_person()
+            && !(slot.spec.seeks && words.stated_alone(last).is_some())
+            && (is_listed || is_wanted || all.len() > 2 && !slot.takes(Object::Matter))
+    };
+    all.clone().all(is_named) && !is_of_the_chat && (!has_a_pointer || is_known_by_kind())
 }
 
-/// Whether the object holds words that a name or a short doing would not.
-pub(super) fn is_ragged(s: &Statement, draft: &Draft, _: &Person) -> bool {
-    let (words, classes, Some(verb)) = (&s.passage.words, s.words.classes, s.verb()) else { return false };
-    let (all, head) = (draft.object.words.clone(), draft.object.head.clone());
-    let Some(last) = head.clone().last().filter(|_| all != (s.frame.verb.start..s.frame.verb.start + 1)) else {
-        return verb.id == s.builtin().have
-            || words.role(all.start) == Role::Adverb && !verb.spec.seeks && !all.is_empty()
-            || words.holds(all, |role| role.is_person() || role == Role::At);
+/// Whether the object is what its verb takes: a name with its description, a short doing, or words to pass on.
+pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, frame, all) = (&s.passage.words, s.frame, draft.object.words.clone());
+    // A pack's rule may capture any words, and a long run that ends in a verb is a clause: 做手术时查出来的.
+    let Some(verb) = s.verb() else {
+        return all.len() < 3
+            || draft.attribute.is_none()
+            || !draft.slot.spec.single
+            || words.role(all.end - 1) != Role::Verb;
     };
-    let is_a_noun = |at: usize| {
-        words.is(at, classes.short_noun)
-            || words.is(at, classes.noun_ending) && at > head.start
-            || words.belongs(at)
-            || words.is(at, classes.pet)
-    };
+    if all.is_empty() || all.start == frame.verb.start {
+        return verb.id != s.builtin().have;
+    }
     if verb.takes(Object::Clause)
         || verb.takes(Object::Matter) && words.holds(all.clone(), |role| role == Role::Interrogative)
     {
-        return !words.holds(all.clone(), |role| role.is_nominal() || role.is_verbal())
-            || !(s.frame.requested
-                || s.wishes()
-                || verb.spec.impersonal
-                || words.is_article(s.frame.object.start) && s.passage.is_chat
-                || s.frame.subject.is_some() && verb.spec.say.is_none());
+        let is_given = verb.spec.impersonal
+            || words.is_article(frame.object.start) && s.passage.is_chat
+            || frame.subject.is_some() && verb.spec.say.is_none();
+        return words.holds(all, |role| role.is_nominal() || role.is_verbal())
+            && (frame.requested || s.wishes() || is_given);
     }
-    let is_stray = words.chars(&all).len() == 1
-        && !is_a_noun(last)
-        && !words.role(last).is_person()
-        && words.term(&head).is_none()
-        && words.pos(last) != Pos::Latin;
-    let is_a_clause = |at: usize| match words.role(at) {
-        Role::Aspect | Role::Copula | Role::Habit | Role::Benefit | Role::About => true,
-        Role::Negator | Role::Want => at >= head.start,
-        Role::Speaker => {
-            words.role(at + 1) != Role::De
-                && words.before(at).is_verbal()
-                && !words.holds(at..all.end, |role| role == Role::De)
-        }
-        Role::At => at > all.start || !verb.takes(Object::Activity),
-        Role::Coordinator => words.is(at, classes.than),
-        _ => false,
-    };
-    // 去那里吃这道菜 is two verbs, and no place.
-    let hides_a_verb = !verb.takes(Object::Activity)
-        && words.holds(all.start..head.start, |role| role == Role::Verb)
-        && !words.holds(all.clone(), |role| role == Role::De);
-    // 只有5900
-    let is_a_figure =
-        verb.id == s.builtin().have && all.clone().all(|at| words.is_number(at) || words.role(at).is_value());
-    // 手机实体店元: in a story, a character left over at the end belongs to the next words.
-    let has_a_leftover = s.passage.is_a_story
-        && head.len() > 2
-        && words.len(last) == 1
-        && !is_a_noun(last)
-        && words.term(&head).is_none();
-    let count = |mark: &str| all.clone().filter(|&at| words.folded(at) == mark).count();
-    // 入, 加 and 领 have many senses. Only a wish or a count shows the one that the packs list.
-    let is_counted = matches!(words.role(s.frame.object.start), Role::Determiner | Role::Amount)
-        || words.is_article(s.frame.object.start)
-        || words.holds(s.frame.tail.clone(), |role| role == Role::Amount);
-    let is_ambiguous = words.is(s.frame.verb.start, classes.needs_object)
-        && verb.spec.change == Change::States
-        && !verb.spec.plan
-        && !draft.slot.is_health()
-        && !is_counted
-        && !s.wishes()
-        && !s.frame.requested
-        && !words.belongs(last)
-        && s.frame.link.is_empty();
-    let opens_a_clause = verb.id == s.builtin().have
-        && words.holds(all.clone(), |role| matches!(role, Role::Chat | Role::Negator | Role::Want))
-        || verb.id == s.builtin().have && words.role(s.frame.object.end) == Role::De && s.frame.negated()
-        || matches!(words.role(all.start), Role::Negator | Role::Want)
-            && !words.holds(all.clone(), |role| role == Role::De);
-    let is_a_result =
-        all.len() == 1 && words.role(last) == Role::Adjective && words.len(last) > 1 && verb.takes(Object::Name);
-    if is_stray
-        || is_ambiguous
-        || opens_a_clause
-        || is_a_result
-        || count("(") != count(")")
-        || is_a_figure
-        || has_a_leftover
-        || hides_a_verb
-        || all.clone().any(is_a_clause) && !(verb.spec.seeks && head != all)
+    if verb.takes(Object::Activity) {
+        return is_a_doing(s, &all);
+    }
+    // 约了3月10号给狗洗牙
+    if verb.spec.plan
+        && verb.spec.seeks
+        && words.role(all.start) == Role::Time
+        && words.role(all.start + 1) == Role::Benefit
     {
         return true;
     }
-    if verb.takes(Object::Activity) {
-        // 怕误判 is a worry, and no dislike.
-        let is_feared = words.is(s.frame.verb.start, classes.fear)
-            && (words.holds(all.clone(), Role::is_verbal)
-                || words.pos(last) == Pos::VerbNoun
-                || s.frame.subject.is_none());
-        return is_feared || words.chars(&all).len() > MAX_DOING_CHARS;
-    }
-    let is_foreign = |at: usize| match words.role(at) {
-        _ if verb.takes(Object::Name) && words.len(at) == 1 || is_a_noun(at) => false,
-        // 约了看牙
-        Role::Verb if verb.spec.plan && at == head.start && at < last => false,
-        Role::Verb if words.verb(at).is_some_and(|inner| inner.spec.stative) => true,
-        // 申请退款 and 预约体检 name an errand.
-        Role::Verb => {
-            words.len(at) == 1
-                || at == last
-                    && !words.verb(at).is_some_and(|errand| errand.spec.task || errand.takes(Object::Optional))
+    // 入, 加 and 领 have many senses. Only a wish, a count or a known thing shows the one that the packs list.
+    let has_its_sense = !words.is(frame.verb.start, words.classes.needs_object)
+        || verb.spec.change != Change::States
+        || verb.spec.plan
+        || draft.slot.is_health()
+        || s.wishes()
+        || frame.requested
+        || words.is_article(frame.object.start)
+        || words.holds(frame.verb.end..frame.tokens.end, |role| matches!(role, Role::Determiner | Role::Amount))
+        || words.belongs(all.end - 1)
+        || !frame.link.is_empty();
+    // What is suffered, taken or undergone is a term of the packs, or a single word.
+    let is_known = !draft.slot.is_health()
+        || verb.takes(Object::About)
+        || words.term(&draft.object.head).is_some()
+        || draft.object.head.len() == 1
+            && words.role(all.end - 1) == Role::Noun
+            && words.pos(all.end - 1) != Pos::Numeral;
+    // Things that are listed together were cut rightly only if each of them is whole.
+    let is_a_thing = |thing: &Phrase| is_a_description(s, verb, thing) && is_a_name(s, verb, &thing.head);
+    let is_listed = words.holds(frame.object.clone(), |role| role == Role::Coordinator) && !draft.slot.is_health();
+    has_its_sense
+        && is_known
+        && is_a_thing(&draft.object)
+        && (!is_listed || words.phrases(frame.object.clone()).iter().all(is_a_thing))
+}
+
+/// Whether the packs know the word at `at` for a noun, whatever its role.
+fn is_a_listed_noun(words: &Words, at: usize, head: &Run) -> bool {
+    words.is(at, words.classes.short_noun)
+        || words.is(at, words.classes.noun_ending) && at > head.start
+        || words.is(at, words.classes.pet)
+        || words.belongs(at)
+}
+
+/// 榴莲, 辣的菜, 在家做饭.
+fn is_a_doing(s: &Statement, all: &Run) -> bool {
+    let (words, last) = (&s.passage.words, all.end - 1);
+    let fits = |at: usize| match words.role(at) {
+        Role::At => at == all.start,
+        Role::Coordinator => !words.is(at, words.classes.than),
+        Role::Negator | Role::Want | Role::Adverb => words.holds(at..all.end, |role| role == Role::De),
+        Role::Adjective | Role::De | Role::Determiner | Role::Space | Role::Mark => true,
+        role => role.is_nominal() || role.is_verbal() || role.is_value(),
+    };
+    // 怕误判 is a worry, and no dislike.
+    let is_a_taste = !words.is(s.frame.verb.start, words.classes.fear)
+        || s.frame.subject.is_some() && !words.holds(all.clone(), Role::is_verbal) && words.pos(last) != Pos::VerbNoun;
+    let length = words.chars(all).len();
+    let is_a_word =
+        length > 1 || words.pos(last) == Pos::Noun || is_a_listed_noun(words, last, all) || words.term(all).is_some();
+    let is_short = length <= MAX_DOING_CHARS || all.len() <= 3;
+    is_a_taste && is_a_word && is_short && all.clone().all(fits)
+}
+
+/// What stands before the head: 两箱, 朝南的, 上周买的. What is sought may be described at any length.
+fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
+    let (words, modifiers) = (&s.passage.words, object.modifiers());
+    let is_closed = |at: usize| words.holds(at..modifiers.end, |role| role == Role::De);
+    let is_had = verb.id == s.builtin().have;
+    let fits = |at: usize| match words.role(at) {
+        Role::Verb => is_closed(at),
+        _ if verb.spec.seeks && !object.head.is_empty() => true,
+        Role::Adverb => !is_had && (at > modifiers.start || verb.spec.seeks || !object.head.is_empty()),
+        Role::Negator | Role::Want | Role::Can => !is_had && is_closed(at),
+        Role::Speaker => !words.before(at).is_verbal() || is_closed(at),
+        Role::Coordinator => !words.is(at, words.classes.than),
+        Role::Adjective | Role::De | Role::Determiner | Role::UnlistedVerb | Role::Space | Role::Addressee => true,
+        role => role.is_nominal() || role.is_value(),
+    };
+    let is_short = modifiers.len() <= MAX_DESCRIPTION_TOKENS || verb.spec.task;
+    // 带早餐的 stands for a thing only where one is chosen.
+    let is_a_choice = || {
+        (verb.spec.seeks || verb.spec.lasting && !is_had || verb.spec.placed || verb.changes())
+            && !words.holds(modifiers.clone(), Role::is_person)
+            || words.holds(modifiers.clone(), Role::is_value)
+    };
+    is_short && modifiers.clone().all(fits) && (!object.head.is_empty() || is_a_choice())
+}
+
+/// Whether `head` is a compound of nouns, in which a longer verb may count as one: 洗碗机, 申请退款.
+fn is_a_name(s: &Statement, verb: &Slot, head: &Run) -> bool {
+    let (words, spec) = (&s.passage.words, &verb.spec);
+    let Some(last) = head.clone().last() else { return true };
+    let (is_had, is_be) = (verb.id == s.builtin().have, verb.id == s.builtin().be);
+    let fits = |at: usize| match words.role(at) {
+        _ if is_a_listed_noun(words, at, head) => true,
+        _ if verb.takes(Object::Name) && words.len(at) == 1 && head.len() > 1 => true,
+        Role::Noun if words.len(at) == 1 && at == last && words.pos(at) == Pos::Noun && head.len() == 1 => {
+            !is_had && s.frame.link.is_empty()
         }
+        Role::Noun if words.len(at) == 1 && at == last => {
+            words.pos(at) == Pos::Latin
+                || words.term(head).is_some()
+                || (head.len() > 1 || words.before(at) == Role::Amount) && s.passage.is_plain()
+        }
+        Role::Noun if words.is_number(at) => !is_had || head.len() > 1,
+        Role::Noun => {
+            !(at == last && words.is(at, words.classes.setting))
+                && !(words.pos(at) == Pos::Idiom && head.len() == 1 && spec.needs_subject && !is_be)
+        }
+        Role::Kin => is_be || is_had || spec.seeks || at == head.start && (spec.task || spec.stative || spec.lasting),
+        // 约了看牙
+        Role::Verb if spec.plan && at == head.start && at < last => true,
+        Role::Verb => words.verb(at).is_some_and(|inner| {
+            // Nobody buys an errand: 下单付钱.
+            let is_an_errand = (inner.spec.task || inner.takes(Object::Optional)) && verb.action() != "purchase";
+            words.len(at) > 1 && !inner.spec.stative && (at < last || is_an_errand)
+        }),
         // Single characters that the dictionary cannot join are a new word: 延保.
         Role::UnlistedVerb if words.len(at) == 1 => {
-            head.len() == 1
-                || at == last && words.len(at - 1) > 1
-                || at == head.start && verb.takes(Object::Destination)
+            head.len() > 1
+                && (at < last
+                    || words.len(at - 1) == 1 && !words.is(at - 1, words.classes.pet)
+                    || words.pos(at - 1) == Pos::PersonTag)
+                && !verb.takes(Object::Destination)
         }
+        Role::UnlistedVerb if at < last => !words.is(at, words.classes.offer),
+        Role::UnlistedVerb if head.len() > 1 => s.passage.is_chat && (spec.task || is_be || words.term(head).is_some()),
         Role::UnlistedVerb => {
-            at == last
-                && (verb.id == s.builtin().have
-                    || !s.passage.is_chat
-                    || head == all
-                        && at == head.start
-                        && verb.spec.seeks
-                        && !verb.spec.plan
-                        && !s.wishes()
-                        && !s.frame.requested
-                        && !s.frame.negated())
+            s.passage.is_chat && !is_had && (verb.action() != "purchase" || s.is_asked_for() || s.frame.negated())
         }
-        Role::Kin => {
-            (at > head.start || !verb.spec.task && !verb.spec.stative && !verb.spec.lasting)
-                && verb.id != s.builtin().be
-                && verb.id != s.builtin().have
-                && !verb.spec.seeks
-        }
-        Role::Amount | Role::Time => at > head.start,
-        Role::Noun => {
-            at == last && words.is(at, classes.setting)
-                || head.len() == 1
-                    && words.pos(at) == Pos::Idiom
-                    && verb.spec.needs_subject
-                    && verb.id != s.builtin().be
-        }
+        Role::Adjective => at < last || head.len() > 1 || !verb.takes(Object::Name) && words.len(at) > 1,
+        Role::Amount | Role::Time => at == head.start && (!is_had || at < last),
+        Role::Mark => !matches!(words.folded(at), "(" | ")"),
+        // 有户口 says nothing without its value.
+        Role::Attribute => !is_had || head.len() > 1 || s.passage.is_plain(),
+        Role::Place | Role::Person | Role::Term | Role::Space | Role::Determiner => true,
         _ => false,
     };
-    // 提供早餐 describes what is sought, and is not it.
-    let opening = s.frame.object.start + usize::from(words.is_article(s.frame.object.start));
-    let is_offered = words.is(opening, classes.offer) || words.role(opening) == Role::Verb && words.len(opening) == 1;
-    let describes = verb.spec.seeks
-        && is_offered
-        && s.frame.object.len() > 1
-        && words
-            .phrases(s.frame.object.clone())
-            .iter()
-            .any(|thing| !words.holds(thing.words.clone(), |role| role == Role::De));
-    head.len() > MAX_HEAD_TOKENS || describes || head.clone().any(is_foreign)
+    head.len() <= MAX_HEAD_TOKENS && head.clone().all(fits)
 }

@@ -1,5 +1,6 @@
-//! Whether a frame is cut in the right places, and stands by itself in its clause.
+//! Whether every word of a frame is accounted for, and the frame stands by itself in its clause.
 
+use crate::EntityKind;
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::passage::PLAIN_STRAIN;
 use crate::extract::facts::statement::Statement;
@@ -16,110 +17,111 @@ const MAX_STRAIN_IN_CHAT: Strain = 12;
 const MAX_PLACE_TOKENS: usize = 4;
 const MAX_PURPOSE_TOKENS: usize = 3;
 
-pub(super) fn is_strained(s: &Statement, draft: &Draft, _: &Person) -> bool {
-    let (words, frame) = (&s.words, s.frame);
-    let is_asked = frame.requested || s.wishes();
-    let is_forgiving = s.passage.is_chat && !s.passage.is_a_story || is_asked && draft.slot.spec.seeks;
-    // A second verb gives a purpose only to what is still to be done: 想去哈尔滨看冰雕.
-    let is_open = |role: Role| role.is_verbal() || role == Role::Term || role == Role::At;
-    let has_a_purpose = (s.verb().is_some()
-        || !words.has(frame.tail.clone(), words.classes.recovered)
-            && !words.has(frame.tail.clone(), words.classes.recurs))
-        && is_open(words.role(frame.tail.start))
-        && words.verb(frame.tail.start).is_none_or(|verb| verb.id != s.builtin().have)
-        && !frame.tail.is_empty();
-    let is_loose = has_a_purpose
-        && (frame.tail.len() > MAX_PURPOSE_TOKENS && words.role(frame.tail.start) != Role::At
-            || !is_asked && !(is_forgiving && (draft.slot.spec.task || draft.slot.takes(Object::Destination)))
-            || draft.slot.spec.stative && !is_asked
-            || draft.slot.is_health() && !is_asked);
-    // 上班一天270 is a wage, and no length of service.
-    let is_a_rate = draft.slot.takes(Object::Place)
-        && frame.tail.clone().filter(|&at| words.role(at).is_value() || words.is_number(at)).count() > 1;
-    // 咳嗽两三天后…
-    let leads_on = draft.slot.is_health()
-        && !draft.slot.spec.task
-        && words.role(frame.tail.end.wrapping_sub(1)) == Role::Time
-        && !frame.tail.is_empty()
-        && words.ends_in(frame.tail.end - 1, words.classes.setting);
-    is_loose || is_a_rate || leads_on || frame.strain > if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
+pub(super) fn is_cut_plainly(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let is_forgiving = s.passage.is_plain() || s.is_asked_for() && draft.slot.spec.seeks;
+    s.frame.strain <= if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
 }
 
-pub(super) fn has_a_ragged_lead(s: &Statement, draft: &Draft, _: &Person) -> bool {
-    let (words, frame) = (&s.words, s.frame);
-    let is_a_name = |at: usize| {
-        words.role(at) != Role::Term
-            && (words.role(at).is_nominal()
-                || matches!(
-                    words.role(at),
-                    Role::Adjective
-                        | Role::Determiner
-                        | Role::De
-                        | Role::Speaker
-                        | Role::Addressee
-                        | Role::Amount
-                        | Role::Time
-                ))
+pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, frame, classes, slot) = (&s.words, s.frame, s.words.classes, draft.slot);
+    let is_of_a_place = |at: usize| match words.role(at) {
+        Role::Speaker => !slot.takes(Object::Place),
+        Role::Adjective | Role::Determiner | Role::De | Role::Addressee | Role::Amount | Role::Time => true,
+        Role::Term => words.stated_alone(at).is_some_and(|term| !term.is_health() && at + 1 == frame.place.end),
+        role => role.is_nominal() && !words.is_number(at),
     };
-    let is_ragged = |at: usize| match words.role(at) {
-        _ if frame.subject_words.contains(&at) || frame.topic.contains(&at) => false,
-        _ if frame.place.contains(&at) => {
-            words.is_number(at)
-                || words.role(at) == Role::Speaker && draft.slot.takes(Object::Place)
-                || !is_a_name(at)
-                || frame.place.len() > MAX_PLACE_TOKENS && !frame.requested
-        }
+    let is_dated = s.lead().any(|at| s.is_a_known_day(at));
+    let fits = |at: usize| match words.role(at) {
+        _ if frame.subject_words.contains(&at) || frame.topic.contains(&at) => true,
+        _ if frame.place.contains(&at) => is_of_a_place(at),
         // 没跟我买保险 is another's doing.
-        Role::Coordinator => words.role(at + 1) == Role::Speaker && words.role(at + 2) != Role::Kin,
-        Role::Adverb if words.is(at, words.classes.except) => frame.subject.is_none() || frame.topic.is_empty(),
+        Role::Coordinator => words.role(at + 1) != Role::Speaker || words.role(at + 2) == Role::Kin,
+        Role::Adverb if words.is(at, classes.except) => frame.subject.is_some() && !frame.topic.is_empty(),
+        Role::Adverb | Role::Habit if words.is(at, classes.idle_adverb) || frame.negated() => true,
+        // In a story, 开始, 后来 and 周五 count from some day of the story.
+        Role::Adverb | Role::Habit if !s.passage.is_chat && slot.is_health() => {
+            is_dated || words.is(at, classes.steadily) || words.is(at, classes.usual)
+        }
+        Role::Time => s.passage.is_chat || s.is_asked_for() || s.is_a_known_day(at) && words.before(at) != Role::Time,
         // The line has no place for these: 最高体温, 轻微肺炎, 每天都有, 几乎喜欢.
-        Role::Adverb | Role::Habit if !words.is(at, words.classes.idle_adverb) && !frame.negated() => {
-            match frame.predicate {
-                Predicate::Attribute(_) => words.role(at) == Role::Adverb && !draft.slot.spec.requirement,
-                Predicate::Term => {
-                    draft.slot.spec.lasting
-                        && draft.slot.spec.link.is_some()
-                        && words.role(at) == Role::Adverb
-                        && !words.starts_in(frame.verb.start, words.classes.ailment_verb)
-                        || words.holds(at..frame.verb.start, |role| role == Role::Copula) && draft.slot.is_health()
-                }
-                _ => {
-                    words.is(at, words.classes.all_but)
-                        || draft.slot.id == s.builtin().have && words.is(at, words.classes.usual)
-                }
+        role @ (Role::Adverb | Role::Habit) => match frame.predicate {
+            Predicate::Attribute(_) => role == Role::Habit || slot.spec.requirement,
+            Predicate::Term => {
+                let is_linked = slot.spec.lasting
+                    && slot.spec.link.is_some()
+                    && !words.starts_in(frame.verb.start, classes.ailment_verb);
+                let is_stressed = words.holds(at..frame.verb.start, |role| role == Role::Copula) && slot.is_health();
+                (role == Role::Habit || !is_linked) && !is_stressed
             }
-        }
-        // In a story, 周五 and 一个小时后 count from some day of the story.
-        Role::Time => !s.passage.is_chat && !s.wishes() && !frame.requested && !s.is_a_known_day(at),
-        // 我这是小地方
-        Role::Determiner => draft.slot.id == s.builtin().be,
-        Role::Third => !frame.beneficiary.contains(&at),
-        Role::Addressee => {
-            matches!(words.before(at), Role::Benefit | Role::Coordinator) && !draft.slot.takes(Object::Clause)
-        }
+            _ => !words.is(at, classes.all_but) && !(slot.id == s.builtin().have && words.is(at, classes.usual)),
+        },
+        Role::Determiner => slot.id != s.builtin().be,
+        Role::Third => frame.beneficiary.contains(&at) && slot.is_health(),
+        Role::Addressee => !matches!(words.before(at), Role::Benefit | Role::Coordinator) || slot.takes(Object::Clause),
         // 不是随时咳 denies no cough.
         Role::Negator => {
-            s.verb().is_none()
-                && !matches!(frame.predicate, Predicate::Attribute(_))
-                && (at + 1..frame.verb.start).any(|at| matches!(words.role(at), Role::Habit | Role::Copula))
+            s.verb().is_some()
+                || matches!(frame.predicate, Predicate::Attribute(_))
+                || !words.holds(at..frame.verb.start, |role| matches!(role, Role::Habit | Role::Copula))
         }
         Role::Amount => {
-            frame.modal.is_some_and(|modal| modal < at)
-                || !s.passage.is_chat
-                || draft.slot.spec.single && matches!(frame.predicate, Predicate::Rule(..))
-                || draft.slot.is_health() && !draft.slot.spec.task
+            s.passage.is_chat
+                && frame.modal.is_none_or(|modal| modal > at)
+                && !(slot.spec.single && matches!(frame.predicate, Predicate::Rule(..)))
+                && (slot.spec.task || !slot.is_health())
         }
-        _ => false,
+        // 从 opens a place or a time, and marks nothing as going on.
+        Role::At => !words.is(at, classes.from) || !words.role(at + 1).is_verbal(),
+        _ => true,
     };
     // 不幸的是我…
     let is_a_comment = frame.topic.clone().last().is_some_and(|last| {
-        words.role(last) == Role::De && words.before(last) == Role::Adjective && draft.slot.spec.needs_subject
+        words.role(last) == Role::De && words.before(last) == Role::Adjective && slot.spec.needs_subject
             || words.role(last + 1) == Role::Copula && words.role(last + 2).is_person() && last + 1 < frame.verb.start
     });
     // 在酒店叫小姐 names nobody.
-    let is_misplaced =
-        matches!(frame.predicate, Predicate::Rule(..)) && draft.slot.spec.needs_subject && !frame.place.is_empty();
-    is_a_comment || is_misplaced || (frame.tokens.start..frame.verb.start).any(is_ragged)
+    let takes_a_place = !(matches!(frame.predicate, Predicate::Rule(..)) && slot.spec.needs_subject)
+        && (frame.place.len() <= MAX_PLACE_TOKENS || frame.requested);
+    !is_a_comment && (frame.place.is_empty() || takes_a_place) && s.lead().all(fits)
+}
+
+/// A tail is a figure, the course of a complaint, or the purpose of an errand: 想去哈尔滨看冰雕.
+pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, frame, classes, slot) = (&s.words, s.frame, s.words.classes, draft.slot);
+    let tail = frame.tail.clone();
+    // 会…的 only promises.
+    if words.role(tail.end) == Role::De
+        && words.holds(frame.tokens.start..frame.verb.end, |role| role == Role::Can)
+        && !s.is_asked_for()
+    {
+        return false;
+    }
+    let opening = words.role(tail.start);
+    let is_a_course =
+        s.verb().is_none() && tail.clone().any(|at| words.is(at, classes.recovered) || words.is(at, classes.recurs));
+    let only_joins = words.verb(tail.start).is_some_and(|verb| verb.id == s.builtin().have);
+    if tail.is_empty() || is_a_course {
+        true
+    } else if (opening.is_verbal() || opening == Role::Term || opening == Role::At) && !only_joins {
+        let is_an_errand = slot.spec.task && !slot.is_health() || slot.takes(Object::Destination);
+        // 骑车上班 is how one gets there.
+        let is_a_routine = s.is_habitual() && tail.len() == 1 && !s.is_going_on() && !slot.is_health();
+        (tail.len() <= MAX_PURPOSE_TOKENS || opening == Role::At)
+            && (s.is_asked_for() || (is_an_errand || is_a_routine) && s.passage.is_plain())
+    } else {
+        // 上班一天270 is a wage, and 咳嗽两三天后 leads on to something else.
+        let figures = tail.clone().filter(|&at| words.role(at).is_value() || words.is_number(at)).count();
+        // A lasting state is measured only by how long it has held.
+        let is_a_duration =
+            |at: usize| words.entity(at).is_none_or(|value| value.kind != EntityKind::Quantity) && !words.is_number(at);
+        (figures < 2 || !slot.takes(Object::Place))
+            && (!matches!(frame.predicate, Predicate::Term)
+                || !slot.spec.lasting
+                || slot.spec.passing > 0
+                || !slot.spec.stative && !tail.clone().any(|at| words.is_number(at))
+                || tail.clone().all(is_a_duration))
+            && !(slot.is_health() && !slot.spec.task && words.ends_in(tail.end - 1, classes.setting))
+    }
 }
 
 /// Whether `frame` has all that it needs, so that the next cannot be its object.
@@ -139,87 +141,65 @@ fn is_complete(s: &Statement, frame: &Frame) -> bool {
     }
 }
 
-pub(super) fn is_embedded(s: &Statement, draft: &Draft, _: &Person) -> bool {
+/// A frame opens its clause, starts afresh in it, or plainly adds to a fact before it.
+pub(super) fn opens_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
-    // The wish in 想读高中并且上大学 reaches over the connective.
-    let follows_a_wish =
-        s.neighbour(-1).is_some_and(|before| before.frame.modal.is_some() && before.clause.closer == UNMARKED);
-    if follows_a_wish
-        && frame.subject.is_none()
-        && frame.modal.is_none()
-        && !frame.requested
-        && !spec.seeks
-        && s.verb().is_some()
-        && words.role(frame.tokens.start) == Role::Connective
-    {
-        return true;
-    }
-    let Some(before) = s.beside(-1) else { return false };
-    if !is_complete(s, before) {
-        return true;
-    }
-    if words.starts_afresh(frame.tokens.start)
+    let is_bare = frame.subject.is_none() && frame.modal.is_none() && !frame.requested;
+    let Some(before) = s.beside(-1) else {
+        // The wish in 想读高中并且上大学 reaches over the connective, and the denial in 不发烧，呕吐 may over a comma.
+        return !is_bare
+            || s.neighbour(-1).is_none_or(|before| {
+                let is_wished = before.frame.modal.is_some() && before.clause.closer == UNMARKED;
+                !(is_wished && !spec.seeks && s.verb().is_some() && words.role(frame.tokens.start) == Role::Connective)
+            }) && !s.may_be_denied();
+    };
+    let is_fresh = words.starts_afresh(frame.tokens.start)
         || frame.subject == Some(Person::Speaker) && words.is(frame.tokens.start, words.classes.setting)
         || frame.requested
-        || spec.placed && before.negators == 0
-    {
-        return false;
-    }
-    if s.verb().is_some() && !draft.slot.is_health() && (!s.passage.is_chat || s.passage.is_a_story) {
-        return true;
-    }
+        || spec.placed && before.negators == 0;
     // 不会因为便宜就买: a denial or a wish may reach over both.
-    let is_denied = before.negators > 0
-        && frame.negators == 0
-        && frame.modal.is_none()
-        && !words.is(before.tokens.end - 1, words.classes.done);
-    let is_contrasted =
-        matches!((before.predicate, frame.predicate), (Predicate::Verb(a), Predicate::Verb(b)) if a == b);
-    let is_wished = before.modal.is_some()
-        && spec.lasting
-        && frame.subject.is_none()
-        && frame.modal.is_none()
-        && matches!(frame.predicate, Predicate::Term | Predicate::Verb(_));
-    let is_announced = frame.verb.start > frame.tokens.start
-        && (frame.place.is_empty() || draft.slot.takes(Object::Place))
-        || s.verb().is_none();
-    let is_plainly_new = spec.stative || spec.task && s.passage.is_chat || s.is_done();
-    is_denied && !is_contrasted || is_wished || !s.thread.follows_a_fact || !is_announced && !is_plainly_new
+    let is_out_of_denial = before.negators == 0
+        || frame.negators > 0
+        || frame.modal.is_some()
+        || words.is(before.tokens.end - 1, words.classes.done)
+        || matches!((before.predicate, frame.predicate), (Predicate::Verb(a), Predicate::Verb(b)) if a == b);
+    let is_out_of_wish = before.modal.is_none()
+        || !(spec.lasting && is_bare && matches!(frame.predicate, Predicate::Term | Predicate::Verb(_)));
+    let is_new = !s.lead().is_empty() && (frame.place.is_empty() || draft.slot.takes(Object::Place))
+        || spec.stative
+        || spec.task
+        || s.is_done();
+    let adds = s.verb().is_none() || is_new && (s.passage.is_plain() || draft.slot.is_health());
+    is_complete(s, before) && (is_fresh || s.thread.follows_a_fact && adds && is_out_of_denial && is_out_of_wish)
 }
 
-pub(super) fn runs_on(s: &Statement, draft: &Draft, _: &Person) -> bool {
-    let (words, frame) = (&s.words, s.frame);
+/// A frame ends its clause, or what follows is plainly something else.
+pub(super) fn closes_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, frame, slot) = (&s.words, s.frame, draft.slot);
+    let after = s.beside(1).filter(|after| after.mood == Mood::Plain);
     // 咳嗽十来天好了
-    if draft.slot.is_health() && words.has(frame.tail.end..frame.tokens.end, words.classes.recovered) {
-        return true;
+    let rest = frame.tail.end..after.filter(|after| after.negators == 0).map_or(frame.tokens.end, |it| it.tokens.end);
+    if slot.is_health() && words.spells(rest, words.classes.recovered) {
+        return false;
     }
-    let Some(after) = s.beside(1).filter(|after| after.mood == Mood::Plain) else { return false };
-    let is_read =
-        !matches!(after.predicate, Predicate::Unread | Predicate::Unlisted | Predicate::Quality | Predicate::Located)
-            && (after.strain <= PLAIN_STRAIN || matches!(after.predicate, Predicate::Bare));
-    let is_closed = words.role(s.frame.tokens.end - 1).is_final()
-        || !s.frame.tail.is_empty()
-        || draft.attribute.is_some() && draft.slot.spec.expects.is_some();
-    let is_an_outcome =
-        words.spells(after.tokens.clone(), words.classes.recovered) && draft.slot.is_health() && after.negators == 0;
+    let Some(after) = after.filter(|after| !words.starts_afresh(after.tokens.start)) else { return true };
+    let has_ended = words.role(frame.tokens.end - 1).is_final();
+    let is_closed = has_ended || !frame.tail.is_empty() || draft.attribute.is_some() && slot.spec.expects.is_some();
+    let is_read = match after.predicate {
+        Predicate::Unread | Predicate::Unlisted | Predicate::Quality | Predicate::Located => false,
+        Predicate::Bare => true,
+        _ => after.strain <= PLAIN_STRAIN,
+    };
     // A second verb that nothing announces is bound up with the first: 用车子做抵押, 开着卡车兜风.
-    let opens_anew = after.subject.is_some()
+    let is_announced = has_ended
+        || !matches!(after.predicate, Predicate::Verb(_))
+        || after.subject.is_some()
         || after.requested
         || after.negators > 0
         || after.modal.is_some()
         || matches!(words.role(after.tokens.start), Role::Adverb | Role::Habit | Role::Disposal | Role::Connective);
-    let is_a_verb = |frame: &Frame| matches!(frame.predicate, Predicate::Verb(_)) && !draft.slot.spec.placed;
-    let is_plain_chat = s.passage.is_chat && !s.passage.is_a_story;
-    let is_serial = is_a_verb(frame)
-        && is_a_verb(after)
-        && !opens_anew
-        && !words.role(frame.tokens.end - 1).is_final()
-        && !(is_plain_chat && (draft.slot.spec.stative || draft.slot.spec.seeks));
-    // In a story, one clause with two frames is most likely cut wrongly.
-    let is_crowded = !is_plain_chat
-        && s.verb().is_some()
-        && !draft.slot.is_health()
-        && !frame.requested
-        && !words.starts_afresh(after.tokens.start);
-    is_serial || is_crowded || is_an_outcome || !is_read && !is_closed && !words.starts_afresh(after.tokens.start)
+    let is_apart = s.verb().is_none()
+        || (s.passage.is_plain() || slot.is_health() || frame.requested)
+            && (is_announced || slot.spec.placed || s.passage.is_plain() && (slot.spec.stative || slot.spec.seeks));
+    is_apart && (is_read || is_closed)
 }
