@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::grammar::{Grammar, Role};
+use super::grammar::{Classes, Grammar, Role};
 use super::mood;
 pub(crate) use super::mood::Mood;
 use super::token::{Pos, Token};
@@ -31,10 +31,10 @@ pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token
         let (closer, next) = match tokens.get(index).map_or(Some('\0'), |token| pause(text, token)) {
             Some(mark) => (mark, index + 1),
             None if is_lopsided_space(&roles[first..], index - first) => (' ', index + 1),
-            None if index > first && begins_anew(text, tokens, roles, index) => (UNMARKED, index),
+            None if index > first && begins_anew(&grammar.classes, tokens, roles, index) => (UNMARKED, index),
             None if index > first + 1
                 && roles[first] == Role::Conditional
-                && mood::resolves(text, &tokens[index..], &roles[index..]) =>
+                && mood::resolves(&grammar.classes, &tokens[index..], &roles[index..]) =>
             {
                 (UNMARKED, index)
             }
@@ -83,13 +83,11 @@ fn is_lopsided_space(roles: &[Role], index: usize) -> bool {
 }
 
 /// Whether a new clause starts at `index`, though no mark says so.
-fn begins_anew(text: &Text, tokens: &[Token], roles: &[Role], index: usize) -> bool {
+fn begins_anew(classes: &Classes, tokens: &[Token], roles: &[Role], index: usize) -> bool {
     match (roles[index - 1], roles[index]) {
         (_, Role::Particle | Role::Space | Role::Mark) => false,
         // 啊 also punctuates a list, and 吧 ends 酒吧; a clause needs a word that can open one.
-        (Role::Particle, next) => {
-            !next.is_nominal() || matches!(text.char_before(tokens[index].start), '吗' | '呢' | '话')
-        }
+        (Role::Particle, next) => !next.is_nominal() || tokens[index - 1].is(classes.closing),
         // 太亮了调暗一点
         (Role::Aspect, next)
             if index > 2 && roles[index - 3] == Role::Adverb && roles[index - 2] == Role::Adjective =>

@@ -1,9 +1,9 @@
 //! Whether a clause commits its speaker to anything.
 
 use super::clause::Clause;
-use super::grammar::{Grammar, Role};
+use super::grammar::{Classes, Grammar, Role};
 use super::token::Token;
-use crate::lexicon::{Hit, Hits};
+use crate::lexicon::{Class, Hit, Hits};
 use crate::text::Text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,7 +19,8 @@ pub(crate) enum Mood {
 }
 
 struct View<'a> {
-    grammar: &'a Grammar,
+    classes: &'a Classes,
+    hits: &'a Hits<'a>,
     text: &'a Text<'a>,
     tokens: &'a [Token<'a>],
     roles: &'a [Role],
@@ -37,9 +38,15 @@ pub(crate) fn assign(
     let mut running: Option<(usize, Mood)> = None;
     let mut conceded = false;
     for clause in clauses.iter_mut() {
-        let view = View { grammar, text, tokens: &tokens[clause.tokens.clone()], roles: &roles[clause.tokens.clone()] };
+        let view = View {
+            classes: &grammar.classes,
+            hits,
+            text,
+            tokens: &tokens[clause.tokens.clone()],
+            roles: &roles[clause.tokens.clone()],
+        };
         running = running.filter(|&(sentence, mood)| sentence == clause.sentence && !view.turns_from(mood));
-        running = running.filter(|_| !(conceded && resolves(text, view.tokens, view.roles)));
+        running = running.filter(|_| !(conceded && resolves(&grammar.classes, view.tokens, view.roles)));
         if let Some(mood) = view.opens() {
             conceded = running.is_none() && view.tokens[0].is(grammar.classes.concessive);
             running = Some((clause.sentence, mood));
@@ -79,9 +86,8 @@ pub(crate) fn assign(
 }
 
 /// Whether the words open with 我都要 or 我也想, which is how a concession ends.
-pub(crate) fn resolves(text: &Text, tokens: &[Token], roles: &[Role]) -> bool {
-    matches!(roles, [Role::Speaker, Role::Adverb, Role::Want, ..])
-        && matches!(text.folded(tokens[1].range()), "都" | "也")
+pub(crate) fn resolves(classes: &Classes, tokens: &[Token], roles: &[Role]) -> bool {
+    matches!(roles, [Role::Speaker, Role::Adverb, Role::Want, ..]) && tokens[1].is(classes.regardless)
 }
 
 impl View<'_> {
@@ -89,14 +95,24 @@ impl View<'_> {
         self.roles.get(index).copied().unwrap_or(Role::End)
     }
 
-    fn word(&self, index: usize) -> &str {
-        self.tokens.get(index).map_or("", |token| self.text.folded(token.range()))
+    fn is(&self, index: usize, class: Class) -> bool {
+        self.tokens.get(index).is_some_and(|token| token.is(class))
+    }
+
+    fn starts_in(&self, index: usize, class: Class) -> bool {
+        self.tokens.get(index).is_some_and(|token| self.hits.longest(token.start, class).is_some())
+    }
+
+    fn chars(&self, index: usize) -> &[char] {
+        self.tokens.get(index).map_or(&[], |token| &self.text.chars()[token.range()])
     }
 
     fn opens(&self) -> Option<Mood> {
         (0..self.roles.len()).find_map(|index| match self.roles[index] {
             Role::Conditional => Some(Mood::Hypothetical),
-            Role::Particle if self.word(index) == "的话" && !self.is_topic_marker(index) => Some(Mood::Hypothetical),
+            Role::Particle if self.is(index, self.classes.supposing) && !self.is_topic_marker(index) => {
+                Some(Mood::Hypothetical)
+            }
             Role::Hearsay => Some(Mood::Hearsay),
             Role::Say if self.reports(index) || index == 0 && self.role(1) == Role::Speaker => Some(Mood::Hearsay),
             Role::Opinion if self.role(index + 1) == Role::Speaker && self.reports(index) => Some(Mood::Hearsay),
@@ -106,21 +122,21 @@ impl View<'_> {
 
     /// 不合适我就退货, 考上了我就搬家. With a later 了 or 没 it tells what happened.
     fn is_an_unmarked_condition(&self) -> bool {
-        let Some(then) =
-            (2..self.roles.len()).find(|&at| self.roles[at] == Role::Adverb && matches!(self.word(at), "就" | "再"))
-        else {
-            return false;
+        let classes = self.classes;
+        let is_then = |&at: &usize| self.roles[at] == Role::Adverb && self.is(at, classes.consequent);
+        let Some(then) = (2..self.roles.len()).find(is_then) else { return false };
+        let denies = |at: usize| {
+            let chars = self.tokens[at].range();
+            self.roles[at] != Role::Chat && self.hits.within(chars).iter().any(|hit| hit.word.is(classes.not))
         };
-        let is_denied =
-            self.word(then) == "就" && (0..then).any(|at| self.word(at).contains('不') && self.roles[at] != Role::Chat);
         let is_awaited =
             matches!(self.roles[..then], [.., Role::Aspect | Role::Verb | Role::UnlistedVerb, Role::Speaker])
-                || self.word(0) == "等" && self.roles[then - 1] == Role::Speaker;
-        (is_denied || is_awaited)
+                || self.is(0, classes.awaiting) && self.roles[then - 1] == Role::Speaker;
+        (is_awaited || self.is(then, classes.then) && (0..then).any(denies))
             && matches!(self.role(then + 1), Role::Verb | Role::UnlistedVerb | Role::Benefit | Role::Disposal)
             && !self.roles[then..].contains(&Role::Aspect)
             && self.roles[0] != Role::Speaker
-            && self.word(self.roles.len() - 1) != "吧"
+            && !self.is(self.roles.len() - 1, classes.suggesting)
     }
 
     /// 的话 after a bare noun only names the topic: 预算的话，五千吧.
@@ -131,7 +147,9 @@ impl View<'_> {
     /// Whether the verb of saying at `index` has someone else as its subject.
     fn reports(&self, index: usize) -> bool {
         // 听隔壁说
-        if (index.saturating_sub(4)..index).any(|at| self.word(at) == "听" && self.role(at + 1) != Role::Speaker) {
+        if (index.saturating_sub(4)..index)
+            .any(|at| self.is(at, self.classes.hear) && self.role(at + 1) != Role::Speaker)
+        {
             return true;
         }
         let mut before = (index.saturating_sub(6)..index).rev();
@@ -141,7 +159,7 @@ impl View<'_> {
         });
         let own_words = self.role(index + 1) == Role::De;
         source.is_some_and(|at| {
-            let finding = self.tokens[at].is(self.grammar.classes.authority);
+            let finding = self.tokens[at].is(self.classes.authority);
             !matches!(self.roles[at], Role::Speaker | Role::Addressee)
                 && !finding
                 && !own_words
@@ -152,9 +170,7 @@ impl View<'_> {
     fn turns_from(&self, mood: Mood) -> bool {
         let opening = self.roles.iter().position(|role| !role.is_adverbial() && *role != Role::Determiner).unwrap_or(0);
         match (self.role(opening), mood) {
-            (Role::Connective, _) => {
-                self.word(opening).contains(['但', '过', '可', '另', '对']) || mood == Mood::Hearsay
-            }
+            (Role::Connective, _) => self.is(opening, self.classes.turning) || mood == Mood::Hearsay,
             (Role::Speaker | Role::Please | Role::Benefit | Role::Want, Mood::Hearsay) => true,
             (_, Mood::Hearsay) => self.roles.windows(2).any(|pair| pair == [Role::Benefit, Role::Speaker]),
             _ => false,
@@ -167,9 +183,9 @@ impl View<'_> {
             let (before, after) = (self.role(index.wrapping_sub(1)), self.role(index + 1));
             match self.roles[index] {
                 Role::Interrogative => !self.is_indefinite(index),
-                Role::Particle if self.tokens[index].is(self.grammar.classes.question_particle) => after.is_final(),
+                Role::Particle if self.tokens[index].is(self.classes.question_particle) => after.is_final(),
                 // 那周六呢 asks; 还没收到呢 does not.
-                Role::Particle if self.word(index) == "呢" => !self
+                Role::Particle if self.is(index, self.classes.what_about) => !self
                     .roles
                     .iter()
                     .any(|role| matches!(role, Role::Verb | Role::Negator | Role::Habit | Role::At | Role::Aspect)),
@@ -177,24 +193,29 @@ impl View<'_> {
                     index > 0
                         && !before.is_person()
                         && !before.is_adverbial()
-                        && (self.word(index).len() == 3 || before == Role::Aspect || self.has_verb())
+                        && (self.tokens[index].len() == 1 || before == Role::Aspect || self.has_verb())
                 }
                 Role::Negator => self.is_a_not_a(index),
                 // The dictionary has some of them whole: 算不算.
                 Role::UnlistedVerb | Role::Adjective | Role::Noun => {
-                    matches!(self.text.chars()[self.tokens[index].range()], [first, '不' | '没', again, ..] if first == again)
+                    matches!(self.chars(index), [first, _, again, ..] if first == again)
+                        && self.hits.longest(self.tokens[index].start + 1, self.classes.negator).is_some()
                 }
                 // 是涨是跌
                 Role::Copula if index >= 2 && self.role(index - 2) == Role::Copula => {
-                    [index - 1, index + 1].iter().all(|&at| self.word(at).chars().count() == 1)
+                    [index - 1, index + 1].iter().all(|&at| self.chars(at).len() == 1)
                         && before != Role::Negator
                         && self.role(index + 2).is_final()
                 }
                 // 是上涨还是下跌
-                Role::Adverb if self.word(index) == "还是" && self.role(index.wrapping_sub(2)) == Role::Copula => {
-                    before.is_verbal() && after.is_verbal() || before.is_nominal() && after.is_nominal() || before.is_value()
+                Role::Adverb
+                    if self.is(index, self.classes.alternative) && self.role(index.wrapping_sub(2)) == Role::Copula =>
+                {
+                    before.is_verbal() && after.is_verbal()
+                        || before.is_nominal() && after.is_nominal()
+                        || before.is_value()
                 }
-                Role::Adverb if self.word(index) == "还是" => {
+                Role::Adverb if self.is(index, self.classes.alternative) => {
                     let option = |role: Role| {
                         role.is_value() || matches!(role, Role::Noun | Role::Place | Role::De | Role::Term)
                     };
@@ -225,19 +246,21 @@ impl View<'_> {
 
     /// 什么都不吃, 没什么 and 好几天了 ask nothing.
     fn is_indefinite(&self, index: usize) -> bool {
-        let mut earlier = index.saturating_sub(2)..index;
-        let counts = self.word(index).starts_with('几');
-        matches!(self.word(index + 1), "都" | "也")
-            || counts && self.tokens.get(index + 1).is_some_and(|next| next.is(self.grammar.classes.setting))
-            || (earlier.any(|at| self.word(at).starts_with('没')) && !counts)
-            || (counts
-                && (matches!(self.word(index.wrapping_sub(1)), "好" | "这" | "过" | "前" | "了")
-                    || self.word(index + 1) == "了"))
+        let (classes, before) = (self.classes, index.wrapping_sub(1));
+        self.is(index + 1, classes.regardless)
+            || match self.starts_in(index, classes.how_many) {
+                true => {
+                    self.is(index + 1, classes.setting)
+                        || self.is(index + 1, classes.done)
+                        || self.is(before, classes.several)
+                }
+                false => (index.saturating_sub(2)..index).any(|at| self.starts_in(at, classes.not_yet)),
+            }
     }
 
     /// 喜不喜欢, 买没买.
     fn is_a_not_a(&self, index: usize) -> bool {
-        let (before, after) = (self.word(index.wrapping_sub(1)), self.word(index + 1));
+        let (before, after) = (self.chars(index.wrapping_sub(1)), self.chars(index + 1));
         let start = self.tokens[index].start;
         self.role(index + 1) != Role::Negator
             && self.tokens[index].len() == 1

@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, Part};
 use super::statement::Statement;
+use crate::lexicon::slot::Object;
 use crate::model::{Change, Piece, SPEAKER, Wording};
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::Role;
@@ -254,8 +255,9 @@ impl Line<'_, '_> {
         let (words, frame) = (self.words, self.statement.frame);
         let is_idle = |at: usize| {
             let ends_an_order = words.role(at) == Role::Aspect && (frame.requested || self.draft.slot.spec.placed);
-            let only_joins =
-                at < frame.tail.end - 1 && words.verb(at).is_some_and(|verb| verb.id == self.statement.builtin().have);
+            let only_joins = !self.draft.slot.takes(Object::Matter)
+                && at < frame.tail.end - 1
+                && words.verb(at).is_some_and(|verb| verb.id == self.statement.builtin().have);
             ends_an_order
                 || only_joins
                 || words.role(at) == Role::Determiner && at + 1 == frame.tail.end

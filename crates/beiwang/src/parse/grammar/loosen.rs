@@ -16,7 +16,7 @@ impl Grammar {
         for (index, token) in tokens.iter().enumerate() {
             let mut rest = *token;
             let mut halves = self.halves(text, hits, token, roles.last().copied());
-            halves = halves.or_else(|| self.aspect_apart(text, hits, &tokens[index..], roles.last()));
+            halves = halves.or_else(|| self.aspect_apart(hits, &tokens[index..], roles.last()));
             while let Some([first, second]) = halves {
                 roles.push(self.role(&first));
                 loosened.get_or_insert_with(|| tokens[..index].to_vec()).push(first);
@@ -35,17 +35,11 @@ impl Grammar {
     }
 
     /// In 买过期货 the dictionary finds 过期, and leaves one character over.
-    fn aspect_apart<'l>(
-        &self,
-        text: &Text,
-        hits: &Hits<'l>,
-        tokens: &[Token<'l>],
-        before: Option<&Role>,
-    ) -> Option<[Token<'l>; 2]> {
+    fn aspect_apart<'l>(&self, hits: &Hits<'l>, tokens: &[Token<'l>], before: Option<&Role>) -> Option<[Token<'l>; 2]> {
         let [token, next, ..] = tokens else { return None };
         let is_miscut = before == Some(&Role::Verb)
             && token.len() == 2
-            && text.char_at(token.start) == '过'
+            && hits.longest(token.start, self.classes.ever).is_some()
             && next.len() == 1
             && matches!(self.role(next), Role::Noun | Role::Adjective);
         let part = |range| Token::new(range, Pos::Unknown, hits);
@@ -66,10 +60,11 @@ impl Grammar {
         before: Option<Role>,
     ) -> Option<[Token<'l>; 2]> {
         use Role::*;
+        let is = |at: usize, class| hits.exact(at, at + 1).is_some_and(|word| word.is(class));
         let opaque = matches!(token.pos, Pos::Entity(..) | Pos::Quote | Pos::Foreign | Pos::Latin);
         // 好的 and 好了 are small talk only at the start of a clause: 效果好的面霜, 约好了.
         let follows = matches!(before, Some(Noun | Attribute | Adverb | Verb | UnlistedVerb));
-        if follows && token.len() == 2 && self.role(token) == Chat && text.char_at(token.start) == '好' {
+        if follows && token.len() == 2 && self.role(token) == Chat && is(token.start, self.classes.praise) {
             let (first, rest) = (token.start..token.start + 1, token.start + 1..token.end);
             return Some([Token::new(first, Pos::Adjective, hits), Token::new(rest, Pos::Particle, hits)]);
         }
@@ -97,7 +92,7 @@ impl Grammar {
             // 没用过
             (Negator, None) => {
                 let verb = hits.exact(rest.start, rest.end - 1).and_then(|word| self.sense(word).verb);
-                verb.is_some() && matches!(text.char_before(rest.end), '过' | '了')
+                verb.is_some() && (is(rest.end - 1, self.classes.ever) || is(rest.end - 1, self.classes.done))
             }
             (Can, Some(Verb)) => rest.is(self.classes.offer),
             (Negator, Some(Adjective)) => first.len() > 1,
@@ -115,7 +110,7 @@ impl Grammar {
             // 冰箱里
             (Noun, _) if rest.is(self.classes.locative) => first.len() > 1,
             // 托福考|了
-            (Noun | Term, Some(Verb)) if text.char_at(token.end) == '了' => first.len() > 1,
+            (Noun | Term, Some(Verb)) if is(token.end, self.classes.done) => first.len() > 1,
             (Noun, Some(Causative)) => first.is(self.classes.pet),
             // 我对虾过敏 is not about prawns called 对虾.
             (About, _) => before != Some(About) && self.asks_for_about(hits, token.end),
@@ -130,7 +125,7 @@ impl Grammar {
                 let expects_verb = matches!(before, Some(Speaker | Want | Can | Please | Negator | Habit | Adverb | Kin | At | Verb))
                         || token.pos != Pos::Noun && before.is_none_or(Role::is_edge)
                         // 一喝咖啡就…
-                        || text.char_before(token.start) == '一' && text.char_at(token.end) == '就';
+                        || text.char_before(token.start) == '一' && is(token.end, self.classes.then);
                 is_term
                     || rest.is(self.classes.short_noun)
                     || (token.pos != Pos::Noun && (rest.is(self.classes.complement) || rest.is(self.classes.measure)))
@@ -145,7 +140,10 @@ impl Grammar {
             }
             // No noun follows 不, so 回老家 is none.
             (Verb, _) if first.len() == 1 => {
-                text.char_before(token.start) == '不' && rest.len() > 1 && JIEBA.has_word(text.folded(rest.range()))
+                token.start > 0
+                    && is(token.start - 1, self.classes.not)
+                    && rest.len() > 1
+                    && JIEBA.has_word(text.folded(rest.range()))
             }
             (Verb, _) => is_term || rest.len() > 1,
             _ => false,

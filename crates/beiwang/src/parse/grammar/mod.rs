@@ -16,13 +16,20 @@ pub(crate) use slots::{Slot, SlotId, Slots};
 classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
-        advice, assent, audience, authority, back_reference, belonging, ceases, complement, concessive, confirmation, copula,
-        correction, customer, demonstrative, detail, escort, event, except, flaw, forgetful, formal_negator, free, full_form, intangible, lesson, link, locative,
-        measure, needs_its_kind, needs_object, noun, noun_ending, occasion, offer, particular, finished, reason, pet, potential, praise, property, qualifying, question_particle, recall, recovered, separable,
-        resigned, self_noun, setting, short_noun, indefinite, stressed_copula, takes_preposition, topic, universal, jest, fear, rather, nearly, inquiry, usual, vague,
-        ability, household, lasting_aspect, lately, all_but, the_rest, alternative, alike, thereafter, asks_last, rated, sign, sort_ending, dated, either_party, reaching, long_since, months, personal, upon, ailment_noun, ailment_verb, any_such, body_part, briefly, child, idle_adverb, for_a_symptom, forbids, fresh_for, ideally, instead, located, not_yet, of_age, ordinal, outsider, person_ending, reflexive, replaces, still, suggesting, wards_off, warm, warmth,
- a_little, article, as_for, done, follow_up, from, hither, much, negator, or_else, outcome, pointer, polar, recurs, so_that, tag_question, than, then, title, total, towards, vouches, we,
-        steadily, pursuit, performs, additive, longing, from_today, passage, presents, preferring, second_thought, slip,
+        a_little, ability, additive, advice, ailment_noun, ailment_verb, alike, all_but, alternative, any_such, article,
+        as_for, asks_last, assent, audience, authority, awaiting, back_reference, belonging, body_part, briefly, ceases,
+        child, closing, complement, concessive, confirmation, consequent, copula, correction, customer, dated,
+        demonstrative, detail, done, either_party, escort, event, ever, except, fear, finished, flaw, follow_up,
+        for_a_symptom, forbids, forgetful, formal_negator, free, fresh_for, from, from_today, full_form, hear, hither,
+        household, how_many, ideally, idle_adverb, indefinite, inquiry, instead, intangible, jest, lasting_aspect,
+        lately, lesson, link, located, locative, long_since, longing, measure, months, much, nearly, needs_its_kind,
+        needs_object, negator, not, not_yet, noun, noun_ending, occasion, of_age, offer, or_else, ordinal, outcome,
+        outsider, particular, passage, performs, person_ending, personal, pet, pointer, polar, potential, praise,
+        preferring, presents, property, pursuit, qualifying, question_particle, rated, rather, reaching, reason, recall,
+        recovered, recurs, reflexive, regardless, replaces, resigned, second_thought, self_noun, separable, setting,
+        several, short_noun, sign, slip, so_that, sort_ending, steadily, still, stressed_copula, suggesting, supposing,
+        tag_question, takes_preposition, than, the_rest, then, thereafter, title, topic, total, towards, turning,
+        universal, upon, usual, vague, vouches, wards_off, warm, warmth, we, what_about,
     }
 }
 

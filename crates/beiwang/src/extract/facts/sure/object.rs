@@ -88,7 +88,7 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
             && !(s.frame.negated() && slot.id == s.builtin().find);
         (s.passage.is_chat || slot.spec.seeks || slot.is_health())
             && !slot.takes(Object::Activity)
-            && !words.role(last).is_person()
+            && (!words.role(last).is_person() || s.passage.is_plain())
             && !(slot.spec.seeks && words.stated_alone(last).is_some())
             && (is_listed || is_wanted || all.len() > 2 && !slot.takes(Object::Matter))
     };
@@ -251,7 +251,10 @@ fn is_a_name(s: &Statement, verb: &Slot, head: &Run) -> bool {
             s.passage.is_chat && !is_had && (verb.action() != "purchase" || s.is_asked_for() || s.frame.negated())
         }
         Role::Adjective => at < last || head.len() > 1 || !verb.takes(Object::Name) && words.len(at) > 1,
-        Role::Amount | Role::Time => at == head.start && (!is_had || at < last),
+        // 一室一厅 is a name, and 4分以上 still waits for one.
+        Role::Amount | Role::Time => {
+            at == head.start && (at < last || !is_had && words.entity(at).is_some_and(|it| it.min() == it.max()))
+        }
         Role::Mark => !matches!(words.folded(at), "(" | ")"),
         // 有户口 says nothing without its value.
         Role::Attribute => !is_had || head.len() > 1 || s.passage.is_plain(),

@@ -112,13 +112,14 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
         // 上班一天270 is a wage, and 咳嗽两三天后 leads on to something else.
         let figures = tail.clone().filter(|&at| words.role(at).is_value() || words.is_number(at)).count();
         // A lasting state is measured only by how long it has held.
-        let is_a_duration =
-            |at: usize| words.entity(at).is_none_or(|value| value.kind != EntityKind::Quantity) && !words.is_number(at);
+        let is_a_duration = |at: usize| {
+            !words.is_number(at)
+                && (!slot.is_health() || words.entity(at).is_none_or(|value| value.kind != EntityKind::Quantity))
+        };
         (figures < 2 || !slot.takes(Object::Place))
             && (!matches!(frame.predicate, Predicate::Term)
                 || !slot.spec.lasting
                 || slot.spec.passing > 0
-                || !slot.spec.stative && !tail.clone().any(|at| words.is_number(at))
                 || tail.clone().all(is_a_duration))
             && !(slot.is_health() && !slot.spec.task && words.ends_in(tail.end - 1, classes.setting))
     }
