@@ -29,8 +29,10 @@ impl Reading<'_> {
             let asks = clause.mood == Mood::Question || clause.closer == '?';
             is_long && (asks || cued.is_task(clause)) || cued.any(&clause.chars).has(Cue::WORK)
         };
-        let orders = self.brief || parsed.clauses.iter().any(orders);
-        orders && !cued.any(&(0..parsed.text.len())).has(Cue::SERIES)
+        // A long message that never speaks of the assistant or its replies can only describe a piece of work.
+        let cues = cued.any(&(0..parsed.text.len()));
+        let is_impersonal = is_long && !cues.has(Cue::YOU | Cue::REPLY | Cue::REPLYING | Cue::FOR_GOOD | Cue::FOR_ME);
+        (self.brief || is_impersonal || parsed.clauses.iter().any(orders)) && !cues.has(Cue::SERIES)
     }
 
     pub(super) fn is_once(&self, index: usize, found: &Direction) -> bool {

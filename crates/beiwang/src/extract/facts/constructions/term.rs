@@ -155,7 +155,13 @@ fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             () => [
                 body_part(s),
                 Lead,
-                if frame.topic.is_empty() || !slot.spec.lasting { link } else { Joint("") },
+                if (frame.topic.is_empty() || !slot.spec.lasting)
+                    && !(slot.is_health() && words.has(s.lead(), classes.somewhat))
+                {
+                    link
+                } else {
+                    Joint("")
+                },
                 Said(term.clone()),
             ],
         };

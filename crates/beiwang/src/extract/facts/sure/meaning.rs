@@ -86,9 +86,16 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         && draft.attribute.is_none()
         && words.has(frame.verb.start..frame.tokens.end, words.classes.suggesting)
         && !words.holds(frame.tail.clone(), Role::is_value);
+    // A pain can be felt, but what lasts is only suspected: 我感觉我有洁癖.
+    let is_felt = spec.lasting && !draft.slot.takes(Object::Activity) && words.has(s.lead(), words.classes.feels);
+    // 我有红茶或绿茶 says neither.
+    let is_open = words.has(frame.object.clone(), words.classes.either)
+        && !frame.negated()
+        && !s.is_asked_for()
+        && !draft.slot.takes(Object::Activity);
     let could_write =
         *subject != Person::Speaker || !spec.single || age(s, draft).is_none_or(|years| years >= WRITING_AGE / 2.0);
-    !is_a_guess && could_write
+    !is_a_guess && !is_felt && !is_open && could_write
 }
 
 /// With 能 or 会, only a denial, a skill and an order state anything.

@@ -66,6 +66,7 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
         }
         Role::Amount => {
             s.passage.is_chat
+                && !words.is_pointer(at.wrapping_sub(1))
                 && frame.modal.is_none_or(|modal| modal > at)
                 && !(slot.spec.single && matches!(frame.predicate, Predicate::Rule(..)))
                 && (slot.spec.task || !slot.is_health())
