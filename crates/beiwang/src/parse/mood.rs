@@ -207,6 +207,10 @@ impl View<'_> {
                         && before != Role::Negator
                         && self.role(index + 2).is_final()
                 }
+                // 退还是不退
+                Role::Adverb if after == Role::Negator && self.is(index, self.classes.alternative) => {
+                    index > 0 && self.chars(index - 1) == self.chars(index + 2)
+                }
                 // 是上涨还是下跌
                 Role::Adverb
                     if self.is(index, self.classes.alternative) && self.role(index.wrapping_sub(2)) == Role::Copula =>

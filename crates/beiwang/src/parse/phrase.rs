@@ -191,7 +191,7 @@ impl Words<'_> {
         let mut phrases = SmallVec::new();
         let mut start = run.start;
         for at in run.start + 1..=run.end {
-            let has_de = |run: Run| self.holds(run, |role| role == Role::De);
+            let has_de = |run: Run| self.has_role(run, Role::De);
             let is_joint = match self.role(at) {
                 _ if at == run.end => true,
                 // In 老师和学生的关系 the two share one head.

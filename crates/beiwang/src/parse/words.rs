@@ -61,6 +61,10 @@ impl<'p> Words<'p> {
         run.any(|at| test(self.role(at)))
     }
 
+    pub fn has_role(&self, run: Run, role: Role) -> bool {
+        self.holds(run, |other| other == role)
+    }
+
     /// The first position from `at` on whose role is not one to `pass`.
     pub fn skip(&self, at: usize, pass: impl Fn(Role) -> bool) -> usize {
         (at..self.run.end).find(|&at| !pass(self.role(at))).unwrap_or(self.run.end.max(at))

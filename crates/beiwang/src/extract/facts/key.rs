@@ -40,7 +40,7 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
         traits: traits(statement, draft),
         ..Fact::default()
     };
-    let is_habitual = words.holds(statement.frame.tokens.clone(), |role| role == Role::Habit);
+    let is_habitual = words.has_role(statement.frame.tokens.clone(), Role::Habit);
     let has_happened = statement.is_done() || is_habitual && statement.frame.modal.is_none();
     let is_longed_for = statement.frame.modal.is_some_and(|at| words.ends_in(at, words.classes.longing));
     if spec.change == Change::Retires && (spec.single && !has_happened || is_longed_for) {
@@ -71,7 +71,7 @@ fn named(words: &Words, phrase: &Phrase) -> Run {
     let modifiers = phrase.modifiers();
     let is_particular =
         |role: Role| role.is_value() || role.is_person() || matches!(role, Role::Place | Role::Determiner);
-    let is_description = words.holds(modifiers.clone(), |role| role == Role::De)
+    let is_description = words.has_role(modifiers.clone(), Role::De)
         && !words.holds(modifiers.clone(), is_particular)
         && words.chars(&modifiers).len() <= MAX_DESCRIPTION_CHARS;
     if is_description || phrase.head.is_empty() { phrase.words.clone() } else { phrase.head.clone() }
@@ -114,8 +114,7 @@ pub(super) fn item(statement: &Statement, slot: &Slot, object: &Phrase) -> Str {
 
 fn traits(statement: &Statement, draft: &Draft) -> Traits {
     let (words, frame, spec) = (&statement.passage.words, statement.frame, &draft.slot.spec);
-    let is_wished =
-        if draft.is_mention { draft.slot.takes(Object::Name) } else { frame.requested || statement.wishes() };
+    let is_wished = if draft.is_mention { draft.slot.takes(Object::Name) } else { statement.is_asked_for() };
     let is_dated = frame.tokens.clone().filter_map(|at| words.entity(at)?.period()).any(|period| !period.recurs());
     let is_once = is_dated || words.has(frame.verb.clone(), words.classes.done);
     let is_general = spec.stative || spec.single || spec.task || !is_once;

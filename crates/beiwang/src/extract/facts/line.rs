@@ -85,7 +85,7 @@ impl Line<'_, '_> {
     fn owned(&mut self, run: Run) {
         let opens_a_modifier = self.words.role(run.start).is_verbal()
             || matches!(self.words.role(run.start), Role::Time | Role::Adverb | Role::Habit);
-        if !opens_a_modifier || !self.words.holds(run.clone(), |role| role == Role::De) {
+        if !opens_a_modifier || !self.words.has_role(run.clone(), Role::De) {
             self.joint(OF);
         }
         self.said(run);
@@ -221,7 +221,7 @@ impl Line<'_, '_> {
         let spec = &self.draft.slot.spec;
         let holds = |role| words.holds(frame.verb.clone(), |other| other == role);
         let holds_the_denial =
-            self.draft.negated && !words.holds(frame.tokens.start..frame.verb.start, |role| role == Role::Negator);
+            self.draft.negated && !words.has_role(frame.tokens.start..frame.verb.start, Role::Negator);
         // 做了六年会计, 想当医生: 是 takes no 了 and no wish.
         let is_over_time = spec.stative
             && (holds(Role::Aspect) || holds(Role::Verb) && (frame.modal.is_some() || !frame.place.is_empty()));

@@ -64,7 +64,7 @@ fn read(passage: &Passage) -> Stated {
         thread = thread.entering(passage, index);
         let statement = Statement::new(passage, index, &thread);
         let mut kept = SmallVec::<[Draft; 2]>::new();
-        for construction in constructions::all() {
+        for construction in constructions::of(&statement) {
             let earlier = kept.len();
             for mut draft in (construction.read)(&statement) {
                 let overlaps = |run: &Range<usize>| run.start < draft.tokens.end && draft.tokens.start < run.end;
@@ -97,7 +97,9 @@ fn read(passage: &Passage) -> Stated {
             }
         }
         told = kept.iter().map(|draft| draft.tokens.clone()).max_by_key(|run| run.end).unwrap_or(told);
-        thread = statement.thread_after(&kept);
+        if index + 1 < passage.frames.len() {
+            thread = statement.thread_after(&kept);
+        }
     }
     stated
 }

@@ -28,6 +28,8 @@ pub(super) struct Passage<'p> {
     pub seeks: bool,
     /// It holds a question.
     pub asks: bool,
+    /// It holds a term that can be asked about.
+    pub names_a_topic: bool,
     /// It names an illness or a doctor.
     pub tells_of_illness: bool,
     /// The position of the last word for a child, or the last 他 or 她.
@@ -109,6 +111,7 @@ impl<'p> Passage<'p> {
             is_a_brief: false,
             seeks: false,
             asks: parsed.clauses.iter().any(|clause| clause.mood == Mood::Question),
+            names_a_topic: parsed.hits.all().iter().any(|hit| hit.word.is_any(&parsed.grammar.asked)),
             tells_of_illness: false,
             last_other: None,
             called_off: None,

@@ -98,7 +98,7 @@ impl<'s, 'p> Statement<'s, 'p> {
 
     /// 在学法语, but not 在家做饭.
     pub fn is_going_on(&self) -> bool {
-        self.frame.place.is_empty() && self.words.holds(self.lead(), |role| role == Role::At)
+        self.frame.place.is_empty() && self.words.has_role(self.lead(), Role::At)
     }
 
     pub fn is_habitual(&self) -> bool {
@@ -135,8 +135,7 @@ impl<'s, 'p> Statement<'s, 'p> {
     /// The slot that takes over from a general verb when its object is a term: 有 and 高血压.
     pub fn handed_over(&self, slot: &'p Slot, object: &Phrase) -> &'p Slot {
         // In 跑运输的司机 the verb is part of the description.
-        let is_described =
-            slot.id != self.builtin().be && self.words.holds(object.modifiers(), |role| role == Role::De);
+        let is_described = slot.id != self.builtin().be && self.words.has_role(object.modifiers(), Role::De);
         let takes_over = |other: &&Slot| other.after.contains(&slot.id) && !(is_described && other.action() == "be");
         self.words.term_slots(object.head.clone()).filter(takes_over).last().unwrap_or(slot)
     }

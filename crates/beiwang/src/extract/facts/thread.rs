@@ -64,7 +64,7 @@ impl Statement<'_, '_> {
     /// Whom `draft` is about, and whether nothing in the message says so.
     pub fn subject_of(&self, draft: &Draft) -> (Person, bool) {
         let (frame, thread, spec) = (self.frame, self.thread, &draft.slot.spec);
-        let is_wished = frame.requested || self.wishes();
+        let is_wished = self.is_asked_for();
         let is_ordered =
             frame.requested || self.words.has(frame.verb.start..frame.tokens.end, self.words.classes.suggesting);
         let said = match self.named_subject() {

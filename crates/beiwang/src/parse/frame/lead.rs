@@ -53,7 +53,7 @@ impl<'p> Search<'p> {
     fn hidden_predicate(&self, start: usize, end: usize) -> Strain {
         let words = &self.words;
         let is_a_verb = |at: usize| words.role(at) == Role::Verb && !words.belongs(at);
-        let is_modified = words.holds(start..end, |role| role == Role::De);
+        let is_modified = words.has_role(start..end, Role::De);
         match words.role(end - 1) {
             _ if words.role(end) == Role::Speaker
                 || words.verb(end).is_some_and(|slot| slot.changes() && !slot.spec.placed) =>

@@ -194,7 +194,7 @@ impl<'p> Words<'p> {
             && frame.topic.is_empty()
             && !frame.object.is_empty()
             && earlier.negated()
-            && words.holds(earlier.link.clone(), |role| role == Role::Copula);
+            && words.has_role(earlier.link.clone(), Role::Copula);
         let (object, tail) = (frame.object.clone(), frame.tail.clone());
         corrects.then(|| Frame { tokens, negators: 0, object, tail, ..earlier.clone() })
     }

@@ -193,7 +193,7 @@ impl<'p> Search<'p> {
         if slot.takes(Object::Clause) {
             let end = words.skip(start, |role| !role.is_final() && role != Role::Mask);
             // In 短信提醒给我取消 the verb is part of a name.
-            let is_a_name = !frame.topic.is_empty() && words.holds(start..end, |role| role == Role::Benefit);
+            let is_a_name = !frame.topic.is_empty() && words.has_role(start..end, Role::Benefit);
             return if end > start && !is_a_name {
                 self.tail(taking(end, 2), end)
             };
@@ -218,7 +218,7 @@ impl<'p> Search<'p> {
         // 查一下我还剩多少课时
         if slot.takes(Object::Matter)
             && words.role(start) == Role::Speaker
-            && words.holds(start..words.run.end, |role| role == Role::Interrogative)
+            && words.has_role(start..words.run.end, Role::Interrogative)
         {
             let end = words.skip(start, |role| !role.is_final());
             self.tail(taking(end, 8), end);
@@ -420,9 +420,8 @@ impl<'p> Search<'p> {
                 || role.is_value()
                 || matches!(role, Role::Noun | Role::Place | Role::Kin | Role::Term | Role::Determiner)
         });
-        let is_done = words.role(end) == Role::Aspect
-            && !words.holds(frame.verb.clone(), |role| role == Role::Aspect)
-            && frame.negators == 0;
+        let is_done =
+            words.role(end) == Role::Aspect && !words.has_role(frame.verb.clone(), Role::Aspect) && frame.negators == 0;
         let is_a_state = matches!(frame.predicate, Predicate::Verb(id) if words.slot(id).spec.stative);
         if opens
             && has_object

@@ -22,7 +22,8 @@ fn request(words: &Words) -> Option<Run> {
     let looks_up = |at: usize| words.verb(at).is_some_and(|slot| slot.takes(Object::Matter));
     let is_able = words.role(opening) == Role::Can || words.is(opening, classes.polar);
     let marker = (run.start..limit).find(|&at| match words.role(at) {
-        Role::Please => true,
+        // In 我要请假吗 nobody is asked.
+        Role::Please => words.before(at) != Role::Want || words.role(at + 1) == Role::Addressee,
         Role::Benefit => words.role(at + 1) == Role::Speaker,
         Role::Disposal => is_able,
         Role::Verb if at == opening + 1 => is_able && (at..limit).any(|at| words.is_device(at)),
@@ -38,7 +39,7 @@ fn request(words: &Words) -> Option<Run> {
     // 能帮我把灯关了吗 asks for it, and 帮我关了吗 whether it is done.
     let is_a_favour = (run.start..=marker)
         .any(|at| matches!(words.role(at), Role::Can | Role::Please) || words.is(at, classes.polar));
-    let asks_if_done = words.holds(marker..run.end, |role| role == Role::Aspect) && !is_a_favour;
+    let asks_if_done = words.has_role(marker..run.end, Role::Aspect) && !is_a_favour;
     let is_a_tag = |at: usize| {
         words.is(at, classes.polar)
             || (words.is(at, classes.assent) || words.role(at) == Role::Negator) && words.ends_at(at + 1)
@@ -55,7 +56,7 @@ fn polite_change(words: &Words) -> Option<Run> {
     let body = words.run.start..tag;
     (words.is(tag, words.classes.assent)
         && body.clone().any(changes)
-        && !words.holds(body.clone(), |role| role == Role::Interrogative))
+        && !words.has_role(body.clone(), Role::Interrogative))
     .then_some(body)
 }
 

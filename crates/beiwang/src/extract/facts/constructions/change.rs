@@ -74,7 +74,7 @@ fn new_value<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let slot = if is_moved { words.slot(s.builtin().modify) } else { s.handed_over(slot, &thing) };
         let is_replaced = words.role(frame.verb.start) == Role::Verb
             && words.starts_in(frame.verb.start, classes.replaces)
-            && !words.holds(goal.clone(), |role| role == Role::Amount)
+            && !words.has_role(goal.clone(), Role::Amount)
             && !frame.negated();
         let joint = if frame.object.is_empty() { 0..0 } else { frame.object.end..goal.start };
         let verb = frame.verb.start..words.skip(frame.verb.start, |role| role != Role::Aspect).min(frame.verb.end);
@@ -154,7 +154,7 @@ fn correction<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     };
     let lead = s.neighbour(-1).map_or(frame.tokens.start, |before| before.frame.tokens.start)..value.start;
     let is_marked = words.has(lead.clone(), words.classes.correction)
-        || is_copula && words.holds(frame.tokens.start..frame.verb.start, |role| role == Role::Negator);
+        || is_copula && words.has_role(frame.tokens.start..frame.verb.start, Role::Negator);
     let is_a_figure = !value.is_empty() && value.clone().all(|at| words.role(at).is_value() || words.is_number(at));
     if !is_marked || !is_a_figure || frame.negated() || !frame.topic.is_empty() || frame.subject.is_some() {
         return Vec::new();

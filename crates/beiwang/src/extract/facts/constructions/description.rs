@@ -102,14 +102,12 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let is_owned = frame.subject.is_some() || owner.clone().last().is_some_and(|at| words.belongs(at));
     // The owner is a name that stands right before the attribute: 手机预算, 装修的预算.
     let is_a_name = owner.clone().last().is_none_or(|last| {
-        let is_short = owner.len() <= MAX_OWNER_TOKENS
-            || words.role(last) == Role::De
-            || words.holds(owner.clone(), |role| role == Role::De);
+        let is_short =
+            owner.len() <= MAX_OWNER_TOKENS || words.role(last) == Role::De || words.has_role(owner.clone(), Role::De);
         is_short && words.role(last) != Role::Adjective && owner.end == frame.verb.start && !slot.is_health()
     });
     // 心率快110 gives no plain reading.
-    let is_qualified =
-        slot.is_health() && words.holds(frame.link.clone(), |role| role == Role::Adverb) && !s.passage.is_plain();
+    let is_qualified = slot.is_health() && words.has_role(frame.link.clone(), Role::Adverb) && !s.passage.is_plain();
     if is_of_a_thing && !is_owned || !is_a_name || is_qualified || frame.marker == Marker::Fronted {
         return Vec::new();
     }
@@ -167,7 +165,7 @@ pub(super) fn is_a_kind_of_person(s: &Statement, kind: &Phrase) -> bool {
                 || words.pos(at) == Pos::Latin
                     && words.len(at) > 1
                     && !words.is_number(at)
-                    && !words.holds(kind.words.clone(), |role| role == Role::Place)
+                    && !words.has_role(kind.words.clone(), Role::Place)
                 || is_described
                     && words.ends_in(at, words.classes.person_ending)
                     && (words.len(at) == 1 || !words.is(at, words.classes.vague))
@@ -217,9 +215,7 @@ fn day_of<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let day = words.skip(frame.tokens.start, Role::is_idle);
     let copula = words.skip(day + 1, Role::is_adverbial);
     let read = || {
-        (frame.mood == crate::parse::Mood::Plain
-            && (words.role(day), words.role(copula)) == (Role::Time, Role::Copula))
-            .then_some(())?;
+        (words.role(day) == Role::Time && words.role(copula) == Role::Copula).then_some(())?;
         let (person, end) = words.person(copula + 1)?;
         let name = end + usize::from(words.role(end) == Role::De);
         let slot = words
@@ -256,8 +252,7 @@ fn age_in_months<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                 || words.role(at).is_idle()
                 || matches!(words.role(at), Role::Speaker | Role::De | Role::Aspect | Role::Amount)
         };
-        (frame.mood == crate::parse::Mood::Plain && words.run.clone().all(|at| at == child || is_idle(at)))
-            .then_some(())?;
+        words.run.clone().all(|at| at == child || is_idle(at)).then_some(())?;
         let start = age - usize::from(words.is(age.wrapping_sub(1), classes.reaching));
         let draft = s.mention(
             slot,

@@ -11,6 +11,8 @@ mod verb;
 
 use super::draft::Drafts;
 use super::statement::Statement;
+use crate::parse::Mood;
+use crate::parse::grammar::Role;
 
 #[cfg_attr(not(test), expect(dead_code))]
 pub(super) struct Construction {
@@ -23,13 +25,28 @@ pub(super) struct Construction {
     ignores: &'static [&'static str],
 }
 
-/// In the order of trying. Words that have given a fact are not read again.
-pub(super) fn all() -> impl Iterator<Item = &'static Construction> {
-    [term::ASKED, change::ALL, description::ALL, term::ALL, verb::ALL, search::ALL].into_iter().flatten()
+/// Those that can read `statement`, in the order of trying. Words that have given a fact are not read again.
+pub(super) fn of(statement: &Statement) -> impl Iterator<Item = &'static Construction> + use<> {
+    let passage = statement.passage;
+    let when = |applies: bool, constructions: &'static [Construction]| if applies { constructions } else { &[] };
+    let may_seek = passage.seeks
+        || statement.frame.mood == Mood::Question
+        || statement.words.has_role(statement.words.run.clone(), Role::Want);
+    [
+        when(passage.names_a_topic, term::ASKED),
+        when(statement.frame.mood == Mood::Plain, change::ALL),
+        when(statement.frame.mood == Mood::Plain, description::ALL),
+        when(statement.frame.mood == Mood::Plain, term::ALL),
+        when(statement.verb().is_some(), verb::ALL),
+        when(may_seek, search::ALL),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 #[cfg(test)]
 mod tests {
+    use super::{change, description, search, term, verb};
     use crate::extract::check::FIXED_TIME;
     use crate::{Analyzer, Settings};
 
@@ -37,7 +54,9 @@ mod tests {
     fn each_construction_reads_its_sentences_and_ignores_its_near_misses() {
         let analyzer = Analyzer::new(&Settings::default()).unwrap();
         let mut faults = Vec::new();
-        for construction in super::all() {
+        for construction in
+            [term::ASKED, change::ALL, description::ALL, term::ALL, verb::ALL, search::ALL].into_iter().flatten()
+        {
             let lines = |sentence: &str| -> Vec<String> {
                 let analysis = analyzer.analyze(sentence, FIXED_TIME.parse().unwrap()).unwrap();
                 // A pack's rule gives its own name to its facts.

@@ -61,14 +61,16 @@ fn describes_what_is_sought(s: &Statement) -> bool {
     let (words, classes) = (&s.words, s.words.classes);
     let run = words.run.clone();
     let asks = || run.clone().any(|at| asks_to_find(words, at) || words.is(at, classes.any_such));
-    let wishes = || words.holds(run.clone(), |role| role == Role::Want);
+    // 得几万吧 guesses at a price.
+    let wishes =
+        || run.clone().any(|at| words.role(at) == Role::Want && (s.passage.seeks || !words.is(at, classes.so_that)));
     let tells = |role| matches!(role, Role::Aspect | Role::Former | Role::Unsure) || Role::is_person(role);
     match s.frame.mood {
         Mood::Question => {
             asks()
                 || s.passage.seeks
                     && words.role(run.start) == Role::Connective
-                    && !words.holds(run.clone(), |role| role == Role::Interrogative)
+                    && !words.has_role(run.clone(), Role::Interrogative)
         }
         Mood::Plain if words.is(run.start, classes.reason) => false,
         Mood::Plain if s.passage.seeks => {
@@ -170,7 +172,7 @@ fn figure<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             || is_alone
             || verb.is_some();
         let is_another = name.is_some_and(|name| words.role(name) == Role::Attribute)
-            || words.holds(name.unwrap_or(at)..at, |role| role == Role::Negator);
+            || words.has_role(name.unwrap_or(at)..at, Role::Negator);
         (is_a_demand && !is_another).then(|| demand(s, verb.unwrap_or(at)..at + 1))
     });
     drafts.collect()
@@ -204,7 +206,7 @@ fn feature<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     for at in frame.tokens.clone() {
         let is_able = words.role(at) == Role::Can
             && words.role(at + 1).is_verbal()
-            && (words.holds(at..words.run.end, |role| role == Role::De) || words.before(at) != Role::Noun);
+            && (words.has_role(at..words.run.end, Role::De) || words.before(at) != Role::Noun);
         if at < from || !offers(at) && !is_able || words.before(at).is_person() {
             continue;
         }
@@ -283,8 +285,7 @@ fn dish<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_a_name = (2..=MAX_DISH_CHARS).contains(&words.chars(&(verb + 1..end)).len())
             && !words.holds(verb + 1..end, is_no_name)
             && !words.is(verb + 1, words.classes.complement);
-        let is_wished =
-            !words.holds(words.run.start..verb, |role| role == Role::Negator) && words.before(verb) != Role::De;
+        let is_wished = !words.has_role(words.run.start..verb, Role::Negator) && words.before(verb) != Role::De;
         let draft = s.mention(slot, Phrase::bare(verb + 1..end), verb..end, [Said(wish..wish + 1), Said(verb..end)]);
         (is_a_name && is_wished).then_some(Draft { subject: Some(Person::Speaker), ..draft })
     });

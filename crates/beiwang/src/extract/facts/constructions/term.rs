@@ -53,20 +53,11 @@ pub(super) const ALL: &[Construction] = &[
 
 fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
-    if !words
-        .parsed
-        .hits
-        .within(words.chars(&frame.tokens))
-        .iter()
-        .any(|hit| hit.word.is_any(&words.parsed.grammar.asked))
-    {
-        return Vec::new();
-    }
     let inquires =
         words.spells(frame.tokens.clone(), classes.lesson) || words.has(frame.tokens.clone(), classes.inquiry);
     let is_asked = match frame.mood {
         Mood::Question => true,
-        Mood::Plain => inquires && !words.holds(frame.tokens.clone(), |role| role == Role::Negator),
+        Mood::Plain => inquires && !words.has_role(frame.tokens.clone(), Role::Negator),
         Mood::Hypothetical | Mood::Hearsay => false,
     };
     let mut drafts = Drafts::new();
@@ -199,9 +190,7 @@ fn fault<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 fn event<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
     let last = frame.tokens.clone().rfind(|&at| !words.role(at).is_final() && words.role(at) != Role::Aspect);
-    let Some(last) =
-        last.filter(|&at| frame.mood == Mood::Plain && words.ends_in(at, words.classes.event) && words.ends_at(at + 1))
-    else {
+    let Some(last) = last.filter(|&at| words.ends_in(at, words.classes.event) && words.ends_at(at + 1)) else {
         return Vec::new();
     };
     let start =
@@ -233,7 +222,7 @@ fn symptom_in_passing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         || frame.subject.is_some()
         || words.has(frame.tokens.clone(), classes.child)
         || s.passage.is_plain() && !s.passage.asks;
-    if frame.mood != Mood::Plain || !has_a_patient || s.may_be_denied() || words.run.len() > MAX_CLAUSE_TOKENS {
+    if !has_a_patient || s.may_be_denied() || words.run.len() > MAX_CLAUSE_TOKENS {
         return Vec::new();
     }
     let matches =
@@ -314,12 +303,11 @@ fn signs(s: &Statement) -> Vec<Run> {
 fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
     let (words, classes) = (&s.words, s.words.classes);
     // A sign may hold its own negator: 食欲不好.
-    let end =
-        if words.holds(symptom.clone(), |role| role == Role::Negator) && words.spells(symptom.clone(), classes.sign) {
-            symptom.start
-        } else {
-            symptom.end
-        };
+    let end = if words.has_role(symptom.clone(), Role::Negator) && words.spells(symptom.clone(), classes.sign) {
+        symptom.start
+    } else {
+        symptom.end
+    };
     let (before, after) = (words.run.start..end, symptom.end..words.run.end);
     let withholds = |role| {
         matches!(role, Role::Negator | Role::Unsure | Role::Purpose | Role::Want | Role::Former | Role::Interrogative)

@@ -148,8 +148,7 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
     let Some(slot) = verb(s).filter(|_| !frame.object.is_empty() && frame.goal.is_empty()) else { return Vec::new() };
     let lacks_its_preposition = words.is(frame.verb.start, words.classes.takes_preposition) && frame.verb.len() == 1;
-    let is_of_a_room =
-        words.is_device(frame.object.end - 1) && words.holds(frame.topic.clone(), |role| role == Role::Place);
+    let is_of_a_room = words.is_device(frame.object.end - 1) && words.has_role(frame.topic.clone(), Role::Place);
     let is_of_a_part = frame.topic.clone().all(|at| words.is(at, words.classes.body_part)) && slot.spec.stative;
     // 介绍一下长城 asks to be told of it, and seeks nothing.
     let asks_to_hear = words.is(frame.verb.start, words.classes.presents)
@@ -201,8 +200,8 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     };
     // 我的手机有划痕 says nothing lasting of me.
     let slot = if matches!(topic, Owned(_)) && slot.spec.stative { words.slot(s.builtin().state) } else { slot };
-    let is_a_doing = slot.takes(Object::Clause)
-        || slot.takes(Object::Activity) && words.holds(frame.object.clone(), |role| role == Role::At);
+    let is_a_doing =
+        slot.takes(Object::Clause) || slot.takes(Object::Activity) && words.has_role(frame.object.clone(), Role::At);
     let things = if is_a_doing {
         smallvec::smallvec![Phrase::bare(
             frame.object.start + usize::from(words.is_article(frame.object.start))..frame.object.end
@@ -226,11 +225,9 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         line.extend(link.filter(|_| !frame.requested || frame.affects_speaker));
         // 选的理科
         let lacks_its_copula = is_cleft && frame.link.len() == 1;
-        (!lacks_its_copula
-            || frame.subject.is_some()
-            || s.thread.follows_a_fact
-            || words.before(frame.verb.start) == Role::Habit)
-            .then_some(())?;
+        let is_of_someone =
+            frame.subject.is_some() || s.thread.follows_a_fact || words.before(frame.verb.start) == Role::Habit;
+        (!lacks_its_copula || is_of_someone && !s.is_a_premise()).then_some(())?;
         line.extend([Joint(if lacks_its_copula { IS } else { "" }), Said(thing.words.clone())]);
         line.extend((index == last || words.holds(frame.tail.clone(), Role::is_value)).then_some(Tail));
         finished(s, s.draft(slot, thing, line))

@@ -19,7 +19,7 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
         && (spec.lasting || spec.seeks || draft.slot.takes(Object::Destination));
     // 没给我签合同 and 给我发了一箱 are another's doing, and ask for nothing.
     let is_told = words.has(s.lead(), classes.not_yet)
-        || !frame.object.is_empty() && words.holds(frame.verb.clone(), |role| role == Role::Aspect);
+        || !frame.object.is_empty() && words.has_role(frame.verb.clone(), Role::Aspect);
     if s.passage.is_a_brief && !is_own || frame.requested && is_told && !draft.is_mention {
         return false;
     }
@@ -40,8 +40,8 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
         }
         // A bare name in a long text is seldom of someone whom the user knows, and 小明8岁，爸爸几岁 is arithmetic.
         Person::Named(name) => {
-            let is_a_sum = spec.expects == Some(EntityKind::Quantity)
-                && words.holds(words.run.clone(), |role| role == Role::Interrogative);
+            let is_a_sum =
+                spec.expects == Some(EntityKind::Quantity) && words.has_role(words.run.clone(), Role::Interrogative);
             s.passage.is_chat && !is_a_sum
                 || words.before(name.start) == Role::Kin && !words.is(name.start - 1, classes.outsider)
         }
@@ -106,7 +106,7 @@ pub(super) fn is_actual(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && words.is(modal, words.classes.ability)
         && (spec.lasting && !spec.stative || words.is(frame.verb.start, words.classes.performs));
     // 灯可以关了
-    let is_an_order = spec.placed && words.holds(frame.verb.clone(), |role| role == Role::Aspect);
+    let is_an_order = spec.placed && words.has_role(frame.verb.clone(), Role::Aspect);
     // Nobody wishes an illness, so 不要出现损伤 is about something else.
     let is_an_illness = draft.slot.is_health() && spec.stative && spec.reviewed;
     !is_an_illness && (s.is_asked_for() || frame.negated() || spec.requirement || is_a_skill || is_an_order)

@@ -73,7 +73,7 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
         || words.is(last, classes.passage)
             && slot.spec.task
             && all.len() > 1
-            && !words.holds(all.clone(), |role| role == Role::Amount)
+            && !words.has_role(all.clone(), Role::Amount)
         || all.len() == 1
             && words.len(last) == 2
             && words.starts_in(last, classes.pointer)
@@ -108,14 +108,11 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
     if all.is_empty() || all.start == frame.verb.start {
         return verb.id != s.builtin().have;
     }
-    if verb.takes(Object::Clause)
-        || verb.takes(Object::Matter) && words.holds(all.clone(), |role| role == Role::Interrogative)
-    {
+    if verb.takes(Object::Clause) || verb.takes(Object::Matter) && words.has_role(all.clone(), Role::Interrogative) {
         let is_given = verb.spec.impersonal
             || words.is_article(frame.object.start) && s.passage.is_chat
             || frame.subject.is_some() && verb.spec.say.is_none();
-        return words.holds(all, |role| role.is_nominal() || role.is_verbal())
-            && (frame.requested || s.wishes() || is_given);
+        return words.holds(all, |role| role.is_nominal() || role.is_verbal()) && (s.is_asked_for() || is_given);
     }
     if verb.takes(Object::Activity) {
         return is_a_doing(s, &all);
@@ -148,7 +145,7 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
             && words.pos(all.end - 1) != Pos::Numeral;
     // Things that are listed together were cut rightly only if each of them is whole.
     let is_a_thing = |thing: &Phrase| is_a_description(s, verb, thing) && is_a_name(s, verb, &thing.head);
-    let is_listed = words.holds(frame.object.clone(), |role| role == Role::Coordinator) && !draft.slot.is_health();
+    let is_listed = words.has_role(frame.object.clone(), Role::Coordinator) && !draft.slot.is_health();
     has_its_sense
         && is_known
         && is_a_thing(&draft.object)
@@ -169,7 +166,7 @@ fn is_a_doing(s: &Statement, all: &Run) -> bool {
     let fits = |at: usize| match words.role(at) {
         Role::At => at == all.start,
         Role::Coordinator => !words.is(at, words.classes.than),
-        Role::Negator | Role::Want | Role::Adverb => words.holds(at..all.end, |role| role == Role::De),
+        Role::Negator | Role::Want | Role::Adverb => words.has_role(at..all.end, Role::De),
         Role::Adjective | Role::De | Role::Determiner | Role::Space | Role::Mark => true,
         role => role.is_nominal() || role.is_verbal() || role.is_value(),
     };
@@ -186,7 +183,7 @@ fn is_a_doing(s: &Statement, all: &Run) -> bool {
 /// What stands before the head: 两箱, 朝南的, 上周买的. What is sought may be described at any length.
 fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
     let (words, modifiers) = (&s.passage.words, object.modifiers());
-    let is_closed = |at: usize| words.holds(at..modifiers.end, |role| role == Role::De);
+    let is_closed = |at: usize| words.has_role(at..modifiers.end, Role::De);
     let is_had = verb.id == s.builtin().have;
     let fits = |at: usize| match words.role(at) {
         Role::Verb => is_closed(at),
@@ -202,6 +199,7 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
     // 带早餐的 stands for a thing only where one is chosen.
     let is_a_choice = || {
         (verb.spec.seeks || verb.spec.lasting && !is_had || verb.spec.placed || verb.changes())
+            && !words.has(s.frame.verb.clone(), words.classes.lasting_aspect)
             && !words.holds(modifiers.clone(), Role::is_person)
             || words.holds(modifiers.clone(), Role::is_value)
     };

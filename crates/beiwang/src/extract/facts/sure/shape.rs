@@ -50,7 +50,7 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
                 let is_linked = slot.spec.lasting
                     && slot.spec.link.is_some()
                     && !words.starts_in(frame.verb.start, classes.ailment_verb);
-                let is_stressed = words.holds(at..frame.verb.start, |role| role == Role::Copula) && slot.is_health();
+                let is_stressed = words.has_role(at..frame.verb.start, Role::Copula) && slot.is_health();
                 (role == Role::Habit || !is_linked) && !is_stressed
             }
             _ => !words.is(at, classes.all_but) && !(slot.id == s.builtin().have && words.is(at, classes.usual)),
@@ -92,7 +92,7 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
     let tail = frame.tail.clone();
     // 会…的 only promises.
     if words.role(tail.end) == Role::De
-        && words.holds(frame.tokens.start..frame.verb.end, |role| role == Role::Can)
+        && words.has_role(frame.tokens.start..frame.verb.end, Role::Can)
         && !s.is_asked_for()
     {
         return false;
