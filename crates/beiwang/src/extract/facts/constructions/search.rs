@@ -163,10 +163,7 @@ fn figure<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             (words.run.start..at).all(|at| joins(&at) || words.role(at).is_idle()) && !s.thread.follows_a_fact;
         let verb = (at.saturating_sub(3).max(words.run.start)..at)
             .find(|&at| words.role(at) == Role::Can || words.is(at, words.classes.link) && words.role(at).is_verbal());
-        let is_priced = name.is_some_and(|name| words.role(name) == Role::Noun)
-            && words.role(at + 1) != Role::De
-            && !words.run.clone().any(|at| asks_to_find(words, at) || words.role(at) == Role::Want);
-        let is_a_demand = value.min() != value.max() && !is_priced
+        let is_a_demand = value.min() != value.max()
             || value.kind == EntityKind::Quantity
             || words.role(at + 1) == Role::De
             || is_alone

@@ -104,6 +104,12 @@ fn link<'p>(s: &Statement<'_, 'p>, slot: &'p Slot, run: &Run) -> Part<'p> {
     )
 }
 
+/// One character makes no sentence, so 吐 is written 呕吐.
+fn in_full<'p>(s: &Statement<'_, 'p>, slot: &'p Slot, run: &Run) -> Part<'p> {
+    let name = s.words.term(run).filter(|_| s.words.chars(run).len() == 1).and_then(|word| slot.term(word));
+    name.map_or(Said(run.clone()), Joint)
+}
+
 /// Whether the frame ends by saying that its complaint is over: 咳嗽好了.
 pub(super) fn is_over(s: &Statement) -> bool {
     s.words.has(s.frame.tail.clone(), s.words.classes.recovered) && !s.frame.negated()
@@ -267,7 +273,7 @@ fn symptom_in_passing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             Said(when.map_or(0..0, |at| at..at + 1)),
             Said(run.start..term.start),
             link(s, slot, &term),
-            Said(term.clone()),
+            in_full(s, slot, &term),
         ];
         s.mention(slot, Phrase::bare(term), run, line)
     });

@@ -140,9 +140,7 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_known = !draft.slot.is_health()
         || verb.takes(Object::About)
         || words.term(&draft.object.head).is_some()
-        || draft.object.head.len() == 1
-            && words.role(all.end - 1) == Role::Noun
-            && words.pos(all.end - 1) != Pos::Numeral;
+        || all.len() == 1 && words.role(all.start) == Role::Noun && words.pos(all.start) != Pos::Numeral;
     // Things that are listed together were cut rightly only if each of them is whole.
     let is_a_thing = |thing: &Phrase| is_a_description(s, verb, thing) && is_a_name(s, verb, &thing.head);
     let is_listed = words.has_role(frame.object.clone(), Role::Coordinator) && !draft.slot.is_health();
@@ -190,7 +188,7 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
         _ if verb.spec.seeks && !object.head.is_empty() => true,
         Role::Adverb => !is_had && (at > modifiers.start || verb.spec.seeks || !object.head.is_empty()),
         Role::Negator | Role::Want | Role::Can => !is_had && is_closed(at),
-        Role::Speaker => !words.before(at).is_verbal() || is_closed(at),
+        Role::Speaker => is_closed(at) || words.role(at + 1) == Role::Kin,
         Role::Coordinator => !words.is(at, words.classes.than),
         Role::Adjective | Role::De | Role::Determiner | Role::UnlistedVerb | Role::Space | Role::Addressee => true,
         role => role.is_nominal() || role.is_value(),
@@ -243,7 +241,9 @@ fn is_a_name(s: &Statement, verb: &Slot, head: &Run) -> bool {
                     || words.pos(at - 1) == Pos::PersonTag)
                 && !verb.takes(Object::Destination)
         }
-        Role::UnlistedVerb if at < last => !words.is(at, words.classes.offer),
+        Role::UnlistedVerb if at < last => {
+            !words.is(at, words.classes.offer) && (at == head.start || spec.task || is_be)
+        }
         Role::UnlistedVerb if head.len() > 1 => s.passage.is_chat && (spec.task || is_be || words.term(head).is_some()),
         Role::UnlistedVerb => {
             s.passage.is_chat && !is_had && (verb.action() != "purchase" || s.is_asked_for() || s.frame.negated())

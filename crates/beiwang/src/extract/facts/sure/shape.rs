@@ -7,7 +7,7 @@ use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::parse::Mood;
 use crate::parse::clause::UNMARKED;
-use crate::parse::frame::{Frame, Predicate};
+use crate::parse::frame::{Frame, Marker, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::phrase::Strain;
@@ -83,7 +83,12 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
     // 在酒店叫小姐 names nobody.
     let takes_a_place = !(matches!(frame.predicate, Predicate::Rule(..)) && slot.spec.needs_subject)
         && (frame.place.len() <= MAX_PLACE_TOKENS || frame.requested);
-    !is_a_comment && (frame.place.is_empty() || takes_a_place) && s.lead().all(fits)
+    // What stands before the subject is a thing, or a time: 咖啡我不喝了.
+    let is_a_clause = frame.marker == Marker::Fronted
+        && !frame.object.is_empty()
+        && frame.topic.clone().any(|at| words.role(at) == Role::Verb)
+        && !s.is_asked_for();
+    !is_a_clause && !is_a_comment && (frame.place.is_empty() || takes_a_place) && s.lead().all(fits)
 }
 
 /// A tail is a figure, the course of a complaint, or the purpose of an errand: 想去哈尔滨看冰雕.
@@ -105,10 +110,8 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
         true
     } else if (opening.is_verbal() || opening == Role::Term || opening == Role::At) && !only_joins {
         let is_an_errand = slot.spec.task && !slot.is_health() || slot.takes(Object::Destination);
-        // 骑车上班 is how one gets there.
-        let is_a_routine = s.is_habitual() && tail.len() == 1 && !s.is_going_on() && !slot.is_health();
         (tail.len() <= MAX_PURPOSE_TOKENS || opening == Role::At)
-            && (s.is_asked_for() || (is_an_errand || is_a_routine) && s.passage.is_plain())
+            && (s.is_asked_for() || is_an_errand && s.passage.is_plain())
     } else {
         // 上班一天270 is a wage, and 咳嗽两三天后 leads on to something else.
         let figures = tail.clone().filter(|&at| words.role(at).is_value() || words.is_number(at)).count();
