@@ -1,12 +1,16 @@
 //! The caller's clock.
 
 use std::str::FromStr;
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+pub(crate) use std::time::Instant;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::fmt::temporal::{Pieces, PiecesOffset};
 use jiff::tz::{Offset, TimeZone, TimeZoneDatabase};
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub(crate) use web_time::Instant;
 
 use crate::{Error, ErrorKind, Result};
 
@@ -42,7 +46,7 @@ impl Now {
 impl Time {
     /// The system's clock.
     pub fn now() -> Self {
-        SystemTime::now().into()
+        Self(Reading::Instant(Timestamp::now()))
     }
 
     /// For putting times in order. One that has no offset is in the IANA zone `timezone`.

@@ -6,7 +6,7 @@ use super::{Memory, Options, Status, Turn};
 use crate::model::Asked;
 use crate::state::{
     Age, Alignment, Anchor, Cells, Content, Editor, Frozen, Hand, Heard, Print, Report, Resident, Session, Sighting,
-    Step, StepKind, Talk, UserState, Window, align,
+    Step, StepKind, Talk, Unredacted, UserState, Window, align,
 };
 use crate::store::Outcome;
 use crate::time::Now;
@@ -162,8 +162,8 @@ impl Call<'_> {
                 continue;
             }
             let id = match options.ids.get(index).and_then(Option::as_deref) {
-                None if index == newest => transcript.continues().map_or(0, |id| Step::print(&id)),
-                id => id.map_or(0, Step::print),
+                None if index == newest => transcript.continues().map_or(0, |id| Step::print_of_id(&id)),
+                id => id.map_or(0, Step::print_of_id),
             };
             let time = options.times.get(index).copied().flatten();
             let given = options.speaker.clone().filter(|_| index == newest);
@@ -194,9 +194,9 @@ impl Call<'_> {
     ///
     /// Also gives the request that the log knows it to have answered.
     fn known_print(&self, role: Role, text: &str, log: &[Step]) -> (Print, Asked) {
-        let as_it_stands = Step::print(text);
-        if log.iter().any(|step| step.print == as_it_stands) {
-            return (as_it_stands, Asked::default());
+        let as_it_stands = Unredacted::of(text);
+        if let Some(step) = log.iter().find(|step| as_it_stands.is(step)) {
+            return (step.print, Asked::default());
         }
         // It may have been redacted as the answer to a request.
         let mut answers =

@@ -6,7 +6,7 @@ use super::call::Call;
 use super::converse::Transcript;
 use super::{Memory, Options};
 use crate::model::Asked;
-use crate::state::{Cells, Print, Session, Step, UserState};
+use crate::state::{Cells, Print, Session, Step, Unredacted, UserState};
 use crate::{Address, Arm, Result, Role};
 
 /// How many turns a session may have missed, as it does while the store is down.
@@ -41,7 +41,7 @@ struct Fit {
 struct Said {
     role: Role,
     text: String,
-    print: Print,
+    as_it_stands: Unredacted,
     redacted: OnceCell<Print>,
 }
 
@@ -71,7 +71,7 @@ impl Memory {
         let mut options = Options { role: Role::Assistant, ..options.clone() };
         if let Some(id) = id {
             let call = self.call(address, &options)?;
-            let find = |session: &Session| session.find_id(Role::Assistant, Step::print(id));
+            let find = |session: &Session| session.find_id(Role::Assistant, Step::print_of_id(id));
             let is_known =
                 call.arm == Arm::Off || call.read(|state, _| call.session(state).and_then(find).is_some())?;
             options.id = (!is_known).then(|| id.to_owned());
@@ -90,7 +90,7 @@ impl Call<'_> {
             call: self,
             history: exchanges(transcript, self.memory.settings.log_depth / 2),
             is_answering: transcript.is_under_way(),
-            continues: transcript.continues().map(|id| Step::print(&id)),
+            continues: transcript.continues().map(|id| Step::print_of_id(&id)),
         };
         self.read(|state, cells| search.among(state, cells))
     }
@@ -101,7 +101,7 @@ fn exchanges(transcript: &impl Transcript, most: usize) -> Vec<Exchange> {
     for index in transcript.newest().map_or(0..0, |newest| 0..newest + 1).rev() {
         let Some(role) = transcript.role(index).filter(|&role| role == Role::User || reply.is_none()) else { continue };
         let text = transcript.words(index);
-        let said = Said { role, print: Step::print(&text), text, redacted: OnceCell::new() };
+        let said = Said { role, as_it_stands: Unredacted::of(&text), text, redacted: OnceCell::new() };
         match role {
             Role::Assistant => reply = Some(said).filter(|said| !said.text.is_empty()),
             Role::User => exchanges.push(Exchange { question: said, reply: reply.take() }),
@@ -195,7 +195,7 @@ impl Search<'_> {
     /// The log has the print of a text as it was redacted.
     fn is(&self, said: &Said, step: &Step) -> bool {
         let redacted = |asked| self.call.print(said.role, &said.text, asked);
-        step.print == said.print
+        said.as_it_stands.is(step)
             || step.print == *said.redacted.get_or_init(|| redacted(Asked::default()))
             || (step.asked != Asked::default() && step.print == redacted(step.asked))
     }

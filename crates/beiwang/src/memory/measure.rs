@@ -1,9 +1,8 @@
 //! Counts and logs what each call did. Neither ever holds a message's words, or an id.
 
-use std::time::Instant;
-
 use super::{Memory, Status, Turn};
 use crate::metrics::Counter;
+use crate::time::Instant;
 use crate::{Arm, Event, EventKind, Metrics};
 
 impl Memory {

@@ -1,13 +1,12 @@
 //! One message at a time.
 
-use std::time::Instant;
-
 use super::call::{Call, in_session};
 use super::read::Unread;
 use super::{Memory, Options, Status, Turn};
 use crate::extract::check_size;
 use crate::state::{Age, Cells, Content, Session, Step, UserState};
 use crate::store::Outcome;
+use crate::time::Instant;
 use crate::wire::without_reasoning;
 use crate::{Address, Arm, Result, Role};
 
@@ -79,7 +78,7 @@ impl Call<'_> {
 
     /// Also says whether it is a reply that says 我不记得.
     fn apply(&self, state: &mut UserState, cells: &dyn Cells, text: &str, options: &Options) -> (Turn, bool, Outcome) {
-        let (role, id) = (options.role, options.id.as_deref().map_or(0, Step::print));
+        let (role, id) = (options.role, options.id.as_deref().map_or(0, Step::print_of_id));
         let text = &if role == Role::Assistant { without_reasoning(text) } else { text.into() };
         let mut editor = self.editor(state, cells);
         let session: &Session = editor.session();

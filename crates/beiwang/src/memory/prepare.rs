@@ -1,12 +1,12 @@
 //! Whole requests: learn from their history, and put the memorandum in.
 
 use std::ops::Deref;
-use std::time::Instant;
 
 use super::{Memory, Options, Transcript, Turn};
 use crate::model::Asked;
 use crate::render::{Line, Memorandum, render};
 use crate::state::Report;
+use crate::time::Instant;
 use crate::wire::{Edit, Json, Message, Node, Part, Plain, Request, Rules, rewrite};
 use crate::{Address, Analyzer, Arm, Result, Role, TokenCounter};
 

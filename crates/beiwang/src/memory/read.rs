@@ -26,9 +26,8 @@ impl Call<'_> {
 
     pub fn print(&self, role: Role, text: &str, asked: Asked) -> Print {
         match self.redact(role, text, asked) {
-            Ok((message, _)) => Step::print(message.text().source()),
-            // An oversize message cannot be redacted, so it is known by its length.
-            Err(_) => Step::print(&text.len().to_string()),
+            Ok((message, _)) => Step::print(&message),
+            Err(_) => Step::print_of_length(text.len()),
         }
     }
 
@@ -51,7 +50,7 @@ impl Call<'_> {
             (std::mem::take(&mut analysis.context), Content::Turn { analysis, cue, erasure })
         };
         let talk = Talk { asked: analyzer.asked_after(asked, role, &message), context };
-        Heard { role, print: Step::print(message.text().source()), id, said, speaker, pii, asked, talk, content }
+        Heard { role, print: Step::print(&message), id, said, speaker, pii, asked, talk, content }
     }
 
     /// What a question that is not part of any conversation is about.

@@ -6,6 +6,7 @@ use super::stored::is_default;
 use super::{Stamp, digest};
 use crate::Role;
 use crate::model::Asked;
+use crate::privacy::Redacted;
 
 /// The fingerprint of a redacted text, or of a message's id. It is never zero.
 pub(crate) type Print = u32;
@@ -39,8 +40,18 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    pub fn print(text: &str) -> Print {
-        (digest(&[text]) as u32).max(1)
+    pub fn print(message: &Redacted) -> Print {
+        fingerprint(message.text().source())
+    }
+
+    /// An oversize message cannot be redacted, so it is known by its length.
+    pub fn print_of_length(bytes: usize) -> Print {
+        fingerprint(&bytes.to_string())
+    }
+
+    /// For the id that the caller or a provider gave a message.
+    pub fn print_of_id(id: &str) -> Print {
+        fingerprint(id)
     }
 
     pub fn role(&self) -> Role {
@@ -50,4 +61,23 @@ impl Step {
     pub fn is_turn(&self) -> bool {
         self.kind != StepKind::Reply
     }
+}
+
+/// A text that has not been redacted. It can be held against a step, but gives no print that could be stored.
+#[derive(Clone, Copy)]
+pub(crate) struct Unredacted(Print);
+
+impl Unredacted {
+    pub fn of(text: &str) -> Self {
+        Self(fingerprint(text))
+    }
+
+    /// Whether the step logged this text just as it stands, which then needs no redaction.
+    pub fn is(self, step: &Step) -> bool {
+        self.0 == step.print
+    }
+}
+
+fn fingerprint(text: &str) -> Print {
+    (digest(&[text]) as u32).max(1)
 }

@@ -46,7 +46,7 @@ pub(crate) use erase::Erasure;
 pub use event::{Event, EventKind};
 pub(crate) use hear::{Age, Content, Heard};
 pub use kept::{Kept, Pending};
-pub(crate) use log::{Print, Step, StepKind};
+pub(crate) use log::{Print, Step, StepKind, Unredacted};
 pub(crate) use packed::Packed;
 pub(crate) use record::Record;
 pub(crate) use row::{Entry, Key, Moment, Row, RowId};
