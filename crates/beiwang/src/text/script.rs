@@ -7,6 +7,8 @@ use hanconv::RawDictionary;
 use once_cell::sync::Lazy;
 
 const HAN: RangeInclusive<char> = '\u{3400}'..='\u{9fff}';
+/// A constant, so that the crate's other dictionaries, of a megabyte, are not linked in.
+const SIMPLIFIED: &str = RawDictionary::TSCharacters.text();
 
 /// Whether `c` is a Han character in everyday use.
 pub(crate) fn is_han(c: char) -> bool {
@@ -43,7 +45,8 @@ impl Script {
     fn load() -> Self {
         let first = |word: &str| word.chars().next().expect("no entry is empty");
         let mut script = Self { forms: HAN.map(|c| (c, false)).collect(), others: HashMap::default() };
-        for (from, to) in RawDictionary::TSCharacters.iter().filter(|(from, _)| is_han(first(from))) {
+        let entries = SIMPLIFIED.lines().filter_map(|line| line.split_once('\t'));
+        for (from, to) in entries.filter(|(from, _)| is_han(first(from))) {
             script.forms[index(first(from))].0 = first(to);
         }
         for line in beiwang_lexicons::SCRIPT.lines().filter(|line| !line.starts_with('#')) {
