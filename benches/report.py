@@ -1,4 +1,4 @@
-"""Takes every measure, and writes report.md and chart.svg. Usage: report.py MEASURE_BINARY FOLDER"""
+"""Takes every measure, and writes report.md and chart.svg. Usage: report.py MEASURE_BINARY FOLDER [NPM_PACKAGE]"""
 
 from __future__ import annotations
 
@@ -77,6 +77,20 @@ def ratios(measure: str, rust: dict[str, Any], python: dict[str, Timing], messag
     return table("Measure | Times | Result | Target", rows)
 
 
+def in_node(measure: str, rust: dict[str, Any], package: str, corpus: Path) -> str:
+    script = ("node", HERE / "node.mjs", package)
+    node = output_of(*script, corpus)
+    starts = [(output_of(*script), output_of(measure, "start")) for _ in range(STARTS)]
+    start, native_start = (statistics.median(each) * 1e3 for each in zip(*starts, strict=True))
+    pairs = [(RUST_JOBS[job], node[job], rust[job]["mean"], "µs", "≤ 3×" if job == "turn" else "") for job in node]
+    pairs.append(("From the import to the first turn", start, native_start, "ms", "≤ 4×"))
+    rows: list[tuple[str, ...]] = [
+        (name, f"{number(ours)} and {number(native)} {unit}", f"{number(ours / native)}×", target)
+        for name, ours, native, unit, target in pairs
+    ]
+    return table("In Node, to Rust | Times | Result | Target", rows)
+
+
 def growth() -> str:
     rows = []
     for name in scaling.SHAPES:
@@ -109,7 +123,7 @@ def draw(python: dict[str, Timing], path: Path) -> None:
         figure.savefig(path, metadata={"Date": None})
 
 
-def main(measure: str, folder: Path) -> None:
+def main(measure: str, folder: Path, package: str | None = None) -> None:
     corpus = Path(os.environ.get("BEIWANG_CORPUS", timing.SAMPLE))
     messages = timing.read_corpus(corpus)
     rust, python, stores = output_of(measure), timing.side_by_side(messages), timing.stores(messages)
@@ -124,6 +138,7 @@ def main(measure: str, folder: Path) -> None:
         ratios(measure, rust, python, messages),
         table(f"In Rust | {columns}", [row(name, Timing(**rust[job])) for job, name in RUST_JOBS.items()]),
         table(f"From Python | {columns}", [row(PYTHON_JOBS.get(job, job), taken) for job, taken in python.items()]),
+        in_node(measure, rust, package, corpus) if package else "SKIPPED: Node (see scripts/pack-js)\n",
         table(f"`observe` from Python, on | {columns}", [row(name, taken) for name, taken in stores.items()]),
         table("Long histories | Figures | Result | Target", long_ratios),
         table(f"Long histories | {columns}", [row(name, taken) for name, taken in long_timings.items()]),
@@ -135,4 +150,4 @@ def main(measure: str, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(sys.argv[1], Path(sys.argv[2]), *sys.argv[3:])

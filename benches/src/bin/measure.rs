@@ -1,10 +1,12 @@
 //! Prints the Rust figures as JSON. The jobs take turns, so that a slow spell of the machine hits them all.
 //!
 //! `measure dictionary` prints only the seconds that `Jieba::new()` takes in a fresh process.
+//! `measure start` prints only the seconds to a fresh process's first turn.
 //! `measure JOB` prints only that job's microseconds, which suits a profiler.
 
 use std::time::Instant;
 
+use beiwang::{Memory, Options, Settings};
 use beiwang_benches::{Bench, Job, Result};
 use serde_json::json;
 
@@ -17,6 +19,13 @@ fn main() -> Result<()> {
     if asked.as_deref() == Some("dictionary") {
         let started = Instant::now();
         let _jieba = std::hint::black_box(jieba_rs::Jieba::new());
+        println!("{}", started.elapsed().as_secs_f64());
+        return Ok(());
+    }
+    if asked.as_deref() == Some("start") {
+        let started = Instant::now();
+        let memory = Memory::new(Settings::default())?;
+        memory.observe("first", "我的预算是5000元", &Options::default())?;
         println!("{}", started.elapsed().as_secs_f64());
         return Ok(());
     }

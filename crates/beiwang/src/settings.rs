@@ -25,6 +25,9 @@ pub struct Settings {
     pub domains: Option<Vec<String>>,
     /// Pack files to load after the bundled ones.
     pub packs: Vec<PathBuf>,
+    /// The texts of more packs, for a host that has no files.
+    #[serde(skip)]
+    pub(crate) pack_texts: Vec<String>,
 
     /// Where memory is kept: in this process, in SQLite or in Redis.
     pub store: StoreUrl,
@@ -125,6 +128,7 @@ impl Default for Settings {
             timezone: "Asia/Shanghai".to_owned(),
             domains: None,
             packs: Vec::new(),
+            pack_texts: Vec::new(),
             store: StoreUrl::default(),
             store_timeout: 1.0,
             arbitration: Arbitration::default(),

@@ -3,6 +3,7 @@
 mod answers;
 mod calls;
 mod fields;
+pub mod host;
 pub mod relay;
 #[cfg(feature = "schema")]
 mod schema;

@@ -54,18 +54,27 @@ impl Source {
         let chosen = domains.iter().filter(|pack| wanted(pack.name)).flat_map(beiwang_lexicons::Pack::with_parts);
         let bundled = beiwang_lexicons::CORE.iter().chain(chosen);
         let bundled = bundled.map(|pack| Ok(Self::new(format!("{}.toml", pack.name), pack.toml)));
-        bundled.chain(settings.packs.iter().map(|path| Self::read(path))).collect()
+        let texts = settings.pack_texts.iter().enumerate().map(|(at, text)| {
+            let name = format!("packs[{at}]");
+            Self::check_size(&name, text.len() as u64).map(|()| Self::new(name, text.clone()))
+        });
+        bundled.chain(settings.packs.iter().map(|path| Self::read(path))).chain(texts).collect()
     }
 
     fn read(path: &std::path::Path) -> Result<Self> {
         let name = path.display().to_string();
         let unreadable = |cause| Error::new(ErrorKind::InvalidPack, format!("{name}: {cause}"));
-        if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_PACK_BYTES {
+        Self::check_size(&name, std::fs::metadata(path).map_err(unreadable)?.len())?;
+        let text = std::fs::read_to_string(path).map_err(unreadable)?;
+        Ok(Self::new(name, text))
+    }
+
+    fn check_size(name: &str, bytes: u64) -> Result<()> {
+        if bytes > MAX_PACK_BYTES {
             let message = format!("{name}: a pack may hold at most {} MiB", MAX_PACK_BYTES >> 20);
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        let text = std::fs::read_to_string(path).map_err(unreadable)?;
-        Ok(Self::new(name, text))
+        Ok(())
     }
 
     /// An error that names this file and the line that holds byte `offset`.
