@@ -112,6 +112,8 @@ class Turn(Record):
 
     session = Field[str]()
     """The session's id: the one given, or a new UUID."""
+    user = Field[str | None]()
+    """The user whose memory the call used. A group has none, even if the call named one."""
     status = Field[Literal["new", "continued", "rebuilt", "degraded"]]()
     arm = Field[Literal["on", "shadow", "off"]]()
     """What the rollout does for this user."""

@@ -194,6 +194,16 @@ def test_twenty_turns_with_tools_streams_retries_and_trims(kind, asynchronous, p
             assert not any(ours in received.headers + received.raw.decode() for ours in ("7f3a", "91c2", "55e1"))
 
 
+def test_the_reply_to_a_group_stays_out_of_the_users_memory():
+    memory = Memory()
+    with running(Chat) as api:
+        api.history.append({"role": "user", "name": "ying", "content": "我住在成都"})
+        api.history.append({"role": "user", "name": "jie", "content": "我住在厦门"})
+        api.call(for_openai.with_memory(api.client, memory, session="group", user="u"), stream=False)
+    assert memory.observe("group", "你好", user="u").status == "new"
+    assert {fact.speaker for fact in memory.facts("group")} == {"ying", "jie"}
+
+
 def test_the_server_refuses_a_memorandum_that_moves_from_under_signed_thinking():
     with running(Anthropic) as api:
         api.history.append({"role": "user", "content": "备忘\n你好"})

@@ -42,6 +42,7 @@ impl Turn {
         let turn = &self.0;
         Ok(match name {
             "session" => pythonize(py, turn.session()),
+            "user" => pythonize(py, &turn.user()),
             "status" => pythonize(py, &turn.status()),
             "arm" => pythonize(py, &turn.arm()),
             "number" => pythonize(py, &turn.number()),

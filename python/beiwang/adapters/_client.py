@@ -65,7 +65,7 @@ class _Post:
             return self.post(path, **self._aside(path, call, body))
         turn = self.conversation.prepare(body)
         result = self.post(path, **_with_body(call, self.conversation.admit(turn)))
-        listen(result, self.conversation)
+        listen(result, self.conversation.after(turn))
         return result
 
     async def send_async(self, path: str, **call: Any) -> Any:
@@ -75,7 +75,7 @@ class _Post:
         # A durable store blocks.
         turn = await to_thread.run_sync(self.conversation.prepare, body)
         result = await self.post(path, **_with_body(call, self.conversation.admit(turn)))
-        await listen_async(result, self.conversation)
+        await listen_async(result, self.conversation.after(turn))
         return result
 
     def _body(self, call: dict[str, Any]) -> dict[str, Any]:

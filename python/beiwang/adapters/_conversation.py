@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypedDict
 
@@ -57,6 +57,10 @@ class Conversation:
             on_turn(turn)
         body: dict[str, Any] = turn.request
         return body
+
+    def after(self, turn: Prepared) -> Conversation:
+        """Where the reply to `turn` belongs. The names in a request may have made it a group's, which has no user."""
+        return self if turn.user == self.user else replace(self, user=turn.user)
 
     def cleaned(self, body: dict[str, Any]) -> dict[str, Any]:
         """A body that is no turn teaches nothing, but it is redacted and loses its stale thinking."""

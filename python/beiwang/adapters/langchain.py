@@ -38,7 +38,7 @@ class MemoryMiddleware(AgentMiddleware[Any, Any]):
         conversation = self._conversation(request)
         turn = conversation.prepare(_body(request))
         response = handler(_with_body(request, conversation.admit(turn)))
-        conversation.observe(_replies(response))
+        conversation.after(turn).observe(_replies(response))
         return response
 
     async def awrap_model_call(
@@ -48,7 +48,7 @@ class MemoryMiddleware(AgentMiddleware[Any, Any]):
         # A durable store blocks.
         turn = await asyncio.to_thread(conversation.prepare, _body(request))
         response = await handler(_with_body(request, conversation.admit(turn)))
-        await asyncio.to_thread(conversation.observe, _replies(response))
+        await asyncio.to_thread(conversation.after(turn).observe, _replies(response))
         return response
 
     def _conversation(self, request: ModelRequest[Any]) -> Conversation:

@@ -52,7 +52,7 @@ impl Explain {
 
     fn show(
         &self,
-        Explanation { analysis, clauses, skipped, unquoted }: &Explanation,
+        Explanation { analysis, clauses, skipped, unquoted, states }: &Explanation,
         screen: &mut Screen,
     ) -> io::Result<()> {
         screen.blank()?;
@@ -66,6 +66,7 @@ impl Explain {
             let section: Vec<_> = findings.iter().filter(|finding| finding.layer == layer).collect();
             list_findings(screen, title, &section)?;
         }
+        list_skipped(screen, "States", states)?;
         list_skipped(screen, "No fact", skipped)?;
         list_skipped(screen, "In no note", unquoted)?;
         heading(screen, "Intent")?;

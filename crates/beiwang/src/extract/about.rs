@@ -1,113 +1,283 @@
 //! Follows whom the talk is about, from one message to the next.
 
-use std::num::NonZeroU8;
-
 use super::Analyzer;
 use super::note::Wording;
-use crate::model::{Context, SPEAKER, Sensitivity};
-use crate::parse::Parsed;
+use crate::model::{Change, Context, SPEAKER, Sensitivity};
 use crate::parse::grammar::Role;
 use crate::parse::voice::{Voice, Voices};
+use crate::parse::{Mood, Parsed};
 use crate::render::joints::OF;
 use crate::{Fact, Str};
 
-const FOREMOST_MESSAGES: u8 = 3;
+/// In words.
+const LONGEST_PHRASE: usize = 5;
+/// No pet fills these.
+const HUMAN_SLOTS: [&str; 7] = ["residence", "origin", "workplace", "occupation", "school", "major", "keep"];
 
 /// How far the talk is about someone other than the user.
 #[derive(Debug, Default)]
 pub(super) struct About {
     pub whom: Option<Str>,
-    pub foremost: Option<NonZeroU8>,
+    pub foremost: Option<std::num::NonZeroU8>,
     pub ailing: bool,
+    /// Whether the message says that the talk was about them all along: 我是帮我外婆问的.
+    pub is_revealed: bool,
+}
+
+/// The people of a message, in the user's own voice.
+struct Cast<'a> {
+    words: Wording<'a>,
+    voices: &'a Voices<'a>,
+}
+
+impl Cast<'_> {
+    fn own(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        let is_a_person = |&at: &usize| self.role(at).is_person() || self.is_someone(at);
+        let is_own = |&at: &usize| self.voices.at(self.words.parsed.tokens[at].start) == Voice::Own;
+        self.words.tokens.clone().filter(is_a_person).filter(is_own)
+    }
+
+    fn role(&self, at: usize) -> Role {
+        self.words.parsed.roles.get(at).copied().unwrap_or(Role::End)
+    }
+
+    fn is_someone(&self, at: usize) -> bool {
+        at < self.words.tokens.end && self.words.is_someone(at)
+    }
+
+    /// What stands before the phrase that `at` ends: the 帮 of 帮我的一个朋友.
+    fn governor(&self, at: usize) -> Option<usize> {
+        let is_part = |role| {
+            matches!(
+                role,
+                Role::Speaker | Role::De | Role::Determiner | Role::Amount | Role::Noun | Role::Place | Role::Adjective
+            )
+        };
+        (at.saturating_sub(LONGEST_PHRASE)..at).rfind(|&before| !is_part(self.role(before)))
+    }
+
+    /// 我 in 我妈, 我的猫, 帮我, 让我来问 and 我想问 says nothing of the user.
+    fn is_the_user(&self, at: usize) -> bool {
+        let owns = self.is_someone(at + 1) || self.role(at + 1) == Role::De && self.is_someone(at + 2);
+        let is_an_object = matches!(
+            self.role(at.wrapping_sub(1)),
+            Role::Benefit | Role::Causative | Role::Coordinator | Role::Verb | Role::UnlistedVerb | Role::Disposal
+        );
+        let inquires = || self.words.after(at, self.words.is.note_inquiry).is_some();
+        self.role(at) == Role::Speaker && !owns && !is_an_object && !inquires()
+    }
+
+    /// Whether the user tells of themselves, as 我该怎么办 does not.
+    fn tells_of_the_user(&self) -> bool {
+        self.own().any(|at| self.is_the_user(at) && !self.is_asked_about(at) && self.role(at + 1) != Role::Opinion)
+    }
+
+    fn says_i_in(&self, fact: &Fact) -> bool {
+        let parsed = self.words.parsed;
+        let chars = parsed.text.range(fact.span);
+        let mut clauses = parsed.clauses.iter().filter(|it| it.chars.start < chars.end && chars.start < it.chars.end);
+        clauses.any(|clause| parsed.roles[clause.tokens.clone()].contains(&Role::Speaker))
+    }
+
+    fn is_asked_about(&self, at: usize) -> bool {
+        let clauses = &self.words.parsed.clauses;
+        clauses
+            .get(clauses.partition_point(|clause| clause.tokens.end <= at))
+            .is_some_and(|it| it.mood == Mood::Question)
+    }
+
+    /// Where the user says that the talk turns to them: 我自己, 说说我.
+    fn turn_to_the_user(&self) -> Option<usize> {
+        self.own().rfind(|&at| {
+            self.role(at) == Role::Speaker && self.words.after(at, self.words.is.note_oneself).is_some()
+                || self.role(at) == Role::Speaker
+                    && self.role(at.wrapping_sub(1)) == Role::Say
+                    && self.role(at + 1).is_edge()
+        })
+    }
+
+    /// Whether someone is only called, is what the user is, or only comes along: 王医生你好, 我是老师, 老公陪我来的.
+    fn is_no_one_else(&self, at: usize) -> bool {
+        let (parsed, is) = (self.words.parsed, self.words.is);
+        let is_greeted =
+            parsed.hits.ending(parsed.tokens[at].end, is.note_title).is_some() && self.role(at + 1) == Role::Chat;
+        let is_the_user =
+            self.role(at.wrapping_sub(1)) == Role::Copula && self.role(at.wrapping_sub(2)) == Role::Speaker;
+        let accompanies =
+            parsed.tokens.get(at + 1).is_some_and(|next| next.is(is.note_escort)) && self.role(at + 2) == Role::Speaker;
+        is_greeted || is_the_user || accompanies
+    }
+
+    fn is_served(&self, at: usize) -> bool {
+        self.governor(at).is_some_and(|before| {
+            self.role(before) == Role::Benefit || self.words.parsed.tokens[before].is(self.words.is.note_sake)
+        })
+    }
+
+    /// Whatever noun stands between 替 and 问 is a person.
+    fn unlisted_client(&self) -> Option<usize> {
+        let at = self.words.find(self.words.is.note_consulting)?.start.checked_sub(1)?;
+        let is_for = |before: usize| self.words.parsed.tokens[before].is(self.words.is.note_instead);
+        let mut before = at.saturating_sub(LONGEST_PHRASE)..at;
+        (self.role(at) == Role::Noun && before.any(is_for)).then_some(at)
+    }
+
+    fn opens_a_clause(&self, at: usize) -> bool {
+        let leads_in =
+            |&before: &usize| matches!(self.role(before), Role::Speaker | Role::De | Role::Time | Role::Chat);
+        (0..at)
+            .rfind(|before| !leads_in(before))
+            .is_none_or(|before| matches!(self.role(before), Role::Mark | Role::Space))
+    }
+
+    /// Whether the next words may be about them. They are not about a companion (跟房东吵了一架), a bank or an idol.
+    fn may_go_on(&self, at: usize) -> bool {
+        let is_a_companion = self.governor(at).is_some_and(|before| self.role(before) == Role::Coordinator);
+        let is_a_bystander = self.words.parsed.tokens[at].is(self.words.is.note_bystander);
+        // 说下老赵, 关于我弟
+        let start = at - usize::from(self.role(at.wrapping_sub(1)) == Role::Speaker);
+        let is_brought_up =
+            self.words.parsed.hits.ending(self.words.parsed.tokens[start].start, self.words.is.note_topic).is_some();
+        let is_the_topic =
+            self.role(start.wrapping_sub(1)) == Role::About || is_brought_up && self.role(at + 1).is_edge();
+        self.is_served(at)
+            || is_the_topic
+            || !is_a_bystander
+                && (self.opens_a_clause(at)
+                    || !is_a_companion && self.role(at) != Role::Person && !self.is_asked_about(at))
+    }
 }
 
 impl Analyzer {
+    /// Whether a fact says how someone is, so that with no subject it is that of whoever advice is sought for.
+    pub(crate) fn is_of_the_person(&self, fact: &Fact) -> bool {
+        let describes = || self.slot(&fact.slot).is_some_and(|slot| slot.lasting && !slot.task);
+        fact.subject == SPEAKER && (fact.traits.sensitive == Some(Sensitivity::Health) || describes())
+    }
+
+    /// `fact` about the user's `whom`.
+    pub(crate) fn given_to(&self, whom: &str, fact: &Fact) -> Fact {
+        let full_form = self.lexicon.word(whom).and_then(|word| word.value(self.parser.grammar.classes.full_form));
+        let opening = [SPEAKER, OF, full_form.unwrap_or(whom)].concat();
+        Fact { subject: whom.into(), wording: fact.wording.with_opening(&opening), ..fact.clone() }
+    }
+
     /// After 孩子发烧了, a bare 对头孢过敏 is the child's. Where the message also says 我, it is not clear whose it is.
     ///
     /// After 我弟弟想贷款, a bare 开了一家五金店 may be anyone's, so only its note is kept.
-    pub(super) fn give_to_patient(&self, parsed: &Parsed, context: &Context, facts: &mut Vec<Fact>) {
+    pub(super) fn give_to_patient(&self, parsed: &Parsed, voices: &Voices, context: &Context, facts: &mut Vec<Fact>) {
         let Some(patient) = context.about.as_deref().filter(|_| context.ailing || context.foremost.is_some()) else {
             return;
         };
-        let is_of_the_body = |fact: &Fact| {
-            let describes = self.slot(&fact.slot).is_some_and(|slot| slot.lasting && !slot.task);
-            fact.implied && fact.subject == SPEAKER && (fact.traits.sensitive == Some(Sensitivity::Health) || describes)
-        };
+        let cast = Cast { words: Wording { parsed, is: &self.notes, tokens: 0..parsed.tokens.len() }, voices };
+        if cast.turn_to_the_user().is_some() {
+            return;
+        }
         let names_someone = parsed.roles.iter().any(|role| matches!(role, Role::Speaker | Role::Kin | Role::Person));
-        let full_form = self.lexicon.word(patient).and_then(|word| word.value(self.parser.grammar.classes.full_form));
-        let opening = [SPEAKER, OF, full_form.unwrap_or(patient)].concat();
-        let describes_someone = |fact: &Fact| {
-            let is_a_request = self.slot(&fact.slot).is_none_or(|slot| slot.task && !slot.lasting) || fact.traits.plan;
-            is_of_the_body(fact) || fact.implied && fact.subject == SPEAKER && !is_a_request && fact.attribute.is_none()
+        // Whoever the talk is about, it is the user who asks for things and sets the terms.
+        let is_a_request = |fact: &Fact| {
+            let sets_terms = self.slot(&fact.slot).is_none_or(|slot| slot.per_thing || slot.requirement || slot.placed);
+            let orders = self.slot(&fact.slot).is_some_and(|slot| slot.task)
+                && !cast.words.has(&[Role::Aspect, Role::At, Role::Habit, Role::De]);
+            let wishes = cast.words.has(&[Role::Want, Role::Please, Role::Benefit]) && !fact.traits.lasting;
+            sets_terms || orders || wishes || fact.change != Change::States
         };
-        let says_i = parsed.roles.contains(&Role::Speaker);
+        let is_a_pet = self.lexicon.word(patient).is_some_and(|word| word.is(self.notes.answer_pet));
+        let may_be_theirs = context.foremost.is_some() && !cast.own().any(|at| cast.is_the_user(at));
         facts.retain_mut(|fact| {
-            if !context.ailing {
-                return says_i || !describes_someone(fact);
-            }
-            if !is_of_the_body(fact) {
+            if fact.subject != SPEAKER || is_a_pet && HUMAN_SLOTS.contains(&&*fact.slot) {
                 return true;
             }
-            *fact = Fact { subject: patient.into(), wording: fact.wording.with_opening(&opening), ..fact.clone() };
-            !names_someone && fact.fits()
+            // In 我想再问一下，流鼻涕，有痰 the 我 does not reach the symptoms.
+            if !fact.implied {
+                return !context.ailing || fact.traits.sensitive != Some(Sensitivity::Health) || cast.says_i_in(fact);
+            }
+            if context.ailing && self.is_of_the_person(fact) {
+                *fact = self.given_to(patient, fact);
+                return !names_someone && fact.fits();
+            }
+            !may_be_theirs || !self.is_of_the_person(fact) && is_a_request(fact)
         });
     }
 
     /// The one person or pet in mind after this message, and whether advice is sought for them.
-    pub(super) fn about_after(&self, parsed: &Parsed, voices: &Voices, context: &Context) -> About {
-        let words = Wording { parsed, is: &self.notes, tokens: 0..parsed.tokens.len() };
-        let own = || words.tokens.clone().filter(|&at| voices.at(parsed.tokens[at].start) == Voice::Own);
-        let is_someone = |at: usize| at < words.tokens.end && words.is_someone(at);
-        // 我 in 我妈, 我的猫 and 帮我 is no subject.
-        let speaks_of_self = own().any(|at| {
-            let owns = is_someone(at + 1) || parsed.roles.get(at + 1) == Some(&Role::De) && is_someone(at + 2);
-            let is_helped = at > 0 && parsed.roles[at - 1] == Role::Benefit;
-            parsed.roles[at] == Role::Speaker
-                && !owns
-                && !is_helped
-                && words.after(at, self.notes.note_inquiry).is_none()
-        });
-        let is_greeted = |at: usize| {
-            parsed.hits.ending(parsed.tokens[at].end, self.notes.note_title).is_some()
-                && at + 1 < words.tokens.end
-                && parsed.roles[at + 1] == Role::Chat
+    pub(super) fn about_after(&self, parsed: &Parsed, voices: &Voices, context: &Context, facts: &[Fact]) -> About {
+        let cast = Cast { words: Wording { parsed, is: &self.notes, tokens: 0..parsed.tokens.len() }, voices };
+        let (words, said) = (&cast.words, |at: usize| parsed.text.said(parsed.tokens[at].range()));
+        let turned = cast.turn_to_the_user();
+        let named = cast
+            .own()
+            .filter(|&at| cast.is_someone(at) && !cast.is_no_one_else(at) && turned.is_none_or(|turn| turn < at));
+        let served = named.clone().find(|&at| cast.is_served(at)).or_else(|| cast.unlisted_client());
+        let passing = named.clone().next().filter(|_| !context.ailing);
+        let Some(at) = served.or_else(|| named.clone().find(|&at| cast.may_go_on(at))).or(passing) else {
+            let has_a_pronoun = words.has(&[Role::Third]);
+            let is_the_users = cast.tells_of_the_user() && !has_a_pronoun;
+            // Whoever asks for a patient says 我 all along (我很担心), so it takes a fact of their own to turn the talk.
+            let has_a_fact = || facts.iter().any(|fact| self.is_of_the_person(fact));
+            if context.about.is_none() || turned.is_some() || is_the_users && (!context.ailing || has_a_fact()) {
+                return About::default();
+            }
+            let left = context.foremost.and_then(|left| (left.get() - 1).try_into().ok());
+            let foremost = if has_a_pronoun || is_the_users { Context::FOREMOST } else { left };
+            return About {
+                whom: context.about.clone(),
+                foremost,
+                ailing: context.ailing && !is_the_users,
+                is_revealed: false,
+            };
         };
-        let mut named =
-            own().filter(|&at| is_someone(at) && !is_greeted(at)).map(|at| parsed.text.said(parsed.tokens[at].range()));
-        let Some(whom) = named.next() else {
-            let turns_away = speaks_of_self && !words.has(&[Role::Third]);
-            let foremost = context.foremost.and_then(|left| NonZeroU8::new(left.get() - 1));
-            let goes_on = About { whom: context.about.clone(), foremost, ailing: context.ailing };
-            return if turns_away { About::default() } else { goes_on };
+        // 我室友阿凯 is one person.
+        let is_alone =
+            named.clone().all(|other| said(other) == said(at) || other.abs_diff(at) == 1 || !cast.may_go_on(other));
+        let is_unwell = || {
+            words.find(self.notes.note_unwell).is_some()
+                || self.signs.find(parsed.text, parsed.hits, 0..parsed.text.len()) == Some(Sensitivity::Health)
         };
-        if named.any(|other| other != whom) {
-            return About::default();
-        }
-        let is_unwell = words.has(&[Role::Term])
-            || words.find(self.notes.note_unwell).is_some()
-            || self.signs.find(parsed.text, parsed.hits, 0..parsed.text.len()) == Some(Sensitivity::Health);
-        let is_asked_for = words.has(&[Role::Benefit]) && words.find(self.notes.note_consulting).is_some();
-        let was_ailing = context.ailing && context.about.as_deref() == Some(whom);
         // In 我是替我母亲问的 the user is only the go-between.
-        let is_served = |at: usize| {
-            let before = (0..at).rfind(|&at| !matches!(parsed.roles[at], Role::Speaker | Role::De));
-            before.is_some_and(|before| {
-                parsed.roles[before] == Role::Benefit || parsed.tokens[before].is(self.notes.note_sake)
-            })
-        };
-        let is_served = own().any(|at| is_someone(at) && is_served(at));
-        // In 跟房东吵了一架 the user is still the one who is spoken of.
-        let opens_a_clause = |at: usize| {
-            let leads_in =
-                |before: &usize| matches!(parsed.roles[*before], Role::Speaker | Role::De | Role::Time | Role::Chat);
-            (0..at).rfind(|before| !leads_in(before)).is_none_or(|before| parsed.roles[before] == Role::Mark)
-        };
-        let is_the_subject = !speaks_of_self && own().any(|at| is_someone(at) && opens_a_clause(at));
-        let consults = words.find(self.notes.note_consulting).is_some();
+        let is_asked_for = served.is_some() && words.find(self.notes.note_consulting).is_some();
+        let was_ailing = context.ailing && context.about.as_deref() == Some(said(at));
+        let governor = cast.governor(at).unwrap_or(usize::MAX);
+        let is_cleft = is_asked_for && cast.role(governor.wrapping_sub(1)) == Role::Copula;
+        // 是我舅妈, 是我爸高血压; but not in answer to 谁陪您来的.
+        let is_named_at_last = cast.role(governor) == Role::Copula
+            && cast.role(governor + 1) == Role::Speaker
+            && cast.opens_a_clause(governor)
+            && (cast.role(at + 1).is_edge() || cast.role(at + 1) == Role::Term)
+            && !context.questions.iter().any(|question| question.contains('谁'));
         About {
-            whom: Some(whom.into()),
-            foremost: NonZeroU8::new(FOREMOST_MESSAGES).filter(|_| is_the_subject || is_served || consults),
-            ailing: was_ailing || !speaks_of_self && (is_unwell || is_asked_for) || is_served && consults,
+            whom: Some(said(at).into()),
+            foremost: Context::FOREMOST.filter(|_| served.is_some() || cast.may_go_on(at)),
+            ailing: is_alone
+                && (was_ailing
+                    || is_asked_for
+                    || is_named_at_last
+                    || !cast.own().any(|at| cast.is_the_user(at)) && is_unwell()),
+            is_revealed: is_alone && (is_cleft || is_named_at_last) && context.about.is_none(),
+        }
+    }
+
+    /// Lets a question of the assistant's turn the talk: to someone else (她多大了), or back to the user (您本人呢).
+    pub(super) fn turn_by_question(&self, question: &Wording, context: &mut Context) {
+        let parsed = question.parsed;
+        let is_subject =
+            |&at: &usize| !parsed.roles[at].is_verbal() || question.after(at, self.answers.answer_slight).is_some();
+        let mut subject = question.tokens.clone().take_while(is_subject);
+        let is_another = |&at: &usize| {
+            parsed.roles[at] != Role::Person
+                && question.is_someone(at)
+                && !parsed.tokens[at].is(self.notes.note_bystander)
+                && !parsed.tokens[at].is(self.answers.answer_patient)
+                || parsed.tokens[at].is(self.answers.answer_pronoun)
+        };
+        if let Some(at) = subject.find(is_another) {
+            let is_known =
+                context.foremost.is_some() || context.ailing || parsed.tokens[at].is(self.answers.answer_pronoun);
+            let named = || parsed.text.said(parsed.tokens[at].range()).into();
+            context.about = context.about.take().filter(|_| is_known).or_else(|| Some(named()));
+            context.foremost = Context::FOREMOST;
+        } else if question.find(self.answers.answer_you).is_some() {
+            (context.about, context.foremost, context.ailing) = (None, None, false);
         }
     }
 }

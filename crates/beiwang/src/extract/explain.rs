@@ -20,6 +20,8 @@ pub struct Explanation {
     pub skipped: Vec<Skipped>,
     /// The words that are in no note.
     pub unquoted: Vec<Skipped>,
+    /// The clauses that a `state` rule reads, each with what that does.
+    pub states: Vec<Skipped>,
 }
 
 /// A word as the grammar sees it.
@@ -33,7 +35,7 @@ pub struct Word {
     pub classes: Vec<String>,
 }
 
-/// Words from which nothing was kept.
+/// Words from which nothing was kept, or that change what is kept.
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct Skipped {
@@ -58,7 +60,8 @@ impl Analyzer {
         let mut skipped = parsed.skipped(&analysis, &voices, &doubts);
         let refused = self.refusals(&parsed).into_iter();
         skipped.extend(refused.map(|(chars, reason)| Skipped { text: parsed.text.said(chars).to_owned(), reason }));
-        Ok(Explanation { clauses, unquoted, skipped, analysis })
+        let states = self.states.explained(&parsed, self.place(now)?);
+        Ok(Explanation { clauses, unquoted, states, skipped, analysis })
     }
 
     /// The verbs of a user's message that no pack lists, folded, each with a few redacted words around it.

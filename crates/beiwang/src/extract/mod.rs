@@ -20,7 +20,7 @@ use jiff::tz::TimeZone;
 use once_cell::sync::Lazy;
 
 use crate::lexicon::{Lexicon, Source, Themes};
-use crate::model::Context;
+use crate::model::{Change, Context, Reach, SPEAKER};
 use crate::parse::voice::Voice;
 use crate::parse::voice::Voices;
 use crate::parse::{Parsed, Parser, segment};
@@ -107,18 +107,33 @@ impl Analyzer {
         let facts::Stated { facts, unbound, revision, .. } =
             facts::stated(&parsed, &directions.claimed, |at| voices.at(at) == Voice::Own);
         let (mut facts, mut unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
-        self.give_to_patient(&parsed, context, &mut facts);
+        let revised_at = revision.and_then(|(revision, first)| Some((revision, facts.get(first)?.span.start())));
+        facts.retain(|fact| fact.change != Change::Corrects || !self.states.is_set_back(&parsed, fact.span));
+        self.give_to_patient(&parsed, &voices, context, &mut facts);
         let mut answer = self.answer(&parsed, &voices, &directions.claimed, context, now);
         answer.amend(&mut facts, &mut unbound);
+        // The context may have dropped or added facts.
+        let revision = revised_at
+            .and_then(|(revision, start)| Some((revision, facts.iter().position(|fact| fact.span.end() > start)?)));
         // After 需要袋子吗, 不要了 is said of the bag.
         unbound.retain(|fact| context.questions.is_empty() || fact.slot != crate::model::NEED || fact.object.is_some());
         let (claimed, forget, today) = (&directions.claimed, directions.forget.as_ref(), now.local.date());
+        let is_own = |at| voices.at(at) == Voice::Own && !claimed.iter().any(|range| range.contains(&at));
+        let mut endings = self.states.endings(&parsed, is_own, context, now);
+        // The fact that takes the place of a slip says which one that was.
+        endings.retain(|it| !it.is_unsure || it.reach != Reach::Word || revision.is_none());
+        let changing = facts
+            .iter()
+            .filter(|it| it.change != Change::States)
+            .chain(unbound.iter().filter(|it| it.negated && it.subject == SPEAKER));
+        let changes: Vec<_> = changing.map(|fact| fact.span).chain(endings.iter().map(|ending| ending.span)).collect();
         let read = note::Read {
             parsed: &parsed,
             voices: &voices,
             claimed,
             forget,
             facts: &facts,
+            changes: &changes,
             answer: &answer,
             context,
             today,
@@ -126,12 +141,11 @@ impl Analyzer {
         let notes = if directions.doubtful_forget.is_some() { Vec::new() } else { read.notes(&self.notes) };
         // Nothing of a message that is not to be kept may stay in the context.
         let is_withheld = forget.is_some() || directions.doubtful_forget.is_some();
-        let about::About { whom: about, foremost, ailing } =
-            if is_withheld { Default::default() } else { self.about_after(&parsed, &voices, context) };
+        let about::About { whom: about, foremost, ailing, is_revealed } =
+            if is_withheld { Default::default() } else { self.about_after(&parsed, &voices, context, &facts) };
         let drafting = forget::is_drafting(&voices, context, &facts);
-        let is_own = |at| voices.at(at) == Voice::Own && !claimed.iter().any(|range| range.contains(&at));
-        let endings = self.states.endings(&parsed, is_own, context, now);
         Analysis {
+            revealed: about.clone().filter(|_| is_revealed),
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),
             topics: parsed.topics(&facts, &directions.claimed),

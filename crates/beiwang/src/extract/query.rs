@@ -7,6 +7,7 @@ use super::Analyzer;
 use crate::lexicon::{Lexicon, Themes, classes};
 use crate::model::{Query, QueryPart, QueryWord};
 use crate::parse::Parsed;
+use crate::parse::grammar::Role;
 use crate::parse::token::{Pos, Token};
 use crate::text::{Sieve, is_alphanumeric};
 use crate::{EntityKind, Result, Str};
@@ -19,7 +20,7 @@ const END_TOKENS: usize = 64;
 const USUAL_BYTES: usize = 256;
 
 classes! {
-    struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation, kin, asking }
+    struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation, kin, asking, probing, seeking_advice }
 }
 
 #[derive(Debug)]
@@ -98,6 +99,12 @@ impl Queries {
         (query.personal, query.about_past) = (hits.any(classes.personal_question), hits.any(classes.past_question));
         query.wants_profile =
             query.personal && hits.any(classes.remembering) && !parsed.tokens.iter().any(names_a_thing);
+        let is_about_me = |(at, role): (usize, &Role)| {
+            *role == Role::Speaker && (at == 0 || !matches!(parsed.roles[at - 1], Role::Benefit | Role::Causative))
+        };
+        query.probes = hits.any(classes.asking)
+            && (hits.any(classes.probing)
+                || !hits.any(classes.seeking_advice) && parsed.roles.iter().enumerate().any(is_about_me));
         query.leans = hits.any(classes.asking) && query.words.iter().all(|word| word.weight < 0.5);
         query
     }

@@ -5,7 +5,8 @@
 use std::ops::Range;
 
 use super::Analyzer;
-use crate::lexicon::{Family, Gives, Lexicon, Match, StateSpec, Thing, Told, classes};
+use super::explain::Skipped;
+use crate::lexicon::{Family, Gives, Hit, Lexicon, Match, StateSpec, Thing, Told, classes};
 use crate::model::{Context, Ending, Reach, SPEAKER, Telling};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
@@ -14,13 +15,13 @@ use crate::parse::words::{Run, Words};
 use crate::parse::{Clause, Mood, Parsed};
 use crate::render::joints::OF;
 use crate::time::Now;
-use crate::{Entity, Result, Str};
+use crate::{Entity, Result, Span, Str};
 
 /// Each one makes the state read old sentences again, and a person's message has few.
-const MAX_ENDINGS: usize = 6;
+const MAX_ENDINGS: usize = 10;
 
 classes! {
-    pub(super) struct Classes { change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_decline }
+    pub(super) struct Classes { change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift }
 }
 
 #[derive(Debug)]
@@ -56,20 +57,43 @@ impl States {
             // After 我爸最近很闲, a bare 退休了 is his. A thing or a plan is still the user's.
             let is_personal =
                 reading.spec.thing == Thing::None && reading.found.get("old").is_none() && !reading.spec.shared;
+            // Whoever else the message speaks of, it is the user who calls off their own wish.
+            let is_own = reading.spec.reach != Reach::All
+                || reading.words.holds(reading.words.run.clone(), |role| role == Role::Speaker);
+            if reading.spec.unsure && reading.subject.as_ref().map_or(is_own, |who| *who == Person::Addressee) {
+                return reading.ending(Str::const_new(SPEAKER));
+            }
             let goes_on = reading.spec.reach == Reach::All && (context.ailing || is_personal);
             let unsaid = context.about.as_deref().filter(|_| goes_on).unwrap_or(SPEAKER);
-            reading.ending(subject(parsed, index, reading.subject.clone(), unsaid)?)
+            let in_mind = || context.about.clone().filter(|_| matches!(reading.subject, Some(Person::Pronoun(_))));
+            reading.ending(subject(parsed, index, reading.subject.clone(), unsaid).or_else(in_mind)?)
         };
         // After 需要袋子吗, 不要了 is only an answer.
         let answers =
             |ending: &Ending| ending.reach == Reach::Wish && ending.names.is_empty() && !context.questions.is_empty();
         let mut endings: Vec<Ending> =
             readings.filter_map(ending).filter(|it| !answers(it)).take(MAX_ENDINGS).collect();
+        // After 雨刮要一起换吗, 不换了 may be only the answer.
+        let is_asked = |name: &Str| context.questions.iter().any(|question| question.contains(name.as_str()));
+        for ending in endings
+            .iter_mut()
+            .filter(|it| it.reach == Reach::Wish && it.names.iter().all(|name| name.chars().count() == 1))
+        {
+            ending.is_unsure |= ending.names.iter().any(is_asked);
+        }
         // In 那算了，优惠券不用了 the second clause says what is dropped.
-        if endings.iter().any(|it| !it.is_bare()) {
+        if endings.iter().any(|it| !it.is_bare() && !it.is_unsure) {
             endings.retain(|it| !it.is_bare());
         }
+        endings.sort_by_key(|it| it.is_unsure);
         endings
+    }
+
+    /// Whether the message goes on to say that the change at `span` failed: 想改到22号，结果没票了.
+    pub fn is_set_back(&self, parsed: &Parsed, span: Span) -> bool {
+        let rest = parsed.text.range(span).end..parsed.text.len();
+        parsed.hits.any(self.0.change_setback)
+            && parsed.hits.within(rest).iter().any(|hit| hit.word.is(self.0.change_setback))
     }
 
     /// The names of the rules that read any clause.
@@ -77,6 +101,26 @@ impl States {
         (0..parsed.clauses.len())
             .flat_map(move |index| self.readings(parsed, index, now, |_| true))
             .map(|it| &**it.name)
+    }
+
+    /// What each rule that reads a clause makes of it.
+    pub fn explained(&self, parsed: &Parsed, now: Now) -> Vec<Skipped> {
+        let explain = |reading: Reading| {
+            let StateSpec { is, ends, reach, unsure, .. } = reading.spec;
+            let states = || ends.0.iter().map(|(state, _)| state.as_str()).collect::<Vec<_>>().join(", ");
+            let effect = match reach {
+                Reach::Alike => Some("repeats the last fact for another thing".to_owned()),
+                Reach::Value | Reach::Word => {
+                    Some(format!("{} an earlier value", if *unsure { "may change" } else { "changes" }))
+                }
+                _ if ends.0.is_empty() => unsure.then(|| "may replace a wish of that kind".to_owned()),
+                _ => Some(format!("{} {}", if *unsure { "may end" } else { "ends" }, states())),
+            };
+            let parts: Vec<String> = is.iter().map(|state| format!("is {state}")).chain(effect).collect();
+            let text = parsed.text.said(reading.clause.chars.clone()).to_owned();
+            Skipped { text, reason: format!("{}: {}", reading.name, parts.join("; ")) }
+        };
+        (0..parsed.clauses.len()).flat_map(|index| self.readings(parsed, index, now, |_| true)).map(explain).collect()
     }
 
     fn telling(&self, parsed: &Parsed, index: usize, now: Now) -> Telling {
@@ -93,7 +137,7 @@ impl States {
                 .clone()
                 .any(|at| words.role(at) == Role::Coordinator && words.before(at).is_nominal())
                 || repeats_a_verb(&words)
-                || names_two_days(&words),
+                || names_two_of_a_kind(&words),
             values: clause
                 .tokens
                 .clone()
@@ -117,8 +161,10 @@ impl States {
             |rule| {
                 let Gives::State(spec) = &rule.gives else { return None };
                 // 不是皇家，是渴望
-                let next =
-                    parsed.clauses.get(index + 1).filter(|next| spec.reach == Reach::Word && next.mood == Mood::Plain);
+                let next = parsed
+                    .clauses
+                    .get(index + 1)
+                    .filter(|next| spec.reach == Reach::Word && !spec.unsure && next.mood == Mood::Plain);
                 let last = next.unwrap_or(clause);
                 let found = wanted(spec).then(|| rule.pattern.find(parsed, clause.chars.start..last.chars.end))??;
                 let words = parsed.words(clause.tokens.start..last.tokens.end);
@@ -154,6 +200,16 @@ impl Analyzer {
     /// The kind of thing that `word` is the name of: 车子.
     pub(crate) fn kind_named(&self, word: &str) -> Option<&str> {
         self.lexicon.word(word)?.value(self.states.0.change_kind_name)
+    }
+
+    /// Whether `attribute` is a number by which a thing is known: 订单号.
+    pub(crate) fn is_a_reference(&self, attribute: &str) -> bool {
+        self.lexicon.word(attribute).is_some_and(|word| word.is(self.states.0.change_reference))
+    }
+
+    /// Whether `word` adds little at the end of a compound.
+    pub(crate) fn is_a_slight_head(&self, word: &str) -> bool {
+        self.lexicon.word(word).is_some_and(|word| word.is(self.states.0.change_head))
     }
 
     pub(crate) fn is_a_spouse(&self, word: &str) -> bool {
@@ -209,8 +265,11 @@ fn subject(parsed: &Parsed, index: usize, named: Option<Person>, unsaid: &str) -
     }
 }
 
-fn names_two_days(words: &Words) -> bool {
-    words.run.clone().filter(|&at| words.role(at) == Role::Time).nth(1).is_some()
+/// Two days, or two quantities.
+fn names_two_of_a_kind(words: &Words) -> bool {
+    let values =
+        words.run.clone().filter_map(|at| words.entity(at)).filter(|it| it.period().is_some() || it.unit().is_some());
+    values.clone().take(8).enumerate().any(|(at, one)| values.clone().take(at).any(|other| one.measures_like(other)))
 }
 
 fn repeats_a_verb(words: &Words) -> bool {
@@ -228,10 +287,18 @@ impl Reading<'_> {
         let (words, classes, told) = (&self.words, self.classes, self.spec.told);
         let (before, tail) = (words.run.start..self.core.start, self.core.end..words.run.end);
         let is_asked = self.clause.mood == Mood::Question && told == Told::Decided && !self.spec.ends_something();
+        // 能不能麻烦您改到周五 asks for it, and may be refused.
+        let is_requested = self.spec.unsure
+            && told == Told::Decided
+            && words.holds(before.clone(), |role| matches!(role, Role::Please | Role::Benefit));
         let is_unreal = |at: usize| match words.role(at) {
-            Role::Negator | Role::Unsure | Role::Purpose | Role::Conditional | Role::Former => true,
+            Role::Negator | Role::Unsure | Role::Conditional | Role::Former => true,
+            // In 为了种牙把烟戒了 the purpose is over.
+            Role::Purpose => !words.holds(at..self.core.start, |role| role == Role::Disposal),
             // 医生让停了
             Role::Causative => !words.is(at.wrapping_sub(1), words.classes.authority),
+            // 能加到一万就好了 and 想改到周五 may not come about.
+            Role::Can | Role::Want if self.spec.reach == Reach::Value => !self.spec.unsure,
             Role::Want | Role::Can | Role::Please => told != Told::Decided,
             _ => false,
         };
@@ -258,14 +325,21 @@ impl Reading<'_> {
                 .time()
                 .and_then(Entity::period)
                 .is_some_and(|period| period.end.is_some() && period.start != period.end);
-        (self.clause.mood == Mood::Plain || is_asked)
+        let may_lead = |at: usize| match self.spec.thing {
+            // 把桌子搬走了
+            Thing::None if self.spec.unsure => words.role(at) != Role::Disposal && !words.is(at, classes.longing),
+            _ if self.spec.unsure => !words.is(at, classes.longing),
+            thing => self.is_light(at) || thing != Thing::None && self.may_name(at),
+        };
+        (self.clause.mood == Mood::Plain || is_asked || is_requested && self.clause.mood == Mood::Question)
             && !is_for_a_while
             && !before.clone().any(is_unreal)
             && !is_ahead
             && (told != Told::Done || is_done)
             && !is_embedded
-            && self.lead.clone().all(|at| self.is_light(at) || self.spec.thing != Thing::None && self.may_name(at))
-            && !self.is_undone()
+            && self.lead.clone().all(may_lead)
+            // In 去不成了，假没批 the setback is the reason.
+            && (self.spec.unsure && self.spec.reach == Reach::Wish || !self.is_undone())
     }
 
     /// Whether the word at `at` leaves the subject and the predicate as they are.
@@ -344,6 +418,33 @@ impl Reading<'_> {
     fn ending(&self, subject: Str) -> Option<Ending> {
         let (words, spec, parsed) = (&self.words, self.spec, self.words.parsed);
         let (old, new) = (self.found.get("old"), self.found.get("new"));
+        let ending = Ending {
+            span: parsed.text.span(words.chars(&words.run)),
+            rule: self.name.clone(),
+            states: spec.ends.0.iter().map(|(state, _)| state.clone()).collect(),
+            reach: spec.reach,
+            is_unsure: spec.unsure,
+            is_shared: spec.shared,
+            new: new.clone().map(|new| parsed.text.said(new).into()),
+            pointer: self.value("old").or(self.time()).cloned(),
+            new_value: self.value("new").cloned(),
+            ..Ending::default()
+        };
+        if spec.unsure {
+            let names = self.loose_names();
+            // 别派了 names no thing, so it may be about whatever was just asked for.
+            let is_a_verb =
+                |name: &&Str| self.core.clone().any(|at| words.role(at).is_verbal() && words.folded(at) == *name);
+            let is_an_order = words.starts_in(self.core.start, self.classes.change_forbidding);
+            let ending =
+                Ending { light_verb: names.first().filter(is_a_verb).filter(|_| is_an_order).cloned(), ..ending };
+            return (spec.thing != Thing::Needed || !names.is_empty() || new.is_some() && spec.reach != Reach::Value)
+                .then_some(Ending { subject, names, ..ending });
+        }
+        if spec.reach == Reach::Alike {
+            let is_a_thing = words.run_of(new?).all(|at| words.role(at) == Role::Noun && words.pos(at) != Pos::Pronoun);
+            return is_a_thing.then_some(Ending { subject, ..ending });
+        }
         let verb = self.lead.clone().find(|&at| {
             spec.told != Told::Decided
                 && (words.role(at).is_verbal() || words.pos(at) == Pos::Verb && words.before(at) == Role::Noun)
@@ -370,35 +471,81 @@ impl Reading<'_> {
                 let first = words.run_of(old).start;
                 matches!(words.role(first), Role::Term | Role::Adjective | Role::Say | Role::Opinion)
             });
-        let pointer = self.value("old").or(self.time());
+        let pointer = ending.pointer.as_ref();
         let is_unnamed = names.is_empty()
             && (spec.thing == Thing::Needed || old.is_some() && matches!(spec.reach, Reach::All | Reach::Word));
 
         let is_pointed_at = spec.reach == Reach::Value && (pointer.is_some() || subject != SPEAKER);
+        // The 算了 of 不用算了 is none.
+        let is_a_second_thought =
+            |hit: &Hit| hit.word.is(words.classes.second_thought) && !self.found.range.contains(&hit.start);
         // A bare 不用了 mostly turns down an offer.
         let declines = names.is_empty()
             && pointer.is_none()
             && old.is_some()
             && light.last().is_none_or(|&(at, _)| words.ends_in(at, self.classes.change_decline))
-            && !parsed.hits.any(words.classes.second_thought);
+            && !parsed.hits.all().iter().any(is_a_second_thought);
         if declines || denies_a_state || is_unnamed && !is_pointed_at {
             return None;
         }
         Some(Ending {
             subject,
-            span: parsed.text.span(words.chars(&words.run)),
-            rule: self.name.clone(),
-            states: spec.ends.0.iter().map(|(state, _)| state.clone()).collect(),
-            reach: spec.reach,
-            is_shared: spec.shared,
             names: names.into_iter().map(|(_, name)| name).collect(),
             light_verb: light.into_iter().next_back().map(|(_, verb)| verb),
-            new: new.map(|new| parsed.text.said(new).into()),
             kinds: kinds(parsed, self.clause.chars.clone(), self.classes),
-            pointer: pointer.cloned(),
-            new_value: self.value("new").cloned(),
             predicate: self.predicate(),
+            ..ending
         })
+    }
+
+    /// Every word that may name what changed: those of `old`, or else those before the match, or else in the clause before.
+    fn loose_names(&self) -> Vec<Str> {
+        let (words, parsed) = (&self.words, self.words.parsed);
+        if self.spec.thing == Thing::None {
+            return Vec::new();
+        }
+        let is_a_name = |words: &Words, at: usize| {
+            let slight = [self.classes.change_idle, self.classes.change_lead, self.classes.change_light];
+            (words.role(at).is_nominal() && words.pos(at) != Pos::Pronoun || words.role(at).is_verbal())
+                && words.before(at) != Role::Benefit
+                && !slight.iter().any(|&class| words.is(at, class))
+        };
+        let old = self.found.get("old").filter(|old| !old.is_empty());
+        // 鼠标不退了 gives up the return, and keeps the mouse.
+        let undoing = |old: &Range<usize>| {
+            [self.classes.change_dropping, self.classes.change_shift]
+                .iter()
+                .find_map(|&class| parsed.hits.longest(old.start, class))
+        };
+        if let Some(verb) = old.as_ref().and_then(undoing) {
+            return vec![parsed.text.folded(verb.start..verb.end).into()];
+        }
+        let within = |run: Run, nominal: bool| {
+            run.filter(move |&at| is_a_name(words, at) && words.role(at).is_nominal() == nominal)
+                .map(|at| Str::from(words.folded(at)))
+        };
+        let (after, lead) =
+            (old.clone().map_or(0..0, |old| words.run_of(old)), self.clause.tokens.start..self.core.start);
+        let mut found: Vec<Str> = within(after.clone(), true).collect();
+        // In 猫丢了个玩具 the cat stays.
+        let is_acted_on = words.holds(lead.clone(), |role| matches!(role, Role::Disposal | Role::Passive));
+        let names_where_to =
+            old.is_some_and(|old| parsed.hits.ending(old.start, self.classes.change_towards).is_some());
+        if found.is_empty() || is_acted_on || names_where_to || self.spec.told == Told::Decided {
+            found.extend(within(lead.clone(), true));
+        }
+        // A plan is named by its verb too: 不考了, 种牙先不考虑了.
+        if found.is_empty() && self.spec.told == Told::Decided {
+            found.extend(within(lead, false).chain(within(after, false)));
+        }
+        let before =
+            parsed.clauses[..parsed.clauses.partition_point(|it| it.tokens.start < self.clause.tokens.start)].last();
+        if let Some(before) = before.filter(|_| found.is_empty() && self.spec.thing == Thing::Needed) {
+            let words = parsed.words(before.tokens.clone());
+            let things = words.run.clone().filter(|&at| is_a_name(&words, at) && words.role(at).is_nominal());
+            found.extend(things.map(|at| Str::from(words.folded(at))));
+        }
+        found
     }
 
     /// The thing that the clause before opened with: 那张卡年费太高，我把它注销了.

@@ -18,6 +18,8 @@ pub(crate) struct StateSpec {
     pub thing: Thing,
     /// Said of the speaker, it ends the states of their spouse too: 宝宝出生了.
     pub shared: bool,
+    /// It only may end them, so a fact gives way to its dated note and does not become history.
+    pub unsure: bool,
 }
 
 /// How a clause must be told for the rule to read it.
@@ -45,6 +47,6 @@ pub(crate) enum Thing {
 
 impl StateSpec {
     pub fn ends_something(&self) -> bool {
-        !self.ends.0.is_empty() || matches!(self.reach, Reach::Value | Reach::Word)
+        !self.ends.0.is_empty() || matches!(self.reach, Reach::Value | Reach::Word | Reach::Alike)
     }
 }

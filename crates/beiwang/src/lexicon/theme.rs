@@ -101,7 +101,8 @@ impl Themes {
             has_letters: word.contains(|c: char| c.is_ascii_lowercase()),
             themes,
         };
-        let by_word = members.words.into_iter().map(member).collect();
+        let inherited: Vec<ThemeSet> = members.words.iter().map(|(word, own)| members.with_hidden(word, own)).collect();
+        let by_word = members.words.into_iter().map(|(word, _)| word).zip(inherited).map(member).collect();
         Ok(Self { finder, by_word, catalogue })
     }
 
@@ -185,6 +186,17 @@ struct Members {
 }
 
 impl Members {
+    /// The themes of `word`, and those of the words that it hides. A compound ends in what it is, so only those count
+    /// that it ends in, and a lone character says too little.
+    fn with_hidden(&self, word: &str, own: &ThemeSet) -> ThemeSet {
+        let (stem, mut themes) = (word.trim_end_matches('了'), own.clone());
+        let heads = stem.char_indices().rev().skip(1).filter(|_| !own.is_empty() && !word.is_ascii());
+        for place in heads.filter_map(|(at, _)| self.places.get(&stem[at..])) {
+            add_new(&mut themes, self.words[*place].1.iter().copied());
+        }
+        themes
+    }
+
     fn add(&mut self, word: Str, theme: Option<u16>) {
         let place = *self.places.entry(word).or_insert_with_key(|word| {
             self.words.push((word.clone(), ThemeSet::new()));
@@ -261,6 +273,14 @@ mod tests {
         for text in ["熊猫", "岁月", "记住", "trust", "rusty", ""] {
             assert_eq!(ids(&themes, text), [""; 0], "{text}");
         }
+    }
+
+    #[test]
+    fn a_longer_word_has_the_themes_of_those_that_it_hides() {
+        let themes = load("[cues.theme]\nkiln = '气窑'\nrepair = '二手气窑 气窑师傅'");
+        assert_eq!(ids(&themes, "二手气窑"), ["repair", "kiln"]);
+        assert_eq!(ids(&themes, "气窑师傅"), ["repair"]);
+        assert_eq!(ids(&themes, "咖啡伴侣"), [""; 0]);
     }
 
     #[test]

@@ -207,6 +207,11 @@ impl Turn {
         &self.session
     }
 
+    /// The user whose memory the call used. A group has none, even if the call named one.
+    pub fn user(&self) -> Option<&str> {
+        self.user.as_deref()
+    }
+
     /// What the rollout does for this user. Only `on` gives a memorandum, a conflict or a confirmation.
     pub fn arm(&self) -> Arm {
         self.arm
@@ -305,6 +310,8 @@ impl fmt::Debug for Turn {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct ShownTurn<'a> {
     session: &'a str,
+    /// The user whose memory the call used. A group has none.
+    user: Option<&'a str>,
     arm: Arm,
     status: Status,
     number: u32,
@@ -328,6 +335,7 @@ impl Serialize for Turn {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let shown = ShownTurn {
             session: self.session(),
+            user: self.user(),
             arm: self.arm(),
             status: self.status(),
             number: self.number(),

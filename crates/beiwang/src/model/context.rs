@@ -34,6 +34,9 @@ pub(crate) struct Context {
 }
 
 impl Context {
+    /// For how many messages someone stays foremost once they are spoken of.
+    pub const FOREMOST: Option<NonZeroU8> = NonZeroU8::new(4);
+
     /// Drops every word that `matches`, for a request to forget.
     pub fn forget(&mut self, matches: impl Fn(&str) -> bool) {
         self.questions.retain(|question| !matches(question));

@@ -15,6 +15,8 @@ pub(crate) struct Ending {
     /// The states that it ends.
     pub states: Vec<Str>,
     pub reach: Reach,
+    /// Whether it only may have ended them. Any one of its names is then enough.
+    pub is_unsure: bool,
     /// Whether it ends the states of the speaker's spouse too.
     pub is_shared: bool,
     /// The folded words that name what ends. With none, the states end whatever they are of.
@@ -53,6 +55,8 @@ pub(crate) enum Reach {
     Value,
     /// The fact of the last turns whose object has the old words: 不是皇家，是渴望.
     Word,
+    /// The last fact of the turn before, which stands, and holds of the new thing too: 芒果也是.
+    Alike,
 }
 
 /// What one clause of a memory tells.

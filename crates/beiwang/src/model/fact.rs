@@ -15,6 +15,9 @@ pub(crate) const SPEAKER: &str = "用户";
 /// The slot of wanting a thing, whatever is to be done with it.
 pub(crate) const NEED: &str = "need";
 
+/// The slot of what someone is called.
+pub(crate) const NAME: &str = "name";
+
 pub(crate) const MAX_LINE_CHARS: usize = 40;
 
 /// Something that someone states, wants, plans or asks to have done.

@@ -21,7 +21,7 @@ pub(crate) use ending::{Ending, Reach, Telling};
 pub(crate) use entity::{Bounds, Grain, Period, Phrasing, Value};
 pub use entity::{Entity, EntityKind};
 pub use fact::Fact;
-pub(crate) use fact::{Change, MAX_LINE_CHARS, NEED, Revision, SPEAKER, Sensitivity, Traits};
+pub(crate) use fact::{Change, Line, MAX_LINE_CHARS, NAME, NEED, Revision, SPEAKER, Sensitivity, Traits};
 pub use instruction::{Effect, Forget, Group, Instruction, Scope};
 pub use note::Note;
 pub use pii::{Pii, PiiKind};
@@ -63,6 +63,9 @@ pub struct Analysis {
     pub(crate) unbound: Vec<Fact>,
     #[serde(skip)]
     pub(crate) endings: Vec<Ending>,
+    /// Whom the talk turns out to have been about: 我是帮我外婆问的.
+    #[serde(skip)]
+    pub(crate) revealed: Option<Str>,
     /// The index of a fact that is said in place of an earlier one.
     #[serde(skip)]
     pub(crate) revision: Option<(Revision, usize)>,

@@ -20,6 +20,12 @@ pub struct Note {
     /// Whether a relative time was replaced by its date.
     #[serde(skip)]
     pub(crate) relative: bool,
+    /// Whether it goes on from the message before: an answer, or a sentence with no subject.
+    #[serde(skip)]
+    pub(crate) follows: bool,
+    /// Whether it tells of a change.
+    #[serde(skip)]
+    pub(crate) turns: bool,
     /// The first and the last day that it names.
     #[serde(skip)]
     pub(crate) days: Option<[Date; 2]>,

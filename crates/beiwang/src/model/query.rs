@@ -13,6 +13,8 @@ pub(crate) struct Query {
     pub about_past: bool,
     /// Whether it speaks of the user, or of what they said.
     pub personal: bool,
+    /// Whether it asks for something that the user has told: 我最后订的哪家来着.
+    pub probes: bool,
     /// Whether it asks something and names nothing, so that it is about whatever was last said: 那怎么办.
     pub leans: bool,
     /// Whether it asks for all that is remembered.

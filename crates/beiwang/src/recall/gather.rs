@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::Question;
+use super::company::THREAD_TURNS;
 use crate::Analyzer;
 use crate::state::{Cells, Hand, RowId, Rows, Term};
 
@@ -48,6 +49,14 @@ pub(crate) fn gather(
         .collect();
     let critical = found.next().unwrap_or_default().into_iter().rev().take(ALWAYS);
     rows.take(cells, hand, shortlists.iter().flatten().copied().chain(critical));
+
+    // What goes with the best rows: their threads, and the messages that changed them.
+    let firsts = shortlists.iter().filter_map(|list| list.first());
+    let threads: Vec<RowId> = firsts.flat_map(|&row| row.saturating_sub(1)..=row + THREAD_TURNS).collect();
+    let facts = shortlists.iter().flatten().filter_map(|&row| rows.get(row)).flat_map(|row| &row.facts);
+    let changes: Vec<Term> = facts.filter_map(|entry| entry.overtaken().map(Term::change)).collect();
+    let changes = if changes.is_empty() { Vec::new() } else { rows.find(cells, &changes) };
+    rows.take(cells, hand, threads.into_iter().chain(changes.into_iter().flatten()));
 
     let hits = shortlists.iter().enumerate().filter_map(|(part, list)| Some((part, rows.get(*list.first()?)?)));
     let leads = hits.flat_map(|(part, row)| {

@@ -1,5 +1,6 @@
 //! Chooses the facts and the notes that a question needs.
 
+mod company;
 mod gather;
 mod passage;
 mod present;

@@ -21,6 +21,8 @@ const UNREAD_CHARS: usize = 2;
 const LEANING_WORDS: usize = 2;
 /// A question that names nothing is about the sentences of these last turns.
 const JUST_SAID_TURNS: u32 = 4;
+/// How many sentences of the last talk a question gets when it finds nothing.
+const LAST_SAID: usize = 3;
 /// A fact of this talk is in play while it weighs this much, and was said within these seconds.
 const IN_PLAY: (f64, i64) = (0.5, 6 * 3600);
 
@@ -109,13 +111,16 @@ impl<'a> Page<'a> {
             told.extend(entry.fact.values.iter().map(|value| fold::<Cow<str>>(value.text())));
         }
         let (words, clauses) = (passage.folded_words(), passage.row.note.iter().flat_map(|note| note.clauses()));
-        let is_read = |number| passage.row.facts.iter().any(|entry| entry.clauses().contains(&number));
-        let mut unread =
-            clauses.enumerate().filter(|&(number, _)| !is_read(number)).map(|(_, clause)| fold::<Cow<str>>(clause));
+        let is_read = |number| passage.facts.iter().any(|(entry, _)| entry.clauses().contains(&number));
+        let is_shown = |clause: &str| clause.chars().take(2).all(|c| passage.words.contains(c));
+        let unread = clauses.enumerate().filter(|&(number, clause)| !is_read(number) && is_shown(clause));
+        let mut unread = unread.map(|(_, clause)| fold::<Cow<str>>(clause));
+        // Beside a change, even two characters may be what takes its place.
+        let slack = if passage.row.turns() { 1 } else { UNREAD_CHARS };
         let mut asked =
             question.cue.query.words.iter().filter(|word| word.weight > 0.5).map(|word| word.forms[0].as_str());
         novelty(words, &told, self.analyzer) > UNTOLD_CHARS
-            || unread.any(|clause| novelty(&clause, &told, self.analyzer) > UNREAD_CHARS)
+            || unread.any(|clause| novelty(&clause, &told, self.analyzer) > slack)
             || asked.any(|word| words.contains(word) && novelty(word, &told, self.analyzer) > 1)
     }
 
@@ -134,7 +139,7 @@ impl<'a> Page<'a> {
         let leaves_someone_out =
             facts.iter().any(|&(worth, entry)| worth < 0.4 * best && entry.fact.subject != facts[0].1.fact.subject);
         facts.retain(|&mut (worth, entry)| worth >= 0.4 * best && !self.has(passage, entry));
-        let tells_more = leaves_someone_out || self.tells_more(passage, question);
+        let tells_more = leaves_someone_out || ranking.is_a_sequel(passage) || self.tells_more(passage, question);
         let room = limits.facts.saturating_sub(self.facts());
         let lines = || facts.iter().map(|(_, entry)| entry.fact.counted_line(1).chars().count() + 3).sum::<usize>();
         let is_shorter = facts.len() > 2 && passage.words.chars().count() + dated::USUAL_CHARS < lines();
@@ -183,14 +188,30 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// Whether a note from a later day, which the reader could not vouch for, may have outdated this fact.
+    /// A question for something that the user told, in words that find nothing, is most likely about the last talk.
+    fn add_last_said(&mut self, passages: &'a [Passage<'a>], question: &Question, ranking: &Ranking, limits: Limits) {
+        let said =
+            passages.iter().rev().filter(|it| it.standing == Standing::Live && it.row.born != self.snapshot.newest);
+        let last = said.clone().next().map(|passage| passage.row.source);
+        for passage in said.take(LAST_SAID).filter(|passage| Some(passage.row.source) == last) {
+            if !passage.is_sensitive(self.analyzer) {
+                self.tell(passage, question, ranking, limits);
+            }
+        }
+    }
+
+    /// Whether a later note, which the reader could not vouch for, may have outdated this fact.
     fn may_be_outdated(&self, passage: &Passage) -> bool {
         let themes = |passage: &Passage| self.analyzer.themes().narrowly_of(&passage.folded);
         let person = |passage: &Passage| self.analyzer.person_in(&passage.folded);
         let own = LazyCell::new(|| (person(passage), themes(passage)));
-        let mut later =
-            self.lines.iter().filter(|(it, entry)| entry.is_none() && it.row.said.day() > passage.row.said.day());
-        later.any(|(later, _)| person(later) == own.0 && themes(later).iter().any(|it| own.1.contains(it)))
+        let is_on_its_theme = |later: &Passage| {
+            later.row.said.day() > passage.row.said.day()
+                && person(later) == own.0
+                && themes(later).iter().any(|it| own.1.contains(it))
+        };
+        let mut notes = self.lines.iter().filter(|(_, entry)| entry.is_none());
+        notes.any(|(later, _)| later.may_overtake(passage, self.analyzer) || is_on_its_theme(later))
     }
 
     fn finish(mut self) -> Vec<Recalled> {
@@ -258,10 +279,15 @@ pub(crate) fn recall(
     }
     let mut ranking = Ranking::new(question, &passages, snapshot, analyzer);
     let ranked = Limits { facts: limits.facts.max(page.facts() + 1), ..limits };
+    let mut is_answered = false;
     while (page.facts() < ranked.facts || page.notes() < ranked.notes)
         && let Some((passage, _)) = ranking.next()
     {
         page.tell(passage, question, &ranking, ranked);
+        is_answered |= passage.row.born != snapshot.newest;
+    }
+    if question.cue.query.probes && !is_answered {
+        page.add_last_said(&passages, question, &ranking, limits);
     }
     page.add_in_play(&passages, question, &ranking, limits);
     (page.finish(), None)

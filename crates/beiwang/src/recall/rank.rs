@@ -2,15 +2,18 @@
 
 use smallvec::SmallVec;
 
-use super::Question;
 use super::passage::Passage;
 use super::question::{Kind, Sign};
 use super::sketch::Sketch;
-use crate::state::{Snapshot, Standing};
+use super::{Question, company};
+use crate::render::dated;
+use crate::state::{Snapshot, Stamp, Standing};
+use crate::text::fold_char;
 use crate::{Analyzer, Str};
 
 /// The share of a part of the question that a passage must answer to, when the question speaks of the user.
 const PERSONAL_FLOOR: f32 = 0.15;
+const PROBE_FLOOR: f32 = 0.08;
 const FLOOR: f32 = 0.22;
 /// The same for a plan that has passed or a state that is stale, which must be asked for.
 const STALE_FLOOR: f32 = 0.5;
@@ -22,6 +25,15 @@ const ELSEWHERE: f32 = 0.15;
 const TAIL: f32 = 0.22;
 /// What sharing a name with the best passage is worth, as a share of that.
 const LEAD: f32 = 0.23;
+/// The same for a later passage that may have overtaken a chosen one, and for one in the thread of a good one.
+const SEQUEL: f32 = 0.6;
+const THREAD: f32 = 0.3;
+/// Threads and weak answers are taken only until the chosen passages have this many characters.
+const ROOMY_CHARS: usize = 64;
+/// The tail while there is such room, for a question about what the user has told.
+const ROOMY_TAIL: f32 = 0.1;
+/// A passage with this share of the best's score is a good one.
+const GOOD: f32 = 0.6;
 /// How much more it is then worth to answer to what the best left open.
 const LED_ANSWER: f32 = 1.5;
 /// For a passage about someone other than the person asked about.
@@ -50,6 +62,10 @@ pub(super) struct Ranking<'a> {
     /// The place of each passage that is chosen, and its signs.
     chosen: SmallVec<[(usize, Match); 8]>,
     answered: Match,
+    /// The characters of the chosen.
+    chars: usize,
+    /// For each message that changed something, the signs that this had.
+    inherited: SmallVec<[(Stamp, Match); 4]>,
 }
 
 /// A passage, as an answer to one part of the question.
@@ -68,9 +84,31 @@ struct Waiting {
     worth: f32,
     clears_floor: bool,
     is_led_to: bool,
+    /// The share of the best's score that it has for going with a chosen passage.
+    company: f32,
 }
 
 impl Question {
+    /// A question that would have found a fact finds the message that changed it: 分了 for 有女朋友吗.
+    fn inherited(&self, snapshot: &Snapshot, analyzer: &Analyzer) -> SmallVec<[(Stamp, Match); 4]> {
+        let mut inherited = SmallVec::<[_; 4]>::new();
+        for (_, row) in &snapshot.rows {
+            for (entry, stamp) in row.facts.iter().filter_map(|entry| Some((entry, entry.overtaken()?))) {
+                let clauses = row
+                    .note
+                    .iter()
+                    .flat_map(|note| note.clauses())
+                    .take(entry.clauses().end)
+                    .skip(entry.clauses().start);
+                let words: String =
+                    clauses.chain([&*entry.fact.predicate_line()]).flat_map(str::chars).filter_map(fold_char).collect();
+                let own = self.matched(&words, [&entry.fact.slot].into_iter(), entry.fact.days(), analyzer);
+                inherited.push((stamp, own | of_message(&inherited, row.born)));
+            }
+        }
+        inherited
+    }
+
     /// The signs that these folded words have, with these slots and days.
     pub(super) fn matched<'a>(
         &self,
@@ -105,6 +143,10 @@ impl Question {
     }
 }
 
+fn of_message(inherited: &[(Stamp, Match)], born: Stamp) -> Match {
+    inherited.iter().filter(|(stamp, _)| *stamp == born).fold(0, |all, (_, signs)| all | signs)
+}
+
 /// Letters and digits count only as a whole run: 2 is not in 2026, nor c in csv.
 fn holds_word(text: &str, word: &str) -> bool {
     let continues = |a: Option<char>, b: Option<char>| {
@@ -135,12 +177,18 @@ impl<'a> Ranking<'a> {
             let said = passage.row.said.day().filter(|&day| Some(day) < snapshot.now.day()).map(|day| [day, day]);
             question.matched(&passage.folded, slots, passage.row.days().or(said), analyzer)
         };
-        let matches: Vec<Match> = passages.iter().map(matched).collect();
+        let mut matches: Vec<Match> = passages.iter().map(matched).collect();
         let unindexed = || passages.iter().zip(&matches).filter(|(passage, _)| passage.id >= snapshot.tail);
         let worth = |(number, sign): (usize, &Sign)| {
             sign.worth(snapshot.count, unindexed().filter(|(_, matched)| *matched >> number & 1 == 1).count() as u32)
         };
         let worths = question.signs.iter().enumerate().map(worth).collect();
+        let mut inherited = question.inherited(snapshot, analyzer);
+        for (passage, matched) in passages.iter().zip(&mut matches) {
+            let signs = of_message(&inherited, passage.row.born) & !*matched;
+            *matched |= signs;
+            inherited.iter_mut().filter(|(stamp, _)| *stamp == passage.row.born).for_each(|it| it.1 = signs);
+        }
         let parts = &question.cue.query.parts;
         let bests = smallvec::smallvec![None; parts.len()];
         let mut ranking = Self {
@@ -152,6 +200,8 @@ impl<'a> Ranking<'a> {
             waiting: Vec::new(),
             chosen: SmallVec::new(),
             answered: 0,
+            chars: 0,
+            inherited,
         };
         let mut waiting = Vec::with_capacity(passages.len() * parts.len());
         for (part, asked) in (0..).zip(parts) {
@@ -178,6 +228,7 @@ impl<'a> Ranking<'a> {
                     worth: 0.0,
                     clears_floor,
                     is_led_to: false,
+                    company: 0.0,
                 };
                 waiting.push(Waiting { worth: ranking.gain(&it, 0), ..it });
             }
@@ -207,6 +258,8 @@ impl<'a> Ranking<'a> {
         let is_stale = passage.standing == Standing::Stale && !query.about_past;
         let floor = if is_stale {
             STALE_FLOOR
+        } else if query.probes {
+            PROBE_FLOOR
         } else if query.personal {
             PERSONAL_FLOOR
         } else {
@@ -234,20 +287,45 @@ impl<'a> Ranking<'a> {
             _ => 1.0,
         };
         let lead = self.bests[usize::from(it.part)].filter(|_| it.is_led_to).map_or(0.0, |best| LEAD * best);
-        (self.sum(it.matched, scale) + lead) * it.factor
+        (self.sum(it.matched, scale) + lead) * it.factor + self.bests[usize::from(it.part)].unwrap_or(0.0) * it.company
     }
 
     /// The gain and the place among the waiting of the most urgent one.
     fn leader(&self) -> Option<(f32, usize)> {
+        let tail = if self.question.cue.query.probes && self.chars < ROOMY_CHARS { ROOMY_TAIL } else { TAIL };
         let urgency = |(at, it): (usize, &Waiting)| {
             let gain = it.worth * it.novelty;
             let share = self.bests[usize::from(it.part)].map_or(1.0, |best| (gain / best).min(1.0));
-            (share >= TAIL && gain > 0.0).then(|| (share * EARLIER_PART.powi(it.part.into()), gain, at))
+            (share >= tail && gain > 0.0).then(|| (share * EARLIER_PART.powi(it.part.into()), gain, at))
         };
-        let open = self.waiting.iter().enumerate().filter(|(_, it)| it.clears_floor || it.is_led_to);
+        let open =
+            self.waiting.iter().enumerate().filter(|(_, it)| it.clears_floor || it.is_led_to || it.company > 0.0);
         // Of two as good, the later is the newer.
         let leader = open.filter_map(urgency).max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         leader.map(|(_, gain, at)| (gain, at))
+    }
+
+    fn bring_company(&mut self, chosen: &Waiting, is_good: bool) {
+        let (passages, analyzer) = (self.passages, self.analyzer);
+        let sequels = company::sequels(passages, chosen.place, analyzer);
+        let thread = if is_good { company::thread(passages, chosen.place) } else { SmallVec::new() };
+        for it in self.waiting.iter_mut().filter(|it| it.part == chosen.part) {
+            if sequels.contains(&it.place) {
+                it.company = SEQUEL;
+            } else if thread.contains(&it.place)
+                && (it.clears_floor || passages[it.place].may_go_with(&passages[chosen.place], analyzer))
+            {
+                it.company = it.company.max(THREAD);
+            }
+        }
+    }
+
+    /// Whether the question finds it by what it changed, so that its facts alone may not show how it bears.
+    pub fn is_a_sequel(&self, passage: &Passage) -> bool {
+        let mut earlier = self.chosen.iter().map(|&(place, _)| &self.passages[place]);
+        passage.row.turns()
+            && (self.worth(of_message(&self.inherited, passage.row.born)) > 0.0
+                || earlier.any(|it| passage.may_overtake(it, self.analyzer)))
     }
 
     /// The best passage that is left, with its score, unless that does not bear on the question.
@@ -271,7 +349,7 @@ impl<'a> Ranking<'a> {
         let (passage, part, score) = (
             &self.passages[chosen.place],
             usize::from(chosen.part),
-            self.gain(&Waiting { is_led_to: false, ..chosen }, 0),
+            self.gain(&Waiting { is_led_to: false, company: 0.0, ..chosen }, 0),
         );
         self.waiting.retain(|it| it.place != chosen.place);
         let leads = if self.bests[part].is_none() && !self.waiting.is_empty() {
@@ -289,6 +367,13 @@ impl<'a> Ranking<'a> {
             let other = &self.passages[it.place];
             it.is_led_to =
                 other.standing != Standing::Stale && leads.iter().any(|lead| other.folded.contains(lead.as_str()));
+        }
+        if !self.waiting.is_empty() {
+            self.bring_company(&chosen, chosen.clears_floor && score >= GOOD * self.bests[part].unwrap_or(0.0));
+        }
+        self.chars += passage.folded.lines().next().unwrap_or_default().chars().count() + dated::USUAL_CHARS;
+        if self.chars >= ROOMY_CHARS {
+            self.waiting.iter_mut().filter(|it| it.company == THREAD).for_each(|it| it.company = 0.0);
         }
         for at in 0..self.waiting.len() {
             self.waiting[at].worth = self.gain(&self.waiting[at], self.answered);

@@ -12,6 +12,11 @@ pub(crate) fn speaking_of(whom: &str) -> String {
     format!("（说到{whom}）")
 }
 
+/// Whether a note opens with whom it is about, or with the question that it answers.
+pub(crate) fn leans_on_the_talk(note: &str) -> bool {
+    note.starts_with("（说到") || note.starts_with("（问：")
+}
+
 /// A stretch of the calendar, as exactly as its words gave it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Dated {

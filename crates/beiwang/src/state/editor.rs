@@ -338,7 +338,7 @@ impl Row {
         }
         self.facts.retain(|entry| match entry.fate().filter(|_| entry.ended() == stamp) {
             None | Some(Fate::Changed) => true,
-            Some(Fate::Withdrawn | Fate::Repeated) => !entry.clauses().is_empty(),
+            Some(Fate::Withdrawn | Fate::Repeated | Fate::Doubted) => !entry.clauses().is_empty(),
             Some(Fate::Dropped) => false,
         });
     }

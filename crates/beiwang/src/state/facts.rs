@@ -202,7 +202,20 @@ impl Editor<'_> {
         }
         let was_pinned = self.row(earlier).pinned && holder.is_none();
         for spot in rivals {
-            let fate = if repeats(fact, &self.at(spot).fact) { Fate::Repeated } else { Fate::Changed };
+            let Entry { fact: rival, born, .. } = self.at(spot);
+            // In 15号住成都，17号住重庆 both hold, and only the sentence can say so.
+            let is_listed = *born == self.stamp
+                && !self.row(spot).turns()
+                && !fact.negated
+                && !rival.negated
+                && (rival.attribute != fact.attribute
+                    || rival.days().zip(fact.days()).is_some_and(|(one, other)| one != other)
+                        && fact.attribute.is_none());
+            let fate = match () {
+                () if repeats(fact, rival) => Fate::Repeated,
+                () if is_listed => Fate::Doubted,
+                () => Fate::Changed,
+            };
             self.end(spot, fate);
         }
         // 我预约了体检 repeats the booking, and must not lose its time. 怀孕8周 held only on its own day.

@@ -10,6 +10,7 @@ use super::session::Extras;
 use super::stored::{self, is_default};
 use super::user::Held;
 use super::{Anchor, Entry, Frozen, Moment, Origin, Row, Stamp, Step, Tag, Window};
+use crate::model::Wording;
 use crate::{Fact, Instruction, Intent, Str, Topic};
 
 #[derive(Deserialize)]
@@ -70,9 +71,15 @@ enum Body {
     Topic(#[serde(with = "stored::StoredTopic")] Topic),
 }
 
+/// Turns the whole line that a fact was read with into its wording.
+fn find_places(fact: &mut Fact) {
+    fact.wording = Wording::of_line(fact.wording.opening(), &fact.subject, &fact.values);
+}
+
 impl From<Record> for super::Record {
     fn from(Record { version, sessions, lasting, .. }: Record) -> Self {
-        let Lasting { profile, turns, changed_at, pending, mut markers } = lasting;
+        let Lasting { profile, turns, changed_at, mut pending, mut markers } = lasting;
+        pending.iter_mut().for_each(|held| find_places(&mut held.fact));
         // It did not list the requests that it had carried out.
         markers.unlisted = !markers.is_empty() || !profile.is_empty();
         let steps: Vec<Step> = sessions.iter().flat_map(|session| &session.log).copied().collect();
@@ -86,7 +93,8 @@ impl From<Record> for super::Record {
                 let said = Moment { at: at.unwrap_or(last_seen), offset: 0, undated: at.is_none() };
                 let head = Head { origin, said, count, born, ended, source, turn, speaker: 0 };
                 match body {
-                    Body::Fact(fact) => {
+                    Body::Fact(mut fact) => {
+                        find_places(&mut fact);
                         let end =
                             (ended != 0).then(|| Box::new(End { stamp: ended, at: last_seen, fate: Fate::Dropped }));
                         let facts = vec![Entry { fact, holder, count, born, mentioned, end, ..Entry::default() }];

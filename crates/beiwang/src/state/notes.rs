@@ -68,7 +68,7 @@ impl Editor<'_> {
         self.fetch(notes.iter().map(|note| Term::sentence(note.text())), 2);
         self.sentences = notes.iter().map(|note| self.keep(note)).collect();
         let mut kept_all = self.admit_all(facts);
-        endings.iter().for_each(|ending| self.apply(ending));
+        self.apply_all(endings);
         for sentence in std::mem::take(&mut self.sentences) {
             kept_all &= sentence.barred.is_empty();
             let Some(id) = sentence.row else { continue };
@@ -105,7 +105,15 @@ impl Editor<'_> {
             return sentence;
         }
         let ends = note.clauses.iter().map(|&(end, _)| end as u16).collect();
-        let quote = Quote { text: note.text.clone(), ends, span: note.span, days: note.days, ended: 0 };
+        let quote = Quote {
+            text: note.text.clone(),
+            ends,
+            span: note.span,
+            days: note.days,
+            follows: note.follows,
+            turns: note.turns,
+            ended: 0,
+        };
         let is_barred =
             |clause: &str| self.withholds(clause) || self.mutes(|it| it.mutes_clause(clause, self.analyzer));
         sentence.barred.extend(quote.clauses().enumerate().filter(|(_, clause)| is_barred(clause)).map(|it| it.0));

@@ -92,6 +92,12 @@ pub(crate) struct Quote {
     /// The first and the last day that it names.
     #[serde(skip_serializing_if = "is_default")]
     pub days: Option<[Date; 2]>,
+    /// Whether it goes on from the message before.
+    #[serde(skip_serializing_if = "is_default")]
+    pub follows: bool,
+    /// Whether it tells of a change.
+    #[serde(skip_serializing_if = "is_default")]
+    pub turns: bool,
     /// The stamp of the message that said the same again, or zero.
     #[serde(skip_serializing_if = "is_default")]
     pub ended: Stamp,
@@ -137,6 +143,8 @@ pub(crate) struct End {
 pub(crate) enum Fate {
     /// It held, and then things changed. It is history, and so is its clause.
     Changed,
+    /// A later message may have changed it. Its clause stays, as what was said on that day.
+    Doubted,
     /// It was a slip, and never held.
     Withdrawn,
     /// A later entry says the same.
@@ -175,6 +183,14 @@ impl Entry {
         self.end.as_ref().map(|end| end.fate)
     }
 
+    /// The stamp of the message that changed it, or may have.
+    pub fn overtaken(&self) -> Option<Stamp> {
+        self.end
+            .as_ref()
+            .filter(|end| matches!(end.fate, Fate::Changed | Fate::Doubted | Fate::Withdrawn))
+            .map(|end| end.stamp)
+    }
+
     /// Whether recall must always carry it: an allergy, but not the news that there is none.
     pub fn is_critical(&self) -> bool {
         self.fact.traits.critical && !self.fact.negated
@@ -195,6 +211,11 @@ impl Quote {
 impl Row {
     pub fn is_empty(&self) -> bool {
         self.note.is_none() && self.facts.is_empty()
+    }
+
+    /// Whether its note tells of a change.
+    pub fn turns(&self) -> bool {
+        self.note.as_ref().is_some_and(|note| note.turns)
     }
 
     /// Its note, unless a later one says the same.

@@ -49,7 +49,7 @@ pub(crate) enum Standing {
     Past,
     /// It was a slip.
     Void,
-    /// Nothing is claimed for it or against it: it is another session's, or has lapsed.
+    /// Nothing is claimed for it or against it: it is another session's, has lapsed, or is in doubt.
     Unseen,
 }
 
@@ -128,7 +128,7 @@ impl Snapshot {
                 Standing::Void
             }
             _ if entry.expires.is_some_and(|end| end <= self.now.at) => Standing::Stale,
-            Some(Fate::Repeated | Fate::Dropped) => Standing::Unseen,
+            Some(Fate::Repeated | Fate::Dropped | Fate::Doubted) => Standing::Unseen,
             None => match entry.holder {
                 None => Standing::Live,
                 Some(holder) if self.holders.iter().all(|&(tag, _)| tag != holder) => Standing::Unseen,

@@ -46,19 +46,16 @@ pub(super) mod instruction {
 }
 
 pub(super) mod fact {
-    use super::value::StoredValue;
     use super::*;
-    use crate::model::{Change, Traits, Wording};
+    use crate::model::{Change, Line, Traits, Wording};
     use crate::{Entity, Fact};
 
     #[derive(Serialize, Deserialize)]
-    #[serde(deny_unknown_fields)]
+    #[serde(remote = "Fact", deny_unknown_fields)]
     struct Stored {
-        #[serde(default)]
+        /// Format 1 has the whole line in its place.
+        #[serde(default, alias = "text")]
         wording: Wording,
-        /// The whole line, which format 1 has in place of the wording.
-        #[serde(default, skip_serializing)]
-        text: Option<Str>,
         subject: Str,
         action: Str,
         #[serde(default, skip_serializing_if = "is_default")]
@@ -67,8 +64,8 @@ pub(super) mod fact {
         object: Option<Str>,
         #[serde(default, skip_serializing_if = "is_default")]
         negated: bool,
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        values: Vec<StoredValue>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty", with = "values")]
+        values: Vec<Entity>,
         slot: Str,
         item: Str,
         #[serde(default, skip_serializing_if = "is_default")]
@@ -77,84 +74,22 @@ pub(super) mod fact {
         traits: Traits,
         span: Span,
         rule: Str,
+        #[serde(skip)]
+        implied: bool,
+        #[serde(skip)]
+        line: Line,
     }
 
     pub fn serialize<S: Serializer>(fact: &Fact, serializer: S) -> Result<S::Ok, S::Error> {
-        let Fact {
-            wording,
-            subject,
-            action,
-            attribute,
-            object,
-            negated,
-            values,
-            slot,
-            item,
-            change,
-            traits,
-            span,
-            rule,
-            ..
-        } = fact.clone();
-        let (text, values) = (None, values.iter().map(Into::into).collect());
-        Stored {
-            wording,
-            text,
-            subject,
-            action,
-            attribute,
-            object,
-            negated,
-            values,
-            slot,
-            item,
-            change,
-            traits,
-            span,
-            rule,
-        }
-        .serialize(serializer)
+        Stored::serialize(fact, serializer)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Fact, D::Error> {
-        let Stored {
-            wording,
-            text,
-            subject,
-            action,
-            attribute,
-            object,
-            negated,
-            values,
-            slot,
-            item,
-            change,
-            traits,
-            span,
-            rule,
-        } = Stored::deserialize(deserializer)?;
-        let values: Vec<Entity> = values.into_iter().map(Into::into).collect();
-        let wording = text.map_or(wording, |line| Wording::of_line(&line, &subject, &values));
-        Ok(Fact {
-            wording,
-            subject,
-            action,
-            attribute,
-            object,
-            negated,
-            values,
-            slot,
-            item,
-            change,
-            traits,
-            span,
-            rule,
-            ..Fact::default()
-        })
+        Stored::deserialize(deserializer)
     }
 }
 
-mod value {
+mod values {
     use jiff::civil::DateTime;
 
     use super::*;
@@ -163,7 +98,7 @@ mod value {
 
     #[derive(Serialize, Deserialize)]
     #[serde(deny_unknown_fields)]
-    pub struct StoredValue {
+    struct StoredValue {
         kind: EntityKind,
         text: Str,
         span: Span,
@@ -184,6 +119,14 @@ mod value {
         unit: Str,
         #[serde(default, skip_serializing_if = "is_default")]
         approximate: bool,
+    }
+
+    pub fn serialize<S: Serializer>(values: &[Entity], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(values.iter().map(StoredValue::from))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Entity>, D::Error> {
+        Ok(Vec::<StoredValue>::deserialize(deserializer)?.into_iter().map(Into::into).collect())
     }
 
     impl From<&Entity> for StoredValue {

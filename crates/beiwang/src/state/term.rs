@@ -1,6 +1,6 @@
 //! What rows are found by. Terms are stored, so their hashes never change.
 
-use super::{Key, Row, Tag, digest};
+use super::{Key, Row, Stamp, Tag, digest};
 use crate::Analyzer;
 use crate::text::{fold_char, is_han};
 
@@ -60,6 +60,11 @@ impl Term {
         Self::number(2 << 60 | u64::from(tag))
     }
 
+    /// The message that told of a change.
+    pub fn change(born: Stamp) -> Self {
+        Self::number(4 << 60 | u64::from(born))
+    }
+
     /// A month that a row names.
     pub fn month(day: jiff::civil::Date) -> Self {
         Self::number(3 << 60 | u64::from(day.year() as u16) << 8 | day.month() as u64)
@@ -99,6 +104,7 @@ impl Term {
         terms.extend(themes.of(&text).into_iter().map(|theme| Self::theme(themes.id(theme))));
         terms.extend(row.note.as_ref().map(|note| Self::sentence(&note.text)));
         terms.extend(row.days().into_iter().flatten().map(Self::month));
+        terms.extend(row.turns().then(|| Self::change(row.born)));
         terms.extend(row.pinned.then_some(Self::PROFILE));
         for entry in &row.facts {
             let key = Key::of(&entry.fact);

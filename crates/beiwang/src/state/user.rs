@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 
 use super::ledger::Ledger;
 use super::markers::Markers;
-use super::row::Fate;
 use super::stored::{self, is_default};
 use super::{Cells, DAY, Entry, Event, EventKind, Moment, Origin, Rows, Session, Stamp, Term};
 use crate::{Analyzer, Fact, Settings, Str};
@@ -223,7 +222,7 @@ impl UserState {
         self.rows.all(cells, Term::holder(tag));
         // One that was changed or withdrawn stays beside its note, to say that its clause no longer holds.
         let goes = |entry: &Entry| {
-            let marks_a_clause = matches!(entry.fate(), Some(Fate::Changed | Fate::Withdrawn));
+            let marks_a_clause = entry.overtaken().is_some();
             entry.holder == Some(tag) && (entry.clauses().is_empty() || !marks_a_clause)
         };
         self.rows.change_where(|row| row.facts.iter().any(goes), |row| row.facts.retain(|entry| !goes(entry)));

@@ -27,7 +27,7 @@ use question::Question;
 use reply::{Reply, Says};
 
 /// A longer first clause is understood without its question.
-const LONGEST_ELLIPSIS: usize = 12;
+const LONGEST_ELLIPSIS: usize = 20;
 /// A note repeats no more than this of several questions.
 const LONGEST_QUESTIONS: usize = 48;
 
@@ -36,7 +36,7 @@ classes! {
         answer_advice, answer_because, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside, answer_diet, answer_either, answer_light_verb,
         answer_material, answer_no, answer_offer, answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet,
         answer_refusal, answer_request, answer_self, answer_slight, answer_tail, answer_topic, answer_unsure,
-        answer_what, answer_yes,
+        answer_what, answer_yes, answer_you, answer_pronoun, answer_pause,
     }
 }
 
@@ -149,12 +149,13 @@ impl Analyzer {
 
 fn needs_its_question(first: &Reply, questions: &[Question]) -> bool {
     let words = &first.words;
-    let is_elliptic = words.chars().len() <= LONGEST_ELLIPSIS
-        && !words.has(&[Role::Term])
-        && (questions.len() == 1 || words.has(&[Role::Amount, Role::Time]) || words.content().len() < 2);
+    // 头疼两天了 says it all, but the 氨氯地平 of 吃的哪一种 does not.
+    let is_elliptic =
+        words.chars().len() <= LONGEST_ELLIPSIS && !(words.has(&[Role::Term]) && words.content().len() > 1);
     first.says != Says::Statement
         || questions.iter().any(|question| {
-            question.is_about_another() || is_elliptic && (!question.is_polar() || words.content().len() < 2)
+            question.is_about_another()
+                || is_elliptic && (!question.is_polar() || words.content().len() < 2 || question.shares_a_word(words))
         })
 }
 

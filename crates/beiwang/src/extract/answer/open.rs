@@ -7,9 +7,9 @@ use crate::Str;
 use crate::extract::Analyzer;
 use crate::extract::note::Wording;
 use crate::model::Context;
-use crate::parse::Clause;
 use crate::parse::clause::Mood;
 use crate::parse::grammar::Role;
+use crate::parse::{Clause, Parsed};
 use crate::privacy::Redacted;
 use crate::time::Now;
 
@@ -29,15 +29,16 @@ impl Analyzer {
     pub(crate) fn context_after_reply(&self, reply: &Redacted, context: &Context) -> Context {
         let is_short = reply.text().len() <= LONGEST_PROMPT;
         let awaits_material = is_short && (context.awaits_material || reply.hits().any(self.answers.answer_material));
-        let mut questions = if context.playing { Vec::new() } else { self.open_questions(reply) };
+        let mut after = Context { awaits_material, ..context.clone() };
+        let questions = if context.playing { Vec::new() } else { self.open_questions(reply, &mut after) };
         // 在吗 or 请稍等 leaves the question before it open.
-        if questions.is_empty() && reply.text().len() <= LONGEST_LEAD {
-            questions.clone_from(&context.questions);
+        if !questions.is_empty() || reply.text().len() > LONGEST_LEAD {
+            after.questions = questions;
         }
-        Context { questions, awaits_material, ..context.clone() }
+        after
     }
 
-    fn open_questions(&self, reply: &Redacted) -> Vec<Str> {
+    fn open_questions(&self, reply: &Redacted, context: &mut Context) -> Vec<Str> {
         let text = reply.text();
         let starts_a_sentence = |&at: &usize| matches!(text.char_before(at), '\0' | '。' | '!' | '?' | '\n');
         let Some(start) = (text.len().saturating_sub(TAIL)..text.len()).find(starts_a_sentence) else {
@@ -86,11 +87,20 @@ impl Analyzer {
             // 你呢 asks nothing without the assistant's own words.
             let is_empty =
                 whole.roles().iter().all(|role| matches!(role, Role::Addressee | Role::Particle | Role::Determiner));
+            self.turn_by_question(&whole, context);
             let is_worthless =
                 is_empty || is_approval && !whole.has(&[Role::Time]) || whole.find(self.answers.answer_offer).is_some();
             let first_word = whole.tokens.clone().find(|&at| parsed.roles[at] != Role::Mark);
             if let Some(at) = first_word.filter(|_| !is_worthless && whole.chars().len() <= LONGEST_QUESTION) {
-                questions.push(parsed.text.said(parsed.tokens[at].start..clause.chars.end).replace("**", "").into());
+                let end = end_of_options(&parsed, index).filter(|end| end - clause.chars.start <= 2 * LONGEST_QUESTION);
+                questions.push(
+                    parsed
+                        .text
+                        .said(parsed.tokens[at].start..end.unwrap_or(clause.chars.end))
+                        .replace("**", "")
+                        .replace('\n', " ")
+                        .into(),
+                );
             }
         }
         questions.split_off(questions.len().saturating_sub(MOST_QUESTIONS))
@@ -100,10 +110,21 @@ impl Analyzer {
         let is_unmarked_question = || {
             let ends_softly = words.ends_with(self.notes.note_soft_ending) && !words.has_a_question_word();
             let advises = words.find(self.answers.answer_advice).is_some();
-            clause.mood == Mood::Question && !ends_softly && !advises && !words.is_courtesy()
+            let offers_a_choice =
+                words.find(self.answers.answer_or).is_some_and(|or| or.start > words.tokens.start + 1) && ends_softly;
+            (clause.mood == Mood::Question && !ends_softly || offers_a_choice) && !advises && !words.is_courtesy()
         };
         clause.closer == '?'
             || words.find(self.answers.answer_request).is_some()
             || clause.closer != ':' && (is_short_reply || clause.closer == ',') && is_unmarked_question()
     }
+}
+
+/// Where the list ends that follows the last question of a reply: 1. 内舱房 2. 海景房.
+fn end_of_options(parsed: &Parsed, question: usize) -> Option<usize> {
+    let rest = &parsed.clauses[question + 1..];
+    let chars = &parsed.text.chars()[rest.first()?.chars.start..rest.last()?.chars.end];
+    let is_a_list =
+        matches!(chars, ['1', ..]) && chars.contains(&'2') || matches!(chars, ['a', ..]) && chars.contains(&'b');
+    (is_a_list && rest.iter().all(|clause| clause.closer != '?')).then_some(rest.last()?.chars.end)
 }

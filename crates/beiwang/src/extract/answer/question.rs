@@ -162,6 +162,13 @@ impl<'a> Question<'a> {
         tokens.iter().map(|&at| self.said(at)).collect()
     }
 
+    /// Whether `words` take up a character of what it asks.
+    pub fn shares_a_word(&self, words: &Wording) -> bool {
+        let said = words.parsed.text.folded(words.chars());
+        let asked = self.words.content().into_iter().filter(|&at| !self.is_frame(at));
+        asked.flat_map(|at| self.said(at).chars()).any(|c| said.contains(c))
+    }
+
     /// Whether yes or no answers it.
     pub fn is_polar(&self) -> bool {
         let is_either = |at: usize| self.words.after(at, self.is.answer_either).is_some();

@@ -62,8 +62,13 @@ pub(super) fn opening<'a>(
             Some(says) => says,
             // 老师 at the end is a trade, and not a way to address the assistant.
             None if replies.len() + 1 == parsed.clauses.len() && words.is_all(notes.note_title) => Says::Value,
-            None if words.is_courtesy() => continue,
-            None if clause.mood == Mood::Question || words.requests() => break,
+            None if words.is_courtesy()
+                || words.after(words.tokens.start, is.answer_pause).is_some() && words.content().len() < 2 =>
+            {
+                continue;
+            }
+            // The 吧 of 贷款吧 makes up a mind.
+            None if clause.mood == Mood::Question && !words.ends_with(notes.note_guess) || words.requests() => break,
             None if words.has(&[Role::Mask, Role::Addressee]) => break,
             None if words.has_a_subject() && words.roles().len() > 1 && !is_a_list(&words) => {
                 // 我爸有 leaves its object to the question.

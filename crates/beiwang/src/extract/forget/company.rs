@@ -82,11 +82,20 @@ impl<'a> Marked<'a> {
                 && remark.marks.has(Mark::SUPPOSE)
                 && !remark.marks.has(Mark::KEEP | Mark::HOLD | Mark::ASK)
         };
+        // In 这个不用记，考试不考吧 nothing is told that could be kept.
+        let is_of_something_else = request.reach == Reach::ThisMessage
+            && !is_to_you
+            && !self.within(request.range.clone()).has(Mark::SENTENCE | Mark::AHEAD | Mark::MATTER | Mark::ME)
+            && !all.has(Mark::ME | Mark::PERSONAL | Mark::OTHER | Mark::REASON)
+            && after.last().is_some_and(|remark| {
+                remark.clause.closer == '?' && self.last(remark.chars.clone(), Mark::ORDER).is_some()
+            });
         refuse! {
             "forget.quoted" => is_anothers && strange().next().is_some() || before.iter().any(|remark| self.introduces(remark)),
             "forget.mentioned" => talked_of.has(Mark::MENTION),
+            "forget.asked-about" => is_of_something_else,
             "forget.supposed" => before.iter().any(supposes),
-            "forget.in-a-task" => before.iter().any(|remark| remark.marks.has(Mark::TASK) && !remark.harmless),
+            "forget.in-a-task" => before.iter().any(|remark| remark.marks.has(Mark::TASK) && !remark.harmless) && is_loose,
             "forget.how-to" => erases && request.reach != Reach::ThisMessage && all.has(Mark::HOW),
             "forget.edit" => request.act != Act::Forget && is_loose && unexplained.has(Mark::DRAFT),
             "forget.kept-elsewhere" => erases && !is_to_you && unexplained.has(Mark::ELSEWHERE),

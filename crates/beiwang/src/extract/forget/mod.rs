@@ -19,7 +19,7 @@ use foldhash::HashMap;
 
 use super::orders::Orders;
 use super::refusal::{Refusal, Refused};
-use crate::lexicon::{Family, ForgetSpec, Gives, Lexicon, MAX_CLAUSE_CHARS, classes};
+use crate::lexicon::{Family, ForgetSpec, Gives, Hit, Lexicon, MAX_CLAUSE_CHARS, classes};
 use crate::model::Context;
 use crate::parse::voice::{Voice, Voices};
 use crate::parse::{Clause, Parsed};
@@ -34,6 +34,10 @@ use reach::{Footing, Reach};
 const MAX_REQUESTS: usize = 64;
 /// How many clauses before a bare 删了吧 may say what it is about.
 const OFFER_REACH: usize = 3;
+/// An interjection and its comma.
+const OPENING_CHARS: usize = 3;
+/// The refusals that say only that a clause was not understood.
+const UNREAD: [Refusal; 2] = ["forget.part-of-a-sentence", "forget.not-a-memory"];
 
 classes! {
     struct Classes { memory_kind, forget_members }
@@ -90,8 +94,37 @@ impl Forgetting {
         found.claimed.extend(edits.map(|(chars, _)| chars.clone()));
         found.claimed.sort_by_key(|claimed| claimed.start);
         if requests.is_empty() {
+            let is_own = |clause: &&Clause| {
+                voices.at(clause.chars.start) == Voice::Own && clause.chars.len() <= MAX_CLAUSE_CHARS
+            };
+            let is_refused = |clause: &&Clause| {
+                found.refused.iter().any(|(chars, name)| UNREAD.contains(name) && chars.end == clause.chars.end)
+            };
+            if let Some(request) =
+                parsed.clauses.iter().filter(is_refused).filter(is_own).find_map(|it| marked.unread(it))
+            {
+                let unnamed = || {
+                    self.forget(
+                        marked,
+                        &Request { reach: Reach::LastMessage, range: request.range.clone(), ..request },
+                        true,
+                    )
+                };
+                found.doubtful_forget = self.forget(marked, &request, true).or_else(unnamed);
+                found.refused.push((request.range.clone(), "forget.in-doubt"));
+                found.claimed.push(request.range);
+                found.claimed.sort_by_key(|claimed| claimed.start);
+            }
             return;
         }
+        // 忘掉我的名字，忘掉我的脸 is a verse, unless each line names something that is remembered.
+        let is_a_line = |request: &&Request| {
+            request.act == Act::Forget
+                && !request.marks.has(Mark::YOU | Mark::POLITE)
+                && matches!(request.reach, Reach::Matching(_))
+        };
+        let is_a_verse = requests.iter().filter(is_a_line).count() > 1
+            && requests.iter().filter(is_a_line).any(|request| request.footing < Footing::Plain);
         let remarks = marked.remarks(&requests);
         let says_more = remarks.iter().any(|remark| {
             !remark.harmless
@@ -109,7 +142,7 @@ impl Forgetting {
                         )
                     };
                     let named = self.forget(marked, request, says_more);
-                    let sure = sure && named.is_some();
+                    let sure = sure && named.is_some() && !is_a_verse;
                     found.refused.extend((!sure).then(|| (request.range.clone(), "forget.in-doubt")));
                     let Some(forget) = named.or_else(unnamed) else { continue };
                     merge(if sure { &mut found.forget } else { &mut found.doubtful_forget }, forget);
@@ -140,8 +173,16 @@ impl Forgetting {
             }
         };
         // When 这个别记 is all that its message says, 这个 can only be the message before.
-        let points_back =
-            request.reach == Reach::ThisMessage && !says_more && !marked.within(request.range.clone()).has(Mark::AHEAD);
+        // 那当我没说 answers the assistant, whatever remark goes before it.
+        let is_a_retort = request.marks.has(Mark::AS_IF)
+            && marked.first(request.range.clone(), Mark::THIS).is_some()
+            && marked.first(request.range.clone(), Mark::FILLER).is_some()
+            && !marked.within(0..request.range.start).has(Mark::ME | Mark::PERSONAL | Mark::OTHER);
+        // Nor can a 当我没说 that opens its message mean what is still to be said.
+        let opens = request.marks.contains(Mark::AS_IF | Mark::ME) && request.range.start <= OPENING_CHARS;
+        let points_back = request.reach == Reach::ThisMessage
+            && (!says_more || is_a_retort || opens)
+            && !marked.within(request.range.clone()).has(Mark::AHEAD);
         Some(Forget {
             scope,
             target,
@@ -185,6 +226,49 @@ impl<'a> Marked<'a> {
                 reach,
                 footing: Footing::Plain,
             })
+        })
+    }
+
+    /// A clause whose grammar is not understood, but whose verb erases and is aimed at what the assistant remembers.
+    fn unread(self, clause: &Clause) -> Option<Request<'a>> {
+        let chars = clause.chars.clone();
+        let (marks, all) = (self.within(chars.clone()), self.within(0..self.parsed.text.len()));
+        let verb = self
+            .words(chars.clone())
+            .filter(|word| self.of(word).has(Mark::FORGET | Mark::LAPSE | Mark::ERASE))
+            .last()?;
+        let (before, after) =
+            (chars.start..verb.start, self.front(verb.end..chars.end, Mark::RESULT | CLOSE | Mark::TAKE));
+        let is_kept_by_you = |word: &&Hit| {
+            let keeping =
+                self.first(word.end..chars.end, Mark::KEEP | Mark::HOLD).filter(|_| self.of(word).has(Mark::YOU));
+            keeping.is_some_and(|keeping| self.first(keeping.end..chars.end, Mark::GLUE).is_some())
+        };
+        let is_held = marks.has(Mark::IN_MEMORY) || self.words(before.clone()).any(|word| is_kept_by_you(&word));
+        let is_taken =
+            self.within(before.clone()).has(Mark::TAKE) && !all.has(Mark::OTHER | Mark::ELSEWHERE | Mark::DRAFT);
+        let is_mental =
+            !self.of(verb).has(Mark::ERASE) && !after.marks.has(Mark::PAST) || all.contains(Mark::YOU | Mark::MEMORY);
+        let is_aimed = is_held
+            || is_taken && marks.contains(Mark::ME | Mark::PERSONAL) && is_mental
+            || is_taken && marks.contains(Mark::YOU | Mark::THIS) && all.has(Mark::REASON);
+        let is_governed = self.last(before.clone(), Mark::NEVER | Mark::UNORDERED).is_some() || marks.has(Mark::NEVER);
+        let is_talked_of =
+            all.has(Mark::HOW | Mark::MENTION) || after.marks.has(Mark::QUESTION) || clause.closer == '?';
+        let thing = self.words(before).filter(|word| self.of(word).has(Mark::PERSONAL)).last();
+        let reach = match thing {
+            Some(word) => Reach::Matching(word.start..word.end),
+            None if marks.contains(Mark::ME | Mark::DATA) => Reach::User,
+            None => Reach::LastMessage,
+        };
+        (is_aimed && after.at == chars.end && !is_governed && !is_talked_of).then(|| Request {
+            rule: reach.name(),
+            range: chars,
+            sentence: clause.sentence,
+            act: Act::Forget,
+            marks,
+            reach,
+            footing: Footing::Doubtful,
         })
     }
 

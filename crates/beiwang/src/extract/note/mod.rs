@@ -19,16 +19,16 @@ use crate::model::Context;
 use crate::parse::Parsed;
 use crate::parse::voice::Voices;
 use crate::time::Now;
-use crate::{Analysis, Fact, Forget, Note};
+use crate::{Analysis, Fact, Forget, Note, Span};
 use dates::Calendar;
 use piece::Part;
 pub(super) use wording::Wording;
 
 classes! {
     pub(super) struct Classes {
-        note_advice, note_unwell, note_consulting, note_sake, note_anaphor, note_setting, note_wondering, note_soft_ending, note_defining, note_someone, note_courtesy, note_errand, note_filler, note_guess, note_inquiry, note_label, note_pivot,
+        note_bystander, note_instead, note_adding, note_topic, note_change, note_change_end, note_treating, note_escort, note_oneself, note_advice, note_unwell, note_consulting, note_sake, note_anaphor, note_setting, note_wondering, note_soft_ending, note_defining, note_someone, note_courtesy, note_errand, note_filler, note_guess, note_inquiry, note_label, note_pivot,
         note_plural, note_probe, note_request, note_seeking, note_shift, note_tag, note_title, note_weekday,
-        cycle, day_pair, day_part, near_day, near_year,
+        kin, second_thought, answer_pet, cycle, day_pair, day_part, near_day, near_year,
     }
 }
 
@@ -40,6 +40,8 @@ pub(super) struct Read<'a> {
     pub claimed: &'a [Range<usize>],
     pub forget: Option<&'a Forget>,
     pub facts: &'a [Fact],
+    /// Where it tells of a change.
+    pub changes: &'a [Span],
     pub answer: &'a Answer,
     pub context: &'a Context,
     pub today: Date,
@@ -62,6 +64,7 @@ impl Analyzer {
             claimed,
             forget,
             facts,
+            changes: &[],
             answer: &Answer::default(),
             context: &Context::default(),
             today: now.local.date(),
@@ -84,6 +87,7 @@ pub(super) fn all(parsed: &Parsed, is: &Classes, today: Date) -> Vec<Note> {
         claimed: &[],
         forget: None,
         facts: &[],
+        changes: &[],
         answer: &Answer::default(),
         context: &Context::default(),
         today,

@@ -115,6 +115,7 @@ pub(super) fn pieces<'a>(read: &Read<'a>, is: &'a Classes) -> Vec<Piece<'a>> {
     let same_sentence = |a: &Piece, b: &Piece| a.clause.sentence == b.clause.sentence;
     pieces.chunk_by_mut(same_sentence).for_each(extend_requests);
     pieces.iter_mut().for_each(|piece| read_as_an_answer(piece, read.answer));
+    keep_the_change(&mut pieces, read);
     read.voices.pins.iter().take(MOST_PINS).for_each(|pin| pin_beside(&mut pieces, pin));
     withhold(&mut pieces, read);
     pieces.chunk_by_mut(same_sentence).for_each(keep_in_sentence);
@@ -264,6 +265,24 @@ fn read_as_an_answer(piece: &mut Piece, answer: &Answer) {
         piece.part = Part::Remark;
     } else if answer.chars.contains(&start) && (piece.is_spoken() || piece.part == Part::Courtesy) {
         piece.part = Part::Tells;
+    }
+}
+
+/// A change is kept with what comes in its place: 不用了，局麻就行.
+fn keep_the_change(pieces: &mut [Piece], read: &Read) {
+    let Some(start) = read.changes.iter().map(|&span| read.parsed.text.range(span).start).min() else { return };
+    let first = pieces.partition_point(|piece| piece.words.chars().end <= start);
+    let sentence = pieces.get(first).map(|piece| piece.clause.sentence);
+    let count = pieces[first..].partition_point(|piece| Some(piece.clause.sentence) == sentence);
+    let pieces = &mut pieces[first..first + count];
+    let says_what =
+        |piece: &Piece| !piece.words.content().is_empty() || piece.words.find(piece.words.is.second_thought).is_some();
+    if pieces.iter().any(|piece| piece.is_spoken() && says_what(piece)) {
+        let told = pieces
+            .iter_mut()
+            .enumerate()
+            .filter(|(at, piece)| piece.is_spoken() && (*at == 0 || piece.part != Part::Asks));
+        told.for_each(|(_, piece)| piece.part = Part::Tells);
     }
 }
 

@@ -135,6 +135,21 @@ impl<'a> Wording<'a> {
         lead.content().is_empty() && !lead.has(&[Role::Speaker, Role::Third, Role::Negator]) && !is_done && !is_subject
     }
 
+    /// Whether it may tell that things are now otherwise: by a word such as 推迟, or in a short note by a closing 了.
+    pub fn tells_of_a_change(&self, is_short: bool) -> bool {
+        let closes = || {
+            let closing = self
+                .tokens
+                .clone()
+                .rev()
+                .take(2)
+                .find(|&at| self.parsed.hits.ending(self.parsed.tokens[at].end, self.is.note_change_end).is_some());
+            // 太好了 and 三岁了 change nothing.
+            closing.is_some_and(|at| at == 0 || !matches!(self.parsed.roles[at - 1], Role::Amount | Role::Adjective))
+        };
+        is_short && closes() || self.find(self.is.note_change).is_some()
+    }
+
     pub fn seeks(&self) -> bool {
         self.find(self.is.note_seeking).is_some()
     }
@@ -158,7 +173,17 @@ impl<'a> Wording<'a> {
         });
         let is_bounded =
             self.has(&[Role::Amount]) && self.has(&[Role::Attribute]) && self.find(self.is.note_probe).is_none();
-        seeks || is_bounded || self.requests() && self.find(self.is.note_errand).is_some() && self.content().len() > 1
+        // 能不能麻烦您改到周五
+        let is_polite = self.has(&[Role::Please, Role::Benefit])
+            && self.has(&[Role::Time, Role::Amount])
+            && self.find(self.is.note_errand).is_some();
+        // 帮我岳父看个车
+        let serves_someone = self.roles().windows(3).any(|roles| roles == [Role::Benefit, Role::Speaker, Role::Kin]);
+        seeks
+            || serves_someone
+            || is_bounded
+            || is_polite
+            || self.requests() && self.find(self.is.note_errand).is_some() && self.content().len() > 1
     }
 
     /// Whether a question takes something for granted: 我刚下的单地址错了能改吗.
@@ -176,6 +201,7 @@ impl<'a> Wording<'a> {
         let happened = head.has(&[Aspect, Passive, Negator]);
         let is_own = head.is_personal() && !head.has(&[Addressee]);
         let is_case = is_own && (happened || head.has(&[Term, Amount])) && words > 1
+            || words > 1 && self.find(self.is.note_treating).is_some()
             || head.has(&[Term]) && self.find(self.is.note_defining).is_none();
         let wants_advice = is_own && words > 2 && pivot.is_some_and(|at| self.after(at, self.is.note_advice).is_some());
         let is_story = words >= STORY_WORDS && (is_own || head.has(&[Term]))
@@ -226,7 +252,16 @@ impl<'a> Wording<'a> {
     /// Whether the token is someone whom later clauses can be about. A doctor who is quoted is not.
     pub fn is_someone(&self, at: usize) -> bool {
         let token = &self.parsed.tokens[at];
-        let is_person = matches!(self.parsed.roles[at], Role::Kin | Role::Person) || token.is(self.is.note_someone);
+        // 老同学, 小侄女
+        let is_a_compound = || {
+            token.len() == 3
+                && self.parsed.roles[at] == Role::Noun
+                && self.parsed.hits.exact(token.start + 1, token.end).is_some_and(|word| word.is(self.is.kin))
+        };
+        let is_person = matches!(self.parsed.roles[at], Role::Kin | Role::Person)
+            || token.is(self.is.note_someone)
+            || token.is(self.is.answer_pet)
+            || is_a_compound();
         let is_addressed =
             self.parsed.roles[at] == Role::Person && self.parsed.hits.ending(token.end, self.is.note_title).is_some();
         is_person && !is_addressed && !token.is(self.parsed.grammar.classes.authority)

@@ -16,6 +16,8 @@ const LONGEST_NOTE: usize = 72;
 const LONGEST_JOIN: usize = 64;
 /// No more than this is repeated from an earlier note to say who is meant.
 const LONGEST_REFERENT: usize = 20;
+/// A longer note has too many words for one of them to say what it is about.
+const SHORT_NOTE: usize = 20;
 
 pub(super) fn notes(pieces: &[Piece], read: &Read, calendar: &Calendar) -> Vec<Note> {
     let kept: Vec<&Piece> = pieces.iter().filter(|piece| piece.kept).collect();
@@ -31,7 +33,18 @@ pub(super) fn notes(pieces: &[Piece], read: &Read, calendar: &Calendar) -> Vec<N
         let asked = read.answer.asked.as_deref().filter(|_| read.answer.chars.contains(&first.words.chars().start));
         let whom = read.context.about.as_deref().filter(|_| referent.is_none() && goes_on_about_someone(taken, read));
         let lead = whom.map(speaking_of).unwrap_or_default() + asked.unwrap_or_default();
-        notes.push(write(lead, referent.filter(needs), taken, calendar));
+        let names_no_one = |piece: &&Piece| !piece.words.has_a_subject() && !piece.words.has(&[Role::Speaker]);
+        let adds =
+            first.words.find(first.words.is.note_adding).is_some_and(|word| word.start <= first.words.tokens.start + 2);
+        let follows = !lead.is_empty()
+            || !read.context.questions.is_empty()
+            || adds
+            || taken.iter().all(names_no_one) && !stands_alone(taken);
+        let is_short = length(taken) <= SHORT_NOTE;
+        let note = write(lead, referent.filter(needs), taken, calendar);
+        let turns = taken.iter().any(|piece| piece.words.tells_of_a_change(is_short))
+            || read.changes.iter().any(|span| note.span.start() < span.end() && span.start() < note.span.end());
+        notes.push(Note { follows, turns, ..note });
         referent = taken
             .iter()
             .fold(referent, |earlier, &piece| earlier.filter(|earlier| outlasts(earlier, piece)).or(Some(piece)));
@@ -46,11 +59,22 @@ fn goes_on_about_someone(pieces: &[&Piece], read: &Read) -> bool {
     let has_a_pronoun = first.opening().is_some_and(|at| first.parsed.roles[at] == Role::Third);
     let complains = read.context.ailing && pieces.iter().any(|piece| piece.words.has(&[Role::Term]));
     let is_answer = read.answer.chars.contains(&first.chars().start);
-    let says_i = pieces.iter().any(|piece| piece.words.has(&[Role::Speaker]));
-    let is_the_users = read.facts.iter().any(|fact| fact.subject == crate::model::SPEAKER);
-    let leans = (read.context.foremost.is_some() && !says_i && !is_the_users)
+    let says_i = pieces.iter().any(|piece| piece.words.has(&[Role::Speaker]) && !piece.words.has(&[Role::Third]));
+    let is_the_users = read.facts.iter().any(|fact| fact.subject == crate::model::SPEAKER && fact.traits.lasting);
+    let leans = (read.context.foremost.is_some() && !says_i && !is_the_users && !stands_alone(pieces))
         || if is_answer { read.answer.is_of_the_one_in_mind } else { has_a_pronoun || complains };
     leans && !first.has_a_subject() && !names_someone(pieces[0])
+}
+
+fn length(pieces: &[&Piece]) -> usize {
+    pieces.iter().map(|piece| piece.words.chars().len()).sum()
+}
+
+/// Whether words with no person for a subject are still understood alone: they are long, or say whose thing is what.
+fn stands_alone(pieces: &[&Piece]) -> bool {
+    let roles = pieces[0].words.roles();
+    let owned = roles.iter().position(|role| *role == Role::De).filter(|&at| at > 0 && roles[at - 1].is_nominal());
+    length(pieces) > 2 * SHORT_NOTE || owned.is_some_and(|at| roles[at..].contains(&Role::Copula))
 }
 
 /// Whether `earlier` still says who or what is meant after `piece`.

@@ -12,12 +12,18 @@ use crate::{Fact, Str};
 
 /// How many of the newest rows of a slot are compared.
 const ROWS_A_SLOT: usize = 16;
+/// For how many days an order is likely to be asked about.
+const ORDER_DAYS: u16 = 90;
 
 impl Editor<'_> {
     /// `facts`, each with the item that tells it from the others, if any needs one.
     pub(in crate::state) fn told_apart(&mut self, facts: &[Fact], endings: &[Ending]) -> Option<Vec<Fact>> {
         let mut apart: Option<Vec<Fact>> = None;
         for (index, fact) in facts.iter().enumerate().take(crate::state::notes::MAX_A_MESSAGE) {
+            if fact.attribute().is_some_and(|attribute| self.analyzer.is_a_reference(attribute)) {
+                apart.get_or_insert_with(|| facts.to_vec())[index] = self.with_its_order(fact);
+                continue;
+            }
             let is_per_thing = self.analyzer.slot(&fact.slot).is_some_and(|slot| slot.per_thing);
             let is_a_booking = is_a_booking(fact) && endings.iter().all(|ending| ending.new_value.is_none());
             let is_a_day_off = fact.negated && !fact.traits.lasting && !fact.item.is_empty() && fact.days().is_some();
@@ -34,6 +40,15 @@ impl Editor<'_> {
             }
         }
         apart
+    }
+
+    /// An order number is that of the thing last spoken of, and outlives its session as the order does.
+    fn with_its_order(&self, fact: &Fact) -> Fact {
+        let mut fact = Fact { item: fact.object.clone().unwrap_or_default(), ..fact.clone() };
+        fact.traits.passing = ORDER_DAYS;
+        let thing = self.session().anchor.terms().find(|term| !self.analyzer.is_a_reference(term));
+        let named = thing.map(|thing| Fact { wording: fact.wording.with_aside(thing), ..fact.clone() });
+        named.filter(Fact::fits).unwrap_or(fact)
     }
 
     /// The facts that hold in the slot of `fact`, oldest first.

@@ -1,5 +1,7 @@
 //! Puts into the past the facts, and the clauses of notes, that an ending is about.
 
+use smallvec::SmallVec;
+
 use crate::model::{Change, Ending, Reach, SPEAKER, Telling, Traits, Wording};
 use crate::render::joints::{CALLED_OFF, MENTIONED, NEEDS_NO_MORE};
 use crate::state::compare::{IN_MIND_TURNS, falls_within, same_value};
@@ -8,7 +10,7 @@ use crate::state::row::{End, Fate, Quote};
 use crate::state::{Editor, Entry, Event, EventKind, Origin, Row, RowId, Term};
 use crate::text::fold;
 use crate::time::Now;
-use crate::{Entity, Fact, Str};
+use crate::{Entity, Fact, Span, Str};
 
 /// How many of the newest rows are read for each word, slot and theme.
 const ROWS_A_TERM: usize = 16;
@@ -16,6 +18,9 @@ const ROWS_A_TERM: usize = 16;
 const WISH: &str = "wish";
 /// The action of a fact that tells how another ended.
 const CHANGE: &str = "change";
+
+/// The actions that give a thing up.
+const UNDOINGS: [&str; 5] = ["cancel", "refund", "exchange", "modify", "sell"];
 
 /// A fact or a clause that an ending fits.
 struct Fit {
@@ -33,15 +38,35 @@ enum Place {
 }
 
 impl Editor<'_> {
-    pub(in crate::state) fn apply(&mut self, ending: &Ending) {
+    /// An unsure ending counts only in a clause that ended nothing for sure.
+    pub(in crate::state) fn apply_all(&mut self, endings: &[Ending]) {
+        let mut settled: SmallVec<[Span; 2]> = SmallVec::new();
+        for ending in endings {
+            match ending.reach {
+                Reach::Alike => self.say_alike(ending),
+                _ if !ending.is_unsure => settled.extend(self.apply(ending).then_some(ending.span)),
+                _ if settled
+                    .iter()
+                    .any(|span| span.start() < ending.span.end() && ending.span.start() < span.end()) => {}
+                _ if self.has_replaced_within(ending) => {}
+                _ => {
+                    self.fetch_ended(ending);
+                    self.doubt(ending);
+                }
+            }
+        }
+    }
+
+    /// Says whether it found what it is about.
+    fn apply(&mut self, ending: &Ending) -> bool {
         // The reader's own fact has taken back one plan already, and one is all that was meant.
         if !matches!(ending.reach, Reach::All | Reach::Kind) && self.has_replaced_within(ending) {
-            return;
+            return true;
         }
         self.fetch_ended(ending);
         let fits = self.rows().filter(|(_, row)| self.may_end(ending, row));
         let fits = self.narrow(ending, fits.flat_map(|(id, row)| self.fits(ending, id, row)).collect());
-        let mut last = None;
+        let (mut last, is_found) = (None, !fits.is_empty());
         for Fit { row, place, .. } in fits {
             match place {
                 Place::Fact(number) if self.protection((row, number)).is_some() => {}
@@ -57,7 +82,7 @@ impl Editor<'_> {
                 Place::Clause(number, word) => self.end_clause(ending, row, number, word),
             }
         }
-        let Some(news) = last.and_then(|spot| self.successor(ending, &self.at(spot).fact)) else { return };
+        let Some(news) = last.and_then(|spot| self.successor(ending, &self.at(spot).fact)) else { return is_found };
         // The reader's own fact does as well, if it lasts as long and the same questions find it.
         let is_told = self.live_facts().any(|(_, entry @ Entry { fact, .. })| {
             self.is_stated_within(entry, ending)
@@ -68,6 +93,7 @@ impl Editor<'_> {
             self.drop_loose_corrections(ending);
             self.admit(&news);
         }
+        true
     }
 
     /// 用户改为华为 says less than the fact that it has turned out to change.
@@ -101,7 +127,7 @@ impl Editor<'_> {
         let days = ending.pointer.iter().filter_map(|pointer| pointer.period()?.start);
         terms.extend(days.map(|start| Term::month(start.date())));
         let names_a_kind = ending.names.iter().all(|name| self.analyzer.kind_named(name).is_some());
-        if ending.reach == Reach::Kind || ending.reach == Reach::All && names_a_kind {
+        if !ending.is_unsure && (ending.reach == Reach::Kind || ending.reach == Reach::All && names_a_kind) {
             let told = themes.of(&fold::<Str>(ending.predicate.as_deref().unwrap_or_default()));
             let all = told.into_iter().chain(ending.states.iter().filter_map(|state| themes.named(state)));
             terms.extend(all.map(|theme| Term::theme(themes.id(theme))).chain([Term::PROFILE]));
@@ -109,7 +135,7 @@ impl Editor<'_> {
         self.fetch(terms, ROWS_A_TERM);
     }
 
-    fn may_end(&self, ending: &Ending, row: &Row) -> bool {
+    pub(super) fn may_end(&self, ending: &Ending, row: &Row) -> bool {
         // 去年辞职了 says nothing of the job that was told last week.
         let happened = ending.pointer.as_ref().and_then(|time| self.licence.said.place(time.period()?.end?));
         let is_older = ending.reach == Reach::All
@@ -121,7 +147,7 @@ impl Editor<'_> {
             && (self.speaker.is_none() || row.speaker.as_deref() == self.speaker.as_deref())
     }
 
-    fn is_about(&self, ending: &Ending, subject: &str) -> bool {
+    pub(super) fn is_about(&self, ending: &Ending, subject: &str) -> bool {
         let name = |word| self.analyzer.relation(word).unwrap_or(word);
         name(subject) == name(&ending.subject)
             || ending.subject == SPEAKER
@@ -216,7 +242,7 @@ impl Editor<'_> {
             Reach::Wish => {
                 is_named && ending.names.iter().all(|name| name.chars().count() == 1 || self.has_as_a_word(told, name))
             }
-            Reach::Word => is_named && is_in_mind,
+            Reach::Word | Reach::Alike => is_named && is_in_mind,
             // 加到2000 gives no unit.
             Reach::Value if ending.new_value.is_none() => {
                 is_named && matches!(&*told.values, [only] if only.period().is_none())
@@ -235,7 +261,7 @@ impl Editor<'_> {
     }
 
     /// A compound ends in what it is, so 酒 is in 白酒 and not in 酒店.
-    fn has_as_a_word(&self, told: &Telling, name: &str) -> bool {
+    pub(super) fn has_as_a_word(&self, told: &Telling, name: &str) -> bool {
         let relation = self.analyzer.relation(name);
         let mut text = String::new();
         told.words.iter().any(|word| {
@@ -266,7 +292,7 @@ impl Editor<'_> {
                 let is_plain = fits.iter().filter(|fit| fit.row == last).count() == 1 && (is_one || is_of_this_talk);
                 fits.retain(|fit| fit.row == last && is_plain);
             }
-            Reach::Value | Reach::Word => fits.retain(|fit| fit.row == last),
+            Reach::Value | Reach::Word | Reach::Alike => fits.retain(|fit| fit.row == last),
         }
         fits
     }
@@ -348,7 +374,9 @@ impl Editor<'_> {
             ..old.clone()
         };
         if ending.reach == Reach::Wish {
-            let is_worded = old.object.is_some()
+            // Whoever no longer cancels a room needs it all the more.
+            let is_worded = !UNDOINGS.contains(&&*old.action)
+                && old.object.is_some()
                 && old.values.iter().all(|value| value.period().is_none() || old.object() != Some(value.text()));
             news.wording = old.worded_as(if old.traits.plan { CALLED_OFF } else { NEEDS_NO_MORE });
             (news.action, news.object, news.negated) = (old.action.clone(), old.settled_object(), true);

@@ -2,11 +2,16 @@
 
 use compact_str::format_compact;
 
-use crate::Fact;
-use crate::model::{NEED, SPEAKER};
+use crate::model::{Ending, NEED, SPEAKER};
 use crate::state::compare::IN_MIND_TURNS;
 use crate::state::facts::Spot;
+use crate::state::row::Fate;
 use crate::state::{Editor, Entry, Event, EventKind};
+use crate::text::fold;
+use crate::{Fact, Span, Str};
+
+/// A session may run for weeks, and one consultation does not.
+const TALK_SECONDS: i64 = 3600;
 
 impl Editor<'_> {
     /// In a group, `fact` with the name of whoever said it in the place of 用户.
@@ -42,6 +47,52 @@ impl Editor<'_> {
             self.note(Event::new(EventKind::Ignored, "it is not clear who or what is meant"));
         }
         bound
+    }
+
+    /// What this talk said of someone with no 我 was said of `whom`.
+    pub(super) fn give_earlier_facts_to(&mut self, whom: &str) {
+        let is_theirs = |&(spot, entry): &(Spot, &Entry)| {
+            let row = self.row(spot);
+            let has_no_subject =
+                row.live_note().is_some_and(|note| !note.text.contains('我')) && !entry.clauses().is_empty();
+            let is_of_this_talk = row.source == self.tag && self.licence.said.at - row.said.at < TALK_SECONDS;
+            is_of_this_talk
+                && has_no_subject
+                && self.analyzer.is_of_the_person(&entry.fact)
+                && self.protection(spot).is_none()
+        };
+        let spots: Vec<Spot> = self.live_facts().filter(is_theirs).map(|(spot, _)| spot).collect();
+        for spot in spots {
+            let Entry { fact, count, .. } = self.at(spot);
+            // What the user had said before of themselves still holds.
+            let (theirs, was_known) =
+                (Fact { span: Span::default(), ..self.analyzer.given_to(whom, fact) }, *count > 1);
+            if !was_known {
+                let line = self.end(spot, Fate::Withdrawn);
+                self.note(Event::new(EventKind::Retired, "it was said of someone else").about(&line));
+            }
+            if theirs.fits() {
+                self.admit_all(&[&theirs]);
+            }
+        }
+    }
+
+    /// 芒果也是 says of mangoes what the turn before said of one thing.
+    pub(super) fn say_alike(&mut self, ending: &Ending) {
+        let is_just_said = |&(spot, entry): &(Spot, &Entry)| {
+            let row = self.row(spot);
+            row.source == self.tag
+                && row.turn + 1 == self.session().turn
+                && self.is_of_speaker(spot)
+                && entry.born != self.stamp
+        };
+        let Some((_, Entry { fact: last, .. })) = self.live_facts().rfind(is_just_said) else { return };
+        let new = Fact { object: ending.new.clone(), span: ending.span, rule: ending.rule.clone(), ..Fact::default() };
+        let alike = last.reworded(&fold::<Str>(last.object().unwrap_or_default()), &new);
+        if let Some(alike) = alike.filter(|it| ending.states.contains(&it.action) && it.values.is_empty()) {
+            self.fetch_rivals(&alike);
+            self.admit(&alike);
+        }
     }
 
     /// Oldest first.

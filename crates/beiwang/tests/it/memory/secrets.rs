@@ -122,3 +122,21 @@ fn notes_are_off_when_sensitive_words_are_held_or_dropped() {
         assert_eq!(memory.notes(chat.owner(), &chat.options).unwrap().len(), notes, "{settings}");
     }
 }
+
+#[test]
+fn an_allowed_order_number_is_kept_with_its_order() {
+    let shop = memory_with("privacy.allow_after = ['订单号']");
+    let said = [
+        "我买的耳机还没发货",
+        "请提供订单号",
+        "202612250098761",
+        "好的",
+        "键盘要退货",
+        "请提供订单号",
+        "202612250098999",
+    ];
+    let chat = Chat::on(&shop);
+    chat.play(&said);
+    let known = chat.in_session("later").at(3 * DAY).facts();
+    assert_eq!(known, ["用户的订单号是202612250098761（耳机）", "用户的订单号是202612250098999（键盘）"]);
+}

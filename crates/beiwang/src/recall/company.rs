@@ -1,0 +1,115 @@
+//! What goes with a chosen passage, whatever the words of the question: the sentences that go on from it, and the
+//! later ones that may have overtaken it.
+
+use smallvec::SmallVec;
+
+use super::passage::Passage;
+use crate::Analyzer;
+use crate::model::SPEAKER;
+use crate::render::note::leans_on_the_talk;
+use crate::state::{Row, Standing};
+
+/// How many turns a thread of short follow-ups may run.
+pub(super) const THREAD_TURNS: u32 = 4;
+/// For how many turns a change that names nothing is about what was just said.
+const JUST_SAID_TURNS: u32 = 2;
+/// Only so many of the newest changes go with one passage.
+const MOST_SEQUELS: usize = 2;
+/// A sentence must share two more pairs of characters for each so many that it has, or it does so by chance.
+const SHORT_CHARS: usize = 28;
+/// In one with so few characters that tell anything, a single one will do: 出签啦.
+const TERSE_CHARS: usize = 4;
+
+fn follows(row: &Row) -> bool {
+    row.note.as_ref().is_some_and(|note| note.follows)
+}
+
+fn is_one_talk(one: &Row, other: &Row) -> bool {
+    one.source == other.source && one.speaker == other.speaker && one.said.at.abs_diff(other.said.at) <= 3600
+}
+
+/// The places of the passages in one thread with that at `place`: its message, what that follows, and what follows it.
+pub(super) fn thread(passages: &[Passage], place: usize) -> SmallVec<[usize; 8]> {
+    let own = passages[place].row;
+    let is_near =
+        |&at: &usize| passages[at].row.turn.abs_diff(own.turn) <= THREAD_TURNS && is_one_talk(passages[at].row, own);
+    let mut last = own;
+    let later = (place + 1..passages.len()).take_while(is_near).take_while(|&at| {
+        let before = std::mem::replace(&mut last, passages[at].row);
+        follows(last) || last.born == before.born
+    });
+    let mut thread: SmallVec<[usize; 8]> = later.collect();
+    let mut first = own;
+    thread.extend((0..place).rev().take_while(is_near).take_while(|&at| {
+        let after = std::mem::replace(&mut first, passages[at].row);
+        follows(after) || first.born == after.born
+    }));
+    thread.retain(|&mut at| passages[at].standing == Standing::Live);
+    thread
+}
+
+/// The places of the newest passages that may have overtaken that at `place`.
+pub(super) fn sequels(passages: &[Passage], place: usize, analyzer: &Analyzer) -> SmallVec<[usize; MOST_SEQUELS]> {
+    let later = (place + 1..passages.len()).rev();
+    later.filter(|&at| passages[at].may_overtake(&passages[place], analyzer)).take(MOST_SEQUELS).collect()
+}
+
+impl Passage<'_> {
+    /// Whether it tells of a change, and has a word of `earlier`, or with no one else named has its theme or came next.
+    pub fn may_overtake(&self, earlier: &Self, analyzer: &Analyzer) -> bool {
+        let (row, old) = (self.row, earlier.row);
+        if !row.turns() || row.born <= old.born || row.speaker != old.speaker || self.standing != Standing::Live {
+            return false;
+        }
+        let tells = |c: char| !analyzer.is_filler(c) && !c.is_ascii_digit() && !"年月日号周天一不没".contains(c);
+        let words = self.folded_words();
+        let length = words.chars().count();
+        let is_terse = words.chars().filter(|&c| tells(c)).count() <= TERSE_CHARS;
+        let shares_a_word = || {
+            let starts = words.char_indices().zip(words.chars().skip(1));
+            let shared = starts.filter(|&((at, a), b)| match (a, b) {
+                _ if is_terse => tells(a) && earlier.folded.contains(a) || tells(b) && earlier.folded.contains(b),
+                // The verb of 不考了.
+                ('不', _) => tells(b) && earlier.folded.contains(b),
+                _ => tells(a) && tells(b) && earlier.folded.contains(&words[at..at + a.len_utf8() + b.len_utf8()]),
+            });
+            shared.count() > length / SHORT_CHARS * 2
+        };
+        let shares_a_theme = || {
+            let themes = earlier.themes(analyzer);
+            self.themes(analyzer).iter().any(|theme| themes.contains(theme))
+        };
+        let is_of_another = || {
+            analyzer
+                .person_in(&self.folded)
+                .zip(analyzer.person_in(&earlier.folded))
+                .is_some_and(|(one, other)| one != other)
+        };
+        let is_next = is_one_talk(row, old) && row.turn.saturating_sub(old.turn) <= JUST_SAID_TURNS;
+        shares_a_word() || (is_next || length <= SHORT_CHARS && shares_a_theme()) && !is_of_another()
+    }
+
+    pub fn is_sensitive(&self, analyzer: &Analyzer) -> bool {
+        self.row.facts.iter().any(|entry| entry.fact.traits.sensitive.is_some())
+            || analyzer.sensitivity(&self.words).is_some()
+    }
+
+    /// Whether it may be shown only for being in the thread of `chosen`. What is sensitive needs a better reason, and
+    /// what describes the user stands by itself.
+    pub fn may_go_with(&self, chosen: &Self, analyzer: &Analyzer) -> bool {
+        let stands_alone = self.facts.iter().any(|(entry, _)| {
+            entry.fact.traits.lasting
+                && entry.fact.subject == SPEAKER
+                && chosen.facts.iter().all(|(it, _)| it.fact.slot != entry.fact.slot)
+        });
+        leans_on_the_talk(&self.words)
+            || !stands_alone && (!self.is_sensitive(analyzer) || chosen.is_sensitive(analyzer))
+    }
+
+    /// Those of its words, and those of its facts' slots.
+    fn themes(&self, analyzer: &Analyzer) -> SmallVec<[u16; 8]> {
+        let mut themes = analyzer.themes().narrowly_of(&self.folded);
+        themes.extend(self.row.facts.iter().filter_map(|entry| analyzer.themes().named(&entry.fact.slot)));
+        themes
+    }
+}

@@ -1,0 +1,114 @@
+//! A change that the reader cannot be sure of. The fact that it may have overtaken is no longer claimed, and its
+//! sentence stays as a note, to be shown with its date beside the later one.
+
+use crate::lexicon::Themes;
+use crate::model::{Change, Ending, Reach, Telling};
+use crate::state::compare::{IN_MIND_TURNS, falls_within};
+use crate::state::facts::Spot;
+use crate::state::row::Fate;
+use crate::state::{Editor, Entry, Event, EventKind, Row};
+use crate::text::{fold, is_han};
+use crate::{Fact, Str};
+
+impl Editor<'_> {
+    pub(super) fn doubt(&mut self, ending: &Ending) {
+        let has_ended_any = self.entries().any(|(_, entry)| entry.ended() == self.stamp);
+        let is_meant = |&(spot, entry): &(Spot, &Entry)| {
+            let (row, fact) = (self.row(spot), &entry.fact);
+            let is_in_state = ending.states.contains(&fact.slot) || ending.states.contains(&fact.action);
+            let slot = self.analyzer.slot(&fact.slot);
+            let is_a_task = slot.is_some_and(|slot| slot.task) && !fact.traits.lasting;
+            let is_a_plan = (fact.is_a_plan() || is_a_task) && slot.is_none_or(|slot| !slot.placed);
+            let can_change = match (ending.reach, &ending.new_value) {
+                (Reach::Value, Some(new)) => fact.values.iter().any(|old| old.measures_like(new)),
+                // 砍到500 gives no unit.
+                (Reach::Value, None) => {
+                    !ending.names.is_empty() && fact.values.iter().any(|old| old.period().is_none())
+                }
+                (Reach::Word, _) => true,
+                (Reach::Wish, _) => is_in_state || is_a_plan,
+                _ => is_in_state || !ending.names.is_empty() && is_a_plan,
+            };
+            let is_pointed_at = ending.pointer.iter().any(|it| fact.values.iter().any(|old| falls_within(old, it)));
+            let is_in_mind = row.source == self.tag && self.session().turn.saturating_sub(row.turn) <= IN_MIND_TURNS;
+            let is_the_new = ending.new.as_deref().is_some_and(|new| fact.predicate_line().contains(new));
+            // 马总走了 after 我领导是马总.
+            let is_of_who_left = ending.reach == Reach::All
+                && ending.names.contains(&ending.subject)
+                && fact.object() == Some(&ending.subject);
+            (can_change || is_of_who_left)
+                && !is_the_new
+                && !(fact.negated || fact.traits.critical || fact.change == Change::Retires || row.pinned)
+                && row.live_note().is_some()
+                && !entry.clauses().is_empty()
+                && (ending.reach == Reach::Word || is_of_who_left || self.is_about(ending, &fact.subject))
+                && self.may_end(ending, row)
+                && self.protection(spot).is_none()
+                && match ending.reach {
+                    _ if ending.names.iter().any(|name| self.is_called(name, fact, row)) => true,
+                    // A compound ends in what it is: 电动牙刷 after 手动牙刷.
+                    Reach::All | Reach::Wish if ending.new.is_some() => {
+                        is_of_its_kind(ending, fact, self.analyzer.themes())
+                            && (ending.reach == Reach::All || is_in_mind)
+                    }
+                    Reach::Value | Reach::Wish => {
+                        !has_ended_any
+                            && (is_pointed_at
+                                || (ending.names.is_empty() || ending.light_verb.is_some())
+                                    && ending.pointer.is_none()
+                                    && is_in_mind)
+                    }
+                    Reach::Word => !has_ended_any && row.source == self.tag && row.turn + 1 == self.session().turn,
+                    _ => ending.names.is_empty(),
+                }
+        };
+        let spots: Vec<Spot> = self.live_facts().filter(is_meant).map(|(spot, _)| spot).collect();
+        for spot in spots {
+            let line = self.end(spot, Fate::Doubted);
+            self.note(
+                Event::new(EventKind::Retired, "a later message may have changed it, so only its note stays")
+                    .about(&line),
+            );
+        }
+    }
+
+    /// Whether `name` is a word of the fact, the word for its kind of thing, or the name that its sentence gives it.
+    fn is_called(&self, name: &str, fact: &Fact, row: &Row) -> bool {
+        let line: Str = fold(&fact.predicate_line());
+        let kind = self.analyzer.kind_named(name);
+        let is_told = |told: &Telling| {
+            // The 考 of 不考了 starts its word.
+            let is_the_verb = !fact.traits.lasting
+                && name.chars().count() == 1
+                && told.words.iter().any(|word| word.starts_with(name));
+            is_the_verb
+                || self.has_as_a_word(told, name)
+                || kind.is_some_and(|kind| told.kinds.iter().any(|it| it == kind))
+        };
+        // A verb and its object may be split: 种一颗牙.
+        let is_split = fact.is_a_plan()
+            && name.chars().count() == 2
+            && !line.contains(name)
+            && name.chars().all(|c| line.contains(c));
+        // A compound ends in what it is: 手机壳 is no 手机.
+        if let Some((_, head)) =
+            fact.item.split_once(name).filter(|(_, head)| head.chars().count() == 1 && name.chars().count() > 1)
+        {
+            return self.analyzer.is_a_slight_head(head);
+        }
+        fact.item == name
+            || is_split
+            || (line.contains(name) || kind.is_some())
+                && row.said.now().is_some_and(|said| self.analyzer.tellings(&line, said).iter().any(is_told))
+            || row.facts.iter().any(|it| it.fact.slot == crate::model::NAME && it.fact.object() == Some(name))
+    }
+}
+
+/// Whether the new thing of `ending` is of a kind with the object of `fact`: by its last character, or by a theme.
+fn is_of_its_kind(ending: &Ending, fact: &Fact, themes: &Themes) -> bool {
+    let (Some(new), Some(old)) = (ending.new.as_deref(), fact.object()) else { return false };
+    let head = new.trim_end_matches(['了', '吧', '的']).chars().next_back().filter(|&c| is_han(c));
+    let of = |words| themes.narrowly_of(&fold::<Str>(words));
+    head.is_some_and(|head| old.contains(head))
+        || ending.reach == Reach::All && of(new).iter().any(|it| of(old).contains(it))
+}
