@@ -124,4 +124,29 @@ impl Detector<'_> {
             }
         }
     }
+
+    /// The codes that go by what is done with them: 进小区要输4827, 4827解锁.
+    pub(super) fn keyed_codes(&self, finds: &mut Vec<Find>) {
+        let is = self.is;
+        let opens_something = |value: &Range<usize>| {
+            let sentence = self.hits.within(self.around(value, ends_sentence));
+            sentence.iter().any(|hit| hit.word.is(is.way_in) || hit.word.is(is.lock_label) && hit.word.len > 1)
+        };
+        let is_keyed = |value: &Range<usize>| {
+            self.hits.longest(value.end, is.unlocking).is_some()
+                || self.label(value.start, is.keying).is_some() && opens_something(value)
+        };
+        if self.hits.any(is.keying) || self.hits.any(is.unlocking) {
+            let codes = self.values(0..self.text.len()).filter(|value| self.is_short_code(value) && is_keyed(value));
+            finds.extend(codes.map(|range| Find { range, kind: PiiKind::Password }));
+        }
+    }
+
+    /// Whether `value` is four digits or more that are no year, price or measure.
+    fn is_short_code(&self, value: &Range<usize>) -> bool {
+        let digits = self.text.folded(value.clone()).trim_matches(['#', '*']);
+        let is_year = digits.len() == 4 && ("1950".."2050").contains(&digits);
+        let is_bare = digits.len() >= 4 && digits.bytes().all(|byte| byte.is_ascii_digit());
+        is_bare && !is_year && !self.is_round(value) && self.text.char_at(value.end) != '的' && self.is_free(value)
+    }
 }
