@@ -54,6 +54,18 @@ impl Bucket {
         bucket
     }
 
+    /// Adds the rows that have `term`.
+    fn find(&self, term: Term, rows: &mut Vec<RowId>) {
+        let Ok(at) = self.terms.binary_search_by_key(&term.0, |&(term, _)| term) else { return };
+        let start: usize = self.terms[..at].iter().map(|&(_, count)| count as usize).sum();
+        let gaps = self.gaps.get(start..start.saturating_add(self.terms[at].1 as usize)).unwrap_or_default();
+        let mut row = 0u32;
+        rows.extend(gaps.iter().map(|&gap| {
+            row = row.wrapping_add(gap);
+            row
+        }));
+    }
+
     fn lists(&self) -> impl Iterator<Item = (Term, impl Iterator<Item = RowId>)> {
         let mut rest = self.gaps.as_slice();
         self.terms.iter().map_while(move |&(term, count)| {
@@ -118,7 +130,9 @@ impl Index {
         self.load(cells, terms.iter().flat_map(places).collect());
         let rows_of = |&term: &Term| {
             let buckets = self.segments().rev().filter_map(|segment| segment.bucket(segment.bucket_of(term)));
-            buckets.filter_map(|bucket| bucket.lists().find(|list| list.0 == term)).flat_map(|list| list.1).collect()
+            let mut rows = Vec::new();
+            buckets.for_each(|bucket| bucket.find(term, &mut rows));
+            rows
         };
         terms.iter().map(rows_of).collect()
     }

@@ -61,7 +61,11 @@ impl Rows {
     }
 
     fn place(&self, id: RowId) -> Result<usize, usize> {
-        self.resident.binary_search_by_key(&id, |&(id, _)| id)
+        // Ids rise by one at least, so few places are possible unless many rows are gone.
+        let last = self.resident.len().min((id as usize).saturating_add(1));
+        let first = self.resident.len().saturating_sub(self.next.saturating_sub(id) as usize).min(last);
+        let found = self.resident[first..last].binary_search_by_key(&id, |&(id, _)| id);
+        found.map(|at| first + at).map_err(|at| first + at)
     }
 
     pub fn get(&self, id: RowId) -> Option<&Arc<Row>> {
