@@ -5,10 +5,12 @@ use smallvec::SmallVec;
 
 use super::Analyzer;
 use crate::lexicon::{Lexicon, Themes, classes};
-use crate::model::{Query, QueryPart, QueryWord};
+use crate::model::{Focus, Query, QueryPart, QueryWord};
 use crate::parse::Parsed;
 use crate::parse::grammar::Role;
 use crate::parse::token::{Pos, Token};
+use crate::privacy::Redacted;
+use crate::time::Now;
 use crate::text::{Sieve, is_alphanumeric};
 use crate::{EntityKind, Result, Str};
 
@@ -144,6 +146,12 @@ impl Queries {
 }
 
 impl Analyzer {
+    /// What recall needs of a question from which nothing is learnt.
+    pub(crate) fn read_question(&self, message: &Redacted, now: Now) -> (Focus, Query) {
+        let parsed = self.parse(message, now);
+        (parsed.focus(), self.queries.read(&parsed))
+    }
+
     pub(crate) fn themes(&self) -> &Themes {
         &self.themes
     }

@@ -72,7 +72,8 @@ impl Word {
 
     /// Every value that it is listed under in `class`.
     pub fn values(&self, class: Class) -> impl Iterator<Item = &str> {
-        self.values.iter().filter(move |(of, _)| *of == class).map(|(_, value)| value.as_str())
+        let listed = if self.is(class) { self.values.as_slice() } else { &[] };
+        listed.iter().filter(move |(of, _)| *of == class).map(|(_, value)| value.as_str())
     }
 
     /// What it stands for in `class`: the value it is listed under, or else itself.

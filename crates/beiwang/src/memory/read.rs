@@ -56,7 +56,8 @@ impl Call<'_> {
     /// What a question that is not part of any conversation is about.
     pub fn cue(&self, question: &str) -> Result<Cue> {
         let (message, _) = self.analyzer().redact(question)?;
-        Ok(cue_of(&message, &mut self.analyzer().read_user(&message, self.now)))
+        let (focus, query) = self.analyzer().read_question(&message, self.now);
+        Ok(Cue::new(message.text(), focus, query))
     }
 
     fn erasure(&self, forget: &Forget, text: &str) -> Erasure {

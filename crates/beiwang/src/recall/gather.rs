@@ -1,9 +1,8 @@
 //! Asks the index for the few rows that are worth reading.
 
-use foldhash::HashMap;
-
 use super::Question;
 use super::company::THREAD_TURNS;
+use super::scores::Scores;
 use crate::Analyzer;
 use crate::state::{Cells, Hand, RowId, Rows, Term};
 
@@ -30,23 +29,16 @@ pub(crate) fn gather(
     let terms: Vec<Term> = ways.iter().flatten().flatten().copied().chain([Term::CRITICAL]).collect();
     let mut found = rows.find(cells, &terms).into_iter();
     let parts = question.cue.query.parts.len().max(1);
-    let mut scores = vec![HashMap::<RowId, f32>::default(); parts];
+    let mut scores = vec![Scores::default(); parts];
     for (sign, ways) in question.signs.iter_mut().zip(&ways) {
-        let mut having: Vec<RowId> = ways.iter().flat_map(|terms| in_all(found.by_ref().take(terms.len()))).collect();
-        if ways.len() > 1 {
-            having.sort_unstable();
-            having.dedup();
-        }
+        let having = in_any(ways.iter().map(|terms| in_all(found.by_ref().take(terms.len()))));
         sign.indexed = having.len() as u32;
         let worth = sign.worth(rows.count, 0);
         for (_, scores) in (0..).zip(&mut scores).filter(|(part, _)| sign.part.is_none_or(|own| own == *part)) {
-            having.iter().for_each(|&row| *scores.entry(row).or_default() += worth);
+            scores.add(&having, worth);
         }
     }
-    let shortlists: Vec<Vec<RowId>> = scores
-        .iter()
-        .map(|it| best(it.iter().map(|(&row, &score)| (score, row)), SHORTLIST.max(wanted.saturating_mul(2))))
-        .collect();
+    let shortlists: Vec<_> = scores.iter().map(|it| it.best(SHORTLIST.max(wanted.saturating_mul(2)))).collect();
     let critical = found.next().unwrap_or_default().into_iter().rev().take(ALWAYS);
     rows.take(cells, hand, shortlists.iter().flatten().copied().chain(critical));
 
@@ -68,30 +60,32 @@ pub(crate) fn gather(
     };
     let (parts, terms): (Vec<usize>, Vec<[Term; 2]>) = leads.filter_map(ends).unzip();
     let led_to = rows.find(cells, terms.as_flattened());
-    let led_to = led_to.chunks(2).zip(parts).flat_map(|(ends, part)| {
-        let scored = |row: RowId| (scores[part].get(&row).copied().unwrap_or(0.0), row);
-        best(in_all(ends.iter().cloned()).into_iter().map(scored), LED_TO)
-    });
+    let led_to = led_to.chunks(2).zip(parts);
+    let led_to = led_to.flat_map(|(ends, part)| scores[part].best_among(&in_all(ends.iter().cloned()), LED_TO));
     rows.take(cells, hand, led_to.collect::<Vec<_>>());
 }
 
 /// The rows that are in every one of these sorted lists.
 fn in_all(lists: impl Iterator<Item = Vec<RowId>>) -> Vec<RowId> {
     let both = |mut kept: Vec<RowId>, list: Vec<RowId>| {
-        kept.retain(|row| list.binary_search(row).is_ok());
+        let mut rest = list.as_slice();
+        kept.retain(|row| {
+            rest = &rest[rest.iter().take_while(|&other| other < row).count()..];
+            rest.first() == Some(row)
+        });
         kept
     };
     lists.reduce(both).unwrap_or_default()
 }
 
-/// From the best, and of two as good the newer.
-fn best(scored: impl Iterator<Item = (f32, RowId)>, most: usize) -> Vec<RowId> {
-    let mut scored: Vec<(f32, RowId)> = scored.collect();
-    let order = |a: &(f32, RowId), b: &(f32, RowId)| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1));
-    if scored.len() > most {
-        scored.select_nth_unstable_by(most, order);
-        scored.truncate(most);
-    }
-    scored.sort_unstable_by(order);
-    scored.into_iter().map(|(_, row)| row).collect()
+/// The rows that are in any of them, in order.
+fn in_any(lists: impl Iterator<Item = Vec<RowId>>) -> Vec<RowId> {
+    let either = |mut all: Vec<RowId>, list: Vec<RowId>| {
+        all.extend(list);
+        // A stable sort finds the two runs, and merges them.
+        all.sort();
+        all.dedup();
+        all
+    };
+    lists.filter(|list| !list.is_empty()).reduce(either).unwrap_or_default()
 }

@@ -7,6 +7,7 @@ mod present;
 mod profile;
 mod question;
 mod rank;
+mod scores;
 mod sketch;
 
 pub(crate) use gather::gather;
