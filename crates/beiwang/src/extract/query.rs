@@ -10,8 +10,8 @@ use crate::parse::Parsed;
 use crate::parse::grammar::Role;
 use crate::parse::token::{Pos, Token};
 use crate::privacy::Redacted;
-use crate::time::Now;
 use crate::text::{Sieve, is_alphanumeric};
+use crate::time::Now;
 use crate::{EntityKind, Result, Str};
 
 const MAX_QUESTIONS: usize = 3;

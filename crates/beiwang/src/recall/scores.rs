@@ -28,7 +28,8 @@ impl Scores {
     /// Of those that have any score.
     pub fn best(&self, most: usize) -> Vec<RowId> {
         let pages = self.0.iter().enumerate();
-        let all = pages.flat_map(|(number, page)| page.iter().enumerate().map(move |(at, &it)| (it, number * PAGE + at)));
+        let all =
+            pages.flat_map(|(number, page)| page.iter().enumerate().map(move |(at, &it)| (it, number * PAGE + at)));
         let mut rows = best(all.rev().map(|(score, row)| (score, row as RowId)), most);
         rows.retain(|&row| self.of(row) > 0.0);
         rows
