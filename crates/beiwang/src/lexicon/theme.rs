@@ -4,8 +4,11 @@
 
 use std::cell::LazyCell;
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 
 use foldhash::HashMap;
+use foldhash::quality::RandomState;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
@@ -39,6 +42,25 @@ pub(crate) struct Themes {
     /// For each of the finder's words.
     by_word: Vec<Member>,
     catalogue: Catalogue,
+    /// Its seed is new with each load, so that no [`KnownThemes`] outlives its packs.
+    hasher: RandomState,
+}
+
+/// The themes last found in a stored sentence, with the hash of the words that they were found in. The same rows come
+/// up turn after turn, and scanning them again would be the largest cost of recall. It is no part of the sentence.
+#[derive(Debug, Default)]
+pub(crate) struct KnownThemes(Mutex<Option<(u64, ThemeSet)>>);
+
+impl Clone for KnownThemes {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for KnownThemes {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Debug)]
@@ -103,12 +125,17 @@ impl Themes {
         };
         let inherited: Vec<ThemeSet> = members.words.iter().map(|(word, own)| members.with_hidden(word, own)).collect();
         let by_word = members.words.into_iter().map(|(word, _)| word).zip(inherited).map(member).collect();
-        Ok(Self { finder, by_word, catalogue })
+        Ok(Self { finder, by_word, catalogue, hasher: RandomState::default() })
     }
 
     /// The themes of a folded text, each once, and then the wider ones that they lie within.
     pub fn of(&self, folded_text: &str) -> ThemeSet {
-        let (mut themes, mut done) = (self.narrowly_of(folded_text), 0);
+        self.widened(self.narrowly_of(folded_text))
+    }
+
+    /// Adds the wider themes that these lie within.
+    pub fn widened(&self, mut themes: ThemeSet) -> ThemeSet {
+        let mut done = 0;
         while let Some(&theme) = themes.get(done) {
             add_new(&mut themes, self.catalogue.entries[usize::from(theme)].within.iter().copied());
             done += 1;
@@ -116,7 +143,14 @@ impl Themes {
         themes
     }
 
-    /// The same without the wider ones, as suits a question: one about 妈妈 is not about the whole family.
+    /// As [`Self::narrowly_of`], for words that may have been scanned before.
+    pub fn of_stored(&self, folded_text: &str, known: &KnownThemes) -> ThemeSet {
+        let (hash, mut known) = (self.hasher.hash_one(folded_text), known.0.lock());
+        known.take_if(|(scanned, _)| *scanned != hash);
+        known.get_or_insert_with(|| (hash, self.narrowly_of(folded_text))).1.clone()
+    }
+
+    /// The themes without the wider ones, as suits a question: one about 妈妈 is not about the whole family.
     ///
     /// Of words that overlap only the leftmost and longest counts, and a Latin word never matches inside a longer one.
     pub fn narrowly_of(&self, folded_text: &str) -> ThemeSet {
@@ -263,6 +297,14 @@ mod tests {
             assert!(!bears_on(&themes, memory, near_miss), "{memory} for {near_miss}");
         }
         assert!(!bears_on(&themes, "晚饭吃什么", "花粉过敏"), "a theme draws in one direction");
+    }
+
+    #[test]
+    fn known_themes_hold_only_for_the_same_words_and_packs() {
+        let (bundled, enlarged, known) = (load(""), load("[cues.theme]\nkiln = '素烧'"), KnownThemes::default());
+        for (themes, text) in [(&bundled, "猫"), (&bundled, "猫"), (&bundled, "素烧"), (&enlarged, "素烧")] {
+            assert_eq!(themes.of_stored(text, &known), themes.narrowly_of(text), "{text}");
+        }
     }
 
     #[test]

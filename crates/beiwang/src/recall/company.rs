@@ -108,7 +108,7 @@ impl Passage<'_> {
 
     /// Those of its words, and those of its facts' slots.
     fn themes(&self, analyzer: &Analyzer) -> SmallVec<[u16; 8]> {
-        let mut themes = analyzer.themes().narrowly_of(&self.folded);
+        let mut themes = self.own_themes(analyzer);
         themes.extend(self.row.facts.iter().filter_map(|entry| analyzer.themes().named(&entry.fact.slot)));
         themes
     }

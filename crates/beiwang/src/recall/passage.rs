@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::Question;
 use super::sketch::Sketch;
+use crate::lexicon::ThemeSet;
 use crate::model::SPEAKER;
 use crate::render::dated;
 use crate::state::{Entry, Row, RowId, Snapshot, Standing};
@@ -105,6 +106,10 @@ pub(super) fn novelty(text: &str, other: &str, analyzer: &Analyzer) -> usize {
 }
 
 impl Passage<'_> {
+    pub fn own_themes(&self, analyzer: &Analyzer) -> ThemeSet {
+        analyzer.themes().of_stored(&self.folded, &self.row.themes)
+    }
+
     pub fn folded_words(&self) -> &str {
         &self.folded[self.folded_words.clone()]
     }

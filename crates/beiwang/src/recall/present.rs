@@ -130,7 +130,12 @@ impl<'a> Page<'a> {
             if passage.facts.len() == 1 {
                 return 0.0;
             }
-            ranking.worth(question.matched(line, [&entry.fact.slot].into_iter(), entry.fact.days(), self.analyzer))
+            ranking.worth(question.matched(
+                (line, &Default::default()),
+                [&entry.fact.slot].into_iter(),
+                entry.fact.days(),
+                self.analyzer,
+            ))
         };
         let mut facts: SmallVec<[(f32, &Entry); 4]> = passage.facts.iter().map(|fact| (worth(fact), fact.0)).collect();
         facts.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -202,7 +207,7 @@ impl<'a> Page<'a> {
 
     /// Whether a later note, which the reader could not vouch for, may have outdated this fact.
     fn may_be_outdated(&self, passage: &Passage) -> bool {
-        let themes = |passage: &Passage| self.analyzer.themes().narrowly_of(&passage.folded);
+        let themes = |passage: &Passage| passage.own_themes(self.analyzer);
         let person = |passage: &Passage| self.analyzer.person_in(&passage.folded);
         let own = LazyCell::new(|| (person(passage), themes(passage)));
         let is_on_its_theme = |later: &Passage| {

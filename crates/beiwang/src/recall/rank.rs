@@ -6,6 +6,7 @@ use super::passage::Passage;
 use super::question::{Kind, Sign};
 use super::sketch::Sketch;
 use super::{Question, company};
+use crate::lexicon::KnownThemes;
 use crate::render::dated;
 use crate::state::{Snapshot, Stamp, Standing};
 use crate::text::fold_char;
@@ -102,7 +103,12 @@ impl Question {
                     .skip(entry.clauses().start);
                 let words: String =
                     clauses.chain([&*entry.fact.predicate_line()]).flat_map(str::chars).filter_map(fold_char).collect();
-                let own = self.matched(&words, [&entry.fact.slot].into_iter(), entry.fact.days(), analyzer);
+                let own = self.matched(
+                    (&words, &KnownThemes::default()),
+                    [&entry.fact.slot].into_iter(),
+                    entry.fact.days(),
+                    analyzer,
+                );
                 inherited.push((stamp, own | of_message(&inherited, row.born)));
             }
         }
@@ -112,7 +118,7 @@ impl Question {
     /// The signs that these folded words have, with these slots and days.
     pub(super) fn matched<'a>(
         &self,
-        folded: &str,
+        (folded, known): (&str, &KnownThemes),
         slots: impl Iterator<Item = &'a Str> + Clone,
         days: Option<[jiff::civil::Date; 2]>,
         analyzer: &Analyzer,
@@ -126,7 +132,12 @@ impl Question {
                 let of_slots = || slots.clone().filter_map(|slot| analyzer.themes().named(slot));
                 themes
                     .get_or_insert_with(|| {
-                        analyzer.themes().of(folded).into_iter().chain(of_slots()).collect::<SmallVec<[u16; 16]>>()
+                        analyzer
+                            .themes()
+                            .widened(analyzer.themes().of_stored(folded, known))
+                            .into_iter()
+                            .chain(of_slots())
+                            .collect::<SmallVec<[u16; 16]>>()
                     })
                     .contains(theme)
             }
@@ -171,11 +182,12 @@ impl<'a> Ranking<'a> {
         snapshot: &Snapshot,
         analyzer: &'a Analyzer,
     ) -> Self {
+        let today = snapshot.now.day();
         let matched = |passage: &Passage| {
             let slots = passage.facts.iter().map(|(entry, _)| &entry.fact.slot);
             // 昨天说的 points at the day on which it was said.
-            let said = passage.row.said.day().filter(|&day| Some(day) < snapshot.now.day()).map(|day| [day, day]);
-            question.matched(&passage.folded, slots, passage.row.days().or(said), analyzer)
+            let said = passage.row.said.day().filter(|&day| Some(day) < today).map(|day| [day, day]);
+            question.matched((&passage.folded, &passage.row.themes), slots, passage.row.days().or(said), analyzer)
         };
         let mut matches: Vec<Match> = passages.iter().map(matched).collect();
         let unindexed = || passages.iter().zip(&matches).filter(|(passage, _)| passage.id >= snapshot.tail);
@@ -305,10 +317,10 @@ impl<'a> Ranking<'a> {
         leader.map(|(_, gain, at)| (gain, at))
     }
 
-    fn bring_company(&mut self, chosen: &Waiting, is_good: bool) {
+    fn bring_company(&mut self, chosen: &Waiting, with_thread: bool) {
         let (passages, analyzer) = (self.passages, self.analyzer);
         let sequels = company::sequels(passages, chosen.place, analyzer);
-        let thread = if is_good { company::thread(passages, chosen.place) } else { SmallVec::new() };
+        let thread = if with_thread { company::thread(passages, chosen.place) } else { SmallVec::new() };
         for it in self.waiting.iter_mut().filter(|it| it.part == chosen.part) {
             if sequels.contains(&it.place) {
                 it.company = SEQUEL;
@@ -368,10 +380,11 @@ impl<'a> Ranking<'a> {
             it.is_led_to =
                 other.standing != Standing::Stale && leads.iter().any(|lead| other.folded.contains(lead.as_str()));
         }
-        if !self.waiting.is_empty() {
-            self.bring_company(&chosen, chosen.clears_floor && score >= GOOD * self.bests[part].unwrap_or(0.0));
-        }
         self.chars += passage.folded.lines().next().unwrap_or_default().chars().count() + dated::USUAL_CHARS;
+        if !self.waiting.is_empty() {
+            let is_good = chosen.clears_floor && score >= GOOD * self.bests[part].unwrap_or(0.0);
+            self.bring_company(&chosen, is_good && self.chars < ROOMY_CHARS);
+        }
         if self.chars >= ROOMY_CHARS {
             self.waiting.iter_mut().filter(|it| it.company == THREAD).for_each(|it| it.company = 0.0);
         }

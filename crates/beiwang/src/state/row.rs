@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::stored::{self, is_default};
 use super::{Origin, Stamp, Tag};
+use crate::lexicon::KnownThemes;
 use crate::model::{Change, SPEAKER};
 use crate::time::Now;
 use crate::{Fact, Span};
@@ -79,6 +80,8 @@ pub(crate) struct Row {
     pub note: Option<Quote>,
     #[serde(skip_serializing_if = "is_default")]
     pub facts: Vec<Entry>,
+    #[serde(skip)]
+    pub themes: KnownThemes,
 }
 
 /// The words of a note.

@@ -219,13 +219,15 @@ impl UserState {
         if let Some(lasting) = &mut self.lasting {
             session.log.iter().for_each(|step| lasting.instructions.release(step.stamp));
         }
-        self.rows.all(cells, Term::holder(tag));
+        let hand = self.rows.all(cells, Term::holder(tag));
         // One that was changed or withdrawn stays beside its note, to say that its clause no longer holds.
         let goes = |entry: &Entry| {
             let marks_a_clause = entry.overtaken().is_some();
             entry.holder == Some(tag) && (entry.clauses().is_empty() || !marks_a_clause)
         };
-        self.rows.change_where(|row| row.facts.iter().any(goes), |row| row.facts.retain(|entry| !goes(entry)));
+        let held: Vec<_> =
+            self.rows.in_hand(&hand).filter(|(_, row)| row.facts.iter().any(goes)).map(|it| it.0).collect();
+        held.into_iter().rev().for_each(|id| _ = self.rows.change(id, |row| row.facts.retain(|entry| !goes(entry))));
     }
 
     /// Moves into the index the rows that are due there.
