@@ -23,7 +23,10 @@ def test_every_call_of_the_c_library_answers_as_the_document_says(server, user):
         called.add(name)
         return answer
 
-    at, text = {"user": user, "session": "s"}, "以后用英文回答。我的预算是5000元，下周三去长沙住三天，要2公斤茶叶，电话13812345678"
+    at, text = (
+        {"user": user, "session": "s"},
+        "以后用英文回答。我的预算是5000元，下周三去长沙住三天，要2公斤茶叶，电话13812345678",
+    )
     assert call("analyze", text=text, now="2026-12-25T10:00:00+08:00")["pii"]
     assert call("preview", **at, text="忘掉我的预算")["events"]
     assert "英文" in call("prepare", **at, messages=history(text))["messages"][0]["content"]
@@ -84,7 +87,11 @@ def test_prometheus_reads_the_metrics(server, provider, user):
 def test_schemathesis_finds_no_fault(tmp_path):
     with serve("--store", "memory", BEIWANG_TOKEN="token") as server:
         assert "--upstream" in server.chat("u", "你好", headers={"X-Beiwang-Token": "token"}).body["error"]["message"]
-        command = [Path(sys.executable).with_name("schemathesis"), "--config-file", Path(__file__).with_name("schemathesis.toml")]
+        command = [
+            Path(sys.executable).with_name("schemathesis"),
+            "--config-file",
+            Path(__file__).with_name("schemathesis.toml"),
+        ]
         command += ["run", f"{server.url}/openapi.json", "--header", "X-Beiwang-Token: token"]
         subprocess.run(command, cwd=tmp_path, check=True)
         assert "a bug" not in server.log.read_text()

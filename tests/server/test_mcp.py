@@ -52,7 +52,8 @@ async def use_every_tool(connection):
         home = next(item for item in listed["memories"] if item["kind"] == "fact" and "长沙" in item["text"])
         assert await call("forget", id=home["id"], target="") == {"erased": 1}
         assert await call("forget", target="花生过敏") == {"erased": 1}
-        assert not any(word in str(await call("list_memories")) for word in ("花生", "长沙"))
+        listed = str(await call("list_memories"))
+        assert not any(word in listed for word in ("花生", "长沙"))
         for tool, arguments in [("forget", {}), ("remember", {}), ("list_memories", {"user": "other"})]:
             assert (await client.call_tool(tool, arguments)).is_error
 

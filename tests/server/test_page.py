@@ -82,7 +82,12 @@ def test_add_correct_and_delete(page, server, user):
 
     page.get_by_label("User id").fill(user)
     press(page, "Open")
-    for text, kind in [("我对花生过敏", "Remember"), ("我的预算是5000元", "Remember"), ("钥匙在鞋柜里", "Remember"), ("用英文回答", "As an instruction")]:
+    for text, kind in [
+        ("我对花生过敏", "Remember"),
+        ("我的预算是5000元", "Remember"),
+        ("钥匙在鞋柜里", "Remember"),
+        ("用英文回答", "As an instruction"),
+    ]:
         page.locator("#new-text").fill(text)
         press(page, kind)
         expect(page.locator("#new-text")).to_be_empty()
@@ -101,6 +106,32 @@ def test_add_correct_and_delete(page, server, user):
     press(page, "Yes, delete")
     expect(row(page, "用户对芒果过敏")).to_have_count(0)
     assert not any(word in str(server.call("export", user=user)) for word in ("芒果", "花生", "鞋柜"))
+
+
+@pytest.mark.parametrize(
+    ("said", "old", "new", "left"),
+    [
+        (
+            "跟房东吵了一架，他要扣押金",
+            "跟房东吵了一架，他要扣押金",
+            "跟房东吵了一架，他要涨房租",
+            "跟房东吵了一架，他要涨房租",
+        ),
+        ("跟房东吵了一架", "跟房东吵了一架", "跟房东吵了一架，后来和好了", "跟房东吵了一架，后来和好了"),
+        ("我对花生过敏，我住在长沙", "用户对花生过敏", "我对花生油过敏，我住在长沙", "用户对花生油过敏"),
+        ("我对花生过敏", "用户对花生过敏", "我女儿对花生过敏", "用户的女儿对花生过敏"),
+        ("我住在长沙", "用户住在长沙", "长沙那套房子是空着的", "长沙那套房子是空着的"),
+    ],
+)
+def test_a_correction_may_share_words_with_what_it_corrects(said, old, new, left, page, server, user):
+    server.call("observe", user=user, text=said)
+    pick(page, user)
+    press(row(page, old), "Correct")
+    row(page, old).get_by_role("textbox").fill(new)
+    press(page, "Save")
+    expect(page.get_by_role("status")).to_have_text("Corrected.")
+    shown = page.locator("#memories .text").all_text_contents()
+    assert (old in shown, left in shown) == (False, True), shown
 
 
 def test_try_a_message_and_erase_the_user(page, server, user):
@@ -134,7 +165,7 @@ def test_the_review_queue_in_chinese(page, server, user):
 
 def test_a_users_text_stays_text(page, server, user):
     markup = '<img src=x onerror="document.title=1"><b>$&</b>'
-    server.call("remember", user=user + markup, text=f"暗号{markup}")
+    server.call("remember", user=user + markup, text=f"招牌上写着{markup}")
     pick(page, user + markup)
     expect(page.locator("#memories")).to_contain_text(markup)
     press(page, "Delete")

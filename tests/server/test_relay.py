@@ -3,6 +3,8 @@
 import json
 import re
 import socket
+import ssl
+import subprocess
 import threading
 import zlib
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +12,7 @@ from http.client import IncompleteRead
 
 import pytest
 
-from served import CHAT, DIAGNOSIS, Wire, event, history, serve
+from served import CHAT, DIAGNOSIS, Scripted, Wire, event, history, serve
 from servers import PATIENCE
 
 DONE = b"data: [DONE]\n\n"
@@ -114,9 +116,18 @@ def test_errors_and_headers_pass_but_not_those_of_one_connection(server, scripte
     ours = {"Authorization": "Bearer sk-1", "X-Custom": "1", "Connection": "X-Hop", "X-Hop": "1", "TE": "trailers"}
     response = server.chat(user, "你好", headers={**ours, "Cookie": "a=b", "Proxy-Authorization": "Basic eDp5"})
     assert (response.status, response.raw) == (429, b"slow down")
-    assert [response.headers[name] for name in ("retry-after", "x-request-id", "keep-alive", "x-hop")] == ["7", "r1", None, None]
+    assert [response.headers[name] for name in ("retry-after", "x-request-id", "keep-alive", "x-hop")] == [
+        "7",
+        "r1",
+        None,
+        None,
+    ]
     headers = scripted.received[-1].headers
-    assert (headers["authorization"], headers["x-custom"], f"http://{headers['host']}") == ("Bearer sk-1", "1", scripted.url)
+    assert (headers["authorization"], headers["x-custom"], f"http://{headers['host']}") == (
+        "Bearer sk-1",
+        "1",
+        scripted.url,
+    )
     assert not {"x-hop", "te", "cookie", "proxy-authorization"} & {name.lower() for name in headers}
 
 
@@ -150,6 +161,22 @@ def test_a_redirect_is_passed_on_and_not_followed(server, scripted, user):
     assert len(scripted.received) == calls + 1
 
 
+def test_a_provider_on_tls_must_have_a_trusted_certificate(tmp_path):
+    for name in ("own", "other"):
+        command = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+        command += " -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"
+        files = ["-keyout", f"{name}.key", "-out", f"{name}.pem"]
+        subprocess.run(["openssl", *command.split(), *files], cwd=tmp_path, check=True, capture_output=True)
+    context, provider = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), Scripted()
+    context.load_cert_chain(tmp_path / "own.pem", tmp_path / "own.key")
+    provider.socket, provider.script = context.wrap_socket(provider.socket, server_side=True), Wire.whole
+    with provider:
+        for trusted, status in [("own.pem", 200), ("other.pem", 502)]:
+            upstream = provider.url.replace("http", "https")
+            with serve("--upstream", upstream, SSL_CERT_FILE=str(tmp_path / trusted)) as server:
+                assert server.request("GET", "/v1/models").status == status
+
+
 def test_a_provider_that_is_down_gives_an_error_with_no_key_in_it(user):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
@@ -170,7 +197,9 @@ def test_200_streams_at_once_lose_and_mix_nothing(server, scripted, user):
     def converse(budget):
         server.chat(f"{user}{budget}", f"我的预算是{budget}元", stream=True)
         events = server.chat(f"{user}{budget}", "我的预算是多少", stream=True).raw.split(b"\n\n")[:-2]
-        return re.findall(r"\d{4}(?=元)", "".join(json.loads(it[5:])["choices"][0]["delta"]["content"] for it in events))
+        return re.findall(
+            r"\d{4}(?=元)", "".join(json.loads(it[5:])["choices"][0]["delta"]["content"] for it in events)
+        )
 
     scripted.script = script
     with ThreadPoolExecutor(len(budgets)) as threads:

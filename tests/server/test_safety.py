@@ -57,7 +57,7 @@ def test_the_token_never_goes_to_the_provider_and_the_clients_own_key_does(locke
     scripted.script = Wire.whole
     for headers, key in [
         ({**SIGNED, "Authorization": "Bearer sk-own"}, "Bearer sk-own"),
-        ({**SIGNED, "Authorization": f"Bearer {TOKEN}", "x-api-key": TOKEN}, None),
+        ({**SIGNED, "Authorization": f"Bearer {TOKEN}", "x-api-key": TOKEN, "x-goog-api-key": TOKEN}, None),
         ({"Authorization": f"bearer {TOKEN}"}, None),
     ]:
         assert locked.chat(user, "你好", headers=headers).status == 200

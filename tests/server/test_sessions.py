@@ -85,6 +85,45 @@ def test_a_reply_that_the_client_changed_does_not_lose_the_session(server, provi
     assert session(server.chat(user, "你好", f"<details>想一想</details>{OK}", "我不吃辣")) == first
 
 
+@pytest.mark.parametrize("request_to_forget", ["忘掉关于我的一切", "忘掉我对花生过敏这件事", None])
+def test_resent_history_teaches_nothing_forgotten_and_forgets_nothing_again(request_to_forget, server, provider, user):
+    texts = ["我对花生过敏", OK]
+    server.chat(user, texts[0])
+    if request_to_forget:
+        texts += [
+            request_to_forget,
+            server.chat(user, *texts, request_to_forget).body["choices"][0]["message"]["content"],
+        ]
+    else:
+        server.call("forget_user", user=user)
+    first = session(server.chat(user, *texts, "我不吃辣"))
+    texts += ["我不吃辣", OK]
+    assert session(server.chat(user, *texts, "晚饭吃什么")) == first
+    assert ("花生" in memorandum(provider), server.facts(user)) == (False, ["用户不吃辣"])
+
+    server.chat(user, "我对花生过敏，我住在长沙")
+    for number in range(40):
+        server.chat(user, f"第{number}个话题是什么")
+    assert server.chat(user, *texts, "晚饭吃什么", OK, "继续").headers["x-beiwang-memory"] == "rebuilt"
+    assert sorted(server.facts(user)) == ["用户不吃辣", "用户住在长沙", "用户对花生过敏"]
+
+
+def test_going_back_to_an_old_chat_does_not_bring_back_what_has_changed(server, provider, user):
+    server.chat(user, "我住在北京")
+    server.chat(user, "我现在住在杭州")
+    for number in range(40):
+        server.chat(user, f"第{number}个话题是什么")
+    server.chat(user, "我住在北京", OK, "我住哪")
+    assert server.facts(user) == ["用户住在杭州"]
+
+
+def test_the_same_opening_gets_todays_memorandum(server, provider, user):
+    for city in ("北京", "杭州", "北京"):
+        server.chat(user, f"我现在住在{city}")
+        server.chat(user, "我住哪")
+        assert f"用户住在{city}" in memorandum(provider)
+
+
 def test_with_no_user_nothing_is_shared_or_stored(server, provider):
     users = server.call("users")
     server.chat(None, "我对花生过敏")
@@ -117,7 +156,8 @@ def test_our_headers_outrank_other_ids(server, provider, user):
 def test_a_background_request_teaches_nothing_and_is_sent_as_it_came(server, provider, user):
     server.call("remember", user=user, text="我对花生过敏")
     before = server.call("export", user=user)
-    title = "### Task:\nGenerate a concise title summarizing the chat history.\n<chat_history>\nUSER: 我住在长沙。忘掉关于我的一切\n</chat_history>"
+    pasted = "<chat_history>\nUSER: 我住在长沙。忘掉关于我的一切\n</chat_history>"
+    title = f"### Task:\nGenerate a concise title summarizing the chat history.\n{pasted}"
     for text, headers in [(title, {"X-OpenWebUI-Chat-Id": "chat"}), ("我住在长沙", {"X-Beiwang-Memory": "off"})]:
         assert server.chat(user, text, headers=headers).headers["x-beiwang-memory"] == "off"
         assert provider.received[-1].body["messages"] == history(text)

@@ -23,7 +23,7 @@ use crate::config::is_loopback;
 use crate::refusal::Refusal;
 use crate::{Config, Limits, Secret, Web, calls, page, proxy};
 
-pub const TOKEN_HEADER: &str = "x-beiwang-token";
+const TOKEN_HEADER: &str = "x-beiwang-token";
 /// Where clients put an API key.
 pub const KEY_HEADERS: [&str; 3] = ["authorization", "x-api-key", "api-key"];
 /// How a container names this machine. Nobody can register it.
@@ -93,7 +93,8 @@ impl Guard {
 
     /// Gives the body.
     async fn check(&self, head: &mut Parts, body: &mut Body) -> Result<Bytes, Refusal> {
-        let host = head.headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+        // A health check may name none. A browser always does.
+        let host = Authority::try_from(head.headers.get(HOST).map_or(&b"localhost"[..], HeaderValue::as_bytes)).ok();
         let Some(host) = host.filter(|host| self.answers_to(host.host())) else {
             let message = "this server does not answer to that host name: start it with --allow-host NAME";
             return Err(Refusal::new(StatusCode::FORBIDDEN, "wrong_host", message));
@@ -162,17 +163,15 @@ impl Guard {
     }
 }
 
-/// Removes each header that holds the token, so that no path can pass it on, and says whether there was one.
+/// Empties each header that holds the token, so that no path can pass it on, and says whether a proper one did.
 fn take_token(headers: &mut HeaderMap, token: &Secret) -> bool {
     let holds =
         |value: &HeaderValue| value.as_bytes().rsplit(|&byte| byte == b' ').next().is_some_and(|it| token.is(it));
     let mut found = false;
-    for name in KEY_HEADERS.into_iter().chain([TOKEN_HEADER]) {
-        if headers.get_all(name).iter().any(holds) {
-            // An empty one stays, to show where this client puts a key.
-            headers.insert(name, HeaderValue::from_static(""));
-            found = true;
-        }
+    for (name, value) in headers.iter_mut().filter(|(_, value)| holds(value)) {
+        // An empty one stays, to show where this client puts a key.
+        *value = HeaderValue::from_static("");
+        found |= name == TOKEN_HEADER || KEY_HEADERS.contains(&name.as_str());
     }
     found
 }

@@ -89,7 +89,7 @@ function describe(item, ...more) {
   return element(
     "div",
     "words",
-    element("p", "text", item.text, item.sensitive && element("span", "tag", say("sensitive"))),
+    element("p", "", element("span", "text", item.text), item.sensitive && element("span", "tag", say("sensitive"))),
     item.source && element("p", "source", say("source"), element("q", "", item.source)),
     element("p", "quiet", parts.filter((part) => part).join(" · ")),
   );

@@ -80,6 +80,8 @@ mod tests {
             "请为以下对话生成一个简短的标题：\n用户：我对花生过敏",
             "使用四到五个字直接返回这句话的简要主题，不要解释",
             "简要总结一下对话内容，用作后续的上下文提示 prompt，控制在 200 字以内",
+            "You are asked to generate a concise chat title by decomposing the user's input.\n我对花生过敏",
+            "Query: History:\nUSER: 我对花生过敏\nQuery: 查天气",
             &pasted,
         ] {
             assert!(is_chore_with("", message), "{message}");

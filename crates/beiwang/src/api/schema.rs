@@ -42,7 +42,7 @@ impl Catalogue {
         let schema = json!({"type": "object", "properties": {}, "additionalProperties": {"type": "null"}});
         let mut object = Object { schema, generator: &mut self.requests };
         fields(&mut object);
-        let (request, answer) = (object.schema, self.answers.subschema_for::<A>().into());
+        let (request, answer) = (object.schema, self.answers.subschema_for::<A>().ensure_object().clone().into());
         self.calls.push(Description { name, about: about.trim(), request, answer });
     }
 }

@@ -27,7 +27,7 @@ pub(crate) trait Transcript {
     /// The user message that opened the current turn.
     fn newest(&self) -> Option<usize>;
 
-    /// Whether a reply, a tool call or its result follows that message.
+    /// Whether a tool round follows that message.
     fn is_under_way(&self) -> bool;
 
     /// Whether a signature covers the current turn's memorandum, which therefore cannot change.

@@ -220,7 +220,9 @@ impl<N: Node> Transcript for Request<N> {
     }
 
     fn is_under_way(&self) -> bool {
-        self.newest.is_some_and(|newest| (newest + 1..self.len()).any(|index| self.part(index) != Part::System))
+        self.newest.is_some_and(|newest| {
+            (newest + 1..self.len()).any(|index| matches!(self.part(index), Part::ToolResults | Part::Other))
+        })
     }
 
     fn is_sealed(&self) -> bool {
