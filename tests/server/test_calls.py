@@ -74,6 +74,12 @@ def test_an_error_has_a_code_and_a_message(method, path, body, status, code, ser
     assert (response.status, response.body["code"], list(response.body)) == (status, code, ["code", "message"])
 
 
+def test_the_flag_sets_the_clock_of_calls_that_give_none():
+    with serve("--now", "2030-05-01T10:00:00+08:00") as server:
+        assert server.call("remember", user="u", text="我不吃辣")[0]["said_at"].startswith("2030-05-01")
+        assert server.call("analyze", text="明天")["entities"][0]["start"].startswith("2030-05-02")
+
+
 def test_prometheus_reads_the_metrics(server, provider, user):
     def turns():
         families = text_string_to_metric_families(server.request("GET", "/metrics").raw.decode())

@@ -19,7 +19,7 @@ class Chat:
     """Each keeps its history as an application would, and runs its tool loop."""
 
     def __init__(self, server, user, stream):
-        self.options = {"api_key": "sk-test", "max_retries": 0, "_strict_response_validation": False}
+        self.options = {"api_key": "sk-test", "max_retries": 0}
         self.server, self.user, self.stream, self.messages = server, user, stream, []
 
     def openai(self):
@@ -129,6 +129,25 @@ def test_a_forget_is_answered_without_the_model_and_the_chat_goes_on(api, stream
     assert "花生" not in json.dumps(server.call("export", user=user), ensure_ascii=False)
 
 
+@streamed_or_not
+def test_our_own_replies_have_every_field_that_the_sdks_declare(stream, server, user):
+    options = {"api_key": "sk-test", "_strict_response_validation": True}
+    client, claude = (
+        openai.OpenAI(base_url=f"{server.url}/v1", **options),
+        anthropic.Anthropic(base_url=server.url, **options),
+    )
+    request, messages = (
+        {"model": "m", "stream": stream, "extra_headers": {"X-Beiwang-User": user}},
+        history("忘掉我的住址"),
+    )
+    for reply in [
+        client.chat.completions.create(**request, messages=messages, stream_options={"include_usage": True}),
+        client.responses.create(**request, input=messages),
+        claude.messages.create(**request, messages=messages, max_tokens=9),
+    ]:
+        assert "没有找到相关的记忆。" in str(list(reply))
+
+
 @pytest.fixture(scope="module")
 def strict(running_provider, tmp_path_factory):
     config = tmp_path_factory.mktemp("strict") / "beiwang.toml"
@@ -145,6 +164,10 @@ def test_a_conflict_is_a_reply_and_the_user_settles_it(api, stream, strict, prov
     assert "请明确优先级" in chat.say("用英文回答")
     assert chat.say("以英文为准") == "好的。"
     assert "只用英文回答" in sent(provider)
+
+
+def test_with_no_user_the_history_settles_a_conflict(strict, provider):
+    test_a_conflict_is_a_reply_and_the_user_settles_it(Chat, False, strict, provider, None)
 
 
 def test_with_redact_requests_no_identifier_reaches_the_provider(strict, provider, user):

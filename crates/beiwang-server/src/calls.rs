@@ -33,7 +33,7 @@ async fn call(engine: Arc<Engine>, name: &'static str, body: Bytes) -> Result<im
     let answer = engine.run(move |engine| {
         let request = str::from_utf8(&body)
             .map_err(|cause| Refusal::invalid(format!("the request is not UTF-8 at byte {}", cause.valid_up_to())))?;
-        Ok(api::run_in(&engine.memory, &engine.namespace, name, request)?)
+        Ok(api::run_in(&engine.memory, &engine.namespace, engine.options.now, name, request)?)
     });
     Ok(([(CONTENT_TYPE, "application/json"), (CACHE_CONTROL, "no-store")], answer.await?))
 }

@@ -12,7 +12,9 @@ for (const stream of [false, true]) {
     messages.push({ role: "user", content });
     for (;;) {
       const { completions } = client.chat;
-      const reply = stream ? completions.stream({ model, messages }).finalChatCompletion() : completions.create({ model, messages });
+      const reply = stream
+        ? completions.stream({ model, messages }).finalChatCompletion()
+        : completions.create({ model, messages });
       const { message } = (await reply).choices[0];
       messages.push(message);
       if (!message.tool_calls?.length) return message.content;
@@ -23,7 +25,8 @@ for (const stream of [false, true]) {
   assert.equal(messages[2].role, "tool");
   assert.equal(await say("忘掉我的住址"), "已删除相关的记忆。");
 
-  const respond = (request) => (stream ? client.responses.stream(request).finalResponse() : client.responses.create(request));
+  const respond = (request) =>
+    stream ? client.responses.stream(request).finalResponse() : client.responses.create(request);
   const words = (response) => response.output.at(-1).content[0].text;
   const first = await respond({ model, input: "我对花生过敏。查一下天气" });
   const input = [{ type: "function_call_output", call_id: first.output.at(-1).call_id, output: "晴" }];

@@ -39,9 +39,11 @@ class SignedOut extends Error {}
 
 async function call(name, request) {
   const headers = { "Content-Type": "application/json", ...(state.token && { "X-Beiwang-Token": state.token }) };
-  const response = await fetch(`memory/${name}`, { method: "POST", headers, body: JSON.stringify(request) }).catch(() => {
-    throw new Error(say("unreachable"));
-  });
+  const response = await fetch(`memory/${name}`, { method: "POST", headers, body: JSON.stringify(request) }).catch(
+    () => {
+      throw new Error(say("unreachable"));
+    },
+  );
   if (response.status === 401) throw new SignedOut();
   if (response.ok) return response.json();
   const refusal = await response.json().catch(() => ({ message: response.status }));
@@ -155,7 +157,8 @@ function memoryRow(user, item) {
   const actions = element(
     "div",
     "actions",
-    item.kind === "fact" && button(say("history"), "plain", async () => detail.replaceChildren(await history(user, item))),
+    item.kind === "fact" &&
+      button(say("history"), "plain", async () => detail.replaceChildren(await history(user, item))),
     // A value from the past shares its id with the one that replaced it.
     !item.isPast && button(say("correct"), "plain", edit),
     !item.isPast && button(say("delete"), "plain danger", remove),
@@ -176,15 +179,31 @@ async function search(user, question, all) {
 
 async function showMemories() {
   const [{ user }, question, turn] = [state, $("question").value.trim(), ++state.asked.memories];
-  $("nobody").hidden = !($("person").hidden = user === null);
+  $("nobody").hidden = user !== null;
+  $("person").hidden = user === null;
   if (user === null) return;
   $("name").textContent = user;
   let groups = await Promise.all(Object.keys(CALLS).map(async (kind) => [kind, await allOf(user, kind)]));
-  if (question) groups = [["found", await search(user, question, groups.flatMap(([, items]) => items))]];
+  if (question)
+    groups = [
+      [
+        "found",
+        await search(
+          user,
+          question,
+          groups.flatMap(([, items]) => items),
+        ),
+      ],
+    ];
   if (turn !== state.asked.memories) return;
   const section = ([title, items]) => {
     const heading = element("h3", "", say(title), " ", element("span", "count", String(items.length)));
-    return element("section", title, heading, list(items, (item) => memoryRow(user, item)));
+    return element(
+      "section",
+      title,
+      heading,
+      list(items, (item) => memoryRow(user, item)),
+    );
   };
   const sections = groups.filter(([, items]) => items.length).map(section);
   $("memories").replaceChildren(...sections);
@@ -253,7 +272,8 @@ function translate() {
   document.documentElement.lang = state.isChinese ? "zh-CN" : "en";
   $("language").textContent = say("otherLanguage");
   for (const node of document.querySelectorAll("[data-text]")) node.textContent = say(node.dataset.text);
-  for (const node of document.querySelectorAll("[data-hint]")) node.placeholder = node.ariaLabel = say(node.dataset.hint);
+  for (const node of document.querySelectorAll("[data-hint]"))
+    node.placeholder = node.ariaLabel = say(node.dataset.hint);
 }
 
 $("language").onclick = handler(async () => {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::answers::{Answer, Exported, Measured, Rewritten, ShownSettings};
-use super::fields::{Extent, Fields, Messages, Moment, Place, State};
+use super::fields::{Clock, Extent, Fields, Messages, Moment, Place, State};
 use super::{SEARCH_LIMIT, invalid};
 use crate::{
     Analysis, Draft, Fact, Finding, Found, Instruction, Kept, Memory, Note, Options, Pending, Result, Resumed, Role,
@@ -98,10 +98,9 @@ calls! {
         memory,
         /// The message.
         text: String,
-        /// The clock. The system's when unset.
-        now: Option<Moment>,
+        now: Clock,
     ) -> Analysis {
-        memory.analyze(&text, &Options { now: now.map(|now| now.0), ..Options::default() })
+        memory.analyze(&text, &Options { now: now.0, ..Options::default() })
     }
 
     /// Gives the list or the body with a fixed memorandum. Nothing is learnt or stored.

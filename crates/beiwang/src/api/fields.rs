@@ -15,12 +15,14 @@ pub(super) struct Fields<'a> {
     pub values: Map<String, Value>,
     /// That of an address which names none.
     pub namespace: &'a str,
+    /// The clock of a request that gives none.
+    pub now: Option<Time>,
 }
 
 impl Fields<'_> {
     pub fn parse(json: &str) -> Result<Self> {
         match Json::parse(json)? {
-            Value::Object(values) => Ok(Self { values, namespace: "" }),
+            Value::Object(values) => Ok(Self { values, namespace: "", now: None }),
             _ => Err(invalid("the request is not a JSON object")),
         }
     }
@@ -167,6 +169,19 @@ impl Argument for Messages {
     }
 }
 
+pub(super) struct Clock(pub Option<Time>);
+
+impl Argument for Clock {
+    fn take(fields: &mut Fields, name: &str) -> Result<Self> {
+        Ok(Self(fields.take::<Option<Moment>>(name)?.map(|now| now.0).or(fields.now)))
+    }
+
+    #[cfg(feature = "schema")]
+    fn describe(object: &mut Object, name: &str, _: &str) {
+        object.field::<Option<Moment>>(name, "The clock. The system's when unset.");
+    }
+}
+
 /// Whose memory a call is about, and the clock.
 pub(super) struct Place {
     session: Option<String>,
@@ -190,7 +205,7 @@ impl Argument for Place {
     fn take(fields: &mut Fields, _: &str) -> Result<Self> {
         let (session, user) = (fields.take("session")?, fields.take("user")?);
         let namespace = fields.take::<Option<String>>("namespace")?.unwrap_or_else(|| fields.namespace.to_owned());
-        let now = fields.take::<Option<Moment>>("now")?.map(|now| now.0);
+        let Clock(now) = fields.take("now")?;
         Ok(Self {
             session,
             user,
@@ -209,6 +224,6 @@ impl Argument for Place {
         );
         object.id("namespace", "Keeps one application's or tenant's memories apart from another's.", 0);
         object.field::<Option<String>>("speaker", "Who is talking, in a group. It needs `session`.");
-        object.field::<Option<Moment>>("now", "The clock. The system's when unset.");
+        Clock::describe(object, "now", "");
     }
 }

@@ -15,7 +15,7 @@ use serde_json::json;
 #[cfg(not(feature = "schema"))]
 use std::any::Any as Described;
 
-use crate::{Address, Error, ErrorKind, Memory, Result, Role};
+use crate::{Address, Error, ErrorKind, Memory, Result, Role, Time};
 pub use calls::CALLS;
 use fields::Fields;
 #[cfg(feature = "schema")]
@@ -31,12 +31,12 @@ pub fn open(settings: &str) -> Result<Memory> {
 
 /// Makes the call of this name, which is that of the method of [`Memory`].
 pub fn run(memory: &Memory, name: &str, request: &str) -> Result<String> {
-    run_in(memory, "", name, request)
+    run_in(memory, "", None, name, request)
 }
 
-/// The same, in `namespace` unless the request names its own.
-pub fn run_in(memory: &Memory, namespace: &str, name: &str, request: &str) -> Result<String> {
-    calls::run(memory, name, Fields { namespace, ..Fields::parse(request)? })
+/// The same, in `namespace` and at `now` unless the request names its own.
+pub fn run_in(memory: &Memory, namespace: &str, now: Option<Time>, name: &str, request: &str) -> Result<String> {
+    calls::run(memory, name, Fields { namespace, now, ..Fields::parse(request)? })
 }
 
 pub fn address<'a>(session: Option<&'a str>, user: Option<&'a str>, namespace: Option<&'a str>) -> Address<'a> {
