@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::{RegexSet, RegexSetBuilder};
+use regex::bytes::{RegexSet, RegexSetBuilder};
 use serde_json::Value;
 
 /// A chore says what it is at once, or after the chat that it pastes in.
@@ -13,7 +13,11 @@ static CHORES: LazyLock<[RegexSet; 2]> = LazyLock::new(|| {
     ["system", "user"].map(|role| {
         let lines = include_str!("background.txt").lines().filter_map(|line| line.split_once(' '));
         let patterns = lines.filter(|(roles, _)| *roles == role || *roles == "any").map(|(_, pattern)| pattern);
-        RegexSetBuilder::new(patterns).build().expect("the tests load the patterns")
+        RegexSetBuilder::new(patterns)
+            .unicode(false)
+            .case_insensitive(true)
+            .build()
+            .expect("the tests load the patterns")
     })
 });
 
@@ -46,12 +50,12 @@ fn texts(content: &Value) -> impl Iterator<Item = &str> {
         .chain(content.as_array().into_iter().flatten().filter_map(|block| block["text"].as_str()))
 }
 
-fn opening(text: &str) -> &str {
-    (0..=EDGE_BYTES).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+fn opening(text: &str) -> &[u8] {
+    &text.as_bytes()[..text.len().min(EDGE_BYTES)]
 }
 
-fn ending(text: &str) -> &str {
-    (text.len() - EDGE_BYTES..).find_map(|start| text.get(start..)).unwrap_or_default()
+fn ending(text: &str) -> &[u8] {
+    &text.as_bytes()[text.len().saturating_sub(EDGE_BYTES)..]
 }
 
 #[cfg(test)]
