@@ -95,7 +95,8 @@ impl Call<'_> {
             }
             edited => {
                 edited.inspect(|&index| editor.undo(index));
-                editor.hear(&[(&heard, Age::Live)]);
+                let age = if options.now.is_some() { editor.age_of_dated(heard.said) } else { Age::Live };
+                editor.hear(&[(&heard, age)]);
             }
         }
         let (edited, is_forgetful) =

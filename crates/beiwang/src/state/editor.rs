@@ -313,6 +313,7 @@ impl<'a> Editor<'a> {
             _ if born > self.since => true,
             // That was written while this session was away. The time of this call may only stand in for a missing one.
             Age::Recent(stamp) | Age::Reread(stamp) if born > stamp => is_dated_later && own.at < self.now.at,
+            Age::Backdated => own.at >= said.at,
             _ => is_news || is_dated_later,
         }
     }

@@ -6,7 +6,9 @@ use super::arbitrate::{group_name, is_ban, is_carried};
 use super::kept::{fact_id, instruction_id, note_id, pending_id};
 use super::ledger::{Body, Item};
 use super::markers::{Clear, Markers, bare};
-use super::{Age, Editor, Entry, Event, EventKind, Key, Origin, Print, Row, Selector, Session, Stamp, UserState};
+use super::{
+    Age, Editor, Entry, Event, EventKind, Key, Moment, Origin, Print, Row, Selector, Session, Stamp, UserState,
+};
 use crate::model::SPEAKER;
 use crate::render::confirmation::{self, Done};
 use crate::text::fold;
@@ -56,7 +58,7 @@ impl Editor<'_> {
     pub(super) fn hear_forget(&mut self, analysis: &Analysis, erasure: &Erasure, print: Print) {
         if !matches!(self.licence.age, Age::Reread(_)) {
             let tally = self.erase(erasure, Some(print));
-            if matches!(self.licence.age, Age::Live | Age::Retried) {
+            if matches!(self.licence.age, Age::Live | Age::Retried | Age::Backdated) {
                 self.report.confirmation = Some(confirmation::after(self.done(erasure, &tally), tally.spared_bans));
             }
         }
@@ -116,19 +118,25 @@ impl Editor<'_> {
         tally
     }
 
-    /// Whether the request may touch what someone said under this stamp. Old history reaches only what it has just
-    /// taught, and a speaker in a group only their own words.
-    fn reach(&self) -> impl Fn(Stamp, Option<&str>) -> bool + use<> {
-        let (since, speaker) = (if self.licence.is_news { 0 } else { self.since }, self.speaker.clone());
-        let only_own = self.is_one_of_many();
-        move |born, said_by| born > since && (!only_own || said_by == speaker.as_deref())
+    /// Whether the request came after what was said then, under this stamp. Old history reaches only what it has just
+    /// taught, and a backdated request only what was said before it.
+    fn follows(&self) -> impl Fn(Stamp, Option<Moment>) -> bool + use<> {
+        let since = if self.licence.is_news { 0 } else { self.since };
+        let until = (self.licence.age == Age::Backdated).then_some(self.licence.said.at);
+        move |born, said| born > since || until.is_some_and(|until| said.is_none_or(|said| said.at <= until))
+    }
+
+    /// Whether the request may touch this row. A speaker in a group reaches only their own words.
+    fn reach(&self) -> impl Fn(&Row) -> bool + use<> {
+        let (follows, speaker, only_own) = (self.follows(), self.speaker.clone(), self.is_one_of_many());
+        move |row| follows(row.born, Some(row.said)) && (!only_own || row.speaker.as_deref() == speaker.as_deref())
     }
 
     /// Erases instructions and topics: those of this conversation and the carried ones, or `everywhere` all.
     fn erase_items(&mut self, everywhere: bool, marks: bool, tally: &mut Tally, doomed: impl Fn(&Item) -> bool) {
         let bans_stand = self.settings.arbitration == Arbitration::Hybrid && self.licence.origin == Origin::User;
         let (conversation, speaker, is_news) = (self.conversation(), self.speaker_tag(), self.licence.is_news);
-        let only_own = self.is_one_of_many();
+        let (only_own, follows) = (self.is_one_of_many(), self.follows());
         let mut goes = |item: &Item, is_bound: bool| {
             let is_doomed = doomed(item) && (!only_own || item.head.speaker == speaker);
             let is_a_ban = item.is_live() && item.instruction().is_some_and(|it| !it.once && is_ban(it));
@@ -150,7 +158,7 @@ impl Editor<'_> {
             lasting
                 .instructions
                 .0
-                .retain(|item| !((is_news || item.head.born > self.since) && goes(item, is_bound(item))));
+                .retain(|item| !(follows(item.head.born, Some(item.head.said)) && goes(item, is_bound(item))));
             lost_carried = lasting.instructions.0.len() < count;
         }
         for session in &mut self.state.sessions {
@@ -168,7 +176,7 @@ impl Editor<'_> {
     fn erase_rows(&mut self, marks: bool, tally: &mut Tally, doomed: impl Fn(&Row) -> bool) {
         let reaches = self.reach();
         let erased = self.state.rows.change_where(
-            |row| doomed(row) && reaches(row.born, row.speaker.as_deref()),
+            |row| doomed(row) && reaches(row),
             |row| {
                 let live = row.facts.iter().filter(|entry| entry.is_live()).count();
                 tally.erased += live.max(row.live_note().is_some().into());
@@ -185,10 +193,10 @@ impl Editor<'_> {
     }
 
     fn erase_pending(&mut self, tally: &mut Tally, doomed: impl Fn(&super::user::Held) -> bool) {
-        let (reaches, speaker) = (self.reach(), self.speaker.as_deref());
+        let (follows, speaker, only_own) = (self.follows(), self.speaker.as_deref(), self.is_one_of_many());
         let Some(lasting) = &mut self.state.lasting else { return };
-        let said_by = |fact: &Fact| speaker.filter(|name| fact.subject.starts_with(name));
-        for held in lasting.pending.extract_if(.., |held| doomed(held) && reaches(held.born, said_by(&held.fact))) {
+        let is_own = |fact: &Fact| !only_own || speaker.is_none_or(|name| fact.subject.starts_with(name));
+        for held in lasting.pending.extract_if(.., |it| doomed(it) && follows(it.born, it.said) && is_own(&it.fact)) {
             tally.markers.mark_fact(Key::of(&held.fact));
             tally.erased += 1;
         }
@@ -336,7 +344,7 @@ impl Editor<'_> {
     /// Erases the facts that `named` picks, wherever they are, with their clauses, and gives them.
     fn erase_facts(&mut self, tally: &mut Tally, named: impl Fn(&Fact) -> bool) -> Vec<Fact> {
         let reaches = self.reach();
-        let rows = self.state.rows.resident().filter(|(_, row)| reaches(row.born, row.speaker.as_deref()));
+        let rows = self.state.rows.resident().filter(|(_, row)| reaches(row));
         let picked: Vec<Entry> = rows.flat_map(|(_, row)| &row.facts).filter(|it| named(&it.fact)).cloned().collect();
         // A live fact takes its earlier values along. Forgetting an earlier value leaves the live one.
         let keys: HashSet<Key> = picked.iter().filter(|it| it.is_live()).map(|it| Key::of(&it.fact)).collect();
@@ -344,7 +352,7 @@ impl Editor<'_> {
         self.erase_pending(tally, |held| doomed(&held.fact));
         let (mut lines, mut clauses) = (Vec::new(), HashSet::<Str>::default());
         self.state.rows.change_where(
-            |row| reaches(row.born, row.speaker.as_deref()) && row.facts.iter().any(|entry| doomed(&entry.fact)),
+            |row| reaches(row) && row.facts.iter().any(|entry| doomed(&entry.fact)),
             |row| {
                 let gone: Vec<Entry> = row.facts.extract_if(.., |entry| doomed(&entry.fact)).collect();
                 for entry in &gone {
@@ -378,7 +386,7 @@ impl Editor<'_> {
         let reaches = self.reach();
         let numbers = |row: &Row| doomed(row, &row.note.iter().flat_map(|note| note.clauses()).collect::<Vec<_>>());
         let erased = self.state.rows.change_where(
-            |row| reaches(row.born, row.speaker.as_deref()) && !numbers(row).is_empty(),
+            |row| reaches(row) && !numbers(row).is_empty(),
             |row| {
                 let numbers = numbers(row);
                 tally.erased += usize::from(row.live_note().is_some());

@@ -7,6 +7,8 @@ use crate::render::confirmation;
 use crate::{Analysis, Fact, Pii, Role, Sensitive, Str, Topic};
 
 pub(super) const MAX_TOPICS: usize = 8;
+/// Queues, clocks and a mistaken time zone may put live messages this far out of order.
+const DISORDER_SECONDS: i64 = 24 * 3600;
 
 /// A message that has been analysed.
 #[derive(Debug)]
@@ -70,6 +72,8 @@ pub(crate) enum Age {
     Reread(Stamp),
     /// It comes from history that the session does not know.
     Old,
+    /// It is new to the store, but dated well before the user's last word, as when an old log is imported.
+    Backdated,
 }
 
 /// What the message in hand may do.
@@ -85,6 +89,12 @@ pub(super) struct Licence {
 }
 
 impl Editor<'_> {
+    /// The age of a single message whose time the caller gave.
+    pub fn age_of_dated(&self, said: Moment) -> Age {
+        let last_word = self.state.lasting.as_ref().map_or(0, |lasting| lasting.changed_at.max(lasting.markers.at));
+        if last_word > 0 && said.at < last_word - DISORDER_SECONDS { Age::Backdated } else { Age::Live }
+    }
+
     /// Learns from `messages`, oldest first.
     pub fn hear(&mut self, messages: &[(&Heard, Age)]) {
         // Judged before any is applied, since a forget among them says nothing of those after it.
@@ -108,11 +118,12 @@ impl Editor<'_> {
             // The time of this call may only stand in for a missing one.
             Age::Recent(stamp) => markers.stamp > stamp || said.undated || said.at >= self.now.at,
             Age::Reread(stamp) => markers.stamp > stamp,
-            Age::Old => said.undated || said.at <= markers.at,
+            Age::Old | Age::Backdated => said.undated || said.at <= markers.at,
         });
         let changed_at = self.state.lasting.as_ref().map_or(0, |lasting| lasting.changed_at);
         let is_news = match age {
             Age::Live | Age::Retried | Age::Recent(_) => true,
+            Age::Backdated => false,
             Age::Reread(_) => !said.undated,
             Age::Old if !said.undated => said.at > changed_at && !muted,
             // A request that was never carried out still stands, whenever it was made.
@@ -165,7 +176,8 @@ impl Editor<'_> {
             }
             Content::Turn { analysis, .. } if analysis.doubtful_forget.is_some() => {
                 self.note(Event::new(EventKind::Ignored, "it may be a request to forget, so nothing of it is kept"));
-                self.report.confirmation = heard.doubt().filter(|_| self.licence.age == Age::Live);
+                self.report.confirmation =
+                    heard.doubt().filter(|_| matches!(self.licence.age, Age::Live | Age::Backdated));
                 kind = StepKind::Private;
             }
             Content::Turn { analysis, cue, .. } => kind = self.hear_turn(analysis, cue),

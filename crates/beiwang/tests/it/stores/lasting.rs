@@ -6,6 +6,7 @@ use super::{DAY, at, bury, chat, injected, known, settings, workers};
 
 on_every_store!(
     a_fact_has_a_past,
+    an_imported_log_adds_to_newer_memory_and_undoes_none,
     marked_instructions_follow_the_user,
     plans_and_passing_states_end,
     a_turn_lists_the_facts_that_it_did_not_read,
@@ -108,4 +109,26 @@ fn a_request_in_the_history_erases_once(store: &str) {
         other.prepare(chat(user, "a"), &history, &at(800 * DAY)).unwrap();
         assert_eq!(known(&one, chat(user, "a"), &at(800 * DAY)), "用户对花生过敏", "{user}");
     }
+}
+
+fn an_imported_log_adds_to_newer_memory_and_undoes_none(store: &str) {
+    let ([memory, _], user, today) = (workers(settings(store)), Address::new().user("u"), at(100 * DAY));
+    for text in ["我住在杭州，我养了一只猫", "以后用英文回答", "我对花生过敏", "忘掉我的过敏"]
+    {
+        memory.observe(chat("u", "new"), text, &today).unwrap();
+    }
+    let log =
+        ["我住在北京", "以后用日文回答", "我对花生过敏", "我是护士", "我喜欢钓鱼", "忘掉我喜欢钓鱼", "忘掉我的猫"];
+    for (text, second) in log.into_iter().zip(0..) {
+        memory.observe(chat("u", "old"), text, &at(second)).unwrap();
+    }
+    let mut facts = memory.facts(user, &today).unwrap();
+    facts.sort_by(|a, b| a.object().cmp(&b.object()));
+    assert_eq!(facts.iter().map(|fact| fact.object().unwrap()).collect::<Vec<_>>(), ["护士", "杭州", "猫"]);
+    assert_eq!(memory.instructions(user, &today).unwrap()[0].value(), "英文");
+    let state = memory.export(user, &today).unwrap();
+    assert!(!state.contains("花生") && !state.contains("钓鱼"), "{state}");
+
+    let late = memory.observe(chat("u", "new"), "我现在住在成都", &at(100 * DAY - 60)).unwrap();
+    assert!(lines(&late.facts()).iter().any(|line| line.contains("成都")), "a minute's disorder is still live");
 }
