@@ -58,7 +58,7 @@ pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next
                 if !head.headers.contains_key(EXPECT) {
                     _ = timeout(DISCARD_TIME, async { while let Some(Ok(_)) = body.frame().await {} }).await;
                 }
-                if proxy::takes(head.uri.path()) { refusal.as_a_provider() } else { refusal.into_response() }
+                if proxy::takes(head.uri.path()) { refusal.into_provider_response() } else { refusal.into_response() }
             }
         },
     };

@@ -27,7 +27,7 @@ impl Refusal {
     }
 
     /// In a shape that the SDKs of OpenAI and Anthropic both read.
-    pub fn as_a_provider(self) -> Response {
+    pub fn into_provider_response(self) -> Response {
         let kind = match self.status.as_u16() {
             401 => "authentication_error",
             403 => "permission_error",

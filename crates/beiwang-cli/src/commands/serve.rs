@@ -23,8 +23,9 @@ Environment:
 
 With no store named, memories are kept in a SQLite file in your data directory.
 
-Example:
-  beiwang serve --upstream https://api.deepseek.com/v1 --user me";
+Examples:
+  beiwang serve --upstream https://api.deepseek.com/v1 --user me
+  BEIWANG_TOKEN=… beiwang serve --listen 0.0.0.0:8420 --store redis://localhost";
 
 /// Give any chat application a memory: a proxy, every call over HTTP, MCP and a page
 #[derive(Debug, clap::Args)]
@@ -61,7 +62,9 @@ pub struct Serve {
 
 /// Give an MCP client one user's memory, on standard input and output
 #[derive(Debug, clap::Args)]
-#[command(after_help = "With no store named, it shares the SQLite file of `beiwang serve`.")]
+#[command(
+    after_help = "With no store named, it shares the SQLite file of `beiwang serve`.\n\nExamples:\n  beiwang mcp --user me"
+)]
 pub struct Mcp {
     /// Whose memory it is
     #[arg(long, value_name = "NAME")]

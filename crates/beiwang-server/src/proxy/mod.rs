@@ -46,7 +46,7 @@ pub fn routes(engine: &Arc<Engine>, config: &Config) -> io::Result<Router> {
     background::load();
     let proxy = Arc::new(Proxy { engine: Arc::clone(engine), provider, user: config.user.clone() });
     let handle = |State(proxy): State<Arc<Proxy>>, head: Parts, body: Bytes| async move {
-        proxy.relay(head, body).await.unwrap_or_else(Refusal::as_a_provider)
+        proxy.relay(head, body).await.unwrap_or_else(Refusal::into_provider_response)
     };
     Ok(Router::new().route(&format!("{PREFIX}/{{*rest}}"), any(handle)).with_state(proxy))
 }

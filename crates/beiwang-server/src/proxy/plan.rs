@@ -115,7 +115,7 @@ pub fn make(engine: &Engine, route: Route, caller: Caller, bytes: Bytes) -> Resu
         Err(cause) if matches!(cause.kind(), ErrorKind::InvalidInput | ErrorKind::TurnLost) => return without_memory(),
         Err(cause) => return Err(cause.into()),
     };
-    let user = relay::user_of(&turn).map(str::to_owned);
+    let user = turn.user().map(str::to_owned);
     let is_stored = (user.is_some() || session.is_some()) && turn.status() != Status::Degraded;
     let state = match turn.status() {
         Status::Degraded => "degraded",

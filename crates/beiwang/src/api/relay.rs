@@ -3,17 +3,12 @@
 use serde_json::Value;
 
 use crate::wire::Json;
-use crate::{Address, Memory, Options, Prepared, Result, Turn};
+use crate::{Address, Memory, Options, Prepared, Result};
 
 /// As `prepare`. With no session it finds the user's own by the history, and with no user either it stores nothing.
 pub fn prepare(memory: &Memory, address: Address, body: &Value, options: &Options) -> Result<Prepared<Value>> {
     let Prepared { request, trimmed, turn } = memory.prepare_relayed(address, Json(body), options)?;
     Ok(Prepared { request: request.build(), trimmed, turn })
-}
-
-/// The user in whose memory the turn is. That of a group has none, whoever sent it.
-pub fn user_of(turn: &Turn) -> Option<&str> {
-    turn.address().user
 }
 
 /// A body that is no turn: it gets no memorandum, but is redacted and loses its stale thinking as any other.

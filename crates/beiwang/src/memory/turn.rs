@@ -123,7 +123,7 @@ impl Turn {
         }
     }
 
-    pub(crate) fn address(&self) -> Address<'_> {
+    fn address(&self) -> Address<'_> {
         Address { namespace: &self.namespace, user: self.user.as_deref(), session: Some(&self.session) }
     }
 

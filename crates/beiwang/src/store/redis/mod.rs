@@ -145,9 +145,12 @@ impl Backend for Redis {
 
     // Keys are digests, so each record must be asked. It gives what it has found when `timeout` is up.
     fn owners(&self, start: &str, limit: usize, timeout: Duration) -> Result<Vec<String>> {
-        let (mut owners, mut cursor, end) = (Vec::new(), 0, Deadline::after(timeout));
         // The client cannot scan a cluster.
-        while matches!(self.servers, Servers::One(_)) {
+        if matches!(self.servers, Servers::Cluster(_)) {
+            return Ok(Vec::new());
+        }
+        let (mut owners, mut cursor, end) = (Vec::new(), 0, Deadline::after(timeout));
+        loop {
             let mut scan = cmd("SCAN");
             scan.arg(cursor).arg("MATCH").arg(record_key("*")).arg("COUNT").arg(1000).arg("TYPE").arg("hash");
             let (next, keys): (u64, Vec<Vec<u8>>) = self.run(&scan, Deadline::after(timeout))?;
