@@ -87,7 +87,7 @@ def test_writing_and_forgetting(memory):
 @pytest.mark.parametrize("what", [{}, {"target": "预算", "scope": "all"}, {"scope": "everything"}])
 def test_an_unclear_forget_erases_nothing(memory, what):
     memory.remember("chat", "我的预算是5000元")
-    with pytest.raises(beiwang.InputError, match="name one of"):
+    with pytest.raises(beiwang.InputError, match="`scope`"):
         memory.forget("chat", **what)
     assert memory.facts("chat")
 
