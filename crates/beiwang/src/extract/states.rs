@@ -327,8 +327,10 @@ impl Reading<'_> {
                 .is_some_and(|period| period.end.is_some() && period.start != period.end);
         let may_lead = |at: usize| match self.spec.thing {
             // 把桌子搬走了
-            Thing::None if self.spec.unsure => words.role(at) != Role::Disposal && !words.is(at, classes.longing),
-            _ if self.spec.unsure => !words.is(at, classes.longing),
+            Thing::None if self.spec.unsure => {
+                words.role(at) != Role::Disposal && !words.starts_in(at, classes.longing)
+            }
+            _ if self.spec.unsure => !words.starts_in(at, classes.longing),
             thing => self.is_light(at) || thing != Thing::None && self.may_name(at),
         };
         (self.clause.mood == Mood::Plain || is_asked || is_requested && self.clause.mood == Mood::Question)

@@ -220,13 +220,13 @@ struct Members {
 }
 
 impl Members {
-    /// The themes of `word`, and those of the words that it hides. A compound ends in what it is, so only those count
-    /// that it ends in, and a lone character says too little.
+    /// The themes of `word`, and with a closing 了 those of the word that it then hides. Other long words hide on
+    /// purpose: 匀速运动 is no exercise.
     fn with_hidden(&self, word: &str, own: &ThemeSet) -> ThemeSet {
-        let (stem, mut themes) = (word.trim_end_matches('了'), own.clone());
-        let heads = stem.char_indices().rev().skip(1).filter(|_| !own.is_empty() && !word.is_ascii());
-        for place in heads.filter_map(|(at, _)| self.places.get(&stem[at..])) {
-            add_new(&mut themes, self.words[*place].1.iter().copied());
+        let mut themes = own.clone();
+        if let Some(&place) = word.strip_suffix('了').and_then(|stem| self.places.get(stem)).filter(|_| !own.is_empty())
+        {
+            add_new(&mut themes, self.words[place].1.iter().copied());
         }
         themes
     }
@@ -318,11 +318,10 @@ mod tests {
     }
 
     #[test]
-    fn a_longer_word_has_the_themes_of_those_that_it_hides() {
-        let themes = load("[cues.theme]\nkiln = '气窑'\nrepair = '二手气窑 气窑师傅'");
-        assert_eq!(ids(&themes, "二手气窑"), ["repair", "kiln"]);
-        assert_eq!(ids(&themes, "气窑师傅"), ["repair"]);
-        assert_eq!(ids(&themes, "咖啡伴侣"), [""; 0]);
+    fn a_word_that_is_done_has_the_themes_of_its_verb() {
+        let themes = load("[cues.theme]\nkiln = '素烧'\nfinished = '素烧了 二手素烧'");
+        assert_eq!(ids(&themes, "素烧了"), ["finished", "kiln"]);
+        assert_eq!(ids(&themes, "二手素烧"), ["finished"]);
     }
 
     #[test]

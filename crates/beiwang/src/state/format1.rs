@@ -10,7 +10,7 @@ use super::session::Extras;
 use super::stored::{self, is_default};
 use super::user::Held;
 use super::{Anchor, Entry, Frozen, Moment, Origin, Row, Stamp, Step, Tag, Window};
-use crate::model::Wording;
+use crate::model::{Piece, Wording};
 use crate::{Fact, Instruction, Intent, Str, Topic};
 
 #[derive(Deserialize)]
@@ -73,7 +73,8 @@ enum Body {
 
 /// Turns the whole line that a fact was read with into its wording.
 fn find_places(fact: &mut Fact) {
-    fact.wording = Wording::of_line(fact.wording.opening(), &fact.subject, &fact.values);
+    let Some(Piece::Words(line)) = fact.wording.pieces().next() else { return };
+    fact.wording = Wording::of_line(line, &fact.subject, &fact.values);
 }
 
 impl From<Record> for super::Record {
