@@ -13,6 +13,8 @@ use crate::parse::words::{Run, Words};
 
 /// How many clauses of bare values may add to one fact.
 const MAX_ASIDES: usize = 3;
+/// How far down a list of terms a denial may reach.
+const MAX_LISTED: usize = 8;
 
 pub(super) struct Statement<'s, 'p> {
     pub passage: &'s Passage<'p>,
@@ -74,7 +76,7 @@ impl<'s, 'p> Statement<'s, 'p> {
 
     /// Whether the words at `at` settle a day, or a time that recurs: 昨天, 4月2号, 每周五.
     pub fn is_a_known_day(&self, at: usize) -> bool {
-        let (words, classes) = (&self.words, self.words.classes);
+        let (words, classes) = (&self.passage.words, self.words.classes);
         let [is_relative, is_dated] = [classes.from_today, classes.dated].map(|class| words.spells(at..at + 1, class));
         words.entity(at).and_then(|time| time.period()).is_some_and(|period| {
             period.recurs()
@@ -111,9 +113,8 @@ impl<'s, 'p> Statement<'s, 'p> {
     /// Whether it is a bare term in a list that a denial opens: 没有发烧，呕吐.
     pub fn may_be_denied(&self) -> bool {
         let is_a_term = |frame: &Frame| matches!(frame.predicate, Predicate::Term) && frame.tail.is_empty();
-        is_a_term(self.frame)
-            && self.lead().is_empty()
-            && self.neighbour(-1).is_some_and(|before| is_a_term(&before.frame) && before.frame.negated())
+        let listed = (1..).map_while(|back| self.neighbour(-back).map(|it| &it.frame).filter(|it| is_a_term(it)));
+        is_a_term(self.frame) && self.lead().is_empty() && listed.take(MAX_LISTED).any(Frame::negated)
     }
 
     /// Whether it is told as having happened.

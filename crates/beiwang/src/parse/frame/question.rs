@@ -28,7 +28,9 @@ fn request(words: &Words) -> Option<Run> {
         Role::Disposal => is_able,
         Role::Verb if at == opening + 1 => is_able && (at..limit).any(|at| words.is_device(at)),
         Role::Verb => {
+            // 查血能查出来吗 asks whether it would help.
             at == opening
+                && !words.has_role(at..run.end, Role::Can)
                 && (looks_up(at) || words.verb(at).is_some_and(|slot| slot.id == words.parsed.grammar.builtin.find))
         }
         _ => false,

@@ -95,7 +95,11 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     };
     let name = owner.start..frame.verb.end;
     let is_changed = frame.link.clone().any(|at| words.verb(at).is_some_and(Slot::changes));
-    let is_bounded = frame.object.clone().filter_map(|at| words.entity(at)).any(|value| value.min() != value.max());
+    let is_bounded = frame
+        .object
+        .clone()
+        .filter_map(|at| words.entity(at))
+        .any(|value| value.min() != value.max() && (owner.is_empty() || value.min().and(value.max()).is_none()));
     let is_required = slot.spec.requirement && (s.passage.seeks || s.wishes() || is_bounded || is_changed);
     // 房产证名字 is not the speaker's name.
     let is_of_a_thing = !owner.is_empty() && slot.spec.lasting || slot.spec.requirement && !is_required;
@@ -107,7 +111,8 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         is_short && words.role(last) != Role::Adjective && owner.end == frame.verb.start && !slot.is_health()
     });
     // 心率快110 gives no plain reading.
-    let is_qualified = slot.is_health() && words.has_role(frame.link.clone(), Role::Adverb) && !s.passage.is_plain();
+    let is_qualified = slot.is_health()
+        && frame.link.clone().any(|at| words.role(at) == Role::Adverb && !words.is(at, words.classes.idle_adverb));
     if is_of_a_thing && !is_owned || !is_a_name || is_qualified || frame.marker == Marker::Fronted {
         return Vec::new();
     }

@@ -61,9 +61,10 @@ fn describes_what_is_sought(s: &Statement) -> bool {
     let (words, classes) = (&s.words, s.words.classes);
     let run = words.run.clone();
     let asks = || run.clone().any(|at| asks_to_find(words, at) || words.is(at, classes.any_such));
-    // 得几万吧 guesses at a price.
-    let wishes =
-        || run.clone().any(|at| words.role(at) == Role::Want && (s.passage.seeks || !words.is(at, classes.so_that)));
+    // 费用要八千 and 得几万吧 tell a price.
+    let wishes = || {
+        run.clone().any(|at| words.role(at) == Role::Want && (s.passage.seeks || words.role(at + 1) != Role::Amount))
+    };
     let tells = |role| matches!(role, Role::Aspect | Role::Former | Role::Unsure) || Role::is_person(role);
     match s.frame.mood {
         Mood::Question => {

@@ -258,19 +258,10 @@ fn symptom_in_passing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     };
     let found = found.filter(|(_, run)| is_new(run));
     let drafts = found.filter(|(slot, run)| is_a_symptom(slot) && is_plainly_had(s, run)).map(|(slot, run)| {
-        let is_a_day =
-            |at: usize| words.role(at) == Role::Time && s.is_a_known_day(at) && words.before(at) != Role::Habit;
-        let when = (frame.tokens.start..run.start).rfind(|&at| {
-            is_a_day(at)
-                || words.role(at) == Role::Habit
-                    && words.before(at) != Role::Time
-                    && (words.is(at, classes.steadily) || words.is(at, classes.usual))
-                    && words.len(at) > 1
-        });
         let term =
             if words.role(run.end - 1) == Role::Term && run.len() == 2 { run.end - 1..run.end } else { run.clone() };
         let line = [
-            Said(when.map_or(0..0, |at| at..at + 1)),
+            Said(time_of(s, &run).map_or(0..0, |at| at..at + 1)),
             Said(run.start..term.start),
             link(s, slot, &term),
             in_full(s, slot, &term),
@@ -278,6 +269,20 @@ fn symptom_in_passing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         s.mention(slot, Phrase::bare(term), run, line)
     });
     drafts.collect()
+}
+
+/// The word that says when the symptom was had. One that opens its clause is of the day before it: 昨天发烧，精神差.
+fn time_of(s: &Statement, symptom: &Run) -> Option<usize> {
+    let (words, classes) = (&s.passage.words, s.words.classes);
+    let is_a_day =
+        |&at: &usize| words.role(at) == Role::Time && s.is_a_known_day(at) && words.before(at) != Role::Habit;
+    let is_a_habit = |&at: &usize| {
+        let is_listed = words.is(at, classes.steadily) || words.is(at, classes.usual);
+        is_listed && words.role(at) == Role::Habit && words.before(at) != Role::Time && words.len(at) > 1
+    };
+    let before = s.neighbour(-1).filter(|_| symptom.start == s.frame.tokens.start);
+    let own = (s.frame.tokens.start..symptom.start).rfind(|at| is_a_day(at) || is_a_habit(at));
+    own.or_else(|| before?.frame.tokens.clone().rfind(|&at| words.role(at) == Role::Time).filter(is_a_day))
 }
 
 /// Words such as 哭闹 and 红点, which are symptoms only of someone who is known to be a patient.

@@ -147,7 +147,7 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
             && !frame.negated()
             && !s.is_done()
             && (frame.topic.is_empty() || frame.verb.len() > 1);
-        return is_an_order && s.passage.is_plain();
+        return is_an_order && s.passage.is_plain() && !s.is_a_premise();
     }
     if frame.subject.is_some() || frame.requested || spec.placed && s.passage.is_chat || spec.requirement {
         return true;

@@ -103,7 +103,7 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
         return all.len() < 3
             || draft.attribute.is_none()
             || !draft.slot.spec.single
-            || words.role(all.end - 1) != Role::Verb;
+            || !words.role(all.end - 1).is_verbal();
     };
     if all.is_empty() || all.start == frame.verb.start {
         return verb.id != s.builtin().have;
