@@ -10,6 +10,7 @@ use crate::parse::token::Pos;
 
 /// How many words may say whom a piece of work is for.
 const BENEFICIARY_TOKENS: usize = 3;
+const ASSIGNMENT_CHARS: usize = 20;
 
 /// What has been said so far, other than directions.
 #[derive(Debug, Default)]
@@ -50,7 +51,12 @@ impl Setting {
             return;
         }
         let for_now = lead.cues.has(Cue::ONCE) && words.has(Cue::SPEAK);
-        let task = !cued.ending(chars).has(Cue::WHEN) && (for_now || cued.is_task(clause));
+        // 根据…分析… orders work, though its verb comes late.
+        let is_an_assignment = chars.len() > ASSIGNMENT_CHARS
+            && words.has(Cue::TASK)
+            && !words.has(Cue::YOU | Cue::REPLY | Cue::FEEDBACK)
+            && !cued.roles(chars).contains(&Role::Speaker);
+        let task = !cued.ending(chars).has(Cue::WHEN) && (for_now || is_an_assignment || cued.is_task(clause));
         let (reported, names) = (cued.is_report(chars), cued.any(chars));
         self.pasted |= match clause.closer {
             // 题目要求：

@@ -258,10 +258,12 @@ fn age_in_months<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                 || matches!(words.role(at), Role::Speaker | Role::De | Role::Aspect | Role::Amount)
         };
         words.run.clone().all(|at| at == child || is_idle(at)).then_some(())?;
-        let start = age - usize::from(words.is(age.wrapping_sub(1), classes.reaching));
+        // 三周八个月 starts with its years.
+        let start =
+            age - usize::from(words.is(age.wrapping_sub(1), classes.reaching) || words.before(age) == Role::Amount);
         let draft = s.mention(
             slot,
-            Phrase::bare(age..age + 1),
+            Phrase::bare(age - usize::from(words.before(age) == Role::Amount)..age + 1),
             frame.tokens.clone(),
             [Said(start..words.skip(age, |role| role == Role::Amount))],
         );

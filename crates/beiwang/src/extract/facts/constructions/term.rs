@@ -334,7 +334,9 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
             || words.term(&(after.start..after.start + 2)).is_some() && words.role(after.start) == Role::De);
     // 吐痰, 鼻涕样的东西
     let is_part_of_more = words.chars(symptom).len() == 1
-        && (s.thread.patient.is_none() || matches!(words.role(after.start), Role::Noun | Role::Term))
+        && (s.thread.patient.is_none()
+            || matches!(words.role(after.start), Role::Noun | Role::Term)
+            || words.is(after.start, classes.towards))
         || words.starts_in(after.start, classes.alike);
     // 咳喘口服液, 是呛奶导致的
     let names_more = words.role(after.start) == Role::Noun

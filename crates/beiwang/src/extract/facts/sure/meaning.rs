@@ -104,7 +104,10 @@ pub(super) fn is_actual(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let Some(modal) = frame.modal else { return true };
     let is_a_skill = frame.subject.is_some()
         && words.is(modal, words.classes.ability)
-        && (spec.lasting && !spec.stative || words.is(frame.verb.start, words.classes.performs));
+        && (words.is(frame.verb.start, words.classes.performs)
+            || spec.lasting
+                && !spec.stative
+                && (s.is_habitual() || draft.slot.takes(Object::Name) || s.verb().is_none()));
     // 灯可以关了
     let is_an_order = spec.placed && words.has_role(frame.verb.clone(), Role::Aspect);
     // Nobody wishes an illness, so 不要出现损伤 is about something else.

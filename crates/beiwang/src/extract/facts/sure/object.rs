@@ -205,7 +205,7 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
 }
 
 /// Whether `head` is a compound of nouns, in which a longer verb may count as one: 洗碗机, 申请退款.
-fn is_a_name(s: &Statement, verb: &Slot, head: &Run) -> bool {
+fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
     let (words, spec) = (&s.passage.words, &verb.spec);
     let Some(last) = head.clone().last() else { return true };
     let (is_had, is_be) = (verb.id == s.builtin().have, verb.id == s.builtin().be);
@@ -225,6 +225,7 @@ fn is_a_name(s: &Statement, verb: &Slot, head: &Run) -> bool {
             !(at == last && words.is(at, words.classes.setting))
                 && !(words.pos(at) == Pos::Idiom && head.len() == 1 && spec.needs_subject && !is_be)
         }
+        Role::Kin if verb.takes(Object::Place) => at < last || words.is(at, words.classes.outsider),
         Role::Kin => is_be || is_had || spec.seeks || at == head.start && (spec.task || spec.stative || spec.lasting),
         // 约了看牙
         Role::Verb if spec.plan && at == head.start && at < last => true,
@@ -256,6 +257,10 @@ fn is_a_name(s: &Statement, verb: &Slot, head: &Run) -> bool {
         Role::Mark => !matches!(words.folded(at), "(" | ")"),
         // 有户口 says nothing without its value.
         Role::Attribute => !is_had || head.len() > 1 || s.passage.is_plain(),
+        // A complaint is had or looked up, and never done.
+        Role::Term if at == last && words.stated_alone(at).is_some_and(Slot::is_health) => {
+            spec.task || spec.stative || s.handed_over(verb, &Phrase::bare(head.clone())).is_health()
+        }
         Role::Place | Role::Person | Role::Term | Role::Space | Role::Determiner => true,
         _ => false,
     };

@@ -55,6 +55,24 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
             }
             _ => !words.is(at, classes.all_but) && !(slot.id == s.builtin().have && words.is(at, classes.usual)),
         },
+        // With no subject, 是 speaks of something else: 续航才是卖点, 尤其是带芝麻的.
+        Role::Copula => {
+            frame.subject.is_some()
+                || frame.negated()
+                || s.is_asked_for()
+                || slot.is_health()
+                || s.verb().is_none()
+                || slot.is_an_attitude()
+                || frame.topic.is_empty() && !slot.spec.needs_subject
+        }
+        // 哭到头疼
+        Role::Verb => !slot.spec.stative || !slot.is_health() || words.len(at) > 1,
+        // 不 denies a verb (不贫血), and no name of an illness.
+        Role::Negator
+            if matches!(frame.predicate, Predicate::Term) && slot.spec.reviewed && words.is(at, classes.not) =>
+        {
+            at + 1 == frame.verb.start && words.starts_in(frame.verb.start, classes.ailment_verb)
+        }
         Role::Determiner => slot.id != s.builtin().be,
         Role::Third => frame.beneficiary.contains(&at) && slot.is_health(),
         Role::Addressee => !matches!(words.before(at), Role::Benefit | Role::Coordinator) || slot.takes(Object::Clause),
