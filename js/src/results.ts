@@ -171,6 +171,8 @@ export interface MemoryEvent {
 export interface Turn {
   /** The id that was given, or a new UUID. */
   readonly session: string;
+  /** The user whose memory the call used. A group has none, even if the call named one. */
+  readonly user: string | null;
   /** What the rollout does for this user. */
   readonly arm: "on" | "shadow" | "off";
   readonly status: "new" | "continued" | "rebuilt";

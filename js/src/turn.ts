@@ -7,6 +7,7 @@ import type { Turn } from "./results.js";
 
 const NAMES: (keyof Turn)[] = [
   "session",
+  "user",
   "arm",
   "status",
   "number",
@@ -30,20 +31,23 @@ interface Lazy {
 }
 
 // Own and enumerable, so that spreading, `JSON.stringify` and `postMessage` see them.
-const PROPERTIES: PropertyDescriptorMap = {
-  ...Object.fromEntries(NAMES.map((name) => [name, { enumerable: true, get: getter(name) }])),
-  [Symbol.for("nodejs.util.inspect.custom")]: {
+const PROPERTIES: [PropertyKey, PropertyDescriptor][] = NAMES.map((name) => [
+  name,
+  {
+    enumerable: true,
+    get(this: Lazy) {
+      return this[READ](name);
+    },
+  },
+]);
+PROPERTIES.push([
+  Symbol.for("nodejs.util.inspect.custom"),
+  {
     value(this: object) {
       return { ...this };
     },
   },
-};
-
-function getter(name: string) {
-  return function (this: Lazy) {
-    return this[READ](name);
-  };
-}
+]);
 
 export function turnOf(handle: Handle): Turn {
   const known: Record<string, unknown> = {};
@@ -51,5 +55,8 @@ export function turnOf(handle: Handle): Turn {
     known[name] ??= adopt(enter(() => handle.field(name)) as string);
     return known[name];
   };
-  return Object.defineProperties(Object.defineProperty({}, READ, { value: read }), PROPERTIES) as Turn;
+  const turn = Object.defineProperty({}, READ, { value: read });
+  // One by one is twice as fast as `defineProperties`.
+  for (const [name, property] of PROPERTIES) Object.defineProperty(turn, name, property);
+  return turn as Turn;
 }

@@ -24,6 +24,7 @@ impl Turn {
         let turn = &self.turn;
         let json = match name {
             "session" => to_string(turn.session()),
+            "user" => to_string(&turn.user()),
             "arm" => to_string(&turn.arm()),
             "status" => to_string(&turn.status()),
             "number" => to_string(&turn.number()),
