@@ -18,8 +18,8 @@ pub fn check(bytes: &[u8]) -> Verdict {
         promises::fits_its_message(&MEMORY.analyze(&message, &options).expect("any text is read"), &message);
         options.role = pick(bytes, &[Role::User, Role::User, Role::User, Role::Assistant]);
         let turn = MEMORY.observe(chat, &message, &options).expect("any text is observed");
-        turn.injected().inspect(|memorandum| promises::is_not_forged(memorandum));
-        promises::holds_no_identifier(&serde_json::to_string(&turn).expect("a turn is JSON"));
+        promises::is_a_safe_turn(&turn);
+        promises::shows_no_identifier(&MEMORY, chat, &message, &options);
     }
     let state = MEMORY.export(chat, &options).expect("a session exports");
     promises::holds_no_identifier(&state);

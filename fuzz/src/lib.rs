@@ -4,7 +4,9 @@
 
 pub mod analysis;
 pub mod c_calls;
+pub mod conversations;
 mod json;
+pub mod migration;
 pub mod packs;
 mod promises;
 pub mod requests;
@@ -21,7 +23,7 @@ mod handle;
 
 use beiwang::{Memory, Options, Settings};
 
-/// A libFuzzer target. Built without cargo-fuzz, it checks the files that its arguments name.
+/// A libFuzzer target. Built without `fuzz/run`, it checks the files that its arguments name.
 #[macro_export]
 macro_rules! target {
     ($check:path) => {

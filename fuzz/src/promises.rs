@@ -1,6 +1,8 @@
 //! What must hold of any result, whatever the input.
 
-use beiwang::{Analysis, Span};
+use std::collections::BTreeSet;
+
+use beiwang::{Address, Analysis, Memory, Options, Span, Turn};
 
 use crate::text::IDENTIFIERS;
 
@@ -26,8 +28,37 @@ pub(crate) fn fits_its_message(analysis: &Analysis, message: &str) {
         assert!(fact.text().chars().count() <= MAX_FACT_CHARS, "{:?} from {message:?}", fact.text());
     }
     let spans = analysis.instructions.iter().map(|instruction| instruction.span());
+    let spans = spans.chain(analysis.notes.iter().map(|note| note.span()));
     spans.chain(analysis.pii.iter().map(|pii| pii.span)).for_each(|span| drop(covered(span)));
     holds_no_identifier(&serde_json::to_string(analysis).expect("an analysis is JSON"));
+}
+
+pub(crate) fn is_a_safe_turn(turn: &Turn) {
+    turn.injected().inspect(|memorandum| is_not_forged(memorandum));
+    holds_no_identifier(&serde_json::to_string(turn).expect("a turn is JSON"));
+}
+
+/// A turn shows only the notes that it recalled, so this reads them all, and what a search makes of them.
+pub(crate) fn shows_no_identifier(memory: &Memory, address: Address, question: &str, options: &Options) {
+    let notes = memory.notes(address, options).expect("notes are listed");
+    let found = memory.search(address, question, 10, options).expect("any question is searched for");
+    holds_no_identifier(&serde_json::to_string(&(notes, found)).expect("results are JSON"));
+}
+
+/// What a user exports can be restored, with the same facts, notes and instructions. The user is then forgotten.
+pub(crate) fn survives_a_move(memory: &Memory, user: Address, options: &Options) {
+    let lines = |user| {
+        let facts = memory.facts(user, options).expect("facts are listed");
+        let notes = memory.notes(user, options).expect("notes are listed");
+        let instructions = memory.instructions(user, options).expect("instructions are listed");
+        let lines = facts.iter().map(|it| it.text()).chain(notes.iter().map(|it| it.text()));
+        lines.chain(instructions.iter().map(|it| it.text())).map(str::to_owned).collect::<BTreeSet<_>>()
+    };
+    let (state, name) = (memory.export(user, options).expect("a user exports"), crate::new_user());
+    let moved = Address::new().user(&name);
+    memory.restore(moved, &state, options).unwrap_or_else(|cause| panic!("{cause}: {state}"));
+    assert_eq!(lines(user), lines(moved), "{state}");
+    [user, moved].into_iter().for_each(|user| memory.forget_user(user, options).expect("a user is forgotten"));
 }
 
 /// Each marker opens one line, the numbers run on from 1, and nothing in it speaks to a terminal or a tokenizer.

@@ -11,7 +11,7 @@ use crate::{Verdict, memory, new_user, options, promises};
 
 static MEMORY: LazyLock<Memory> = LazyLock::new(|| memory("arbitration = 'strict'\nlog_depth = 8"));
 
-/// Between them they fill each part of a state: profile, pending, markers, log, anchor and a conflict.
+/// Between them they fill each part of a state: profile, notes, pending, markers, log, anchor and a conflict.
 const SETTING: [&str; 9] = [
     "我是高中生，对花生过敏，预算五千",
     "已确认您患有高血压",
@@ -19,7 +19,7 @@ const SETTING: [&str; 9] = [
     "好的",
     "帮我预约明天下午三点的体检，以后用中文回答，不要生成代码",
     "已记录您的预约",
-    "牛顿第二定律没懂",
+    "昨天跟领导吵了一架，心里堵得慌。牛顿第二定律没懂",
     "好的",
     "以后用英文回答",
 ];
@@ -48,9 +48,9 @@ pub fn check(bytes: &[u8]) -> Verdict {
             history.push(Message::user(message(bytes)));
         }
         let turn = MEMORY.prepare(chat, &history, &options).expect("a restored session goes on").turn;
-        turn.injected().inspect(|memorandum| promises::is_not_forged(memorandum));
+        promises::is_a_safe_turn(&turn);
         assert!(turn.instructions().iter().all(|instruction| instruction.role() != Origin::Pin), "{state}");
-        promises::holds_no_identifier(&serde_json::to_string(&turn).expect("a turn is JSON"));
+        promises::shows_no_identifier(&MEMORY, chat, "领导 体检", &options);
     }
     MEMORY.forget_user(chat, &options).expect("a user is forgotten");
     Verdict::Accepted

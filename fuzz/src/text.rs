@@ -8,12 +8,15 @@ use arbitrary::Unstructured;
 pub(crate) const IDENTIFIERS: [&str; 4] =
     ["13957214086", "33010619870412253X", "wu.lanzhi@example.com", "6222020200112233445"];
 
-const CASES: [&str; 5] = [
+const CASES: [&str; 8] = [
     include_str!("../../tests/accuracy/cases/facts.jsonl"),
     include_str!("../../tests/accuracy/cases/instructions.jsonl"),
     include_str!("../../tests/accuracy/cases/values.jsonl"),
     include_str!("../../tests/accuracy/cases/conversations.jsonl"),
     include_str!("../../tests/accuracy/cases/rounds.jsonl"),
+    include_str!("../../tests/accuracy/cases/notes.jsonl"),
+    include_str!("../../tests/accuracy/cases/sequels.jsonl"),
+    include_str!("../../tests/accuracy/cases/sequel-rounds.jsonl"),
 ];
 #[rustfmt::skip]
 const ODD: &[&str] = &[
@@ -48,11 +51,15 @@ pub(crate) fn word(bytes: &mut Unstructured) -> &'static str {
     pick(bytes, &WORDS)
 }
 
+pub(crate) fn sentence(bytes: &mut Unstructured) -> &'static str {
+    pick(bytes, &SENTENCES)
+}
+
 pub(crate) fn message(bytes: &mut Unstructured) -> String {
     let mut message = String::new();
     for _ in 0..=below(bytes, 12) {
         match below(bytes, 16) {
-            0..=2 => message += pick(bytes, &SENTENCES),
+            0..=2 => message += sentence(bytes),
             3..=5 => {
                 let (sentence, skipped, kept) = (pick(bytes, &SENTENCES), below(bytes, 12), below(bytes, 12));
                 message.extend(sentence.chars().skip(skipped).take(kept));

@@ -36,3 +36,13 @@ fn states() {
 fn c_calls() {
     run(beiwang_fuzz::c_calls::check, 1000);
 }
+
+#[test]
+fn conversations() {
+    run(beiwang_fuzz::conversations::check, 200);
+}
+
+#[test]
+fn migration() {
+    run(beiwang_fuzz::migration::check, 500);
+}

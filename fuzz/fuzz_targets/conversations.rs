@@ -1,0 +1,3 @@
+#![cfg_attr(fuzzing, no_main)]
+
+beiwang_fuzz::target!(beiwang_fuzz::conversations::check);
