@@ -573,8 +573,9 @@ impl Reading<'_> {
         let end = (self.core.end - 1..words.run.end)
             .find(|&at| words.is(at, words.classes.done) && !words.role(at + 1).is_value());
         let last = (start..end.map_or(words.run.end, |at| at + 1)).rfind(|&at| !words.role(at).is_final())?;
-        let is_owned =
-            matches!(words.role(start), Role::Kin) || start < self.core.start && words.role(start).is_nominal();
+        let opens_with_the_old = self.found.get("old").is_some_and(|old| words.run_of(old).start == start);
+        let is_owned = matches!(words.role(start), Role::Kin)
+            || (start < self.core.start || opens_with_the_old) && words.role(start).is_nominal();
         let shifts = words
             .holds(start..last + 1, |role| matches!(role, Role::Time | Role::Speaker | Role::Addressee | Role::Mask));
         // Nor will 前两天.

@@ -16,7 +16,7 @@ classes! {
         secret_label, key_label, key_prefix, key_block, not_secret, not_label, biometric_label, biometric_data,
         email_at, email_at_loose, email_dot, email_provider,
         plate_region, plate_ending, plate_force,
-        address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
+        coordinate_label, address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
         currency, currency_sign, measure_unit, counter, duration_unit, not_unit, label_lead, label_noun,
         ask_for, ask_polite, ask_which, ask_sent, ask_again, ask_close, ask_never, ask_settled, asked_label,
         self_lead, answer_lead, answer_close, other_label, talk,
@@ -63,6 +63,7 @@ impl<'a> Detector<'a> {
             self.latin_words(&mut finds, &mut names);
         }
         if digits >= FEWEST_DIGITS {
+            self.coordinates(&mut finds);
             self.numbers(&mut finds);
         }
         if self.asked.wanted != 0 {

@@ -2,6 +2,7 @@
 
 mod address;
 mod answer;
+mod coordinates;
 mod detector;
 mod digits;
 mod email;

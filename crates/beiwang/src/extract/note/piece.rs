@@ -275,8 +275,10 @@ fn keep_the_change(pieces: &mut [Piece], read: &Read) {
     let sentence = pieces.get(first).map(|piece| piece.clause.sentence);
     let count = pieces[first..].partition_point(|piece| Some(piece.clause.sentence) == sentence);
     let pieces = &mut pieces[first..first + count];
-    let says_what =
-        |piece: &Piece| !piece.words.content().is_empty() || piece.words.find(piece.words.is.second_thought).is_some();
+    let says_what = |Piece { words, .. }: &Piece| {
+        !words.content().is_empty()
+            || [words.is.second_thought, words.is.slip].iter().any(|&it| words.find(it).is_some())
+    };
     if pieces.iter().any(|piece| piece.is_spoken() && says_what(piece)) {
         let told = pieces
             .iter_mut()

@@ -87,8 +87,12 @@ impl Fact {
         let object: crate::Str =
             [object.said(0..start), right, object.said(start + length..object.len())].into_iter().collect();
         let item = if self.item.is_empty() { self.item.clone() } else { crate::text::fold(&object) };
-        let fact =
+        let mut fact =
             Self { object: Some(object), item, span: correction.span, rule: correction.rule.clone(), ..self.clone() };
+        // A line that is written from no value needs none: the place in 住在朝阳.
+        if !fact.wording.pieces().any(|piece| matches!(piece, Piece::Value(_))) {
+            fact.values.retain(|value| value.kind != EntityKind::Place || !value.text.contains(wrong));
+        }
         Some(fact).filter(|fact| fact.fits() && fact.values.iter().all(|value| !value.text.contains(wrong)))
     }
 

@@ -90,16 +90,18 @@ impl Editor<'_> {
                     || if news.traits.lasting { fact.traits.lasting } else { fact.item == news.item || fact.negated })
         });
         if !is_told {
-            self.drop_loose_corrections(ending);
+            self.drop_loose_corrections(ending, &news);
             self.admit(&news);
         }
         true
     }
 
     /// 用户改为华为 says less than the fact that it has turned out to change.
-    fn drop_loose_corrections(&mut self, ending: &Ending) {
+    fn drop_loose_corrections(&mut self, ending: &Ending, better: &Fact) {
         let is_loose = |entry: &Entry| {
-            entry.fact.change != Change::States && !entry.fact.traits.lasting || ending.reach == Reach::Word
+            entry.fact.change != Change::States && !entry.fact.traits.lasting
+                || ending.reach == Reach::Word
+                || entry.fact.counted_line(1) == better.counted_line(1)
         };
         let loose = self.live_facts().filter(|(_, entry)| self.is_stated_within(entry, ending) && is_loose(entry));
         loose.map(|(spot, _)| spot).collect::<Vec<_>>().into_iter().for_each(|spot| _ = self.end(spot, Fate::Dropped));
@@ -168,7 +170,9 @@ impl Editor<'_> {
         }
         let is_seen = |entry: &Entry| entry.is_live() && entry.holder.is_none_or(|holder| holder == self.tag);
         let facts = row.facts.iter().enumerate().filter(|(_, entry)| is_seen(entry));
-        let facts = facts.filter(|(_, Entry { fact, .. })| !fact.negated && self.is_about(ending, &fact.subject));
+        // 不是皇家，是渴望 goes by the wrong word, whomever that was said of.
+        let is_theirs = |fact: &Fact| ending.reach == Reach::Word || self.is_about(ending, &fact.subject);
+        let facts = facts.filter(|(_, Entry { fact, .. })| !fact.negated && is_theirs(fact));
         let facts = facts.map(|(number, entry)| (Place::Fact(number), self.telling_of(&entry.fact, said)));
         let note = row.live_note().filter(|_| row.origin != Origin::Assistant);
         let clauses = note.into_iter().flat_map(|note| {
@@ -308,7 +312,13 @@ impl Editor<'_> {
             _ if correction.values.is_empty() => old.renumbered(&correction),
             _ => Some(old.amended(&Fact { object: old.object.clone(), ..correction })),
         };
-        let Some(amended) = amended else { return };
+        let Some(amended) = amended else {
+            if ending.reach == Reach::Word {
+                let line = self.end(spot, Fate::Doubted);
+                self.note(Event::new(EventKind::Retired, "a later message corrected it").about(&line));
+            }
+            return;
+        };
         // Its line must not keep the old value.
         if is_unplaced
             || amended.counted_line(1) == old.counted_line(1)
@@ -318,7 +328,7 @@ impl Editor<'_> {
             let line = self.end(spot, Fate::Changed);
             return self.note(Event::new(EventKind::Retired, "a later message changed it").about(&line));
         }
-        self.drop_loose_corrections(ending);
+        self.drop_loose_corrections(ending, &amended);
         self.replace(spot, amended);
     }
 
