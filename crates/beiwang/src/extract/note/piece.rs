@@ -295,13 +295,17 @@ fn pin_beside(pieces: &mut [Piece], pin: &Range<usize>) {
     let next = after.iter().find(|piece| piece.part != Part::Courtesy).map(|piece| piece.clause.sentence);
     let last = before.iter().rfind(|piece| piece.part != Part::Courtesy).map(|piece| piece.clause.sentence);
     let looks_back = next != Some(asking.clause.sentence) && last.is_some() && asking.closer() != Some(':');
+    let sentence = asking.clause.sentence;
     let pinned: Vec<_> = match looks_back {
         true => before.iter_mut().rev().take_while(|piece| Some(piece.clause.sentence) >= last).collect(),
         // A list after a colon runs on over its lines.
         false if asking.closer() == Some(':') => after.iter_mut().take_while(|piece| !piece.pinned).collect(),
         false => after.iter_mut().take_while(|piece| Some(piece.clause.sentence) <= next).collect(),
     };
-    for piece in pinned.into_iter().filter(|piece| piece.is_spoken()) {
+    // 记住，部署用 make deploy && make check holds code, and is meant all the same.
+    let is_meant =
+        |piece: &Piece| piece.part == Part::Other(Voice::Pasted) && !looks_back && piece.clause.sentence == sentence;
+    for piece in pinned.into_iter().filter(|piece| piece.is_spoken() || is_meant(piece)) {
         if !matches!(piece.part, Part::Asks | Part::Remark) {
             piece.part = Part::Tells;
         }
