@@ -100,9 +100,8 @@ fn words(row: &Row, standings: &[Standing], wanted: Standing) -> String {
 /// How many characters of `text` tell something and are not in `other`. Both are folded.
 pub(super) fn novelty(text: &str, other: &str, analyzer: &Analyzer) -> usize {
     let held = Sketch::of(other);
-    text.chars()
-        .filter(|&c| !analyzer.is_filler(c) && !(held.may_hold(Sketch::of_char(c)) && other.contains(c)))
-        .count()
+    let is_held = |c| held.may_hold(Sketch::of_char(c)) && other.contains(c);
+    text.chars().filter(|&c| !analyzer.is_filler(c) && !is_held(c)).count()
 }
 
 impl Passage<'_> {

@@ -82,10 +82,8 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
     let has_a_pointer = (joint..=all.end).any(|at| words.is_pointer(at) && draft.tokens.contains(&at));
     let is_known_by_kind = || {
         let is_listed = words.belongs(last) || words.term(&draft.object.head).is_some_and(|term| term.len > 1);
-        let is_wanted = slot.spec.task
-            && !slot.spec.lasting
-            && !slot.takes(Object::Matter)
-            && !(s.frame.negated() && slot.id == s.builtin().find);
+        let is_missing = s.frame.negated() && slot.id == s.builtin().find;
+        let is_wanted = slot.spec.task && !slot.spec.lasting && !slot.takes(Object::Matter) && !is_missing;
         (s.passage.is_chat || slot.spec.seeks || slot.is_health())
             && !slot.takes(Object::Activity)
             && (!words.role(last).is_person() || s.passage.is_plain())
@@ -222,8 +220,9 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         }
         Role::Noun if words.is_number(at) => !is_had || head.len() > 1,
         Role::Noun => {
-            !(at == last && words.is(at, words.classes.setting))
-                && !(words.pos(at) == Pos::Idiom && head.len() == 1 && spec.needs_subject && !is_be)
+            let is_a_setting = at == last && words.is(at, words.classes.setting);
+            let is_a_saying = words.pos(at) == Pos::Idiom && head.len() == 1 && spec.needs_subject && !is_be;
+            !is_a_setting && !is_a_saying
         }
         Role::Kin if verb.takes(Object::Place) => at < last || words.is(at, words.classes.outsider),
         Role::Kin => is_be || is_had || spec.seeks || at == head.start && (spec.task || spec.stative || spec.lasting),

@@ -53,7 +53,7 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
                 let is_stressed = words.has_role(at..frame.verb.start, Role::Copula) && slot.is_health();
                 (role == Role::Habit || !is_linked) && !is_stressed
             }
-            _ => !words.is(at, classes.all_but) && !(slot.id == s.builtin().have && words.is(at, classes.usual)),
+            _ => !(words.is(at, classes.all_but) || slot.id == s.builtin().have && words.is(at, classes.usual)),
         },
         // With no subject, 是 speaks of something else: 续航才是卖点, 尤其是带芝麻的.
         Role::Copula => {
