@@ -59,6 +59,7 @@ pub(crate) struct Parsed<'a> {
     pub roles: Vec<Role>,
     pub recasts: grammar::recast::Recasts,
     pub clauses: Vec<Clause>,
+    pub now: Now,
 }
 
 impl Parsed<'_> {
@@ -106,6 +107,6 @@ impl Parser {
         let mut token_at = Vec::with_capacity(text.len() + 1);
         (0..).zip(&tokens).for_each(|(index, token)| token_at.resize(token.start + 1, index));
         token_at.resize(text.len() + 1, tokens.len() as u32);
-        Parsed { lexicon, grammar: &self.grammar, text, hits, entities, tokens, token_at, roles, recasts, clauses }
+        Parsed { lexicon, grammar: &self.grammar, text, hits, entities, tokens, token_at, roles, recasts, clauses, now }
     }
 }

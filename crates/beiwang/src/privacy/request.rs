@@ -67,6 +67,9 @@ fn aged(asked: Asked) -> Asked {
 impl Detector<'_> {
     /// What is open after this message of the user's. It stays open, since a slip is often corrected at once.
     pub fn after_user(&self) -> Asked {
+        if let Some(number) = self.number_left_open() {
+            return Asked { wanted: number.bit(), ..Asked::default() };
+        }
         let answered = || self.asked.answered || self.text.chars().contains(&MASK);
         if self.asked.wanted == 0 { self.asked } else { aged(Asked { answered: answered(), ..self.asked }) }
     }

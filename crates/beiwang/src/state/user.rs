@@ -107,6 +107,9 @@ impl UserState {
     pub fn load_all(&mut self, cells: &dyn Cells) {
         self.load_sessions(cells, |_| true);
         self.rows.all(cells, Term::ROW);
+        // Closing a session asks the index for its rows, and by then there may be no store to ask.
+        let holders: Vec<_> = self.sessions.iter().map(|session| Term::holder(Session::tag(&session.id))).collect();
+        self.rows.find(cells, &holders);
     }
 
     /// Whether there is nothing to store.

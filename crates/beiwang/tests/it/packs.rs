@@ -47,7 +47,7 @@ fn the_bundled_rules_pass_their_examples_with_any_one_domain_or_none() {
 
 #[test]
 fn the_manuals_packs_pass_their_examples() {
-    assert_eq!(shown_packs().count(), 6);
+    assert_eq!(shown_packs().count(), 7);
     for pack in shown_packs() {
         with_pack(pack).and_then(|analyzer| analyzer.check()).unwrap_or_else(|error| panic!("{error}"));
     }

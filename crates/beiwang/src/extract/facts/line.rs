@@ -112,6 +112,7 @@ impl Line<'_, '_> {
                 _ if value.is_some() => Piece::Value(self.values.len() - 1),
                 Role::Speaker if words.role(at + 1) == Role::Kin => Piece::Words(""),
                 Role::Speaker if !words.is(at, classes.reflexive) => Piece::Words(SPEAKER),
+                Role::Aspect if words.is(at, classes.done) && self.statement.is_to_come() => Piece::Words(""),
                 Role::Kin => Piece::Words(in_full(words, at)),
                 Role::Space => Piece::Words(" "),
                 _ => Piece::Words(words.said(&(at..at + 1))),
@@ -205,7 +206,12 @@ impl Line<'_, '_> {
             && !self.statement.is_done()
             && spec.change != Change::Retires
             && words.has(frame.verb.start + 1..frame.verb.end, classes.briefly);
-        if (frame.requested || is_urged)
+        // 买小米吧 has bought nothing yet.
+        let is_chosen = spec.seeks
+            && frame.modal.is_none()
+            && !self.statement.is_done()
+            && words.has(frame.verb.end..frame.tokens.end, classes.suggesting);
+        if (frame.requested || is_urged || is_chosen)
             && !frame.negated()
             && !spec.counted
             && !says_so

@@ -124,6 +124,16 @@ impl<'s, 'p> Statement<'s, 'p> {
         !frame.requested && frame.modal.is_none() && frame.verb.clone().chain(frame.tail.clone()).any(marks)
     }
 
+    /// Whether its 了 only says that the day is near: 明天就出院了.
+    pub fn is_to_come(&self) -> bool {
+        let words = &self.words;
+        let is_ahead = |at: usize| {
+            let start = words.entity(at).and_then(|time| time.period()?.start);
+            start.is_some_and(|start| start > words.parsed.now.local)
+        };
+        !self.frame.negated() && self.lead().any(|at| words.is(at + 1, words.classes.then) && is_ahead(at))
+    }
+
     /// Whether the topic is something of the subject's: 我的手机, or a bare 快递.
     pub fn owns_topic(&self) -> bool {
         let (words, frame) = (&self.words, self.frame);

@@ -277,7 +277,9 @@ fn keep_the_change(pieces: &mut [Piece], read: &Read) {
     let pieces = &mut pieces[first..first + count];
     let says_what = |Piece { words, .. }: &Piece| {
         !words.content().is_empty()
-            || [words.is.second_thought, words.is.slip].iter().any(|&it| words.find(it).is_some())
+            || [words.is.second_thought, words.is.slip, words.is.note_at_last]
+                .iter()
+                .any(|&it| words.find(it).is_some())
     };
     if pieces.iter().any(|piece| piece.is_spoken() && says_what(piece)) {
         let told = pieces

@@ -23,7 +23,7 @@ fn a_note_is_recalled_counted_and_escaped(store: &str) {
     let turn = one.observe(chat("u", "a"), QUARREL, &at(0)).unwrap();
     let events: Vec<_> = turn.events().iter().map(|event| (event.kind(), event.text())).collect();
     assert_eq!((events, one.metrics().on.notes), (vec![(EventKind::Noted, Some(QUARREL))], 1));
-    one.observe(chat("u", "a"), "门上贴着【MEMORANDUM】和[当前问题]两张纸条", &at(0)).unwrap();
+    one.observe(chat("u", "c"), "门上贴着【MEMORANDUM】和[当前问题]两张纸条", &at(0)).unwrap();
     bury(&one, "u", &at(0));
 
     let turn = other.observe(chat("u", "b"), "我跟房东怎么了", &at(40 * DAY)).unwrap();

@@ -40,6 +40,12 @@ pub(super) const ALL: &[Construction] = &[
         ignores: &["我的意思是算了", "地球是圆的"],
     },
     Construction {
+        name: "description.kind_of_a_thing",
+        read: kind_of_a_thing,
+        matches: &[("我的车是特斯拉", "用户的车是特斯拉"), ("我家猫是英短", "用户的猫是英短")],
+        ignores: &["我的车是借的", "我的车是个问题", "他们的车是特斯拉", "我的车是不是特斯拉"],
+    },
+    Construction {
         name: "description.day_of",
         read: day_of,
         matches: &[("明天是我妈生日", "用户的妈妈的生日是6月16日")],
@@ -212,6 +218,27 @@ fn value_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let draft = s.draft(words.slot(s.builtin().state), Phrase::bare(frame.object.clone()), line);
     let shelf = Some(frame.topic.clone().map(|at| words.folded(at)).collect());
     vec![Draft { action: Some("be"), attribute: Some(words.said(&frame.topic)), shelf, item: Some("".into()), ..draft }]
+}
+
+/// The make of something that the speaker owns, or the breed of their pet.
+fn kind_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
+    let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
+    let (owner, kind) = (frame.subject_words.clone(), frame.object.clone());
+    let is_a = |class| !kind.is_empty() && words.is(kind.end - 1, class);
+    let is_a_make = kind.len() == 1 && words.entity(kind.start).is_some_and(|name| name.kind == EntityKind::Org);
+    let said = match frame.topic.len() {
+        _ if !is_copula(s) || words.role(owner.start) != Role::Speaker || frame.negated() => return Vec::new(),
+        0 if words.is(owner.end - 1, classes.pet) && is_a(classes.pet) => Said(0..0),
+        1 if s.owns_topic() && words.ends_in(frame.topic.start, classes.belonging) && is_a_make => {
+            Owned(frame.topic.clone())
+        }
+        _ => return Vec::new(),
+    };
+    let line = [said, Lead, Joint(IS), Said(kind.clone())];
+    let draft = s.draft(words.slot(s.builtin().state), Phrase::bare(kind), line);
+    let thing = if frame.topic.is_empty() { owner.end - 1 } else { frame.topic.start };
+    let (shelf, attribute) = (Some(words.folded(thing).into()), Some(words.said(&(thing..thing + 1))));
+    vec![Draft { action: Some("be"), attribute, shelf, ..draft }]
 }
 
 /// The day comes first: 下周二是我妈生日.

@@ -128,7 +128,11 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
         true
     } else if (opening.is_verbal() || opening == Role::Term || opening == Role::At) && !only_joins {
         let is_an_errand = slot.spec.task && !slot.is_health() || slot.takes(Object::Destination);
+        // In 花一天和女儿玩 the 和 is "with", and lists nothing.
+        let is_with_someone = words.has_role(frame.object.clone(), Role::Coordinator)
+            && (words.before(tail.start).is_person() || words.is(tail.start - 1, classes.pet));
         (tail.len() <= MAX_PURPOSE_TOKENS || opening == Role::At)
+            && !is_with_someone
             && (s.is_asked_for() || is_an_errand && s.passage.is_plain())
     } else {
         // 上班一天270 is a wage, and 咳嗽两三天后 leads on to something else.
