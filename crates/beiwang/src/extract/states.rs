@@ -21,7 +21,7 @@ use crate::{Entity, Result, Span, Str};
 const MAX_ENDINGS: usize = 10;
 
 classes! {
-    pub(super) struct Classes { change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift }
+    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift }
 }
 
 #[derive(Debug)]
@@ -333,8 +333,14 @@ impl Reading<'_> {
             _ if self.spec.unsure => !words.starts_in(at, classes.longing),
             thing => self.is_light(at) || thing != Thing::None && self.may_name(at),
         };
+        // 涨了500 says by how much, and not to what.
+        let is_a_difference = self.spec.reach == Reach::Value
+            && !self.spec.unsure
+            && words.spells(self.core.clone(), classes.change_by)
+            && !words.spells(self.core.clone(), words.classes.towards);
         (self.clause.mood == Mood::Plain || is_asked || is_requested && self.clause.mood == Mood::Question)
             && !is_for_a_while
+            && !is_a_difference
             && !before.clone().any(is_unreal)
             && !is_ahead
             && (told != Told::Done || is_done)
@@ -580,6 +586,8 @@ impl Reading<'_> {
             .holds(start..last + 1, |role| matches!(role, Role::Time | Role::Speaker | Role::Addressee | Role::Mask));
         // Nor will 前两天.
         let kept = (start..=last).filter(|&at| words.role(at) != Role::Habit).map(|at| words.said(&(at..at + 1)));
-        (!shifts).then(|| is_owned.then_some(OF).into_iter().chain(kept).collect())
+        // 医生让我停了 ends it, and does not say that it was done.
+        let is_advised = words.has_role(self.clause.tokens.start..self.core.start, Role::Causative);
+        (!shifts && !is_advised).then(|| is_owned.then_some(OF).into_iter().chain(kept).collect())
     }
 }

@@ -23,6 +23,9 @@ pub struct Instruction {
     /// Whether it answers a conflict (以英文为准), and so wins even under `strict`.
     #[serde(skip)]
     pub(crate) settles: bool,
+    /// Whether it is a change of mind (还是说中文吧), and so ends a lasting one that it would otherwise only hide.
+    #[serde(skip)]
+    pub(crate) revises: bool,
     /// Whether it follows the user into later sessions: it is marked so (以后, 记住), or is the form of address.
     pub(crate) lasting: bool,
 }

@@ -125,6 +125,13 @@ impl View<'_> {
         let classes = self.classes;
         let is_then = |&at: &usize| self.roles[at] == Role::Adverb && self.is(at, classes.consequent);
         let Some(then) = (2..self.roles.len()).find(is_then) else { return false };
+        // 我说晚安就把灯关了 sets up a routine.
+        let is_a_cue = self.roles[..then]
+            .windows(3)
+            .any(|roles| roles[..2] == [Role::Speaker, Role::Say] && roles[2] != Role::Aspect);
+        if is_a_cue && self.is(then, classes.then) {
+            return true;
+        }
         let denies = |at: usize| {
             let chars = self.tokens[at].range();
             self.roles[at] != Role::Chat && self.hits.within(chars).iter().any(|hit| hit.word.is(classes.not))

@@ -45,6 +45,10 @@ pub(crate) fn line(group: Group, effect: Effect, deed: Str, value: &str, before:
     }
 }
 
+pub(crate) fn not_too(style: &str) -> Str {
+    format_compact!("回答不要过于{style}")
+}
+
 pub(crate) fn conditional(condition: &str, line: &str) -> Str {
     format_compact!("{condition}，{line}")
 }

@@ -243,7 +243,7 @@ impl Editor<'_> {
         }
         let count = repeated.map_or(head.count, |(old, _)| old.count.saturating_add(1));
         // Only its own message settles anything.
-        let kept = Instruction { lasting, settles: false, ..new.clone() };
+        let kept = Instruction { lasting, settles: false, revises: false, ..new.clone() };
         self.ledger(is_carried).add(Head { count, ..head }, Body::Instruction(kept));
         if is_carried {
             self.note_change();
@@ -272,7 +272,7 @@ impl Editor<'_> {
         if let Some(lasting) = &mut self.state.lasting {
             let is_for_good = |item: &Item| {
                 let is_restated = item.instruction().is_some_and(|old| restates(new, old));
-                new.lasting || new.effect == Effect::Lift || item.head.source == tag || is_restated
+                new.lasting || new.revises || new.effect == Effect::Lift || item.head.source == tag || is_restated
             };
             ended.extend(lasting.instructions.end(stamp, |item| is_rival(item) && is_for_good(item)));
         }

@@ -32,6 +32,8 @@ pub(super) mod instruction {
         rule: Str,
         #[serde(skip)]
         settles: bool,
+        #[serde(skip)]
+        revises: bool,
         #[serde(default, skip_serializing_if = "is_default")]
         lasting: bool,
     }

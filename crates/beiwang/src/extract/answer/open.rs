@@ -110,9 +110,12 @@ impl Analyzer {
         let is_unmarked_question = || {
             let ends_softly = words.ends_with(self.notes.note_soft_ending) && !words.has_a_question_word();
             let advises = words.find(self.answers.answer_advice).is_some();
+            let turns_to_the_user = ends_softly && words.find(self.answers.answer_you).is_some();
             let offers_a_choice =
                 words.find(self.answers.answer_or).is_some_and(|or| or.start > words.tokens.start + 1) && ends_softly;
-            (clause.mood == Mood::Question && !ends_softly || offers_a_choice) && !advises && !words.is_courtesy()
+            (clause.mood == Mood::Question && !ends_softly || offers_a_choice || turns_to_the_user)
+                && !advises
+                && !words.is_courtesy()
         };
         clause.closer == '?'
             || words.find(self.answers.answer_request).is_some()

@@ -183,6 +183,8 @@ impl Line<'_, '_> {
                     (is_still || !words.is(at, classes.idle_adverb)) && !is_left_over && !only_goes_on
                 }
                 Role::Verb => spec.say.is_none() && !words.is(at, classes.hither) || words.role(at + 1).is_person(),
+                // An age is shown with the day on which it was said.
+                Role::Time if spec.single && spec.passing > 0 && words.is(at, classes.this_year) => false,
                 // 最近这一周 is no week of the calendar.
                 Role::Time if words.is(at.wrapping_sub(1), classes.lately) => false,
                 Role::Time | Role::Amount | Role::Former | Role::Passive => true,
@@ -206,11 +208,14 @@ impl Line<'_, '_> {
             && !self.statement.is_done()
             && spec.change != Change::Retires
             && words.has(frame.verb.start + 1..frame.verb.end, classes.briefly);
-        // 买小米吧 has bought nothing yet.
+        // 买小米吧 has bought nothing yet, and 推荐点零食 has found nothing.
+        let is_an_order = self.draft.slot.id == self.statement.builtin().find
+            && frame.subject.is_none()
+            && frame.verb.start == frame.tokens.start;
         let is_chosen = spec.seeks
             && frame.modal.is_none()
             && !self.statement.is_done()
-            && words.has(frame.verb.end..frame.tokens.end, classes.suggesting);
+            && (is_an_order || words.has(frame.verb.end..frame.tokens.end, classes.suggesting));
         if (frame.requested || is_urged || is_chosen)
             && !frame.negated()
             && !spec.counted

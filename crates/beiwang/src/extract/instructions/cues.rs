@@ -48,6 +48,7 @@ cues! {
     BOUND = "reply_at_most", ONGOING = "cue_ongoing", SHOWN = "cue_shown", EVERMORE = "cue_evermore",
     STANDING = "cue_standing", THIS_TALK = "cue_this_talk", DOUBT = "cue_doubt", ROLE_ORDER = "cue_casting", OF = "cue_of",
     LET_ALONE = "cue_let_alone", EVEN = "cue_even", PREPOSITION = "cue_preposition", SERIES = "cue_series", WORK = "cue_work",
+    INSTEAD = "cue_instead", GOODS = "cue_goods",
 }
 
 impl Cue {
@@ -214,6 +215,18 @@ impl<'a> Cued<'a> {
 
     pub fn is_whole(&self, hit: &Hit) -> bool {
         self.parsed.is_boundary(hit.start) && self.parsed.is_boundary(hit.end)
+    }
+
+    /// Where the speaker goes on, with no pause, to say something of themselves: 别推荐辣的|我胃不好.
+    pub fn aside(&self, range: &Range<usize>) -> Option<usize> {
+        let (indices, roles) = (self.indices(range), &self.parsed.roles);
+        let speaker = indices.clone().find(|&at| {
+            let before = roles.get(at.wrapping_sub(1)).copied().unwrap_or(Role::End);
+            roles[at] == Role::Speaker && (before.is_nominal() || matches!(before, Role::De | Role::Adjective))
+        })?;
+        let rest = &roles[speaker + 1..indices.end];
+        let tells = rest.len() > 1 || rest.iter().any(|role| role.is_verbal() || *role == Role::Term);
+        (tells && !rest.contains(&Role::De)).then(|| self.parsed.tokens[speaker].start)
     }
 
     pub fn skip_spaces(&self, range: Range<usize>) -> usize {

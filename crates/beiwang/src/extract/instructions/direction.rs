@@ -101,10 +101,12 @@ impl<'a> Reader<'a, '_> {
             return up_to(self.end);
         }
         let later = stop.at + 1..self.end.min(stop.at + MAX_CORE_CHARS);
+        let aside = self.cued.aside(&later).and_then(|end| Some((end, up_to(end)?)));
+        let later = later.start..aside.as_ref().map_or(later.end, |(end, _)| *end);
         let breaks = Cue::FINAL | Cue::CUT | Cue::REVOKE | Cue::AND | Cue::FRESH | Cue::BOUND;
         let mut candidates = self.cued.parsed.hits.within(later).iter().filter(|hit| self.cued.of(hit).has(breaks));
         let early = candidates.find_map(|hit| up_to(hit.start).filter(|_| self.breaks_at(hit, stop)));
-        early.or_else(|| up_to(self.end))
+        early.or(aside.map(|(_, core)| core)).or_else(|| up_to(self.end))
     }
 
     /// Whether a free-form core, which starts at `start`, ends before `word`.

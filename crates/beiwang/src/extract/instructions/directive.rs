@@ -90,6 +90,7 @@ impl Wording<'_> {
             rule: AS_WRITTEN.into(),
             slot: source.folded(range).trim().into(),
             settles: false,
+            revises: false,
             lasting: false,
         })
     }

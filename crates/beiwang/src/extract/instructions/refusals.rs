@@ -63,6 +63,9 @@ impl<'a> Reader<'a, '_> {
                 && !is_to_you
                 && !cues.has(Cue::POLITE)
                 && !(has_speaker() || said.has(Cue::FOR_ME) || inner.has(Cue::SPEECH)),
+            "reply.about-goods" => cued.any(core).has(Cue::GOODS)
+                && !cues.has(Cue::AIMED | Cue::BRIEFED)
+                && !(inner.has(Cue::VERB | Cue::SPEAK | Cue::REPLY) || found.rule.name.starts_with("hush")),
             "reply.remark" => demands && self.is_remark(found, inner),
         }
         let (one_off, about_replies) = (inner.has(Cue::INDEFINITE | Cue::POINTER), cues.has(Cue::REPLY | Cue::HEADING));
@@ -124,6 +127,7 @@ impl<'a> Reader<'a, '_> {
         let (cued, rest, spec) = (self.cued, &(found.range.end..self.end), found.spec);
         let is_blank = !cued.parsed.text.chars()[rest.clone()].iter().any(|c| c.is_alphanumeric());
         if is_blank
+            || cued.aside(rest) == Some(rest.start) && cued.any(&found.range).has(Cue::NEGATED)
             || tail.has(Cue::CLOSING | Cue::PARTICLE | Cue::CHANGE | Cue::TAG)
             || cued.whole_word(rest.clone(), Cue::CUT).is_some()
         {

@@ -10,7 +10,7 @@ use super::direction::{Direction, Stance};
 use crate::lexicon::{Hit, InstructionSpec, Subject, template_parts};
 use crate::parse::rules::number;
 use crate::parse::token::Pos;
-use crate::render::instruction::{conditional, deed, giving, line};
+use crate::render::instruction::{conditional, deed, giving, line, not_too};
 use crate::text::{MASK, fold};
 use crate::{Effect, Group, Instruction, Str};
 
@@ -56,6 +56,10 @@ impl Wording<'_> {
         };
         let line = match &spec.text {
             Some(text) if found.stance == Stance::Demand => self.fill(spec, text, found)?,
+            // 不用太客气 asks for less of it, and not for none.
+            _ if (spec.group, found.stance) == (Group::Style, Stance::Ban) && found.cues.has(Cue::EXCESS) => {
+                not_too(&value)
+            }
             _ => (said.clone().filter(|_| (group, effect) == (Group::Requirement, Effect::Set)))
                 .and_then(|said| self.in_full(found, said))
                 .unwrap_or_else(|| self.line(spec.group, (group, effect), &value, said)),
@@ -74,6 +78,7 @@ impl Wording<'_> {
             rule: found.rule.name.clone(),
             slot,
             settles: spec.settles,
+            revises: found.stance == Stance::Ban || self.cued.any(&found.range).has(Cue::INSTEAD),
             lasting,
         })
     }

@@ -76,6 +76,7 @@ impl<'p> Search<'p> {
             // The wish outranks the ability: 希望能退款.
             Role::Want => frame.modal = Some(at),
             Role::Can => frame.modal = frame.modal.or(Some(at)),
+            Role::Please if words.is(at, classes.reminding) && matches!(next, Role::Speaker | Role::Kin) => {}
             Role::Please => frame.requested = true,
             Role::Interrogative if words.is(at, classes.polar) && matches!(next, Role::Benefit | Role::Disposal) => {}
             Role::Adverb | Role::Habit | Role::Former | Role::Time | Role::Space => {}

@@ -79,5 +79,26 @@ fn premise(words: &Words) -> Option<Run> {
     let is_open = words.holds(run.start..onset, |role| matches!(role, Role::Interrogative | Role::Unsure | Role::Can));
     // 药停了会怎样 and 吃了头孢多久能喝酒 suppose.
     let supposes = words.is(onset, classes.outcome) && !words.holds(run.start..onset, Role::is_person);
-    (!is_open && !supposes).then_some(run.start..onset)
+    (!is_open && !supposes && !weighs_a_course(words, onset)).then_some(run.start..onset)
+}
+
+/// 我不吃药能好吗 and 我不还钱会怎样 weigh a course that nobody has taken. 我不吃辣能点这个吗 is about the dish.
+fn weighs_a_course(words: &Words, onset: usize) -> bool {
+    let (classes, before, question) = (words.classes, words.run.start..onset, onset..words.run.end);
+    let is_an_act = |at: usize| match words.role(at) {
+        Role::Verb => words.verb(at).is_some_and(|slot| !slot.spec.stative),
+        Role::Term => words.stated_alone(at).is_some_and(|slot| !slot.spec.stative),
+        _ => false,
+    };
+    let has_happened = words.has(before.clone(), classes.not_yet)
+        || words.holds(before.clone(), |role| {
+            role.is_value() || matches!(role, Role::Aspect | Role::Habit | Role::At | Role::Want | Role::De)
+        });
+    let asks_for_something = words
+        .holds(question, |role| matches!(role, Role::Determiner | Role::Benefit | Role::Addressee | Role::Please))
+        || (onset + 1..words.run.end).any(|at| words.role(at) == Role::Interrogative);
+    let weighs = words.role(onset) == Role::Can || words.is(onset, classes.polar);
+    before.clone().any(is_an_act)
+        && !has_happened
+        && (words.is(onset, classes.outcome) || weighs && !asks_for_something)
 }

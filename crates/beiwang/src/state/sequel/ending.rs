@@ -388,7 +388,8 @@ impl Editor<'_> {
             let is_worded = !UNDOINGS.contains(&&*old.action)
                 && old.object.is_some()
                 && old.values.iter().all(|value| value.period().is_none() || old.object() != Some(value.text()));
-            news.wording = old.worded_as(if old.traits.plan { CALLED_OFF } else { NEEDS_NO_MORE });
+            news.wording =
+                old.worded_as(if old.traits.plan || old.days().is_some() { CALLED_OFF } else { NEEDS_NO_MORE });
             (news.action, news.object, news.negated) = (old.action.clone(), old.settled_object(), true);
             return Some(self.with_its_day(news, old)).filter(|news| is_worded && news.fits());
         }

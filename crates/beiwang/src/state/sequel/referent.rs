@@ -6,7 +6,7 @@ use crate::model::{Ending, NEED, SPEAKER};
 use crate::state::compare::IN_MIND_TURNS;
 use crate::state::facts::Spot;
 use crate::state::row::Fate;
-use crate::state::{Editor, Entry, Event, EventKind};
+use crate::state::{Editor, Entry, Event, EventKind, Row};
 use crate::text::fold;
 use crate::{Fact, Span, Str};
 
@@ -105,7 +105,16 @@ impl Editor<'_> {
     fn bind_subject(&self, fact: &Fact) -> Option<Fact> {
         let mut people = self.in_mind().map(|entry| &entry.fact).filter(|old| self.may_mean(&fact.subject, old));
         let person = people.next()?;
-        people.all(|other| other.subject == person.subject).then(|| fact.said_of(person))?
+        // Someone whom only a note has named since may be meant as well.
+        let name = |word| self.analyzer.relation(word).unwrap_or(word);
+        let is_another = |row: &Row| {
+            let named = row.live_note().and_then(|note| self.analyzer.person_in(&fold::<Str>(&note.text)));
+            let fits = |who| self.analyzer.pronoun(who).is_none_or(|fitting| fitting.contains(&*fact.subject));
+            named.is_some_and(|who| who != name(&person.subject) && fits(who))
+        };
+        let is_just_said = |row: &Row| row.source == self.tag && row.turn + 1 == self.session().turn;
+        let is_rivalled = self.rows().any(|(_, row)| row.facts.is_empty() && is_just_said(row) && is_another(row));
+        (!is_rivalled && people.all(|other| other.subject == person.subject)).then(|| fact.said_of(person))?
     }
 
     /// 不买了 is said of the last thing to be bought, unless two were named together.

@@ -114,12 +114,20 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let is_a_name = owner.clone().last().is_none_or(|last| {
         let is_short =
             owner.len() <= MAX_OWNER_TOKENS || words.role(last) == Role::De || words.has_role(owner.clone(), Role::De);
-        is_short && words.role(last) != Role::Adjective && owner.end == frame.verb.start && !slot.is_health()
+        let is_a_profile = words.spells(owner.clone(), words.classes.of_age);
+        is_short
+            && !is_a_profile
+            && words.role(last) != Role::Adjective
+            && owner.end == frame.verb.start
+            && !slot.is_health()
     });
     // 心率快110 gives no plain reading.
     let is_qualified = slot.is_health()
         && frame.link.clone().any(|at| words.role(at) == Role::Adverb && !words.is(at, words.classes.idle_adverb));
-    if is_of_a_thing && !is_owned || !is_a_name || is_qualified || frame.marker == Marker::Fronted {
+    // 体重想减到100斤 is an aim, where 预算要控制在五千 is the budget.
+    let is_an_aim = !(slot.spec.requirement || slot.spec.per_thing)
+        && words.holds(frame.link.clone(), |role| matches!(role, Role::Want | Role::Can));
+    if is_of_a_thing && !is_owned || !is_a_name || is_qualified || is_an_aim || frame.marker == Marker::Fronted {
         return Vec::new();
     }
     slot = if is_of_a_thing { words.slot(s.builtin().state) } else { slot };

@@ -228,7 +228,9 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_of_someone =
             frame.subject.is_some() || s.thread.follows_a_fact || words.before(frame.verb.start) == Role::Habit;
         (!lacks_its_copula || is_of_someone && !s.is_a_premise()).then_some(())?;
-        line.extend([Joint(if lacks_its_copula { IS } else { "" }), Said(thing.words.clone())]);
+        // In 周三去的医院 it is the day that is stressed.
+        let is_dated = words.has_role(s.lead(), Role::Time);
+        line.extend([Joint(if lacks_its_copula && !is_dated { IS } else { "" }), Said(thing.words.clone())]);
         line.extend((index == last || words.holds(frame.tail.clone(), Role::is_value)).then_some(Tail));
         finished(s, s.draft(slot, thing, line))
     });
@@ -308,7 +310,8 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                 && !words.is(thing.words.end - 1, words.classes.body_part)
                 && !s.has_a_circumstance()
                 && !frame.passive;
-            frame.requested || is_a_thing && (is_ordered || is_liked || frame.negated() && !slot.spec.needs_subject)
+            frame.requested && !s.has_a_circumstance()
+                || is_a_thing && (is_ordered || is_liked || frame.negated() && !slot.spec.needs_subject)
         }
     };
     let things = words.phrases(frame.topic.clone()).into_iter().filter(is_acted_on);

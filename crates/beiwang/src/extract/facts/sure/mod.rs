@@ -17,6 +17,8 @@ type Condition = (&'static str, fn(&Statement, &Draft, &Person) -> bool);
 const OF_ANY_DRAFT: &[Condition] = &[
     ("it is not clear whom it is about", meaning::has_a_subject),
     ("it is called off later in the message", meaning::stands),
+    ("an afterthought takes it back", meaning::has_no_afterthought),
+    ("a condition follows it", meaning::has_no_later_condition),
     ("a personal identifier is never stored", object::is_free_of_identifiers),
     ("a quotation is not the user's own word", object::is_free_of_sentences),
     ("its object says nothing to remember", object::names_something),

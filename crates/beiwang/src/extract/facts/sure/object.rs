@@ -225,6 +225,8 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
             !is_a_setting && !is_a_saying
         }
         Role::Kin if verb.takes(Object::Place) => at < last || words.is(at, words.classes.outsider),
+        // In 我是租客房东不退押金 the second person opens a new clause.
+        Role::Kin if at > head.start && words.ends_in(at - 1, words.classes.person_ending) => s.words.ends_at(at + 1),
         Role::Kin => is_be || is_had || spec.seeks || at == head.start && (spec.task || spec.stative || spec.lasting),
         // 约了看牙
         Role::Verb if spec.plan && at == head.start && at < last => true,

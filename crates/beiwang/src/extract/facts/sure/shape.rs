@@ -106,7 +106,15 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
         && !frame.object.is_empty()
         && frame.topic.clone().any(|at| words.role(at) == Role::Verb)
         && !s.is_asked_for();
-    !is_a_clause && !is_a_comment && (frame.place.is_empty() || takes_a_place) && s.lead().all(fits)
+    // 我喜欢猫狗不喜欢 is two clauses.
+    let opens_with_a_liking = words.verb(frame.topic.start).is_some_and(|verb| verb.is_an_attitude())
+        && !frame.topic.is_empty()
+        && !words.has_role(frame.topic.clone(), Role::De);
+    !is_a_clause
+        && !is_a_comment
+        && !opens_with_a_liking
+        && (frame.place.is_empty() || takes_a_place)
+        && s.lead().all(fits)
 }
 
 /// A tail is a figure, the course of a complaint, or the purpose of an errand: 想去哈尔滨看冰雕.
@@ -180,6 +188,10 @@ pub(super) fn opens_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
                 !(is_wished && !spec.seeks && s.verb().is_some() && words.role(frame.tokens.start) == Role::Connective)
             }) && !s.may_be_denied();
     };
+    // In 牙疼得睡不着 the 得 leads to a result, and is no "must".
+    if words.role(frame.tokens.start) == Role::Want && words.is(frame.tokens.start, words.classes.so_that) {
+        return draft.slot.spec.task && is_complete(s, before);
+    }
     let is_fresh = words.starts_afresh(frame.tokens.start)
         || frame.subject == Some(Person::Speaker) && words.is(frame.tokens.start, words.classes.setting)
         || frame.requested
