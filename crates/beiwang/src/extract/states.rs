@@ -338,9 +338,16 @@ impl Reading<'_> {
             && !self.spec.unsure
             && words.spells(self.core.clone(), classes.change_by)
             && !words.spells(self.core.clone(), words.classes.towards);
+        // 搬到靠窗的工位了 leaves no home.
+        let stays_within = self.spec.reach == Reach::All
+            && self
+                .found
+                .get("new")
+                .is_some_and(|new| words.ends_in(words.run_of(new).end.wrapping_sub(1), words.classes.within_a_place));
         (self.clause.mood == Mood::Plain || is_asked || is_requested && self.clause.mood == Mood::Question)
             && !is_for_a_while
             && !is_a_difference
+            && !stays_within
             && !before.clone().any(is_unreal)
             && !is_ahead
             && (told != Told::Done || is_done)

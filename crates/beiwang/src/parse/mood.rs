@@ -114,6 +114,7 @@ impl View<'_> {
                 Some(Mood::Hypothetical)
             }
             Role::Hearsay => Some(Mood::Hearsay),
+            Role::Say if self.tells_another(index) => Some(Mood::Hearsay),
             Role::Say if self.reports(index) || index == 0 && self.role(1) == Role::Speaker => Some(Mood::Hearsay),
             Role::Opinion if self.role(index + 1) == Role::Speaker && self.reports(index) => Some(Mood::Hearsay),
             _ => None,
@@ -172,6 +173,15 @@ impl View<'_> {
                 && !own_words
                 && self.roles[at] != Role::Noun
         })
+    }
+
+    /// 我跟公司说我没有乙肝 need not be true. What is told to a doctor or to the assistant is meant.
+    fn tells_another(&self, index: usize) -> bool {
+        let with = (index.saturating_sub(3)..index.saturating_sub(1)).find(|&at| self.roles[at] == Role::Coordinator);
+        with.is_some()
+            && !matches!(self.roles[index - 1], Role::Addressee | Role::Speaker)
+            && !self.is(index - 1, self.classes.authority)
+            && self.role(index + 1) == Role::Speaker
     }
 
     fn turns_from(&self, mood: Mood) -> bool {

@@ -295,7 +295,7 @@ impl Editor<'_> {
     }
 
     /// The count of turns by which a fact with this holder ages.
-    fn clock(&self, holder: Option<u32>) -> u32 {
+    pub(super) fn clock(&self, holder: Option<u32>) -> u32 {
         if holder.is_some() { self.session().turn } else { self.state.turns }
     }
 

@@ -98,7 +98,9 @@ impl Line<'_, '_> {
             // 19:00 and 4人位 must not run together.
             if role.is_value()
                 && words.folded(at).starts_with(|c: char| c.is_ascii_digit())
-                && self.last.is_some_and(|last| words.role(last) == Role::Time || words.is_number(last))
+                && self.last.is_some_and(|last| {
+                    words.role(last) == Role::Time && !self.dates_an_age(last) || words.is_number(last)
+                })
             {
                 self.joint(" ");
             }
@@ -108,8 +110,12 @@ impl Line<'_, '_> {
                 _ if self.object.start == at && !self.object.is_empty() => Piece::Object,
                 _ if self.object.contains(&at) => Piece::Words(""),
                 Role::Time if self.draft.slot.spec.verbatim => Piece::Words(&self.yearly(at)),
-                Role::Time if self.is_usual(at) => Piece::Words(words.said(&(at..at + 1))),
+                Role::Time if self.is_usual(at) || self.dates_an_age(at) => Piece::Words(words.said(&(at..at + 1))),
                 _ if value.is_some() => Piece::Value(self.values.len() - 1),
+                // 我老公给我妈买了保险
+                Role::Speaker if words.role(at + 1) == Role::Kin && self.statement.is_anothers() => {
+                    Piece::Words(&[SPEAKER, OF].concat())
+                }
                 Role::Speaker if words.role(at + 1) == Role::Kin => Piece::Words(""),
                 Role::Speaker if !words.is(at, classes.reflexive) => Piece::Words(SPEAKER),
                 Role::Aspect if words.is(at, classes.done) && self.statement.is_to_come() => Piece::Words(""),
@@ -133,6 +139,12 @@ impl Line<'_, '_> {
             && reach > 2
             && !words.spells(at..at + 1, words.classes.dated);
         is_undated || words.has(at.saturating_sub(reach)..at + 2, usual)
+    }
+
+    /// An age is shown with the day on which it was said, so its 今年 needs no date.
+    fn dates_an_age(&self, at: usize) -> bool {
+        let spec = &self.draft.slot.spec;
+        spec.single && spec.passing > 0 && self.words.is(at, self.words.classes.this_year)
     }
 
     /// A day that comes every year, as it was said, unless it was told from today: 生日是明天.
@@ -183,8 +195,7 @@ impl Line<'_, '_> {
                     (is_still || !words.is(at, classes.idle_adverb)) && !is_left_over && !only_goes_on
                 }
                 Role::Verb => spec.say.is_none() && !words.is(at, classes.hither) || words.role(at + 1).is_person(),
-                // An age is shown with the day on which it was said.
-                Role::Time if spec.single && spec.passing > 0 && words.is(at, classes.this_year) => false,
+                Role::Time if self.dates_an_age(at) => false,
                 // 最近这一周 is no week of the calendar.
                 Role::Time if words.is(at.wrapping_sub(1), classes.lately) => false,
                 Role::Time | Role::Amount | Role::Former | Role::Passive => true,

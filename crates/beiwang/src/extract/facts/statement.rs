@@ -7,6 +7,7 @@ use super::thread::Thread;
 use crate::parse::Mood;
 use crate::parse::frame::{Frame, Marker, Predicate};
 use crate::parse::grammar::{Builtin, Role, Slot};
+use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
 use crate::parse::token::Pos;
 use crate::parse::words::{Run, Words};
@@ -84,6 +85,11 @@ impl<'s, 'p> Statement<'s, 'p> {
         })
     }
 
+    /// Whether its subject is said, and is one of the user's people.
+    pub fn is_anothers(&self) -> bool {
+        matches!(self.frame.subject, Some(Person::Relation(_) | Person::Named(_)))
+    }
+
     pub fn wishes(&self) -> bool {
         self.frame.modal.is_some_and(|at| self.words.role(at) == Role::Want)
     }
@@ -155,7 +161,7 @@ impl<'s, 'p> Statement<'s, 'p> {
     pub fn asides(&self) -> SmallVec<[Run; 2]> {
         let words = &self.passage.words;
         let figure = |offset: isize| {
-            let frame = &self.neighbour(offset)?.frame;
+            let frame = &self.neighbour(offset).filter(|it| it.clause.mood == Mood::Plain)?.frame;
             let start = words.skip(frame.tokens.start, |role| role.is_idle() || role.is_adverbial());
             let is_counted = frame.topic.is_empty() || words.is(frame.topic.end - 1, words.classes.self_noun);
             let is_bare =

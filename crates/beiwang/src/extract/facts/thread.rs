@@ -157,6 +157,9 @@ impl Statement<'_, '_> {
         self.follow_patient(kept, &mut thread);
         let others =
             self.people(frame.tokens.clone()).filter(|(who, _)| !matches!(who, Person::Speaker | Person::Pronoun(_)));
+        // After 我朋友叫张伟, 他 is the friend, whose name alone would read as the user's.
+        let others =
+            others.filter(|(_, at)| !matches!(frame.predicate, Predicate::Rule(..)) || !frame.object.contains(at));
         thread.mentioned = others.last().map(|(who, _)| who).or(thread.mentioned);
         thread
     }
@@ -217,6 +220,14 @@ impl Statement<'_, '_> {
         }
     }
 
+    /// Whether 我家 is followed by a word that no pack lists, which is as likely a person as a thing.
+    fn names_one_of_the_household(&self) -> bool {
+        let (words, next) = (&self.words, self.frame.subject_words.end);
+        words.ends_in(next.wrapping_sub(1), words.classes.household)
+            && matches!(words.role(next), Role::Noun | Role::Determiner)
+            && !words.belongs(next)
+    }
+
     fn follow_patient(&self, kept: &[Draft], thread: &mut Thread) {
         let (words, frame) = (&self.words, self.frame);
         let age = frame
@@ -237,6 +248,14 @@ impl Statement<'_, '_> {
                 if words.role(frame.verb.start) == Role::Copula && words.role(frame.object.start) == Role::Speaker =>
             {
                 (who, true)
+            }
+            // 我家那位有高血压
+            (Some(Person::Speaker), _) if self.names_one_of_the_household() => (Person::Unknown, true),
+            // After 我也被传染了 it is not clear who takes the medicine.
+            (Some(Person::Speaker), _)
+                if thread.patient_is_known && !is_ill && words.has_role(frame.tokens.clone(), Role::Passive) =>
+            {
+                (Person::Unknown, false)
             }
             (Some(Person::Speaker), _) if is_ill && words.has(frame.subject_words.clone(), words.classes.we) => {
                 (thread.patient.clone().filter(|_| thread.patient_is_known).unwrap_or(Person::Unknown), true)

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::lexicon::{Hit, Lexicon, Subject};
 use crate::parse::Parsed;
 use crate::parse::grammar::Role;
-use crate::parse::token::Token;
+use crate::parse::token::{Pos, Token};
 
 /// No one piles up more lead-in words than this.
 const MAX_LEAD_WORDS: usize = 16;
@@ -222,7 +222,12 @@ impl<'a> Cued<'a> {
         let (indices, roles) = (self.indices(range), &self.parsed.roles);
         let speaker = indices.clone().find(|&at| {
             let before = roles.get(at.wrapping_sub(1)).copied().unwrap_or(Role::End);
-            roles[at] == Role::Speaker && (before.is_nominal() || matches!(before, Role::De | Role::Adjective))
+            let wants =
+                roles.get(at + 1) == Some(&Role::Want) && before.is_verbal() && self.parsed.tokens[at - 1].len() > 1;
+            let is_graded = roles.get(at.wrapping_sub(2)) == Some(&Role::Adverb)
+                && self.parsed.tokens[at - 1].pos == Pos::Adjective;
+            roles[at] == Role::Speaker
+                && (wants || is_graded || before.is_nominal() || matches!(before, Role::De | Role::Adjective))
         })?;
         let rest = &roles[speaker + 1..indices.end];
         let tells = rest.len() > 1 || rest.iter().any(|role| role.is_verbal() || *role == Role::Term);

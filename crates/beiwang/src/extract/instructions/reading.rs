@@ -251,7 +251,7 @@ impl<'a> Reading<'a> {
         let condition =
             lead.iter().rfind(|stop| stop.cues.only(Cue::REPLY) == lead[0].cues.only(Cue::REPLY))?.at..when.end;
         // 我用了之后 tells of one time, and 我发代码的时候 of many.
-        let recurs = cued.any(&condition).has(Cue::CUSTOM)
+        let recurs = cued.whole(&condition).has(Cue::CUSTOM)
             && (!cued.of(when).has(Cue::LASTING)
                 || cued.any(&(when.end..clause.chars.end)).has(Cue::YOU | Cue::FOR_ME | Cue::POLITE))
             || last.cues.has(Cue::LASTING) && cued.opens(&(last.at..when.start), Cue::GIVE | Cue::VERB | Cue::SPEAK);

@@ -127,7 +127,8 @@ impl<'a> Reader<'a, '_> {
         let (cued, rest, spec) = (self.cued, &(found.range.end..self.end), found.spec);
         let is_blank = !cued.parsed.text.chars()[rest.clone()].iter().any(|c| c.is_alphanumeric());
         if is_blank
-            || cued.aside(rest) == Some(rest.start) && cued.any(&found.range).has(Cue::NEGATED)
+            || cued.aside(&(found.core.range.end..self.end)).is_some_and(|at| at <= rest.start)
+                && cued.any(&found.range).has(Cue::NEGATED)
             || tail.has(Cue::CLOSING | Cue::PARTICLE | Cue::CHANGE | Cue::TAG)
             || cued.whole_word(rest.clone(), Cue::CUT).is_some()
         {

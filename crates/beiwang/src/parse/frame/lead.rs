@@ -77,6 +77,8 @@ impl<'p> Search<'p> {
             Role::Want => frame.modal = Some(at),
             Role::Can => frame.modal = frame.modal.or(Some(at)),
             Role::Please if words.is(at, classes.reminding) && matches!(next, Role::Speaker | Role::Kin) => {}
+            // In 没钱请律师 it is "hire".
+            Role::Please if words.len(at) == 1 && at > words.run.start && next.is_nominal() => return None,
             Role::Please => frame.requested = true,
             Role::Interrogative if words.is(at, classes.polar) && matches!(next, Role::Benefit | Role::Disposal) => {}
             Role::Adverb | Role::Habit | Role::Former | Role::Time | Role::Space => {}

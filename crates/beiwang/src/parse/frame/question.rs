@@ -23,6 +23,7 @@ fn request(words: &Words) -> Option<Run> {
     let is_able = words.role(opening) == Role::Can || words.is(opening, classes.polar);
     let marker = (run.start..limit).find(|&at| match words.role(at) {
         // In 我要请假吗 nobody is asked.
+        Role::Please if words.len(at) == 1 && at > run.start && words.role(at + 1).is_nominal() => false,
         Role::Please => words.before(at) != Role::Want || words.role(at + 1) == Role::Addressee,
         Role::Benefit => words.role(at + 1) == Role::Speaker,
         Role::Disposal => is_able,

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::lexicon::slot::Object;
 use crate::model::{Change, Ending, Reach, SPEAKER, Telling, Traits, Wording};
 use crate::render::joints::{CALLED_OFF, MENTIONED, NEEDS_NO_MORE};
 use crate::state::compare::{IN_MIND_TURNS, falls_within, same_value};
@@ -238,10 +239,19 @@ impl Editor<'_> {
             Reach::Wish if ending.is_bare() => is_of_this_talk && self.session().turn == row.turn + 1,
             Reach::Wish if ending.names.is_empty() => {
                 let has_verb = ending.light_verb.as_deref().is_some_and(|verb| text.contains(verb));
+                // 同事叫我去吃饭 comes between 不去了 and the trip of next month.
+                let has_a_nearer = |verb: &str| {
+                    let is_between =
+                        |other: &Row| other.source == self.tag && (row.born + 1..self.stamp).contains(&other.born);
+                    self.rows()
+                        .any(|(_, other)| is_between(other) && other.facts.is_empty() && other.folded().contains(verb))
+                };
                 is_pointed_at
-                    || is_of_this_talk && has_verb
+                    || is_of_this_talk && has_verb && !ending.light_verb.as_deref().is_some_and(has_a_nearer)
                     || is_in_mind && ending.pointer.is_none() && !told.values.is_empty()
             }
+            // A verb alone, as in 这个不买了, says too little to find a plan of another day.
+            Reach::Wish if !is_of_this_talk && ending.names.concat().chars().count() == 1 => false,
             // The 退 of 不退了 starts its word.
             Reach::Wish => {
                 is_named && ending.names.iter().all(|name| name.chars().count() == 1 || self.has_as_a_word(told, name))
@@ -385,11 +395,18 @@ impl Editor<'_> {
         };
         if ending.reach == Reach::Wish {
             // Whoever no longer cancels a room needs it all the more.
+            let slot = self.analyzer.slot(&old.slot);
             let is_worded = !UNDOINGS.contains(&&*old.action)
+                && slot.is_none_or(|slot| slot.object != Object::Destination)
                 && old.object.is_some()
                 && old.values.iter().all(|value| value.period().is_none() || old.object() != Some(value.text()));
-            news.wording =
-                old.worded_as(if old.traits.plan || old.days().is_some() { CALLED_OFF } else { NEEDS_NO_MORE });
+            // A car is no longer needed, where an operation is called off.
+            let is_a_thing = slot.is_some_and(|slot| slot.seeks && !slot.plan);
+            news.wording = old.worded_as(if (old.traits.plan || old.days().is_some()) && !is_a_thing {
+                CALLED_OFF
+            } else {
+                NEEDS_NO_MORE
+            });
             (news.action, news.object, news.negated) = (old.action.clone(), old.settled_object(), true);
             return Some(self.with_its_day(news, old)).filter(|news| is_worded && news.fits());
         }

@@ -128,7 +128,10 @@ impl Editor<'_> {
         let mut things: Vec<&Entry> = self.in_mind().filter(fits).collect();
         things.sort_by_key(|entry| entry.born);
         let last = things.pop().filter(|last| things.last().is_none_or(|other| other.born < last.born))?;
+        // The turn between may have been about something else: 这双鞋有38的吗.
+        let is_just_said = self.clock(last.holder).saturating_sub(last.mentioned) <= 1;
         fact.taking_object_of(&last.fact)
+            .filter(|_| is_just_said || last.fact.days().is_none() && !last.fact.traits.plan)
     }
 
     /// 调到26度 is said of the device that was last switched or set.

@@ -47,7 +47,12 @@ fn new_value<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         && !frame.tail.is_empty();
     let goal = if trails { frame.tail.start..words.skip(frame.tail.start, Role::is_value) } else { frame.goal.clone() };
     let mut things = words.phrases(if frame.object.is_empty() { frame.topic.clone() } else { frame.object.clone() });
-    if goal.is_empty() || !frame.object.is_empty() && !frame.topic.is_empty() {
+    // In 因为干咳改成了氯沙坦 the cough is the reason.
+    let is_a_reason = !frame.topic.is_empty()
+        && words.is(frame.topic.start.wrapping_sub(1), classes.reason)
+        && frame.marker == Marker::None
+        && words.role(frame.topic.end - 1) == Role::Term;
+    if goal.is_empty() || is_a_reason || !frame.object.is_empty() && !frame.topic.is_empty() {
         return Vec::new();
     }
     if things.is_empty() {

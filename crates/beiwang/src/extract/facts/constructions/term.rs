@@ -152,9 +152,7 @@ fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             () => [
                 body_part(s),
                 Lead,
-                if (frame.topic.is_empty() || !slot.spec.lasting)
-                    && !(slot.is_health() && words.has(s.lead(), classes.somewhat))
-                {
+                if (frame.topic.is_empty() || !slot.spec.lasting) && !words.has(s.lead(), classes.somewhat) {
                     link
                 } else {
                     Joint("")

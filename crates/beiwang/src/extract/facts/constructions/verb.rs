@@ -8,7 +8,6 @@ use crate::lexicon::slot::Object;
 use crate::model::Change;
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
-use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
 use crate::parse::token::Pos;
 use crate::render::joints::{ASIDE, IS, LISTED, OF, TOWARDS};
@@ -67,7 +66,7 @@ pub(super) const ALL: &[Construction] = &[
 /// The slot of a verb other than 是.
 fn verb<'p>(s: &Statement<'_, 'p>) -> Option<&'p Slot> {
     // 朋友推荐了一家店 is no search.
-    let is_anothers = matches!(s.frame.subject, Some(Person::Relation(_) | Person::Named(_))) && !s.wishes();
+    let is_anothers = s.is_anothers() && !s.wishes();
     s.verb().filter(|slot| {
         s.words.role(s.frame.verb.start) != Role::Copula && !(slot.id == s.builtin().find && is_anothers)
     })
@@ -117,7 +116,12 @@ fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         };
         let is_a_doing = words.role(thing.head.end - 1) == Role::Verb && words.len(thing.head.end - 1) > 1;
         let is_a_manner = frame.marker == Marker::None && !words.holds(thing.words.clone(), Role::is_nominal);
-        !is_other(thing.words.end - 1) && !is_a_doing && !is_a_manner
+        // 无药物过敏 and 否认青霉素过敏, but 对无花果过敏.
+        let is_denied = frame.marker == Marker::None
+            && thing.words.len() > 1
+            && (words.is(thing.words.start, words.classes.formal_negator)
+                || words.has_role(thing.words.clone(), Role::Negator));
+        !is_denied && !is_other(thing.words.end - 1) && !is_a_doing && !is_a_manner
     };
     let things = words
         .phrases(frame.topic.clone())
@@ -230,7 +234,10 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         (!lacks_its_copula || is_of_someone && !s.is_a_premise()).then_some(())?;
         // In 周三去的医院 it is the day that is stressed.
         let is_dated = words.has_role(s.lead(), Role::Time);
-        line.extend([Joint(if lacks_its_copula && !is_dated { IS } else { "" }), Said(thing.words.clone())]);
+        // 朋友用我的身份证 must say whose.
+        let is_the_users = s.is_anothers() && index == 0 && words.role(frame.object.start) == Role::Speaker;
+        let start = if is_the_users { frame.object.start } else { thing.words.start };
+        line.extend([Joint(if lacks_its_copula && !is_dated { IS } else { "" }), Said(start..thing.words.end)]);
         line.extend((index == last || words.holds(frame.tail.clone(), Role::is_value)).then_some(Tail));
         finished(s, s.draft(slot, thing, line))
     });

@@ -6,7 +6,6 @@ use crate::extract::facts::statement::Statement;
 use crate::extract::facts::thread::WRITING_AGE;
 use crate::lexicon::slot::Object;
 use crate::model::Change;
-use crate::parse::Clause;
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
@@ -65,34 +64,6 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
 pub(super) fn stands(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_later = |at: usize| !(draft.tokens.end..=draft.tokens.end + 1).contains(&at);
     draft.slot.spec.stative || s.passage.called_off.is_none_or(is_later)
-}
-
-/// Not 我住北京说错了是南京, 我住上海哦不苏州, nor 我是程序员，曾经是.
-pub(super) fn has_no_afterthought(s: &Statement, _: &Draft, _: &Person) -> bool {
-    let (words, classes, frame) = (&s.passage.words, s.words.classes, s.frame);
-    let Some(next) = s.neighbour(1) else { return true };
-    let (after, last) = (next.frame.tokens.clone(), frame.tokens.end - 1);
-    // A new figure is applied to the fact, which must therefore be there.
-    let gives_a_figure = after.clone().any(|at| words.role(at).is_value() || words.is_number(at));
-    let is_interrupted = words.has(frame.verb.end..frame.tokens.end, classes.correction)
-        || words.is(last, classes.oops)
-            && words.is(after.start, classes.not)
-            && !words.role(after.start + 1).is_verbal();
-    let is_over = words.role(after.start) == Role::Former
-        && after.clone().all(|at| words.role(at).is_final() || matches!(words.role(at), Role::Former | Role::Copula));
-    !(is_interrupted && !gives_a_figure || is_over)
-}
-
-/// Not 我明天去要是还疼的话, nor 我不喝酒除非应酬.
-pub(super) fn has_no_later_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
-    let (words, classes, clauses) = (&s.passage.words, s.words.classes, &s.words.parsed.clauses);
-    let next = clauses.partition_point(|clause| clause.tokens.start < s.frame.tokens.end);
-    let is_last = |sentence| clauses.get(next + 1).is_none_or(|later| later.sentence != sentence);
-    clauses.get(next).is_none_or(|Clause { tokens, sentence, closer, .. }| {
-        let is_a_condition = words.is(tokens.start, classes.unless)
-            || words.role(tokens.start) == Role::Conditional && words.is(tokens.end - 1, classes.supposing);
-        !(is_a_condition && clauses[next - 1].sentence == *sentence && is_last(*sentence) && *closer != '?')
-    })
 }
 
 pub(super) fn is_current(s: &Statement, draft: &Draft, _: &Person) -> bool {

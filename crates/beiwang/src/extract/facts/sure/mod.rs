@@ -2,6 +2,7 @@
 
 mod meaning;
 mod object;
+mod scope;
 mod shape;
 mod worth;
 
@@ -17,8 +18,10 @@ type Condition = (&'static str, fn(&Statement, &Draft, &Person) -> bool);
 const OF_ANY_DRAFT: &[Condition] = &[
     ("it is not clear whom it is about", meaning::has_a_subject),
     ("it is called off later in the message", meaning::stands),
-    ("an afterthought takes it back", meaning::has_no_afterthought),
-    ("a condition follows it", meaning::has_no_later_condition),
+    ("an afterthought takes it back", scope::has_no_afterthought),
+    ("a condition follows it", scope::has_no_later_condition),
+    ("a later clause undoes it", scope::is_not_undone_later),
+    ("it is said of another time", scope::is_of_no_other_time),
     ("a personal identifier is never stored", object::is_free_of_identifiers),
     ("a quotation is not the user's own word", object::is_free_of_sentences),
     ("its object says nothing to remember", object::names_something),
@@ -29,6 +32,8 @@ const OF_ANY_DRAFT: &[Condition] = &[
 const OF_A_FRAME: &[Condition] = &[
     ("two negators hedge", |s, _, _| s.frame.negators < 2),
     ("how things used to be is not how they are", meaning::is_current),
+    ("it holds only for a while", scope::outlasts_the_day),
+    ("it names a part of a place", scope::is_a_whole_place),
     ("it is a guess or a jest", meaning::is_in_earnest),
     ("it is only possible", meaning::is_actual),
     ("it only says when something else holds", meaning::is_the_main_clause),

@@ -225,8 +225,8 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
             !is_a_setting && !is_a_saying
         }
         Role::Kin if verb.takes(Object::Place) => at < last || words.is(at, words.classes.outsider),
-        // In 我是租客房东不退押金 the second person opens a new clause.
-        Role::Kin if at > head.start && words.ends_in(at - 1, words.classes.person_ending) => s.words.ends_at(at + 1),
+        // In 我有驾照对方没有 the person opens a new clause.
+        Role::Kin if at > head.start && !s.words.ends_at(at + 1) && !s.is_asked_for() => false,
         Role::Kin => is_be || is_had || spec.seeks || at == head.start && (spec.task || spec.stative || spec.lasting),
         // 约了看牙
         Role::Verb if spec.plan && at == head.start && at < last => true,
@@ -250,6 +250,8 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         Role::UnlistedVerb => {
             s.passage.is_chat && !is_had && (verb.action() != "purchase" || s.is_asked_for() || s.frame.negated())
         }
+        // 养了条狗烦死了
+        Role::Adjective if at == last && words.role(at + 1) == Role::Aspect && s.is_done() => false,
         Role::Adjective => at < last || head.len() > 1 || !verb.takes(Object::Name) && words.len(at) > 1,
         // 一室一厅 is a name, and 4分以上 still waits for one.
         Role::Amount | Role::Time => {

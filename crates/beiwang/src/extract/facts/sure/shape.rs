@@ -19,6 +19,12 @@ const MAX_PURPOSE_TOKENS: usize = 3;
 
 pub(super) fn is_cut_plainly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_forgiving = s.passage.is_plain() || s.is_asked_for() && draft.slot.spec.seeks;
+    // In 不要了退款吧 the 了 ends a clause, and what follows is not denied.
+    let (words, frame) = (&s.words, s.frame);
+    let is_denied_before = frame.negated() && words.has_role(s.lead(), Role::Negator);
+    if is_denied_before && !frame.object.is_empty() && words.is(frame.verb.end - 1, words.classes.done) {
+        return false;
+    }
     s.frame.strain <= if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
 }
 
@@ -222,6 +228,11 @@ pub(super) fn closes_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
         return false;
     }
     let Some(after) = after.filter(|after| !words.starts_afresh(after.tokens.start)) else { return true };
+    // In 没有药物过敏 the object belongs to the next word.
+    let takes_the_object = |id| words.slot(id).takes(Object::About) && after.verb.start == frame.object.end;
+    if matches!(after.predicate, Predicate::Verb(id) if takes_the_object(id)) {
+        return false;
+    }
     let has_ended = words.role(frame.tokens.end - 1).is_final();
     let is_closed = has_ended || !frame.tail.is_empty() || draft.attribute.is_some() && slot.spec.expects.is_some();
     let is_read = match after.predicate {
