@@ -1,6 +1,7 @@
 //! The few words of our own that join the user's words into the line of a fact.
 
 pub(crate) const OF: &str = "的";
+pub(crate) const HOME: &str = "家";
 pub(crate) const IS: &str = "是";
 pub(crate) const IS_NOT: &str = "不是";
 pub(crate) const WANTS: &str = "要";

@@ -53,6 +53,8 @@ pub(super) struct Answer {
     pub refused: Vec<Range<usize>>,
     /// The places whose facts are known better than the words alone tell them.
     reread: Vec<Span>,
+    /// The replies that mean nothing without a question that was not understood.
+    unread: Vec<Span>,
     facts: Vec<Fact>,
     /// Those about a 他 or 她.
     unbound: Vec<Fact>,
@@ -64,6 +66,9 @@ impl Answer {
         unbound.append(&mut self.unbound);
         let overlaps = |a: Span, b: Span| a.start() < b.end() && b.start() < a.end();
         facts.retain(|fact| !self.reread.iter().any(|&span| overlaps(span, fact.span)));
+        // After 医生排除了什么病, 肺结核 is no diagnosis.
+        let describes = |fact: &Fact| fact.implied && fact.traits.lasting;
+        facts.retain(|fact| !describes(fact) || !self.unread.iter().any(|&span| overlaps(span, fact.span)));
         if !self.facts.is_empty() {
             facts.append(&mut self.facts);
             facts.sort_by_key(|fact| fact.span.start());
@@ -116,6 +121,11 @@ impl Analyzer {
             answer.facts.extend(facts.into_iter().map(|fact| placed(fact, span, parsed)));
         }
         let (refusals, told): (Vec<_>, Vec<_>) = replies.iter().partition(|reply| reply.says == Says::Refusal);
+        let is_bare =
+            |reply: &&&Reply| !reply.words.has(&[Role::Verb, Role::Copula, Role::Negator, Role::Aspect, Role::Habit]);
+        if questions.iter().any(|question| !question.is_polar() || question.about == question::About::Unclear) {
+            answer.unread.extend(told.iter().filter(is_bare).map(|reply| parsed.text.span(reply.words.chars())));
+        }
         answer.refused = refusals.iter().map(|reply| reply.words.chars()).collect();
         answer.reread.extend(answer.refused.iter().map(|chars| parsed.text.span(chars.clone())));
         if let (Some(first), Some(last)) = (told.first(), told.last())

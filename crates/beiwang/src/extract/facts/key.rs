@@ -49,8 +49,12 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
     } else if spec.change != Change::States && !draft.negated && draft.item.is_none() {
         aim_at_earlier_fact(words, &draft.object.head, &mut fact);
     }
-    // A denial or a wish does not fill a single-valued slot: 不住北京, 想住海边.
-    if spec.single && !draft.negated && (statement.frame.modal.is_none() || draft.attribute.is_some() && !spec.lasting)
+    // A denial, a wish or a part of a place does not fill a single-valued slot: 不住北京, 想住海边, 住六楼.
+    let is_a_part = draft.slot.takes(Object::Place) && is_part_of_a_place(words, &draft.object.words);
+    if spec.single
+        && !draft.negated
+        && !is_a_part
+        && (statement.frame.modal.is_none() || draft.attribute.is_some() && !spec.lasting)
     {
         fact.item.clear();
         // 手机预算3000 is the phone's.
@@ -64,6 +68,11 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
         return if noted.fits() { noted } else { fact };
     }
     fact
+}
+
+fn is_part_of_a_place(words: &Words, place: &Run) -> bool {
+    let is_named = place.clone().any(|at| words.entity(at).is_some() && !words.role(at).is_value());
+    !is_named && words.ends_in(place.end.wrapping_sub(1), words.classes.within_a_place)
 }
 
 /// The words that name the object: its head, with a short description before it (辣的菜).

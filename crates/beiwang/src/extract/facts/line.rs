@@ -246,7 +246,8 @@ impl Line<'_, '_> {
             self.draft.negated && !words.has_role(frame.tokens.start..frame.verb.start, Role::Negator);
         // 做了六年会计, 想当医生: 是 takes no 了 and no wish.
         let is_over_time = spec.stative
-            && (holds(Role::Aspect) || holds(Role::Verb) && (frame.modal.is_some() || !frame.place.is_empty()));
+            && (holds(Role::Aspect)
+                || holds(Role::Verb) && (frame.modal.is_some() || !frame.tail.is_empty() || !frame.place.is_empty()));
         // 买房, where 购买房 would jar.
         let is_terse =
             spec.seeks && words.chars(&self.draft.object.words).len() == 1 && words.len(frame.verb.start) == 1;
@@ -282,7 +283,7 @@ impl Line<'_, '_> {
                 && words.verb(at).is_some_and(|verb| verb.id == self.statement.builtin().have);
             ends_an_order
                 || only_joins
-                || words.role(at) == Role::Determiner && at + 1 == frame.tail.end
+                || words.role(at) == Role::Determiner && at + 1 == frame.tail.end && words.before(at) != Role::Amount
                 || words.is(at, words.classes.idle_adverb)
         };
         for at in frame.tail.clone().filter(|&at| !is_idle(at)).collect::<smallvec::SmallVec<[usize; 8]>>() {

@@ -82,7 +82,9 @@ fn read(passage: &Passage) -> Stated {
                         if draft.is_mention
                             && stated.facts.iter().rev().take(MAX_COMPARED).any(|told| repeats(&fact, told)) => {}
                     Ok(fact) => {
-                        if kept.is_empty() {
+                        // A slip that the message has itself taken back is in no earlier turn.
+                        let is_mended = stated.doubts.last().is_some_and(|(_, reason)| *reason == sure::TAKEN_BACK);
+                        if kept.is_empty() && !is_mended {
                             let revision = revision::of(&statement, &draft, told.end);
                             stated.revision = revision.map(|it| (it, stated.facts.len())).or(stated.revision);
                         }

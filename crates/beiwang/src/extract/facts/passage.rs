@@ -36,6 +36,8 @@ pub(super) struct Passage<'p> {
     pub last_other: Option<usize>,
     /// The position of the last words that call off what went before: 算了不去了.
     pub called_off: Option<usize>,
+    /// The position of the first 家族史, after which an illness may be any relative's.
+    pub family_history: Option<usize>,
 }
 
 /// A frame in its clause.
@@ -102,6 +104,8 @@ impl<'p> Passage<'p> {
     fn of(parsed: &'p Parsed<'p>, runs: Vec<(&'p Clause, Run)>) -> Self {
         let (words, classes) = (parsed.words(0..parsed.tokens.len()), &parsed.grammar.classes);
         let is_chat = parsed.text.len() <= CHAT_CHARS;
+        let hits = if parsed.hits.any(classes.family_history) { parsed.hits.all() } else { &[] };
+        let family_history = hits.iter().find(|hit| hit.word.is(classes.family_history));
         let frames = Vec::with_capacity(runs.len() + 1);
         let mut passage = Self {
             words,
@@ -115,6 +119,7 @@ impl<'p> Passage<'p> {
             tells_of_illness: false,
             last_other: None,
             called_off: None,
+            family_history: family_history.map(|hit| parsed.token_index(hit.start)),
         };
         for (clause, run) in runs.into_iter().filter(|(_, run)| !run.is_empty()) {
             let words = parsed.words(run.clone());

@@ -3,10 +3,12 @@
 use super::draft::Draft;
 use super::passage::Passage;
 use super::statement::Statement;
+use crate::model::Change;
 use crate::parse::Mood;
 use crate::parse::frame::Predicate;
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
+use crate::parse::words::Run;
 
 /// Below this age, someone who is described with no subject is hardly the writer.
 pub(super) const WRITING_AGE: f64 = 14.0;
@@ -24,6 +26,8 @@ pub(super) struct Thread {
     pub tells_of_a_child: bool,
     /// Whom 我有个女儿 or 养了只猫 has just brought in.
     introduced: Option<Person>,
+    /// Whether someone or something has been named since the last subject, which a bare description may be of.
+    has_a_rival: bool,
     /// Whom 他 and 她 mean.
     mentioned: Option<Person>,
     /// The last device or lesson that the sentence has named.
@@ -44,7 +48,15 @@ impl Thread {
             Some(Person::Speaker) | None => self.agent,
             Some(_) => Some(Person::Unknown),
         };
-        Self { agent, agent_acts: false, introduced: None, device: None, follows_a_fact: false, ..self }
+        Self {
+            agent,
+            agent_acts: false,
+            introduced: None,
+            has_a_rival: false,
+            device: None,
+            follows_a_fact: false,
+            ..self
+        }
     }
 }
 
@@ -57,8 +69,20 @@ impl Statement<'_, '_> {
                     self.thread.patient.clone().filter(|who| self.thread.patient_is_known && *who != Person::Speaker);
                 patient.or(self.thread.mentioned.clone()).unwrap_or(Person::Pronoun(at))
             }
+            // After 我同事离婚了, a bare 女儿 is the colleague's.
+            Person::Relation(who) if self.is_of_an_acquaintance(&who) => Person::Unknown,
             who => who,
         })
+    }
+
+    fn is_of_an_acquaintance(&self, who: &Run) -> bool {
+        let (words, classes) = (&self.passage.words, self.words.classes);
+        let follows_one =
+            matches!(&self.thread.agent, Some(Person::Relation(last)) if words.is(last.end - 1, classes.acquaintance));
+        follows_one
+            && !words.has_role(self.frame.subject_words.clone(), Role::Speaker)
+            && !words.is(who.start, classes.acquaintance)
+            && !words.is(who.start, classes.outsider)
     }
 
     /// Whom `draft` is about, and whether nothing in the message says so.
@@ -80,12 +104,22 @@ impl Statement<'_, '_> {
                     other => other.map(|(who, _)| who).or(Some(Person::Unknown)),
                 }
             }
+            // That a child is among those named makes 他 the child only in matters of health.
+            Some(_)
+                if matches!(frame.subject, Some(Person::Pronoun(_)))
+                    && thread.mentioned == Some(Person::Unknown)
+                    && !draft.slot.is_health() =>
+            {
+                Some(Person::Unknown)
+            }
             Some(who) => Some(who),
             None if draft.slot.is_health() && self.is_a_child(frame.topic.clone()) => {
                 Some(Person::Relation(frame.topic.clone()))
             }
             None if draft.slot.is_health() && !frame.requested => self.patient(),
             None if spec.needs_subject && spec.single && thread.introduced.is_some() => thread.introduced.clone(),
+            // After 我认识个网友, a bare 住在成都 is as likely the friend's.
+            None if thread.has_a_rival && !is_wished && Self::describes_someone(draft) => Some(Person::Unknown),
             None if self.owns_topic() && thread.agent == Some(Person::Unknown) => None,
             None if is_ordered || spec.placed || spec.counted => None,
             // After a child has been told of, the parent's 我 no longer carries.
@@ -105,12 +139,24 @@ impl Statement<'_, '_> {
         (said.unwrap_or(Person::Speaker), implied)
     }
 
+    fn describes_someone(draft: &Draft) -> bool {
+        let spec = &draft.slot.spec;
+        let is_a_term = spec.requirement || spec.per_thing;
+        spec.stative
+            && spec.change == Change::States
+            && (spec.single || spec.needs_subject || spec.say.is_some() || spec.sensitive.is_some())
+            || draft.attribute.is_some() && !is_a_term
+    }
+
     pub fn is_given_to_a_patient(&self, draft: &Draft) -> bool {
         draft.slot.is_health() && !self.frame.beneficiary.is_empty() && !self.wishes() && !self.frame.requested
     }
 
     /// In 咳嗽一周了，会传染给孩子吗 nothing says who coughs.
     fn patient(&self) -> Option<Person> {
+        if self.passage.family_history.is_some_and(|at| at < self.frame.tokens.end) {
+            return Some(Person::Unknown);
+        }
         let is_other_ahead = self.passage.last_other.is_some_and(|at| at >= self.frame.tokens.start);
         self.thread.patient.clone().or(is_other_ahead.then_some(Person::Unknown))
     }
@@ -160,7 +206,11 @@ impl Statement<'_, '_> {
         // After 我朋友叫张伟, 他 is the friend, whose name alone would read as the user's.
         let others =
             others.filter(|(_, at)| !matches!(frame.predicate, Predicate::Rule(..)) || !frame.object.contains(at));
-        thread.mentioned = others.last().map(|(who, _)| who).or(thread.mentioned);
+        // 他 may be either of two, and is never the speaker: 我是张强的妻子.
+        let is_the_speaker = frame.subject == Some(Person::Speaker) && words.role(frame.verb.start) == Role::Copula;
+        let one =
+            others.map(|(who, _)| if is_the_speaker { Person::Unknown } else { who }).reduce(|_, _| Person::Unknown);
+        thread.mentioned = one.or(thread.mentioned);
         thread
     }
 
@@ -180,6 +230,7 @@ impl Statement<'_, '_> {
             Some(who) => {
                 thread.agent_acts =
                     self.wishes() || self.verb().is_some_and(|slot| slot.spec.task && !slot.is_health());
+                thread.has_a_rival = false;
                 let is_passing = match &who {
                     Person::Relation(who) => {
                         words.is(who.end - 1, classes.outsider) && words.before(who.start) != Role::Speaker
@@ -205,7 +256,17 @@ impl Statement<'_, '_> {
                 || self.beside(1).is_some() && !self.verb().is_some_and(|slot| slot.spec.single)
                 || frame.tokens.clone().any(|at| words.is_article(at) || words.role(at) == Role::Amount));
         let last = frame.tokens.clone().rfind(|&at| !words.role(at).is_final());
-        match last.filter(|_| brings_in || words.role(frame.object.end.wrapping_sub(1)) == Role::Kin) {
+        let has_kin =
+            words.role(frame.object.end.wrapping_sub(1)) == Role::Kin && words.role(frame.verb.start) != Role::Copula;
+        let is_a_word_for_someone =
+            |at: usize| words.role(at) == Role::Term && words.ends_in(at, classes.person_ending);
+        let brought_in = last.filter(|&at| {
+            (brings_in || has_kin) && (matches!(words.role(at), Role::Kin | Role::Noun) || is_a_word_for_someone(at))
+        });
+        // What is only wished for is not there to be described.
+        thread.has_a_rival |= brought_in.is_some_and(|at| !frame.verb.contains(&at)) && !self.is_asked_for()
+            || self.names_a_third_party();
+        match brought_in {
             Some(at) if words.role(at) == Role::Kin || words.is(at, classes.pet) => {
                 thread.introduced = Some(Person::Relation(at..at + 1));
                 if words.role(at) == Role::Kin
@@ -215,9 +276,35 @@ impl Statement<'_, '_> {
                     thread.agent = Some(Person::Unknown);
                 }
             }
-            Some(at) if words.role(at) == Role::Noun => thread.introduced = Some(Person::Unknown),
-            _ => {}
+            Some(_) => thread.introduced = Some(Person::Unknown),
+            None => {}
         }
+    }
+
+    /// Whether it names someone who is neither its subject nor their companion.
+    fn names_a_third_party(&self) -> bool {
+        let (words, frame) = (&self.words, self.frame);
+        !matches!(frame.predicate, Predicate::Bare)
+            && self.people(frame.tokens.clone()).any(|(who, at)| {
+                let is_what_one_is = frame.object.contains(&at) && words.role(frame.verb.start) == Role::Copula;
+                let is_a_name_given = frame.object.contains(&at)
+                    && frame.subject.is_some()
+                    && matches!(frame.predicate, Predicate::Rule(..));
+                !matches!(who, Person::Speaker | Person::Addressee)
+                    && !frame.subject_words.contains(&at)
+                    && words.before(at) != Role::Coordinator
+                    && !is_what_one_is
+                    && !is_a_name_given
+            })
+    }
+
+    fn tells_of_the_body(&self) -> bool {
+        let (words, frame) = (&self.words, self.frame);
+        let next = frame.subject_words.end;
+        matches!(frame.predicate, Predicate::Rule(..))
+            || words.has_role(frame.tokens.clone(), Role::Passive)
+            || words.role(next) == Role::Attribute
+            || words.is(next, words.classes.body_part)
     }
 
     /// Whether 我家 is followed by a word that no pack lists, which is as likely a person as a thing.
@@ -251,9 +338,13 @@ impl Statement<'_, '_> {
             }
             // 我家那位有高血压
             (Some(Person::Speaker), _) if self.names_one_of_the_household() => (Person::Unknown, true),
-            // After 我也被传染了 it is not clear who takes the medicine.
+            // After 我也被传染了 or 我血糖正常 it is not clear who takes the medicine.
             (Some(Person::Speaker), _)
-                if thread.patient_is_known && !is_ill && words.has_role(frame.tokens.clone(), Role::Passive) =>
+                if thread.patient_is_known
+                    && thread.patient != Some(Person::Speaker)
+                    && !is_ill
+                    && age.is_none()
+                    && self.tells_of_the_body() =>
             {
                 (Person::Unknown, false)
             }

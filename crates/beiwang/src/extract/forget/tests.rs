@@ -93,7 +93,7 @@ fn this_is_the_message_before_when_nothing_else_is_said() {
 #[test]
 fn a_target_gives_the_words_that_find_it() {
     assert_eq!(terms("忘掉我对芒果过敏这件事"), ["芒果+过敏"]);
-    assert_eq!(terms("忘掉我的名字和住址，预算那条也删掉"), ["名字", "住址", "预算"]);
+    assert_eq!(terms("忘掉我的名字和住址，预算那条也删掉"), ["小名", "英文名", "昵称", "名字", "住址", "预算"]);
     assert_eq!(terms("忘掉我是做什么的"), ["做什么"]);
     assert_eq!(terms("删除“我爱吃榴莲”这条记忆"), ["爱吃榴莲"]);
     assert!(terms("删除我家人的信息").contains(&"女儿".to_owned()));

@@ -359,9 +359,10 @@ fn keep_in_sentence(pieces: &mut [Piece]) {
     if has_told {
         pieces.iter_mut().for_each(|piece| piece.kept |= piece.part == Part::Requests && piece.words.seeks_a_thing());
     }
-    // Words that frame the next ones stay with them: 如果下雨, 听说, 以前.
+    // Words that frame the next ones stay with them: 如果下雨, 听说, 以前, 我认识个网友.
     for at in (1..pieces.len()).rev() {
-        let frames = [Role::Conditional, Role::Hearsay, Role::Unsure, Role::Former, Role::Say, Role::Opinion];
+        let frames =
+            [Role::Conditional, Role::Hearsay, Role::Unsure, Role::Former, Role::Say, Role::Opinion, Role::Stranger];
         let (piece, next) = (&pieces[at - 1], &pieces[at]);
         let is_frame = piece.is_governed() && next.is_governed()
             || (piece.words.has(&frames) || piece.closer() == Some(':')) && piece.part == Part::Remark;

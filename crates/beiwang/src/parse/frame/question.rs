@@ -79,7 +79,8 @@ fn premise(words: &Words) -> Option<Run> {
     let onset = (run.start + 1..run.end).find(|&at| opens(at))?;
     let is_open = words.holds(run.start..onset, |role| matches!(role, Role::Interrogative | Role::Unsure | Role::Can));
     // 药停了会怎样 and 吃了头孢多久能喝酒 suppose.
-    let supposes = words.is(onset, classes.outcome) && !words.holds(run.start..onset, Role::is_person);
+    let supposes = words.is(onset, classes.outcome) && !words.holds(run.start..onset, Role::is_person)
+        || words.is(run.start, classes.hereafter);
     (!is_open && !supposes && !weighs_a_course(words, onset)).then_some(run.start..onset)
 }
 
@@ -98,7 +99,8 @@ fn weighs_a_course(words: &Words, onset: usize) -> bool {
     let asks_for_something = words
         .holds(question, |role| matches!(role, Role::Determiner | Role::Benefit | Role::Addressee | Role::Please))
         || (onset + 1..words.run.end).any(|at| words.role(at) == Role::Interrogative);
-    let weighs = words.role(onset) == Role::Can || words.is(onset, classes.polar);
+    let weighs = words.role(onset) == Role::Can && !words.has_role(onset..words.run.end, Role::Verb)
+        || words.is(onset, classes.polar);
     before.clone().any(is_an_act)
         && !has_happened
         && (words.is(onset, classes.outcome) || weighs && !asks_for_something)

@@ -108,6 +108,9 @@ impl Scanner<'_> {
         if at <= self.floor || !is_han(self.char(at)) || !is_han(self.text.char_before(at)) {
             return None;
         }
+        if self.hits.exact(at - 1, at + 1).is_some_and(|word| word.is(self.words.not_a_word)) {
+            return None;
+        }
         let window = at.saturating_sub(WINDOW).max(self.floor)..(at + WINDOW).min(self.text.len());
         // A few look-ups settle most boundaries for less than cutting the window costs.
         let mut near = [(1, 1), (2, 1), (1, 2), (2, 2), (3, 1)].into_iter();

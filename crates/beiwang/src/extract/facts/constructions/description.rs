@@ -10,7 +10,7 @@ use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
 use crate::parse::token::Pos;
-use crate::render::joints::{IS, IS_NOT, REQUIRES};
+use crate::render::joints::{HOME, IS, IS_NOT, REQUIRES};
 
 const MAX_OWNER_TOKENS: usize = 3;
 
@@ -74,7 +74,8 @@ fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             || words.is(at, words.classes.child)
             || words.belongs(at) && !slot.spec.needs_subject && !slot.is_health()
     });
-    if !is_of_a_part {
+    // In 我妈叫我起床 nobody orders a reminder.
+    if !is_of_a_part || s.is_anothers() && slot.spec.plan && slot.spec.say.is_some() {
         return Vec::new();
     }
     let said = match slot.spec.say.as_deref().filter(|_| !frame.negated()) {
@@ -314,8 +315,12 @@ fn whereabouts<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let is_someones = frame.topic.clone().all(|at| words.is(at, words.classes.self_noun))
         && (frame.subject.is_some() || s.thread.agent.is_some());
     let is_stated = matches!(frame.predicate, Predicate::Located) && is_a_place && is_someones;
+    // 我家在武汉 does not say where the speaker is.
+    let is_a_home =
+        frame.subject == Some(Person::Speaker) && words.ends_in(frame.subject_words.end - 1, words.classes.household);
+    let line = [Joint(if is_a_home { HOME } else { "" }), Lead];
     is_stated
-        .then(|| s.draft(words.slot(s.builtin().state), Phrase::bare(frame.place.clone()), [Lead]))
+        .then(|| s.draft(words.slot(s.builtin().state), Phrase::bare(frame.place.clone()), line))
         .into_iter()
         .collect()
 }

@@ -346,7 +346,12 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         .any(|at| words.verb(at).is_some_and(|verb| words.role(at) == Role::Verb && !verb.spec.stative));
     let is_caused = follows_a_doing
         && (s.thread.patient.is_none() && s.frame.subject.is_none() || words.is(words.run.start, classes.reason));
+    // 打青霉素会休克, 一紧张就拉肚子
+    let follows_a_trigger = follows_a_doing && words.before(symptom.start) == Role::Can
+        || words.is(symptom.start.wrapping_sub(1), classes.then)
+            && words.spells(words.run.start..symptom.start, classes.as_soon_as);
     !is_caused
+        && !follows_a_trigger
         && !is_part_of_more
         && !names_more
         && !words.holds(before.clone(), withholds)

@@ -123,6 +123,12 @@ fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                 || words.has_role(thing.words.clone(), Role::Negator));
         !is_denied && !is_other(thing.words.end - 1) && !is_a_doing && !is_a_manner
     };
+    // 对青霉素、头孢无过敏
+    if words.ends_in(frame.verb.start.wrapping_sub(1), words.classes.formal_negator) && !frame.negated() {
+        return Vec::new();
+    }
+    // 只对头孢过敏 keeps its order.
+    let is_led = frame.marker == Marker::About && frame.topic.end == frame.verb.start;
     let things = words
         .phrases(frame.topic.clone())
         .into_iter()
@@ -130,6 +136,11 @@ fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let is_a_lesson = slot.spec.counted || slot.denied.is_some();
     let drafts = things.filter_map(|thing| match is_a_lesson {
         true => finished(s, s.draft(slot, thing.clone(), [Lead, Verb, Said(thing.words)])),
+        false if is_led => Some(s.draft(
+            slot,
+            thing.clone(),
+            [Lead, Joint(TOWARDS), Said(thing.words), Said(frame.verb.clone()), Tail],
+        )),
         false => Some(s.draft(
             slot,
             thing.clone(),

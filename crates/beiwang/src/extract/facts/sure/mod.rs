@@ -15,10 +15,12 @@ use crate::parse::person::Person;
 /// What a draft must meet, after the words in which `explain` says that it does not.
 type Condition = (&'static str, fn(&Statement, &Draft, &Person) -> bool);
 
+pub(super) const TAKEN_BACK: &str = "an afterthought takes it back";
+
 const OF_ANY_DRAFT: &[Condition] = &[
     ("it is not clear whom it is about", meaning::has_a_subject),
     ("it is called off later in the message", meaning::stands),
-    ("an afterthought takes it back", scope::has_no_afterthought),
+    (TAKEN_BACK, scope::has_no_afterthought),
     ("a condition follows it", scope::has_no_later_condition),
     ("a later clause undoes it", scope::is_not_undone_later),
     ("it is said of another time", scope::is_of_no_other_time),
@@ -32,8 +34,8 @@ const OF_ANY_DRAFT: &[Condition] = &[
 const OF_A_FRAME: &[Condition] = &[
     ("two negators hedge", |s, _, _| s.frame.negators < 2),
     ("how things used to be is not how they are", meaning::is_current),
+    ("it goes on from how things used to be", scope::is_not_of_the_past),
     ("it holds only for a while", scope::outlasts_the_day),
-    ("it names a part of a place", scope::is_a_whole_place),
     ("it is a guess or a jest", meaning::is_in_earnest),
     ("it is only possible", meaning::is_actual),
     ("it only says when something else holds", meaning::is_the_main_clause),

@@ -1,30 +1,35 @@
 //! Whether the words around a draft limit it: to an occasion, to a condition, or by taking it back.
 
-use crate::Entity;
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
-use crate::lexicon::slot::Object;
 use crate::model::Change;
+use crate::parse::frame::{MAX_CLAUSE_TOKENS, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::{Clause, Mood};
+use crate::{Entity, EntityKind};
 
 /// How many clauses later a fact may still be undone.
 const UNDOING_REACH: usize = 2;
 
-/// Not 我住北京说错了是南京, 我住上海哦不苏州, nor 我是程序员，曾经是.
+/// Not 我住北京，不对，是南京, 我住上海哦不苏州, nor 我是程序员，曾经是.
 pub(super) fn has_no_afterthought(s: &Statement, _: &Draft, _: &Person) -> bool {
     let (words, classes, frame) = (&s.passage.words, s.words.classes, s.frame);
-    let Some(next) = s.neighbour(1) else { return true };
-    let (after, last) = (next.frame.tokens.clone(), frame.tokens.end - 1);
+    let Some(next) = s.neighbour(1).map(|next| next.frame.tokens.clone()) else { return true };
+    let is_only_a_correction = next.len() == 1 && words.is(next.start, classes.correction);
+    let mended = s
+        .neighbour(2)
+        .map(|it| it.frame.tokens.clone())
+        .filter(|it| is_only_a_correction && words.role(it.start) == Role::Copula);
+    let is_interrupted = mended.is_some()
+        || words.has(frame.verb.end..frame.tokens.end, classes.correction)
+        || words.is(frame.tokens.end - 1, classes.oops)
+            && words.is(next.start, classes.not)
+            && !words.role(next.start + 1).is_verbal();
     // A new figure is applied to the fact, which must therefore be there.
-    let gives_a_figure = after.clone().any(|at| words.role(at).is_value() || words.is_number(at));
-    let is_interrupted = words.has(frame.verb.end..frame.tokens.end, classes.correction)
-        || words.is(last, classes.oops)
-            && words.is(after.start, classes.not)
-            && !words.role(after.start + 1).is_verbal();
-    let is_over = words.role(after.start) == Role::Former
-        && after.clone().all(|at| words.role(at).is_final() || matches!(words.role(at), Role::Former | Role::Copula));
+    let gives_a_figure = mended.unwrap_or(next.clone()).any(|at| words.role(at).is_value() || words.is_number(at));
+    let is_over = words.role(next.start) == Role::Former
+        && next.clone().all(|at| words.role(at).is_final() || matches!(words.role(at), Role::Former | Role::Copula));
     !(is_interrupted && !gives_a_figure || is_over)
 }
 
@@ -40,53 +45,76 @@ pub(super) fn has_no_later_condition(s: &Statement, _: &Draft, _: &Person) -> bo
     })
 }
 
-/// Not 我想考研但是放弃了, nor 我吃优甲乐两年了，现在已经停药了.
+/// Not 我想考研但是放弃了, 我吃优甲乐两年了，现在已经停药了, nor 我对青霉素过敏是误诊.
 pub(super) fn is_not_undone_later(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes, clauses) = (&s.passage.words, s.words.classes, &s.words.parsed.clauses);
-    let is_a_state = draft.slot.spec.stative && !s.is_asked_for() && draft.slot.is_health();
-    if !words.parsed.hits.any(classes.undoing) || is_a_state || draft.slot.spec.change == Change::Corrects {
+    let is_an_illness = draft.slot.spec.stative && !s.is_asked_for() && draft.slot.is_health();
+    let class = if is_an_illness { classes.disproved } else { classes.undoing };
+    if !words.parsed.hits.any(class) || draft.slot.spec.change == Change::Corrects || is_an_illness && draft.negated {
         return true;
     }
-    let next = clauses.partition_point(|clause| clause.tokens.start < draft.tokens.end);
-    let undoes = |Clause { tokens, chars, mood, .. }: &Clause| {
-        let word = words.parsed.hits.within(chars.clone()).iter().find(|hit| hit.word.is(classes.undoing));
+    let own = clauses.partition_point(|clause| clause.tokens.end < draft.tokens.end);
+    let undoes = |Clause { tokens, mood, .. }: &Clause| {
+        let rest = tokens.start.max(draft.tokens.end)..tokens.end.min(draft.tokens.end + MAX_CLAUSE_TOKENS);
+        let word = words.parsed.hits.within(words.chars(&rest)).iter().find(|hit| hit.word.is(class));
         word.is_some_and(|word| {
-            // A clause that names a thing of its own is about that.
-            let lead = tokens.start..words.run_of(word.start..word.end).start;
+            let at = words.run_of(word.start..word.end);
+            let lead = rest.start..at.start;
             let is_open = words.holds(lead.clone(), |role| matches!(role, Role::Negator | Role::Want | Role::Can));
+            // A clause that names a thing of its own is about that, and a new figure only amends.
             let names_a_thing = words.holds(lead, |role| role.is_nominal() || role.is_verbal())
                 && !words.is(tokens.start, classes.reason);
-            *mood == Mood::Plain && !is_open && !names_a_thing
+            let amends = words.entity(at.end).is_some_and(|it| it.kind != EntityKind::Duration)
+                && words.role(at.end).is_value()
+                || words.is_number(at.end);
+            *mood == Mood::Plain && !is_open && !names_a_thing && !amends
         })
     };
-    !clauses[next..].iter().take(UNDOING_REACH).any(undoes)
+    !clauses[own..].iter().take(1 + UNDOING_REACH).any(undoes)
+}
+
+/// In 我以前是老师，在北京 the past reaches over the comma.
+pub(super) fn is_not_of_the_past(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let words = &s.passage.words;
+    let Some(before) = s.neighbour(-1).map(|before| &before.frame).filter(|_| s.frame.subject.is_none()) else {
+        return true;
+    };
+    let lead = before.tokens.start..before.verb.start.max(before.tokens.start);
+    let has_passed = |at: usize| {
+        words
+            .entity(at)
+            .and_then(|time| time.period()?.end)
+            .is_some_and(|end| end.year() < words.parsed.now.local.year())
+    };
+    let was = words.has_role(lead.clone(), Role::Former)
+        || words.has(before.verb.clone(), words.classes.ever)
+        || lead.clone().any(has_passed);
+    let is_a_state = draft.slot.spec.single || matches!(s.frame.predicate, Predicate::Located);
+    !(was && is_a_state) || s.is_done() || words.holds(s.lead(), |role| matches!(role, Role::Habit | Role::Time))
 }
 
 /// 我怀孕的时候爱吃酸 says neither that she is pregnant nor that she likes it now.
 pub(super) fn is_of_no_other_time(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let words = &s.words;
-    let sets_a_time = |at: usize| words.role(at) == Role::Term && words.is(at + 1, words.classes.during);
+    let sets_a_time = |at: usize| {
+        words.role(at) == Role::Term
+            && words.is(at + 1 + usize::from(words.role(at + 1) == Role::Amount), words.classes.during)
+    };
     let is_in_its_line = |at: usize| !draft.is_mention && s.frame.tokens.start <= at && at < s.frame.verb.start;
-    !(words.run.start..draft.tokens.end).any(|at| sets_a_time(at) && !is_in_its_line(at))
+    !(words.run.start.max(draft.tokens.end.saturating_sub(MAX_CLAUSE_TOKENS))..draft.tokens.end)
+        .any(|at| sets_a_time(at) && !is_in_its_line(at))
 }
 
 /// 今晚住朋友家 moves nobody, and 今天不吃药了 ends no treatment.
 pub(super) fn outlasts_the_day(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes, slot) = (&s.words, s.words.classes, draft.slot);
-    let would_replace = slot.spec.stative && slot.spec.single && slot.takes(Object::Place) && !s.is_asked_for()
-        || slot.is_health() && slot.spec.lasting && !slot.spec.stative && draft.negated;
+    let would_replace =
+        slot.spec.stative && slot.spec.single && slot.spec.change == Change::States && !s.is_asked_for()
+            || slot.is_health() && slot.spec.lasting && !slot.spec.stative && draft.negated;
     let is_near = |at: usize| words.spells(at..at + 1, classes.from_today) && !words.is(at, classes.this_year);
     let is_brief = |at: usize| {
         words.is(at, classes.for_a_while)
             || words.entity(at).and_then(Entity::period).is_some_and(|period| !period.recurs() && is_near(at))
     };
-    !would_replace || words.spells(s.lead(), classes.onset) || !s.lead().any(is_brief)
-}
-
-/// 六楼 and 研发部 lie within the home or the workplace that is known, and must not take its place.
-pub(super) fn is_a_whole_place(s: &Statement, draft: &Draft, _: &Person) -> bool {
-    let (words, object) = (&s.passage.words, &draft.object.words);
-    let is_named = object.clone().any(|at| words.entity(at).is_some() && !words.role(at).is_value());
-    let is_within = object.clone().last().is_some_and(|last| words.ends_in(last, words.classes.within_a_place));
-    !(draft.slot.spec.single && draft.slot.takes(Object::Place) && is_within) || is_named
+    !would_replace || words.spells(s.frame.tokens.start..s.frame.verb.end, classes.onset) || !s.lead().any(is_brief)
 }

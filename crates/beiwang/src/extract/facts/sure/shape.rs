@@ -99,6 +99,13 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
         Role::At => !words.is(at, classes.from) || !words.role(at + 1).is_verbal(),
         _ => true,
     };
+    // In 我妈生我的时候 the second 我 is no subject.
+    if frame.subject.is_some()
+        && words.is(frame.subject_words.end, classes.during)
+        && words.starts_in(frame.subject_words.end, classes.so_that)
+    {
+        return false;
+    }
     // 不幸的是我…
     let is_a_comment = frame.topic.clone().last().is_some_and(|last| {
         words.role(last) == Role::De && words.before(last) == Role::Adjective && slot.spec.needs_subject
@@ -231,6 +238,14 @@ pub(super) fn closes_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     // In 没有药物过敏 the object belongs to the next word.
     let takes_the_object = |id| words.slot(id).takes(Object::About) && after.verb.start == frame.object.end;
     if matches!(after.predicate, Predicate::Verb(id) if takes_the_object(id)) {
+        return false;
+    }
+    // 吃阿司匹林会哮喘 tells what would follow, and 乙肝梅毒都是阴性 only names what was tested.
+    let opening = after.tokens.start;
+    let is_a_cause = words.role(opening) == Role::Can && !slot.spec.stative && slot.is_health();
+    let is_a_topic =
+        matches!(frame.predicate, Predicate::Term) && frame.verb.len() > 1 && words.is(opening, words.classes.total);
+    if (is_a_cause || is_a_topic) && !words.role(frame.tokens.end - 1).is_final() {
         return false;
     }
     let has_ended = words.role(frame.tokens.end - 1).is_final();
