@@ -338,12 +338,12 @@ impl Reading<'_> {
             && !self.spec.unsure
             && words.spells(self.core.clone(), classes.change_by)
             && !words.spells(self.core.clone(), words.classes.towards);
-        // 搬到靠窗的工位了 leaves no home.
-        let stays_within = self.spec.reach == Reach::All
-            && self
-                .found
-                .get("new")
-                .is_some_and(|new| words.ends_in(words.run_of(new).end.wrapping_sub(1), words.classes.within_a_place));
+        // 搬到靠窗的工位了 leaves no home, and 从销售部调到财务部了 only the part that it names.
+        let is_within = |name: &str| {
+            let last = self.found.get(name).map(|place| words.run_of(place).end.wrapping_sub(1));
+            last.is_some_and(|at| words.ends_in(at, words.classes.within_a_place))
+        };
+        let stays_within = self.spec.reach == Reach::All && is_within("new") && (self.spec.unsure || !is_within("old"));
         (self.clause.mood == Mood::Plain || is_asked || is_requested && self.clause.mood == Mood::Question)
             && !is_for_a_while
             && !is_a_difference

@@ -16,7 +16,7 @@ classes! {
         secret_label, key_label, key_prefix, key_block, not_secret, not_label, biometric_label, biometric_data,
         email_at, email_at_loose, email_dot, email_provider,
         plate_region, plate_ending, plate_force,
-        number_part, version_label, coordinate_label, address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
+        account_label, account_word, account_verb, number_part, version_label, coordinate_label, address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
         currency, currency_sign, measure_unit, counter, duration_unit, not_unit, label_lead, label_noun,
         ask_for, ask_polite, ask_which, ask_sent, ask_again, ask_close, ask_never, ask_settled, asked_label,
         self_lead, answer_lead, answer_close, other_label, talk,
@@ -59,6 +59,7 @@ impl<'a> Detector<'a> {
             self.addresses(&mut finds);
         }
         let mut names = Vec::new();
+        self.han_handles(&mut names);
         if latin {
             self.latin_words(&mut finds, &mut names);
         }
@@ -82,7 +83,7 @@ impl<'a> Detector<'a> {
 
     /// Tries each run of letters and digits as the start of an identifier.
     fn latin_words(&self, finds: &mut Vec<Find>, names: &mut Vec<Find>) {
-        let mut at = 0;
+        let (mut at, open_number) = (0, self.number_left_open());
         loop {
             at = self.skip(at, |c| !c.is_ascii_alphanumeric());
             let end = self.skip(at, |c| c.is_ascii_alphanumeric());
@@ -94,7 +95,9 @@ impl<'a> Detector<'a> {
                 .or_else(|| self.numbered_door(at))
                 .or_else(|| self.latin_address(at))
                 .or_else(|| self.handle(at).or_else(|| self.joined_handle(at..end)))
-                .or_else(|| self.personal_number(at..end).or_else(|| self.piece_of_a_number(at..end)))
+                .or_else(|| {
+                    self.personal_number(at..end).or_else(|| self.piece_of_a_number(at..end, open_number.is_some()))
+                })
                 .or_else(|| self.ip_address(at))
                 .or_else(|| self.strong_password(at));
             names.extend(find.is_none().then(|| self.pinyin_name(at..end)).flatten());

@@ -5,9 +5,11 @@ use std::ops::Range;
 use super::Find;
 use super::detector::{Detector, FEWEST_DIGITS};
 use crate::PiiKind;
+use crate::text::is_han;
 
 const SHORTEST: usize = 5;
 const LONGEST: usize = 64;
+const LONGEST_IN_HAN: usize = 12;
 
 impl Detector<'_> {
     /// The account name that starts at `at`, after its label.
@@ -15,7 +17,7 @@ impl Detector<'_> {
         (self.hits.any(self.is.handle_label) && self.text.char_at(at).is_ascii_lowercase()).then_some(())?;
         let start = self.skip_back(at, 1, |c| c == '@');
         let label = self.label(start, self.is.handle_label)?;
-        let in_name = |c: &&char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.');
+        let in_name = |c: &&char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.' | '#');
         let end = at + self.text.chars()[at..].iter().take(LONGEST).take_while(in_name).count();
         let end = self.skip_back(end, end - at, |c| c == '.');
         let name = self.text.folded(at..end);
@@ -32,6 +34,30 @@ impl Detector<'_> {
             phone || self.text.char_at(end) == '@' || self.is_word(&(at..end)) || self.is_known_name(&(at..end));
         (name.len() >= SHORTEST && (coined || plain) && !is_other)
             .then_some(Find { range: start..end, kind: PiiKind::Digits })
+    }
+
+    /// The account names in Han characters, each to the end of its clause: 用户名是暗夜小法师.
+    pub(super) fn han_handles(&self, finds: &mut Vec<Find>) {
+        let is = self.is;
+        let labels =
+            if self.hits.any(is.account_label) || self.hits.any(is.account_word) { self.hits.all() } else { &[] };
+        for label in labels.iter().filter(|hit| hit.word.is(is.account_label) || hit.word.is(is.account_word)) {
+            let link = self.hits.longest(label.end, is.label_link).filter(|_| label.word.is(is.account_label));
+            let Some(link) = self.hits.longest(label.end, is.account_verb).or(link) else { continue };
+            let name = link.end
+                ..link.end
+                    + self.text.chars()[link.end..]
+                        .iter()
+                        .take(LONGEST_IN_HAN + 1)
+                        .take_while(|c| c.is_alphanumeric())
+                        .count();
+            let is_a_remark = self.hits.longest(name.start, is.talk).is_some()
+                || self.text.char_before(name.end) == '的'
+                || self.hits.within(name.clone()).iter().any(|hit| hit.word.is(is.not_secret));
+            if is_han(self.text.char_at(name.start)) && (2..=LONGEST_IN_HAN).contains(&name.len()) && !is_a_remark {
+                finds.push(Find { range: name, kind: PiiKind::Digits });
+            }
+        }
     }
 
     /// `word`, if it is an account name that has run into its label: vxlily2020.

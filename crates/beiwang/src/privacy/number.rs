@@ -160,6 +160,13 @@ impl Detector<'_> {
         let excused = open && self.redactor.exceptions && self.is_excused(run, &digits);
         let is_answer = |wanted: Wanted| labelled.is_none() && wanted.by(self.asked);
         let excused = excused && (lettered || !is_answer(Wanted::Digits) || self.is_something_else(&whole));
+        // 她总忘密码，我给她设成了196508
+        let is_set = self.hits.any(self.is.secret_label) && self.label(whole.start, self.is.label_link).is_some();
+        let excused = excused
+            && (!is_set
+                || self.is_round(&whole)
+                || self.is_something_else(&whole)
+                || self.label(whole.start, self.is.date_label).is_some());
         if excused || is_answer(Wanted::Allowed) || self.before_value(whole.start, allowed).is_some() {
             return None;
         }

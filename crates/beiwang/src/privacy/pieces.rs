@@ -12,7 +12,8 @@ const SHORTEST_PIECE: usize = 3;
 
 impl Detector<'_> {
     /// `word`, if it is the start of such a number (我手机号是138), or is called a part of one (中间四位0013).
-    pub(super) fn piece_of_a_number(&self, word: Range<usize>) -> Option<Find> {
+    /// Once one `is_begun`, any short number may go on with it.
+    pub(super) fn piece_of_a_number(&self, word: Range<usize>, is_begun: bool) -> Option<Find> {
         let digits = self.text.folded(word.clone());
         let is_short = (SHORTEST_PIECE..FEWEST_DIGITS).contains(&digits.len());
         (is_short && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(())?;
@@ -22,6 +23,7 @@ impl Detector<'_> {
         }
         let kind = match self.label(word.start, self.is.number_part) {
             Some(_) => self.number_begun(word.start).map_or(PiiKind::Digits, |(_, kind)| kind),
+            None if is_begun && !self.is_something_else(&word) => PiiKind::Digits,
             // 电话是10086 and 卡号是001 are whole, and nobody's own.
             None => self.number_begun(word.start).map(|(_, kind)| kind).filter(|&kind| may_open(kind, digits))?,
         };

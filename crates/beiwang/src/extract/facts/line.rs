@@ -138,7 +138,10 @@ impl Line<'_, '_> {
         let is_undated = (!self.statement.passage.is_chat || is_a_routine)
             && reach > 2
             && !words.spells(at..at + 1, words.classes.dated);
-        is_undated || words.has(at.saturating_sub(reach)..at + 2, usual)
+        // 周日都要去
+        let is_each = words.is(at + 1, words.classes.total)
+            && words.entity(at).and_then(Entity::period).is_some_and(|period| period.phrasing.guessed_date);
+        is_undated || is_each || words.has(at.saturating_sub(reach)..at + 2, usual)
     }
 
     /// An age is shown with the day on which it was said, so its 今年 needs no date.

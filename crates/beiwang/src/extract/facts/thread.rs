@@ -292,6 +292,7 @@ impl Statement<'_, '_> {
                     && matches!(frame.predicate, Predicate::Rule(..));
                 !matches!(who, Person::Speaker | Person::Addressee)
                     && !frame.subject_words.contains(&at)
+                    && !frame.place.contains(&at)
                     && words.before(at) != Role::Coordinator
                     && !is_what_one_is
                     && !is_a_name_given

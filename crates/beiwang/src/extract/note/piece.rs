@@ -366,7 +366,9 @@ fn keep_in_sentence(pieces: &mut [Piece]) {
         let (piece, next) = (&pieces[at - 1], &pieces[at]);
         let is_frame = piece.is_governed() && next.is_governed()
             || (piece.words.has(&frames) || piece.closer() == Some(':')) && piece.part == Part::Remark;
-        pieces[at - 1].kept |= next.kept && piece.is_spoken() && is_frame;
+        // 我儿子身份证号[…]，要办入学 must not lose the son.
+        let names_whom = piece.part == Part::Identifier && piece.words.has(&[Role::Kin]) && !next.words.has_a_subject();
+        pieces[at - 1].kept |= next.kept && (piece.is_spoken() && is_frame || names_whom);
     }
 }
 

@@ -87,6 +87,10 @@ impl Scanner<'_> {
             self.floor = idiom.unwrap_or(self.floor);
             return idiom.unwrap_or_else(|| self.pass_over(at));
         };
+        if matches!(value, Value::Time(_)) && (self.is_blurred(&range) || self.counts_from_an_event(&range)) {
+            self.floor = range.end;
+            return self.floor;
+        }
         let kind = match value {
             Value::Time(_) => EntityKind::Time,
             Value::Duration(_) => EntityKind::Duration,

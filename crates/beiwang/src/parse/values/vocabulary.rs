@@ -10,7 +10,7 @@ use crate::{Error, ErrorKind, Result, Str};
 
 classes! {
     pub(super) struct Classes {
-        not_a_word, not_value, not_unit, weak_unit, label_lead, label_noun, counter, measure_unit, minus_sign,
+        blurs_start, blurs_end, not_a_word, not_value, not_unit, weak_unit, label_lead, label_noun, counter, measure_unit, minus_sign,
         range_close, bound_denial, bound_adverb, money_lead, measure_lead, value_link, piece_verb, money_close, surname, surname_noun, surname_verb, given_name, feast_or_thing, feast_lead,
         coupon_verb, more_close, degree_unit, bedroom, other_room,
         century, decade, from_the_end, that_day, time_joiner, door_lead, amount_close, not_at_all,

@@ -5,6 +5,7 @@ mod calendar;
 mod clock;
 mod date;
 mod discourse;
+mod doubt;
 mod feast;
 mod named;
 mod phrase;
