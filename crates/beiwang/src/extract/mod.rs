@@ -21,8 +21,8 @@ use once_cell::sync::Lazy;
 
 use crate::lexicon::{Lexicon, Source, Themes};
 use crate::model::{Change, Context, Reach, SPEAKER};
-use crate::parse::voice::Voice;
-use crate::parse::voice::Voices;
+use crate::parse::grammar::Role;
+use crate::parse::voice::{Voice, Voices};
 use crate::parse::{Parsed, Parser, segment};
 use crate::privacy::{Redacted, Redactor, Signs};
 use crate::time::Now;
@@ -120,6 +120,7 @@ impl Analyzer {
         let (claimed, forget, today) = (&directions.claimed, directions.forget.as_ref(), now.local.date());
         let is_own = |at| voices.at(at) == Voice::Own && !claimed.iter().any(|range| range.contains(&at));
         let mut endings = self.states.endings(&parsed, is_own, context, now);
+        endings.append(&mut answer.endings);
         // The fact that takes the place of a slip says which one that was.
         endings.retain(|it| !it.is_unsure || it.reach != Reach::Word || revision.is_none());
         let changing = facts
@@ -146,6 +147,9 @@ impl Analyzer {
         let drafting = forget::is_drafting(&voices, context, &facts);
         Analysis {
             revealed: about.clone().filter(|_| is_revealed),
+            owns_a_slip: parsed.hits.any(parsed.grammar.classes.slip)
+                && context.questions.is_empty()
+                && !parsed.roles.contains(&Role::Addressee),
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),
             topics: parsed.topics(&facts, &directions.claimed),

@@ -343,7 +343,17 @@ impl Reading<'_> {
             let last = self.found.get(name).map(|place| words.run_of(place).end.wrapping_sub(1));
             last.is_some_and(|at| words.ends_in(at, words.classes.within_a_place))
         };
-        let stays_within = self.spec.reach == Reach::All && is_within("new") && (self.spec.unsure || !is_within("old"));
+        let leads_within = || {
+            words.ends_in(self.core.end - 1, classes.change_towards)
+                && tail.clone().any(|at| words.ends_in(at, words.classes.within_a_place))
+                && tail.clone().all(|at| words.entity(at).is_none() || words.role(at).is_value())
+        };
+        let stays_within = self.spec.reach == Reach::All
+            && if self.spec.unsure {
+                is_within("new") || leads_within()
+            } else {
+                is_within("new") && !is_within("old")
+            };
         (self.clause.mood == Mood::Plain || is_asked || is_requested && self.clause.mood == Mood::Question)
             && !is_for_a_while
             && !is_a_difference
@@ -585,7 +595,10 @@ impl Reading<'_> {
         let start = self.lead.clone().find(opens).unwrap_or(self.core.start);
         let end = (self.core.end - 1..words.run.end)
             .find(|&at| words.is(at, words.classes.done) && !words.role(at + 1).is_value());
-        let last = (start..end.map_or(words.run.end, |at| at + 1)).rfind(|&at| !words.role(at).is_final())?;
+        // The 好了 of 感冒好了 is no small talk.
+        let counts =
+            |&at: &usize| !words.role(at).is_final() || words.role(at) == Role::Chat && self.core.contains(&at);
+        let last = (start..end.map_or(words.run.end, |at| at + 1)).rfind(counts)?;
         let opens_with_the_old = self.found.get("old").is_some_and(|old| words.run_of(old).start == start);
         let is_owned = matches!(words.role(start), Role::Kin)
             || (start < self.core.start || opens_with_the_old) && words.role(start).is_nominal();

@@ -66,6 +66,9 @@ pub struct Analysis {
     /// Whom the talk turns out to have been about: 我是帮我外婆问的.
     #[serde(skip)]
     pub(crate) revealed: Option<Str>,
+    /// Whether the user says that their last message was a slip.
+    #[serde(skip)]
+    pub(crate) owns_a_slip: bool,
     /// The index of a fact that is said in place of an earlier one.
     #[serde(skip)]
     pub(crate) revision: Option<(Revision, usize)>,

@@ -128,7 +128,9 @@ impl Detector<'_> {
         let is = self.is;
         let is_number = self.text.chars()[value.clone()].iter().all(|c| !c.is_ascii_lowercase());
         let named = [is.money_lead, is.measure_lead, is.label_lead, is.currency_sign, is.other_label];
-        let is_named = named.iter().any(|&class| self.label(value.start, class).is_some());
+        // 设成 leads to a password as well as to a temperature.
+        let mut labels = named.iter().filter_map(|&class| self.label(value.start, class));
+        let is_named = labels.any(|label| !label.word.is(is.label_link));
         self.is_word(value) || is_named || is_number && self.is_measure(value)
     }
 

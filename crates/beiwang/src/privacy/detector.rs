@@ -83,7 +83,7 @@ impl<'a> Detector<'a> {
 
     /// Tries each run of letters and digits as the start of an identifier.
     fn latin_words(&self, finds: &mut Vec<Find>, names: &mut Vec<Find>) {
-        let (mut at, open_number) = (0, self.number_left_open());
+        let (mut at, mut is_begun) = (0, false);
         loop {
             at = self.skip(at, |c| !c.is_ascii_alphanumeric());
             let end = self.skip(at, |c| c.is_ascii_alphanumeric());
@@ -95,8 +95,9 @@ impl<'a> Detector<'a> {
                 .or_else(|| self.numbered_door(at))
                 .or_else(|| self.latin_address(at))
                 .or_else(|| self.handle(at).or_else(|| self.joined_handle(at..end)))
+                .or_else(|| self.personal_number(at..end))
                 .or_else(|| {
-                    self.personal_number(at..end).or_else(|| self.piece_of_a_number(at..end, open_number.is_some()))
+                    self.piece_of_a_number(at..end, is_begun).inspect(|it| is_begun |= it.kind != PiiKind::Digits)
                 })
                 .or_else(|| self.ip_address(at))
                 .or_else(|| self.strong_password(at));

@@ -70,8 +70,21 @@ impl Detector<'_> {
         if let Some(number) = self.number_left_open() {
             return Asked { wanted: number.bit(), ..Asked::default() };
         }
+        if self.asked.wanted == 0 && self.announces_a_secret() {
+            // Nobody asked, so only the user's next message is held to be it.
+            return Asked { wanted: Wanted::Code.bit(), since: Asked::WINDOW as u8 - 2, answered: false };
+        }
         let answered = || self.asked.answered || self.text.chars().contains(&MASK);
         if self.asked.wanted == 0 { self.asked } else { aged(Asked { answered: answered(), ..self.asked }) }
+    }
+
+    /// Whether a brief message names a secret and does not give it: 我把密码发你.
+    fn announces_a_secret(&self) -> bool {
+        let names_one = |hit: &Hit| hit.word.is(self.is.secret_label) && !self.names_a_subject(hit);
+        self.hits.any(self.is.secret_label)
+            && self.text.len() <= BRIEF
+            && !self.text.chars().contains(&MASK)
+            && self.hits.all().iter().any(names_one)
     }
 
     /// What is open after this message of the assistant's.

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::compare::{closeness, displaces, is_bare, repeats};
 use super::row::{End, Fate};
 use super::{Cue, DAY, Editor, Entry, Event, EventKind, Key, Origin, Row, RowId, Term};
+use crate::lexicon::slot::Object;
 use crate::model::{Change, NEED};
 use crate::text::fold;
 use crate::{Entity, EntityKind, Fact, Sensitive, Str};
@@ -213,7 +214,7 @@ impl Editor<'_> {
                         && fact.attribute.is_none());
             let fate = match () {
                 () if repeats(fact, rival) => Fate::Repeated,
-                () if is_listed => Fate::Doubted,
+                () if is_listed || self.may_hold_beside(fact, rival) => Fate::Doubted,
                 () => Fate::Changed,
             };
             self.end(spot, fate);
@@ -234,6 +235,17 @@ impl Editor<'_> {
         };
         self.add(fuller, is_repeat.then_some(earlier));
         self.note(event);
+    }
+
+    /// Whether one names a town and the other what may be in it, and no change is told: 在腾讯工作, 在东莞上班.
+    fn may_hold_beside(&self, new: &Fact, old: &Fact) -> bool {
+        let names_a_town =
+            |fact: &Fact| fact.values.iter().any(|it| it.kind == EntityKind::Place && fact.object() == Some(it.text()));
+        let tells_a_change = || self.source(new.span).row.is_none_or(|id| self.row((id, 0)).turns());
+        self.analyzer.slot(&new.slot).is_some_and(|slot| slot.object == Object::Place)
+            && [new, old].iter().all(|it| !it.negated && it.change == Change::States)
+            && names_a_town(new) != names_a_town(old)
+            && !tells_a_change()
     }
 
     /// The Unix time at which a plan has passed or a passing state is stale.

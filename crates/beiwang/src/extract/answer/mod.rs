@@ -15,7 +15,7 @@ use std::ops::Range;
 use super::Analyzer;
 use super::note::{self, Wording};
 use crate::lexicon::classes;
-use crate::model::Context;
+use crate::model::{Context, Ending, Reach};
 use crate::parse::Parsed;
 use crate::parse::grammar::Role;
 use crate::parse::voice::{Voice, Voices};
@@ -34,7 +34,7 @@ const LONGEST_QUESTIONS: usize = 48;
 classes! {
     pub(super) struct Classes {
         answer_advice, answer_because, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside, answer_diet, answer_either, answer_light_verb,
-        answer_material, answer_no, answer_offer, answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet,
+        answer_material, answer_no, answer_offer, answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet, answer_presence,
         answer_refusal, answer_request, answer_self, answer_slight, answer_tail, answer_topic, answer_unsure,
         answer_what, answer_yes, answer_you, answer_pronoun, answer_pause,
     }
@@ -58,6 +58,8 @@ pub(super) struct Answer {
     facts: Vec<Fact>,
     /// Those about a 他 or 她.
     unbound: Vec<Fact>,
+    /// What it puts an end to, of what only the question names. Its note tells how.
+    pub endings: Vec<Ending>,
 }
 
 impl Answer {
@@ -119,6 +121,17 @@ impl Analyzer {
                 answer.reread.push(span);
             }
             answer.facts.extend(facts.into_iter().map(|fact| placed(fact, span, parsed)));
+        }
+        if let ([question], [reply, ..]) = (&*questions, &*replies)
+            && let Some(sentence) = restate::of_its_thing(question, reply)
+        {
+            let span = parsed.text.span(reply.words.chars());
+            let endings = self.read_in(&Redacted::again(&self.lexicon, &sentence), now, &inner).endings;
+            answer.endings.extend(endings.into_iter().filter(|it| it.reach == Reach::All).map(|it| Ending {
+                span,
+                predicate: None,
+                ..it
+            }));
         }
         let (refusals, told): (Vec<_>, Vec<_>) = replies.iter().partition(|reply| reply.says == Says::Refusal);
         let is_bare =

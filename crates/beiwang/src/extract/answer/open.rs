@@ -88,8 +88,17 @@ impl Analyzer {
             let is_empty =
                 whole.roles().iter().all(|role| matches!(role, Role::Addressee | Role::Particle | Role::Determiner));
             self.turn_by_question(&whole, context);
-            let is_worthless =
-                is_empty || is_approval && !whole.has(&[Role::Time]) || whole.find(self.answers.answer_offer).is_some();
+            let presence = [self.answers.answer_presence, self.answers.answer_slight, self.notes.note_title];
+            let is_a_call = whole.find(presence[0]).is_some()
+                && whole.outside(&presence).all(|at| {
+                    !parsed.roles[at].is_nominal()
+                        && !parsed.roles[at].is_verbal()
+                        && parsed.roles[at] != Role::Adjective
+                });
+            let is_worthless = is_empty
+                || is_a_call
+                || is_approval && !whole.has(&[Role::Time])
+                || whole.find(self.answers.answer_offer).is_some();
             let first_word = whole.tokens.clone().find(|&at| parsed.roles[at] != Role::Mark);
             if let Some(at) = first_word.filter(|_| !is_worthless && whole.chars().len() <= LONGEST_QUESTION) {
                 let end = end_of_options(&parsed, index).filter(|end| end - clause.chars.start <= 2 * LONGEST_QUESTION);

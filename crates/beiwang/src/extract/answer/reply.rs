@@ -62,6 +62,12 @@ pub(super) fn opening<'a>(
             Some(says) => says,
             // 老师 at the end is a trade, and not a way to address the assistant.
             None if replies.len() + 1 == parsed.clauses.len() && words.is_all(notes.note_title) => Says::Value,
+            // After 还咳嗽吗, 好了 is news.
+            None if words.is_all(parsed.grammar.classes.recovered)
+                && questions.iter().any(|it| it.is_polar() && it.words.has(&[Role::Term])) =>
+            {
+                Says::Statement
+            }
             None if words.is_courtesy()
                 || words.after(words.tokens.start, is.answer_pause).is_some() && words.content().len() < 2 =>
             {

@@ -98,6 +98,23 @@ fn of_its_subject(question: &Question, reply: &Reply) -> Option<String> {
     (is_named && !(question.leans && reply.words.has(&[Role::Want]))).then(|| format!("{}{words}", question.subject()))
 }
 
+/// 二甲双胍停了, from 二甲双胍还在吃吗 and 停了. An offer (还要咖啡吗) asks about no state.
+pub(super) fn of_its_thing(question: &Question, reply: &Reply) -> Option<String> {
+    let (asked, said, done) = (&question.words, &reply.words, question.words.parsed.grammar.classes.done);
+    let asks_how_it_stands = question.is_polar()
+        && question.about != About::Unclear
+        && (asked.has(&[Role::At, Role::Aspect, Role::Habit, Role::Adverb]) || asked.parsed.hits.any(done))
+        && !asked.has(&[Role::Time, Role::Want, Role::Can, Role::Please, Role::Negator, Role::Conditional]);
+    let is_a_thing = |role: &Role| matches!(role, Role::Noun | Role::Term);
+    let tells_an_event = said.ends_with(done) && !said.roles().iter().any(is_a_thing);
+    (asks_how_it_stands && tells_an_event).then_some(())?;
+    let things: Vec<usize> = question.body().into_iter().filter(|&at| is_a_thing(&asked.parsed.roles[at])).collect();
+    let (&first, &last) =
+        things.first().zip(things.last()).filter(|(first, last)| *last - *first + 1 == things.len())?;
+    let thing = asked.parsed.text.said(asked.part(first..last + 1).chars());
+    Some([question.subject(), thing, said.parsed.text.said(said.chars())].concat())
+}
+
 fn filled(question: &Question, reply: &Reply) -> Option<String> {
     let blank = question.blank().filter(|blank| reply.fits(blank.kind, question.is))?;
     let unit = if reply.is_a_number() { blank.unit.as_str() } else { "" };
@@ -145,7 +162,7 @@ fn is_simple(roles: &[Role]) -> bool {
     match &roles[roles.iter().take_while(is_lead).count()..] {
         [Term] | [Term, Aspect] => true,
         [About, thing @ .., Term | Verb | UnlistedVerb] => is_a_thing(thing),
-        [Verb | UnlistedVerb | Copula, object @ ..] => is_a_thing(object),
+        [Verb, At, object @ ..] | [Verb | UnlistedVerb | Copula, object @ ..] => is_a_thing(object),
         _ => false,
     }
 }
@@ -165,7 +182,13 @@ fn corrected(question: &Question, reply: &Reply) -> Option<String> {
 }
 
 fn denial(question: &Question, reply: &Reply) -> Option<String> {
-    let words = stated(question)?;
+    let mut words = stated(question)?;
+    // A no to 还抽烟吗 denies the smoking, but 还吃药吗 may ask only about other things.
+    if words.iter().all(|&(_, role)| role != Role::Noun) {
+        let parsed = question.words.parsed;
+        let is_still = |word| parsed.lexicon.word(word).is_some_and(|it| it.is(parsed.grammar.classes.still));
+        words.retain(|&(word, role)| role != Role::Adverb || !is_still(word));
+    }
     let is_predicate =
         |role: Role| role.is_verbal() || matches!(role, Role::Term | Role::Copula | Role::Want | Role::Can | Role::At);
     let (lead, predicate) = words.split_at(words.iter().position(|&(_, role)| is_predicate(role))?);

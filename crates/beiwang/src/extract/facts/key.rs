@@ -43,8 +43,11 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
     let is_habitual = words.has_role(statement.frame.tokens.clone(), Role::Habit);
     let has_happened = statement.is_done() || is_habitual && statement.frame.modal.is_none();
     let is_longed_for = statement.frame.modal.is_some_and(|at| words.ends_in(at, words.classes.longing));
-    if spec.change == Change::Retires && (spec.single && !has_happened || is_longed_for) {
-        // 打算搬家 leaves the old home as it is, and 好想取消 the booking.
+    let is_a_name = |at: usize| words.entity(at).is_some() && !words.role(at).is_value();
+    let names_what_is_left =
+        statement.frame.tokens.clone().any(|at| words.is(at, words.classes.from) && is_a_name(at + 1));
+    if spec.change == Change::Retires && (spec.single && (!has_happened || names_what_is_left) || is_longed_for) {
+        // 打算搬家 leaves the old home as it is, and 好想取消 the booking. 从腾讯离职了 ends only a job there.
         (fact.change, fact.slot) = (Change::States, fact.action.clone());
     } else if spec.change != Change::States && !draft.negated && draft.item.is_none() {
         aim_at_earlier_fact(words, &draft.object.head, &mut fact);

@@ -257,10 +257,12 @@ impl Line<'_, '_> {
         // 买到 tells how it turned out.
         let has_a_result = spec.seeks && self.statement.is_done() && words.is(frame.verb.start + 1, classes.towards);
         let say = spec.say.as_deref().filter(|_| !holds_the_denial && !is_over_time && !is_terse && !has_a_result);
+        // 没了 needs its 了, and 不用了 takes no object.
+        let is_lost = |at: usize| words.before(at) == Role::Negator && !spec.task;
         say.into_iter().for_each(|say| self.joint(say));
         for at in frame.verb.clone() {
             let is_kept = match words.role(at) {
-                Role::Aspect if words.is(at, classes.done) && words.before(at) != Role::Negator => {
+                Role::Aspect if words.is(at, classes.done) && !is_lost(at) => {
                     !frame.requested && frame.modal.is_none() && !frame.negated() && !spec.placed && !spec.counted
                 }
                 Role::Aspect => say.is_none() || !spec.counted,

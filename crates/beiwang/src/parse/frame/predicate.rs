@@ -46,7 +46,10 @@ impl<'p> Search<'p> {
                     || role == Role::Negator && words.role(at + 1) == Role::Aspect && !words.ends_at(at + 1);
                 let mut frame = headed(Predicate::Verb(slot.id), at + 1).strained(if is_a_helper { 7 } else { 2 });
                 frame.negators += u8::from(role == Role::Negator);
-                if role != Role::Causative || !words.role(at + 1).is_person() {
+                // 叫顺丰来取件 gets someone to act.
+                let has_an_agent = words.role(at + 1).is_person()
+                    || matches!(words.pos(at + 1), Pos::Entity(EntityKind::Org, _)) && words.role(at + 2).is_verbal();
+                if role != Role::Causative || !has_an_agent {
                     self.verb(frame, slot);
                 }
             }

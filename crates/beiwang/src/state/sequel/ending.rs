@@ -251,7 +251,11 @@ impl Editor<'_> {
                     || is_in_mind && ending.pointer.is_none() && !told.values.is_empty()
             }
             // A verb alone, as in 这个不买了, says too little to find a plan of another day.
-            Reach::Wish if !is_of_this_talk && ending.names.concat().chars().count() == 1 => false,
+            Reach::Wish
+                if (!is_of_this_talk || self.has_turned_from(row)) && ending.names.concat().chars().count() == 1 =>
+            {
+                false
+            }
             // The 退 of 不退了 starts its word.
             Reach::Wish => {
                 is_named && ending.names.iter().all(|name| name.chars().count() == 1 || self.has_as_a_word(told, name))
@@ -413,8 +417,12 @@ impl Editor<'_> {
         let predicate = ending.predicate.as_deref()?;
         (news.wording, news.object) = (Wording::about(old.wording.opening()).words(predicate), ending.new.clone());
         // 烟戒掉了 must still be found by 抽烟.
-        let is_shortened =
-            |object: &&str| ending.new.is_none() && !ending.names.is_empty() && !predicate.contains(object);
+        let is_shortened = |object: &&str| {
+            ending.new.is_none()
+                && !ending.names.is_empty()
+                && object.chars().nth(1).is_some()
+                && !predicate.contains(object)
+        };
         if let Some(object) = old.object().filter(is_shortened) {
             news.wording = news.wording.with_aside(object);
         }

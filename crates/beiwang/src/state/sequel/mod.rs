@@ -15,7 +15,7 @@ use crate::Analysis;
 impl Editor<'_> {
     /// Learns the facts and the notes of a user's message, and says whether its other words may be kept.
     pub(super) fn learn_sequel(&mut self, analysis: &Analysis) -> bool {
-        analysis.revealed.iter().for_each(|whom| self.give_earlier_facts_to(whom));
+        analysis.revealed.iter().for_each(|whom| self.give_earlier_facts_to(whom, analysis.owns_a_slip));
         let bound = self.bind(&analysis.unbound);
         // What comes in place of something is not told apart from it.
         let apart = analysis.revision.is_none().then(|| self.told_apart(&analysis.facts, &analysis.endings)).flatten();

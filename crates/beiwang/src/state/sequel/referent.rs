@@ -8,7 +8,7 @@ use crate::state::facts::Spot;
 use crate::state::row::Fate;
 use crate::state::{Editor, Entry, Event, EventKind, Row};
 use crate::text::fold;
-use crate::{Fact, Span, Str};
+use crate::{Fact, Intent, Span, Str};
 
 /// A session may run for weeks, and one consultation does not.
 const TALK_SECONDS: i64 = 3600;
@@ -49,15 +49,15 @@ impl Editor<'_> {
         bound
     }
 
-    /// What this talk said of someone with no 我 was said of `whom`.
-    pub(super) fn give_earlier_facts_to(&mut self, whom: &str) {
+    /// What this talk said of someone with no 我 was said of `whom`, and so was the last turn if that `was_a_slip`.
+    pub(super) fn give_earlier_facts_to(&mut self, whom: &str, was_a_slip: bool) {
         let is_theirs = |&(spot, entry): &(Spot, &Entry)| {
             let row = self.row(spot);
             let has_no_subject =
                 row.live_note().is_some_and(|note| !note.text.contains('我')) && !entry.clauses().is_empty();
             let is_of_this_talk = row.source == self.tag && self.licence.said.at - row.said.at < TALK_SECONDS;
             is_of_this_talk
-                && has_no_subject
+                && (has_no_subject || was_a_slip && row.turn + 1 == self.session().turn)
                 && self.analyzer.is_of_the_person(&entry.fact)
                 && self.protection(spot).is_none()
         };
@@ -130,8 +130,19 @@ impl Editor<'_> {
         let last = things.pop().filter(|last| things.last().is_none_or(|other| other.born < last.born))?;
         // The turn between may have been about something else: 这双鞋有38的吗.
         let is_just_said = self.clock(last.holder).saturating_sub(last.mentioned) <= 1;
+        let is_left_behind = self.rows().any(|(_, row)| row.born == last.born && self.has_turned_from(row));
         fact.taking_object_of(&last.fact)
-            .filter(|_| is_just_said || last.fact.days().is_none() && !last.fact.traits.plan)
+            .filter(|_| !is_left_behind && (is_just_said || last.fact.days().is_none() && !last.fact.traits.plan))
+    }
+
+    /// Whether `row` tells of a thing to get, and the user has since asked about another.
+    pub(super) fn has_turned_from(&self, row: &Row) -> bool {
+        let (session, seeks) =
+            (self.session(), |it: &Entry| self.analyzer.slot(&it.fact.slot).is_some_and(|it| it.seeks));
+        row.turn + 1 < session.turn
+            && row.facts.iter().any(seeks)
+            && session.anchor.intent() == Intent::Question
+            && session.anchor.terms().next().is_some_and(|newest| !row.folded().contains(&*fold::<Str>(newest)))
     }
 
     /// 调到26度 is said of the device that was last switched or set.

@@ -29,7 +29,9 @@ impl Editor<'_> {
         let is_meant = |Entry { fact: old, .. }: &Entry| {
             // 还是要蓝色的吧 follows any verb of getting.
             let seeks = |fact: &Fact| self.analyzer.slot(&fact.slot).is_some_and(|slot| slot.seeks);
-            old.subject == new.subject
+            // 打错了，是我儿子对花生过敏 gives the same to someone else.
+            let was_misplaced = revision == Revision::Slip && (&old.slot, &old.object) == (&new.slot, &new.object);
+            (old.subject == new.subject || was_misplaced)
                 && (old.slot == new.slot
                     || new.slot == NEED && seeks(old) && old.attribute.is_none() && !old.traits.plan)
                 && news.iter().all(|said| Key::of(said) != Key::of(old))

@@ -118,6 +118,19 @@ pub(super) const RULES: &[Recast] = &[
         examples: ["我不走高速", "它在高速旋转"],
     },
     Recast {
+        name: "adjective.tagged_adverb",
+        from: &[Adverb],
+        to: Adjective,
+        applies: |w, _| {
+            w.pos(0) == Pos::Adverb
+                && w.tokens[w.at].word.is_none_or(|word| w.grammar.sense(word).role.is_none())
+                && (w.role(1).is_final()
+                    || w.role(1) == Mark
+                    || matches!(w.role(1), Aspect | De) && w.role(2).is_edge())
+        },
+        examples: ["血压正常了", "正常吃饭"],
+    },
+    Recast {
         name: "noun.short",
         from: &[Verb, UnlistedVerb, Adjective],
         to: Noun,

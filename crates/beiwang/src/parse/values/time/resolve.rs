@@ -16,14 +16,17 @@ pub(super) enum Tense {
 
 /// The occurrence of `steps` that is under way at `now`, or else the nearest one that `tense` allows.
 pub(super) fn resolve(steps: &[Step], now: DateTime, tense: Tense) -> Option<Stretch> {
-    let Some((Step::Clock(clock @ Clock { twelve_hour: true, .. }), date)) = steps.split_last() else {
-        return occurrence(steps, now, tense);
-    };
+    let Some((Step::Clock(clock), date)) = steps.split_last() else { return occurrence(steps, now, tense) };
     let at = |hour| {
         let steps: smallvec::SmallVec<[Step; 6]> =
             date.iter().copied().chain([Step::Clock(Clock { hour, ..*clock })]).collect();
         occurrence(&steps, now, tense)
     };
+    if !clock.twelve_hour {
+        // What happened 今天半夜两点 was in the night that is over.
+        let is_premature = |it: &Stretch| tense == Tense::Past && clock.hour >= 24 && it.start > now;
+        return at(clock.hour).and_then(|it| if is_premature(&it) { at(clock.hour - 24) } else { Some(it) });
+    }
     let (morning, evening) = (at(clock.hour)?, at(clock.hour + 12)?);
     let evening_wins = match tense {
         Tense::Past => date.is_empty() && evening.start > morning.start,
