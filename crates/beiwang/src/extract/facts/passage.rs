@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::parse::frame::{Frame, Predicate};
 use crate::parse::grammar::{Role, Slot};
+use crate::parse::person::Person;
 use crate::parse::phrase::Strain;
 use crate::parse::words::{Run, Words};
 use crate::parse::{Clause, Mood, Parsed};
@@ -22,6 +23,10 @@ pub(super) struct Passage<'p> {
     pub is_chat: bool,
     /// It runs on through words that no verb of the packs reads, as a story does.
     pub is_a_story: bool,
+    /// It has several clauses, and one describes something other than the user, as a review or a complaint does.
+    pub describes: bool,
+    /// It does so at some length, and asks for nothing.
+    pub is_an_account: bool,
     /// It is long, and gives the assistant a task or a text.
     pub is_a_brief: bool,
     /// Something is being looked for, so that descriptions are requirements.
@@ -112,6 +117,8 @@ impl<'p> Passage<'p> {
             frames,
             is_chat,
             is_a_story: false,
+            describes: false,
+            is_an_account: false,
             is_a_brief: false,
             seeks: false,
             asks: parsed.clauses.iter().any(|clause| clause.mood == Mood::Question),
@@ -121,6 +128,7 @@ impl<'p> Passage<'p> {
             called_off: None,
             family_history: family_history.map(|hit| parsed.token_index(hit.start)),
         };
+        let mut is_sought_outright = false;
         for (clause, run) in runs.into_iter().filter(|(_, run)| !run.is_empty()) {
             let words = parsed.words(run.clone());
             let is_meant = matches!(clause.mood, Mood::Plain | Mood::Question);
@@ -130,7 +138,10 @@ impl<'p> Passage<'p> {
                     && words.len(at) > 1
                     && words.verb(at).is_some_and(|slot| slot.id == parsed.grammar.builtin.find)
             };
-            passage.seeks |= is_meant && run.clone().any(|at| asks_to_find(&words, at) || asks_for_any(at));
+            if let Some(verb) = run.clone().find(|&at| is_meant && (asks_to_find(&words, at) || asks_for_any(at))) {
+                passage.seeks = true;
+                is_sought_outright |= is_outright(&words, verb);
+            }
             let is_medical = |at: usize| {
                 words.is(at, classes.authority)
                     || words.role(at) == Role::Term && words.stated_alone(at).is_some_and(Slot::is_health)
@@ -155,7 +166,20 @@ impl<'p> Passage<'p> {
         let leads_to_a_question = passage.asks && parsed.clauses.len() > 3;
         passage.is_a_story =
             parsed.text.len() > STORY_CHARS && (leads_to_a_question || passage.frames.iter().any(is_untold));
-        passage.seeks &= !(passage.tells_of_illness && passage.is_a_story);
+        let describes = |Placed { frame, .. }: &Placed| {
+            frame.mood != Mood::Question
+                && frame.subject != Some(Person::Speaker)
+                && match frame.predicate {
+                    Predicate::Unread | Predicate::Unlisted | Predicate::Quality => true,
+                    Predicate::Verb(id) => {
+                        id == parsed.grammar.builtin.be && !frame.negated() || frame.strain > PLAIN_STRAIN
+                    }
+                    _ => false,
+                }
+        };
+        passage.describes = parsed.clauses.len() > 1 && passage.frames.iter().any(describes);
+        passage.is_an_account = passage.describes && parsed.clauses.len() > 2 && !passage.asks && !is_sought_outright;
+        passage.seeks &= !(passage.tells_of_illness && passage.is_a_story) && !passage.is_an_account;
         passage
     }
 }
@@ -190,6 +214,23 @@ pub(super) fn asks_to_find(words: &Words, at: usize) -> bool {
         && (is_asked || is_counted && opens || words.before(at.wrapping_sub(1)) == Role::Interrogative)
         && words.role(at + 1) != Role::Aspect
         && !words.holds(lead.start.max(at.saturating_sub(3))..at, |role| role == Role::Negator)
+}
+
+/// Whether what the verb at `at` seeks is asked of the assistant, or is described: 帮我找, 想找一家能带狗的酒店.
+fn is_outright(words: &Words, at: usize) -> bool {
+    let (lead, rest) = (words.run.start..at, at + 1..words.run.end);
+    let is_asked = |at: usize| match words.role(at) {
+        Role::Speaker => !words.is(at, words.classes.reflexive),
+        role => matches!(role, Role::Please | Role::Addressee) || words.is(at, words.classes.ideally),
+    };
+    // What is sought in a story has no description: 买个鼠标就好了.
+    let is_described = words.holds(rest.clone(), |role| matches!(role, Role::De | Role::Amount | Role::Attribute));
+    lead.clone().any(is_asked)
+        || words.has(rest, words.classes.suggesting)
+        || words.is_article(at + 1) && (is_described || words.has(lead.clone(), words.classes.desire))
+        || words.verb(at).is_some_and(|slot| slot.id == words.parsed.grammar.builtin.find)
+            && words.is_article(at + 1)
+            && lead.len() < 2
 }
 
 /// Whether 算了 at `at` is followed only by a denied verb: 算了不去了.

@@ -21,6 +21,8 @@ use crate::{Effect, Group, Instruction};
 const MAX_INSTRUCTIONS: usize = 64;
 /// How far before what a task says of its answer a negator may still deny it.
 const MAX_DENIAL_CHARS: usize = 4;
+/// How many clauses on either side show what a message is about.
+const ACCOUNT_REACH: usize = 4;
 
 /// One message, as far as it has been read.
 pub(super) struct Reading<'a> {
@@ -359,11 +361,39 @@ impl<'a> Reading<'a> {
                     || previous.is_some_and(|previous| cued.ends_in_saying(&previous.chars))),
             "reply.story" => could_be_story && setting.story && !setting.task && setting.condition.is_none() && !self.has_role()
                 || setting.condition.as_ref().is_some_and(is_own_habit) && !aimed && found.stance == Stance::Demand,
+            "reply.in-an-account" => self.is_in_an_account(index, found),
             "reply.runs-on" => matches!(cued.roles(&found.core.range), [Role::Connective, ..]) && is_free
                 || cued.roles(&found.core.range).windows(3).any(|roles| matches!(roles, [Role::Speaker, Role::Adverb, Role::Want | Role::Interrogative])),
             "reply.term-of-a-task" => is_free && self.brief && (cues.has(Cue::HEADING) || !cues.has(Cue::EVERMORE)) && !(self.has_role() && found.stance == Stance::Ban),
         }
         Ok(())
+    }
+
+    /// Whether nothing addresses the assistant, and the clauses around tell of other things: 房间很小，态度生硬，早餐也难吃.
+    fn is_in_an_account(&self, index: usize, found: &Direction) -> bool {
+        let (cued, clauses) = (self.cued, &self.cued.parsed.clauses);
+        let is_marked = found.cues.has(Cue::HEADING | Cue::DIRECTED | Cue::BRIEFED | Cue::FOR_GOOD | Cue::ONCE)
+            || cued.any(&found.range).has(Cue::INDEFINITE | Cue::FOR_ME | Cue::ANY_THING)
+            || !matches!(found.spec.group, Group::Style | Group::Length | Group::Requirement);
+        let near = &clauses[index.saturating_sub(ACCOUNT_REACH)..clauses.len().min(index + ACCOUNT_REACH + 1)];
+        let addresses = |clause: &Clause| {
+            clause.mood == Mood::Question || cued.whole(&clause.chars).has(Cue::YOU | Cue::POLITE | Cue::FEEDBACK)
+        };
+        let describes = |clause: &&Clause| {
+            let roles = cued.roles(&clause.chars);
+            clause.chars != clauses[index].chars
+                && roles.iter().any(|role| role.is_nominal())
+                && !roles.contains(&Role::Speaker)
+                && !cued.whole(&clause.chars).has(Cue::SPEECH)
+                && !cued.is_task(clause)
+        };
+        !(is_marked
+            || found.in_task
+            || self.brief
+            || self.setting.task
+            || self.has_role()
+            || near.iter().any(addresses))
+            && near.iter().filter(describes).nth(1).is_some()
     }
 
     fn keep(&mut self, index: usize, found: &Direction) -> Option<()> {

@@ -31,6 +31,7 @@ impl<'a> Reader<'a, '_> {
             "reply.denial" => cues.only(Cue::NEGATED) == Cue::DENIAL
                 && !cues.has(Cue::AIMED | Cue::ASK)
                 && (tail.has(Cue::CHANGE) || !inner.has(Cue::ANY_THING) || free_form && !cued.opens(core, Cue::GIVE | Cue::VERB)),
+            "reply.complaint" => demands && spec.group == Group::Style && spec.effect.is_none() && cued.opens(core, Cue::EXCESS),
             "reply.edit" => cues.has(Cue::REVOKE) && free_form && spec.effect.is_none() && !cues.has(Cue::NEGATED | Cue::RULE),
             "reply.unaddressed" => spec.needs == Needs::Address
                 && !cues.has(Cue::AIMED | Cue::FOR_GOOD | Cue::POLITE | Cue::YOU)

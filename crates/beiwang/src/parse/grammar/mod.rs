@@ -19,7 +19,7 @@ classes! {
         a_little, ability, additive, advice, ailment_noun, ailment_verb, alike, all_but, alternative, any_such, article,
         as_for, asks_last, assent, audience, authority, awaiting, back_reference, belonging, body_part, briefly, ceases,
         child, closing, complement, concessive, confirmation, consequent, copula, correction, customer, dated,
-        demonstrative, detail, done, either_party, escort, event, ever, feels, either, somewhat, except, fear, finished, flaw, follow_up,
+        demonstrative, desire, detail, done, either_party, escort, event, ever, feels, either, somewhat, except, fear, finished, flaw, follow_up,
         for_a_symptom, forbids, forgetful, formal_negator, free, fresh_for, from, from_today, full_form, hear, hither,
         household, how_many, ideally, idle_adverb, indefinite, inquiry, instead, intangible, jest, lasting_aspect,
         lately, lesson, link, located, locative, long_since, longing, measure, months, much, nearly, needs_its_kind,

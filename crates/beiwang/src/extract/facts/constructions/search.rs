@@ -82,6 +82,7 @@ fn describes_what_is_sought(s: &Statement) -> bool {
                     .any(|at| tells(words.role(at)) || words.is_pointer(at) && words.role(at + 2) != Role::De)
         }
         // 我希望人均在100元以内
+        Mood::Plain if s.passage.is_an_account && !words.has(run.clone(), classes.desire) => false,
         Mood::Plain => wishes() && run.clone().any(|at| words.attribute(at).is_some_and(|slot| slot.spec.requirement)),
         _ => false,
     }

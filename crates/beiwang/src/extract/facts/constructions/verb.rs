@@ -309,9 +309,17 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     if words.is(frame.verb.start, words.classes.needs_its_kind) && !words.holds(frame.tail.clone(), Role::is_value) {
         return Vec::new();
     }
+    // In 给六岁的女儿买了一套 the daughter goes with 给.
+    if frame.marker == Marker::None && matches!(words.before(frame.topic.start), Role::Benefit | Role::At) {
+        return Vec::new();
+    }
     // With no mark, the noun may as well be the one who acts: 男方同意了.
     let is_acted_on = |thing: &Phrase| match frame.marker {
-        Marker::Disposal | Marker::Fronted => true,
+        _ if thing.words.clone().all(|at| words.is_number(at)) && frame.marker == Marker::None => false,
+        Marker::Disposal => true,
+        // 深受孩子喜爱, 临时有事要加
+        _ if words.role(thing.words.end - 1) == Role::UnlistedVerb && s.passage.describes && !frame.negated() => false,
+        Marker::Fronted => true,
         Marker::About => false,
         Marker::None => {
             let is_somebody =

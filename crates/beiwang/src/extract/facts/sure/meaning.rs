@@ -53,8 +53,13 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
                 || draft.slot.is_health()
                     && (spec.stative || !spec.task)
                     && words.has(frame.subject_words.clone(), classes.we);
+            // 我的小白 is had, and is not what one is.
+            let is_had = draft.slot.action() == "be"
+                && matches!(frame.predicate, Predicate::Term)
+                && words.role(frame.verb.start.wrapping_sub(1)) == Role::De;
             let is_said = draft.subject.is_some() || frame.subject.is_some();
             !is_of_a_child
+                && !is_had
                 && (draft.is_mention || !frame.affects_speaker)
                 && (is_said || !words.parsed.hits.any(classes.audience))
         }

@@ -1,5 +1,6 @@
 //! The one place that decides whether a draft is sure enough to be a fact. What it drops is still kept as a note.
 
+mod company;
 mod meaning;
 mod object;
 mod scope;
@@ -24,6 +25,7 @@ const OF_ANY_DRAFT: &[Condition] = &[
     ("a condition follows it", scope::has_no_later_condition),
     ("a later clause undoes it", scope::is_not_undone_later),
     ("it is said of another time", scope::is_of_no_other_time),
+    ("it is said of a thing, or as a figure of speech", company::is_no_symptom_of_a_thing),
     ("a personal identifier is never stored", object::is_free_of_identifiers),
     ("a quotation is not the user's own word", object::is_free_of_sentences),
     ("its object says nothing to remember", object::names_something),
@@ -40,6 +42,8 @@ const OF_A_FRAME: &[Condition] = &[
     ("it is only possible", meaning::is_actual),
     ("it only says when something else holds", meaning::is_the_main_clause),
     ("nothing shows that it is said of the user", meaning::is_said_of_someone),
+    ("it may be said of what the message describes", company::is_not_of_the_thing_described),
+    ("its words are in an order that a long account leaves in doubt", company::keeps_the_plain_order),
     ("it is a passing event, and a note tells it better", worth::is_worth_keeping),
     ("its object may not be a whole phrase", object::is_whole),
     ("its words can be cut in other ways", shape::is_cut_plainly),

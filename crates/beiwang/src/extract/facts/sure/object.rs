@@ -85,6 +85,7 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
         let is_missing = s.frame.negated() && slot.id == s.builtin().find;
         let is_wanted = slot.spec.task && !slot.spec.lasting && !slot.takes(Object::Matter) && !is_missing;
         (s.passage.is_chat || slot.spec.seeks || slot.is_health())
+            && !(s.passage.is_an_account && !slot.is_health() && !s.frame.requested)
             && !slot.takes(Object::Activity)
             && (!words.role(last).is_person() || s.passage.is_plain())
             && !(slot.spec.seeks && words.stated_alone(last).is_some())
@@ -252,6 +253,8 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         }
         // 养了条狗烦死了
         Role::Adjective if at == last && words.role(at + 1) == Role::Aspect && s.is_done() => false,
+        // 开机速度慢, 用起来超爽
+        Role::Adjective if at == last && s.passage.describes && !s.is_asked_for() => false,
         Role::Adjective => at < last || head.len() > 1 || !verb.takes(Object::Name) && words.len(at) > 1,
         // 一室一厅 is a name, and 4分以上 still waits for one.
         Role::Amount | Role::Time => {

@@ -123,7 +123,11 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
     let opens_with_a_liking = words.verb(frame.topic.start).is_some_and(|verb| verb.is_an_attitude())
         && !frame.topic.is_empty()
         && !words.has_role(frame.topic.clone(), Role::De);
+    // 是我住过最差的 leaves out a 的.
+    let is_a_description = words.has_role(frame.tokens.start..frame.subject_words.start, Role::Copula)
+        && words.has(frame.verb.clone(), classes.ever);
     !is_a_clause
+        && !is_a_description
         && !is_a_comment
         && !opens_with_a_liking
         && (frame.place.is_empty() || takes_a_place)

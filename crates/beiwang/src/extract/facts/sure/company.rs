@@ -1,0 +1,54 @@
+//! Whether a clause is about the user, in a message that describes something else.
+
+use crate::extract::facts::draft::Draft;
+use crate::extract::facts::statement::Statement;
+use crate::parse::frame::{MAX_CLAUSE_TOKENS, Marker, Predicate};
+use crate::parse::grammar::{Role, Slot};
+use crate::parse::person::Person;
+
+/// In 房间很小，不能开窗，需要加床 it is the room that cannot and needs.
+pub(super) fn is_not_of_the_thing_described(s: &Statement, draft: &Draft, subject: &Person) -> bool {
+    let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
+    // 自己 is whoever the talk is about, or anyone.
+    let is_said = frame.subject.is_some() && !words.is(frame.subject_words.start, classes.reflexive);
+    if !s.passage.describes || is_said || !matches!(frame.predicate, Predicate::Verb(_)) {
+        return true;
+    }
+    if draft.slot.is_health() || s.thread.agent.as_ref() == Some(subject) && s.thread.follows_a_fact {
+        return true;
+    }
+    let is_lacking = frame.negated()
+        && (frame.modal.is_some_and(|at| words.role(at) == Role::Can) || draft.slot.id == s.builtin().have);
+    let is_desired = frame.modal.is_some_and(|at| words.is(at, classes.desire));
+    let opening = words.skip(frame.tokens.start, |role| role.is_idle() || role.is_value() || role == Role::Adverb);
+    let is_ordered = frame.requested && matches!(words.role(opening), Role::Please | Role::Benefit)
+        || words.has(frame.verb.start..frame.tokens.end, classes.suggesting);
+    let is_of_a_life = draft.slot.spec.single && draft.slot.spec.stative && !frame.place.is_empty() && !s.is_done();
+    // 延保不买了，太贵 only gives its reason.
+    !s.passage.is_an_account && !is_lacking || is_of_a_life || is_desired || is_ordered
+}
+
+/// In 底部发热，风扇也吵 and 这价格让人吐血 nobody is ill.
+pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, classes, term) = (&s.passage.words, s.words.classes, draft.object.head.end.wrapping_sub(1));
+    if !words.is(term, classes.figurative) {
+        return true;
+    }
+    let is_medical = |at: usize| {
+        words.is(at, classes.authority)
+            || words.is(at, classes.body_part)
+            || words.term_slots(at..at + 1).any(Slot::is_health)
+    };
+    let mut around = term.saturating_sub(MAX_CLAUSE_TOKENS)..term + MAX_CLAUSE_TOKENS;
+    let has_a_patient = s.frame.subject.is_some() || s.thread.patient_is_known || s.passage.asks;
+    let is_anyones = words.before(term) == Role::Causative;
+    !is_anyones && (!s.passage.describes || has_a_patient || around.any(|at| at != term && is_medical(at)))
+}
+
+/// An account has its object after its verb, or marks it: 把空调关了, 这个牌子我喜欢.
+pub(super) fn keeps_the_plain_order(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let frame = s.frame;
+    let is_unmarked = frame.marker == Marker::None && !frame.topic.is_empty() && !s.owns_topic();
+    let is_moved = frame.marker == Marker::Fronted && !draft.slot.is_an_attitude();
+    !s.passage.is_an_account || s.verb().is_none() || draft.slot.is_health() || !(is_unmarked || is_moved)
+}
