@@ -6,6 +6,7 @@ use crate::parse::frame::{Frame, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::phrase::Strain;
+use crate::parse::token::Pos;
 use crate::parse::words::{Run, Words};
 use crate::parse::{Clause, Mood, Parsed};
 
@@ -65,8 +66,8 @@ impl<'p> Passage<'p> {
         let mut claimed = claimed.iter().peekable();
         let mut runs = Vec::with_capacity(parsed.clauses.len());
         for clause in &parsed.clauses {
-            let mut start = clause.tokens.start;
-            for index in clause.tokens.clone() {
+            let mut start = clause.tokens.start + numbering(&parsed.words(clause.tokens.clone()));
+            for index in start..clause.tokens.end {
                 let at = parsed.tokens[index].start;
                 while claimed.next_if(|range| range.end <= at).is_some() {}
                 if claimed.peek().is_some_and(|range| range.start <= at) || !own(at) {
@@ -181,6 +182,23 @@ impl<'p> Passage<'p> {
         passage.is_an_account = passage.describes && parsed.clauses.len() > 2 && !passage.asks && !is_sought_outright;
         passage.seeks &= !(passage.tells_of_illness && passage.is_a_story) && !passage.is_an_account;
         passage
+    }
+}
+
+/// How many tokens at the start of a clause only number an item: 2、发票没有寄.
+fn numbering(words: &Words) -> usize {
+    let at = words.run.start;
+    let is_a_number = words.is_number(at) && words.len(at) == 1 && words.role(at) == Role::Noun;
+    let is_set_off = matches!(words.pos(at + 1), Pos::Mark | Pos::Space);
+    if is_a_number
+        && is_set_off
+        && words.role(at + 2) != Role::End
+        && !words.is_number(at + 2)
+        && !words.role(at + 2).is_value()
+    {
+        2
+    } else {
+        0
     }
 }
 

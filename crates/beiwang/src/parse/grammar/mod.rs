@@ -20,7 +20,7 @@ classes! {
         as_for, asks_last, assent, audience, authority, awaiting, back_reference, belonging, body_part, briefly, ceases,
         child, closing, complement, concessive, confirmation, consequent, copula, correction, customer, dated,
         demonstrative, desire, detail, done, either_party, escort, event, ever, feels, either, somewhat, except, fear, finished, flaw, follow_up,
-        for_a_symptom, forbids, forgetful, formal_negator, free, fresh_for, from, from_today, full_form, hear, hither,
+        figurative, for_a_symptom, forbids, forgetful, formal_negator, free, fresh_for, from, from_today, full_form, hear, hither,
         household, how_many, ideally, idle_adverb, indefinite, inquiry, instead, intangible, jest, lasting_aspect,
         lately, lesson, link, located, locative, long_since, longing, measure, months, much, nearly, needs_its_kind,
         needs_object, negator, not, not_yet, noun, noun_ending, occasion, of_age, offer, or_else, ordinal, outcome,

@@ -317,6 +317,8 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let is_acted_on = |thing: &Phrase| match frame.marker {
         _ if thing.words.clone().all(|at| words.is_number(at)) && frame.marker == Marker::None => false,
         Marker::Disposal => true,
+        // In 我三岁的孩子不爱看 it is the child who does not.
+        Marker::None if words.role(thing.words.end - 1) == Role::Kin && !frame.requested => false,
         // 深受孩子喜爱, 临时有事要加
         _ if words.role(thing.words.end - 1) == Role::UnlistedVerb && s.passage.describes && !frame.negated() => false,
         Marker::Fronted => true,
