@@ -1,0 +1,151 @@
+//! Whether a rule's match is meant as it stands.
+
+use super::Reading;
+use crate::Entity;
+use crate::lexicon::{Thing, Told};
+use crate::model::Reach;
+use crate::parse::Mood;
+use crate::parse::grammar::Role;
+use crate::time::Now;
+
+impl Reading<'_> {
+    /// Whether the words around the match leave it as it stands: no wish, question, denial or failed attempt.
+    pub(super) fn is_meant(&self, now: Now) -> bool {
+        let (words, classes, told) = (&self.words, self.classes, self.spec.told);
+        let (before, tail) = (words.run.start..self.core.start, self.core.end..words.run.end);
+        let is_asked = self.clause.mood == Mood::Question && told == Told::Decided && !self.spec.ends_something();
+        // 能不能麻烦您改到周五 asks for it, and may be refused.
+        let is_requested = self.spec.unsure
+            && told == Told::Decided
+            && words.holds(before.clone(), |role| matches!(role, Role::Please | Role::Benefit));
+        let is_unreal = |at: usize| match words.role(at) {
+            Role::Negator | Role::Unsure | Role::Conditional | Role::Former => true,
+            // In 为了种牙把烟戒了 the purpose is over.
+            Role::Purpose => !words.holds(at..self.core.start, |role| role == Role::Disposal),
+            // 医生让停了
+            Role::Causative => !words.is(at.wrapping_sub(1), words.classes.authority),
+            // 能加到一万就好了 and 想改到周五 may not come about.
+            Role::Can | Role::Want if self.spec.reach == Reach::Value => !self.spec.unsure,
+            Role::Want | Role::Can | Role::Please => told != Told::Decided,
+            _ => false,
+        };
+        let is_ahead = told != Told::Decided
+            && (words.has(words.run.start..self.core.end, classes.change_ahead)
+                || words.holds(self.core.clone(), |role| role == Role::Want)
+                || self.time().and_then(Entity::period).is_some_and(|period| {
+                    !period.recurs()
+                        && period.start.is_some_and(|start| start > now.local)
+                        && !period.phrasing.guessed_date
+                }));
+        let is_done = words.spells(self.core.start..words.run.end, classes.change_done)
+            || words.spells(before.clone(), classes.change_done)
+                && !words.holds(before.clone(), |role| role == Role::Aspect);
+        // 辞职的同事, 毕业以后.
+        let is_embedded = self.spec.ends_something()
+            && (words.role(tail.start) == Role::De && !words.ends_at(tail.start + 1)
+                || words.has(tail.clone(), words.classes.setting)
+                || words.holds(tail.clone(), |role| matches!(role, Role::Negator | Role::Unsure)));
+        // 今天不喝咖啡了
+        let is_for_a_while = told == Told::So
+            && words.starts_in(self.core.start, words.classes.negator)
+            && self
+                .time()
+                .and_then(Entity::period)
+                .is_some_and(|period| period.end.is_some() && period.start != period.end);
+        let may_lead = |at: usize| match self.spec.thing {
+            // 把桌子搬走了
+            Thing::None if self.spec.unsure => {
+                words.role(at) != Role::Disposal && !words.starts_in(at, classes.longing)
+            }
+            _ if self.spec.unsure => !words.starts_in(at, classes.longing),
+            thing => self.is_light(at) || thing != Thing::None && self.may_name(at),
+        };
+        // 涨了500 says by how much, and not to what.
+        let is_a_difference = self.spec.reach == Reach::Value
+            && !self.spec.unsure
+            && words.spells(self.core.clone(), classes.change_by)
+            && !words.spells(self.core.clone(), words.classes.towards);
+        // 搬到靠窗的工位了 leaves no home, and 从销售部调到财务部了 only the part that it names.
+        let is_within = |name: &str| {
+            let last = self.found.get(name).map(|place| words.run_of(place).end.wrapping_sub(1));
+            last.is_some_and(|at| words.ends_in(at, words.classes.within_a_place))
+        };
+        let leads_within = || {
+            words.ends_in(self.core.end - 1, classes.change_towards)
+                && tail.clone().any(|at| words.ends_in(at, words.classes.within_a_place))
+                && tail.clone().all(|at| words.entity(at).is_none() || words.role(at).is_value())
+        };
+        let stays_within = self.spec.reach == Reach::All
+            && if self.spec.unsure {
+                is_within("new") || leads_within()
+            } else {
+                is_within("new") && !is_within("old")
+            };
+        (self.clause.mood == Mood::Plain || is_asked || is_requested && self.clause.mood == Mood::Question)
+            && !is_for_a_while
+            && !is_a_difference
+            && !stays_within
+            && !before.clone().any(is_unreal)
+            && !is_ahead
+            && (told != Told::Done || is_done)
+            && !is_embedded
+            && self.lead.clone().all(may_lead)
+            // In 去不成了，假没批 the setback is the reason.
+            && (self.spec.unsure && self.spec.reach == Reach::Wish || !self.is_undone())
+    }
+
+    /// Whether the word at `at` leaves the subject and the predicate as they are.
+    pub(super) fn is_light(&self, at: usize) -> bool {
+        let (words, role) = (&self.words, self.words.role(at));
+        let is_a_joint =
+            matches!(role, Role::De | Role::Copula | Role::Determiner | Role::Disposal | Role::Passive | Role::Opinion);
+        let is_a_request = matches!(role, Role::Want | Role::Can | Role::Please | Role::Benefit);
+        let is_a_companion = role == Role::Coordinator
+            || role.is_person() && matches!(words.before(at), Role::Coordinator | Role::Benefit);
+        role.is_idle()
+            || role.is_adverbial()
+            || role.is_value()
+            || is_a_joint
+            || is_a_request
+            || is_a_companion
+            || words.is(at, self.classes.change_lead)
+            || role == Role::Causative
+            || at + 1 == self.core.start && words.ends_in(at, words.classes.located)
+            || words.is(at, words.classes.authority)
+    }
+
+    fn may_name(&self, at: usize) -> bool {
+        let role = self.words.role(at);
+        // A plan is named by its verb too (看牙改到周五), and a thing may be told of first (手机摔坏扔了).
+        let follows_its_thing =
+            self.spec.thing == Thing::Needed && self.words.holds(self.lead.start..at, Role::is_nominal);
+        let may_be_a_verb = self.spec.told == Told::Decided || follows_its_thing;
+        role.is_nominal() || role == Role::Adjective || may_be_a_verb && (role.is_verbal() || role == Role::At)
+    }
+
+    /// Whether nothing but a thing stands before 我: 瑜伽我不练了.
+    pub(super) fn is_fronted(&self) -> bool {
+        let mut front = self.words.run.start..self.lead.start.saturating_sub(1);
+        self.words.before(self.lead.start) == Role::Speaker
+            && front.all(|at| self.is_light(at) || self.may_name(at) && !self.words.role(at).is_person())
+    }
+
+    /// Whether the rest of the sentence takes it back: 戒了三天，又抽上了.
+    fn is_undone(&self) -> bool {
+        const REACH: usize = 3;
+        let parsed = self.words.parsed;
+        let next = parsed.clauses.partition_point(|clause| clause.tokens.start <= self.clause.tokens.start);
+        let end = parsed.clauses[next..].iter().take(REACH).next_back().unwrap_or(self.clause).tokens.end;
+        parsed.words(self.core.end..end).spells(self.core.end..end, self.classes.change_setback)
+    }
+
+    pub(super) fn time(&self) -> Option<&Entity> {
+        let words = &self.words;
+        (words.run.start..self.core.start).filter(|&at| words.role(at) == Role::Time).find_map(|at| words.entity(at))
+    }
+
+    pub(super) fn value(&self, capture: &str) -> Option<&Entity> {
+        let words = &self.words;
+        words.run_of(self.found.get(capture)?).filter(|&at| words.role(at).is_value()).find_map(|at| words.entity(at))
+    }
+}
