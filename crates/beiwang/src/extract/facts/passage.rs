@@ -66,8 +66,9 @@ impl<'p> Passage<'p> {
         let mut claimed = claimed.iter().peekable();
         let mut runs = Vec::with_capacity(parsed.clauses.len());
         for clause in &parsed.clauses {
-            let mut start = clause.tokens.start + numbering(&parsed.words(clause.tokens.clone()));
-            for index in start..clause.tokens.end {
+            let first = clause.tokens.start + numbering(&parsed.words(clause.tokens.clone()));
+            let mut start = first;
+            for index in first..clause.tokens.end {
                 let at = parsed.tokens[index].start;
                 while claimed.next_if(|range| range.end <= at).is_some() {}
                 if claimed.peek().is_some_and(|range| range.start <= at) || !own(at) {
@@ -180,7 +181,7 @@ impl<'p> Passage<'p> {
         };
         passage.describes = parsed.clauses.len() > 1 && passage.frames.iter().any(describes);
         passage.is_an_account = passage.describes && parsed.clauses.len() > 2 && !passage.asks && !is_sought_outright;
-        passage.seeks &= !(passage.tells_of_illness && passage.is_a_story) && !passage.is_an_account;
+        passage.seeks &= !(passage.is_an_account || passage.tells_of_illness && passage.is_a_story);
         passage
     }
 }
