@@ -33,7 +33,7 @@ pub fn check(bytes: &[u8]) -> Verdict {
         return Verdict::Refused;
     }
     let migrated = MEMORY.export(user, &options).expect("a migrated user exports");
-    promises::holds_no_identifier(&migrated);
+    promises::holds_no_identifier(&without_session_ids(&migrated));
     assert!(!is_intact || kept.is_subset(&remembered(user, &old)), "{state} became {migrated}");
 
     let chat = user.session(old["sessions"][0]["id"].as_str().expect("a session has an id"));
@@ -48,6 +48,16 @@ pub fn check(bytes: &[u8]) -> Verdict {
     }
     MEMORY.forget_user(user, &options).expect("a user is forgotten");
     Verdict::Accepted
+}
+
+/// Ids are the application's, and are stored as given, so damage may put anything in one.
+fn without_session_ids(state: &str) -> String {
+    let mut state: Value = serde_json::from_str(state).expect("a state is JSON");
+    for (list, field) in [("/sessions", "id"), ("/lasting/pending", "session")] {
+        let items = state.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+        items.for_each(|item| item[field] = Value::Null);
+    }
+    state.to_string()
 }
 
 /// The objects of the facts and the lines of the instructions, in the sessions that `old` had.
