@@ -47,6 +47,12 @@ fn the_clauses_of_a_note_cover_its_text_and_point_into_the_message() {
 }
 
 #[test]
+fn figures_on_separate_lines_are_not_joined_into_one_number() {
+    assert_eq!(notes("我身高172\n65\n30")[0].text, "我身高172，65，30");
+    assert_eq!(notes("我头很晕\n还想吐")[0].text, "我头很晕 还想吐");
+}
+
+#[test]
 fn a_long_story_is_cut_short_and_each_part_says_whom_it_is_about() {
     let text = format!("我外婆八十岁了，{}还总说口渴", "夜里咳得睡不着，白天吃不下东西，".repeat(8));
     let notes = notes(&text);

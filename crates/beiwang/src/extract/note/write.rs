@@ -8,7 +8,8 @@ use crate::Note;
 use crate::parse::clause::UNMARKED;
 use crate::parse::grammar::Role;
 use crate::parse::token::Pos;
-use crate::render::note::{GAP, speaking_of};
+use crate::render::note::{GAP, PAUSE, speaking_of};
+use crate::text::numeral;
 
 /// A note is cut at the last clause end before this many characters.
 const LONGEST_NOTE: usize = 72;
@@ -187,6 +188,7 @@ fn close(piece: &Piece, next: Option<&Piece>, out: &mut String) {
         _ if next.is_some_and(|next| next.follows_a_gap) => GAP,
         (None | Some(UNMARKED), _) if is_adjacent => "",
         (Some(closer), Some(mark)) if !closer.is_whitespace() && closer != UNMARKED => mark,
+        (Some('\n'), _) if numeral::digit(parsed.text.char_before(end)).is_some() => PAUSE,
         _ => " ",
     });
 }
