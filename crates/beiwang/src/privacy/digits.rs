@@ -11,7 +11,7 @@ const WIDEST_STARS: usize = 12;
 
 /// The value of `c` as one digit of a number that is read out digit by digit.
 #[inline]
-pub(super) fn digit(c: char) -> Option<u8> {
+pub(crate) fn digit(c: char) -> Option<u8> {
     let from = |first: char| c as u32 - first as u32;
     Some(match c {
         '0'..='9' => from('0'),

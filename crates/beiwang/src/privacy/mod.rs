@@ -32,6 +32,7 @@ use crate::model::Asked;
 use crate::text::{Sieve, Text, fold};
 use crate::{Error, ErrorKind, Pii, PiiKind, Result, Settings, Str};
 use detector::{Classes, Detector};
+pub(crate) use digits::digit;
 pub(crate) use sensitive::Signs;
 pub use settings::Privacy;
 

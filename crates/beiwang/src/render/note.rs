@@ -6,7 +6,7 @@ use jiff::civil::Date;
 
 /// Stands between two clauses where others were left out.
 pub(crate) const GAP: &str = "…";
-/// Between figures that stood on separate lines. A space would join them into one number.
+/// Between figures that stood apart, as on separate lines. A space would join them into one number.
 pub(crate) const PAUSE: &str = "，";
 
 /// Opens a note that leans on an earlier message. It claims only what the talk was about.

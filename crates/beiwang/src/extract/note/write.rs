@@ -8,8 +8,8 @@ use crate::Note;
 use crate::parse::clause::UNMARKED;
 use crate::parse::grammar::Role;
 use crate::parse::token::Pos;
+use crate::privacy::digit;
 use crate::render::note::{GAP, PAUSE, speaking_of};
-use crate::text::numeral;
 
 /// A note is cut at the last clause end before this many characters.
 const LONGEST_NOTE: usize = 72;
@@ -182,13 +182,18 @@ fn close(piece: &Piece, next: Option<&Piece>, out: &mut String) {
     let mark =
         following.filter(|token| token.pos == Pos::Mark).map(|token| parsed.text.said(token.start..token.start + 1));
     let is_adjacent = next.is_some_and(|next| next.words.tokens.start == piece.words.tokens.end);
+    let would_join_figures = |next: &Piece| {
+        let (text, start) = (parsed.text, next.words.chars().start);
+        [text.char_before(end), text.char_at(start)].iter().all(|&c| digit(c).is_some())
+            && text.folded(end..start) != " "
+    };
     out.push_str(match (piece.closer(), mark) {
         (Some('?'), Some(mark)) => mark,
         _ if next.is_none() => "",
         _ if next.is_some_and(|next| next.follows_a_gap) => GAP,
         (None | Some(UNMARKED), _) if is_adjacent => "",
         (Some(closer), Some(mark)) if !closer.is_whitespace() && closer != UNMARKED => mark,
-        (Some('\n'), _) if numeral::digit(parsed.text.char_before(end)).is_some() => PAUSE,
+        _ if next.is_some_and(would_join_figures) => PAUSE,
         _ => " ",
     });
 }
