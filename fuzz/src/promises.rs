@@ -8,10 +8,13 @@ use crate::text::IDENTIFIERS;
 
 const MAX_FACT_CHARS: usize = 40;
 
+pub(crate) fn identifier_in(output: &str) -> Option<&'static str> {
+    let output = output.to_lowercase();
+    IDENTIFIERS.iter().copied().find(|identifier| output.contains(&identifier.to_lowercase()))
+}
+
 pub(crate) fn holds_no_identifier(output: &str) {
-    for identifier in IDENTIFIERS {
-        assert!(!output.to_lowercase().contains(&identifier.to_lowercase()), "{identifier} is in {output}");
-    }
+    assert_eq!(identifier_in(output), None, "in {output}");
 }
 
 pub(crate) fn fits_its_message(analysis: &Analysis, message: &str) {

@@ -48,9 +48,9 @@ fn the_clauses_of_a_note_cover_its_text_and_point_into_the_message() {
 
 #[test]
 fn figures_on_separate_lines_are_not_joined_into_one_number() {
-    assert_eq!(notes("我身高172\n65\n30")[0].text, "我身高172，65，30");
-    assert_eq!(notes("我走读一一一一\n一一一")[0].text, "我走读一一一一，一一一");
-    assert_eq!(notes("我头很晕\n还想吐")[0].text, "我头很晕 还想吐");
+    assert_eq!(&*notes("我身高172\n65\n30")[0].text, "我身高172，65，30");
+    assert_eq!(&*notes("我走读一一一一\n一一一")[0].text, "我走读一一一一，一一一");
+    assert_eq!(&*notes("我头很晕\n还想吐")[0].text, "我头很晕 还想吐");
 }
 
 #[test]
