@@ -148,6 +148,18 @@ impl Cast<'_> {
     }
 }
 
+/// Whether the first clause says only that the user has slipped, as 医生搞错了 and 我说错了单号 do not.
+pub(super) fn opens_with_a_slip(parsed: &Parsed) -> bool {
+    let slip = parsed.grammar.classes.slip;
+    parsed.hits.any(slip)
+        && parsed.clauses.first().is_some_and(|clause| {
+            let words = parsed.words(clause.tokens.clone());
+            let is_slight = |role: Role| role == Role::Speaker || role.is_idle() || role.is_adverbial();
+            words.has(words.run.clone(), slip)
+                && words.run.clone().all(|at| words.is(at, slip) || is_slight(words.role(at)))
+        })
+}
+
 impl Analyzer {
     /// Whether a fact says how someone is, so that with no subject it is that of whoever advice is sought for.
     pub(crate) fn is_of_the_person(&self, fact: &Fact) -> bool {

@@ -21,7 +21,6 @@ use once_cell::sync::Lazy;
 
 use crate::lexicon::{Lexicon, Source, Themes};
 use crate::model::{Change, Context, Reach, SPEAKER};
-use crate::parse::grammar::Role;
 use crate::parse::voice::{Voice, Voices};
 use crate::parse::{Parsed, Parser, segment};
 use crate::privacy::{Redacted, Redactor, Signs};
@@ -147,9 +146,7 @@ impl Analyzer {
         let drafting = forget::is_drafting(&voices, context, &facts);
         Analysis {
             revealed: about.clone().filter(|_| is_revealed),
-            owns_a_slip: parsed.hits.any(parsed.grammar.classes.slip)
-                && context.questions.is_empty()
-                && !parsed.roles.contains(&Role::Addressee),
+            owns_a_slip: context.questions.is_empty() && about::opens_with_a_slip(&parsed),
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),
             topics: parsed.topics(&facts, &directions.claimed),

@@ -142,7 +142,7 @@ impl Analyzer {
         answer.refused = refusals.iter().map(|reply| reply.words.chars()).collect();
         answer.reread.extend(answer.refused.iter().map(|chars| parsed.text.span(chars.clone())));
         if let (Some(first), Some(last)) = (told.first(), told.last())
-            && needs_its_question(first, &questions)
+            && (!answer.endings.is_empty() || needs_its_question(first, &questions))
         {
             answer.chars = first.words.chars().start..last.words.chars().end;
             answer.asked = Some(self.quote_questions(&questions, &replies, &pairs, now));
