@@ -139,6 +139,7 @@ impl Analyzer {
             today,
         };
         let notes = if directions.doubtful_forget.is_some() { Vec::new() } else { read.notes(&self.notes) };
+        let notes = self.redact_notes(message, notes);
         // Nothing of a message that is not to be kept may stay in the context.
         let is_withheld = forget.is_some() || directions.doubtful_forget.is_some();
         let about::About { whom: about, foremost, ailing, is_revealed } =
@@ -177,7 +178,7 @@ impl Analyzer {
 
     /// Every sentence as a note, whatever its voice.
     pub(crate) fn quote(&self, message: &Redacted, now: Now) -> Vec<Note> {
-        note::all(&self.parse(message, now), &self.notes, now.local.date())
+        self.redact_notes(message, note::all(&self.parse(message, now), &self.notes, now.local.date()))
     }
 
     /// The facts that a reply confirms (已记录…). Its advice and its guesses give none.

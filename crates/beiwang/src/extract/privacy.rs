@@ -4,7 +4,7 @@ use super::{Analyzer, MAX_MESSAGE_BYTES};
 use crate::model::{Asked, Sensitivity};
 use crate::parse::Parsed;
 use crate::privacy::Redacted;
-use crate::{Error, ErrorKind, Fact, Pii, Result, Role};
+use crate::{Error, ErrorKind, Fact, Note, Pii, Result, Role};
 
 pub(crate) fn check_size(text: &str) -> Result<()> {
     if text.len() > MAX_MESSAGE_BYTES {
@@ -24,6 +24,31 @@ impl Analyzer {
     pub(crate) fn redact_after<'a>(&'a self, text: &'a str, asked: Asked) -> Result<(Redacted<'a>, Vec<Pii>)> {
         check_size(text)?;
         Ok(self.redactor.redact(&self.lexicon, text, asked))
+    }
+
+    /// A note's text with its identifiers masked, if it has any, and the byte to which each clause's end has moved.
+    ///
+    /// Its clauses were redacted in their message. But words that stood apart there may now stand together, and a word
+    /// that excused a number may be gone.
+    pub(crate) fn redact_note(&self, note: &str) -> Option<(Box<str>, impl Fn(usize) -> usize + use<>)> {
+        let (redacted, pii) = self.redactor.redact(&self.lexicon, note, Asked::default());
+        let byte = |code_point| note.char_indices().nth(code_point).map_or(note.len(), |(byte, _)| byte);
+        let masked = byte(pii.first()?.span.start())..byte(pii.iter().map(|it| it.span.end()).max()?);
+        let text = Box::<str>::from(redacted.text().source());
+        let (before, after) = (note.len(), text.len());
+        Some((text, move |end: usize| if end <= masked.start { end } else { end.max(masked.end) + after - before }))
+    }
+
+    /// As [`Self::redact_note`], for the notes of `message`.
+    pub(super) fn redact_notes(&self, message: &Redacted, mut notes: Vec<Note>) -> Vec<Note> {
+        let whole = message.text().source().trim_end_matches(['。', '！']);
+        for note in notes.iter_mut().filter(|note| *note.text != *whole) {
+            if let Some((text, moved)) = self.redact_note(&note.text) {
+                note.text = text;
+                note.clauses.iter_mut().for_each(|(end, _)| *end = moved(*end as usize) as u32);
+            }
+        }
+        notes
     }
 
     /// What the assistant waits for after `message`. Only the last [`Asked::WINDOW`] messages have a say in it.

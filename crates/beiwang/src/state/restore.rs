@@ -18,7 +18,7 @@ const MAX_VALUES: usize = 64;
 const MAX_VERSION: Stamp = 1 << 30;
 
 impl Record {
-    /// Parses and checks `json`, and drops the items that hold an identifier or that the settings do not keep.
+    /// Parses and checks `json`, and drops identifiers and what the settings do not keep.
     pub fn vetted(json: &str, address: Address, settings: &Settings, analyzer: &Analyzer) -> Result<Self> {
         if json.len() > MAX_STATE_BYTES {
             let message = format!("a state of {} bytes is past the limit of {} MiB", json.len(), MAX_STATE_BYTES >> 20);
@@ -46,11 +46,14 @@ impl Record {
         });
         record.rows.retain(|row| row.speaker.as_deref().is_none_or(|name| Address::from(name).check().is_ok()));
         for row in &mut record.rows {
-            let is_fit = |note: &Quote| {
-                settings.keeps_notes() && is_kept(&note.text) && !is_withheld(&note.text, Sensitive::Hold)
+            let is_fit = |note: &&mut Quote| {
+                let is_withheld =
+                    [Sensitive::Hold, Sensitive::Drop].into_iter().any(|mode| is_withheld(&note.text, mode));
+                settings.keeps_notes() && note.text.len() <= MAX_NOTE_BYTES && !is_withheld
             };
-            if !row.note.as_ref().is_some_and(is_fit) {
-                row.drop_note();
+            match row.note.as_mut().filter(is_fit) {
+                Some(note) => note.redact(analyzer),
+                None => row.drop_note(),
             }
         }
         for session in &mut record.sessions {
@@ -240,6 +243,16 @@ impl Record {
         let open: Vec<Tag> = self.sessions.iter().map(|session| Session::tag(&session.id)).collect();
         let is_held = |entry: &Entry| entry.holder.is_none_or(|holder| open.contains(&holder));
         self.rows.iter_mut().for_each(|row| row.facts.retain(|entry| is_held(entry) || !entry.is_live()));
+    }
+}
+
+impl Quote {
+    /// One number that a later release, or a cut, makes into an identifier must not cost the whole sentence.
+    fn redact(&mut self, analyzer: &Analyzer) {
+        if let Some((text, moved)) = analyzer.redact_note(&self.text) {
+            self.text = text;
+            self.ends.iter_mut().for_each(|end| *end = moved((*end).into()) as u16);
+        }
     }
 }
 

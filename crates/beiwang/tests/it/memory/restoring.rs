@@ -59,6 +59,16 @@ fn an_item_with_an_identifier_is_dropped() {
 }
 
 #[test]
+fn a_note_loses_only_its_identifier() {
+    let (source, chat) = (Chat::new(), Chat::new());
+    source.say("跟领导吵了一架，他说芒果蛋糕，然后摔门走了");
+    restore(&chat, &source.state().replace("芒果蛋糕", " 13900004444")).unwrap();
+    let state = chat.state();
+    assert!(state.contains("跟领导吵了一架，他说 [手机号]，然后摔门走了"), "{state}");
+    restore(&Chat::new(), &state).expect("its clauses still fit it");
+}
+
+#[test]
 fn a_bad_state_is_refused_with_its_cause_and_nothing_is_lost() {
     let (chat, state) = (Chat::new(), exported());
     chat.say("我不吃辣");
