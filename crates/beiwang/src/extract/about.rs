@@ -3,7 +3,7 @@
 use super::Analyzer;
 use super::note::Wording;
 use crate::model::{Change, Context, SPEAKER, Sensitivity};
-use crate::parse::grammar::Role;
+use crate::parse::grammar::{Role, Slot};
 use crate::parse::voice::{Voice, Voices};
 use crate::parse::{Mood, Parsed};
 use crate::render::joints::OF;
@@ -251,11 +251,15 @@ impl Analyzer {
         let was_ailing = context.ailing && context.about.as_deref() == Some(said(at));
         let governor = cast.governor(at).unwrap_or(usize::MAX);
         let is_cleft = is_asked_for && cast.role(governor.wrapping_sub(1)) == Role::Copula;
+        let is_only_ill = |verb: usize| {
+            parsed.words(0..parsed.tokens.len()).verb(verb).is_some_and(Slot::is_health)
+                && cast.role(verb + 1).is_edge()
+        };
         // 是我舅妈, 是我爸高血压; but not in answer to 谁陪您来的.
         let is_named_at_last = cast.role(governor) == Role::Copula
             && cast.role(governor + 1) == Role::Speaker
             && cast.opens_a_clause(governor)
-            && (cast.role(at + 1).is_edge() || cast.role(at + 1) == Role::Term)
+            && (cast.role(at + 1).is_edge() || cast.role(at + 1) == Role::Term || is_only_ill(at + 1))
             && !context.questions.iter().any(|question| question.contains('谁'));
         About {
             whom: Some(said(at).into()),

@@ -109,6 +109,11 @@ impl<'p> Words<'p> {
         }
     }
 
+    /// Whether the token at `at` names a person, a place or an organisation.
+    pub fn is_a_name(&self, at: usize) -> bool {
+        self.entity(at).is_some() && !self.role(at).is_value()
+    }
+
     /// Whether the token at `at` is a number with no unit.
     pub fn is_number(&self, at: usize) -> bool {
         match self.pos(at) {

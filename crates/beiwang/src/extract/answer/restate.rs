@@ -106,12 +106,18 @@ pub(super) fn of_its_thing(question: &Question, reply: &Reply) -> Option<String>
         && (asked.has(&[Role::At, Role::Aspect, Role::Habit, Role::Adverb]) || asked.parsed.hits.any(done))
         && !asked.has(&[Role::Time, Role::Want, Role::Can, Role::Please, Role::Negator, Role::Conditional]);
     let is_a_thing = |role: &Role| matches!(role, Role::Noun | Role::Term);
-    let tells_an_event = said.ends_with(done) && !said.roles().iter().any(is_a_thing);
+    let tells_an_event =
+        said.ends_with(done) && !said.roles().iter().take_while(|role| !role.is_verbal()).any(is_a_thing);
     (asks_how_it_stands && tells_an_event).then_some(())?;
     let things: Vec<usize> = question.body().into_iter().filter(|&at| is_a_thing(&asked.parsed.roles[at])).collect();
-    let (&first, &last) =
-        things.first().zip(things.last()).filter(|(first, last)| *last - *first + 1 == things.len())?;
-    let thing = asked.parsed.text.said(asked.part(first..last + 1).chars());
+    let thing = match things[..] {
+        // 猫还在吗 asks about its subject.
+        [] if question.is_about_another() => "",
+        [first, ..] if things[things.len() - 1] - first + 1 == things.len() => {
+            asked.parsed.text.said(asked.part(first..first + things.len()).chars())
+        }
+        _ => return None,
+    };
     Some([question.subject(), thing, said.parsed.text.said(said.chars())].concat())
 }
 

@@ -43,9 +43,8 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
     let is_habitual = words.has_role(statement.frame.tokens.clone(), Role::Habit);
     let has_happened = statement.is_done() || is_habitual && statement.frame.modal.is_none();
     let is_longed_for = statement.frame.modal.is_some_and(|at| words.ends_in(at, words.classes.longing));
-    let is_a_name = |at: usize| words.entity(at).is_some() && !words.role(at).is_value();
     let names_what_is_left =
-        statement.frame.tokens.clone().any(|at| words.is(at, words.classes.from) && is_a_name(at + 1));
+        statement.frame.tokens.clone().any(|at| words.is(at, words.classes.from) && words.is_a_name(at + 1));
     if spec.change == Change::Retires && (spec.single && (!has_happened || names_what_is_left) || is_longed_for) {
         // 打算搬家 leaves the old home as it is, and 好想取消 the booking. 从腾讯离职了 ends only a job there.
         (fact.change, fact.slot) = (Change::States, fact.action.clone());
@@ -74,7 +73,7 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
 }
 
 fn is_part_of_a_place(words: &Words, place: &Run) -> bool {
-    let is_named = place.clone().any(|at| words.entity(at).is_some() && !words.role(at).is_value());
+    let is_named = place.clone().any(|at| words.is_a_name(at));
     !is_named && words.ends_in(place.end.wrapping_sub(1), words.classes.within_a_place)
 }
 
@@ -128,7 +127,9 @@ fn traits(statement: &Statement, draft: &Draft) -> Traits {
     let (words, frame, spec) = (&statement.passage.words, statement.frame, &draft.slot.spec);
     let is_wished = if draft.is_mention { draft.slot.takes(Object::Name) } else { statement.is_asked_for() };
     let is_dated = frame.tokens.clone().filter_map(|at| words.entity(at)?.period()).any(|period| !period.recurs());
-    let is_once = is_dated || words.has(frame.verb.clone(), words.classes.done);
+    let is_once = is_dated
+        || words.has(frame.verb.end..frame.tokens.end, words.classes.suggesting)
+        || words.has(frame.verb.clone(), words.classes.done);
     let is_general = spec.stative || spec.single || spec.task || !is_once;
     let fresh_for = draft
         .object

@@ -226,7 +226,7 @@ impl Line<'_, '_> {
         let is_an_order = self.draft.slot.id == self.statement.builtin().find
             && frame.subject.is_none()
             && frame.verb.start == frame.tokens.start;
-        let is_chosen = spec.seeks
+        let is_chosen = (spec.seeks || spec.task && !spec.placed && spec.change == Change::States)
             && frame.modal.is_none()
             && !self.statement.is_done()
             && (is_an_order || words.has(frame.verb.end..frame.tokens.end, classes.suggesting));
@@ -250,7 +250,10 @@ impl Line<'_, '_> {
         // 做了六年会计, 想当医生: 是 takes no 了 and no wish.
         let is_over_time = spec.stative
             && (holds(Role::Aspect)
-                || holds(Role::Verb) && (frame.modal.is_some() || !frame.tail.is_empty() || !frame.place.is_empty()));
+                || holds(Role::Verb)
+                    && (frame.modal.is_some()
+                        || !frame.tail.is_empty()
+                        || words.has_role(self.statement.lead(), Role::At)));
         // 买房, where 购买房 would jar.
         let is_terse =
             spec.seeks && words.chars(&self.draft.object.words).len() == 1 && words.len(frame.verb.start) == 1;

@@ -250,7 +250,12 @@ impl<'a> Cued<'a> {
             // 你一直用英文 complains, but 你一直用英文就好 asks.
             let complains =
                 word.cues.has(Cue::COMPLAINT) && !(word.cues.has(Cue::EACH) && self.ending(&range).has(Cue::CLOSING));
-            if complains || negated && word.cues.has(Cue::ONLY | Cue::NEGATED) {
+            // 不可能 holds no 不可.
+            let is_miscut = word.cues.has(Cue::BAN)
+                && word.at > at + 1
+                && self.parsed.token_starting(at + 1).is_some()
+                && !self.parsed.is_boundary(word.at);
+            if complains || is_miscut || negated && word.cues.has(Cue::ONLY | Cue::NEGATED) {
                 break;
             }
             negated |= word.cues.has(Cue::NEGATED);

@@ -193,8 +193,11 @@ impl<'a> Reader<'a, '_> {
                         .last()
                         .is_some_and(|&role| role.is_verbal() || matches!(role, Role::Causative | Role::Want))
                     || roles.len() <= 3 && roles.contains(&Role::Negator));
+            // 价格再便宜点我以后都在你这里拿货
+            let is_own_plan = opener.has(Cue::LASTING) && roles.last() == Some(&Role::Speaker);
             // In English, what stands before 'always' or 'never' is their subject.
             let is_governed = is_object
+                || is_own_plan
                 || cued.parsed.text.folded(remark.clone()).is_ascii() && !opener.has(Cue::POLITE)
                 || cued.is_report(remark)
                 || !finished && cued.whole(remark).has(Cue::WH | Cue::CONDITION)

@@ -353,6 +353,9 @@ impl<'a> Reading<'a> {
             !matches!(spec.needs, Needs::Nothing | Needs::Task) && spec.effect.is_none() && !aimed && !is_explicit;
         let is_own_habit = |condition| cued.roles(condition).first() == Some(&Role::Speaker);
         let is_free = spec.group == Group::Requirement && spec.needs == Needs::Replies;
+        let people =
+            |range| cued.roles(range).iter().filter(|role| matches!(role, Role::Speaker | Role::Addressee)).count();
+        let name = found.core.get("value").filter(|_| spec.group == Group::Address);
         refuse! {
             "reply.let-alone" => cued.lets_alone(index),
             "reply.pasted" => setting.pasted || self.voices.at(found.range.start) == Voice::Quoted,
@@ -363,6 +366,8 @@ impl<'a> Reading<'a> {
                 || setting.condition.as_ref().is_some_and(is_own_habit) && !aimed && found.stance == Stance::Demand,
             "reply.in-an-account" => self.is_in_an_account(index, found),
             "reply.runs-on" => matches!(cued.roles(&found.core.range), [Role::Connective, ..]) && is_free
+                || is_free && people(&found.core.range) > 2
+                || name.as_ref().is_some_and(|name| cued.roles(name).contains(&Role::Addressee))
                 || cued.roles(&found.core.range).windows(3).any(|roles| matches!(roles, [Role::Speaker, Role::Adverb, Role::Want | Role::Interrogative])),
             "reply.term-of-a-task" => is_free && self.brief && (cues.has(Cue::HEADING) || !cues.has(Cue::EVERMORE)) && !(self.has_role() && found.stance == Stance::Ban),
         }

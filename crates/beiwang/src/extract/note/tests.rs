@@ -54,6 +54,17 @@ fn figures_on_separate_lines_are_not_joined_into_one_number() {
 }
 
 #[test]
+fn a_secret_that_only_the_note_brings_beside_its_label_is_dropped() {
+    let [note] = &notes("我改了密码。你会写诗吗？你会画画吗？你会唱歌吗？现在是qwe12345")[..]
+    else {
+        panic!("one note")
+    };
+    assert_eq!(&*note.text, "我改了密码。现在是[密码]");
+    assert_eq!(note.clauses.last().map(|clause| clause.0 as usize), Some(note.text.len()));
+    assert_eq!(&*notes("我改了型号。你会写诗吗？现在是qw12")[0].text, "我改了型号。现在是qw12");
+}
+
+#[test]
 fn a_long_story_is_cut_short_and_each_part_says_whom_it_is_about() {
     let text = format!("我外婆八十岁了，{}还总说口渴", "夜里咳得睡不着，白天吃不下东西，".repeat(8));
     let notes = notes(&text);

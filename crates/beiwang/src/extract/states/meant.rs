@@ -73,7 +73,7 @@ impl Reading<'_> {
         let leads_within = || {
             words.ends_in(self.core.end - 1, classes.change_towards)
                 && tail.clone().any(|at| words.ends_in(at, words.classes.within_a_place))
-                && tail.clone().all(|at| words.entity(at).is_none() || words.role(at).is_value())
+                && !tail.clone().any(|at| words.is_a_name(at))
         };
         let stays_within = self.spec.reach == Reach::All
             && if self.spec.unsure {

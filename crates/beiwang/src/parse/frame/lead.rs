@@ -115,6 +115,7 @@ impl<'p> Search<'p> {
                     who => matches!(who, Person::Speaker | Person::Addressee),
                 });
                 let next = words.skip(at + 1, |role| role == Role::Aspect);
+                let next = next + usize::from(words.is(next, classes.briefly) && words.role(next + 1) == Role::Speaker);
                 frame.subject_words = frame.tokens.start..next;
                 return frame.subject.is_none().then_some((frame, next));
             }

@@ -123,10 +123,10 @@ pub(crate) struct RuleMatch<'p> {
 impl<'p> Words<'p> {
     /// The frames of these words, in order. `earlier` is the frame before them in their sentence.
     pub fn frames(&self, mood: Mood, earlier: Option<&Frame<'p>>) -> SmallVec<[Frame<'p>; 2]> {
-        let (stated, requested) = match mood {
-            Mood::Plain => (self.run.clone(), false),
+        let (stated, request) = match mood {
+            Mood::Plain => (self.run.clone(), None),
             Mood::Question => question::stated_part(self).unwrap_or_default(),
-            Mood::Hypothetical | Mood::Hearsay => (0..0, false),
+            Mood::Hypothetical | Mood::Hearsay => (0..0, None),
         };
         if stated.is_empty() || stated.len() > MAX_CLAUSE_TOKENS {
             return smallvec![Frame { mood, ..self.unread(self.run.clone()) }];
@@ -138,6 +138,8 @@ impl<'p> Words<'p> {
         let mut at = stated.start;
         while let Some((_, mut frame)) = search.best.get_mut(at - stated.start).and_then(Option::take) {
             at = frame.tokens.end;
+            // In 号码发错了能帮我改下吗 only the second frame asks for anything.
+            let requested = request.is_some_and(|marker| marker < at);
             frame.requested |= requested;
             // What is to be looked up asks, and states nothing.
             let looks_up = matches!(frame.predicate, Predicate::Verb(id) if self.slot(id).takes(Object::Matter));

@@ -5,16 +5,17 @@ use crate::model::Change;
 use crate::parse::grammar::Role;
 use crate::parse::words::{Run, Words};
 
-/// The words that are meant, and whether they are a request.
-pub(super) fn stated_part(words: &Words) -> Option<(Run, bool)> {
+/// The words that are meant, and the position from which they are a request, if they are one.
+pub(super) fn stated_part(words: &Words) -> Option<(Run, Option<usize>)> {
     if words.ends_in(words.run.end - 1, words.classes.tag_question) {
         return None;
     }
-    request(words).or_else(|| polite_change(words)).map(|run| (run, true)).or_else(|| Some((premise(words)?, false)))
+    let request = request(words).or_else(|| polite_change(words).map(|run| (run, words.run.start)));
+    request.map(|(run, marker)| (run, Some(marker))).or_else(|| Some((premise(words)?, None)))
 }
 
 /// 能帮我订明天的吗, 可以开下灯吗, 查一下快递到哪了.
-fn request(words: &Words) -> Option<Run> {
+fn request(words: &Words) -> Option<(Run, usize)> {
     let (run, classes) = (words.run.clone(), words.classes);
     let open = run.clone().find(|&at| words.role(at) == Role::Interrogative && !words.is(at, classes.polar));
     let limit = open.unwrap_or(run.end);
@@ -37,7 +38,7 @@ fn request(words: &Words) -> Option<Run> {
         _ => false,
     })?;
     if (marker..limit).any(looks_up) {
-        return Some(run);
+        return Some((run, marker));
     }
     // 能帮我把灯关了吗 asks for it, and 帮我关了吗 whether it is done.
     let is_a_favour = (run.start..=marker)
@@ -49,7 +50,7 @@ fn request(words: &Words) -> Option<Run> {
     };
     let end = (marker + 2..run.end).find(|&at| is_a_tag(at)).unwrap_or(run.end);
     let is_whole = open.is_none() && (end == run.end || words.ends_at(end + 1));
-    (is_whole && !asks_if_done).then_some(run.start..end)
+    (is_whole && !asks_if_done).then_some((run.start..end, marker))
 }
 
 /// 复查改到周五好吗 asks for the change. 吃布洛芬好吗 only asks.

@@ -123,6 +123,10 @@ impl Role {
         matches!(self, Self::Time | Self::Amount)
     }
 
+    pub fn counts(self) -> bool {
+        matches!(self, Self::Determiner | Self::Amount)
+    }
+
     pub fn is_person(self) -> bool {
         matches!(self, Self::Speaker | Self::Addressee | Self::Third | Self::Stranger | Self::Kin | Self::Person)
     }

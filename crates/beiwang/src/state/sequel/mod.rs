@@ -9,8 +9,10 @@ mod ending;
 mod referent;
 mod revise;
 
+use smallvec::SmallVec;
+
 use super::Editor;
-use crate::Analysis;
+use crate::{Analysis, Fact};
 
 impl Editor<'_> {
     /// Learns the facts and the notes of a user's message, and says whether its other words may be kept.
@@ -20,7 +22,9 @@ impl Editor<'_> {
         // What comes in place of something is not told apart from it.
         let apart = analysis.revision.is_none().then(|| self.told_apart(&analysis.facts, &analysis.endings)).flatten();
         let facts = apart.as_deref().unwrap_or(&analysis.facts);
-        let kept_all = self.learn_all(&analysis.notes, facts.iter().chain(&bound), &analysis.endings);
+        let is_meant = |fact: &&Fact| !self.is_a_stay_on_a_trip(fact, &analysis.notes);
+        let meant: SmallVec<[&Fact; 4]> = facts.iter().filter(is_meant).chain(&bound).collect();
+        let kept_all = self.learn_all(&analysis.notes, meant.into_iter(), &analysis.endings);
         if let Some((revision, first)) = analysis.revision {
             self.revise(revision, &facts[first..]);
         }

@@ -8,12 +8,27 @@ use crate::state::facts::Spot;
 use crate::state::row::Fate;
 use crate::state::{Editor, Entry, Event, EventKind, Row};
 use crate::text::fold;
-use crate::{Fact, Intent, Span, Str};
+use crate::{Fact, Intent, Note, Span, Str};
 
 /// A session may run for weeks, and one consultation does not.
 const TALK_SECONDS: i64 = 3600;
 
 impl Editor<'_> {
+    /// After 下周去上海出差, a bare 住浦东 says where the user will stay, and moves no home.
+    pub(super) fn is_a_stay_on_a_trip(&self, fact: &Fact, notes: &[Note]) -> bool {
+        let is_a_trip = |(spot, Entry { fact, .. }): (Spot, &Entry)| {
+            matches!(fact.action(), "go" | "travel") && !fact.negated && self.is_of_the_last_turn(self.row(spot))
+        };
+        fact.action() == "live"
+            && !fact.negated
+            && notes.first().is_some_and(|note| note.follows && !note.turns)
+            && self.live_facts().any(is_a_trip)
+    }
+
+    fn is_of_the_last_turn(&self, row: &Row) -> bool {
+        row.source == self.tag && row.turn + 1 == self.session().turn
+    }
+
     /// In a group, `fact` with the name of whoever said it in the place of 用户.
     pub(in crate::state) fn of_speaker(&self, fact: &Fact) -> Option<Fact> {
         let name = self.speaker.as_deref()?;
@@ -80,11 +95,7 @@ impl Editor<'_> {
     /// 芒果也是 says of mangoes what the turn before said of one thing.
     pub(super) fn say_alike(&mut self, ending: &Ending) {
         let is_just_said = |&(spot, entry): &(Spot, &Entry)| {
-            let row = self.row(spot);
-            row.source == self.tag
-                && row.turn + 1 == self.session().turn
-                && self.is_of_speaker(spot)
-                && entry.born != self.stamp
+            self.is_of_the_last_turn(self.row(spot)) && self.is_of_speaker(spot) && entry.born != self.stamp
         };
         let Some((_, Entry { fact: last, .. })) = self.live_facts().rfind(is_just_said) else { return };
         let new = Fact { object: ending.new.clone(), span: ending.span, rule: ending.rule.clone(), ..Fact::default() };
@@ -112,8 +123,8 @@ impl Editor<'_> {
             let fits = |who| self.analyzer.pronoun(who).is_none_or(|fitting| fitting.contains(&*fact.subject));
             named.is_some_and(|who| who != name(&person.subject) && fits(who))
         };
-        let is_just_said = |row: &Row| row.source == self.tag && row.turn + 1 == self.session().turn;
-        let is_rivalled = self.rows().any(|(_, row)| row.facts.is_empty() && is_just_said(row) && is_another(row));
+        let is_rivalled =
+            self.rows().any(|(_, row)| row.facts.is_empty() && self.is_of_the_last_turn(row) && is_another(row));
         (!is_rivalled && people.all(|other| other.subject == person.subject)).then(|| fact.said_of(person))?
     }
 

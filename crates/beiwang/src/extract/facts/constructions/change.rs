@@ -52,7 +52,13 @@ fn new_value<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         && words.is(frame.topic.start.wrapping_sub(1), classes.reason)
         && frame.marker == Marker::None
         && words.role(frame.topic.end - 1) == Role::Term;
-    if goal.is_empty() || is_a_reason || !frame.object.is_empty() && !frame.topic.is_empty() {
+    // With no 到 or 成, what follows the verb is its object: 老板改一下价格.
+    let is_led_to = (frame.verb.start..goal.start).any(|at| words.leads_to_a_value(at))
+        || goal.clone().any(|at| words.role(at).is_value() || words.is_number(at))
+            && !words.has_role(frame.verb.clone(), Role::Aspect)
+        || words.is(goal.start, classes.detail)
+        || goal.len() == 1 && words.ends_in(goal.start, classes.variant);
+    if goal.is_empty() || !is_led_to || is_a_reason || !frame.object.is_empty() && !frame.topic.is_empty() {
         return Vec::new();
     }
     if things.is_empty() {

@@ -88,6 +88,23 @@ fn describes_what_is_sought(s: &Statement) -> bool {
     }
 }
 
+/// Whether the words at `at` can be a demand: they describe what is asked for, are wished, or open their clause.
+fn is_demanded(s: &Statement, at: usize) -> bool {
+    let (words, run) = (&s.words, s.words.run.clone());
+    let describes = |verb: usize| {
+        words.verb(verb).is_some_and(|slot| slot.id == s.builtin().find) || words.has_role(at..run.end, Role::De)
+    };
+    let is_asked_for =
+        |verb: usize| (asks_to_find(words, verb) || words.is(verb, words.classes.any_such)) && describes(verb);
+    let opens =
+        |role: Role| role.is_idle() || role.is_adverbial() || matches!(role, Role::Negator | Role::Can | Role::Copula);
+    let is_described = words.has_role(at..run.end.saturating_sub(1), Role::De);
+    let goes_on = s.passage.seeks && (words.skip(run.start, opens) >= at || is_described);
+    (run.start..at).any(is_asked_for)
+        || s.frame.mood == Mood::Plain && words.has_role(run.start..at, Role::Want)
+        || goes_on && !(run.start..at).any(|verb| asks_to_find(words, verb))
+}
+
 fn demand<'p>(s: &Statement<'_, 'p>, run: Run) -> Draft<'p> {
     let words = &s.words;
     let start = run.start - usize::from(words.before(run.start) == Role::Negator);
@@ -172,7 +189,8 @@ fn figure<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             || verb.is_some();
         let is_another = name.is_some_and(|name| words.role(name) == Role::Attribute)
             || words.has_role(name.unwrap_or(at)..at, Role::Negator);
-        (is_a_demand && !is_another).then(|| demand(s, verb.unwrap_or(at)..at + 1))
+        (is_a_demand && !is_another && is_demanded(s, verb.unwrap_or(at)))
+            .then(|| demand(s, verb.unwrap_or(at)..at + 1))
     });
     drafts.collect()
 }
@@ -215,6 +233,7 @@ fn feature<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             || matches!(words.role(end), Role::De | Role::Attribute | Role::Coordinator | Role::Determiner)
             || is_have(end);
         if is_whole
+            && is_demanded(s, at)
             && (2..=MAX_DEMAND_TOKENS).contains(&(end - at))
             && !words.is(end - 1, words.classes.offer)
             && !words.verb(at + 1).is_some_and(|slot| slot.spec.seeks)

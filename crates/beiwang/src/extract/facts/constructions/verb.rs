@@ -76,14 +76,13 @@ fn verb<'p>(s: &Statement<'_, 'p>) -> Option<&'p Slot> {
 fn finished<'p>(s: &Statement<'_, 'p>, mut draft: Draft<'p>) -> Option<Draft<'p>> {
     let verbs = draft.slot;
     draft.slot = s.handed_over(verbs, &draft.object);
-    if let Some(denied) = draft.slot.denied {
-        // 明白了 is a lesson learnt only if what is understood is something taught.
-        let is_taught =
-            draft.object.words.clone().any(|at| s.words.term_slots(at..at + 1).any(|slot| slot.id == draft.slot.id));
-        match draft.negated {
-            true => (draft.slot, draft.negated) = (s.words.slot(denied), false),
-            false => is_taught.then_some(())?,
-        }
+    // 明白了 and 先放放 are said of a lesson only if their object is something taught.
+    let is_a_lesson =
+        |at: usize| s.passage.words.term_slots(at..at + 1).any(|slot| slot.spec.counted || slot.id == draft.slot.id);
+    if let Some(denied) = draft.slot.denied.filter(|_| draft.negated) {
+        (draft.slot, draft.negated) = (s.words.slot(denied), false);
+    } else if draft.slot.denied.is_some() || s.words.is(s.frame.verb.start, s.words.classes.needs_a_lesson) {
+        draft.object.words.clone().any(is_a_lesson).then_some(())?;
     }
     let takes_figures = !draft.negated
         && !draft.slot.spec.stative
@@ -154,7 +153,8 @@ fn at_a_place<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let frame = s.frame;
     let is_located = frame.object.is_empty() && frame.topic.is_empty() && !frame.place.is_empty();
     let slot = verb(s).filter(|slot| is_located && slot.takes(Object::Place));
-    slot.map(|slot| s.draft(slot, Phrase::bare(frame.place.clone()), [Lead, Said(frame.verb.clone()), Tail]))
+    let place = Phrase::bare(frame.place.clone());
+    slot.and_then(|slot| finished(s, s.draft(slot, place, [Lead, Said(frame.verb.clone()), Tail])))
         .into_iter()
         .collect()
 }
@@ -315,13 +315,7 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     }
     // With no mark, the noun may as well be the one who acts: 男方同意了.
     let is_acted_on = |thing: &Phrase| match frame.marker {
-        _ if thing.words.clone().all(|at| words.is_number(at)) && frame.marker == Marker::None => false,
-        Marker::Disposal => true,
-        // In 我三岁的孩子不爱看 it is the child who does not.
-        Marker::None if words.role(thing.words.end - 1) == Role::Kin && !frame.requested => false,
-        // 深受孩子喜爱, 临时有事要加
-        _ if words.role(thing.words.end - 1) == Role::UnlistedVerb && s.passage.describes && !frame.negated() => false,
-        Marker::Fronted => true,
+        Marker::Disposal | Marker::Fronted => true,
         Marker::About => false,
         Marker::None => {
             let is_somebody =
@@ -373,6 +367,7 @@ fn verb_alone<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let stands_alone = slot.takes(Object::Optional)
         || slot.takes(Object::Clause) && slot.spec.task
         || slot.changes() && frame.negated();
+    let stands_alone = stands_alone && !words.is(frame.verb.start, words.classes.step);
     let is_meant = frame.subject.is_some()
         || frame.requested
         || s.wishes()

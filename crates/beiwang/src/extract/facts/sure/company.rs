@@ -31,6 +31,11 @@ pub(super) fn is_not_of_the_thing_described(s: &Statement, draft: &Draft, subjec
 /// In 底部发热，风扇也吵 and 这价格让人吐血 nobody is ill.
 pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes, term) = (&s.passage.words, s.words.classes, draft.object.head.end.wrapping_sub(1));
+    // Nobody has fainted until it has happened.
+    let tells_when = |role: Role| matches!(role, Role::Aspect | Role::Habit) || role.is_value();
+    if words.is(term, classes.outcry) && !s.words.holds(s.words.run.clone(), tells_when) {
+        return s.passage.asks || s.thread.patient_is_known;
+    }
     if !words.is(term, classes.figurative) {
         return true;
     }
@@ -40,9 +45,12 @@ pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person)
             || words.term_slots(at..at + 1).any(Slot::is_health)
     };
     let mut around = term.saturating_sub(MAX_CLAUSE_TOKENS)..term + MAX_CLAUSE_TOKENS;
-    let has_a_patient = s.frame.subject.is_some() || s.thread.patient_is_known || s.passage.asks;
+    let has_a_patient = s.frame.subject.as_ref().is_some_and(|who| !matches!(who, Person::Addressee | Person::Unknown))
+        || s.thread.patient_is_known
+        || s.passage.asks;
     let is_anyones = words.before(term) == Role::Causative;
-    !is_anyones && (!s.passage.describes || has_a_patient || around.any(|at| at != term && is_medical(at)))
+    let is_of_a_thing = s.passage.describes || s.words.has_role(s.words.run.start..term, Role::Noun);
+    !is_anyones && (!is_of_a_thing || has_a_patient || around.any(|at| at != term && is_medical(at)))
 }
 
 /// An account has its object after its verb, or marks it: 把空调关了, 这个牌子我喜欢.

@@ -17,8 +17,10 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
     let is_own = frame.subject == Some(Person::Speaker)
         && !draft.is_mention
         && (spec.lasting || spec.seeks || draft.slot.takes(Object::Destination));
-    // 没给我签合同 and 给我发了一箱 are another's doing, and ask for nothing.
+    // 没给我签合同, 上次帮我发邮政 and 给我发了一箱 are another's doing, and ask for nothing.
     let is_told = words.has(s.lead(), classes.not_yet)
+        || words.has(s.lead(), classes.earlier)
+        || frame.subject == Some(Person::Addressee) && words.has(s.lead(), classes.desire)
         || !frame.object.is_empty() && words.has_role(frame.verb.clone(), Role::Aspect);
     if s.passage.is_a_brief && !is_own || frame.requested && is_told && !draft.is_mention {
         return false;
@@ -58,7 +60,13 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
                 && matches!(frame.predicate, Predicate::Term)
                 && words.role(frame.verb.start.wrapping_sub(1)) == Role::De;
             let is_said = draft.subject.is_some() || frame.subject.is_some();
+            // 自己 is whoever the talk is about, or anyone.
+            let is_anyone = words.is(frame.subject_words.end.wrapping_sub(1), classes.reflexive)
+                && !words.holds(frame.subject_words.start..frame.subject_words.end - 1, |role| role == Role::Speaker)
+                && s.thread.agent != Some(Person::Speaker)
+                && !s.passage.is_plain();
             !is_of_a_child
+                && !is_anyone
                 && !is_had
                 && (draft.is_mention || !frame.affects_speaker)
                 && (is_said || !words.parsed.hits.any(classes.audience))

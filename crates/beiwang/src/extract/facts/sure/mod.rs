@@ -5,6 +5,7 @@ mod meaning;
 mod object;
 mod scope;
 mod shape;
+mod topic;
 mod worth;
 
 use super::draft::Draft;
@@ -38,6 +39,7 @@ const OF_A_FRAME: &[Condition] = &[
     ("how things used to be is not how they are", meaning::is_current),
     ("it goes on from how things used to be", scope::is_not_of_the_past),
     ("it holds only for a while", scope::outlasts_the_day),
+    ("it holds only on a trip", scope::is_not_of_a_trip),
     ("it is a guess or a jest", meaning::is_in_earnest),
     ("it is only possible", meaning::is_actual),
     ("it only says when something else holds", meaning::is_the_main_clause),
@@ -46,10 +48,12 @@ const OF_A_FRAME: &[Condition] = &[
     ("its words are in an order that a long account leaves in doubt", company::keeps_the_plain_order),
     ("it is a passing event, and a note tells it better", worth::is_worth_keeping),
     ("its object may not be a whole phrase", object::is_whole),
+    ("the words before its verb may not name a thing", topic::names_a_thing),
     ("its words can be cut in other ways", shape::is_cut_plainly),
     ("the words before its verb are not all understood", shape::has_a_plain_lead),
     ("the words after its object are not all understood", shape::has_a_plain_tail),
     ("it may be part of the words before it", shape::opens_clearly),
+    ("its clause runs on, and does not show where it ends", shape::shows_where_it_ends),
     ("the words after it may change it", shape::closes_clearly),
 ];
 

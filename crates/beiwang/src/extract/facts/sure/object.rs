@@ -53,7 +53,7 @@ pub(super) fn names_something(s: &Statement, draft: &Draft, _: &Person) -> bool 
     is_particular
         && is_tangible
         && !is_given_at_once
-        && !words.is(all.start, classes.the_rest)
+        && !words.has(all.clone(), classes.the_rest)
         && !(spec.counted && words.holds(head.clone(), Role::is_person))
 }
 
@@ -97,12 +97,14 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
 /// Whether the object is what its verb takes: a name with its description, a short doing, or words to pass on.
 pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame, all) = (&s.passage.words, s.frame, draft.object.words.clone());
-    // A pack's rule may capture any words, and a long run that ends in a verb is a clause: 做手术时查出来的.
+    // A pack's rule may capture any words, but a trade is a name: not 做手术查出来的, nor 给我做好的.
     let Some(verb) = s.verb() else {
-        return all.len() < 3
-            || draft.attribute.is_none()
-            || !draft.slot.spec.single
-            || !words.role(all.end - 1).is_verbal();
+        let is_a_word = |at: usize| {
+            words.role(at) != Role::De && (words.len(at) > 1 || all.len() > 1 && !words.role(at).is_verbal())
+        };
+        let ends_in_a_verb = all.len() > 2 && words.role(all.end - 1).is_verbal();
+        return draft.slot.action() != "occupation"
+            || all.clone().all(is_a_word) && !ends_in_a_verb && frame.modal.is_none();
     };
     if all.is_empty() || all.start == frame.verb.start {
         return verb.id != s.builtin().have;
@@ -111,7 +113,11 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
         let is_given = verb.spec.impersonal
             || words.is_article(frame.object.start) && s.passage.is_chat
             || frame.subject.is_some() && verb.spec.say.is_none();
-        return words.holds(all, |role| role.is_nominal() || role.is_verbal()) && (s.is_asked_for() || is_given);
+        let runs_on =
+            verb.takes(Object::Matter) && (all.len() > MAX_HEAD_TOKENS || words.has_role(all.clone(), Role::Copula));
+        return words.holds(all, |role| role.is_nominal() || role.is_verbal())
+            && (s.is_asked_for() || is_given)
+            && !runs_on;
     }
     if verb.takes(Object::Activity) {
         return is_a_doing(s, &all);
@@ -182,9 +188,16 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
     let (words, modifiers) = (&s.passage.words, object.modifiers());
     let is_closed = |at: usize| words.has_role(at..modifiers.end, Role::De);
     let is_had = verb.id == s.builtin().have;
+    let is_sought = verb.id == s.builtin().find || verb.spec.seeks && s.is_asked_for() && !object.head.is_empty();
     let fits = |at: usize| match words.role(at) {
+        // With no noun to close it, 可以送的 is as likely a clause that ends in 的.
+        Role::Verb | Role::UnlistedVerb | Role::Can | Role::Negator if object.head.is_empty() && !is_sought => {
+            words.is(at, words.classes.offer) || words.pos(at) == Pos::VerbNoun || words.role(at + 1) == Role::Adjective
+        }
         Role::Verb => is_closed(at),
-        _ if verb.spec.seeks && !object.head.is_empty() => true,
+        _ if is_sought => true,
+        // In 星期天去明天发货 the time belongs to the next verb.
+        Role::Time => is_closed(at) || verb.spec.plan || s.is_asked_for() || at < s.frame.verb.start,
         Role::Adverb => !is_had && (at > modifiers.start || verb.spec.seeks || !object.head.is_empty()),
         Role::Negator | Role::Want | Role::Can => !is_had && is_closed(at),
         Role::Speaker => is_closed(at) || words.role(at + 1) == Role::Kin,
@@ -192,15 +205,19 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
         Role::Adjective | Role::De | Role::Determiner | Role::UnlistedVerb | Role::Space | Role::Addressee => true,
         role => role.is_nominal() || role.is_value(),
     };
-    let is_short = modifiers.len() <= MAX_DESCRIPTION_TOKENS || verb.spec.task;
+    let is_short = modifiers.len() <= MAX_DESCRIPTION_TOKENS || is_sought || verb.spec.plan;
     // 带早餐的 stands for a thing only where one is chosen.
     let is_a_choice = || {
         (verb.spec.seeks || verb.spec.lasting && !is_had || verb.spec.placed || verb.changes())
             && !words.has(s.frame.verb.clone(), words.classes.lasting_aspect)
             && !words.holds(modifiers.clone(), Role::is_person)
+            && !words.is_pointer(modifiers.end.wrapping_sub(2))
             || words.holds(modifiers.clone(), Role::is_value)
     };
-    is_short && modifiers.clone().all(fits) && (!object.head.is_empty() || is_a_choice())
+    // A second count starts a second phrase: 买了二次|这次的不好.
+    let is_counted_twice = !is_sought
+        && modifiers.clone().any(|at| words.role(at) == Role::Amount && words.role(at + 1) == Role::Determiner);
+    is_short && !is_counted_twice && modifiers.clone().all(fits) && (!object.head.is_empty() || is_a_choice())
 }
 
 /// Whether `head` is a compound of nouns, in which a longer verb may count as one: 洗碗机, 申请退款.
@@ -209,8 +226,21 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
     let Some(last) = head.clone().last() else { return true };
     let (is_had, is_be) = (verb.id == s.builtin().have, verb.id == s.builtin().be);
     let fits = |at: usize| match words.role(at) {
+        // 买两个包邮 and 还要运费 tell the terms of a sale.
+        _ if at == last && spec.seeks && words.is(at, words.classes.bargain) => false,
         _ if is_a_listed_noun(words, at, head) => true,
         _ if verb.takes(Object::Name) && words.len(at) == 1 && head.len() > 1 => true,
+        // A verb that follows a verb makes a chain of them: 要保证质量, 用起来超爽.
+        Role::Verb | Role::UnlistedVerb if at == s.frame.verb.end && at < last && spec.task && !spec.plan => {
+            words.pos(at) == Pos::VerbNoun && words.role(s.frame.verb.start) == Role::Verb
+                || words.is(at + 1, words.classes.detail)
+                || words.term(head).is_some()
+        }
+        _ if at == last && at > head.start && !verb.takes(Object::Place) && words.is(at, words.classes.side) => false,
+        // A bare number may be a price, a count or a model.
+        Role::Noun if words.is_number(at) && words.pos(at) == Pos::Latin => {
+            !(spec.task || is_had) || (head.start..at).any(|at| words.pos(at) == Pos::Latin && !words.is_number(at))
+        }
         Role::Noun if words.len(at) == 1 && at == last && words.pos(at) == Pos::Noun && head.len() == 1 => {
             !is_had && s.frame.link.is_empty()
         }

@@ -2,15 +2,16 @@
 
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
+use crate::lexicon::slot::Object;
 use crate::model::Change;
-use crate::parse::frame::{MAX_CLAUSE_TOKENS, Predicate};
+use crate::parse::frame::{Frame, MAX_CLAUSE_TOKENS, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::{Clause, Mood};
 use crate::{Entity, EntityKind};
 
-/// How many clauses later a fact may still be undone.
-const UNDOING_REACH: usize = 2;
+/// How many clauses away words may still limit or undo a fact.
+const REACH: usize = 2;
 
 /// Not 我住北京，不对，是南京, 我住上海哦不苏州, nor 我是程序员，曾经是.
 pub(super) fn has_no_afterthought(s: &Statement, _: &Draft, _: &Person) -> bool {
@@ -70,7 +71,7 @@ pub(super) fn is_not_undone_later(s: &Statement, draft: &Draft, _: &Person) -> b
             *mood == Mood::Plain && !is_open && !names_a_thing && !amends
         })
     };
-    !clauses[own..].iter().take(1 + UNDOING_REACH).any(undoes)
+    !clauses[own..].iter().take(1 + REACH).any(undoes)
 }
 
 /// In 我以前是老师，在北京 the past reaches over the comma.
@@ -103,6 +104,27 @@ pub(super) fn is_of_no_other_time(s: &Statement, draft: &Draft, _: &Person) -> b
     let is_in_its_line = |at: usize| !draft.is_mention && s.frame.tokens.start <= at && at < s.frame.verb.start;
     !(words.run.start.max(draft.tokens.end.saturating_sub(MAX_CLAUSE_TOKENS))..draft.tokens.end)
         .any(|at| sets_a_time(at) && !is_in_its_line(at))
+}
+
+/// In 下周去上海出差，住浦东 nobody moves house.
+pub(super) fn is_not_of_a_trip(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, spec) = (&s.passage.words, &draft.slot.spec);
+    let sets_out = |frame: &Frame| {
+        let goes = |at: usize| {
+            words.role(at) == Role::Verb && words.verb(at).is_some_and(|slot| slot.takes(Object::Destination))
+                || words.ends_in(at, words.classes.trip)
+        };
+        let has_stayed = words.has_role(frame.verb.clone(), Role::Aspect) && frame.tail.is_empty();
+        frame.negators == 0
+            && frame.tokens.clone().any(goes)
+            && !has_stayed
+            && !words.spells(frame.tokens.clone(), words.classes.usual)
+    };
+    let is_a_home = draft.slot.shelf() == "residence" && spec.stative && s.verb().is_some();
+    let stands_apart = s.frame.subject.is_some() || words.has_role(s.lead(), Role::Habit);
+    !is_a_home
+        || stands_apart
+        || !(1..=REACH as isize).map_while(|back| s.neighbour(-back)).any(|it| sets_out(&it.frame))
 }
 
 /// 今晚住朋友家 moves nobody, and 今天不吃药了 ends no treatment.

@@ -16,6 +16,7 @@ use crate::parse::phrase::Strain;
 const MAX_STRAIN_IN_CHAT: Strain = 12;
 const MAX_PLACE_TOKENS: usize = 4;
 const MAX_PURPOSE_TOKENS: usize = 3;
+const MAX_QUERY_TOKENS: usize = 4;
 
 pub(super) fn is_cut_plainly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_forgiving = s.passage.is_plain() || s.is_asked_for() && draft.slot.spec.seeks;
@@ -61,6 +62,15 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
             }
             _ => !(words.is(at, classes.all_but) || slot.id == s.builtin().have && words.is(at, classes.usual)),
         },
+        // 又不是改价 denies a reason, and no doing.
+        Role::Copula
+            if words.before(at) == Role::Negator
+                && frame.modal.is_none()
+                && s.verb().is_some()
+                && !slot.spec.stative =>
+        {
+            false
+        }
         // With no subject, 是 speaks of something else: 续航才是卖点, 尤其是带芝麻的.
         Role::Copula => {
             frame.subject.is_some()
@@ -82,6 +92,12 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
         Role::Determiner => slot.id != s.builtin().be,
         Role::Third => frame.beneficiary.contains(&at) && slot.is_health(),
         Role::Addressee => !matches!(words.before(at), Role::Benefit | Role::Coordinator) || slot.takes(Object::Clause),
+        // 没有就要奶味的 and 今天不到退货 deny only their condition.
+        Role::Negator
+            if words.is(at + 1, classes.then) || at + 1 < frame.verb.start && words.is(at + 1, classes.towards) =>
+        {
+            false
+        }
         // 不是随时咳 denies no cough.
         Role::Negator => {
             s.verb().is_some()
@@ -96,7 +112,11 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
                 && (slot.spec.task || !slot.is_health())
         }
         // 从 opens a place or a time, and marks nothing as going on.
-        Role::At => !words.is(at, classes.from) || !words.role(at + 1).is_verbal(),
+        Role::At if words.is(at, classes.from) => !words.role(at + 1).is_verbal(),
+        // 在买一把 is 再, mistyped.
+        Role::At => {
+            !(slot.spec.seeks && s.is_going_on() && words.holds(frame.verb.end..frame.tokens.end, Role::counts))
+        }
         _ => true,
     };
     // In 我妈生我的时候 the second 我 is no subject.
@@ -149,16 +169,28 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
     let is_a_course =
         s.verb().is_none() && tail.clone().any(|at| words.is(at, classes.recovered) || words.is(at, classes.recurs));
     let only_joins = words.verb(tail.start).is_some_and(|verb| verb.id == s.builtin().have);
-    if tail.is_empty() || is_a_course {
+    if slot.takes(Object::Matter) && (tail.len() > MAX_QUERY_TOKENS || words.holds(tail.clone(), Role::is_person)) {
+        false
+    } else if tail.is_empty() || is_a_course {
         true
     } else if (opening.is_verbal() || opening == Role::Term || opening == Role::At) && !only_joins {
         let is_an_errand = slot.spec.task && !slot.is_health() || slot.takes(Object::Destination);
+        // One character more is as likely the end of a name, or the start of the next clause: 买两份核桃减一下吧.
+        let is_a_stub = words.len(tail.start) == 1 && !words.holds(tail.start + 1..tail.end, Role::is_nominal)
+            || words.spells(tail.clone(), classes.negator);
+        let leads_somewhere = slot.takes(Object::Destination)
+            || slot.id == s.builtin().find
+            || slot.takes(Object::Matter) && s.is_asked_for();
         // In 花一天和女儿玩 the 和 is "with", and lists nothing.
         let is_with_someone = words.has_role(frame.object.clone(), Role::Coordinator)
             && (words.before(tail.start).is_person() || words.is(tail.start - 1, classes.pet));
         (tail.len() <= MAX_PURPOSE_TOKENS || opening == Role::At)
             && !is_with_someone
-            && (s.is_asked_for() || is_an_errand && s.passage.is_plain())
+            && (!is_a_stub || leads_somewhere)
+            && (s.is_asked_for()
+                || is_an_errand
+                    && s.passage.is_plain()
+                    && (frame.subject.is_some() || s.is_done() || leads_somewhere || slot.spec.plan))
     } else {
         // 上班一天270 is a wage, and 咳嗽两三天后 leads on to something else.
         let figures = tail.clone().filter(|&at| words.role(at).is_value() || words.is_number(at)).count();
@@ -167,7 +199,13 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
             !words.is_number(at)
                 && (!slot.is_health() || words.entity(at).is_none_or(|value| value.kind != EntityKind::Quantity))
         };
-        (figures < 2 || !slot.takes(Object::Place))
+        // In 买芒果干199 the figure is a price, and in 付款今天能发货吗 the time belongs to what follows.
+        let is_loose = slot.spec.task && !frame.object.is_empty() && words.is_number(tail.start)
+            || opening == Role::Time
+                && !words.ends_at(tail.end)
+                && s.beside(1).is_some_and(|it| it.mood != Mood::Plain);
+        !is_loose
+            && (figures < 2 || !slot.takes(Object::Place))
             && (!matches!(frame.predicate, Predicate::Term)
                 || !slot.spec.lasting
                 || slot.spec.passing > 0
@@ -227,6 +265,25 @@ pub(super) fn opens_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || s.is_done();
     let adds = s.verb().is_none() || is_new && (s.passage.is_plain() || draft.slot.is_health());
     is_complete(s, before) && (is_fresh || s.thread.follows_a_fact && adds && is_out_of_denial && is_out_of_wish)
+}
+
+/// Where a clause runs on with no mark, any word may belong to the next frame. Only a frame that says who acts, and
+/// ends in its object, shows where it stops: not 会设计|黑边不会吧, nor 漏的棉签我买了|两盒.
+pub(super) fn shows_where_it_ends(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
+    let is_closed = words.role(frame.tokens.end - 1).is_final() || words.role(frame.tokens.end - 1) == Role::Space;
+    if s.verb().is_none() || s.beside(1).is_none() || is_closed || spec.placed || draft.slot.is_health() {
+        return true;
+    }
+    let is_declined = frame.negated() && (spec.seeks || draft.slot.takes(Object::Activity));
+    let is_someones =
+        frame.subject.is_some() || s.is_asked_for() || s.is_done() || is_declined || s.thread.follows_a_fact;
+    let ends_in_its_verb = frame.object.is_empty() && frame.goal.is_empty() && !frame.topic.is_empty();
+    let is_marked = frame.marker == Marker::Disposal || frame.negated() || frame.requested;
+    // 我看评论|说放不进去
+    let is_a_step =
+        !(spec.task || spec.lasting || spec.plan || spec.stative) && !s.wishes() && !s.is_done() && !s.is_habitual();
+    is_someones && !is_a_step && (!ends_in_its_verb || is_marked)
 }
 
 /// A frame ends its clause, or what follows is plainly something else.

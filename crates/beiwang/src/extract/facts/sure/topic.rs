@@ -1,0 +1,54 @@
+//! Whether the words before a verb are the name of a thing.
+//!
+//! People leave out their commas, so whatever no other frame can read ends up as the topic of the next verb.
+
+use crate::extract::facts::draft::Draft;
+use crate::extract::facts::statement::Statement;
+use crate::model::Change;
+use crate::parse::frame::Marker;
+use crate::parse::grammar::Role;
+use crate::parse::person::Person;
+use crate::parse::token::Pos;
+
+/// 门票买三张, but not 显示已签收 or 美女帮我退了.
+pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, frame, classes, spec) = (&s.words, s.frame, s.words.classes, &draft.slot.spec);
+    let topic = frame.topic.clone();
+    let last = topic.clone().rfind(|&at| !words.is_pointer(at) && words.role(at) != Role::Space);
+    let is_a_thing = s.verb().is_some() && frame.marker != Marker::About && !s.has_a_circumstance();
+    let Some(last) = last.filter(|_| is_a_thing) else { return true };
+    let joint = topic.clone().rfind(|&at| words.role(at) == Role::De || words.is_pointer(at) && at < last);
+    let head = joint.map_or(topic.start, |joint| joint + 1)..last + 1;
+    // Only a thing is cancelled, changed, declined or liked, whatever the dictionary takes its name for: 试听不去了.
+    let is_vouched_for = frame.marker == Marker::Disposal
+        || frame.negated()
+        || spec.change != Change::States
+        || spec.counted
+        || spec.stative
+        || spec.impersonal;
+    let is_a_noun = |at: usize| match words.role(at) {
+        _ if words.belongs(at) || words.term(&(at..at + 1)).is_some() || words.is(at, classes.short_noun) => true,
+        Role::Noun if words.pos(at) == Pos::Latin && words.is_number(at) => false,
+        Role::Noun if at < last => true,
+        Role::Noun => is_vouched_for || words.len(at) > 1 && !matches!(words.pos(at), Pos::Idiom | Pos::Particle),
+        Role::Verb | Role::UnlistedVerb | Role::Adjective => {
+            is_vouched_for || words.pos(at) == Pos::VerbNoun || words.len(at) > 1 && (at < last || spec.plan)
+        }
+        Role::Kin | Role::Person => at < last || frame.marker == Marker::Disposal,
+        Role::Time => at < last || is_vouched_for,
+        Role::Amount | Role::Determiner | Role::Speaker => at == head.start && at < last,
+        role => matches!(role, Role::Place | Role::Attribute | Role::Coordinator | Role::Space | Role::Mark),
+    };
+    // In 早已申请退款 the first verb is a verb.
+    let is_a_chain = words.role(topic.start) == Role::Verb
+        && joint.is_none()
+        && topic.start > frame.tokens.start
+        && topic.end == frame.verb.start
+        && !(is_vouched_for || spec.plan || s.is_done());
+    let is_of_a_clause =
+        |role| matches!(role, Role::Particle | Role::Interrogative | Role::Benefit | Role::Copula | Role::Chat);
+    let is_a_clause = words.holds(topic.clone(), is_of_a_clause)
+        || words.has(topic, classes.briefly)
+        || words.len(last) > 3 && words.ends_in(last, classes.briefly);
+    head.clone().all(is_a_noun) && !is_a_chain && !is_a_clause && !words.is(last, classes.title)
+}
