@@ -1,4 +1,4 @@
-import init from "../wasm/beiwang.js";
+import init, { initSync } from "../wasm/beiwang.js";
 import { LoadError } from "./errors.js";
 
 /** The file `beiwang/beiwang.wasm`: its URL, its bytes, or its compiled module. */
@@ -21,5 +21,7 @@ async function start(wasm: Wasm = new URL("../wasm/beiwang_bg.wasm", import.meta
   const isFile = wasm instanceof URL && wasm.protocol === "file:";
   // Node cannot fetch a file. An import of its module would be followed by bundlers for the browser.
   const files = isFile ? globalThis.process?.getBuiltinModule("node:fs/promises") : undefined;
-  await init({ module_or_path: files ? await files.readFile(wasm as URL) : wasm });
+  // `init` looks at `Request` and `Response`, which makes Node load its whole HTTP client.
+  if (files) initSync({ module: await files.readFile(wasm as URL) });
+  else await init({ module_or_path: wasm });
 }

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use aho_corasick::Anchored;
 use aho_corasick::automaton::Automaton;
 use aho_corasick::nfa::contiguous::NFA;
+use aho_corasick::nfa::noncontiguous;
 
 use crate::{Error, ErrorKind, Result};
 
@@ -35,8 +36,10 @@ impl Finder {
             letters[c as usize] = unused.next().ok_or_else(too_many)?;
         }
         let respelt = |word: &str| word.chars().filter_map(|c| letter(&letters, c)).collect::<String>();
-        let automaton =
-            NFA::builder().dense_depth(1).prefilter(false).build(words.map(respelt)).map_err(|_| too_many())?;
+        // Left to itself, the builder fills dense rows three bytes deep for the draft, and then throws them away.
+        let draft = noncontiguous::Builder::new().dense_depth(1).prefilter(false).build(words.map(respelt));
+        let automaton = draft.and_then(|draft| NFA::builder().dense_depth(1).build_from_noncontiguous(&draft));
+        let automaton = automaton.map_err(|_| too_many())?;
         Ok(Self { letters, automaton })
     }
 

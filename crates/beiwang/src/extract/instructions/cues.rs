@@ -124,10 +124,11 @@ pub(super) struct CueTable(Vec<Cue>);
 impl CueTable {
     pub fn load(lexicon: &Lexicon) -> Result<Self> {
         let classes = CLASSES.iter().map(|name| lexicon.require(name)).collect::<Result<Vec<_>>>()?;
-        let cues = lexicon
-            .words()
-            .iter()
-            .map(|word| Cue(classes.iter().enumerate().map(|(bit, &class)| u128::from(word.is(class)) << bit).sum()));
+        let any = classes.iter().copied().collect();
+        let cues = lexicon.words().iter().map(|word| {
+            let classes = if word.is_any(&any) { classes.as_slice() } else { &[] };
+            Cue(classes.iter().enumerate().map(|(bit, &class)| u128::from(word.is(class)) << bit).sum())
+        });
         Ok(Self(cues.collect()))
     }
 }

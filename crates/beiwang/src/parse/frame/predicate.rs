@@ -12,6 +12,7 @@ use crate::parse::words::Run;
 
 /// How many words may follow 喜欢 or 提醒 as one object that is no noun phrase.
 const MAX_DOING_TOKENS: usize = 10;
+const MAX_CLEFT_CHARS: usize = 7;
 
 impl<'p> Search<'p> {
     /// Tries the word at `at` as the predicate of `frame`.
@@ -183,9 +184,11 @@ impl<'p> Search<'p> {
             return self.objects(&frame, slot, frame.link.end);
         }
         let whole = words.phrase_ends(copula, false).into_iter().find(|&(end, _)| words.ends_at(end));
-        if let Some((end, strain)) =
-            whole.filter(|_| negator == 0 && words.len(frame.verb.start) == 1 && frame.verb.len() == 1)
-        {
+        // 我住的房间的玻璃碎了 goes on to tell of the room.
+        let is_short = |end: usize| words.chars(&(copula..end)).len() <= MAX_CLEFT_CHARS;
+        if let Some((end, strain)) = whole.filter(|&(end, _)| {
+            negator == 0 && words.len(frame.verb.start) == 1 && frame.verb.len() == 1 && is_short(end)
+        }) {
             self.tail(Frame { object: copula..end, ..frame.strained(strain + 4) }, end);
         }
     }

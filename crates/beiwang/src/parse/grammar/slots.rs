@@ -114,7 +114,11 @@ impl Slots {
     pub(super) fn by_term(&self) -> impl Fn(&Word) -> SmallVec<[SlotId; 2]> {
         let with_terms: Vec<_> =
             (0..).map(SlotId).zip(&self.slots).filter(|(_, slot)| !slot.terms.is_empty()).collect();
-        move |word| with_terms.iter().filter(|(_, slot)| slot.term(word).is_some()).map(|&(id, _)| id).collect()
+        let any: ClassSet = self.slots.iter().flat_map(|slot| &slot.terms).map(|&(class, _)| class).collect();
+        move |word| {
+            let slots = if word.is_any(&any) { with_terms.as_slice() } else { &[] };
+            slots.iter().filter(|(_, slot)| slot.term(word).is_some()).map(|&(id, _)| id).collect()
+        }
     }
 }
 

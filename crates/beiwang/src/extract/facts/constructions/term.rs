@@ -138,6 +138,8 @@ fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let slot = words
             .stated_alone(at)
             .filter(|slot| !slot.takes(Object::Owner) && (frame.topic.is_empty() || slot.is_health()))?;
+        // 装修很旧 describes the decor.
+        (slot.is_health() || !has_an_outcome).then_some(())?;
         let (term, link) = (at..at + 1, link(s, slot, &(at..at + 1)));
         let is_a_noun = !matches!(link, Joint(""));
         let is_bare = words.skip(frame.tokens.start, Role::is_idle) == frame.verb.start

@@ -21,9 +21,17 @@ pub(super) fn is_not_of_the_thing_described(s: &Statement, draft: &Draft, subjec
         && (frame.modal.is_some_and(|at| words.role(at) == Role::Can) || draft.slot.id == s.builtin().have);
     let is_desired = frame.modal.is_some_and(|at| words.is(at, classes.desire));
     let opening = words.skip(frame.tokens.start, |role| role.is_idle() || role.is_value() || role == Role::Adverb);
-    let is_ordered = frame.requested && matches!(words.role(opening), Role::Please | Role::Benefit)
+    // In the middle of an account, a bare 给我升级房间 tells what was done.
+    let is_softened = words.has(frame.verb.clone(), classes.briefly) || words.is_article(frame.verb.end);
+    let is_a_favour = is_softened || frame.negated() || s.neighbour(1).is_none();
+    let is_ordered = frame.requested
+        && (words.role(opening) == Role::Please || words.role(opening) == Role::Benefit && is_a_favour)
         || words.has(frame.verb.start..frame.tokens.end, classes.suggesting);
     let is_of_a_life = draft.slot.spec.single && draft.slot.spec.stative && !frame.place.is_empty() && !s.is_done();
+    // 推荐这里的大床房，很舒服 gives advice, and asks for none.
+    if draft.slot.id == s.builtin().find && !s.is_asked_for() && !words.is_article(frame.verb.end) {
+        return false;
+    }
     // 延保不买了，太贵 only gives its reason.
     !s.passage.is_an_account && !is_lacking || is_of_a_life || is_desired || is_ordered
 }

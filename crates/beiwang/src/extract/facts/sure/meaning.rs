@@ -94,7 +94,8 @@ fn age(s: &Statement, draft: &Draft) -> Option<f64> {
 /// Not 我这不会是甲流吧, nor 我一岁了.
 pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
-    let is_a_guess = spec.stative
+    let is_past = words.has(s.lead(), words.classes.not_yet) || words.has_role(frame.link.clone(), Role::De);
+    let is_a_guess = (spec.stative || is_past)
         && !s.is_asked_for()
         && draft.attribute.is_none()
         && words.has(frame.verb.start..frame.tokens.end, words.classes.suggesting)
@@ -164,6 +165,10 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
             && !s.is_done()
             && (frame.topic.is_empty() || frame.verb.len() > 1);
         return is_an_order && s.passage.is_plain() && !s.is_a_premise();
+    }
+    // 名字改成… may rename a parcel's receiver, a file or the assistant.
+    if frame.subject.is_none() && spec.needs_subject && draft.action == Some("modify") {
+        return false;
     }
     if frame.subject.is_some() || frame.requested || spec.placed && s.passage.is_chat || spec.requirement {
         return true;
