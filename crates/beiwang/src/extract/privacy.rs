@@ -4,6 +4,7 @@ use super::{Analyzer, MAX_MESSAGE_BYTES};
 use crate::model::{Asked, Sensitivity};
 use crate::parse::Parsed;
 use crate::privacy::Redacted;
+use crate::render::answer::end_of_asked;
 use crate::{Error, ErrorKind, Fact, Note, Pii, Result, Role};
 
 pub(crate) fn check_size(text: &str) -> Result<()> {
@@ -31,10 +32,15 @@ impl Analyzer {
     /// Its clauses were redacted in their message. But words that stood apart there may now stand together, and a word
     /// that excused a number may be gone.
     pub(crate) fn redact_note(&self, note: &str) -> Option<(Box<str>, impl Fn(usize) -> usize + use<>)> {
-        let (redacted, pii) = self.redactor.redact(&self.lexicon, note, Asked::default());
-        let byte = |code_point| note.char_indices().nth(code_point).map_or(note.len(), |(byte, _)| byte);
-        let masked = byte(pii.first()?.span.start())..byte(pii.iter().map(|it| it.span.end()).max()?);
-        let text = Box::<str>::from(redacted.text().source());
+        // An answer is judged as it was when it was given: after its question, and not in one breath with it.
+        let (question, said) = note.split_at(end_of_asked(note));
+        let (asking, in_question) = self.redactor.redact(&self.lexicon, question, Asked::default());
+        let (redacted, pii) =
+            self.redactor.redact(&self.lexicon, said, self.redactor.after_assistant(Asked::default(), &asking));
+        let byte = |at| question.len() + said.char_indices().nth(at).map_or(said.len(), |(byte, _)| byte);
+        let first = if in_question.is_empty() { byte(pii.first()?.span.start()) } else { 0 };
+        let masked = first..byte(pii.iter().map(|it| it.span.end()).max().unwrap_or(0));
+        let text = Box::<str>::from([asking.text().source(), redacted.text().source()].concat());
         let (before, after) = (note.len(), text.len());
         Some((text, move |end: usize| if end <= masked.start { end } else { end.max(masked.end) + after - before }))
     }

@@ -35,7 +35,8 @@ impl Finder {
         for c in ranked {
             letters[c as usize] = unused.next().ok_or_else(too_many)?;
         }
-        let respelt = |word: &str| word.chars().filter_map(|c| letter(&letters, c)).collect::<String>();
+        let respelt =
+            |word: &str| word.chars().filter_map(|c| letter(&letters, c)).flat_map(bytes).collect::<Vec<u8>>();
         // Left to itself, the builder fills dense rows three bytes deep for the draft, and then throws them away.
         let draft = noncontiguous::Builder::new().dense_depth(1).prefilter(false).build(words.map(respelt));
         let automaton = draft.and_then(|draft| NFA::builder().dense_depth(1).build_from_noncontiguous(&draft));
@@ -54,7 +55,7 @@ impl Finder {
                 state = start;
                 continue;
             };
-            for byte in letter.encode_utf8(&mut [0; 4]).bytes() {
+            for byte in bytes(letter) {
                 state = automaton.next_state(Anchored::No, state, byte);
             }
             if automaton.is_match(state) {
@@ -68,6 +69,15 @@ impl Finder {
 #[inline]
 fn letter(letters: &[u16], c: char) -> Option<char> {
     letters.get(c as usize).filter(|&&letter| letter != UNUSED).and_then(|&letter| char::from_u32(letter.into()))
+}
+
+/// UTF-8, turned so that the bytes which open a long letter come first. To add a word, the builder walks the root's
+/// bytes from the lowest.
+#[inline]
+fn bytes(letter: char) -> impl Iterator<Item = u8> {
+    let mut utf8 = [0; 4];
+    let len = letter.encode_utf8(&mut utf8).len();
+    utf8.into_iter().take(len).map(|byte| byte.wrapping_sub(0xc0))
 }
 
 #[cfg(test)]

@@ -116,26 +116,8 @@ impl Passage<'_> {
     /// The share of what it tells that `other` does not. Another number or a negation makes it all new.
     pub fn novelty_beside(&self, other: &Self, analyzer: &Analyzer) -> f32 {
         let is_negator = |c: char| matches!(c, '不' | '没' | '别' | '无');
-        let is_numeral = |c: char| {
-            matches!(
-                c,
-                '0'..='9'
-                    | '零'
-                    | '两'
-                    | '二'
-                    | '三'
-                    | '四'
-                    | '五'
-                    | '六'
-                    | '七'
-                    | '八'
-                    | '九'
-                    | '十'
-                    | '百'
-                    | '千'
-                    | '万'
-            )
-        };
+        // 一 is too often an article to count.
+        let is_numeral = |c: char| c.is_ascii_digit() || "零两二三四五六七八九十百千万".contains(c);
         let has_other_number =
             self.folded.split(|c| !is_numeral(c)).any(|number| !number.is_empty() && !other.folded.contains(number));
         if self.standing != other.standing

@@ -8,6 +8,12 @@ pub(crate) fn asked<'a>(questions: impl Iterator<Item = &'a str>) -> String {
     format!("（问：{}？）", questions.collect::<Vec<_>>().join("？"))
 }
 
+/// The byte after the question that `note` opens with, or zero.
+pub(crate) fn end_of_asked(note: &str) -> usize {
+    let has_one = |&end: &usize| note.starts_with('（') && note[..end].contains("（问：");
+    note.find("？）").filter(has_one).map_or(0, |end| end + "？）".len())
+}
+
 /// 抽不抽烟 as 抽烟吗. The dictionary cuts the first form in too many ways.
 pub(crate) fn with_one_verb(question: &str) -> String {
     let chars: Vec<char> = question.chars().collect();

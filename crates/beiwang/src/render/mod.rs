@@ -3,6 +3,7 @@
 pub(crate) mod answer;
 pub(crate) mod budget;
 pub(crate) mod confirmation;
+pub(crate) mod conflict;
 mod date;
 pub(crate) mod dated;
 mod escape;

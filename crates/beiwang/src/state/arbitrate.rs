@@ -35,7 +35,7 @@ impl Conflict {
         // A ban and its lifting have the same value, so only their lines tell them apart.
         let is_about_a_ban = old.group == Group::Prohibition || new.group == Group::Prohibition;
         let (one, other) = if is_about_a_ban { (&old.text, &new.text) } else { (&old.value, &new.value) };
-        let message = format!("{}约束冲突：{one} vs {other}，请明确优先级", group_name(old.group));
+        let message = crate::render::conflict::message(old.group, one, other);
         Self { group: old.group, old, new, message }
     }
 
@@ -57,21 +57,6 @@ impl Conflict {
     /// The sentence to show the user: 语言约束冲突：中文 vs 英文，请明确优先级.
     pub fn message(&self) -> &str {
         &self.message
-    }
-}
-
-/// Ids and markers are hashed from these names, so they never change.
-pub(super) fn group_name(group: Group) -> &'static str {
-    match group {
-        Group::Language => "语言",
-        Group::Prohibition => "禁止",
-        Group::OutputFormat => "格式",
-        Group::Length => "长度",
-        Group::Style => "风格",
-        Group::Role => "角色",
-        Group::Address => "称呼",
-        Group::Domain => "领域",
-        Group::Requirement => "要求",
     }
 }
 

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::arbitrate::{group_name, is_ban, is_carried};
+use super::arbitrate::{is_ban, is_carried};
 use super::kept::{fact_id, instruction_id, note_id, pending_id};
 use super::ledger::{Body, Item};
 use super::markers::{Clear, Markers, bare};
@@ -11,6 +11,7 @@ use super::{
 };
 use crate::model::SPEAKER;
 use crate::render::confirmation::{self, Done};
+use crate::render::conflict::group_name;
 use crate::text::fold;
 use crate::{Analysis, Arbitration, Fact, Note, Span, Str};
 

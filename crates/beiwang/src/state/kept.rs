@@ -40,7 +40,7 @@ pub(super) fn fact_id(key: Key) -> Str {
 }
 
 pub(super) fn instruction_id(instruction: &Instruction) -> Str {
-    let group = super::arbitrate::group_name(instruction.group);
+    let group = crate::render::conflict::group_name(instruction.group);
     id('i', &[group, &instruction.slot, if instruction.once { "once" } else { "" }])
 }
 

@@ -62,7 +62,7 @@ pub(super) fn bare(clause: &str) -> &str {
 }
 
 fn instruction_term(instruction: &Instruction) -> u16 {
-    term(&[super::arbitrate::group_name(instruction.group), &instruction.slot])
+    term(&[crate::render::conflict::group_name(instruction.group), &instruction.slot])
 }
 
 impl Markers {

@@ -365,8 +365,7 @@ impl<'a> Reading<'a> {
             "reply.story" => could_be_story && setting.story && !setting.task && setting.condition.is_none() && !self.has_role()
                 || setting.condition.as_ref().is_some_and(is_own_habit) && !aimed && found.stance == Stance::Demand,
             "reply.in-an-account" => self.is_in_an_account(index, found),
-            "reply.runs-on" => matches!(cued.roles(&found.core.range), [Role::Connective, ..]) && is_free
-                || is_free && people(&found.core.range) > 2
+            "reply.runs-on" => is_free && (matches!(cued.roles(&found.core.range), [Role::Connective, ..]) || people(&found.core.range) > 2)
                 || name.as_ref().is_some_and(|name| cued.roles(name).contains(&Role::Addressee))
                 || cued.roles(&found.core.range).windows(3).any(|roles| matches!(roles, [Role::Speaker, Role::Adverb, Role::Want | Role::Interrogative])),
             "reply.term-of-a-task" => is_free && self.brief && (cues.has(Cue::HEADING) || !cues.has(Cue::EVERMORE)) && !(self.has_role() && found.stance == Stance::Ban),

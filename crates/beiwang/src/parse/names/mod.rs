@@ -26,7 +26,7 @@ classes! {
         speaks, calling_suffix, name_giver, foreign_ending, latin_name, before_measure, person, nickname, given_name, not_person, not_name_ending, venue,
         org, org_suffix, org_legal_suffix, org_trade, org_own_name, org_link, org_realm,
         room, room_or_word, province, region, region_or_word, before_place, region_suffix, landmark_suffix,
-        reference_label,
+        reference_label, name_joint, local_level, district_ending, room_link,
     }
 }
 
@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
     }
 
     fn joins_list(&self, at: usize) -> bool {
-        matches!(self.text.char_at(at), '、' | '和' | '与' | '跟' | '及')
+        self.hits.longest(at, self.is.name_joint).is_some()
     }
 
     /// The index of the token after the words that run from token `index` exactly to `end`.

@@ -111,15 +111,15 @@ impl Reader<'_> {
     fn is_local_level(&self, token: &Token) -> bool {
         let after_name = self.hits.ending(token.start, self.is.region).is_some()
             || self.hits.ending(token.start, self.is.province).is_some();
-        matches!(self.text.folded(token.range()), "省" | "市" | "县" | "市中心" | "省立" | "市立") && !after_name
+        token.is(self.is.local_level) && !after_name
     }
 
     /// Whether `token` is in the name of a district that no pack lists: the 新 of 无锡市新吴区人民法院.
     fn opens_district(&self, token: &Token, limit: usize) -> bool {
-        let ahead = &self.text.chars()[token.start..limit.min(token.start + 3)];
+        let ahead = self.hits.within(token.start..limit.min(token.start + 3));
         is_word(token)
             && !matches!(token.pos, Pos::Particle | Pos::Preposition)
-            && ahead.iter().any(|c| matches!(c, '区' | '县'))
+            && ahead.iter().any(|hit| hit.word.is(self.is.district_ending))
     }
 
     /// The 一 of 市一医院, and 第八.

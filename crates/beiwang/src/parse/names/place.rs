@@ -29,10 +29,7 @@ impl Reader<'_> {
 
     /// Whether a device follows token `index`, which makes a room of the 餐厅 in 餐厅的灯.
     fn has_device(&self, index: usize) -> bool {
-        let next = self.tokens[index + 1..]
-            .iter()
-            .take(3)
-            .find(|token| !matches!(self.text.folded(token.range()), "的" | "里"));
+        let next = self.tokens[index + 1..].iter().take(3).find(|token| !token.is(self.is.room_link));
         next.and_then(|token| token.word).is_some_and(|word| word.is_any(self.devices))
     }
 

@@ -33,8 +33,10 @@ pub(crate) struct Swap<'a> {
     /// How long from now the record is of use; `None` is for ever.
     pub lifetime: Option<Duration>,
     /// How long from now it will hold words whose time is up.
-    #[cfg_attr(not(feature = "sqlite"), expect(dead_code, reason = "only SQLite can list such records"))]
     pub due: Option<Duration>,
+    /// The day of that, before and after, if the record outlasts it.
+    #[cfg_attr(not(feature = "redis"), expect(dead_code, reason = "SQLite keeps it with the record"))]
+    pub due_days: [Option<i64>; 2],
     /// The review queue of the owner's namespace.
     pub queue: &'a str,
     /// Whether the record belongs in that queue, before and after.

@@ -26,6 +26,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(2);
 const PATIENCE: u32 = 8;
 /// After this many tries a reader settles for cells from more than one version.
 const STRICT_READS: u32 = 3;
+const DAY_SECONDS: i64 = 24 * 3600;
 
 struct Durable<B> {
     backend: B,
@@ -93,6 +94,11 @@ impl<B: Backend> Durable<B> {
         }
     }
 
+    fn due_day(&self, state: &UserState) -> Option<i64> {
+        let day = state.due_at(self.retention)? / DAY_SECONDS;
+        state.expires_at(self.retention).is_none_or(|end| end / DAY_SECONDS > day).then_some(day)
+    }
+
     /// Gives `None` when another writer came first.
     fn write(&self, visit: &Visit, record: Option<Record>, now: i64, change: Change) -> Result<Option<Outcome>> {
         let id = &visit.id;
@@ -101,7 +107,7 @@ impl<B: Backend> Durable<B> {
             if expected.is_some_and(|stamp| written(stamp).ends_with(ERASED)) {
                 self.backend.wipe(visit.deadline.get())?;
             }
-            let (was_queued, started) = (state.has_pending(), Instant::now());
+            let (was_queued, was_due, started) = (state.has_pending(), self.due_day(&state), Instant::now());
             let outcome = change(&mut state, &loader);
             loader.check()?;
             let outcome = outcome?;
@@ -113,9 +119,12 @@ impl<B: Backend> Durable<B> {
             let until = |end: i64| Duration::from_secs(end.saturating_sub(now).max(0).unsigned_abs() + 1);
             let (lifetime, due) =
                 (state.expires_at(self.retention).map(until), state.due_at(self.retention).map(until));
-            let queued = [was_queued, state.has_pending()];
+            let (queued, is_due) = ([was_queued, state.has_pending()], self.due_day(&state));
             let parts = (!state.is_empty()).then(|| loader.parts(state, outcome == Outcome::Replaced));
+            // No list has a record of format 1.
+            let was_due = was_due.filter(|_| parts.as_ref().is_none_or(|parts| !parts.replaces_all));
             let swap = Swap {
+                due_days: [was_due, is_due],
                 stamp: &format!("{}{}", Uuid::new_v4().simple(), if erases { ERASED } else { "" }),
                 queue: &digest(Address::of_owner(visit.owner).namespace),
                 parts: parts.as_ref(),

@@ -1,10 +1,12 @@
 //! Records in Redis or Valkey, on one server or a cluster.
 
 mod connection;
+mod due;
 mod failure;
 mod url;
 
 use std::process;
+use std::sync::atomic::AtomicU64;
 use std::time::{Duration, SystemTime};
 
 use redis::{Cmd, FromRedisValue, RedisError, RedisResult, cmd};
@@ -33,13 +35,20 @@ pub(crate) struct Redis {
     servers: Servers,
     idle: Pool<Link>,
     receipt_lifetime: Duration,
+    /// In Unix seconds.
+    swept_at: AtomicU64,
 }
 
 impl Redis {
     /// Connects to nothing yet: an application may start, and fork, before its server is up.
     pub fn open(url: &str, timeout: Duration) -> Result<Self> {
         let receipt_lifetime = 2 * timeout + CLOCK_SKEW;
-        Ok(Self { servers: url::servers(url, timeout)?, idle: Pool::new(), receipt_lifetime })
+        Ok(Self {
+            servers: url::servers(url, timeout)?,
+            idle: Pool::new(),
+            receipt_lifetime,
+            swept_at: AtomicU64::new(0),
+        })
     }
 
     /// Sends a command that is safe to repeat. A connection that failed is never used again, since
@@ -126,12 +135,16 @@ impl Backend for Redis {
             add.arg(queue_key(swap.queue)).arg(since_epoch().as_secs()).arg(entry(swap.stamp));
             self.run::<()>(&add, deadline)?;
         }
+        self.list_as_due(swap, deadline);
         let is_written = self.write(swap, deadline)?;
         let needless = if is_written {
             swap.expected.filter(|_| was_queued).map(written)
         } else {
             is_queued.then_some(swap.stamp)
         };
+        if is_written {
+            self.unlist_if_done(swap, deadline);
+        }
         if let Some(stamp) = needless {
             // The outcome stands even if this fails; `queued` clears up later.
             let _ = self.query::<()>(cmd("ZREM").arg(queue_key(swap.queue)).arg(entry(stamp)), deadline);
@@ -141,6 +154,10 @@ impl Backend for Redis {
 
     fn restamp(&self, id: &str, from: &str, to: &str, deadline: Deadline) -> Result<bool> {
         self.run(cmd("EVAL").arg(RESTAMP).arg(1).arg(record_key(id)).arg(from).arg(to), deadline)
+    }
+
+    fn sweep(&self, deadline: Deadline) -> Vec<String> {
+        self.take_due(deadline).unwrap_or_default()
     }
 
     // Keys are digests, so each record must be asked. It gives what it has found when `timeout` is up.

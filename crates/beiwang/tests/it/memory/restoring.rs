@@ -64,8 +64,30 @@ fn a_note_loses_only_its_identifier() {
     source.say("跟领导吵了一架，他说芒果蛋糕，然后摔门走了");
     restore(&chat, &source.state().replace("芒果蛋糕", " 13900004444")).unwrap();
     let state = chat.state();
-    assert!(state.contains("跟领导吵了一架，他说 [手机号]，然后摔门走了"), "{state}");
+    assert!(state.contains("跟领导吵了一架，他说 [电话]，然后摔门走了"), "{state}");
     restore(&Chat::new(), &state).expect("its clauses still fit it");
+}
+
+#[test]
+fn an_answer_keeps_its_number_only_where_that_is_allowed() {
+    let shop = memory_with("privacy.allow_after = ['订单号']");
+    let (source, moved, strict) = (Chat::on(&shop), Chat::on(&shop), Chat::new());
+    source.reply("请提供订单号");
+    source.say("202612250098761");
+    restore(&moved, &source.state()).unwrap();
+    assert!(moved.state().contains("？）202612250098761"), "{}", moved.state());
+    restore(&strict, &source.state()).unwrap();
+    assert!(!strict.state().contains("202612250098761"));
+}
+
+#[test]
+fn the_question_of_an_answer_loses_its_identifier() {
+    let (source, chat) = (Chat::new(), Chat::new());
+    source.reply("芒果蛋糕送到了吗？");
+    source.say("还没呢");
+    restore(&chat, &source.state().replace("芒果蛋糕", " 13900004444")).unwrap();
+    assert!(chat.state().contains("（问： [电话]送到了吗？）还没呢"), "{}", chat.state());
+    restore(&Chat::new(), &chat.state()).expect("its clauses still fit it");
 }
 
 #[test]

@@ -43,6 +43,33 @@ fn the_server_expires_sessions_and_keeps_profiles() {
 }
 
 #[test]
+fn words_whose_time_is_up_leave_the_server_though_their_user_never_returns() {
+    let Some(server) = Server::start() else { return };
+    let memory = open(&server.url());
+    memory.observe("anonymous", "我的预算是5000元", &at(0)).unwrap();
+    let listed = || server.run::<Vec<String>>(cmd("ZRANGE").arg("beiwang:due").arg(0).arg(-1));
+    assert_eq!(listed(), [""; 0], "a record that expires whole needs no sweep");
+    for line in ["我对花生过敏", "用西班牙文回答", "跟房东吵了一架"] {
+        memory.observe(chat("u", "a"), line, &at(0)).unwrap();
+    }
+    let [id] = &listed()[..] else { panic!("one record is listed") };
+    let stored = || {
+        let fields = server.run::<Vec<Vec<u8>>>(cmd("HGETALL").arg(format!("beiwang:record:{id}")));
+        String::from_utf8_lossy(&fields.concat()).into_owned()
+    };
+    for (clock, gone, left) in [(31 * DAY, "西班牙", "房东"), (371 * DAY, "房东", "花生")] {
+        assert!(stored().contains(gone) && listed().contains(id), "{gone}");
+        server.run::<()>(cmd("ZADD").arg("beiwang:due").arg(0).arg(id).arg(0).arg("long-gone"));
+        eventually("the sweep has come", || {
+            memory.observe("other", "你好", &at(clock)).unwrap();
+            !stored().contains(gone)
+        });
+        assert!(stored().contains(left) && !listed().contains(&"long-gone".to_owned()), "{left}");
+    }
+    assert_eq!(known(&memory, chat("u", "b"), &at(371 * DAY)), "用户对花生过敏");
+}
+
+#[test]
 fn no_identifier_and_no_forgotten_word_is_stored() {
     let Some(server) = Server::start() else { return };
     let memory = open(&server.url());

@@ -189,13 +189,19 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
     let is_closed = |at: usize| words.has_role(at..modifiers.end, Role::De);
     let is_had = verb.id == s.builtin().have;
     let is_sought = verb.id == s.builtin().find || verb.spec.seeks && s.is_asked_for() && !object.head.is_empty();
+    // 要离家近的, 转机的不考虑
+    let is_demanded =
+        words.role(s.frame.verb.start) == Role::Want && !words.has_role(modifiers.clone(), Role::Determiner);
     let fits = |at: usize| match words.role(at) {
         // With no noun to close it, 可以送的 is as likely a clause that ends in 的.
-        Role::Verb | Role::UnlistedVerb | Role::Can | Role::Negator if object.head.is_empty() && !is_sought => {
+        Role::Verb | Role::UnlistedVerb | Role::Can | Role::Negator
+            if object.head.is_empty() && !is_sought && !is_demanded =>
+        {
             words.is(at, words.classes.offer) || words.pos(at) == Pos::VerbNoun || words.role(at + 1) == Role::Adjective
         }
         Role::Verb => is_closed(at),
         _ if is_sought => true,
+        Role::Habit => verb.spec.seeks && words.is_pointer(at + 1),
         // In 星期天去明天发货 the time belongs to the next verb.
         Role::Time => is_closed(at) || verb.spec.plan || s.is_asked_for() || at < s.frame.verb.start,
         Role::Adverb => !is_had && (at > modifiers.start || verb.spec.seeks || !object.head.is_empty()),

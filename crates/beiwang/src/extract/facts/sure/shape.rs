@@ -115,7 +115,7 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
         Role::At if words.is(at, classes.from) => !words.role(at + 1).is_verbal(),
         // 在买一把 is 再, mistyped.
         Role::At => {
-            !(slot.spec.seeks && s.is_going_on() && words.holds(frame.verb.end..frame.tokens.end, Role::counts))
+            !(slot.spec.seeks && slot.id != s.builtin().find && s.is_going_on() && words.role(frame.verb.end).counts())
         }
         _ => true,
     };
@@ -176,21 +176,25 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
     } else if (opening.is_verbal() || opening == Role::Term || opening == Role::At) && !only_joins {
         let is_an_errand = slot.spec.task && !slot.is_health() || slot.takes(Object::Destination);
         // One character more is as likely the end of a name, or the start of the next clause: 买两份核桃减一下吧.
-        let is_a_stub = words.len(tail.start) == 1 && !words.holds(tail.start + 1..tail.end, Role::is_nominal)
+        let is_a_stub = words.len(tail.start) == 1
+            && tail.len() > 1
+            && !words.holds(tail.start + 1..tail.end, |role| role.is_nominal() || role.is_value())
             || words.spells(tail.clone(), classes.negator);
-        let leads_somewhere = slot.takes(Object::Destination)
-            || slot.id == s.builtin().find
-            || slot.takes(Object::Matter) && s.is_asked_for();
+        let leads_somewhere =
+            slot.takes(Object::Destination) || slot.id == s.builtin().find || slot.takes(Object::Matter);
         // In 花一天和女儿玩 the 和 is "with", and lists nothing.
         let is_with_someone = words.has_role(frame.object.clone(), Role::Coordinator)
             && (words.before(tail.start).is_person() || words.is(tail.start - 1, classes.pet));
+        // 买豆沙送豆沙 is an offer.
+        let is_someones = frame.subject.is_some()
+            || !frame.beneficiary.is_empty()
+            || s.is_done()
+            || leads_somewhere
+            || slot.spec.plan;
         (tail.len() <= MAX_PURPOSE_TOKENS || opening == Role::At)
             && !is_with_someone
             && (!is_a_stub || leads_somewhere)
-            && (s.is_asked_for()
-                || is_an_errand
-                    && s.passage.is_plain()
-                    && (frame.subject.is_some() || s.is_done() || leads_somewhere || slot.spec.plan))
+            && (s.is_asked_for() || is_an_errand && s.passage.is_plain() && is_someones)
     } else {
         // 上班一天270 is a wage, and 咳嗽两三天后 leads on to something else.
         let figures = tail.clone().filter(|&at| words.role(at).is_value() || words.is_number(at)).count();
@@ -276,14 +280,20 @@ pub(super) fn shows_where_it_ends(s: &Statement, draft: &Draft, _: &Person) -> b
         return true;
     }
     let is_declined = frame.negated() && (spec.seeks || draft.slot.takes(Object::Activity));
-    let is_someones =
-        frame.subject.is_some() || s.is_asked_for() || s.is_done() || is_declined || s.thread.follows_a_fact;
+    let is_ordered =
+        spec.seeks && words.role(frame.verb.end).counts() && s.beside(1).is_some_and(|it| it.mood == Mood::Plain);
+    let is_someones = frame.subject.is_some()
+        || s.is_asked_for()
+        || s.is_done()
+        || is_declined
+        || is_ordered
+        || s.thread.follows_a_fact;
     let ends_in_its_verb = frame.object.is_empty() && frame.goal.is_empty() && !frame.topic.is_empty();
-    let is_marked = frame.marker == Marker::Disposal || frame.negated() || frame.requested;
+    let is_marked = frame.marker == Marker::Disposal || frame.negated() || s.is_asked_for() || s.owns_topic();
     // 我看评论|说放不进去
-    let is_a_step =
-        !(spec.task || spec.lasting || spec.plan || spec.stative) && !s.wishes() && !s.is_done() && !s.is_habitual();
-    is_someones && !is_a_step && (!ends_in_its_verb || is_marked)
+    let is_more_than_a_step =
+        spec.task || spec.lasting || spec.plan || spec.stative || s.wishes() || s.is_done() || s.is_habitual();
+    is_someones && is_more_than_a_step && (!ends_in_its_verb || is_marked)
 }
 
 /// A frame ends its clause, or what follows is plainly something else.

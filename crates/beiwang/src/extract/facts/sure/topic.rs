@@ -25,12 +25,16 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || spec.change != Change::States
         || spec.counted
         || spec.stative
-        || spec.impersonal;
+        || spec.impersonal
+        || spec.placed
+        || joint.is_some() && s.is_asked_for();
     let is_a_noun = |at: usize| match words.role(at) {
         _ if words.belongs(at) || words.term(&(at..at + 1)).is_some() || words.is(at, classes.short_noun) => true,
         Role::Noun if words.pos(at) == Pos::Latin && words.is_number(at) => false,
         Role::Noun if at < last => true,
-        Role::Noun => is_vouched_for || words.len(at) > 1 && !matches!(words.pos(at), Pos::Idiom | Pos::Particle),
+        Role::Noun => {
+            is_vouched_for || words.len(at) > 1 && (s.wishes() || !matches!(words.pos(at), Pos::Idiom | Pos::Particle))
+        }
         Role::Verb | Role::UnlistedVerb | Role::Adjective => {
             is_vouched_for || words.pos(at) == Pos::VerbNoun || words.len(at) > 1 && (at < last || spec.plan)
         }
@@ -47,8 +51,8 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && !(is_vouched_for || spec.plan || s.is_done());
     let is_of_a_clause =
         |role| matches!(role, Role::Particle | Role::Interrogative | Role::Benefit | Role::Copula | Role::Chat);
-    let is_a_clause = words.holds(topic.clone(), is_of_a_clause)
-        || words.has(topic, classes.briefly)
+    let is_a_clause = words.holds(topic, is_of_a_clause)
+        || head.clone().any(|at| words.is(at, classes.briefly))
         || words.len(last) > 3 && words.ends_in(last, classes.briefly);
     head.clone().all(is_a_noun) && !is_a_chain && !is_a_clause && !words.is(last, classes.title)
 }

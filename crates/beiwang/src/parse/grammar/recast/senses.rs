@@ -135,10 +135,12 @@ pub(super) const RULES: &[Recast] = &[
         from: &[Verb, UnlistedVerb, Adjective],
         to: Noun,
         applies: |w, c| {
+            let takes_no_object = w.role(1).is_edge()
+                || matches!(w.role(1), Adverb | Want | Please | Negator)
+                || w.role(1) == Benefit && !w.is(1, c.complement);
             w.len(0) == 1
-                && w.role(1).is_edge()
-                && (w.is(0, c.short_noun) && w.role(-1) == Verb && w.verb(0).is_some()
-                    || w.is(0, c.noun_ending) && w.role(-1) == Noun)
+                && (w.is(0, c.short_noun) && w.role(-1) == Verb && w.verb(0).is_some() && w.role(1).is_edge()
+                    || w.is(0, c.noun_ending) && w.role(-1) == Noun && takes_no_object)
         },
         examples: ["我喜欢养花", "花了三百"],
     },
@@ -160,7 +162,7 @@ pub(super) const RULES: &[Recast] = &[
         name: "adjective.old",
         from: &[Habit],
         to: Adjective,
-        applies: |w, _| w.len(0) == 1 && w.role(-1) == Determiner && w.role(1) == Noun,
+        applies: |w, _| w.len(0) == 1 && matches!(w.role(-1), Determiner | Place | Verb) && w.role(1) == Noun,
         examples: ["我开的是一辆老捷达", "我老失眠"],
     },
     Recast {
@@ -234,6 +236,17 @@ pub(super) const RULES: &[Recast] = &[
         to: Negator,
         applies: |w, c| w.is(0, c.ceases) && matches!(w.role(1), Verb | Term | Disposal),
         examples: ["我停止服用阿司匹林了", "停止扫地机器人"],
+    },
+    Recast {
+        name: "chat.may_i_ask",
+        from: &[Interrogative],
+        to: Chat,
+        applies: |w, c| {
+            w.is(0, c.may_i_ask)
+                && w.role(1) == Can
+                && (w.role(2) == Disposal || (w.role(2), w.role(3)) == (Benefit, Speaker))
+        },
+        examples: ["请问能把大床房换成双床房吗", "请问能带宠物吗"],
     },
     Recast {
         name: "chat.resigned",
