@@ -111,6 +111,7 @@ impl Analyzer {
         self.give_to_patient(&parsed, &voices, context, &mut facts);
         let mut answer = self.answer(&parsed, &voices, &directions.claimed, context, now);
         answer.amend(&mut facts, &mut unbound);
+        let telling: Vec<_> = facts.extract_if(.., |fact| self.shows_an_identifier(fact)).map(|it| it.span).collect();
         // The context may have dropped or added facts.
         let revision = revised_at
             .and_then(|(revision, start)| Some((revision, facts.iter().position(|fact| fact.span.end() > start)?)));
@@ -139,7 +140,8 @@ impl Analyzer {
             today,
         };
         let notes = if directions.doubtful_forget.is_some() { Vec::new() } else { read.notes(&self.notes) };
-        let notes = self.redact_notes(message, notes);
+        let mut notes = self.redact_notes(message, notes);
+        notes.retain(|note| telling.iter().all(|it| it.end() <= note.span.start() || note.span.end() <= it.start()));
         // Nothing of a message that is not to be kept may stay in the context.
         let is_withheld = forget.is_some() || directions.doubtful_forget.is_some();
         let about::About { whom: about, foremost, ailing, is_revealed } =

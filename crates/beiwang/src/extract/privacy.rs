@@ -57,6 +57,11 @@ impl Analyzer {
         notes
     }
 
+    /// Whether the line of `fact` shows an identifier, as it can by joining a label to its value. 我的工号后天改成4827.
+    pub(super) fn shows_an_identifier(&self, fact: &Fact) -> bool {
+        !self.redactor.redact(&self.lexicon, &fact.counted_line(1), Asked::default()).1.is_empty()
+    }
+
     /// What the assistant waits for after `message`. Only the last [`Asked::WINDOW`] messages have a say in it.
     pub(crate) fn asked_after(&self, before: Asked, role: Role, message: &Redacted) -> Asked {
         match role {

@@ -91,7 +91,8 @@ impl Detector<'_> {
 
     /// Whether `value` is all that its clause says: 密码改了，新的是abc123. 系统是Win10 has a subject of its own.
     fn is_a_clause(&self, value: &Range<usize>) -> bool {
-        let start = self.before_value(value.start, |at| ends_clause(self.text.char_before(at)).then_some(at));
+        let used = self.hits.ending(value.start, self.is.secret_verb).map_or(value.start, |verb| verb.start);
+        let start = self.before_value(used, |at| ends_clause(self.text.char_before(at)).then_some(at));
         let is_bare = start.is_some_and(|start| self.hits.longest(start, self.is.self_lead).is_none());
         let is_announced = self.label(value.start, self.is.label_link).is_some();
         let is_last = is_han(self.text.char_before(value.start)) && !self.text.char_at(value.end).is_alphabetic();

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Find;
 use super::detector::{Detector, LONGEST_GAP};
 use super::digits::digit;
+use super::shape::is_year;
 use crate::PiiKind;
 use crate::lexicon::{Class, Hit};
 use crate::text::{MASK, is_han};
@@ -93,11 +94,7 @@ impl Detector<'_> {
 
     /// Whether `value` is a count, as in 密码8-16位 and 验证码60秒.
     fn is_count(&self, value: Range<usize>) -> bool {
-        let short = self
-            .text
-            .folded(value.clone())
-            .split(['-', '~'])
-            .all(|part| part.len() <= 3 || super::shape::is_year(part));
+        let short = self.text.folded(value.clone()).split(['-', '~']).all(|part| part.len() <= 3 || is_year(part));
         short && self.text.char_before(value.end).is_ascii_digit() && self.has_unit(value.end)
     }
 
@@ -156,7 +153,8 @@ impl Detector<'_> {
         }
         let end = self.skip(at, |c| digit(c).is_some() || c == ' ');
         let end = self.skip_back(end, end - at, |c| c == ' ');
-        (end - at >= 4).then_some(at..end)
+        let is_date = is_year(self.text.folded(at..end)) && self.text.char_at(end) == '年';
+        (end - at >= 4 && !is_date).then_some(at..end)
     }
 
     /// 密码是芝麻开门.

@@ -280,6 +280,7 @@ fn news_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let Some(slot) = verb(s).filter(|slot| {
         is_news
             && !is_ordered
+            && !(slot.spec.task && s.has_a_circumstance())
             && !slot.spec.placed
             && !slot.spec.counted
             && slot.denied.is_none()
