@@ -37,6 +37,8 @@ pub(crate) fn assign(
     // A supposition or a report runs on through its sentence, until the speaker turns away from it.
     let mut running: Option<(usize, Mood)> = None;
     let mut conceded = false;
+    // After 他说， the report is still to come, and its 我 may be the one who is reported.
+    let mut is_announced = false;
     for clause in clauses.iter_mut() {
         let view = View {
             classes: &grammar.classes,
@@ -45,12 +47,14 @@ pub(crate) fn assign(
             tokens: &tokens[clause.tokens.clone()],
             roles: &roles[clause.tokens.clone()],
         };
-        running = running.filter(|&(sentence, mood)| sentence == clause.sentence && !view.turns_from(mood));
+        running =
+            running.filter(|&(sentence, mood)| sentence == clause.sentence && (is_announced || !view.turns_from(mood)));
         running = running.filter(|_| !(conceded && resolves(&grammar.classes, view.tokens, view.roles)));
         if let Some(mood) = view.opens() {
             conceded = running.is_none() && view.tokens[0].is(grammar.classes.concessive);
             running = Some((clause.sentence, mood));
         }
+        is_announced = view.roles.last() == Some(&Role::Say) && view.opens() == Some(Mood::Hearsay);
         clause.mood = match running {
             Some((_, mood)) => mood,
             None if clause.closer == '?'
@@ -130,7 +134,9 @@ impl View<'_> {
         let is_a_cue = self.roles[..then]
             .windows(3)
             .any(|roles| roles[..2] == [Role::Speaker, Role::Say] && roles[2] != Role::Aspect);
-        if is_a_cue && self.is(then, classes.then) {
+        // 再涨房租我就搬家了
+        let is_a_threat = self.is(0, classes.once_more) && then > 2 && self.roles[then - 1] == Role::Speaker;
+        if (is_a_cue || is_a_threat) && self.is(then, classes.then) {
             return true;
         }
         let denies = |at: usize| {
@@ -160,9 +166,11 @@ impl View<'_> {
         {
             return true;
         }
-        let mut before = (index.saturating_sub(6)..index).rev();
+        let mut before = (index.saturating_sub(8)..index).rev();
         let source = before.find(|&at| {
-            let listener = matches!(self.role(at.wrapping_sub(1)), Role::Coordinator | Role::About | Role::Benefit);
+            // 跟我说, 拉着我说
+            let listener = matches!(self.role(at.wrapping_sub(1)), Role::Coordinator | Role::About | Role::Benefit)
+                || self.is(at.wrapping_sub(1), self.classes.lasting_aspect);
             !listener && (self.roles[at].is_person() || self.roles[at] == Role::Noun)
         });
         let own_words = self.role(index + 1) == Role::De;

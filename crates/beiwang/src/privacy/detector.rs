@@ -12,7 +12,7 @@ use crate::text::{Text, is_han};
 classes! {
     pub(super) struct Classes {
         label_link, label_filler, identifier_label, date_label, weak_unit,
-        handle_label, handle_prefix, personal_label, known_name, lock_label, keying, way_in, unlocking, other_code, secret_verb, payee_lead, latin_street, latin_door,
+        handle_label, handle_prefix, personal_label, known_name, lock_label, keying, memorising, way_in, unlocking, other_code, secret_verb, payee_lead, latin_street, latin_door,
         secret_label, key_label, key_prefix, key_block, not_secret, not_label, biometric_label, biometric_data,
         email_at, email_at_loose, email_dot, email_provider,
         plate_region, plate_ending, plate_force,

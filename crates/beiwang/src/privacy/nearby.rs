@@ -122,6 +122,13 @@ impl Detector<'_> {
             };
             if is_code && !self.is_measure(&value) {
                 finds.push(Find { range: value, kind: PiiKind::Password });
+            } else if label.word.len > 1 && ends_clause(self.text.char_at(lead.at)) {
+                // The lock is a topic by itself: 我的门禁，现在是4827.
+                let next = self.around(&(lead.at + 1..lead.at + 1), ends_clause);
+                let is_asked = self.text.char_at(next.end) == '?';
+                let codes =
+                    self.values(next).filter(|code| !is_asked && self.is_short_code(code) && self.is_a_clause(code));
+                finds.extend(codes.map(|range| Find { range, kind: PiiKind::Password }));
             }
         }
     }
@@ -136,8 +143,9 @@ impl Detector<'_> {
         let is_keyed = |value: &Range<usize>| {
             self.hits.longest(value.end, is.unlocking).is_some()
                 || self.label(value.start, is.keying).is_some() && opens_something(value)
+                || self.label(value.start, is.memorising).is_some() && self.closes(value.end)
         };
-        if self.hits.any(is.keying) || self.hits.any(is.unlocking) {
+        if [is.keying, is.unlocking, is.memorising].into_iter().any(|class| self.hits.any(class)) {
             let codes = self.values(0..self.text.len()).filter(|value| self.is_short_code(value) && is_keyed(value));
             finds.extend(codes.map(|range| Find { range, kind: PiiKind::Password }));
         }

@@ -60,6 +60,22 @@ impl<'p> Passage<'p> {
         self.is_chat && !self.is_a_story
     }
 
+    /// Whether the words just before the frame at `index` tell the assistant who to be: 你是一位律师，今年45岁.
+    pub fn follows_a_casting(&self, index: usize) -> bool {
+        let (words, placed) = (&self.words, &self.frames[index]);
+        let read = index.checked_sub(1).map_or(0, |before| self.frames[before].frame.tokens.end);
+        let casts = |at: usize| {
+            words.is(at, words.classes.reply_play)
+                || words.role(at) == Role::Addressee
+                    && words.role(words.skip(at + 1, |role| role.is_adverbial() || role == Role::Time)) == Role::Copula
+        };
+        let is_near = |at: usize| {
+            let clauses = &words.parsed.clauses;
+            clauses[clauses.partition_point(|clause| clause.tokens.end <= at)].sentence == placed.clause.sentence
+        };
+        (read..placed.frame.tokens.start).any(|at| casts(at) && is_near(at))
+    }
+
     pub fn of_user(parsed: &'p Parsed<'p>, claimed: &[Range<usize>], own: impl Fn(usize) -> bool) -> Self {
         let mut claimed = claimed.to_vec();
         claimed.sort_unstable_by_key(|range| range.start);

@@ -39,6 +39,10 @@ pub(super) struct Thread {
 impl Thread {
     /// A new sentence keeps its patient, but no subject other than the speaker.
     pub fn entering(self, passage: &Passage, index: usize) -> Self {
+        if passage.follows_a_casting(index) {
+            let agent = Some(Person::Addressee);
+            return Self { agent, has_a_rival: true, follows_a_fact: false, ..self };
+        }
         let sentence = |index: usize| passage.frames.get(index).map(|placed| placed.clause.sentence);
         if sentence(index) == sentence(index.wrapping_sub(1)) {
             return self;
@@ -265,7 +269,8 @@ impl Statement<'_, '_> {
         });
         // What is only wished for is not there to be described.
         thread.has_a_rival |= brought_in.is_some_and(|at| !frame.verb.contains(&at)) && !self.is_asked_for()
-            || self.names_a_third_party();
+            || self.names_a_third_party()
+            || self.describes_a_stranger();
         match brought_in {
             Some(at) if words.role(at) == Role::Kin || words.is(at, classes.pet) => {
                 thread.introduced = Some(Person::Relation(at..at + 1));
@@ -297,6 +302,31 @@ impl Statement<'_, '_> {
                     && !is_what_one_is
                     && !is_a_name_given
             })
+    }
+
+    /// Whether its 我 only leads to a person whom no pack lists: 我的当事人, 我撞的那个人.
+    fn describes_a_stranger(&self) -> bool {
+        let (words, frame) = (&self.words, self.frame);
+        let mut rest = frame.tokens.clone();
+        let head =
+            rest.find(|&at| words.role(at) == Role::De).map(|de| words.skip(de + 1, |role| role == Role::Determiner));
+        words.role(frame.tokens.start) == Role::Speaker
+            && head.is_some_and(|head| {
+                words.role(head) == Role::Noun
+                    && words.ends_in(head, words.classes.person_ending)
+                    && !words.belongs(head)
+                    && !words.has_role(frame.tokens.start..head, Role::Copula)
+                    && !frame.object.contains(&head)
+            })
+    }
+
+    /// Whether it has someone whom no pack lists, and says more with no pause.
+    fn brings_in_a_person(&self) -> bool {
+        let (words, last) = (&self.words, self.frame.object.end.wrapping_sub(1));
+        self.verb().is_some_and(|slot| slot.id == self.builtin().have)
+            && self.beside(1).is_some()
+            && matches!(words.role(last), Role::Noun | Role::Term)
+            && words.ends_in(last, words.classes.person_ending)
     }
 
     fn tells_of_the_body(&self) -> bool {
@@ -337,8 +367,12 @@ impl Statement<'_, '_> {
             {
                 (who, true)
             }
+            // 我有个学生哮喘
+            _ if self.brings_in_a_person() => (Person::Unknown, false),
             // 我家那位有高血压
-            (Some(Person::Speaker), _) if self.names_one_of_the_household() => (Person::Unknown, true),
+            (Some(Person::Speaker), _) if self.names_one_of_the_household() || self.describes_a_stranger() => {
+                (Person::Unknown, true)
+            }
             // After 我也被传染了 or 我血糖正常 it is not clear who takes the medicine.
             (Some(Person::Speaker), _)
                 if thread.patient_is_known

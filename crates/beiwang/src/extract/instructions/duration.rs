@@ -49,6 +49,7 @@ impl Reading<'_> {
             && !cued.opens(&found.range, Cue::ONCE)
             && !self.carried.has(Cue::ONCE)
             && !is_for_the_work
+            && (!self.setting.task || self.has_role())
         {
             return false;
         }

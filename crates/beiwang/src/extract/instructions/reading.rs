@@ -169,6 +169,10 @@ impl<'a> Reading<'a> {
             let is_allowed = was_ban && cues.has(Cue::NOW) && cued.any(&clause.chars).has(Cue::PERMIT);
             tail.at == end && (cues.has(Cue::REVOKE) || is_allowed) && !cues.has(Cue::QUESTION | Cue::NEGATED)
         };
+        // In 可以用表情了，之前那条作废 it is the ban that is over, and that has been said.
+        if matches!(earlier.stance, Stance::Permit | Stance::Release) {
+            return clause.closer != '?' && lead.iter().any(is_over);
+        }
         let stance = if was_ban { Stance::Permit } else { Stance::Release };
         let lifted = Direction { stance, cues: earlier.cues | Cue::REVOKE, ..earlier };
         let is_lifted = clause.closer != '?' && lead.iter().any(is_over);
@@ -248,8 +252,14 @@ impl<'a> Reading<'a> {
         let (cued, clause) = (self.cued, &self.cued.parsed.clauses[index]);
         let mut hits = cued.parsed.hits.within(clause.chars.clone()).iter();
         let when = hits.find(|hit| cued.of(hit).has(Cue::WHEN) && cued.is_whole(hit))?;
-        let lead = cued.lead(clause.chars.start..when.start, self.inherited());
-        let last = lead.last().filter(|stop| stop.at < when.start && !stop.cues.has(Cue::NEGATED))?;
+        let mut lead = cued.lead(clause.chars.start..when.start, self.inherited());
+        // The 中 of 中文 leads nothing in.
+        lead.retain(|stop| cued.parsed.is_boundary(stop.at));
+        // 先中文后英文 gives an order of parts, and no condition.
+        let is_a_sequence =
+            |stop: &Stop| when.word.len == 1 && cued.ending(&(clause.chars.start..stop.at)).has(Cue::ONCE);
+        let last =
+            lead.last().filter(|stop| stop.at < when.start && !stop.cues.has(Cue::NEGATED) && !is_a_sequence(stop))?;
         let condition =
             lead.iter().rfind(|stop| stop.cues.only(Cue::REPLY) == lead[0].cues.only(Cue::REPLY))?.at..when.end;
         // 我用了之后 tells of one time, and 我发代码的时候 of many.
@@ -364,6 +374,7 @@ impl<'a> Reading<'a> {
                     || previous.is_some_and(|previous| cued.ends_in_saying(&previous.chars))),
             "reply.story" => could_be_story && setting.story && !setting.task && setting.condition.is_none() && !self.has_role()
                 || setting.condition.as_ref().is_some_and(is_own_habit) && !aimed && found.stance == Stance::Demand,
+            "reply.own-manner" => self.is_own_manner(index, found),
             "reply.in-an-account" => self.is_in_an_account(index, found),
             "reply.runs-on" => is_free && (matches!(cued.roles(&found.core.range), [Role::Connective, ..]) || people(&found.core.range) > 2)
                 || name.as_ref().is_some_and(|name| cued.roles(name).contains(&Role::Addressee))
@@ -371,6 +382,24 @@ impl<'a> Reading<'a> {
             "reply.term-of-a-task" => is_free && self.brief && (cues.has(Cue::HEADING) || !cues.has(Cue::EVERMORE)) && !(self.has_role() && found.stance == Stance::Ban),
         }
         Ok(())
+    }
+
+    /// Whether it only says how the speaker puts what follows: 简单点说，就是没钱了.
+    fn is_own_manner(&self, index: usize, found: &Direction) -> bool {
+        let (cued, clauses) = (self.cued, &self.cued.parsed.clauses);
+        let Some(next) = clauses.get(index + 1).filter(|next| next.sentence == clauses[index].sentence) else {
+            return false;
+        };
+        let aims = Cue::YOU | Cue::POLITE | Cue::FOR_ME | Cue::AIMED | Cue::FOR_GOOD | Cue::NEGATED | Cue::MUST;
+        let is_bare = !(found.cues | cued.any(&found.range)).has(aims) && cued.any(&found.range).has(Cue::SPEAK);
+        let states = || {
+            next.mood != Mood::Question
+                && !cued.is_task(next)
+                && !cued.any(&next.chars).has(Cue::FEEDBACK | Cue::SPEECH | Cue::YOU | Cue::BAN)
+        };
+        let is_an_adverb = found.spec.group == Group::Style && cued.any(&found.range).has(Cue::ADVERBIAL);
+        let brings_news = found.spec.group == Group::Length && cued.ending(&next.chars).has(Cue::CHANGE);
+        is_bare && (cued.opens(&next.chars, Cue::NAMELY) || (is_an_adverb || brings_news) && states())
     }
 
     /// Whether nothing addresses the assistant, and the clauses around tell of other things: 房间很小，态度生硬，早餐也难吃.
@@ -386,18 +415,19 @@ impl<'a> Reading<'a> {
         let describes = |clause: &&Clause| {
             let roles = cued.roles(&clause.chars);
             clause.chars != clauses[index].chars
+                && !found.range.contains(&clause.chars.start)
                 && roles.iter().any(|role| role.is_nominal())
                 && !roles.contains(&Role::Speaker)
                 && !cued.whole(&clause.chars).has(Cue::SPEECH)
                 && !cued.is_task(clause)
         };
-        !(is_marked
-            || found.in_task
-            || self.brief
-            || self.setting.task
-            || self.has_role()
-            || near.iter().any(addresses))
-            && near.iter().filter(describes).nth(1).is_some()
+        // 态度生硬 has nothing of an order, so one description beside it is enough.
+        let orders =
+            Cue::YOU | Cue::POLITE | Cue::MUST | Cue::INSIST | Cue::NEGATED | Cue::ASK | Cue::OPENER | Cue::FINAL;
+        let is_descriptive = found.spec.group == Group::Style && !(found.cues | cued.any(&found.range)).has(orders);
+        let described = near.iter().filter(describes).count();
+        !(is_marked || found.in_task || self.brief || self.setting.task || self.has_role())
+            && (described > 1 && !near.iter().any(addresses) || described > 0 && is_descriptive)
     }
 
     fn keep(&mut self, index: usize, found: &Direction) -> Option<()> {

@@ -3,8 +3,9 @@
 use super::cues::Cue;
 use super::direction::{Direction, Reader, Stance};
 use crate::extract::refusal::{Refusal, refuse};
-use crate::lexicon::{Hit, Needs};
+use crate::lexicon::{Hit, Needs, Subject};
 use crate::parse::grammar::Role;
+use crate::parse::token::Pos;
 use crate::{Effect, EntityKind, Group};
 
 impl<'a> Reader<'a, '_> {
@@ -22,6 +23,7 @@ impl<'a> Reader<'a, '_> {
                 && !cues.has(Cue::REPLY | Cue::SPEAK)
                 && !(cues | cued.any(&found.range)).has(Cue::YOU)
                 && spec.group != Group::Domain,
+            "reply.causative" => self.is_causative(found),
             "reply.told-as-done" => tail.has(Cue::CHANGE)
                 && demands
                 && spec.effect.is_none()
@@ -58,9 +60,10 @@ impl<'a> Reader<'a, '_> {
             "reply.grumble" => !is_order && !is_to_you
                 && (recurs && (cues.has(Cue::ONGOING) || !said.has(Cue::FOR_ME | Cue::MUST | Cue::INSIST) && !inner.has(Cue::ALL) && !has_speaker())
                     || cued.opens(core, Cue::SHOWN) && (cues.has(Cue::ONGOING) || cues.has(Cue::DENIAL) && !cues.has(Cue::LASTING))),
+            "reply.hope" => said.has(Cue::HOPE) && !is_to_you && !said.has(Cue::SPEECH | Cue::SPEAK | Cue::FOR_ME),
             "reply.for-another" => inner.has(Cue::OTHER) && inner.has(Cue::GIVE | Cue::REPLY) && !inner.has(Cue::HELP) && !cued.opens(core, Cue::SPEAK),
             "reply.not-about-replies" => spec.needs == Needs::Replies
-                && cued.parsed.clauses.len() > 2
+                && cued.parsed.clauses.len() > 1
                 && !is_to_you
                 && !cues.has(Cue::POLITE)
                 && !(has_speaker() || said.has(Cue::FOR_ME) || inner.has(Cue::SPEECH)),
@@ -92,6 +95,23 @@ impl<'a> Reader<'a, '_> {
         stands.then_some(()).ok_or("reply.one-off")
     }
 
+    /// Whether the 叫我 of a would-be form of address means "makes me": 叫我心寒, 叫我评论.
+    fn is_causative(&self, found: &Direction) -> bool {
+        let cued = self.cued;
+        let Some(name) = found.core.get("value").filter(|_| found.spec.group == Group::Address) else { return false };
+        let is_bare = !found.cues.has(Cue::FOR_GOOD | Cue::POLITE | Cue::CLOSING | Cue::PERMIT | Cue::NEGATED)
+            && cued.whole_word(found.core.range.clone(), Cue::OPENER).is_some_and(|word| word.at == name.start);
+        // One character tells only as a word by itself: 太难受, but not 太太.
+        let feels = cued
+            .word(name.clone(), Cue::FEELING)
+            .is_some_and(|word| word.at > name.start + 1 || word.at < name.end && cued.parsed.is_boundary(word.at));
+        is_bare
+            && (feels
+                || cued.whole_word(name.clone(), Cue::VERB | Cue::TASK).is_some()
+                || cued.tokens(&name).iter().any(|token| token.pos == Pos::Idiom)
+                || cued.roles(&name).iter().all(|role| role.is_final()))
+    }
+
     /// Whether a would-be demand is the speaker's own plan, or tells how things are.
     fn is_remark(&self, found: &Direction, inner: Cue) -> bool {
         let (cued, core, cues) = (self.cued, &found.core.range, found.cues);
@@ -110,6 +130,8 @@ impl<'a> Reader<'a, '_> {
         };
         cued.any(core).has(Cue::GRUMBLE)
             || cued.opens(core, Cue::AGAIN)
+            // 以后也会介绍给我的孩子 foretells.
+            || matches!(cued.roles(core), [Role::Can, ..] | [Role::Adverb, Role::Can, ..]) && !cues.has(Cue::YOU | Cue::REPLY)
             || match found.spec.needs {
                 Needs::Standing => is_own && !to_you && !cued.opens(core, Cue::VERB | Cue::GIVE) || is_unspoken,
                 Needs::Replies => {

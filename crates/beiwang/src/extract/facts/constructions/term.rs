@@ -338,6 +338,14 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
             || matches!(words.role(after.start), Role::Noun | Role::Term)
             || words.is(after.start, classes.towards))
         || words.starts_in(after.start, classes.alike);
+    // 手机发烧, 装牙疼, 头疼孩子的学费, 头疼的是预算
+    let lead = symptom.start.wrapping_sub(1);
+    let is_no_illness = (words.belongs(lead) || words.is_device(lead))
+        && !words.is(lead, classes.body_part)
+        && !words.holds(s.frame.tokens.start..lead, Role::is_verbal)
+        || words.is(lead, classes.feigning)
+        || words.is(symptom.end - 1, classes.figurative) && words.role(after.start) == Role::Kin
+        || (words.role(after.start), words.role(after.start + 1)) == (Role::De, Role::Copula);
     // 咳喘口服液, 是呛奶导致的
     let names_more = words.role(after.start) == Role::Noun
         && words.term_slots(after.start..after.start + 1).any(|slot| slot.spec.task)
@@ -355,6 +363,7 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
     !is_caused
         && !follows_a_trigger
         && !is_part_of_more
+        && !is_no_illness
         && !names_more
         && !words.holds(before.clone(), withholds)
         && !words.has(before.clone(), classes.wards_off)

@@ -278,9 +278,10 @@ fn news_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         frame.object.is_empty() && s.owns_topic() && (s.is_done() && !frame.negated() || is_awaited || frame.passive);
     let is_ordered = words.has(frame.tail.end..frame.tokens.end, words.classes.suggesting);
     let Some(slot) = verb(s).filter(|slot| {
+        let is_an_errand = slot.spec.task && s.has_a_circumstance();
         is_news
             && !is_ordered
-            && !(slot.spec.task && s.has_a_circumstance())
+            && !is_an_errand
             && !slot.spec.placed
             && !slot.spec.counted
             && slot.denied.is_none()

@@ -43,6 +43,7 @@ const OF_A_FRAME: &[Condition] = &[
     ("it is a guess or a jest", meaning::is_in_earnest),
     ("it is only possible", meaning::is_actual),
     ("it only says when something else holds", meaning::is_the_main_clause),
+    ("it is the condition of what follows", scope::is_no_condition),
     ("nothing shows that it is said of the user", meaning::is_said_of_someone),
     ("it may be said of what the message describes", company::is_not_of_the_thing_described),
     ("its words are in an order that a long account leaves in doubt", company::keeps_the_plain_order),

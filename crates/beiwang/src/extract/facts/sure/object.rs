@@ -97,6 +97,12 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
 /// Whether the object is what its verb takes: a name with its description, a short doing, or words to pass on.
 pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame, all) = (&s.passage.words, s.frame, draft.object.words.clone());
+    // In 剪完头发跟个高中生似的 the 跟 compares, and lists nothing.
+    if words.has_role(frame.object.clone(), Role::Coordinator)
+        && words.has(frame.object.start..frame.tokens.end, words.classes.alike)
+    {
+        return false;
+    }
     // A pack's rule may capture any words, but a trade is a name: not 做手术查出来的, nor 给我做好的.
     let Some(verb) = s.verb() else {
         let is_a_word = |at: usize| {

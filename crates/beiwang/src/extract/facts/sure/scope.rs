@@ -17,11 +17,19 @@ const REACH: usize = 2;
 pub(super) fn has_no_afterthought(s: &Statement, _: &Draft, _: &Person) -> bool {
     let (words, classes, frame) = (&s.passage.words, s.words.classes, s.frame);
     let Some(next) = s.neighbour(1).map(|next| next.frame.tokens.clone()) else { return true };
-    let is_only_a_correction = next.len() == 1 && words.is(next.start, classes.correction);
-    let mended = s
-        .neighbour(2)
-        .map(|it| it.frame.tokens.clone())
-        .filter(|it| is_only_a_correction && words.role(it.start) == Role::Copula);
+    // 不对不对, 哦不是
+    let falters = |at: usize| match words.role(at) {
+        Role::Negator => words.role(at + 1) == Role::Copula,
+        Role::Copula => words.role(at - 1) == Role::Negator,
+        _ => words.is(at, classes.correction) || words.is(at, classes.oops),
+    };
+    let mended = (2..=3).map_while(|ahead| Some((s.neighbour(ahead - 1)?, s.neighbour(ahead)?)));
+    let mended = mended
+        .take_while(|(before, _)| before.frame.tokens.clone().all(falters))
+        .find(|(before, it)| {
+            !words.is(before.frame.tokens.end - 1, classes.oops) && words.role(it.frame.tokens.start) == Role::Copula
+        })
+        .map(|(_, it)| it.frame.tokens.clone());
     let is_interrupted = mended.is_some()
         || words.has(frame.verb.end..frame.tokens.end, classes.correction)
         || words.is(frame.tokens.end - 1, classes.oops)
@@ -44,6 +52,18 @@ pub(super) fn has_no_later_condition(s: &Statement, _: &Draft, _: &Person) -> bo
             || words.role(tokens.start) == Role::Conditional && words.is(tokens.end - 1, classes.supposing);
         !(is_a_condition && clauses[next - 1].sentence == *sentence && is_last(*sentence) && *closer != '?')
     })
+}
+
+/// 我不吃辣就难受 and 我八十岁了才能退休 only say when the rest holds.
+pub(super) fn is_no_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
+    let (words, classes, frame) = (&s.words, s.words.classes, s.frame);
+    let orders = s.beside(1).is_some_and(|next| next.requested || next.modal.is_some() || next.negators > 0);
+    let is_lacked =
+        |at: usize| words.is(at, classes.then) && frame.negated() && !s.is_done() && s.verb().is_some() && !orders;
+    let is_awaited = |at: usize| words.is(at, classes.only_then) && words.role(at + 1) == Role::Can;
+    ![frame.tail.start, frame.tokens.end]
+        .into_iter()
+        .any(|at| !words.ends_at(at + 1) && (is_lacked(at) || is_awaited(at)))
 }
 
 /// Not 我想考研但是放弃了, 我吃优甲乐两年了，现在已经停药了, nor 我对青霉素过敏是误诊.
@@ -106,7 +126,7 @@ pub(super) fn is_of_no_other_time(s: &Statement, draft: &Draft, _: &Person) -> b
         .any(|at| sets_a_time(at) && !is_in_its_line(at))
 }
 
-/// In 下周去上海出差，住浦东 nobody moves house.
+/// In 我住306 and 下周去上海出差，住浦东 nobody moves house.
 pub(super) fn is_not_of_a_trip(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, spec) = (&s.passage.words, &draft.slot.spec);
     let sets_out = |frame: &Frame| {
@@ -121,10 +141,13 @@ pub(super) fn is_not_of_a_trip(s: &Statement, draft: &Draft, _: &Person) -> bool
             && !words.spells(frame.tokens.clone(), words.classes.usual)
     };
     let is_a_home = draft.slot.shelf() == "residence" && spec.stative && s.verb().is_some();
-    let stands_apart = s.frame.subject.is_some() || words.has_role(s.lead(), Role::Habit);
-    !is_a_home
-        || stands_apart
-        || !(1..=REACH as isize).map_while(|back| s.neighbour(-back)).any(|it| sets_out(&it.frame))
+    let last = draft.object.words.end.wrapping_sub(1);
+    let is_a_room = words.is_number(last) && draft.object.words.len() == 1;
+    // A city is where one sets out from, and a street where one stays.
+    let stands_apart =
+        s.frame.subject.is_some() && words.role(last) == Role::Place || words.has_role(s.lead(), Role::Habit);
+    let follows_a_start = || (1..=REACH as isize).map_while(|back| s.neighbour(-back)).any(|it| sets_out(&it.frame));
+    !is_a_home || !is_a_room && (stands_apart || !follows_a_start())
 }
 
 /// 今晚住朋友家 moves nobody, and 今天不吃药了 ends no treatment.
@@ -138,5 +161,7 @@ pub(super) fn outlasts_the_day(s: &Statement, draft: &Draft, _: &Person) -> bool
         words.is(at, classes.for_a_while)
             || words.entity(at).and_then(Entity::period).is_some_and(|period| !period.recurs() && is_near(at))
     };
-    !would_replace || words.spells(s.frame.tokens.start..s.frame.verb.end, classes.onset) || !s.lead().any(is_brief)
+    !would_replace
+        || words.spells(s.frame.tokens.start..s.frame.verb.end, classes.onset)
+        || !s.lead().chain(s.frame.tail.clone()).any(is_brief)
 }

@@ -71,6 +71,8 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
         {
             false
         }
+        // 我是养猫新手 says who one is, and keeps no 猫新手.
+        Role::Copula if s.verb().is_some() && frame.negators == 0 && is_a_kind_of_person(s, draft) => false,
         // With no subject, 是 speaks of something else: 续航才是卖点, 尤其是带芝麻的.
         Role::Copula => {
             frame.subject.is_some()
@@ -152,6 +154,14 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
         && !opens_with_a_liking
         && (frame.place.is_empty() || takes_a_place)
         && s.lead().all(fits)
+}
+
+fn is_a_kind_of_person(s: &Statement, draft: &Draft) -> bool {
+    let (words, object) = (&s.words, &draft.object.words);
+    let last = object.end.wrapping_sub(1);
+    object.len() > 1
+        && !words.has_role(s.frame.verb.start..s.frame.tokens.end, Role::De)
+        && (words.role(last) == Role::Kin || words.ends_in(last, words.classes.person_ending) && !words.belongs(last))
 }
 
 /// A tail is a figure, the course of a complaint, or the purpose of an errand: 想去哈尔滨看冰雕.
