@@ -171,7 +171,9 @@ impl View<'_> {
             // 跟我说, 拉着我说
             let listener = matches!(self.role(at.wrapping_sub(1)), Role::Coordinator | Role::About | Role::Benefit)
                 || self.is(at.wrapping_sub(1), self.classes.lasting_aspect);
-            !listener && (self.roles[at].is_person() || self.roles[at] == Role::Noun)
+            // 在笔录里说
+            let is_a_setting = self.role(at.wrapping_sub(1)) == Role::At || self.is(at, self.classes.locative);
+            !listener && (self.roles[at].is_person() || self.roles[at] == Role::Noun && !is_a_setting)
         });
         let own_words = self.role(index + 1) == Role::De;
         source.is_some_and(|at| {
@@ -179,7 +181,9 @@ impl View<'_> {
             !matches!(self.roles[at], Role::Speaker | Role::Addressee)
                 && !finding
                 && !own_words
-                && self.roles[at] != Role::Noun
+                && (self.roles[at] != Role::Noun
+                    || self.hits.ending(self.tokens[at].end, self.classes.person_ending).is_some()
+                        && self.tokens[at].len() > 1)
         })
     }
 

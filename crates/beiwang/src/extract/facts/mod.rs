@@ -5,6 +5,7 @@
 
 mod constructions;
 mod draft;
+mod drift;
 mod key;
 mod line;
 mod passage;

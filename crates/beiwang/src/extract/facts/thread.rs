@@ -1,6 +1,7 @@
 //! Who and what a message has been about so far, for the frames that do not say.
 
 use super::draft::Draft;
+use super::drift::Drift;
 use super::passage::Passage;
 use super::statement::Statement;
 use crate::model::Change;
@@ -28,6 +29,7 @@ pub(super) struct Thread {
     introduced: Option<Person>,
     /// Whether someone or something has been named since the last subject, which a bare description may be of.
     has_a_rival: bool,
+    pub drift: Drift,
     /// Whom 他 and 她 mean.
     mentioned: Option<Person>,
     /// The last device or lesson that the sentence has named.
@@ -57,6 +59,7 @@ impl Thread {
             agent_acts: false,
             introduced: None,
             has_a_rival: false,
+            drift: if self.drift == Drift::ToAPerson { self.drift } else { Drift::None },
             device: None,
             follows_a_fact: false,
             ..self
@@ -203,6 +206,7 @@ impl Statement<'_, '_> {
             .clone()
             .rfind(|&at| words.term_slots(at..at + 1).any(|slot| slot.spec.placed || slot.spec.counted))
             .or(thread.device);
+        thread.drift = self.drift_after(kept);
         self.follow_agent(&mut thread);
         self.follow_patient(kept, &mut thread);
         let others =
@@ -269,8 +273,7 @@ impl Statement<'_, '_> {
         });
         // What is only wished for is not there to be described.
         thread.has_a_rival |= brought_in.is_some_and(|at| !frame.verb.contains(&at)) && !self.is_asked_for()
-            || self.names_a_third_party()
-            || self.describes_a_stranger();
+            || self.names_a_third_party();
         match brought_in {
             Some(at) if words.role(at) == Role::Kin || words.is(at, classes.pet) => {
                 thread.introduced = Some(Person::Relation(at..at + 1));
@@ -302,31 +305,6 @@ impl Statement<'_, '_> {
                     && !is_what_one_is
                     && !is_a_name_given
             })
-    }
-
-    /// Whether its 我 only leads to a person whom no pack lists: 我的当事人, 我撞的那个人.
-    fn describes_a_stranger(&self) -> bool {
-        let (words, frame) = (&self.words, self.frame);
-        let mut rest = frame.tokens.clone();
-        let head =
-            rest.find(|&at| words.role(at) == Role::De).map(|de| words.skip(de + 1, |role| role == Role::Determiner));
-        words.role(frame.tokens.start) == Role::Speaker
-            && head.is_some_and(|head| {
-                words.role(head) == Role::Noun
-                    && words.ends_in(head, words.classes.person_ending)
-                    && !words.belongs(head)
-                    && !words.has_role(frame.tokens.start..head, Role::Copula)
-                    && !frame.object.contains(&head)
-            })
-    }
-
-    /// Whether it has someone whom no pack lists, and says more with no pause.
-    fn brings_in_a_person(&self) -> bool {
-        let (words, last) = (&self.words, self.frame.object.end.wrapping_sub(1));
-        self.verb().is_some_and(|slot| slot.id == self.builtin().have)
-            && self.beside(1).is_some()
-            && matches!(words.role(last), Role::Noun | Role::Term)
-            && words.ends_in(last, words.classes.person_ending)
     }
 
     fn tells_of_the_body(&self) -> bool {
@@ -367,12 +345,8 @@ impl Statement<'_, '_> {
             {
                 (who, true)
             }
-            // 我有个学生哮喘
-            _ if self.brings_in_a_person() => (Person::Unknown, false),
             // 我家那位有高血压
-            (Some(Person::Speaker), _) if self.names_one_of_the_household() || self.describes_a_stranger() => {
-                (Person::Unknown, true)
-            }
+            (Some(Person::Speaker), _) if self.names_one_of_the_household() => (Person::Unknown, true),
             // After 我也被传染了 or 我血糖正常 it is not clear who takes the medicine.
             (Some(Person::Speaker), _)
                 if thread.patient_is_known

@@ -69,7 +69,7 @@ impl<'a> Reader<'a, '_> {
                 && !(has_speaker() || said.has(Cue::FOR_ME) || inner.has(Cue::SPEECH)),
             "reply.about-goods" => cued.any(core).has(Cue::GOODS)
                 && !cues.has(Cue::AIMED | Cue::BRIEFED)
-                && !(inner.has(Cue::VERB | Cue::SPEAK | Cue::REPLY) || found.rule.name.starts_with("hush")),
+                && !(inner.has(Cue::VERB | Cue::SPEAK | Cue::REPLY | Cue::THING) || found.rule.name.starts_with("hush")),
             "reply.remark" => demands && self.is_remark(found, inner),
         }
         let (one_off, about_replies) = (inner.has(Cue::INDEFINITE | Cue::POINTER), cues.has(Cue::REPLY | Cue::HEADING));

@@ -1,8 +1,9 @@
 //! Whether a clause is about the user, in a message that describes something else.
 
 use crate::extract::facts::draft::Draft;
+use crate::extract::facts::drift::Drift;
 use crate::extract::facts::statement::Statement;
-use crate::parse::frame::{MAX_CLAUSE_TOKENS, Marker, Predicate};
+use crate::parse::frame::{Frame, MAX_CLAUSE_TOKENS, Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 
@@ -34,6 +35,29 @@ pub(super) fn is_not_of_the_thing_described(s: &Statement, draft: &Draft, subjec
     }
     // 延保不买了，太贵 only gives its reason.
     !s.passage.is_an_account && !is_lacking || is_of_a_life || is_desired || is_ordered
+}
+
+/// In 隔壁床的病友明天出院，有肝硬化 it is not the user who is ill.
+pub(super) fn is_not_of_another(s: &Statement, draft: &Draft, subject: &Person) -> bool {
+    let (frame, spec) = (s.frame, &draft.slot.spec);
+    let is_assumed = *subject == Person::Speaker
+        && frame.subject.is_none()
+        && draft.subject.is_none()
+        && !s.is_asked_for()
+        && !s.owns_topic();
+    let says_who_one_is = spec.lasting && !spec.requirement;
+    // 我有个客户想买保险
+    let brings_them_in = |before: &Frame| matches!(before.predicate, Predicate::Verb(id) if id == s.builtin().have);
+    let goes_on = s.thread.drift == Drift::ToAPerson && s.beside(-1).is_some_and(brings_them_in);
+    if goes_on && *subject == Person::Speaker && frame.subject.is_none() && !frame.requested {
+        return false;
+    }
+    !is_assumed
+        || match s.thread.drift {
+            Drift::None => true,
+            Drift::ToANoun => !says_who_one_is,
+            Drift::ToAPerson => !says_who_one_is && !draft.slot.is_health(),
+        }
 }
 
 /// In 底部发热，风扇也吵 and 这价格让人吐血 nobody is ill.

@@ -1,5 +1,6 @@
 //! The one place that decides whether a draft is sure enough to be a fact. What it drops is still kept as a note.
 
+mod afterthought;
 mod company;
 mod meaning;
 mod object;
@@ -21,8 +22,9 @@ pub(super) const TAKEN_BACK: &str = "an afterthought takes it back";
 
 const OF_ANY_DRAFT: &[Condition] = &[
     ("it is not clear whom it is about", meaning::has_a_subject),
+    ("it may be said of someone whom the message has named", company::is_not_of_another),
     ("it is called off later in the message", meaning::stands),
-    (TAKEN_BACK, scope::has_no_afterthought),
+    (TAKEN_BACK, afterthought::has_none),
     ("a condition follows it", scope::has_no_later_condition),
     ("a later clause undoes it", scope::is_not_undone_later),
     ("it is said of another time", scope::is_of_no_other_time),

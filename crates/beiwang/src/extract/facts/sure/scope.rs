@@ -1,4 +1,4 @@
-//! Whether the words around a draft limit it: to an occasion, to a condition, or by taking it back.
+//! Whether the words around a draft limit it: to an occasion, to a condition, or to the past.
 
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
@@ -13,35 +13,6 @@ use crate::{Entity, EntityKind};
 /// How many clauses away words may still limit or undo a fact.
 const REACH: usize = 2;
 
-/// Not 我住北京，不对，是南京, 我住上海哦不苏州, nor 我是程序员，曾经是.
-pub(super) fn has_no_afterthought(s: &Statement, _: &Draft, _: &Person) -> bool {
-    let (words, classes, frame) = (&s.passage.words, s.words.classes, s.frame);
-    let Some(next) = s.neighbour(1).map(|next| next.frame.tokens.clone()) else { return true };
-    // 不对不对, 哦不是
-    let falters = |at: usize| match words.role(at) {
-        Role::Negator => words.role(at + 1) == Role::Copula,
-        Role::Copula => words.role(at - 1) == Role::Negator,
-        _ => words.is(at, classes.correction) || words.is(at, classes.oops),
-    };
-    let mended = (2..=3).map_while(|ahead| Some((s.neighbour(ahead - 1)?, s.neighbour(ahead)?)));
-    let mended = mended
-        .take_while(|(before, _)| before.frame.tokens.clone().all(falters))
-        .find(|(before, it)| {
-            !words.is(before.frame.tokens.end - 1, classes.oops) && words.role(it.frame.tokens.start) == Role::Copula
-        })
-        .map(|(_, it)| it.frame.tokens.clone());
-    let is_interrupted = mended.is_some()
-        || words.has(frame.verb.end..frame.tokens.end, classes.correction)
-        || words.is(frame.tokens.end - 1, classes.oops)
-            && words.is(next.start, classes.not)
-            && !words.role(next.start + 1).is_verbal();
-    // A new figure is applied to the fact, which must therefore be there.
-    let gives_a_figure = mended.unwrap_or(next.clone()).any(|at| words.role(at).is_value() || words.is_number(at));
-    let is_over = words.role(next.start) == Role::Former
-        && next.clone().all(|at| words.role(at).is_final() || matches!(words.role(at), Role::Former | Role::Copula));
-    !(is_interrupted && !gives_a_figure || is_over)
-}
-
 /// Not 我明天去要是还疼的话, nor 我不喝酒除非应酬.
 pub(super) fn has_no_later_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
     let (words, classes, clauses) = (&s.passage.words, s.words.classes, &s.words.parsed.clauses);
@@ -55,15 +26,20 @@ pub(super) fn has_no_later_condition(s: &Statement, _: &Draft, _: &Person) -> bo
 }
 
 /// 我不吃辣就难受 and 我八十岁了才能退休 only say when the rest holds.
-pub(super) fn is_no_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
+pub(super) fn is_no_condition(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes, frame) = (&s.words, s.words.classes, s.frame);
     let orders = s.beside(1).is_some_and(|next| next.requested || next.modal.is_some() || next.negators > 0);
-    let is_lacked =
-        |at: usize| words.is(at, classes.then) && frame.negated() && !s.is_done() && s.verb().is_some() && !orders;
+    let is_supposed = |at: usize| {
+        words.is(at, classes.then)
+            && (frame.negated() || draft.slot.spec.single)
+            && !s.is_done()
+            && s.verb().is_some()
+            && !orders
+    };
     let is_awaited = |at: usize| words.is(at, classes.only_then) && words.role(at + 1) == Role::Can;
     ![frame.tail.start, frame.tokens.end]
         .into_iter()
-        .any(|at| !words.ends_at(at + 1) && (is_lacked(at) || is_awaited(at)))
+        .any(|at| !words.ends_at(at + 1) && (is_supposed(at) || is_awaited(at)))
 }
 
 /// Not 我想考研但是放弃了, 我吃优甲乐两年了，现在已经停药了, nor 我对青霉素过敏是误诊.
@@ -73,6 +49,9 @@ pub(super) fn is_not_undone_later(s: &Statement, draft: &Draft, _: &Person) -> b
     let class = if is_an_illness { classes.disproved } else { classes.undoing };
     if !words.parsed.hits.any(class) || draft.slot.spec.change == Change::Corrects || is_an_illness && draft.negated {
         return true;
+    }
+    if is_an_illness && words.spells(s.lead(), class) {
+        return false;
     }
     let own = clauses.partition_point(|clause| clause.tokens.end < draft.tokens.end);
     let undoes = |Clause { tokens, mood, .. }: &Clause| {
@@ -97,9 +76,22 @@ pub(super) fn is_not_undone_later(s: &Statement, draft: &Draft, _: &Person) -> b
 /// In 我以前是老师，在北京 the past reaches over the comma.
 pub(super) fn is_not_of_the_past(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let words = &s.passage.words;
-    let Some(before) = s.neighbour(-1).map(|before| &before.frame).filter(|_| s.frame.subject.is_none()) else {
-        return true;
+    let is_a_state = draft.slot.spec.single || matches!(s.frame.predicate, Predicate::Located);
+    // 刚来北京时我住地下室
+    let opening = s.frame.tokens.start.saturating_sub(1).max(s.words.run.start)..s.frame.subject_words.start;
+    if draft.slot.spec.single
+        && draft.slot.spec.stative
+        && !s.is_asked_for()
+        && words.has(opening, words.classes.during)
+    {
+        return false;
+    }
+    // With a subject of its own, it goes on only from a clause that is nothing but a time: 那是2008年.
+    let carries = |before: &&Frame| {
+        s.frame.subject.is_none()
+            || !words.holds(before.tokens.clone(), |role| role.is_nominal() || role == Role::Speaker)
     };
+    let Some(before) = s.neighbour(-1).map(|before| &before.frame).filter(carries) else { return true };
     let lead = before.tokens.start..before.verb.start.max(before.tokens.start);
     let has_passed = |at: usize| {
         words
@@ -107,10 +99,10 @@ pub(super) fn is_not_of_the_past(s: &Statement, draft: &Draft, _: &Person) -> bo
             .and_then(|time| time.period()?.end)
             .is_some_and(|end| end.year() < words.parsed.now.local.year())
     };
+    let mut dated = if s.frame.subject.is_none() { lead.clone() } else { before.tokens.clone() };
     let was = words.has_role(lead.clone(), Role::Former)
         || words.has(before.verb.clone(), words.classes.ever)
-        || lead.clone().any(has_passed);
-    let is_a_state = draft.slot.spec.single || matches!(s.frame.predicate, Predicate::Located);
+        || dated.any(has_passed);
     !(was && is_a_state) || s.is_done() || words.holds(s.lead(), |role| matches!(role, Role::Habit | Role::Time))
 }
 

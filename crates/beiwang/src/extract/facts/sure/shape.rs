@@ -272,7 +272,9 @@ pub(super) fn opens_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || words.is(before.tokens.end - 1, words.classes.done)
         || matches!((before.predicate, frame.predicate), (Predicate::Verb(a), Predicate::Verb(b)) if a == b);
     let is_out_of_wish = before.modal.is_none()
-        || !(spec.lasting && is_bare && matches!(frame.predicate, Predicate::Term | Predicate::Verb(_)));
+        || !(spec.lasting
+            && is_bare
+            && matches!(frame.predicate, Predicate::Term | Predicate::Verb(_) | Predicate::Rule(..)));
     let is_new = !s.lead().is_empty() && (frame.place.is_empty() || draft.slot.takes(Object::Place))
         || spec.stative
         || spec.task
