@@ -44,18 +44,25 @@ impl Statement<'_, '_> {
             && (words.len(at) > 1 || words.before(at) != Role::Speaker)
             && (words.role(at) == Role::Noun || words.before(at) == Role::De)
             && words.pos(at) != Pos::Numeral
+            && !self.is_of_oneself(at)
             && !words.belongs(at)
             && !words.is(at, classes.body_part)
             && !words.is_a_form_of_address(at)
             && words.term_slots(at..at + 1).next().is_none()
     }
 
+    fn is_of_oneself(&self, at: usize) -> bool {
+        self.words.ends_in(at, self.words.classes.of_oneself) && self.words.len(at) <= 2
+    }
+
     fn is_another(&self, at: usize, kept: &[Draft]) -> bool {
         let (words, frame, classes) = (&self.words, self.frame, self.words.classes);
+        // A bare 男 or 人 is the user, and 我的书 is nobody.
+        let is_pointed_at =
+            words.is(at, classes.self_noun) && matches!(words.before(at), Role::Determiner | Role::De | Role::Benefit);
         let is_unlisted = matches!(words.role(at), Role::Noun | Role::Term)
             && words.ends_in(at, classes.person_ending)
-            // A bare 男 or 人 is the user.
-            && (words.len(at) > 1 || matches!(words.before(at), Role::Determiner | Role::De | Role::Benefit))
+            && (words.len(at) > 1 || is_pointed_at)
             && !words.belongs(at)
             && !words.is(at, classes.body_part)
             && words.term_slots(at..at + 1).all(|slot| slot.action() == "be");
@@ -67,6 +74,9 @@ impl Statement<'_, '_> {
                 && frame.object.contains(&at)
                 && words.role(frame.verb.start) == Role::Copula;
         is_a_person
+            && !(words.role(frame.tokens.start) == Role::Speaker
+                && at <= frame.tokens.start + 2
+                && self.is_of_oneself(at))
             && !is_accounted_for
             && !words.is_a_form_of_address(at)
             && !frame.place.contains(&at)

@@ -6,6 +6,7 @@ mod meaning;
 mod object;
 mod scope;
 mod shape;
+mod source;
 mod topic;
 mod worth;
 
@@ -23,6 +24,8 @@ pub(super) const TAKEN_BACK: &str = "an afterthought takes it back";
 const OF_ANY_DRAFT: &[Condition] = &[
     ("it is not clear whom it is about", meaning::has_a_subject),
     ("it may be said of someone whom the message has named", company::is_not_of_another),
+    ("it may be of a text that follows a colon", source::follows_no_strange_label),
+    ("it may be of the text that the message talks about", source::is_beside_no_text),
     ("it is called off later in the message", meaning::stands),
     (TAKEN_BACK, afterthought::has_none),
     ("a condition follows it", scope::has_no_later_condition),

@@ -1,0 +1,42 @@
+//! Whether the 我 of a draft may be that of a text which the user only passes on. No voice rule was sure that it is.
+
+use crate::extract::facts::draft::Draft;
+use crate::extract::facts::statement::Statement;
+use crate::parse::Clause;
+use crate::parse::grammar::Role;
+use crate::parse::person::Person;
+use crate::parse::token::Pos;
+
+/// How many clauses back a colon still introduces a text.
+const REACH: usize = 6;
+
+/// Not 群里有人发的：本人32岁，坐标成都. A colon leads to the user's own 我 only after a label that says so.
+pub(super) fn follows_no_strange_label(s: &Statement, _: &Draft, subject: &Person) -> bool {
+    let (words, clauses) = (&s.passage.words, &s.words.parsed.clauses);
+    let own = clauses.partition_point(|clause| clause.tokens.end <= s.frame.tokens.start);
+    let introduces = |label: &Clause, text: &Clause| {
+        let names_something =
+            |at: usize| !words.is_a_form_of_address(at) && (words.role(at).is_nominal() || words.role(at).is_verbal());
+        label.closer == ':'
+            && text.sentence == clauses[own].sentence
+            && words.role(text.tokens.start) == Role::Speaker
+            && label.tokens.clone().any(|at| names_something(at) && words.pos(at) != Pos::Latin)
+            && ![words.classes.own_label, words.classes.confirmation]
+                .iter()
+                .any(|&class| words.spells(label.tokens.clone(), class))
+    };
+    *subject != Person::Speaker
+        || !clauses[own.saturating_sub(REACH)..=own].windows(2).any(|pair| introduces(&pair[0], &pair[1]))
+}
+
+/// Not 我有癫痫。这是主角的独白: who one is cannot be told from a message that talks about a text.
+pub(super) fn is_beside_no_text(s: &Statement, draft: &Draft, subject: &Person) -> bool {
+    let (words, hits) = (&s.passage.words, s.words.parsed.hits);
+    let (class, own) = (words.classes.of_a_text, words.chars(&draft.tokens));
+    let says_who_one_is = (draft.slot.spec.lasting || draft.slot.is_health()) && !s.is_asked_for();
+    *subject != Person::Speaker
+        || !says_who_one_is
+        || !hits.any(class)
+        || hits.any(words.classes.memorising)
+        || hits.within(own).iter().any(|hit| hit.word.is(class))
+}
