@@ -125,9 +125,11 @@ impl Detector<'_> {
             } else if label.word.len > 1 && ends_clause(self.text.char_at(lead.at)) {
                 // The lock is a topic by itself: 我的门禁，现在是4827.
                 let next = self.around(&(lead.at + 1..lead.at + 1), ends_clause);
-                let is_asked = self.text.char_at(next.end) == '?';
-                let codes =
-                    self.values(next).filter(|code| !is_asked && self.is_short_code(code) && self.is_a_clause(code));
+                let (opening, is_asked) = (next.start, self.text.char_at(next.end) == '?');
+                // A bare figure is as likely its price: 我买了个密码锁，1299.
+                let codes = self.values(next).filter(|code| {
+                    code.start > opening && !is_asked && self.is_short_code(code) && self.is_a_clause(code)
+                });
                 finds.extend(codes.map(|range| Find { range, kind: PiiKind::Password }));
             }
         }

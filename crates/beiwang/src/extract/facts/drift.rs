@@ -73,10 +73,10 @@ impl Statement<'_, '_> {
             || frame.subject == Some(Person::Speaker)
                 && frame.object.contains(&at)
                 && words.role(frame.verb.start) == Role::Copula;
+        let is_the_user =
+            words.role(frame.tokens.start) == Role::Speaker && at <= frame.tokens.start + 2 && self.is_of_oneself(at);
         is_a_person
-            && !(words.role(frame.tokens.start) == Role::Speaker
-                && at <= frame.tokens.start + 2
-                && self.is_of_oneself(at))
+            && !is_the_user
             && !is_accounted_for
             && !words.is_a_form_of_address(at)
             && !frame.place.contains(&at)

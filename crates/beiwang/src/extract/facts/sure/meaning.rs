@@ -11,6 +11,9 @@ use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::words::Run;
 
+/// How many words past its frame a wish may end: 该有多好.
+const WISH_TOKENS: usize = 3;
+
 pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> bool {
     let (words, frame, classes, spec) = (&s.passage.words, s.frame, s.words.classes, &draft.slot.spec);
     // Around a task, most sentences are its material or its terms.
@@ -114,7 +117,7 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         && !spec.requirement
         && s.verb().is_some()
         && !s.is_asked_for()
-        && words.spells(frame.verb.end..words.run.end, words.classes.if_only);
+        && words.spells(frame.verb.end..words.run.end.min(frame.tokens.end + WISH_TOKENS), words.classes.if_only);
     !is_a_guess && !is_longed_for && !is_felt && !is_open && could_write
 }
 

@@ -3,6 +3,7 @@
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
 use crate::parse::Clause;
+use crate::parse::frame::MAX_CLAUSE_TOKENS;
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::token::Pos;
@@ -15,15 +16,16 @@ pub(super) fn follows_no_strange_label(s: &Statement, _: &Draft, subject: &Perso
     let (words, clauses) = (&s.passage.words, &s.words.parsed.clauses);
     let own = clauses.partition_point(|clause| clause.tokens.end <= s.frame.tokens.start);
     let introduces = |label: &Clause, text: &Clause| {
+        let label_words = label.tokens.start.max(label.tokens.end.saturating_sub(MAX_CLAUSE_TOKENS))..label.tokens.end;
         let names_something =
             |at: usize| !words.is_a_form_of_address(at) && (words.role(at).is_nominal() || words.role(at).is_verbal());
         label.closer == ':'
             && text.sentence == clauses[own].sentence
             && words.role(text.tokens.start) == Role::Speaker
-            && label.tokens.clone().any(|at| names_something(at) && words.pos(at) != Pos::Latin)
+            && label_words.clone().any(|at| names_something(at) && words.pos(at) != Pos::Latin)
             && ![words.classes.own_label, words.classes.confirmation]
                 .iter()
-                .any(|&class| words.spells(label.tokens.clone(), class))
+                .any(|&class| words.spells(label_words.clone(), class))
     };
     *subject != Person::Speaker
         || !clauses[own.saturating_sub(REACH)..=own].windows(2).any(|pair| introduces(&pair[0], &pair[1]))
