@@ -142,7 +142,9 @@ impl Aligner {
         let reaches_tip = last_logged + 1 == log.turns.len() && follows_match;
         // An application that keeps the opening and cuts the middle has edited nothing.
         let goes_on = last_sent + 1 < history.turns.len();
-        let is_plain = if goes_on { self.is_unique(last_logged) } else { self.expects_retry && first_match == 0 };
+        // Once the log has lost its opening, an edit there can no longer be undone, and is no reason to doubt a retry.
+        let is_a_retry = self.expects_retry && (first_match == 0 || !self.whole);
+        let is_plain = if goes_on { self.is_unique(last_logged) } else { is_a_retry };
         if reaches_tip && is_plain && divergence.is_none() {
             evidence += log.messages.len();
         }
@@ -201,14 +203,14 @@ mod tests {
     use crate::state::StepKind;
 
     /// Capitals are the user's messages and small letters the replies. Gives what is kept and what is read.
-    fn outcome(log: &str, previous: Option<&str>, history: &str) -> Option<(String, String)> {
+    fn outcome(log: &str, whole: bool, previous: Option<&str>, history: &str) -> Option<(String, String)> {
         let kind = |c: char| if c.is_uppercase() { StepKind::Turn } else { StepKind::Reply };
         let step = |c| Step { kind: kind(c), print: c as Print, id: 0, stamp: 1, at: 0, asked: Default::default() };
         let steps: Vec<_> = log.chars().map(step).collect();
         let sent: Vec<_> =
             history.chars().map(step).map(|step| Sighting { role: step.role(), print: step.print, id: 0 }).collect();
         let window = |sent: &str| Window { turns: sent.matches(char::is_uppercase).count(), position: sent.len() - 1 };
-        let Alignment { kept, unread } = align(&steps, true, previous.map(window), &sent, sent.len() - 1)?;
+        let Alignment { kept, unread } = align(&steps, whole, previous.map(window), &sent, sent.len() - 1)?;
         Some((log[..kept].to_owned(), history[unread..].to_owned()))
     }
 
@@ -235,7 +237,13 @@ mod tests {
         ];
         for (name, log, previous, history, expected) in cases {
             let expected = expected.map(|(kept, read)| (kept.to_owned(), read.to_owned()));
-            assert_eq!(outcome(log, previous, history), expected, "{name}");
+            assert_eq!(outcome(log, true, previous, history), expected, "{name}");
         }
+    }
+
+    #[test]
+    fn a_retry_that_ends_as_it_opens_is_known_from_a_log_that_has_lost_its_start() {
+        assert_eq!(outcome("BBCA", false, Some("ABCA"), "ABCA"), Some(("BBCA".into(), String::new())));
+        assert_eq!(outcome("BBCA", false, Some("CA"), "ABCA"), Some(("BBCA".into(), "BCA".into())));
     }
 }
