@@ -163,6 +163,7 @@ impl Line<'_, '_> {
         let (words, frame, classes) = (self.words, self.statement.frame, self.words.classes);
         let spec = &self.draft.slot.spec;
         let is_handed_over = self.draft.negated != frame.negated() && spec.counted;
+        let mut wish = if self.is_a_wish() { WANTS } else { "" };
         for at in frame.tokens.start..frame.verb.start {
             let is_elsewhere = frame.subject_words.contains(&at) || frame.topic.contains(&at);
             let is_inner = frame.place.contains(&at) || frame.beneficiary.contains(&at);
@@ -208,9 +209,20 @@ impl Line<'_, '_> {
                 role => role.is_nominal() || role == Role::UnlistedVerb,
             };
             if is_kept {
+                // 要 goes after a time, and before a manner: 明天要重新买.
+                if words.role(at) == Role::Adverb && !is_inner && !words.is(at, classes.hereafter) {
+                    self.joint(std::mem::take(&mut wish));
+                }
                 self.said(at..at + 1);
             }
         }
+        self.joint(wish);
+    }
+
+    /// Whether it is asked for in words that the line leaves out, so that the line needs a 要.
+    fn is_a_wish(&self) -> bool {
+        let (words, frame, classes) = (self.words, self.statement.frame, self.words.classes);
+        let spec = &self.draft.slot.spec;
         let says_so = spec.say.as_deref() == Some(WANTS) || words.role(frame.verb.start) == Role::Want;
         // 改一下价格吧 asks for it.
         let is_urged = frame.subject.is_none()
@@ -230,15 +242,12 @@ impl Line<'_, '_> {
             && frame.modal.is_none()
             && !self.statement.is_done()
             && (is_an_order || words.has(frame.verb.end..frame.tokens.end, classes.suggesting));
-        if (frame.requested || is_urged || is_chosen)
+        (frame.requested || is_urged || is_chosen)
             && !frame.negated()
             && !spec.counted
             && !says_so
             && !spec.requirement
             && !matches!(frame.predicate, Predicate::Attribute(_))
-        {
-            self.joint(WANTS);
-        }
     }
 
     fn verb(&mut self) {
@@ -259,7 +268,8 @@ impl Line<'_, '_> {
             spec.seeks && words.chars(&self.draft.object.words).len() == 1 && words.len(frame.verb.start) == 1;
         // 买到 tells how it turned out.
         let has_a_result = spec.seeks && self.statement.is_done() && words.is(frame.verb.start + 1, classes.towards);
-        let say = spec.say.as_deref().filter(|_| !holds_the_denial && !is_over_time && !is_terse && !has_a_result);
+        let is_its_own = is_over_time || is_terse || has_a_result || words.is(frame.verb.start, classes.plain_verb);
+        let say = spec.say.as_deref().filter(|_| !holds_the_denial && !is_its_own);
         // 没了 needs its 了, and 不用了 takes no object.
         let is_lost = |at: usize| words.before(at) == Role::Negator && !spec.task;
         say.into_iter().for_each(|say| self.joint(say));

@@ -14,6 +14,7 @@ use crate::parse::{Clause, Mood, Parsed};
 const CHAT_CHARS: usize = 40;
 const BRIEF_CHARS: usize = 50;
 const STORY_CHARS: usize = 24;
+const LONG_ACCOUNT_FRAMES: usize = 3;
 /// A frame that strains its words more than this may have been cut in the wrong places.
 pub(super) const PLAIN_STRAIN: Strain = 7;
 
@@ -28,6 +29,8 @@ pub(super) struct Passage<'p> {
     pub describes: bool,
     /// It does so at some length, and asks for nothing.
     pub is_an_account: bool,
+    /// It is long, and most of it describes.
+    pub is_a_long_account: bool,
     /// It is long, and gives the assistant a task or a text.
     pub is_a_brief: bool,
     /// Something is being looked for, so that descriptions are requirements.
@@ -137,6 +140,7 @@ impl<'p> Passage<'p> {
             is_a_story: false,
             describes: false,
             is_an_account: false,
+            is_a_long_account: false,
             is_a_brief: false,
             seeks: false,
             asks: parsed.clauses.iter().any(|clause| clause.mood == Mood::Question),
@@ -146,7 +150,7 @@ impl<'p> Passage<'p> {
             called_off: None,
             family_history: family_history.map(|hit| parsed.token_index(hit.start)),
         };
-        let mut is_sought_outright = false;
+        let (mut is_sought_outright, mut is_asked_of_the_assistant) = (false, false);
         for (clause, run) in runs.into_iter().filter(|(_, run)| !run.is_empty()) {
             let words = parsed.words(run.clone());
             let is_meant = matches!(clause.mood, Mood::Plain | Mood::Question);
@@ -159,6 +163,7 @@ impl<'p> Passage<'p> {
             if let Some(verb) = run.clone().find(|&at| is_meant && (asks_to_find(&words, at) || asks_for_any(at))) {
                 passage.seeks = true;
                 is_sought_outright |= is_outright(&words, verb);
+                is_asked_of_the_assistant |= is_a_favour(&words, run.start..verb) || asks_for_any(verb);
             }
             let is_medical = |at: usize| {
                 words.is(at, classes.authority)
@@ -197,7 +202,10 @@ impl<'p> Passage<'p> {
         };
         passage.describes = parsed.clauses.len() > 1 && passage.frames.iter().any(describes);
         passage.is_an_account = passage.describes && parsed.clauses.len() > 2 && !passage.asks && !is_sought_outright;
-        passage.seeks &= !(passage.is_an_account || passage.tells_of_illness && passage.is_a_story);
+        let described = passage.frames.iter().filter(|placed| describes(placed)).count();
+        passage.is_a_long_account = !is_chat && described >= LONG_ACCOUNT_FRAMES && !is_asked_of_the_assistant;
+        passage.seeks &=
+            !(passage.is_an_account || passage.is_a_long_account || passage.tells_of_illness && passage.is_a_story);
         passage
     }
 }
@@ -266,6 +274,11 @@ fn is_outright(words: &Words, at: usize) -> bool {
         || words.verb(at).is_some_and(|slot| slot.id == words.parsed.grammar.builtin.find)
             && words.is_article(at + 1)
             && lead.len() < 2
+}
+
+/// Whether `lead` holds 帮我 or 给我.
+pub(super) fn is_a_favour(words: &Words, mut lead: Run) -> bool {
+    lead.any(|at| words.role(at) == Role::Benefit && words.role(at + 1) == Role::Speaker)
 }
 
 /// Whether 算了 at `at` is followed only by a denied verb: 算了不去了.

@@ -108,7 +108,7 @@ impl<'a> Reader<'a, '_> {
         is_bare
             && (feels
                 || cued.whole_word(name.clone(), Cue::VERB | Cue::TASK).is_some()
-                || cued.tokens(&name).iter().any(|token| token.pos == Pos::Idiom)
+                || cued.tokens(&name).iter().any(|token| token.pos == Pos::Idiom && token.len() > 3)
                 || cued.roles(&name).iter().all(|role| role.is_final()))
     }
 

@@ -9,7 +9,7 @@ use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::parse::Mood;
 use crate::parse::frame::Predicate;
-use crate::parse::grammar::Role;
+use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
 use crate::parse::words::{Run, Words};
@@ -154,7 +154,12 @@ fn figure<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         };
         let name = (words.run.start..at).rfind(|at| !joins(at));
         let after = at + 1 + usize::from(words.role(at + 1) == Role::De);
-        let required = |at: usize| Some((at, words.attribute(at).filter(|slot| slot.spec.requirement)?));
+        // 价格 takes a sum, and no 6盒.
+        let is_a_count = words.entity(at).is_some_and(|value| value.kind == EntityKind::Quantity)
+            && !words.spells(at..at + 1, words.classes.rated);
+        let fits =
+            |slot: &&Slot| slot.spec.requirement && !(is_a_count && slot.spec.expects == Some(EntityKind::Money));
+        let required = |at: usize| Some((at, words.attribute(at).filter(fits)?));
         if let Some((name, slot)) =
             name.and_then(required).or_else(|| required(after).filter(|_| !words.has_a_value(after)))
         {
@@ -171,6 +176,8 @@ fn figure<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let value = words.entity(at).filter(|value| {
             !matches!(value.kind, EntityKind::Quantity)
                 || words.role(at + 1) == Role::De
+                    && !words.is(at.wrapping_sub(1), words.classes.how_many)
+                    && !words.before(at).is_verbal()
                 || words.run.len() == 1 && value.min() != value.max()
                 || words.spells(at..at + 1, words.classes.rated)
         });

@@ -12,6 +12,8 @@ use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
 use crate::parse::words::Run;
 
+const MAX_CIRCUMSTANCE_CHARS: usize = 12;
+
 pub(super) const ASKED: &[Construction] = &[Construction {
     name: "term.asked",
     read: asked,
@@ -257,18 +259,56 @@ fn symptom_in_passing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         is_new
     };
     let found = found.filter(|(_, run)| is_new(run));
-    let drafts = found.filter(|(slot, run)| is_a_symptom(slot) && is_plainly_had(s, run)).map(|(slot, run)| {
+    let drafts = found.filter(|(slot, run)| is_a_symptom(slot) && is_plainly_had(s, run)).filter_map(|(slot, run)| {
         let term =
             if words.role(run.end - 1) == Role::Term && run.len() == 2 { run.end - 1..run.end } else { run.clone() };
-        let line = [
-            Said(time_of(s, &run).map_or(0..0, |at| at..at + 1)),
-            Said(run.start..term.start),
-            link(s, slot, &term),
-            in_full(s, slot, &term),
-        ];
-        s.mention(slot, Phrase::bare(term), run, line)
+        let line = match circumstances(s, &run) {
+            Some(lead) => vec![Said(lead.start..run.end)],
+            None if is_triggered(s, &run) => return None,
+            None => vec![
+                Said(time_of(s, &run).map_or(0..0, |at| at..at + 1)),
+                Said(run.start..term.start),
+                link(s, slot, &term),
+                in_full(s, slot, &term),
+            ],
+        };
+        Some(s.mention(slot, Phrase::bare(term), run, line))
     });
     drafts.collect()
+}
+
+/// 打青霉素会休克 and 走快了就心慌 hold only with their cause.
+fn is_triggered(s: &Statement, symptom: &Run) -> bool {
+    let (words, classes, start) = (&s.words, s.words.classes, s.words.run.start);
+    (start..symptom.start).any(|at| {
+        let has_a_cause = words.holds(start..at, |role| role.is_verbal() || role == Role::Adjective)
+            || words.spells(start..at, classes.as_soon_as);
+        words.is(at, classes.prone) && has_a_cause && !words.has_role(start..at, Role::Time)
+    })
+}
+
+/// The few words before a symptom that say where it is or what brings it on: 嘴里, 爬两层楼就.
+fn circumstances(s: &Statement, symptom: &Run) -> Option<Run> {
+    let (words, classes) = (&s.words, s.words.classes);
+    let is_someone = |&at: &usize| words.role(at).is_person() || words.is(at, classes.child);
+    let after_subject = (words.run.start..symptom.start).rfind(is_someone).map_or(words.run.start, |at| at + 1);
+    let is_idle = |&at: &usize| words.role(at).is_idle() || words.is(at, classes.idle_adverb);
+    let lead = (after_subject..symptom.start).find(|at| !is_idle(at))?..symptom.start;
+    let is_plain = |at: usize| match words.role(at) {
+        Role::Noun | Role::Verb | Role::UnlistedVerb | Role::Term | Role::Habit | Role::Adverb => true,
+        Role::Adjective | Role::Amount | Role::Determiner | Role::Can | Role::Aspect | Role::Coordinator => {
+            at > lead.start
+        }
+        _ => false,
+    };
+    let is_placed = words.spells(lead.start..lead.start + 1, classes.body_part);
+    let opens =
+        words.skip(words.run.start, |role| role.is_idle() || role.is_adverbial() || role.is_person()) >= after_subject;
+    ((is_placed || is_triggered(s, symptom))
+        && opens
+        && words.chars(&lead).len() <= MAX_CIRCUMSTANCE_CHARS
+        && lead.clone().all(is_plain))
+    .then_some(lead)
 }
 
 /// The word that says when the symptom was had. One that opens its clause is of the day before it: 昨天发烧，精神差.
@@ -356,12 +396,7 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         .any(|at| words.verb(at).is_some_and(|verb| words.role(at) == Role::Verb && !verb.spec.stative));
     let is_caused = follows_a_doing
         && (s.thread.patient.is_none() && s.frame.subject.is_none() || words.is(words.run.start, classes.reason));
-    // 打青霉素会休克, 一紧张就拉肚子
-    let follows_a_trigger = follows_a_doing && words.before(symptom.start) == Role::Can
-        || words.is(symptom.start.wrapping_sub(1), classes.then)
-            && words.spells(words.run.start..symptom.start, classes.as_soon_as);
     !is_caused
-        && !follows_a_trigger
         && !is_part_of_more
         && !is_no_illness
         && !names_more

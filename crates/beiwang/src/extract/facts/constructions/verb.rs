@@ -249,6 +249,10 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_the_users = s.is_anothers() && index == 0 && words.role(frame.object.start) == Role::Speaker;
         let start = if is_the_users { frame.object.start } else { thing.words.start };
         line.extend([Joint(if lacks_its_copula && !is_dated { IS } else { "" }), Said(start..thing.words.end)]);
+        // 买椒盐的 buys no salt.
+        let names_a_sort = index == last && slot.spec.task && !slot.changes() && frame.tail.is_empty() && !s.is_done();
+        let is_closed = words.role(frame.object.end) == Role::De && words.role(thing.words.end - 1) != Role::De;
+        line.push(Joint(if names_a_sort && is_closed { OF } else { "" }));
         line.extend((index == last || words.holds(frame.tail.clone(), Role::is_value)).then_some(Tail));
         finished(s, s.draft(slot, thing, line))
     });
@@ -343,8 +347,13 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         // 明天那个 names an earlier thing by its time alone.
         let is_a_time = thing.words.clone().all(|at| words.role(at) == Role::Time);
         let object = if is_a_time { Phrase::bare(thing.words.end..thing.words.end) } else { thing.clone() };
-        let line =
-            [Lead, Verb, Said(frame.link.clone()), Said(thing.words), Joint(if is_a_time { OF } else { "" }), Tail];
+        // The 在 of 笔试安排在周三 leads to the day.
+        let is_led_on = words.role(frame.verb.end - 1) == Role::At || words.leads_to_a_value(frame.verb.end - 1);
+        let line = if is_led_on && !frame.tail.is_empty() && words.role(frame.tail.start).is_value() {
+            vec![Owned(thing.words), Lead, Said(frame.verb.clone()), Tail]
+        } else {
+            vec![Lead, Verb, Said(frame.link.clone()), Said(thing.words), Joint(if is_a_time { OF } else { "" }), Tail]
+        };
         finished(s, s.draft(slot, object, line)).filter(|_| !is_a_time || slot.spec.change != Change::States)
     });
     drafts.collect()

@@ -2,6 +2,7 @@
 
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::drift::Drift;
+use crate::extract::facts::passage::is_a_favour;
 use crate::extract::facts::statement::Statement;
 use crate::parse::frame::{Frame, MAX_CLAUSE_TOKENS, Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
@@ -24,9 +25,9 @@ pub(super) fn is_not_of_the_thing_described(s: &Statement, draft: &Draft, subjec
     let opening = words.skip(frame.tokens.start, |role| role.is_idle() || role.is_value() || role == Role::Adverb);
     // In the middle of an account, a bare 给我升级房间 tells what was done.
     let is_softened = words.has(frame.verb.clone(), classes.briefly) || words.is_article(frame.verb.end);
-    let is_a_favour = is_softened || frame.negated() || s.neighbour(1).is_none();
+    let is_asked = is_softened || frame.negated() || s.neighbour(1).is_none();
     let is_ordered = frame.requested
-        && (words.role(opening) == Role::Please || words.role(opening) == Role::Benefit && is_a_favour)
+        && (words.role(opening) == Role::Please || words.role(opening) == Role::Benefit && is_asked)
         || words.has(frame.verb.start..frame.tokens.end, classes.suggesting);
     let is_of_a_life = draft.slot.spec.single && draft.slot.spec.stative && !frame.place.is_empty() && !s.is_done();
     // 推荐这里的大床房，很舒服 gives advice, and asks for none.
@@ -35,6 +36,34 @@ pub(super) fn is_not_of_the_thing_described(s: &Statement, draft: &Draft, subjec
     }
     // 延保不买了，太贵 only gives its reason.
     !s.passage.is_an_account && !is_lacking || is_of_a_life || is_desired || is_ordered
+}
+
+/// A long account is mostly of things and of moments. A fact from it needs its 我, and must outlast the story.
+pub(super) fn outlasts_a_long_account(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, frame, classes, spec) = (&s.words, s.frame, s.words.classes, &draft.slot.spec);
+    if !s.passage.is_a_long_account
+        || s.thread.patient_is_known
+        || draft.slot.is_health()
+        || is_a_favour(words, s.lead())
+    {
+        return true;
+    }
+    let is_named = match frame.subject {
+        None => s.thread.follows_a_fact,
+        Some(Person::Speaker) => !words.is(frame.subject_words.start, classes.reflexive),
+        Some(_) => words.role(frame.subject_words.start) == Role::Speaker || s.verb().is_none(),
+    };
+    let is_desired = frame.modal.is_some_and(|at| words.is(at, classes.desire));
+    let is_lasting = (spec.lasting || spec.single || s.is_habitual()) && frame.modal.is_none();
+    let is_a_dealing = spec.task && (is_desired || s.wishes() && !spec.seeks || spec.seeks && s.is_done());
+    // 我们住二楼 tells of a hotel.
+    let is_a_stay = draft.slot.shelf() == "residence" && !draft.object.words.clone().any(|at| words.is_a_name(at));
+    draft.is_mention && (spec.single || spec.asked && !spec.counted)
+        || !draft.is_mention
+            && is_named
+            && frame.topic.is_empty()
+            && !is_a_stay
+            && (is_lasting || is_a_dealing || is_desired)
 }
 
 /// In 隔壁床的病友明天出院，有肝硬化 it is not the user who is ill.
@@ -65,16 +94,17 @@ pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person)
     let (words, classes, term) = (&s.passage.words, s.words.classes, draft.object.head.end.wrapping_sub(1));
     // Nobody has fainted until it has happened.
     let tells_when = |role: Role| matches!(role, Role::Aspect | Role::Habit) || role.is_value();
-    if words.is(term, classes.outcry) && !s.words.holds(s.words.run.clone(), tells_when) {
-        return s.passage.asks || s.thread.patient_is_known;
+    if words.is(term, classes.outcry) && !s.words.holds(s.words.run.start..term + 2, tells_when) {
+        return s.passage.asks && s.frame.subject.is_none() || s.thread.patient_is_known;
     }
-    if !words.is(term, classes.figurative) {
+    let is_a_bare_symptom = draft.slot.spec.passing > 0 && draft.slot.is_health() && draft.is_mention;
+    if !(words.is(term, classes.figurative) || is_a_bare_symptom && s.passage.is_an_account) {
         return true;
     }
     let is_medical = |at: usize| {
         words.is(at, classes.authority)
-            || words.is(at, classes.body_part)
-            || words.term_slots(at..at + 1).any(Slot::is_health)
+            || words.is(at, classes.body_part) && words.role(at + 1) != Role::Noun
+            || words.term_slots(at..at + 1).any(Slot::is_health) && !words.is(at, classes.figurative)
     };
     let mut around = term.saturating_sub(MAX_CLAUSE_TOKENS)..term + MAX_CLAUSE_TOKENS;
     let has_a_patient = s.frame.subject.as_ref().is_some_and(|who| !matches!(who, Person::Addressee | Person::Unknown))

@@ -2,6 +2,7 @@
 
 use crate::EntityKind;
 use crate::extract::facts::draft::Draft;
+use crate::extract::facts::passage::is_a_favour;
 use crate::extract::facts::statement::Statement;
 use crate::extract::facts::thread::WRITING_AGE;
 use crate::lexicon::slot::Object;
@@ -167,6 +168,11 @@ pub(super) fn is_the_main_clause(s: &Statement, draft: &Draft, _: &Person) -> bo
 /// Whether a frame with no subject has some sign of being about someone in particular.
 pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
+    // 你看看记录 only points the listener to it.
+    let points = words.is(frame.verb.start, words.classes.plain_verb) && !s.wishes() && !is_a_favour(words, s.lead());
+    if draft.slot.takes(Object::Matter) && points {
+        return false;
+    }
     // 我不太了解 looks nothing up.
     if draft.slot.takes(Object::Matter) && !s.is_asked_for() {
         let is_an_order = frame.subject.is_none()

@@ -26,6 +26,7 @@ const OF_ANY_DRAFT: &[Condition] = &[
     ("it may be said of someone whom the message has named", company::is_not_of_another),
     ("it may be of a text that follows a colon", source::follows_no_strange_label),
     ("it may be of the text that the message talks about", source::is_beside_no_text),
+    ("it is a moment in a long account, which a note tells better", company::outlasts_a_long_account),
     ("it is called off later in the message", meaning::stands),
     (TAKEN_BACK, afterthought::has_none),
     ("a condition follows it", scope::has_no_later_condition),

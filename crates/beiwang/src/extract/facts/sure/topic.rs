@@ -20,8 +20,10 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let joint = topic.clone().rfind(|&at| words.role(at) == Role::De || words.is_pointer(at) && at < last);
     let head = joint.map_or(topic.start, |joint| joint + 1)..last + 1;
     // Only a thing is cancelled, changed, declined or liked, whatever the dictionary takes its name for: 试听不去了.
+    let is_awaited = words.has(s.lead(), classes.not_yet) && !words.has(frame.verb.clone(), classes.ever);
+    let is_declined = frame.negated() && !is_awaited && !words.has_role(frame.verb.clone(), Role::Negator);
     let is_vouched_for = frame.marker == Marker::Disposal
-        || frame.negated()
+        || is_declined
         || spec.change != Change::States
         || spec.counted
         || spec.stative
@@ -29,30 +31,34 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || spec.placed
         || joint.is_some() && s.is_asked_for();
     let is_a_noun = |at: usize| match words.role(at) {
+        // In 退款我重新拍 one errand follows another.
+        Role::Verb if at == last && joint.is_none() && !words.has_role(s.lead(), Role::Passive) => {
+            is_vouched_for || spec.plan || s.owns_topic() && (frame.negated() || words.before(topic.start) == Role::De)
+        }
         _ if words.belongs(at) || words.term(&(at..at + 1)).is_some() || words.is(at, classes.short_noun) => true,
         Role::Noun if words.pos(at) == Pos::Latin && words.is_number(at) => false,
-        Role::Noun if at < last => true,
+        Role::Noun if at < last => words.pos(at) != Pos::Pronoun,
         Role::Noun => {
-            is_vouched_for || words.len(at) > 1 && (s.wishes() || !matches!(words.pos(at), Pos::Idiom | Pos::Particle))
+            is_vouched_for && words.pos(at) != Pos::Idiom
+                || words.len(at) > 1 && (s.wishes() || !matches!(words.pos(at), Pos::Idiom | Pos::Particle))
         }
         Role::Verb | Role::UnlistedVerb | Role::Adjective => {
-            is_vouched_for || words.pos(at) == Pos::VerbNoun || words.len(at) > 1 && (at < last || spec.plan)
+            let is_a_word = words.len(at) > 1 || head.len() > 1 && words.role(at) != Role::Adjective;
+            is_vouched_for && (is_a_word || at < last)
+                || words.pos(at) == Pos::VerbNoun
+                || words.len(at) > 1 && (at < last && words.role(at) != Role::Verb || spec.plan)
         }
         Role::Kin | Role::Person => at < last || frame.marker == Marker::Disposal,
         Role::Time => at < last || is_vouched_for,
         Role::Amount | Role::Determiner | Role::Speaker => at == head.start && at < last,
         role => matches!(role, Role::Place | Role::Attribute | Role::Coordinator | Role::Space | Role::Mark),
     };
-    // In 早已申请退款 the first verb is a verb.
-    let is_a_chain = words.role(topic.start) == Role::Verb
-        && joint.is_none()
-        && topic.start > frame.tokens.start
-        && topic.end == frame.verb.start
-        && !(is_vouched_for || spec.plan || s.is_done());
+    // 连电脑都不会开 would lose its "even".
+    let is_stressed = words.is(topic.start, classes.even);
     let is_of_a_clause =
         |role| matches!(role, Role::Particle | Role::Interrogative | Role::Benefit | Role::Copula | Role::Chat);
-    let is_a_clause = words.holds(topic, is_of_a_clause)
+    let is_a_clause = words.holds(topic.clone(), is_of_a_clause)
         || head.clone().any(|at| words.is(at, classes.briefly))
         || words.len(last) > 3 && words.ends_in(last, classes.briefly);
-    head.clone().all(is_a_noun) && !is_a_chain && !is_a_clause && !words.is(last, classes.title)
+    head.clone().all(is_a_noun) && !is_stressed && !is_a_clause && !words.is(last, classes.title)
 }
