@@ -240,6 +240,10 @@ impl View<'_> {
                 Role::Adverb if after == Role::Negator && self.is(index, self.classes.alternative) => {
                     index > 0 && self.chars(index - 1) == self.chars(index + 2)
                 }
+                // 发货还是退款
+                Role::Adverb if index == 1 && self.is(index, self.classes.alternative) && after.is_verbal() => {
+                    before.is_verbal()
+                }
                 // 是上涨还是下跌
                 Role::Adverb
                     if self.is(index, self.classes.alternative) && self.role(index.wrapping_sub(2)) == Role::Copula =>

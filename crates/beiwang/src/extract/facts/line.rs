@@ -119,13 +119,19 @@ impl Line<'_, '_> {
                 Role::Speaker if words.role(at + 1) == Role::Kin => Piece::Words(""),
                 Role::Speaker if !words.is(at, classes.reflexive) => Piece::Words(SPEAKER),
                 Role::Aspect if words.is(at, classes.done) && self.statement.is_to_come() => Piece::Words(""),
-                Role::Kin => Piece::Words(in_full(words, at)),
+                Role::Kin if !self.is_part_of_a_word(at, &run) => Piece::Words(in_full(words, at)),
                 Role::Space => Piece::Words(" "),
                 _ => Piece::Words(words.said(&(at..at + 1))),
             };
             self.wording.push(piece);
             self.last = Some(at);
         }
+    }
+
+    /// The 哥 of 道哥 and the 妹 of 妹纸 are nobody's relation.
+    fn is_part_of_a_word(&self, at: usize, run: &Run) -> bool {
+        let is_a_stub = |at: usize| self.words.len(at) == 1 && self.words.role(at) == Role::Noun;
+        [at.wrapping_sub(1), at + 1].into_iter().any(|beside| run.contains(&beside) && is_a_stub(beside))
     }
 
     /// Whether the time at `at` is that of a habit (一般十一点), and so no date.
@@ -209,8 +215,8 @@ impl Line<'_, '_> {
                 role => role.is_nominal() || role == Role::UnlistedVerb,
             };
             if is_kept {
-                // 要 goes after a time, and before a manner: 明天要重新买.
-                if words.role(at) == Role::Adverb && !is_inner && !words.is(at, classes.hereafter) {
+                // 要 goes after a time, and before all else: 明天要重新给妈妈买.
+                if !matches!(words.role(at), Role::Time | Role::Habit) && !words.is(at, classes.hereafter) {
                     self.joint(std::mem::take(&mut wish));
                 }
                 self.said(at..at + 1);

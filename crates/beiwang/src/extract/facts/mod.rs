@@ -82,6 +82,8 @@ fn read(passage: &Passage) -> Stated {
                     Ok(fact)
                         if draft.is_mention
                             && stated.facts.iter().rev().take(MAX_COMPARED).any(|told| repeats(&fact, told)) => {}
+                    // 加班加班加班
+                    Ok(fact) if stated.facts.last().is_some_and(|last| last.text() == fact.text()) => {}
                     Ok(fact) => {
                         // A slip that the message has itself taken back is in no earlier turn.
                         let is_mended = stated.doubts.last().is_some_and(|(_, reason)| *reason == sure::TAKEN_BACK);

@@ -216,8 +216,10 @@ impl Statement<'_, '_> {
             others.filter(|(_, at)| !matches!(frame.predicate, Predicate::Rule(..)) || !frame.object.contains(at));
         // 他 may be either of two, and is never the speaker: 我是张强的妻子.
         let is_the_speaker = frame.subject == Some(Person::Speaker) && words.role(frame.verb.start) == Role::Copula;
+        // 一个女孩 is not the user's child.
+        let is_anyone = |at: usize| is_the_speaker || words.is(at, words.classes.child) && words.role(at) != Role::Kin;
         let one =
-            others.map(|(who, _)| if is_the_speaker { Person::Unknown } else { who }).reduce(|_, _| Person::Unknown);
+            others.map(|(who, at)| if is_anyone(at) { Person::Unknown } else { who }).reduce(|_, _| Person::Unknown);
         thread.mentioned = one.or(thread.mentioned);
         thread
     }

@@ -69,8 +69,10 @@ impl Marked<'_> {
         let start = opens.map_or(start, |at| at + 1);
         let hearer = if own.has(Mark::UNHEARD) { Mark::ME | Mark::JUST_NOW | Mark::EARLIER } else { Mark::empty() };
         let before = self.back(start..verb.start, LEAD | hearer);
-        // In 我装作不知道, it is the user who pretends.
-        let pretends = self.words(before.at..verb.start).take_while(|word| !self.of(word).has(Mark::AS_IF)).last();
+        // In 我装作不知道, it is the user who pretends, and in 你当我不知道 the user who knows.
+        let is_perceived = own.has(Mark::UNAWARE);
+        let lead = self.words(before.at..verb.start);
+        let pretends = lead.take_while(|word| is_perceived || !self.of(word).has(Mark::AS_IF)).last();
         if own.has(Mark::UNHEARD) && pretends.is_some_and(|word| self.of(word).has(Mark::ME)) {
             return None;
         }
@@ -153,6 +155,7 @@ impl Marked<'_> {
             "forget.forbidden" => marks.has(Mark::NEVER) && !frame.verb.has(KEEPING),
             "forget.part-of-a-sentence" => !is_apart || !is_finished || self.parsed.text.char_at(object.start) == '的',
             "forget.told-as-done" => has_subject
+                || marks.has(Mark::PAST) && self.within(start..object.start.max(start)).has(Mark::NEARLY)
                 || is_reported(marks) && !marks.has(Mark::TAKE) && frame.act == Act::Forget,
             "forget.asked-about" => self.within(object).has(Mark::HOW | Mark::MENTION)
                 || marks.has(Mark::QUESTION) && !marks.has(Mark::ASK | Mark::POLITE | Mark::ORDER),

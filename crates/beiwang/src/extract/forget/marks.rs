@@ -78,6 +78,8 @@ bitflags::bitflags! {
         const RETRACT = 1 << 57;
         const REASON = 1 << 58;
         const COURTESY = 1 << 59;
+        const UNAWARE = 1 << 60;
+        const NEARLY = 1 << 61;
     }
 }
 

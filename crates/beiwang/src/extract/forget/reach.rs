@@ -213,7 +213,9 @@ fn whole(frame: &Frame, object: &Object) -> Result<(Reach, Footing), Refusal> {
             && (frame.marks.has(Mark::PAST) || frame.verb.has(Mark::UNHEARD) && !frame.marks.has(Mark::ME | Mark::YOU));
         return Ok((Reach::ThisMessage, if is_needless { Footing::Weak } else { footing }));
     }
-    refuse! { "forget.not-a-memory" => frame.act == Act::Void && !object.is_told() && !has(Mark::TALK | Mark::MEMORY) }
+    // 说话不算话 names nothing that was said.
+    let is_named = object.is_told() && has(Mark::GLUE | Mark::EARLIER | Mark::JUST_NOW | Mark::THIS | Mark::ALL);
+    refuse! { "forget.not-a-memory" => frame.act == Act::Void && !is_named && !has(Mark::TALK | Mark::MEMORY) }
     let is_of_me = has(Mark::ME)
         && (has(Mark::DATA | Mark::MEMORY | Mark::ABOUT)
             || has(Mark::ALL) && !has(Mark::SORROW) && (is_mental || has(Mark::TALK | Mark::SAID | Mark::MATTER)));

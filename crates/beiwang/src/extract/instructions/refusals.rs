@@ -8,6 +8,11 @@ use crate::parse::grammar::Role;
 use crate::parse::token::Pos;
 use crate::{Effect, EntityKind, Group};
 
+/// A longer role may be described in clauses of its own.
+const MAX_PLAIN_ROLE_CHARS: usize = 12;
+/// A longer message that opens with 你是 is a prompt.
+const MAX_REMARK_CHARS: usize = 30;
+
 impl<'a> Reader<'a, '_> {
     /// Judges a direction by its own words, of which `tail` are those after the core.
     pub(super) fn judge(&self, found: &Direction, tail: Cue) -> Result<(), Refusal> {
@@ -24,6 +29,8 @@ impl<'a> Reader<'a, '_> {
                 && !(cues | cued.any(&found.range)).has(Cue::YOU)
                 && spec.group != Group::Domain,
             "reply.causative" => self.is_causative(found),
+            "reply.no-name" => self.is_no_name(found),
+            "reply.describes-you" => self.describes_the_assistant(found, tail),
             "reply.told-as-done" => tail.has(Cue::CHANGE)
                 && demands
                 && spec.effect.is_none()
@@ -36,7 +43,7 @@ impl<'a> Reader<'a, '_> {
             "reply.complaint" => demands && spec.group == Group::Style && spec.effect.is_none() && cued.opens(core, Cue::EXCESS),
             "reply.edit" => cues.has(Cue::REVOKE) && free_form && spec.effect.is_none() && !cues.has(Cue::NEGATED | Cue::RULE),
             "reply.unaddressed" => spec.needs == Needs::Address
-                && !cues.has(Cue::AIMED | Cue::FOR_GOOD | Cue::POLITE | Cue::YOU)
+                && !cues.has(Cue::AIMED | Cue::FOR_GOOD | Cue::POLITE | Cue::YOU.when(!tail.has(Cue::TAG)))
                 && (!cues.has(Cue::ONLY | Cue::BAN | Cue::RELEASE | Cue::REVOKE | Cue::CLOSING) || spec.group == Group::Length),
         }
         if spec.group == Group::Requirement { self.judge_free_form(found, inner) } else { Ok(()) }
@@ -112,6 +119,39 @@ impl<'a> Reader<'a, '_> {
                 || cued.roles(&name).iter().all(|role| role.is_final()))
     }
 
+    /// 你刚才叫我老公 and 叫我老公干什么 ask for no form of address.
+    fn is_no_name(&self, found: &Direction) -> bool {
+        let cued = self.cued;
+        let Some(name) = found.core.get("value").filter(|_| found.spec.group == Group::Address) else { return false };
+        let is_asked_for = Cue::FOR_GOOD | Cue::POLITE | Cue::CLOSING | Cue::PARTICLE | Cue::NEGATED | Cue::REVOKE;
+        let is_recalled = cued.ending(&(found.range.start..found.core.range.start)).has(Cue::YET);
+        is_recalled && !found.cues.has(is_asked_for) || cued.any(&name).has(Cue::WH)
+    }
+
+    /// 你是个学霸, 你当你是女神 and 你又变身学霸了 are remarks, and cast nobody.
+    fn describes_the_assistant(&self, found: &Direction, tail: Cue) -> bool {
+        let cued = self.cued;
+        let is_cast = found.spec.group == Group::Role && found.spec.effect.is_none() && found.stance == Stance::Demand;
+        let Some(role) = found.core.get("value").filter(|_| is_cast) else { return false };
+        let (said, roles) = (found.cues | cued.any(&found.range), cued.roles(&role));
+        let lead = cued.roles(&(found.core.range.start..role.start));
+        let is_ordered = said.has(Cue::FOR_GOOD | Cue::POLITE | Cue::NOW | Cue::DIRECTED | Cue::HEADING);
+        let is_stated = matches!(
+            lead,
+            [Role::Addressee, Role::Copula | Role::Adverb] | [Role::Addressee, Role::Copula, Role::Determiner]
+        );
+        let is_a_clause = role.len() <= MAX_PLAIN_ROLE_CHARS
+            && (roles.iter().any(|role| matches!(role, Role::Addressee | Role::Copula | Role::Aspect))
+                || matches!(roles, [Role::De, ..] | [Role::Speaker, Role::De])
+                || cued.whole_word(role.clone(), Cue::POINTER).is_some());
+        is_a_clause
+            || cued.opens(&(role.end..self.end), Cue::CHANGE) && tail.has(Cue::CHANGE) && !is_ordered
+            || is_stated
+                && !is_ordered
+                && cued.ending(&role).has(Cue::BOND)
+                && cued.parsed.text.len() <= MAX_REMARK_CHARS
+    }
+
     /// Whether a would-be demand is the speaker's own plan, or tells how things are.
     fn is_remark(&self, found: &Direction, inner: Cue) -> bool {
         let (cued, core, cues) = (self.cued, &found.core.range, found.cues);
@@ -128,7 +168,13 @@ impl<'a> Reader<'a, '_> {
                 || cued.opens(core, Cue::FOR_ME | Cue::GIVE | Cue::VERB)
                 || cued.whole(&found.range).has(Cue::ALL | Cue::HELP | Cue::FOR_ME | Cue::MUST)
         };
+        // In 这个笑话我听过 the 这个 points at a thing, and sets no term for one turn.
+        let is_ordered = cues.has(Cue::MUST | Cue::INSIST | Cue::POLITE | Cue::CLOSING | Cue::FOR_GOOD | Cue::REPLY);
+        let is_pointed_at = cued.ending(&(found.range.start..core.start)).has(Cue::ONCE)
+            && cued.roles(&(found.range.start..core.start)).last() == Some(&Role::Determiner)
+            && !cued.opens(core, Cue::GIVE | Cue::HELP);
         cued.any(core).has(Cue::GRUMBLE)
+            || !is_ordered && (is_pointed_at || cued.roles(core).last() == Some(&Role::De))
             || cued.opens(core, Cue::AGAIN)
             // 以后也会介绍给我的孩子 foretells.
             || matches!(cued.roles(core), [Role::Can, ..] | [Role::Adverb, Role::Can, ..]) && !cues.has(Cue::YOU | Cue::REPLY)

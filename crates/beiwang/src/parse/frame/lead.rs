@@ -52,7 +52,8 @@ impl<'p> Search<'p> {
     /// The strain of an unmarked topic that could as well be a predicate: 关掉电视, 睡不着, 项目用的.
     fn hidden_predicate(&self, start: usize, end: usize) -> Strain {
         let words = &self.words;
-        let is_a_verb = |at: usize| words.role(at) == Role::Verb && !words.belongs(at);
+        let is_a_verb =
+            |at: usize| words.role(at) == Role::Verb && (!words.belongs(at) || words.is(at, words.classes.step));
         let is_modified = words.has_role(start..end, Role::De);
         match words.role(end - 1) {
             _ if words.role(end) == Role::Speaker

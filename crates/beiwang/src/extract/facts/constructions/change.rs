@@ -58,7 +58,9 @@ fn new_value<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             && !words.has_role(frame.verb.clone(), Role::Aspect)
         || words.is(goal.start, classes.detail)
         || goal.len() == 1 && words.ends_in(goal.start, classes.variant);
-    if goal.is_empty() || !is_led_to || is_a_reason || !frame.object.is_empty() && !frame.topic.is_empty() {
+    let is_unowned = things.is_empty() && words.is(frame.verb.start, classes.becomes);
+    if goal.is_empty() || !is_led_to || is_unowned || is_a_reason || !frame.object.is_empty() && !frame.topic.is_empty()
+    {
         return Vec::new();
     }
     if things.is_empty() {

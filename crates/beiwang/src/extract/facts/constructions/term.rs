@@ -74,11 +74,14 @@ fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         }
         let Some(slot) = words.term_slots(at..at + 1).find(|slot| slot.spec.asked) else { continue };
         // A name that only its ending shows starts with the nouns before it, and a run of terms is one name.
-        let is_whole = words.term(&(at..at + 1)).is_some_and(|word| word.whole);
+        let is_whole = words.term(&(at..at + 1)).is_some_and(|word| word.whole) && !words.is(at, classes.too_broad);
         let goes_on = drafts.pop_if(|last| last.tokens.end == at && slot.spec.counted).map(|last| last.tokens.start);
-        let start =
-            goes_on.unwrap_or(at - usize::from(!is_whole && words.len(at) == 2 && words.before(at) == Role::Noun));
-        if is_whole || words.chars(&(start..at + 1)).len() > 2 {
+        let is_of_its_name =
+            |&at: &usize| !is_whole && matches!(words.role(at), Role::Noun | Role::Person | Role::Place);
+        let start = goes_on.or((frame.tokens.start..at).rev().take_while(is_of_its_name).last()).unwrap_or(at);
+        // 你会英语吗 asks about the listener.
+        let is_of_the_listener = slot.spec.counted && words.has_role(words.run.start..at, Role::Addressee) && !inquires;
+        if !is_of_the_listener && (is_whole || words.chars(&(start..at + 1)).len() > 2) {
             let line = [Joint(slot.spec.say.as_deref().unwrap_or_default()), Said(start..at + 1)];
             drafts.push(Draft {
                 subject: Some(Person::Speaker),
@@ -140,6 +143,11 @@ fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let slot = words
             .stated_alone(at)
             .filter(|slot| !slot.takes(Object::Owner) && (frame.topic.is_empty() || slot.is_health()))?;
+        // 求天秤座 and 金牛座和白羊座 say of nobody what they are.
+        let has_a_rival =
+            frame.verb.clone().any(|other| other != at && words.stated_alone(other).is_some_and(|it| it.id == slot.id));
+        (slot.spec.say.is_none() || frame.modal.is_none() && !frame.passive && !(slot.spec.single && has_a_rival))
+            .then_some(())?;
         // 装修很旧 describes the decor.
         (slot.is_health() || !has_an_outcome).then_some(())?;
         let (term, link) = (at..at + 1, link(s, slot, &(at..at + 1)));

@@ -168,14 +168,24 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     // 介绍一下长城 asks to be told of it, and seeks nothing.
     let asks_to_hear = words.is(frame.verb.start, words.classes.presents)
         && (!words.is_article(frame.object.start) || words.is(frame.object.start, words.classes.briefly));
+    // What stands before 我 may as well call someone: 哇哇我要吃火锅.
+    let is_a_plain_noun = |at: usize| {
+        words.role(at) == Role::Place
+            || (words.pos(at) == Pos::Noun || slot.is_an_attitude() && words.role(at).is_verbal())
+                && words.len(at) > 1
+                && !words.is(at, words.classes.vague)
+    };
     let topic = match frame.marker {
         _ if lacks_its_preposition || asks_to_hear => return Vec::new(),
         _ if frame.topic.is_empty() => Said(0..0),
         _ if slot.spec.impersonal => Owned(frame.topic.clone()),
         Marker::Fronted
             if !slot.spec.needs_subject
-                && !words.is(frame.topic.end - 1, words.classes.vague)
-                && words.pos(frame.topic.start) != Pos::Latin =>
+                && !words.holds(frame.tail.clone(), Role::is_verbal)
+                && !slot.takes(Object::Clause)
+                && (s.has_a_circumstance()
+                    || words.belongs(frame.topic.end - 1)
+                    || is_a_plain_noun(frame.topic.end - 1)) =>
         {
             Said(frame.topic.clone())
         }
@@ -277,7 +287,11 @@ fn verb_amount<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 
 fn news_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
-    let is_awaited = frame.negated() && frame.modal.is_none() && words.has(frame.tokens.clone(), words.classes.not_yet);
+    // A bare 发货没有 asks.
+    let is_awaited = frame.negated()
+        && frame.modal.is_none()
+        && (words.role(frame.verb.start) == Role::Verb || frame.verb.len() > 1)
+        && words.has(frame.tokens.clone(), words.classes.not_yet);
     let is_news =
         frame.object.is_empty() && s.owns_topic() && (s.is_done() && !frame.negated() || is_awaited || frame.passive);
     let is_ordered = words.has(frame.tail.end..frame.tokens.end, words.classes.suggesting);

@@ -94,7 +94,15 @@ pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person)
     let (words, classes, term) = (&s.passage.words, s.words.classes, draft.object.head.end.wrapping_sub(1));
     // Nobody has fainted until it has happened.
     let tells_when = |role: Role| matches!(role, Role::Aspect | Role::Habit) || role.is_value();
-    if words.is(term, classes.outcry) && !s.words.holds(s.words.run.start..term + 2, tells_when) {
+    let is_a_figure = words.is(term, classes.outcry) || words.is(term, classes.figurative);
+    let is_exclaimed =
+        s.words.is(term.wrapping_sub(1), classes.exclaiming) && s.words.before(term - 1) != Role::Speaker;
+    if is_a_figure && is_exclaimed && !s.thread.patient_is_known {
+        return false;
+    }
+    let is_placed =
+        || s.words.holds(s.words.run.start..term + 2, tells_when) || s.words.has(s.lead(), classes.body_part);
+    if words.is(term, classes.outcry) && !is_placed() {
         return s.passage.asks && s.frame.subject.is_none() || s.thread.patient_is_known;
     }
     let is_a_bare_symptom = draft.slot.spec.passing > 0 && draft.slot.is_health() && draft.is_mention;

@@ -10,6 +10,7 @@ use crate::model::Change;
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
+use crate::parse::token::Pos;
 use crate::parse::words::Run;
 
 /// How many words past its frame a wish may end: 该有多好.
@@ -33,6 +34,9 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
         _ if spec.impersonal => true,
         Person::Addressee | Person::Unknown => false,
         Person::Pronoun(_) => true,
+        Person::Relation(who) if who.start == frame.subject_words.start && words.is(who.start, classes.self_kin) => {
+            false
+        }
         // What a shop or a doctor does is the user's affair only when it is done to the user.
         Person::Relation(who) if words.is(who.end - 1, classes.outsider) => {
             frame.affects_speaker
@@ -68,8 +72,12 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
             let is_anyone = words.is(frame.subject_words.end.wrapping_sub(1), classes.reflexive)
                 && !words.holds(frame.subject_words.start..frame.subject_words.end - 1, |role| role == Role::Speaker)
                 && s.thread.agent != Some(Person::Speaker)
-                && !s.passage.is_plain();
+                && (!s.passage.is_plain() || words.has_role(s.words.run.start..frame.verb.start, Role::Addressee));
+            // 你神志不清
+            let is_the_listeners =
+                draft.slot.is_health() && frame.subject == Some(Person::Addressee) && !frame.requested;
             !is_of_a_child
+                && !is_the_listeners
                 && !is_anyone
                 && !is_had
                 && (draft.is_mention || !frame.affects_speaker)
@@ -169,7 +177,10 @@ pub(super) fn is_the_main_clause(s: &Statement, draft: &Draft, _: &Person) -> bo
 pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
     // 你看看记录 only points the listener to it.
-    let points = words.is(frame.verb.start, words.classes.plain_verb) && !s.wishes() && !is_a_favour(words, s.lead());
+    let is_the_users = s.wishes()
+        || is_a_favour(words, s.lead()) && frame.topic.is_empty()
+        || words.role(frame.object.start) == Role::Speaker && frame.subject.is_none();
+    let points = words.is(frame.verb.start, words.classes.plain_verb) && !is_the_users;
     if draft.slot.takes(Object::Matter) && points {
         return false;
     }
@@ -181,8 +192,28 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
             && (frame.topic.is_empty() || frame.verb.len() > 1);
         return is_an_order && s.passage.is_plain() && !s.is_a_premise();
     }
+    // 赶紧做饭去 and 不要难过 tell the listener what to do, and are no errand.
+    let is_an_errand = spec.task || spec.requirement || spec.counted || spec.change != Change::States;
+    let is_urged = frame.requested && !is_a_favour(words, s.lead()) && !words.has(s.lead(), words.classes.reminding);
+    let opens_with_a_verb = matches!(words.role(frame.object.start), Role::UnlistedVerb | Role::Adjective)
+        && !words.has_role(frame.object.start..frame.tokens.end, Role::De)
+        && !words.belongs(frame.object.end.wrapping_sub(1));
+    let is_forbidden =
+        frame.negated() && frame.subject.is_none() && words.role(frame.verb.start) == Role::Want && opens_with_a_verb;
+    // Nobody can eat, wear or learn for the user.
+    let is_ones_own = frame.requested
+        && matches!(draft.slot.action().as_str(), "consume" | "learn")
+        && !words.has(s.lead(), words.classes.reminding);
+    if (is_urged && !is_an_errand || is_ones_own) && s.verb().is_some() && !s.wishes()
+        || is_forbidden && frame.topic.is_empty() && !s.is_done()
+    {
+        return false;
+    }
     // 名字改成… may rename a parcel's receiver, a file or the assistant.
     if frame.subject.is_none() && spec.needs_subject && draft.action == Some("modify") {
+        return false;
+    }
+    if frame.subject.is_none() && !frame.requested && is_anyones_phrase(s, draft) {
         return false;
     }
     if frame.subject.is_some() || frame.requested || spec.placed && s.passage.is_chat || spec.requirement {
@@ -224,6 +255,33 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
     }
 }
 
+/// Whether a bare verb and its object are as likely a saying or a word of another sense: 关我屁事, 爱无国界, 有儿子嘛.
+fn is_anyones_phrase(s: &Statement, draft: &Draft) -> bool {
+    let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
+    if s.verb().is_none() || frame.modal.is_some() || frame.negated() {
+        return false;
+    }
+    let is_known = |at: usize| {
+        words.belongs(at)
+            || words.term(&(at..at + 1)).is_some()
+            || words.entity(at).is_some()
+            || words.is(at, words.classes.short_noun)
+            || words.pos(at) == Pos::Latin
+    };
+    let is_placed = s.is_done()
+        || s.is_habitual()
+        || s.thread.follows_a_fact
+        || !frame.place.is_empty()
+        || words.holds(frame.tokens.clone(), Role::is_value);
+    let is_an_errand = spec.task && !spec.placed && !matches!(draft.slot.action().as_str(), "learn" | "play");
+    let has_other_senses =
+        !is_an_errand && frame.topic.is_empty() && (spec.placed || !words.has_role(s.lead(), Role::Adverb));
+    let is_terse =
+        words.len(frame.verb.start) == 1 && frame.verb.len() == 1 && frame.link.is_empty() && !frame.object.is_empty();
+    spec.stative && words.is(frame.tokens.end - 1, words.classes.half_asking)
+        || is_terse && has_other_senses && (!is_placed || spec.placed) && !frame.object.clone().any(is_known)
+}
+
 /// The same, for a verb in a short message.
 fn is_a_chat_of_oneself(s: &Statement, verb: &Slot, draft: &Draft, is_carried: bool) -> bool {
     let (words, frame, classes, spec) = (&s.words, s.frame, s.words.classes, &draft.slot.spec);
@@ -239,6 +297,10 @@ fn is_a_chat_of_oneself(s: &Statement, verb: &Slot, draft: &Draft, is_carried: b
                     words.role(last) == Role::Kin
                         || words.ends_in(last, classes.personal)
                         || is_listed && is_a_possession
+                }
+                // 还会骂人了 is said of the listener.
+                _ if words.role(frame.verb.start) == Role::Can => {
+                    is_listed || frame.negated() || words.pos(last) == Pos::Latin
                 }
                 _ => frame.topic.is_empty() || is_listed,
             };

@@ -293,6 +293,8 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         Role::UnlistedVerb => {
             s.passage.is_chat && !is_had && (verb.action() != "purchase" || s.is_asked_for() || s.frame.negated())
         }
+        // 学车好累
+        Role::Adjective if at == last && at > head.start && words.is(at - 1, words.classes.exclaiming) => false,
         // 养了条狗烦死了
         Role::Adjective if at == last && words.role(at + 1) == Role::Aspect && s.is_done() => false,
         // 开机速度慢, 用起来超爽

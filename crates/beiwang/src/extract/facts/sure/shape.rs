@@ -91,7 +91,8 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
         {
             at + 1 == frame.verb.start && words.starts_in(frame.verb.start, classes.ailment_verb)
         }
-        Role::Determiner => slot.id != s.builtin().be,
+        // 我这叫圆润 names nobody.
+        Role::Determiner => slot.id != s.builtin().be && !(slot.spec.needs_subject && slot.spec.single),
         Role::Third => frame.beneficiary.contains(&at) && slot.is_health(),
         Role::Addressee => !matches!(words.before(at), Role::Benefit | Role::Coordinator) || slot.takes(Object::Clause),
         // 没有就要奶味的 and 今天不到退货 deny only their condition.
@@ -173,6 +174,12 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
         && words.has_role(frame.tokens.start..frame.verb.end, Role::Can)
         && !s.is_asked_for()
     {
+        return false;
+    }
+    // A last 去 sends the listener off: 找朋友去.
+    let last = draft.object.words.end.max(tail.end).wrapping_sub(1);
+    let goes = words.len(last) == 1 && words.verb(last).is_some_and(|verb| verb.takes(Object::Destination));
+    if last > frame.verb.start && (goes && frame.subject != Some(Person::Speaker) || words.is(last, classes.hither)) {
         return false;
     }
     let opening = words.role(tail.start);
@@ -312,8 +319,17 @@ pub(super) fn shows_where_it_ends(s: &Statement, draft: &Draft, _: &Person) -> b
 pub(super) fn closes_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame, slot) = (&s.words, s.frame, draft.slot);
     let after = s.beside(1).filter(|after| after.mood == Mood::Plain);
+    // In 不要理我 and 近视啊你 the last word is the object or the subject.
+    let is_a_last_pronoun = |after: &Frame| {
+        matches!(words.role(after.tokens.start), Role::Speaker | Role::Addressee)
+            && words.ends_at(after.tokens.start + 1)
+    };
+    if frame.subject.is_none() && s.beside(1).is_some_and(is_a_last_pronoun) {
+        return false;
+    }
     // 咳嗽十来天好了
     let rest = frame.tail.end..after.filter(|after| after.negators == 0).map_or(frame.tokens.end, |it| it.tokens.end);
+    let rest = words.skip(rest.start, |role| matches!(role, Role::Aspect | Role::Adverb)).min(rest.end)..rest.end;
     if slot.is_health() && words.spells(rest, words.classes.recovered) {
         return false;
     }

@@ -20,12 +20,13 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let joint = topic.clone().rfind(|&at| words.role(at) == Role::De || words.is_pointer(at) && at < last);
     let head = joint.map_or(topic.start, |joint| joint + 1)..last + 1;
     // Only a thing is cancelled, changed, declined or liked, whatever the dictionary takes its name for: 试听不去了.
-    let is_awaited = words.has(s.lead(), classes.not_yet) && !words.has(frame.verb.clone(), classes.ever);
+    let is_awaited = words.has(s.lead(), classes.not_yet) && !words.spells(frame.verb.clone(), classes.ever);
     let is_declined = frame.negated() && !is_awaited && !words.has_role(frame.verb.clone(), Role::Negator);
     let is_vouched_for = frame.marker == Marker::Disposal
         || is_declined
         || spec.change != Change::States
         || spec.counted
+        || s.verb().is_some_and(|verb| verb.spec.stative)
         || spec.stative
         || spec.impersonal
         || spec.placed
@@ -37,9 +38,9 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         }
         _ if words.belongs(at) || words.term(&(at..at + 1)).is_some() || words.is(at, classes.short_noun) => true,
         Role::Noun if words.pos(at) == Pos::Latin && words.is_number(at) => false,
-        Role::Noun if at < last => words.pos(at) != Pos::Pronoun,
+        Role::Noun if at < last => true,
         Role::Noun => {
-            is_vouched_for && words.pos(at) != Pos::Idiom
+            is_vouched_for && (words.pos(at) != Pos::Idiom || frame.negated())
                 || words.len(at) > 1 && (s.wishes() || !matches!(words.pos(at), Pos::Idiom | Pos::Particle))
         }
         Role::Verb | Role::UnlistedVerb | Role::Adjective => {

@@ -192,6 +192,15 @@ pub(super) const RULES: &[Recast] = &[
         examples: ["我可喜欢听相声了", "我可退货"],
     },
     Recast {
+        name: "adverb.degree",
+        from: &[Adjective],
+        to: Adverb,
+        applies: |w, c| {
+            w.is(0, c.exclaiming) && w.role(-1) == Aspect && matches!(w.role(1), Adjective | Term | Want | UnlistedVerb)
+        },
+        examples: ["我发烧了好难受", "我发烧好了"],
+    },
+    Recast {
         name: "adverb.result",
         from: &[Want],
         to: Adverb,
