@@ -76,8 +76,11 @@ fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         // A name that only its ending shows starts with the nouns before it, and a run of terms is one name.
         let is_whole = words.term(&(at..at + 1)).is_some_and(|word| word.whole) && !words.is(at, classes.too_broad);
         let goes_on = drafts.pop_if(|last| last.tokens.end == at && slot.spec.counted).map(|last| last.tokens.start);
-        let is_of_its_name =
-            |&at: &usize| !is_whole && matches!(words.role(at), Role::Noun | Role::Person | Role::Place);
+        let is_of_its_name = |&at: &usize| {
+            !is_whole
+                && matches!(words.role(at), Role::Noun | Role::Person | Role::Place)
+                && !words.is(at, classes.briefly)
+        };
         let start = goes_on.or((frame.tokens.start..at).rev().take_while(is_of_its_name).last()).unwrap_or(at);
         // 你会英语吗 asks about the listener.
         let is_of_the_listener = slot.spec.counted && words.has_role(words.run.start..at, Role::Addressee) && !inquires;

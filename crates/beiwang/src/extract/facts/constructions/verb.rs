@@ -257,7 +257,12 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_dated = words.has_role(s.lead(), Role::Time);
         // 朋友用我的身份证 must say whose.
         let is_the_users = s.is_anothers() && index == 0 && words.role(frame.object.start) == Role::Speaker;
-        let start = if is_the_users { frame.object.start } else { thing.words.start };
+        // 喜欢一个女孩 is no taste for girls.
+        let is_one_person = slot.is_an_attitude()
+            && index == 0
+            && words.len(frame.object.start) > 1
+            && words.is(frame.object.start, words.classes.indefinite);
+        let start = if is_the_users || is_one_person { frame.object.start } else { thing.words.start };
         line.extend([Joint(if lacks_its_copula && !is_dated { IS } else { "" }), Said(start..thing.words.end)]);
         // 买椒盐的 buys no salt.
         let names_a_sort = index == last && slot.spec.task && !slot.changes() && frame.tail.is_empty() && !s.is_done();

@@ -97,7 +97,13 @@ pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person)
     let is_a_figure = words.is(term, classes.outcry) || words.is(term, classes.figurative);
     let is_exclaimed =
         s.words.is(term.wrapping_sub(1), classes.exclaiming) && s.words.before(term - 1) != Role::Speaker;
-    if is_a_figure && is_exclaimed && !s.thread.patient_is_known {
+    // 恶心的大学
+    let describes = || {
+        matches!(s.words.role(term + 1), Role::De | Role::Noun | Role::Verb | Role::UnlistedVerb)
+            && draft.is_mention
+            && s.frame.subject.is_none()
+    };
+    if is_a_figure && (is_exclaimed || describes() && !s.passage.asks) && !s.thread.patient_is_known {
         return false;
     }
     let is_placed =

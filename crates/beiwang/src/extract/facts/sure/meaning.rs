@@ -73,9 +73,14 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
                 && !words.holds(frame.subject_words.start..frame.subject_words.end - 1, |role| role == Role::Speaker)
                 && s.thread.agent != Some(Person::Speaker)
                 && (!s.passage.is_plain() || words.has_role(s.words.run.start..frame.verb.start, Role::Addressee));
-            // 你神志不清
-            let is_the_listeners =
-                draft.slot.is_health() && frame.subject == Some(Person::Addressee) && !frame.requested;
+            // 你神志不清, 祝你挂科
+            let last_person = (s.words.run.start..draft.tokens.start.max(frame.verb.start).min(draft.tokens.end))
+                .rfind(|&at| {
+                    words.role(at).is_person() && !frame.place.contains(&at) && !frame.beneficiary.contains(&at)
+                });
+            let is_the_listeners = last_person.is_some_and(|at| words.role(at) == Role::Addressee)
+                && !frame.requested
+                && (draft.subject.is_none() || draft.slot.is_health());
             !is_of_a_child
                 && !is_the_listeners
                 && !is_anyone
@@ -195,18 +200,25 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
     // 赶紧做饭去 and 不要难过 tell the listener what to do, and are no errand.
     let is_an_errand = spec.task || spec.requirement || spec.counted || spec.change != Change::States;
     let is_urged = frame.requested && !is_a_favour(words, s.lead()) && !words.has(s.lead(), words.classes.reminding);
-    let opens_with_a_verb = matches!(words.role(frame.object.start), Role::UnlistedVerb | Role::Adjective)
+    let opens_with_a_verb = (words.role(frame.object.start) == Role::UnlistedVerb
+        || words.role(frame.object.start) == Role::Adjective && frame.negated())
         && !words.has_role(frame.object.start..frame.tokens.end, Role::De)
         && !words.belongs(frame.object.end.wrapping_sub(1));
-    let is_forbidden =
-        frame.negated() && frame.subject.is_none() && words.role(frame.verb.start) == Role::Want && opens_with_a_verb;
+    let is_anyones = frame.subject.is_none()
+        && frame.topic.is_empty()
+        && (words.role(frame.verb.start) == Role::Want && opens_with_a_verb
+            || s.verb().is_none()
+                && (words.has(s.lead(), words.classes.forbids)
+                    || frame.modal.is_some()
+                        && draft.slot.is_health()
+                        && spec.stative
+                        && !words.has(s.lead(), words.classes.desire)
+                        && s.wishes()));
     // Nobody can eat, wear or learn for the user.
     let is_ones_own = frame.requested
         && matches!(draft.slot.action().as_str(), "consume" | "learn")
         && !words.has(s.lead(), words.classes.reminding);
-    if (is_urged && !is_an_errand || is_ones_own) && s.verb().is_some() && !s.wishes()
-        || is_forbidden && frame.topic.is_empty() && !s.is_done()
-    {
+    if (is_urged && !is_an_errand || is_ones_own) && s.verb().is_some() && !s.wishes() || is_anyones {
         return false;
     }
     // 名字改成… may rename a parcel's receiver, a file or the assistant.
