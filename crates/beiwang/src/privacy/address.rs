@@ -180,8 +180,12 @@ impl Detector<'_> {
         static THREE_PARTS: Lazy<Regex> = Lazy::new(|| {
             Regex::new("^[0-9a-z][0-9]?-[0-9a-z]-[0-9]+0[0-9](?:[^0-9]|$)").expect("the pattern is valid")
         });
-        let three_parts =
-            || is_han(self.text.char_before(name_end)) && THREE_PARTS.is_match(self.text.folded(at..self.text.len()));
+        let has_a_dash = self.text.char_at(at + 1) == '-' || self.text.char_at(at + 2) == '-';
+        let three_parts = || {
+            has_a_dash
+                && is_han(self.text.char_before(name_end))
+                && THREE_PARTS.is_match(self.text.folded(at..self.text.len()))
+        };
         if estate.is_none() && !labelled && !three_parts() {
             return None;
         }

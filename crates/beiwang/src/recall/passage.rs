@@ -25,6 +25,9 @@ pub(super) struct Passage<'a> {
     pub facts: Vec<(&'a Entry, Str)>,
     /// The words and the lines, folded.
     pub folded: String,
+    pub sketch: Sketch,
+    /// The characters of its longest line.
+    pub chars: usize,
     /// Where the words are in that.
     folded_words: Range<usize>,
 }
@@ -69,11 +72,23 @@ pub(super) fn passages<'a>(
                 && !facts.iter().any(|(it, _)| it.is_critical());
             if !is_hushed && (!facts.is_empty() || folded[folded_words.clone()].chars().any(|c| !analyzer.is_filler(c)))
             {
-                passages.push(Passage { id: *id, row, standing, words, facts, folded, folded_words });
+                let (sketch, chars) = measure(&folded);
+                passages.push(Passage { id: *id, row, standing, words, facts, folded, sketch, chars, folded_words });
             }
         }
     }
     passages
+}
+
+/// The sketch of `text`, and the characters of its longest line.
+fn measure(text: &str) -> (Sketch, usize) {
+    let (mut sketch, mut line, mut longest) = (Sketch::default(), 0, 0);
+    for c in text.chars() {
+        sketch.add(c);
+        line = if c == '\n' { 0 } else { line + 1 };
+        longest = longest.max(line);
+    }
+    (sketch, longest)
 }
 
 /// A clause stands as the worst of its facts does.
@@ -99,7 +114,10 @@ fn words(row: &Row, standings: &[Standing], wanted: Standing) -> String {
 
 /// How many characters of `text` tell something and are not in `other`. Both are folded.
 pub(super) fn novelty(text: &str, other: &str, analyzer: &Analyzer) -> usize {
-    let held = Sketch::of(other);
+    novelty_to(text, (other, Sketch::of(other)), analyzer)
+}
+
+fn novelty_to(text: &str, (other, held): (&str, Sketch), analyzer: &Analyzer) -> usize {
     let is_held = |c| held.may_hold(Sketch::of_char(c)) && other.contains(c);
     text.chars().filter(|&c| !analyzer.is_filler(c) && !is_held(c)).count()
 }
@@ -117,7 +135,26 @@ impl Passage<'_> {
     pub fn novelty_beside(&self, other: &Self, analyzer: &Analyzer) -> f32 {
         let is_negator = |c: char| matches!(c, '不' | '没' | '别' | '无');
         // 一 is too often an article to count.
-        let is_numeral = |c: char| c.is_ascii_digit() || "零两二三四五六七八九十百千万".contains(c);
+        let is_numeral = |c| {
+            matches!(
+                c,
+                '0'..='9'
+                    | '零'
+                    | '两'
+                    | '二'
+                    | '三'
+                    | '四'
+                    | '五'
+                    | '六'
+                    | '七'
+                    | '八'
+                    | '九'
+                    | '十'
+                    | '百'
+                    | '千'
+                    | '万'
+            )
+        };
         let has_other_number =
             self.folded.split(|c| !is_numeral(c)).any(|number| !number.is_empty() && !other.folded.contains(number));
         if self.standing != other.standing
@@ -126,6 +163,7 @@ impl Passage<'_> {
         {
             return 1.0;
         }
-        novelty(&self.folded, &other.folded, analyzer) as f32 / novelty(&self.folded, "", analyzer).max(1) as f32
+        let telling = self.folded.chars().filter(|&c| !analyzer.is_filler(c)).count();
+        novelty_to(&self.folded, (&other.folded, other.sketch), analyzer) as f32 / telling.max(1) as f32
     }
 }

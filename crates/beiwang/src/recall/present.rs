@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::passage::{Passage, novelty, passages};
 use super::rank::Ranking;
+use super::sketch::Sketch;
 use super::{Question, profile};
 use crate::render::dated::{self, Dating};
 use crate::state::{Entry, Kept, Row, Snapshot, Standing};
@@ -131,7 +132,7 @@ impl<'a> Page<'a> {
                 return 0.0;
             }
             ranking.worth(question.matched(
-                (line, &Default::default()),
+                (line, Sketch::of(line), &Default::default()),
                 [&entry.fact.slot].into_iter(),
                 entry.fact.days(),
                 self.analyzer,

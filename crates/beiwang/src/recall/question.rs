@@ -46,8 +46,8 @@ pub(super) struct Sign {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind {
-    /// Any one of these words.
-    Word(SmallVec<[Str; 1]>),
+    /// Any one of these words, each with its sketch.
+    Word(SmallVec<[(Str, Sketch); 1]>),
     /// Two characters of a long word, or across two words: 机器 of 扫地机器人.
     Pair(Str),
     /// Most characters mean something alone: 贷 for 房贷.
@@ -58,9 +58,15 @@ pub(super) enum Kind {
 }
 
 impl Kind {
+    fn word(forms: impl IntoIterator<Item = Str>) -> Self {
+        Self::Word(
+            forms.into_iter().map(|form| (Sketch::of(&form), form)).map(|(sketch, form)| (form, sketch)).collect(),
+        )
+    }
+
     fn sketch(&self) -> Sketch {
         match self {
-            Self::Word(forms) if forms.len() == 1 => Sketch::of(&forms[0]),
+            Self::Word(forms) if forms.len() == 1 => forms[0].1,
             Self::Pair(pair) => Sketch::of(pair),
             &Self::Character(c) => Sketch::of_char(c),
             _ => Sketch::default(),
@@ -82,7 +88,7 @@ impl Sign {
     /// For each way of having it, terms that every such row has.
     pub fn terms(&self, analyzer: &Analyzer) -> SmallVec<[SmallVec<[Term; 4]>; 1]> {
         match &self.kind {
-            Kind::Word(forms) => forms.iter().map(|form| Term::of_word(form)).collect(),
+            Kind::Word(forms) => forms.iter().map(|(form, _)| Term::of_word(form)).collect(),
             Kind::Pair(pair) => smallvec![Term::of_word(pair)],
             Kind::Character(_) => SmallVec::new(),
             Kind::Theme(theme) => smallvec![smallvec![Term::theme(analyzer.themes().id(*theme))]],
@@ -111,10 +117,8 @@ impl Question {
             }
         };
         let words = &cue.query.words;
-        words.iter().for_each(|word| add(Kind::Word(word.forms.clone()), word.weight, Some(word.part)));
-        earlier
-            .filter(|_| cue.focus.points_back)
-            .for_each(|term| add(Kind::Word(smallvec![fold(term)]), EARLIER_WEIGHT, None));
+        words.iter().for_each(|word| add(Kind::word(word.forms.iter().cloned()), word.weight, Some(word.part)));
+        earlier.filter(|_| cue.focus.points_back).for_each(|term| add(Kind::word([fold(term)]), EARLIER_WEIGHT, None));
         for (number, part) in (0..).zip(&cue.query.parts) {
             let mut themes = analyzer.themes().narrowly_of(&part.folded);
             themes.reverse();

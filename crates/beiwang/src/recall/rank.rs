@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::passage::Passage;
-use super::question::{Kind, Sign};
+use super::question::{Kind, MAX_SIGNS, Sign};
 use super::sketch::Sketch;
 use super::{Question, company};
 use crate::lexicon::KnownThemes;
@@ -81,12 +81,19 @@ struct Waiting {
     novelty: f32,
     /// With how many of the chosen it has been compared for that.
     compared: usize,
-    /// Its gain now, but for its novelty.
+    /// Its gain now, but for its novelty. It is kept up only while the passage is open.
     worth: f32,
     clears_floor: bool,
     is_led_to: bool,
     /// The share of the best's score that it has for going with a chosen passage.
     company: f32,
+}
+
+impl Waiting {
+    /// Whether it may be chosen.
+    fn is_open(&self) -> bool {
+        self.clears_floor || self.is_led_to || self.company > 0.0
+    }
 }
 
 impl Question {
@@ -104,7 +111,7 @@ impl Question {
                 let words: String =
                     clauses.chain([&*entry.fact.predicate_line()]).flat_map(str::chars).filter_map(fold_char).collect();
                 let own = self.matched(
-                    (&words, &KnownThemes::default()),
+                    (&words, Sketch::of(&words), &KnownThemes::default()),
                     [&entry.fact.slot].into_iter(),
                     entry.fact.days(),
                     analyzer,
@@ -118,14 +125,14 @@ impl Question {
     /// The signs that these folded words have, with these slots and days.
     pub(super) fn matched<'a>(
         &self,
-        (folded, known): (&str, &KnownThemes),
+        (folded, held, known): (&str, Sketch, &KnownThemes),
         slots: impl Iterator<Item = &'a Str> + Clone,
         days: Option<[jiff::civil::Date; 2]>,
         analyzer: &Analyzer,
     ) -> Match {
-        let (mut themes, held) = (None, Sketch::of(folded));
+        let mut themes = None;
         let mut has = |kind: &Kind| match kind {
-            Kind::Word(forms) => forms.iter().any(|form| holds_word(folded, form)),
+            Kind::Word(forms) => forms.iter().any(|(form, sketch)| held.may_hold(*sketch) && holds_word(folded, form)),
             Kind::Pair(pair) => folded.contains(pair.as_str()),
             Kind::Character(c) => folded.contains(*c),
             Kind::Theme(theme) => {
@@ -152,6 +159,15 @@ impl Question {
             .filter(|(_, sign)| held.may_hold(sign.sketch) && has(&sign.kind))
             .fold(0, |bits, (number, _)| bits | 1 << number)
     }
+}
+
+/// The numbers of the signs in `matched`, from the lowest.
+fn numbers(mut matched: Match) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let number = (matched != 0).then(|| matched.trailing_zeros())?;
+        matched &= matched - 1;
+        Some(number)
+    })
 }
 
 fn of_message(inherited: &[(Stamp, Match)], born: Stamp) -> Match {
@@ -187,13 +203,15 @@ impl<'a> Ranking<'a> {
             let slots = passage.facts.iter().map(|(entry, _)| &entry.fact.slot);
             // 昨天说的 points at the day on which it was said.
             let said = passage.row.said.day().filter(|&day| Some(day) < today).map(|day| [day, day]);
-            question.matched((&passage.folded, &passage.row.themes), slots, passage.row.days().or(said), analyzer)
+            let words = (passage.folded.as_str(), passage.sketch, &passage.row.themes);
+            question.matched(words, slots, passage.row.days().or(said), analyzer)
         };
         let mut matches: Vec<Match> = passages.iter().map(matched).collect();
-        let unindexed = || passages.iter().zip(&matches).filter(|(passage, _)| passage.id >= snapshot.tail);
-        let worth = |(number, sign): (usize, &Sign)| {
-            sign.worth(snapshot.count, unindexed().filter(|(_, matched)| *matched >> number & 1 == 1).count() as u32)
-        };
+        let mut unindexed = [0; MAX_SIGNS];
+        for (_, &matched) in passages.iter().zip(&matches).filter(|(passage, _)| passage.id >= snapshot.tail) {
+            numbers(matched).for_each(|number| unindexed[number as usize] += 1);
+        }
+        let worth = |(number, sign): (usize, &Sign)| sign.worth(snapshot.count, unindexed[number]);
         let worths = question.signs.iter().enumerate().map(worth).collect();
         let mut inherited = question.inherited(snapshot, analyzer);
         for (passage, matched) in passages.iter().zip(&mut matches) {
@@ -222,7 +240,7 @@ impl<'a> Ranking<'a> {
                 .sum(Match::MAX, |sign, _| f32::from(sign.part == Some(part) && matches!(sign.kind, Kind::Word(_))));
             let asker = question.speaker.as_deref().filter(|_| asked.folded.contains('我'));
             for (place, (passage, &matched)) in passages.iter().zip(&matches).enumerate() {
-                let chars = passage.folded.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f32;
+                let chars = passage.chars as f32;
                 let is_anothers = asker.is_some() && passage.row.speaker.as_deref() != asker
                     || person.is_some()
                         && matched != 0
@@ -242,7 +260,7 @@ impl<'a> Ranking<'a> {
                     is_led_to: false,
                     company: 0.0,
                 };
-                waiting.push(Waiting { worth: ranking.gain(&it, 0), ..it });
+                waiting.push(Waiting { worth: if clears_floor { ranking.gain(&it, 0) } else { 0.0 }, ..it });
             }
         }
         ranking.waiting = waiting;
@@ -250,16 +268,14 @@ impl<'a> Ranking<'a> {
     }
 
     /// The worth of the matched signs, each times what `scale` gives for it and its number.
-    fn sum(&self, mut matched: Match, scale: impl Fn(&Sign, u32) -> f32) -> f32 {
+    fn sum(&self, matched: Match, scale: impl Fn(&Sign, u32) -> f32) -> f32 {
         let (mut sum, mut themes, mut best_theme) = (0.0, 0.0, 0.0f32);
-        while let Some(sign) = self.question.signs.get(matched.trailing_zeros() as usize) {
-            let number = matched.trailing_zeros();
+        for (sign, number) in numbers(matched).map_while(|at| Some((self.question.signs.get(at as usize)?, at))) {
             let worth = self.worths[number as usize] * scale(sign, number);
             match sign.kind {
                 Kind::Theme(_) => (themes, best_theme) = (themes + worth, best_theme.max(worth)),
                 _ => sum += worth,
             }
-            matched &= matched - 1;
         }
         sum + best_theme + (FURTHER_THEMES * (themes - best_theme)).min(best_theme)
     }
@@ -310,8 +326,7 @@ impl<'a> Ranking<'a> {
             let share = self.bests[usize::from(it.part)].map_or(1.0, |best| (gain / best).min(1.0));
             (share >= tail && gain > 0.0).then(|| (share * EARLIER_PART.powi(it.part.into()), gain, at))
         };
-        let open =
-            self.waiting.iter().enumerate().filter(|(_, it)| it.clears_floor || it.is_led_to || it.company > 0.0);
+        let open = self.waiting.iter().enumerate().filter(|(_, it)| it.is_open());
         // Of two as good, the later is the newer.
         let leader = open.filter_map(urgency).max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         leader.map(|(_, gain, at)| (gain, at))
@@ -375,10 +390,12 @@ impl<'a> Ranking<'a> {
         self.answered |= chosen.matched & own.fold(0, |bits: Match, (number, _)| bits | 1 << number);
         self.chosen.push((chosen.place, chosen.matched));
         // One hop, from the best passage to those that share a name with it.
+        let leads: SmallVec<[_; 3]> = leads.iter().map(|lead| (lead, Sketch::of(lead))).collect();
         for it in self.waiting.iter_mut().filter(|it| it.part == chosen.part && !leads.is_empty()) {
             let other = &self.passages[it.place];
-            it.is_led_to =
-                other.standing != Standing::Stale && leads.iter().any(|lead| other.folded.contains(lead.as_str()));
+            let has =
+                |(lead, sketch): &(&Str, Sketch)| other.sketch.may_hold(*sketch) && other.folded.contains(&***lead);
+            it.is_led_to = other.standing != Standing::Stale && leads.iter().any(has);
         }
         self.chars += passage.folded.lines().next().unwrap_or_default().chars().count() + dated::USUAL_CHARS;
         if !self.waiting.is_empty() {
@@ -389,7 +406,9 @@ impl<'a> Ranking<'a> {
             self.waiting.iter_mut().filter(|it| it.company == THREAD).for_each(|it| it.company = 0.0);
         }
         for at in 0..self.waiting.len() {
-            self.waiting[at].worth = self.gain(&self.waiting[at], self.answered);
+            if self.waiting[at].is_open() {
+                self.waiting[at].worth = self.gain(&self.waiting[at], self.answered);
+            }
         }
         Some((passage, score))
     }

@@ -6,11 +6,13 @@ use std::collections::BinaryHeap;
 use crate::state::RowId;
 
 const PAGE: usize = 1024;
+/// So many scores are compared at a time, and most such runs hold none worth keeping.
+const RUN: usize = 16;
 
 /// By row. A common word has thousands of rows, and a map would cost more than all the rest of a search. It is in
 /// pages, since ids go on rising as old rows are dropped.
 #[derive(Clone, Default)]
-pub(super) struct Scores(Vec<Vec<f32>>);
+pub(super) struct Scores(Vec<Option<Box<[f32; PAGE]>>>);
 
 impl Scores {
     /// `rows` is in order.
@@ -18,46 +20,68 @@ impl Scores {
         while let Some(number) = rows.first().map(|&row| row as usize / PAGE) {
             let own;
             (own, rows) = rows.split_at(rows.partition_point(|&row| row as usize / PAGE <= number).max(1));
-            self.0.resize(self.0.len().max(number + 1), Vec::new());
-            let page = &mut self.0[number];
-            page.resize(PAGE, 0.0);
+            self.0.resize(self.0.len().max(number + 1), None);
+            let page = self.0[number].get_or_insert_with(|| Box::new([0.0; PAGE]));
             own.iter().for_each(|&row| page[row as usize % PAGE] += worth);
         }
     }
 
     /// Of those that have any score.
     pub fn best(&self, most: usize) -> Vec<RowId> {
-        let pages = self.0.iter().enumerate();
-        let all =
-            pages.flat_map(|(number, page)| page.iter().enumerate().map(move |(at, &it)| (it, number * PAGE + at)));
-        let mut rows = best(all.rev().map(|(score, row)| (score, row as RowId)), most);
-        rows.retain(|&row| self.of(row) > 0.0);
-        rows
+        let mut best = Best::new(most, 0.0);
+        for (number, page) in self.0.iter().enumerate().rev() {
+            let runs = page.as_ref().map_or(&[][..], |page| page.as_chunks::<RUN>().0);
+            for (at, run) in runs.iter().enumerate().rev() {
+                if run.iter().fold(false, |any, &score| any | (score > best.floor)) {
+                    let first = number * PAGE + at * RUN;
+                    (0..RUN).rev().for_each(|at| best.offer(run[at], (first + at) as RowId));
+                }
+            }
+        }
+        best.rows()
     }
 
     /// `rows` is in order.
     pub fn best_among(&self, rows: &[RowId], most: usize) -> Vec<RowId> {
-        best(rows.iter().rev().map(|&row| (self.of(row), row)), most)
+        let mut best = Best::new(most, f32::MIN);
+        rows.iter().rev().for_each(|&row| best.offer(self.of(row), row));
+        best.rows()
     }
 
     fn of(&self, row: RowId) -> f32 {
-        self.0.get(row as usize / PAGE).and_then(|page| page.get(row as usize % PAGE)).copied().unwrap_or(0.0)
+        self.0.get(row as usize / PAGE).and_then(Option::as_ref).map_or(0.0, |page| page[row as usize % PAGE])
     }
 }
 
-/// From the best, and of two as good the newer. It is quickest when the newest come first.
-fn best(scored: impl Iterator<Item = (f32, RowId)>, most: usize) -> Vec<RowId> {
-    // No score is negative, so their bits have their order.
-    let (mut kept, mut least) = (BinaryHeap::new(), None);
-    scored.map(|(score, row)| (score.to_bits(), row)).for_each(|next| {
-        if Some(next) > least {
-            kept.push(Reverse(next));
-            if kept.len() > most {
-                least = kept.pop().map(|worst| worst.0);
+/// The best rows so far. They are offered from the newest, which wins a tie.
+struct Best {
+    most: usize,
+    /// What a score must be above.
+    floor: f32,
+    /// No score is negative, so their bits have their order.
+    kept: BinaryHeap<Reverse<(u32, RowId)>>,
+}
+
+impl Best {
+    fn new(most: usize, floor: f32) -> Self {
+        Self { most, floor, kept: BinaryHeap::new() }
+    }
+
+    #[inline]
+    fn offer(&mut self, score: f32, row: RowId) {
+        if score > self.floor {
+            self.kept.push(Reverse((score.to_bits(), row)));
+            if self.kept.len() > self.most
+                && let Some(Reverse((worst, _))) = self.kept.pop()
+            {
+                self.floor = f32::from_bits(worst);
             }
         }
-    });
-    kept.into_sorted_vec().into_iter().map(|Reverse((_, row))| row).collect()
+    }
+
+    fn rows(self) -> Vec<RowId> {
+        self.kept.into_sorted_vec().into_iter().map(|Reverse((_, row))| row).collect()
+    }
 }
 
 #[cfg(test)]

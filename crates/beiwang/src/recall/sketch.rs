@@ -8,6 +8,10 @@ impl Sketch {
         Self(text.chars().fold(0, |bits, c| bits | Self::of_char(c).0))
     }
 
+    pub fn add(&mut self, c: char) {
+        self.0 |= Self::of_char(c).0;
+    }
+
     pub fn of_char(c: char) -> Self {
         Self(1 << (c as u32 % u128::BITS))
     }

@@ -36,7 +36,7 @@ pub(super) fn push_instruction(out: &mut String, text: &str) {
 
 /// `is_markup` is given what follows an opening bracket.
 fn push(out: &mut String, text: &str, is_markup: impl Fn(&str) -> bool) {
-    let is_plain = |c: char| matches!(c, '\u{4e00}'..='\u{9fff}' | '0'..='9' | 'a'..='z' | 'A'..='Z');
+    let is_plain = |c: char| matches!(c, '\u{4e00}'..='\u{9fff}' | '，' | '。' | '？' | '！' | '、' | '：' | '0'..='9' | 'a'..='z' | 'A'..='Z');
     if text.chars().all(is_plain) {
         return out.push_str(text);
     }

@@ -82,8 +82,9 @@ pub(crate) fn render(whole: &Memorandum) -> Option<Rendered> {
 }
 
 fn overflows(text: &str) -> bool {
-    // No byte costs two tokens, so most memoranda need no count.
-    2 * text.len() > MEMORANDUM_TOKENS && Tokenizer::Generic.estimate(text) > MEMORANDUM_TOKENS
+    // Only a capital costs more than a token a byte, and none two, so most memoranda need no count.
+    let most = text.len() + text.bytes().filter(u8::is_ascii_uppercase).count();
+    most > MEMORANDUM_TOKENS && Tokenizer::Generic.estimate(text) > MEMORANDUM_TOKENS
 }
 
 impl Memorandum<'_> {

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Cells, RowId, Term};
 
@@ -54,16 +55,10 @@ impl Bucket {
         bucket
     }
 
-    /// Adds the rows that have `term`.
-    fn find(&self, term: Term, rows: &mut Vec<RowId>) {
-        let Ok(at) = self.terms.binary_search_by_key(&term.0, |&(term, _)| term) else { return };
+    fn gaps_of(&self, term: Term) -> Option<&[u32]> {
+        let at = self.terms.binary_search_by_key(&term.0, |&(term, _)| term).ok()?;
         let start: usize = self.terms[..at].iter().map(|&(_, count)| count as usize).sum();
-        let gaps = self.gaps.get(start..start.saturating_add(self.terms[at].1 as usize)).unwrap_or_default();
-        let mut row = 0u32;
-        rows.extend(gaps.iter().map(|&gap| {
-            row = row.wrapping_add(gap);
-            row
-        }));
+        self.gaps.get(start..start.saturating_add(self.terms[at].1 as usize))
     }
 
     fn lists(&self) -> impl Iterator<Item = (Term, impl Iterator<Item = RowId>)> {
@@ -71,13 +66,17 @@ impl Bucket {
         self.terms.iter().map_while(move |&(term, count)| {
             let gaps;
             (gaps, rest) = rest.split_at_checked(count as usize)?;
-            let rows = gaps.iter().scan(0u32, |row, &gap| {
-                *row = row.wrapping_add(gap);
-                Some(*row)
-            });
-            Some((Term(term), rows))
+            Some((Term(term), rows_at(gaps)))
         })
     }
+}
+
+fn rows_at(gaps: &[u32]) -> impl Iterator<Item = RowId> {
+    let mut row = 0u32;
+    gaps.iter().map(move |&gap| {
+        row = row.wrapping_add(gap);
+        row
+    })
 }
 
 impl Segment {
@@ -126,12 +125,16 @@ impl Index {
 
     /// For each term its rows, oldest first. Some may be gone since.
     pub fn find(&mut self, cells: &dyn Cells, terms: &[Term]) -> Vec<Vec<RowId>> {
-        let places = |&term| self.segments().map(move |segment| (segment.id, segment.bucket_of(term)));
-        self.load(cells, terms.iter().flat_map(places).collect());
+        let unread = |&term| {
+            let places = self.segments().map(move |segment| (segment, segment.bucket_of(term)));
+            places.filter(|&(segment, number)| segment.bucket(number).is_none()).map(|(it, number)| (it.id, number))
+        };
+        self.load(cells, terms.iter().flat_map(unread).collect());
         let rows_of = |&term: &Term| {
             let buckets = self.segments().rev().filter_map(|segment| segment.bucket(segment.bucket_of(term)));
-            let mut rows = Vec::new();
-            buckets.for_each(|bucket| bucket.find(term, &mut rows));
+            let lists: SmallVec<[_; LEVELS.len() + 1]> = buckets.filter_map(|bucket| bucket.gaps_of(term)).collect();
+            let mut rows = Vec::with_capacity(lists.iter().map(|gaps| gaps.len()).sum());
+            lists.iter().for_each(|gaps| rows.extend(rows_at(gaps)));
             rows
         };
         terms.iter().map(rows_of).collect()

@@ -116,9 +116,8 @@ impl Snapshot {
 
     pub fn standing(&self, entry: &Entry) -> Standing {
         let later_in_slot = |fits: &dyn Fn(&Entry) -> bool| {
-            self.entries().any(|(_, other)| {
-                other.born > entry.born && fits(other) && Key::of(&other.fact) == Key::of(&entry.fact)
-            })
+            let is_later = |it: &Entry| it.born > entry.born && fits(it) && Key::of(&it.fact) == Key::of(&entry.fact);
+            self.rows.iter().any(|(_, row)| row.facts.iter().any(is_later))
         };
         match entry.fate() {
             Some(Fate::Changed) => Standing::Past,

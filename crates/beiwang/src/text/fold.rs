@@ -1,7 +1,7 @@
 //! One spelling for each character: width, case and script are folded, invisible marks dropped.
 
 use std::borrow::Cow;
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 
 use super::MASK;
 use super::script::{SCRIPT, is_han};
@@ -9,16 +9,25 @@ use super::script::{SCRIPT, is_han};
 /// Each character of `text`: its byte, what was typed, and the form that rules match, unless it cannot be seen.
 #[inline]
 pub(super) fn fold_each(text: &str) -> impl Iterator<Item = (usize, char, Option<char>)> {
-    let script = &*SCRIPT;
-    let is_traditional = LazyCell::new(move || script.is_traditional(text));
-    text.char_indices().map(move |(byte, typed)| {
-        let folded = match is_han(typed).then(|| script.form(typed)) {
-            Some((usual, false)) => Some(usual),
-            Some((usual, true)) => script.other_form(text, byte, || *is_traditional).or(Some(usual)),
-            None => fold_char(typed),
-        };
-        (byte, typed, folded)
-    })
+    let (script, is_traditional) = (&*SCRIPT, OnceCell::new());
+    text.char_indices().map(
+        #[inline(always)]
+        move |(byte, typed)| {
+            let may_change = script.may_change.passes(typed);
+            (byte, typed, if may_change { fold_in(text, byte, typed, &is_traditional) } else { Some(typed) })
+        },
+    )
+}
+
+/// The form of `typed`, which stands at `byte`.
+fn fold_in(text: &str, byte: usize, typed: char, is_traditional: &OnceCell<bool>) -> Option<char> {
+    match is_han(typed).then(|| SCRIPT.form(typed)) {
+        Some((usual, false)) => Some(usual),
+        Some((usual, true)) => SCRIPT
+            .other_form(text, byte, || *is_traditional.get_or_init(|| SCRIPT.is_traditional(text)))
+            .or(Some(usual)),
+        None => fold_char(typed),
+    }
 }
 
 /// The usual form of `c`, or `None` if it cannot be seen.
@@ -98,6 +107,13 @@ mod tests {
             ("鍛鍊時戴項鍊", "锻炼时戴项链"),
         ] {
             assert_eq!(fold::<String>(typed), folded);
+        }
+    }
+
+    #[test]
+    fn the_sieve_stops_only_what_folds_to_itself() {
+        for c in ('\0'..='\u{ffff}').filter(|&c| !SCRIPT.may_change.passes(c)) {
+            assert_eq!((fold_char(c), SCRIPT.form(c).1), (Some(c), false), "{c}");
         }
     }
 

@@ -6,6 +6,8 @@ use foldhash::HashMap;
 use hanconv::RawDictionary;
 use once_cell::sync::Lazy;
 
+use super::Sieve;
+
 const HAN: RangeInclusive<char> = '\u{3400}'..='\u{9fff}';
 /// A constant, so that the crate's other dictionaries, of a megabyte, are not linked in.
 const SIMPLIFIED: &str = RawDictionary::TSCharacters.text();
@@ -27,6 +29,8 @@ pub(super) struct Script {
     /// For every character in [`HAN`], its usual form, and whether it has another.
     forms: Vec<(char, bool)>,
     others: HashMap<char, Others>,
+    /// Stops the characters that always fold to themselves. They are most, and this table stays in the cache.
+    pub may_change: Sieve,
 }
 
 #[derive(Default)]
@@ -44,14 +48,17 @@ fn index(c: char) -> usize {
 impl Script {
     fn load() -> Self {
         let first = |word: &str| word.chars().next().expect("no entry is empty");
-        let mut script = Self { forms: HAN.map(|c| (c, false)).collect(), others: HashMap::default() };
+        let may_change = Sieve::of(|c| !is_han(c) && !matches!(c, ' '..='@' | '['..='~' | '。' | '、'));
+        let mut script = Self { forms: HAN.map(|c| (c, false)).collect(), others: HashMap::default(), may_change };
         let entries = SIMPLIFIED.lines().filter_map(|line| line.split_once('\t'));
         for (from, to) in entries.filter(|(from, _)| is_han(first(from))) {
             script.forms[index(first(from))].0 = first(to);
+            script.may_change.admit(first(from));
         }
         for line in beiwang_lexicons::SCRIPT.lines().filter(|line| !line.starts_with('#')) {
             let [from, to, when, ref words @ ..] = line.split(' ').collect::<Vec<_>>()[..] else { continue };
             let (from, to) = (first(from), first(to));
+            script.may_change.admit(from);
             if when == "always" {
                 script.forms[index(from)].0 = to;
                 continue;

@@ -40,6 +40,7 @@ impl<'a> Wording<'a> {
 
     /// The token after the longest word of `class` that starts at the token `at` and cuts none in two.
     pub fn after(&self, at: usize, class: Class) -> Option<usize> {
+        self.parsed.hits.any(class).then_some(())?;
         let rest = self.parsed.tokens.get(at..self.tokens.end)?;
         let hits = self.parsed.hits.at(rest.first()?.start).iter().filter(|hit| hit.word.is(class));
         let ends = |end| rest.iter().take_while(|token| token.end <= end).position(|token| token.end == end);
