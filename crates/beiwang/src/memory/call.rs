@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arc_swap::Guard;
 
 use super::{Engine, Memory, Options, Pins, Status, Turn};
-use crate::recall::{Question, gather};
+use crate::recall::{Question, Wanted, gather};
 use crate::state::{Cells, Editor, Hand, Moment, Report, Resident, Session, Setup, Snapshot, Term, UserState};
 use crate::store::Outcome;
 use crate::time::Now;
@@ -114,8 +114,8 @@ impl Call<'_> {
         })
     }
 
-    /// A snapshot with the rows that may bear on `text`, at least `wanted` of them.
-    pub fn ask(&self, text: &str, wanted: usize, options: &Options) -> Result<(Snapshot, Question)> {
+    /// A snapshot with the rows that may bear on `text`.
+    pub fn ask(&self, text: &str, wanted: Wanted, options: &Options) -> Result<(Snapshot, Question)> {
         let question = Question::new(
             self.cue(text)?.into(),
             [].into_iter(),

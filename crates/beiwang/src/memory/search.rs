@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Memory, Options};
-use crate::recall::{self, Limits};
+use crate::recall::{self, Limits, Wanted};
 use crate::state::Term;
 use crate::{Address, ErrorKind, Fact, Instruction, Kept, Note, Result};
 
@@ -117,7 +117,7 @@ impl Memory {
     ) -> Result<Vec<Kept<Fact>>> {
         let (call, limits) =
             (self.call(address.into(), options)?, Limits { facts: self.settings.recalled_facts, notes: 0 });
-        let (snapshot, question) = call.ask(question, limits.facts, options)?;
+        let (snapshot, question) = call.ask(question, Wanted::Memorandum(limits.facts), options)?;
         let (lines, _) = recall::recall(&snapshot, &question, limits, call.analyzer());
         Ok(lines.iter().filter_map(|line| line.fact(&snapshot)).collect())
     }
@@ -142,7 +142,7 @@ impl Memory {
         options: &Options,
     ) -> Result<Vec<Found>> {
         let call = self.call(address.into(), options)?;
-        let (snapshot, question) = call.ask(question, limit, options)?;
+        let (snapshot, question) = call.ask(question, Wanted::Search(limit), options)?;
         let found = recall::search(&snapshot, &question, limit, call.analyzer()).into_iter().map(|(it, score)| Found {
             score: (f64::from(score) * 1000.0).round() / 1000.0,
             fact: it.fact(&snapshot),

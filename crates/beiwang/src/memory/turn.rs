@@ -96,7 +96,7 @@ impl Turn {
                 cells,
                 &mut hand,
                 &mut question,
-                limits.facts + limits.notes,
+                recall::Wanted::Memorandum(limits.facts + limits.notes),
                 call.analyzer(),
             );
             Asking::Question(question)

@@ -12,21 +12,33 @@ const LED_TO: usize = 6;
 /// Of the allergies, and of each kind of row for a profile.
 const ALWAYS: usize = 64;
 
-/// Takes in hand the indexed rows that may bear on `question`, at least `wanted` if there are that many, and tells
-/// the question how rare its signs are.
+/// What rows are gathered for, and for how many lines.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted {
+    /// It has the allergies too, whatever the question.
+    Memorandum(usize),
+    Search(usize),
+}
+
+/// Takes in hand the indexed rows that may bear on `question`, as many as are `wanted` if there are that many, and
+/// tells the question how rare its signs are.
 pub(crate) fn gather(
     rows: &mut Rows,
     cells: &dyn Cells,
     hand: &mut Hand,
     question: &mut Question,
-    wanted: usize,
+    wanted: Wanted,
     analyzer: &Analyzer,
 ) {
     if question.cue.query.wants_profile {
         rows.take_newest(cells, hand, &[Term::PROFILE, Term::FACTS, Term::ROW], ALWAYS);
     }
     let ways: Vec<_> = question.signs.iter().map(|sign| sign.terms(analyzer)).collect();
-    let terms: Vec<Term> = ways.iter().flatten().flatten().copied().chain([Term::CRITICAL]).collect();
+    let (wanted, always) = match wanted {
+        Wanted::Memorandum(lines) => (lines, Some(Term::CRITICAL)),
+        Wanted::Search(lines) => (lines, None),
+    };
+    let terms: Vec<Term> = ways.iter().flatten().flatten().copied().chain(always).collect();
     let mut found = rows.find(cells, &terms).into_iter();
     let parts = question.cue.query.parts.len().max(1);
     let mut scores = vec![Scores::default(); parts];

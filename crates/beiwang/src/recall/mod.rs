@@ -10,6 +10,6 @@ mod rank;
 mod scores;
 mod sketch;
 
-pub(crate) use gather::gather;
+pub(crate) use gather::{Wanted, gather};
 pub(crate) use present::{Limits, Recalled, recall, search};
 pub(crate) use question::Question;

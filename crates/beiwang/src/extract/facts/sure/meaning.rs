@@ -2,15 +2,13 @@
 
 use crate::EntityKind;
 use crate::extract::facts::draft::Draft;
-use crate::extract::facts::passage::is_a_favour;
 use crate::extract::facts::statement::Statement;
 use crate::extract::facts::thread::WRITING_AGE;
 use crate::lexicon::slot::Object;
 use crate::model::Change;
-use crate::parse::frame::{Marker, Predicate};
-use crate::parse::grammar::{Role, Slot};
+use crate::parse::frame::Predicate;
+use crate::parse::grammar::Role;
 use crate::parse::person::Person;
-use crate::parse::token::Pos;
 use crate::parse::words::Run;
 
 /// How many words past its frame a wish may end: 该有多好.
@@ -73,16 +71,7 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
                 && !words.holds(frame.subject_words.start..frame.subject_words.end - 1, |role| role == Role::Speaker)
                 && s.thread.agent != Some(Person::Speaker)
                 && (!s.passage.is_plain() || words.has_role(s.words.run.start..frame.verb.start, Role::Addressee));
-            // 你神志不清, 祝你挂科
-            let last_person = (s.words.run.start..draft.tokens.start.max(frame.verb.start).min(draft.tokens.end))
-                .rfind(|&at| {
-                    words.role(at).is_person() && !frame.place.contains(&at) && !frame.beneficiary.contains(&at)
-                });
-            let is_the_listeners = last_person.is_some_and(|at| words.role(at) == Role::Addressee)
-                && !frame.requested
-                && (draft.subject.is_none() || draft.slot.is_health());
             !is_of_a_child
-                && !is_the_listeners
                 && !is_anyone
                 && !is_had
                 && (draft.is_mention || !frame.affects_speaker)
@@ -103,7 +92,7 @@ pub(super) fn is_current(s: &Statement, draft: &Draft, _: &Person) -> bool {
 }
 
 /// The years of the age that is the object of `draft`.
-fn age(s: &Statement, draft: &Draft) -> Option<f64> {
+pub(super) fn age(s: &Statement, draft: &Draft) -> Option<f64> {
     let at = draft.object.words.clone().find(|&at| s.words.spells(at..at + 1, s.words.classes.of_age))?;
     s.words.entity(at)?.max()
 }
@@ -176,177 +165,4 @@ pub(super) fn is_the_main_clause(s: &Statement, draft: &Draft, _: &Person) -> bo
         && !words.holds(frame.tokens.clone(), Role::is_value);
     let is_a_complaint = draft.slot.spec.stative && draft.slot.is_health() && !frame.negated();
     !is_supposed && (!is_marked || is_a_complaint) && (is_meant || !is_finished && !is_asked_about)
-}
-
-/// Whether a frame with no subject has some sign of being about someone in particular.
-pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person) -> bool {
-    let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
-    // 你看看记录 only points the listener to it.
-    let is_the_users = s.wishes()
-        || is_a_favour(words, s.lead()) && frame.topic.is_empty()
-        || words.role(frame.object.start) == Role::Speaker && frame.subject.is_none();
-    let points = words.is(frame.verb.start, words.classes.plain_verb) && !is_the_users;
-    if draft.slot.takes(Object::Matter) && points {
-        return false;
-    }
-    // 我不太了解 looks nothing up.
-    if draft.slot.takes(Object::Matter) && !s.is_asked_for() {
-        let is_an_order = frame.subject.is_none()
-            && !frame.negated()
-            && !s.is_done()
-            && (frame.topic.is_empty() || frame.verb.len() > 1);
-        return is_an_order && s.passage.is_plain() && !s.is_a_premise();
-    }
-    // 赶紧做饭去 and 不要难过 tell the listener what to do, and are no errand.
-    let is_an_errand = spec.task || spec.requirement || spec.counted || spec.change != Change::States;
-    let is_urged = frame.requested && !is_a_favour(words, s.lead()) && !words.has(s.lead(), words.classes.reminding);
-    let opens_with_a_verb = (words.role(frame.object.start) == Role::UnlistedVerb
-        || words.role(frame.object.start) == Role::Adjective && frame.negated())
-        && !words.has_role(frame.object.start..frame.tokens.end, Role::De)
-        && !words.belongs(frame.object.end.wrapping_sub(1));
-    let is_anyones = frame.subject.is_none()
-        && frame.topic.is_empty()
-        && (words.role(frame.verb.start) == Role::Want && opens_with_a_verb
-            || s.verb().is_none()
-                && (words.has(s.lead(), words.classes.forbids)
-                    || frame.modal.is_some()
-                        && draft.slot.is_health()
-                        && spec.stative
-                        && !words.has(s.lead(), words.classes.desire)
-                        && s.wishes()));
-    // Nobody can eat, wear or learn for the user.
-    let is_ones_own = frame.requested
-        && matches!(draft.slot.action().as_str(), "consume" | "learn")
-        && !words.has(s.lead(), words.classes.reminding);
-    if (is_urged && !is_an_errand || is_ones_own) && s.verb().is_some() && !s.wishes() || is_anyones {
-        return false;
-    }
-    // 名字改成… may rename a parcel's receiver, a file or the assistant.
-    if frame.subject.is_none() && spec.needs_subject && draft.action == Some("modify") {
-        return false;
-    }
-    if frame.subject.is_none() && !frame.requested && is_anyones_phrase(s, draft) {
-        return false;
-    }
-    if frame.subject.is_some() || frame.requested || spec.placed && s.passage.is_chat || spec.requirement {
-        return true;
-    }
-    let is_particular =
-        s.is_done() || s.wishes() || s.is_habitual() || words.holds(frame.tokens.clone(), Role::is_value);
-    let is_carried = s.thread.agent.as_ref() == Some(subject) || *subject != Person::Speaker;
-    match frame.predicate {
-        // 感冒能喝酒吗 asks about anyone.
-        _ if s.is_a_premise() && !is_particular => false,
-        // An illness that is only named, or is told of at length, is as often a relative's.
-        _ if draft.slot.is_health() && (spec.stative || s.verb().is_some_and(|verb| verb.id != draft.slot.id)) => {
-            let is_told = is_particular || !matches!(frame.predicate, Predicate::Term) || frame.negated();
-            is_carried
-                || s.thread.patient.is_some()
-                || s.passage.is_plain() && (is_told || !spec.lasting || !s.passage.asks)
-        }
-        // 律师，我想问 calls one, and 是会计把账算错了 blames one.
-        Predicate::Term if words.is(frame.verb.start, words.classes.title) => false,
-        _ if spec.say.is_some() && spec.alone && (s.beside(1).is_some() || frame.negated()) => is_carried,
-        Predicate::Rule(..) if spec.needs_subject && !is_carried => {
-            age(s, draft).is_some_and(|years| years >= WRITING_AGE)
-                && s.thread.patient.is_none()
-                && s.passage.last_other.is_none()
-        }
-        // 在上海工作，年薪60万，算什么水平 may be anyone's pay.
-        Predicate::Attribute(_) => {
-            s.passage.is_chat || is_carried || draft.slot.is_health() || !spec.lasting && spec.sensitive.is_none()
-        }
-        _ if s.owns_topic() && s.passage.is_chat => true,
-        _ if !s.passage.is_plain() => {
-            s.wishes() && (spec.seeks || s.passage.is_chat || s.passage.seeks)
-                || spec.placed && words.is_device(draft.object.head.end.wrapping_sub(1))
-                || is_carried && s.thread.follows_a_fact && (spec.stative || s.is_habitual())
-        }
-        Predicate::Verb(verb) => is_a_chat_of_oneself(s, words.slot(verb), draft, is_carried),
-        _ => true,
-    }
-}
-
-/// Whether a bare verb and its object are as likely a saying or a word of another sense: 关我屁事, 爱无国界, 有儿子嘛.
-fn is_anyones_phrase(s: &Statement, draft: &Draft) -> bool {
-    let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
-    if s.verb().is_none() || frame.modal.is_some() || frame.negated() {
-        return false;
-    }
-    let is_known = |at: usize| {
-        words.belongs(at)
-            || words.term(&(at..at + 1)).is_some()
-            || words.entity(at).is_some()
-            || words.is(at, words.classes.short_noun)
-            || words.pos(at) == Pos::Latin
-    };
-    let is_placed = s.is_done()
-        || s.is_habitual()
-        || s.thread.follows_a_fact
-        || !frame.place.is_empty()
-        || words.holds(frame.tokens.clone(), Role::is_value);
-    let is_an_errand = spec.task && !spec.placed && !matches!(draft.slot.action().as_str(), "learn" | "play");
-    let has_other_senses =
-        !is_an_errand && frame.topic.is_empty() && (spec.placed || !words.has_role(s.lead(), Role::Adverb));
-    let is_terse =
-        words.len(frame.verb.start) == 1 && frame.verb.len() == 1 && frame.link.is_empty() && !frame.object.is_empty();
-    spec.stative && words.is(frame.tokens.end - 1, words.classes.half_asking)
-        || is_terse && has_other_senses && (!is_placed || spec.placed) && !frame.object.clone().any(is_known)
-}
-
-/// The same, for a verb in a short message.
-fn is_a_chat_of_oneself(s: &Statement, verb: &Slot, draft: &Draft, is_carried: bool) -> bool {
-    let (words, frame, classes, spec) = (&s.words, s.frame, s.words.classes, &draft.slot.spec);
-    let last = draft.object.head.end.wrapping_sub(1);
-    let is_listed = is_carried && s.thread.follows_a_fact;
-    if verb.spec.needs_subject && draft.slot.id == verb.id {
-        let is_a_possession =
-            words.belongs(last) || draft.object.words.len() > 1 || words.is_article(frame.object.start);
-        return s.is_habitual() && !frame.negated() && verb.id != s.builtin().have
-            || match verb.id {
-                id if id == s.builtin().be => s.wishes() || is_listed,
-                id if id == s.builtin().have => {
-                    words.role(last) == Role::Kin
-                        || words.ends_in(last, classes.personal)
-                        || is_listed && is_a_possession
-                }
-                // 还会骂人了 is said of the listener.
-                _ if words.role(frame.verb.start) == Role::Can => {
-                    is_listed || frame.negated() || words.pos(last) == Pos::Latin
-                }
-                _ => frame.topic.is_empty() || is_listed,
-            };
-    }
-    // 不支付工程款 is a complaint about someone else.
-    let is_refused = frame.negated()
-        && frame.modal.is_none()
-        && !frame.object.is_empty()
-        && words.len(frame.verb.start.wrapping_sub(1)) == 1
-        && !frame.tokens.clone().any(|at| words.is(at, classes.done) || words.is(at, classes.not_yet));
-    let is_anyones = spec.task && !(spec.seeks || spec.counted || spec.lasting) && spec.change == Change::States;
-    if is_refused && is_anyones && !draft.slot.is_health() && draft.slot.denied.is_none() {
-        return false;
-    }
-    if words.is(frame.verb.start, classes.either_party) {
-        return s.wishes() || is_carried && s.is_done();
-    }
-    let is_an_order = spec.task
-        && (frame.topic.is_empty()
-            || frame.marker != Marker::None
-            || spec.counted
-            || draft.slot.changes()
-            || words.has(frame.tokens.clone(), classes.suggesting)
-            || frame.verb.len() > 1
-            || words.holds(frame.tokens.clone(), Role::is_value));
-    let is_placed_in_life = words.holds(s.lead(), |role| matches!(role, Role::Copula | Role::Time | Role::Habit));
-    let is_a_state = spec.single || spec.stative || spec.impersonal;
-    is_carried
-        || is_an_order
-        || is_placed_in_life
-        || is_a_state
-        || s.is_done()
-        || s.wishes()
-        || frame.negated()
-        || s.is_habitual()
-        || s.thread.follows_a_fact
 }

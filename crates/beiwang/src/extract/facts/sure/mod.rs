@@ -2,12 +2,14 @@
 
 mod afterthought;
 mod company;
+mod listener;
 mod meaning;
 mod object;
 mod scope;
 mod shape;
 mod source;
 mod topic;
+mod unsaid;
 mod worth;
 
 use super::draft::Draft;
@@ -23,6 +25,7 @@ pub(super) const TAKEN_BACK: &str = "an afterthought takes it back";
 
 const OF_ANY_DRAFT: &[Condition] = &[
     ("it is not clear whom it is about", meaning::has_a_subject),
+    ("it is said of the listener", listener::is_not_the_listeners),
     ("it may be said of someone whom the message has named", company::is_not_of_another),
     ("it may be of a text that follows a colon", source::follows_no_strange_label),
     ("it may be of the text that the message talks about", source::is_beside_no_text),
@@ -50,7 +53,8 @@ const OF_A_FRAME: &[Condition] = &[
     ("it is only possible", meaning::is_actual),
     ("it only says when something else holds", meaning::is_the_main_clause),
     ("it is the condition of what follows", scope::is_no_condition),
-    ("nothing shows that it is said of the user", meaning::is_said_of_someone),
+    ("it tells the listener what to do", listener::is_no_advice),
+    ("nothing shows that it is said of the user", unsaid::is_said_of_someone),
     ("it may be said of what the message describes", company::is_not_of_the_thing_described),
     ("its words are in an order that a long account leaves in doubt", company::keeps_the_plain_order),
     ("it is a passing event, and a note tells it better", worth::is_worth_keeping),

@@ -1,0 +1,68 @@
+//! What is said of the listener, or urged on them, tells nothing of the user.
+
+use crate::extract::facts::draft::Draft;
+use crate::extract::facts::passage::is_a_favour;
+use crate::extract::facts::statement::Statement;
+use crate::lexicon::slot::Object;
+use crate::model::Change;
+use crate::parse::grammar::Role;
+use crate::parse::person::Person;
+
+/// Not 你神志不清, nor 祝你挂科.
+pub(super) fn is_not_the_listeners(s: &Statement, draft: &Draft, subject: &Person) -> bool {
+    let (words, frame) = (&s.passage.words, s.frame);
+    let before = s.words.run.start..draft.tokens.start.max(frame.verb.start).min(draft.tokens.end);
+    let acts = |at: &usize| !frame.place.contains(at) && !frame.beneficiary.contains(at);
+    let last_person = before.filter(acts).map(|at| words.role(at)).rfind(|role| role.is_person());
+    let is_assumed = *subject == Person::Speaker && !draft.slot.spec.impersonal;
+    let may_be_theirs = is_assumed && !frame.requested && (draft.subject.is_none() || draft.slot.is_health());
+    !may_be_theirs || last_person != Some(Role::Addressee)
+}
+
+/// An errand is the user's need. Anything else that the listener is told to do is not.
+pub(super) fn is_no_advice(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    if draft.slot.takes(Object::Matter) && only_points(s) {
+        return false;
+    }
+    draft.slot.takes(Object::Matter) && !s.is_asked_for() || !(is_urged(s, draft) || is_a_bare_warning(s, draft))
+}
+
+/// 你看看记录 asks for nothing to be found.
+fn only_points(s: &Statement) -> bool {
+    let (words, frame) = (&s.words, s.frame);
+    let is_for_the_user = s.wishes()
+        || is_a_favour(words, s.lead()) && frame.topic.is_empty()
+        || words.role(frame.object.start) == Role::Speaker && frame.subject.is_none();
+    words.is(frame.verb.start, words.classes.plain_verb) && !is_for_the_user
+}
+
+/// 赶紧做饭去.
+fn is_urged(s: &Statement, draft: &Draft) -> bool {
+    let (words, spec) = (&s.words, &draft.slot.spec);
+    if !s.frame.requested || s.verb().is_none() || s.wishes() || words.has(s.lead(), words.classes.reminding) {
+        return false;
+    }
+    let is_an_errand = spec.task || spec.requirement || spec.counted || spec.change != Change::States;
+    // Nobody can eat, wear or learn for the user.
+    let is_ones_own = matches!(draft.slot.action().as_str(), "consume" | "learn");
+    is_ones_own || !is_an_errand && !is_a_favour(words, s.lead())
+}
+
+/// 要注意休息, 不要难过.
+fn is_a_bare_warning(s: &Statement, draft: &Draft) -> bool {
+    let (words, frame) = (&s.words, s.frame);
+    if frame.subject.is_some() || !frame.topic.is_empty() {
+        return false;
+    }
+    let first = words.role(frame.object.start);
+    let is_a_deed = (first == Role::UnlistedVerb || first == Role::Adjective && frame.negated())
+        && !words.has_role(frame.object.start..frame.tokens.end, Role::De)
+        && !words.belongs(frame.object.end.wrapping_sub(1));
+    let is_a_coming_illness = frame.modal.is_some()
+        && draft.slot.is_health()
+        && draft.slot.spec.stative
+        && s.wishes()
+        && !words.has(s.lead(), words.classes.desire);
+    words.role(frame.verb.start) == Role::Want && is_a_deed
+        || s.verb().is_none() && (words.has(s.lead(), words.classes.forbids) || is_a_coming_illness)
+}
