@@ -68,23 +68,33 @@ pub(crate) fn gather(
     });
     // The two ends of a name are enough to find it.
     let ends = |(part, lead): (usize, crate::Str)| {
-        Some(Term::of_word(&lead)).and_then(|terms| Some((part, [*terms.first()?, *terms.last()?])))
+        let mut terms = Term::of_word(&lead);
+        if terms.len() > 2 {
+            terms.drain(1..terms.len() - 1);
+        }
+        (part, terms)
     };
-    let (parts, terms): (Vec<usize>, Vec<[Term; 2]>) = leads.filter_map(ends).unzip();
-    let led_to = rows.find(cells, terms.as_flattened());
-    let led_to = led_to.chunks(2).zip(parts);
-    let led_to = led_to.flat_map(|(ends, part)| scores[part].best_among(&in_all(ends.iter().cloned()), LED_TO));
-    rows.take(cells, hand, led_to.collect::<Vec<_>>());
+    let leads: Vec<_> = leads.map(ends).collect();
+    let terms: Vec<Term> = leads.iter().flat_map(|(_, ends)| ends).copied().collect();
+    let mut found = rows.find(cells, &terms).into_iter();
+    let led_to = leads
+        .iter()
+        .flat_map(|(part, ends)| scores[*part].best_among(&in_all(found.by_ref().take(ends.len())), LED_TO));
+    rows.take(cells, hand, led_to);
 }
 
 /// The rows that are in every one of these sorted lists.
 fn in_all(lists: impl Iterator<Item = Vec<RowId>>) -> Vec<RowId> {
+    // No branch depends on the rows, since none could be predicted.
     let both = |mut kept: Vec<RowId>, list: Vec<RowId>| {
-        let mut rest = list.as_slice();
-        kept.retain(|row| {
-            rest = &rest[rest.iter().take_while(|&other| other < row).count()..];
-            rest.first() == Some(row)
-        });
+        let (mut count, mut at, mut other_at) = (0, 0, 0);
+        while let (Some(&row), Some(&other)) = (kept.get(at), list.get(other_at)) {
+            kept[count] = row;
+            count += usize::from(row == other);
+            at += usize::from(row <= other);
+            other_at += usize::from(other <= row);
+        }
+        kept.truncate(count);
         kept
     };
     lists.reduce(both).unwrap_or_default()

@@ -57,6 +57,10 @@ pub(super) struct Ranking<'a> {
     passages: &'a [Passage<'a>],
     /// Of each sign.
     worths: Vec<f32>,
+    themes: Match,
+    characters: Match,
+    /// For each part of the question, the signs that speak for it.
+    own: SmallVec<[Match; 4]>,
     /// For each part of the question, the score of its best passage once that is chosen.
     bests: SmallVec<[Option<f32>; 4]>,
     waiting: Vec<Waiting>,
@@ -153,18 +157,20 @@ impl Question {
                 days.is_some_and(|[from, to]| from <= *last && *first <= to && to.year() - from.year() < 2)
             }
         };
-        self.signs
-            .iter()
-            .enumerate()
-            .filter(|(_, sign)| held.may_hold(sign.sketch) && has(&sign.kind))
-            .fold(0, |bits, (number, _)| bits | 1 << number)
+        self.such(|sign| held.may_hold(sign.sketch) && has(&sign.kind))
+    }
+
+    /// The signs that pass `test`.
+    #[inline]
+    fn such(&self, mut test: impl FnMut(&Sign) -> bool) -> Match {
+        self.signs.iter().enumerate().filter(|(_, sign)| test(sign)).fold(0, |bits, (number, _)| bits | 1 << number)
     }
 }
 
 /// The numbers of the signs in `matched`, from the lowest.
-fn numbers(mut matched: Match) -> impl Iterator<Item = u32> {
+fn numbers(mut matched: Match) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let number = (matched != 0).then(|| matched.trailing_zeros())?;
+        let number = (matched != 0).then(|| matched.trailing_zeros() as usize)?;
         matched &= matched - 1;
         Some(number)
     })
@@ -209,7 +215,7 @@ impl<'a> Ranking<'a> {
         let mut matches: Vec<Match> = passages.iter().map(matched).collect();
         let mut unindexed = [0; MAX_SIGNS];
         for (_, &matched) in passages.iter().zip(&matches).filter(|(passage, _)| passage.id >= snapshot.tail) {
-            numbers(matched).for_each(|number| unindexed[number as usize] += 1);
+            numbers(matched).for_each(|number| unindexed[number] += 1);
         }
         let worth = |(number, sign): (usize, &Sign)| sign.worth(snapshot.count, unindexed[number]);
         let worths = question.signs.iter().enumerate().map(worth).collect();
@@ -226,6 +232,12 @@ impl<'a> Ranking<'a> {
             analyzer,
             passages,
             worths,
+            themes: question.such(|sign| matches!(sign.kind, Kind::Theme(_))),
+            characters: question.such(|sign| matches!(sign.kind, Kind::Character(_))),
+            own: (0..)
+                .zip(parts)
+                .map(|(part, _)| question.such(|sign| sign.part.is_none_or(|own| own == part)))
+                .collect(),
             bests,
             waiting: Vec::new(),
             chosen: SmallVec::new(),
@@ -236,8 +248,8 @@ impl<'a> Ranking<'a> {
         let mut waiting = Vec::with_capacity(passages.len() * parts.len());
         for (part, asked) in (0..).zip(parts) {
             let person = analyzer.person_in(&asked.folded);
-            let whole = ranking
-                .sum(Match::MAX, |sign, _| f32::from(sign.part == Some(part) && matches!(sign.kind, Kind::Word(_))));
+            let words = question.such(|sign| sign.part == Some(part) && matches!(sign.kind, Kind::Word(_)));
+            let whole = ranking.sum(&[(words, 1.0)]);
             let asker = question.speaker.as_deref().filter(|_| asked.folded.contains('我'));
             for (place, (passage, &matched)) in passages.iter().zip(&matches).enumerate() {
                 let chars = passage.chars as f32;
@@ -267,15 +279,15 @@ impl<'a> Ranking<'a> {
         ranking
     }
 
-    /// The worth of the matched signs, each times what `scale` gives for it and its number.
-    fn sum(&self, matched: Match, scale: impl Fn(&Sign, u32) -> f32) -> f32 {
+    /// The worth of these sets of signs, each times its scale.
+    #[inline]
+    fn sum(&self, scaled: &[(Match, f32)]) -> f32 {
         let (mut sum, mut themes, mut best_theme) = (0.0, 0.0, 0.0f32);
-        for (sign, number) in numbers(matched).map_while(|at| Some((self.question.signs.get(at as usize)?, at))) {
-            let worth = self.worths[number as usize] * scale(sign, number);
-            match sign.kind {
-                Kind::Theme(_) => (themes, best_theme) = (themes + worth, best_theme.max(worth)),
-                _ => sum += worth,
-            }
+        for &(signs, scale) in scaled.iter().filter(|(signs, _)| *signs != 0) {
+            let worths = |signs| numbers(signs).map(|number| self.worths[number] * scale);
+            sum += worths(signs & !self.themes).sum::<f32>();
+            worths(signs & self.themes)
+                .for_each(|worth| (themes, best_theme) = (themes + worth, best_theme.max(worth)));
         }
         sum + best_theme + (FURTHER_THEMES * (themes - best_theme)).min(best_theme)
     }
@@ -293,29 +305,22 @@ impl<'a> Ranking<'a> {
         } else {
             FLOOR
         };
-        let counts = |sign: &Sign, _| match sign.kind {
-            Kind::Character(_) => 0.0,
-            Kind::Theme(_) if is_stale => 0.0,
-            _ => f32::from(sign.part.is_none_or(|own| own == part)),
-        };
-        self.sum(matched, counts) > floor * whole
+        let weak = self.characters | if is_stale { self.themes } else { 0 };
+        self.sum(&[(matched & self.own[usize::from(part)] & !weak, 1.0)]) > floor * whole
     }
 
     /// The worth of these signs, for choosing among the facts of one sentence.
     pub fn worth(&self, matched: Match) -> f32 {
-        self.sum(matched, |sign, _| f32::from(!matches!(sign.kind, Kind::Character(_))))
+        self.sum(&[(matched & !self.characters, 1.0)])
     }
 
     /// What the passage adds to those that are chosen, given that these signs are answered.
     fn gain(&self, it: &Waiting, answered: Match) -> f32 {
-        let scale = |sign: &Sign, number: u32| match sign.part {
-            Some(own) if own != it.part => ELSEWHERE,
-            _ if answered >> number & 1 == 1 => ANSWERED,
-            _ if it.is_led_to => 1.0 + LED_ANSWER,
-            _ => 1.0,
-        };
+        let own = it.matched & self.own[usize::from(it.part)];
+        let open = if it.is_led_to { 1.0 + LED_ANSWER } else { 1.0 };
+        let scaled = [(own & !answered, open), (own & answered, ANSWERED), (it.matched & !own, ELSEWHERE)];
         let lead = self.bests[usize::from(it.part)].filter(|_| it.is_led_to).map_or(0.0, |best| LEAD * best);
-        (self.sum(it.matched, scale) + lead) * it.factor + self.bests[usize::from(it.part)].unwrap_or(0.0) * it.company
+        (self.sum(&scaled) + lead) * it.factor + self.bests[usize::from(it.part)].unwrap_or(0.0) * it.company
     }
 
     /// The gain and the place among the waiting of the most urgent one.
@@ -385,9 +390,7 @@ impl<'a> Ranking<'a> {
             SmallVec::new()
         };
         self.bests[part].get_or_insert(gain);
-        let own =
-            self.question.signs.iter().enumerate().filter(|(_, sign)| sign.part.is_none_or(|own| own == chosen.part));
-        self.answered |= chosen.matched & own.fold(0, |bits: Match, (number, _)| bits | 1 << number);
+        self.answered |= chosen.matched & self.own[part];
         self.chosen.push((chosen.place, chosen.matched));
         // One hop, from the best passage to those that share a name with it.
         let leads: SmallVec<[_; 3]> = leads.iter().map(|lead| (lead, Sketch::of(lead))).collect();

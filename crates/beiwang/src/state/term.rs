@@ -101,7 +101,9 @@ impl Term {
         let (text, themes) = (row.folded(), analyzer.themes());
         let mut terms = vec![Self::ROW, Self::source(row.source)];
         Self::of_text(&text, |term, _| terms.push(term));
-        terms.extend(themes.of(&text).into_iter().map(|theme| Self::theme(themes.id(theme))));
+        // Recall reads the same words of most rows, and so need not scan them again.
+        let own = themes.widened(themes.of_stored(text.trim_end(), &row.themes));
+        terms.extend(own.into_iter().map(|theme| Self::theme(themes.id(theme))));
         terms.extend(row.note.as_ref().map(|note| Self::sentence(&note.text)));
         terms.extend(row.days().into_iter().flatten().map(Self::month));
         terms.extend(row.turns().then(|| Self::change(row.born)));
