@@ -179,7 +179,7 @@ def _searches(messages: list[str]) -> tuple[Timing, Timing]:
     ours, theirs = [], []
     for question in filter(words, random.Random(5).choices(messages, k=SEARCHES)):
         started = time.perf_counter_ns()
-        memory.search(None, question, user="long", limit=FOUND)
+        _ = [found.text for found in memory.search(None, question, user="long", limit=FOUND)]
         between = time.perf_counter_ns()
         plain.retrieve([words(question)], k=FOUND, show_progress=False)
         theirs.append((time.perf_counter_ns() - between) / 1e3)

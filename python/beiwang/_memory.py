@@ -203,8 +203,7 @@ class Memory:
         now: Time | None = None,
     ) -> list[Found]:
         """The facts and the notes that bear on `question`, best first. One about the past also reaches history."""
-        address = {"session": session, "user": user, "namespace": namespace, "speaker": speaker}
-        return [Found(found) for found in self._call("search", **address, question=question, limit=limit, now=now)]
+        return [Found(found) for found in self._engine.search(session, user, namespace, speaker, question, limit, now)]
 
     def facts(
         self,

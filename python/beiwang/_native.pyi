@@ -2,7 +2,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, final
 
-__all__ = ["VERSION", "Analysis", "Engine", "Turn", "rfc3339", "run_command"]
+__all__ = ["VERSION", "Analysis", "Engine", "Found", "Turn", "rfc3339", "run_command"]
 
 VERSION: str
 
@@ -18,6 +18,11 @@ class Turn:
     def fields(self) -> dict[str, Any]: ...
     @property
     def refused(self) -> bool: ...
+
+@final
+class Found:
+    def get(self, name: str) -> Any: ...
+    def fields(self) -> dict[str, Any]: ...
 
 @final
 class Engine:
@@ -51,6 +56,16 @@ class Engine:
         count_tokens: Callable[[str], int] | None,
         now: datetime | str | None,
     ) -> tuple[Turn, Any, int]: ...
+    def search(
+        self,
+        session: str | None,
+        user: str | None,
+        namespace: str | None,
+        speaker: str | None,
+        question: str,
+        limit: int,
+        now: datetime | str | None,
+    ) -> list[Found]: ...
     def inject(self, messages: object, instructions: Sequence[str]) -> Any: ...
     def analyze(self, text: str, now: datetime | str | None) -> Analysis: ...
     def analyze_batch(self, texts: Sequence[str], now: datetime | str | None) -> list[Analysis]: ...

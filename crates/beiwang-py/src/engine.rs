@@ -6,7 +6,7 @@ use beiwang::{Address, Memory, Options, StoreUrl, Time, TokenCounter, api};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::results::{Analysis, Turn};
+use crate::results::{Analysis, Found, Turn};
 use crate::snapshot::Snapshot;
 use crate::{batch, convert, logs};
 
@@ -105,6 +105,24 @@ impl Engine {
         }
         let prepared = prepared?;
         Ok((Turn(prepared.turn), snapshot.edited(prepared.request)?, prepared.trimmed))
+    }
+
+    fn search(
+        &self,
+        session: Option<&Text<'_>>,
+        user: Option<&Text<'_>>,
+        namespace: Option<&Text<'_>>,
+        speaker: Option<&Text<'_>>,
+        question: &Text<'_>,
+        limit: &Bound<'_, PyAny>,
+        now: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Vec<Found>> {
+        let (py, address, question) = (question.py(), address([session, user, namespace])?, convert::text(question)?);
+        let limit = limit.extract().map_err(|_| convert::error(api::invalid("limit: not a whole number from 0 up")))?;
+        let mut options = options(None, now)?;
+        options.speaker = speaker.map(convert::string).transpose()?;
+        let found = run(py, true, || self.memory.search(address, question, limit, &options))?;
+        Ok(found.into_iter().map(Found).collect())
     }
 
     fn inject<'py>(&self, messages: Bound<'py, PyAny>, instructions: Vec<Text<'py>>) -> PyResult<Bound<'py, PyAny>> {

@@ -17,7 +17,7 @@ mod _native {
     use crate::{
         convert::rfc3339,
         engine::Engine,
-        results::{Analysis, Turn},
+        results::{Analysis, Found, Turn},
     };
 
     #[pymodule_export]

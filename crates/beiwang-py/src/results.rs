@@ -73,3 +73,21 @@ impl Turn {
         self.0.conflict().is_some()
     }
 }
+
+#[pyclass(frozen, module = "beiwang._native")]
+pub struct Found(pub beiwang::Found);
+
+#[pymethods]
+impl Found {
+    fn get<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        Ok(match name {
+            "score" => pythonize(py, &self.0.score()),
+            "text" => pythonize(py, self.0.text()),
+            _ => return self.fields(py)?.get_item(name),
+        }?)
+    }
+
+    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.0)?)
+    }
+}

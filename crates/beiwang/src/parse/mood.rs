@@ -248,7 +248,7 @@ impl View<'_> {
                 Role::Adverb
                     if self.is(index, self.classes.alternative) && self.role(index.wrapping_sub(2)) == Role::Copula =>
                 {
-                    before.is_verbal() && after.is_verbal()
+                    (before.is_verbal() || before == Role::Term) && after.is_verbal()
                         || before.is_nominal() && after.is_nominal()
                         || before.is_value()
                 }

@@ -24,7 +24,7 @@ pub(super) fn write<'p>(
         role => role != Role::Speaker && !words.is(at, words.classes.full_form),
     };
     let object = if object.clone().all(is_fixed) { object.clone() } else { 0..0 };
-    let wording = Wording::about(&opening(words, subject));
+    let wording = Wording::about(&opening(words, draft, subject));
     let mut line = Line { statement, draft, words, object, wording, values: Vec::new(), last: None };
     for part in &draft.line {
         match part {
@@ -39,7 +39,7 @@ pub(super) fn write<'p>(
     (line.wording, line.values)
 }
 
-fn opening(words: &Words, subject: &Person) -> Str {
+fn opening(words: &Words, draft: &Draft, subject: &Person) -> Str {
     let mut opening = Str::const_new(SPEAKER);
     match subject {
         Person::Relation(run) => {
@@ -50,7 +50,14 @@ fn opening(words: &Words, subject: &Person) -> Str {
         Person::Named(run) => {
             // 我朋友小王
             let relation = run.start.checked_sub(1).filter(|&at| words.role(at) == Role::Kin);
-            opening.extend(relation.into_iter().flat_map(|at| [OF, in_full(words, at)]));
+            // Whoever has an errand is a customer. But 用户李老师对花生过敏 would say that of the one who writes.
+            let describes =
+                draft.slot.spec.lasting || draft.slot.is_health() || !draft.slot.spec.task && draft.attribute.is_none();
+            match relation {
+                Some(at) => opening.extend([OF, in_full(words, at)]),
+                None if describes => opening.clear(),
+                None => {}
+            }
             opening.push_str(words.said(run));
         }
         Person::Pronoun(at) => opening.push_str(words.said(&(*at..at + 1))),
@@ -210,7 +217,8 @@ impl Line<'_, '_> {
                 Role::Time if words.is(at.wrapping_sub(1), classes.lately) => false,
                 Role::Time | Role::Amount | Role::Former | Role::Passive => true,
                 Role::Coordinator => {
-                    at > frame.tokens.start && words.role(at + 1) != Role::Addressee || words.role(at + 1) == Role::Kin
+                    let next = words.role(at + 1);
+                    at > frame.tokens.start && next != Role::Addressee || matches!(next, Role::Kin | Role::Person)
                 }
                 role => role.is_nominal() || role == Role::UnlistedVerb,
             };

@@ -41,6 +41,10 @@ impl Reader<'_> {
     /// The end of the person who starts with token `index`; `listed` if another comes just before.
     pub(super) fn person(&self, index: usize, listed: bool) -> Option<usize> {
         let (is, token) = (self.is, &self.tokens[index]);
+        // 叫啥名 asks for one.
+        if token.is(is.interrogative) {
+            return None;
+        }
         let mut end = None;
         for hit in self.hits.at(token.start) {
             let whole = || self.boundary(index, hit.end);

@@ -200,7 +200,9 @@ fn identity<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let verb = slot.spec.link.as_deref().filter(|_| !frame.negated()).or(slot.spec.say.as_deref()).unwrap_or(IS);
         // In 我是在家生的 the 是 only stresses a verb.
         let is_a_kind = slot.id != be.id || is_a_kind_of_person(s, &kind) && words.role(frame.object.end) != Role::De;
-        is_a_kind.then(|| s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), Tail]))
+        // In 又不是我结婚 it stresses who does it.
+        let is_a_clause = frame.subject.is_none() && words.role(frame.object.start) == Role::Speaker;
+        (is_a_kind && !is_a_clause).then(|| s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), Tail]))
     });
     drafts.collect()
 }

@@ -7,6 +7,7 @@ use crate::lexicon::slot::Object;
 use crate::model::Change;
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
+use crate::parse::token::Pos;
 
 /// Not 你神志不清, nor 祝你挂科.
 pub(super) fn is_not_the_listeners(s: &Statement, draft: &Draft, subject: &Person) -> bool {
@@ -48,14 +49,15 @@ fn is_urged(s: &Statement, draft: &Draft) -> bool {
     is_ones_own || !is_an_errand && !is_a_favour(words, s.lead())
 }
 
-/// 要注意休息, 不要难过.
+/// 要注意休息, 不要难过, 快去吃饭.
 fn is_a_bare_warning(s: &Statement, draft: &Draft) -> bool {
     let (words, frame) = (&s.words, s.frame);
     if frame.subject.is_some() || !frame.topic.is_empty() {
         return false;
     }
     let first = words.role(frame.object.start);
-    let is_a_deed = (first == Role::UnlistedVerb || first == Role::Adjective && frame.negated())
+    let is_a_deed = (first == Role::UnlistedVerb
+        || frame.negated() && (first == Role::Adjective || words.pos(frame.object.start) == Pos::Idiom))
         && !words.has_role(frame.object.start..frame.tokens.end, Role::De)
         && !words.belongs(frame.object.end.wrapping_sub(1));
     let is_a_coming_illness = frame.modal.is_some()
@@ -63,6 +65,12 @@ fn is_a_bare_warning(s: &Statement, draft: &Draft) -> bool {
         && draft.slot.spec.stative
         && s.wishes()
         && !words.has(s.lead(), words.classes.desire);
-    words.role(frame.verb.start) == Role::Want && is_a_deed
+    let opening = words.chars(&(words.run.start..words.run.start + 1)).start;
+    let is_beckoned = words.parsed.hits.longest(opening, words.classes.beckoning).is_some()
+        && frame.beneficiary.is_empty()
+        && s.passage.is_chat
+        && !s.thread.follows_a_fact;
+    is_beckoned
+        || words.role(frame.verb.start) == Role::Want && is_a_deed
         || s.verb().is_none() && (words.has(s.lead(), words.classes.forbids) || is_a_coming_illness)
 }

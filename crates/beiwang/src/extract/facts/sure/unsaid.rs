@@ -26,7 +26,7 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
     if frame.subject.is_none() && spec.needs_subject && draft.action == Some("modify") {
         return false;
     }
-    if frame.subject.is_none() && !frame.requested && is_anyones_phrase(s, draft) {
+    if frame.subject.is_none() && !frame.requested && (is_anyones_phrase(s, draft) || may_ask(s, draft)) {
         return false;
     }
     if frame.subject.is_some() || frame.requested || spec.placed && s.passage.is_chat || spec.requirement {
@@ -68,7 +68,14 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
     }
 }
 
-/// Whether a bare verb and its object are as likely a saying or a word of another sense: 关我屁事, 爱无国界, 有儿子嘛.
+/// 有儿子嘛 and 会微积分嘛 are questions without their mark.
+fn may_ask(s: &Statement, draft: &Draft) -> bool {
+    let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
+    let is_a_state = spec.stative || words.role(frame.verb.start) == Role::Can;
+    s.verb().is_some() && !frame.negated() && is_a_state && words.is(frame.tokens.end - 1, words.classes.half_asking)
+}
+
+/// Whether a bare verb and its object are as likely a saying or a word of another sense: 关我屁事, 爱无国界.
 fn is_anyones_phrase(s: &Statement, draft: &Draft) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
     if s.verb().is_none() || frame.modal.is_some() || frame.negated() {
@@ -91,8 +98,7 @@ fn is_anyones_phrase(s: &Statement, draft: &Draft) -> bool {
         !is_an_errand && frame.topic.is_empty() && (spec.placed || !words.has_role(s.lead(), Role::Adverb));
     let is_terse =
         words.len(frame.verb.start) == 1 && frame.verb.len() == 1 && frame.link.is_empty() && !frame.object.is_empty();
-    spec.stative && words.is(frame.tokens.end - 1, words.classes.half_asking)
-        || is_terse && has_other_senses && (!is_placed || spec.placed) && !frame.object.clone().any(is_known)
+    is_terse && has_other_senses && (!is_placed || spec.placed) && !frame.object.clone().any(is_known)
 }
 
 /// The same, for a verb in a short message.
@@ -105,7 +111,7 @@ fn is_a_chat_of_oneself(s: &Statement, verb: &Slot, draft: &Draft, is_carried: b
             words.belongs(last) || draft.object.words.len() > 1 || words.is_article(frame.object.start);
         return s.is_habitual() && !frame.negated() && verb.id != s.builtin().have
             || match verb.id {
-                id if id == s.builtin().be => s.wishes() || is_listed,
+                id if id == s.builtin().be => s.wishes() && words.role(frame.verb.start) != Role::Copula || is_listed,
                 id if id == s.builtin().have => {
                     words.role(last) == Role::Kin
                         || words.ends_in(last, classes.personal)
