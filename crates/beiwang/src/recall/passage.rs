@@ -11,8 +11,10 @@ use crate::lexicon::ThemeSet;
 use crate::model::SPEAKER;
 use crate::render::dated;
 use crate::state::{Entry, Row, RowId, Snapshot, Standing};
-use crate::text::fold;
+use crate::text::{fold, push_folded};
 use crate::{Analyzer, Str};
+
+const USUAL_LINE_BYTES: usize = 48;
 
 #[derive(Clone, Debug)]
 pub(super) struct Passage<'a> {
@@ -20,9 +22,9 @@ pub(super) struct Passage<'a> {
     pub row: &'a Row,
     pub standing: Standing,
     /// The clauses of the note that stand so. It is empty when there are none.
-    pub words: String,
-    /// Each with its line, folded and without 用户.
-    pub facts: Vec<(&'a Entry, Str)>,
+    pub words: Cow<'a, str>,
+    /// Each with the place in `folded` of its line, which is without 用户.
+    pub facts: Vec<(&'a Entry, Range<usize>)>,
     /// The words and the lines, folded.
     pub folded: String,
     pub sketch: Sketch,
@@ -50,24 +52,27 @@ pub(super) fn passages<'a>(
             if standing != Standing::Live && (has_faded || !is_reached || !standings.contains(&standing)) {
                 continue;
             }
-            let words =
-                if notes && !has_faded && !is_the_question { words(row, &standings, standing) } else { String::new() };
-            let facts = row.facts.iter().zip(&standings).filter(|&(_, own)| *own == standing);
-            let mut facts: Vec<_> =
-                facts.map(|(entry, _)| (entry, fold::<Str>(&entry.fact.predicate_line()))).collect();
+            let has_words = notes && !has_faded && !is_the_question;
+            let words = if has_words { words(row, &standings, standing) } else { Cow::default() };
             // The model sees the question anyway. After 改到四点 it still needs the line, which says what was moved.
             let is_echo =
                 |entry: &Entry| entry.fact.object().is_none_or(|object| question.cue.holds(&fold::<Cow<str>>(object)));
-            facts.retain(|(entry, _)| !is_the_question || entry.is_critical() || entry.count > 1 || !is_echo(entry));
+            let is_told = |entry: &Entry| !is_the_question || entry.is_critical() || entry.count > 1 || !is_echo(entry);
+            let facts = row.facts.iter().zip(&standings).filter(|&(entry, own)| *own == standing && is_told(entry));
+            let mut facts: Vec<_> = facts.map(|(entry, _)| (entry, 0..0)).collect();
             if facts.is_empty() && words.is_empty() {
                 continue;
             }
-            let mut folded = String::with_capacity(words.len() + facts.iter().map(|it| it.1.len() + 1).sum::<usize>());
-            row.speaker.iter().for_each(|name| folded.extend([&fold::<Cow<str>>(name), " "]));
-            let start = folded.len();
-            folded.push_str(&fold::<Cow<str>>(&words));
-            let folded_words = start..folded.len();
-            facts.iter().for_each(|(_, line)| folded.extend(["\n", line]));
+            let mut folded = String::with_capacity(words.len() + facts.len() * USUAL_LINE_BYTES);
+            let mut add = |text: &str, after: &str| {
+                folded.push_str(after);
+                let start = folded.len();
+                push_folded(&mut folded, text);
+                start..folded.len()
+            };
+            let name = row.speaker.as_deref().map(|name| add(name, ""));
+            let folded_words = add(&words, if name.is_some() { " " } else { "" });
+            facts.iter_mut().for_each(|(entry, line)| *line = add(&entry.fact.predicate_line(), "\n"));
             let is_hushed = hushed.iter().any(|word| folded.contains(word.as_str()))
                 && !facts.iter().any(|(it, _)| it.is_critical());
             if !is_hushed && (!facts.is_empty() || folded[folded_words.clone()].chars().any(|c| !analyzer.is_filler(c)))
@@ -92,11 +97,16 @@ fn measure(text: &str) -> (Sketch, usize) {
 }
 
 /// A clause stands as the worst of its facts does.
-fn words(row: &Row, standings: &[Standing], wanted: Standing) -> String {
+fn words<'a>(row: &'a Row, standings: &[Standing], wanted: Standing) -> Cow<'a, str> {
+    const PAUSES: [char; 8] = ['，', ',', '、', '；', ';', '。', ' ', '\n'];
+    const WORST_FIRST: [Standing; 3] = [Standing::Void, Standing::Past, Standing::Stale];
+    if wanted == Standing::Live && !standings.iter().any(|standing| WORST_FIRST.contains(standing)) {
+        return row.live_note().map_or("", |note| note.text.trim_end_matches(PAUSES)).into();
+    }
     let (mut words, mut skipped_subject) = (String::with_capacity(row.live_note().map_or(0, |it| it.text.len())), None);
     for (number, clause) in row.live_note().into_iter().flat_map(|note| note.clauses()).enumerate() {
         let facts = || row.facts.iter().zip(standings).filter(|(entry, _)| entry.clauses().contains(&number));
-        let mut worst = [Standing::Void, Standing::Past, Standing::Stale].into_iter();
+        let mut worst = WORST_FIRST.into_iter();
         if worst.find(|&standing| facts().any(|(_, own)| *own == standing)).unwrap_or(Standing::Live) != wanted {
             let speaker = row.speaker.as_deref().unwrap_or(SPEAKER);
             skipped_subject =
@@ -108,8 +118,8 @@ fn words(row: &Row, standings: &[Standing], wanted: Standing) -> String {
         }
         words.push_str(clause);
     }
-    words.truncate(words.trim_end_matches(['，', ',', '、', '；', ';', '。', ' ', '\n']).len());
-    words
+    words.truncate(words.trim_end_matches(PAUSES).len());
+    words.into()
 }
 
 /// How many characters of `text` tell something and are not in `other`. Both are folded.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
@@ -108,7 +109,7 @@ impl<'a> Page<'a> {
         }
         let mut told = String::with_capacity(passage.folded.len());
         for (entry, line) in &passage.facts {
-            told.push_str(line);
+            told.push_str(&passage.folded[line.clone()]);
             told.extend(entry.fact.values.iter().map(|value| fold::<Cow<str>>(value.text())));
         }
         let (words, clauses) = (passage.folded_words(), passage.row.note.iter().flat_map(|note| note.clauses()));
@@ -127,10 +128,11 @@ impl<'a> Page<'a> {
 
     fn tell(&mut self, passage: &'a Passage<'a>, question: &Question, ranking: &Ranking, limits: Limits) {
         // It only chooses between facts.
-        let worth = |(entry, line): &(&Entry, Str)| {
+        let worth = |(entry, line): &(&Entry, Range<usize>)| {
             if passage.facts.len() == 1 {
                 return 0.0;
             }
+            let line = &passage.folded[line.clone()];
             ranking.worth(question.matched(
                 (line, Sketch::of(line), &Default::default()),
                 [&entry.fact.slot].into_iter(),

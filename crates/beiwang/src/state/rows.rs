@@ -142,6 +142,9 @@ impl Rows {
     }
 
     fn load(&mut self, cells: &dyn Cells, ids: impl Iterator<Item = RowId>) {
+        if self.resident.len() == self.count as usize {
+            return;
+        }
         let missing: Vec<RowId> = ids.filter(|&id| self.place(id).is_err()).collect();
         let found = if missing.is_empty() { Vec::new() } else { cells.rows(&missing) };
         if !found.is_empty() {

@@ -66,16 +66,29 @@ pub(crate) fn fold_char(c: char) -> Option<char> {
     })
 }
 
-/// `text` as rules see it.
-pub(crate) fn fold<'t, S: From<Cow<'t, str>>>(text: &'t str) -> S {
+/// Adds `text`, as rules see it, to `folded`.
+pub(crate) fn push_folded(folded: &mut String, text: &str) {
+    let run = push_changes(folded, text);
+    folded.push_str(&text[run..]);
+}
+
+/// Adds `text` up to its last character that changes, and says where the rest starts.
+fn push_changes(folded: &mut String, text: &str) -> usize {
     // Most characters fold to themselves, and are copied in runs.
-    let (mut folded, mut run) = (String::new(), 0);
+    let mut run = 0;
     for (byte, typed, c) in fold_each(text).filter(|&(_, typed, c)| c != Some(typed)) {
         folded.reserve(text.len() - run);
         folded.push_str(&text[run..byte]);
-        folded.extend(c);
+        c.into_iter().for_each(|c| folded.push(c));
         run = byte + typed.len_utf8();
     }
+    run
+}
+
+/// `text` as rules see it.
+pub(crate) fn fold<'t, S: From<Cow<'t, str>>>(text: &'t str) -> S {
+    let mut folded = String::new();
+    let run = push_changes(&mut folded, text);
     S::from(if run == 0 { text.into() } else { (folded + &text[run..]).into() })
 }
 

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use crate::Span;
 use fold::fold_each;
-pub(crate) use fold::{fold, fold_char};
+pub(crate) use fold::{fold, fold_char, push_folded};
 pub(crate) use script::{is_alphanumeric, is_han};
 pub(crate) use sieve::Sieve;
 
