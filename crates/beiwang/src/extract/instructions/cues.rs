@@ -49,7 +49,7 @@ cues! {
     STANDING = "cue_standing", THIS_TALK = "cue_this_talk", DOUBT = "cue_doubt", ROLE_ORDER = "cue_casting", OF = "cue_of",
     LET_ALONE = "cue_let_alone", EVEN = "cue_even", PREPOSITION = "cue_preposition", SERIES = "cue_series", WORK = "cue_work",
     INSTEAD = "cue_instead", GOODS = "cue_goods", FEELING = "cue_feeling", HOPE = "cue_hope", NAMELY = "cue_namely",
-    ADVERBIAL = "cue_adverbial", BOND = "cue_bond", YET = "cue_yet",
+    ADVERBIAL = "cue_adverbial", BOND = "cue_bond", YET = "cue_yet", MARK = "cue_mark", DIRECTING = "cue_directing",
 }
 
 impl Cue {
@@ -65,6 +65,9 @@ impl Cue {
     pub const ANY_THING: Self = Self::of(&[Self::THING, Self::FORMAT, Self::LANGUAGE, Self::WORDING]);
     /// What shows that a phrase is about speech or writing.
     pub const SPEECH: Self = Self::of(&[Self::ANY_THING, Self::PART, Self::VERB, Self::REPLY, Self::REPLYING]);
+    /// What shows that a clause orders something.
+    pub const ORDER: Self =
+        Self::of(&[Self::BAN, Self::RELEASE, Self::POLITE, Self::MUST, Self::INSIST, Self::FOR_ME, Self::DIRECTING]);
     /// What ends a phrase, so that no free-form value runs past it.
     pub const FINAL: Self =
         Self::of(&[Self::CLOSING, Self::PARTICLE, Self::CHANGE, Self::TAG, Self::QUESTION, Self::RULE]);
@@ -256,7 +259,8 @@ impl<'a> Cued<'a> {
             let is_miscut = word.cues.has(Cue::BAN)
                 && word.at > at + 1
                 && self.parsed.token_starting(at + 1).is_some()
-                && !self.parsed.is_boundary(word.at);
+                && !self.parsed.is_boundary(word.at)
+                && !self.opens(&(word.at..range.end), Cue::AGAIN);
             if complains || is_miscut || negated && word.cues.has(Cue::ONLY | Cue::NEGATED) {
                 break;
             }

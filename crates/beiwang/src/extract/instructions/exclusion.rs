@@ -16,6 +16,6 @@ impl Instruction {
                     || is_its_thing
                     || demand.group != Group::Requirement && demanded.ends_with(ban.slot.as_str()))
         };
-        bans(self, other) || bans(other, self)
+        bans(self, other) || bans(other, self) || self.is_quoted_against(other) || other.is_quoted_against(self)
     }
 }

@@ -28,9 +28,9 @@ const ACCOUNT_REACH: usize = 4;
 pub(super) struct Reading<'a> {
     pub cued: Cued<'a>,
     pub voices: &'a Voices<'a>,
-    wording: Wording<'a>,
-    found: Orders,
-    refused: &'a RefCell<Refused>,
+    pub wording: Wording<'a>,
+    pub found: Orders,
+    pub refused: &'a RefCell<Refused>,
     pub setting: Setting,
     pub brief: bool,
     pub one_order: bool,
@@ -71,6 +71,9 @@ impl<'a> Reading<'a> {
         let mut index = 0;
         while index < cued.parsed.clauses.len() && reading.found.instructions.len() < MAX_INSTRUCTIONS {
             index += reading.clause(index);
+        }
+        if given == Cue::NONE && cued.any(&(0..cued.parsed.text.len())).has(Cue::MARK) {
+            reading.quote_the_rest();
         }
         Orders { refused: refused.take(), ..reading.found }
     }
@@ -477,7 +480,8 @@ impl<'a> Cued<'a> {
             | Cue::REVOKE
             | Cue::ONCE
             | Cue::NOW;
-        self.any(all).has(Cue::FRESH.without(Cue::OPENER | Cue::POLITE) | Cue::YOU | Cue::CUSTOM | Cue::REPLYING)
+        self.any(all)
+            .has(Cue::FRESH.without(Cue::OPENER | Cue::POLITE) | Cue::YOU | Cue::CUSTOM | Cue::REPLYING | Cue::MARK)
             || self.parsed.clauses.iter().any(|clause| self.led(&clause.chars).cues.has(calls))
             || self
                 .rules(all.clone())

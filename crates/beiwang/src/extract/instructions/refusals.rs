@@ -62,7 +62,7 @@ impl<'a> Reader<'a, '_> {
             "reply.empty" => if demands {
                 cued.tail(core.clone()).at == core.end
             } else {
-                cued.word(core.clone(), Cue::REPLY).is_some_and(|word| word.at == core.end) && !inner.has(Cue::THING)
+                cued.word(core.clone(), Cue::REPLY | Cue::TAG).is_some_and(|word| word.at == core.end) && !inner.has(Cue::THING)
             },
             "reply.grumble" => !is_order && !is_to_you
                 && (recurs && (cues.has(Cue::ONGOING) || !said.has(Cue::FOR_ME | Cue::MUST | Cue::INSIST) && !inner.has(Cue::ALL) && !has_speaker())
@@ -143,7 +143,7 @@ impl<'a> Reader<'a, '_> {
         let is_a_clause = role.len() <= MAX_PLAIN_ROLE_CHARS
             && (roles.iter().any(|role| matches!(role, Role::Addressee | Role::Copula | Role::Aspect))
                 || matches!(roles, [Role::De, ..] | [Role::Speaker, Role::De])
-                || cued.whole_word(role.clone(), Cue::POINTER).is_some());
+                || cued.whole_word(role.clone(), Cue::POINTER | Cue::WH).is_some());
         is_a_clause
             || cued.opens(&(role.end..self.end), Cue::CHANGE) && tail.has(Cue::CHANGE) && !is_ordered
             || is_stated
@@ -173,7 +173,13 @@ impl<'a> Reader<'a, '_> {
         let is_pointed_at = cued.ending(&(found.range.start..core.start)).has(Cue::ONCE)
             && cued.roles(&(found.range.start..core.start)).last() == Some(&Role::Determiner)
             && !cued.opens(core, Cue::GIVE | Cue::HELP);
+        // The 得 of 你回复得够快的 is no "must".
+        let says_how = cued.parsed.hits.ending(core.start, cued.parsed.grammar.classes.so_that).is_some()
+            && cued.opens(core, Cue::COMMENT)
+            && !cued.opens(core, Cue::GIVE)
+            && !cued.any(&found.range).has(Cue::INDEFINITE | Cue::FOR_GOOD);
         cued.any(core).has(Cue::GRUMBLE)
+            || says_how
             || !is_ordered && (is_pointed_at || cued.roles(core).last() == Some(&Role::De))
             || cued.opens(core, Cue::AGAIN)
             // 以后也会介绍给我的孩子 foretells.

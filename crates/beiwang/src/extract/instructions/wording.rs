@@ -117,7 +117,7 @@ impl Wording<'_> {
         let names = |hit: &&Hit| hit.end == said.end && cued.of(hit).has(Cue::ANY_THING);
         let Some(thing) = parsed.hits.within(said.clone()).iter().find(names) else { return false };
         let before = said.start..thing.start;
-        !cued.of(thing).has(Cue::VERB)
+        !cued.ending(&said).has(Cue::VERB)
             && cued.word(said.clone(), Cue::GIVE).is_none_or(|word| word.at == said.end)
             && (cued.ending(&before).has(Cue::OF) && cued.opens(&before, Cue::PADDING)
                 || !cued.any(&before).has(Cue::VERB | Cue::HELP)
