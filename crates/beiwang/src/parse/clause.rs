@@ -86,6 +86,8 @@ fn is_lopsided_space(roles: &[Role], index: usize) -> bool {
 fn begins_anew(classes: &Classes, tokens: &[Token], roles: &[Role], index: usize) -> bool {
     match (roles[index - 1], roles[index]) {
         (_, Role::Particle | Role::Space | Role::Mark) => false,
+        // The 的话 of 把我说的话当真 is a thing.
+        (Role::Particle, _) if matches!(roles[..index - 1], [.., Role::Disposal, _, Role::Say]) => false,
         // 啊 also punctuates a list, and 吧 ends 酒吧; a clause needs a word that can open one.
         (Role::Particle, next) => !next.is_nominal() || tokens[index - 1].is(classes.closing),
         // 太亮了调暗一点

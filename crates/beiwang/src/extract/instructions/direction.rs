@@ -202,7 +202,7 @@ impl<'a> Reader<'a, '_> {
                 || cued.is_report(remark)
                 || !finished && cued.whole(remark).has(Cue::WH | Cue::CONDITION)
                 || !last.has(Cue::CHANGE | Cue::PARTICLE) && cued.led(remark).cues.has(Cue::NEGATED);
-            let is_apart = finished && !is_after || is_addressed && may_address;
+            let is_apart = !is_after && (finished || is_addressed && may_address);
             (is_apart && (cued.opens(remark, Cue::REGARDLESS) || !is_governed)).then_some(found)
         })
     }

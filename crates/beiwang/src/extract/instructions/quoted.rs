@@ -9,6 +9,7 @@ use crate::extract::refusal::{Refusal, refuse};
 use crate::lexicon::Hit;
 use crate::parse::clause::{Clause, Mood, UNMARKED};
 use crate::parse::grammar::Role;
+use crate::parse::token::Token;
 use crate::parse::voice::Voice;
 use crate::{Effect, Group, Instruction};
 
@@ -64,57 +65,89 @@ impl<'a> Reading<'a> {
         let first = &parsed.clauses[index];
         let mark = *parsed.hits.within(first.chars.clone()).iter().find(|hit| self.is_a_mark(first, hit))?;
         let orders =
-            |clause: &Clause| cued.whole(&(clause.chars.start.max(mark.end)..clause.chars.end)).has(Cue::ORDER);
+            |clause: &Clause| cued.whole(&(clause.chars.start.max(mark.start)..clause.chars.end)).has(Cue::ORDER);
         let near = parsed.clauses[index..].iter().take(MAX_CLAUSES).take_while(|it| it.sentence == first.sentence);
         let ordering = index + near.into_iter().position(orders)?;
-        // Where the user set no mark, the order may go on.
-        let last = ordering + parsed.clauses[ordering..].iter().take_while(|it| it.closer == UNMARKED).count();
-        let clauses = parsed.clauses.get(index..=last)?;
-        let chars = first.chars.start..clauses[clauses.len() - 1].chars.end;
+        // Where the user set no mark, the order goes on until they speak of themselves.
+        let goes_on =
+            |pair: &&[Clause]| pair[0].closer == UNMARKED && parsed.roles[pair[1].tokens.start] != Role::Speaker;
+        let clauses =
+            &parsed.clauses[index..=ordering + parsed.clauses[ordering..].windows(2).take_while(goes_on).count()];
+        let end = clauses[clauses.len() - 1].chars.end;
+        let chars = first.chars.start..cued.aside(&(mark.end..end)).unwrap_or(end);
         let is_read = self.found.claimed.iter().any(|read| read.start < chars.end && chars.start < read.end);
         (!is_read && ORDER_CHARS.contains(&chars.len())).then_some(Order { clauses, chars, mark })
     }
 
-    /// After a deed or a time, 以后 means "after".
+    /// After a deed or a time, 以后 means "after". After 这个软件, 默认 tells how that is.
     fn is_a_mark(&self, clause: &Clause, hit: &Hit) -> bool {
-        let cued = self.cued;
+        let (cued, parsed) = (self.cued, self.cued.parsed);
         let before = cued.roles(&(clause.chars.start..hit.start));
-        let means_after = match before {
+        let has_another_sense = match before {
             [.., Role::Aspect | Role::Time | Role::Amount] => true,
+            [only] if only.is_verbal() => {
+                !cued.whole(&(clause.chars.start..hit.start)).has(Cue::ANY_THING | Cue::PART | Cue::WORKING)
+            }
+            [Role::Determiner, ..] => !cued.of(hit).has(Cue::EVERMORE),
             [earlier @ .., _] => earlier.iter().any(|role| role.is_person()) && !before.contains(&Role::De),
             [] => false,
         };
-        cued.of(hit).has(Cue::MARK) && cued.is_whole(hit) && (!means_after || cued.of(hit).has(Cue::EACH))
+        let is_finished = |token: &Token| parsed.hits.ending(token.end, parsed.grammar.classes.finished).is_some();
+        let follows_a_deed =
+            cued.tokens(&(clause.chars.start..hit.start)).iter().any(is_finished) && !before.contains(&Role::De);
+        // 默认的是, 沉默等于默认
+        let is_a_noun = !cued.of(hit).has(Cue::EVERMORE | Cue::EACH)
+            && matches!(cued.roles(&(hit.end..clause.chars.end)), [] | [Role::De | Role::Copula, ..]);
+        cued.of(hit).has(Cue::MARK) && cued.is_whole(hit) && !has_another_sense && !follows_a_deed && !is_a_noun
     }
 
     fn judge_order(&self, order: &Order) -> Result<(), Refusal> {
-        let (cued, chars) = (self.cued, &order.chars);
+        let (cued, chars, rest) = (self.cued, &order.chars, order.mark.end..order.chars.end);
         let (words, last) = (cued.whole(chars), &order.clauses[order.clauses.len() - 1]);
-        let is_a_ban = words.has(Cue::BAN | Cue::RELEASE);
-        let asks = last.closer == '?' || last.mood == Mood::Question && !is_a_ban;
-        let is_addressed = words.has(Cue::YOU | Cue::POLITE | Cue::FOR_ME);
+        let (is_a_ban, is_for_me) = (words.has(Cue::BAN | Cue::RELEASE), cued.any(chars).has(Cue::FOR_ME));
+        let is_addressed = is_for_me || words.has(Cue::YOU | Cue::POLITE);
+        // 告诉我改了哪几行 asks nothing now.
+        let is_marked_a_question = last.closer == '?' || cued.ending(chars).has(Cue::QUESTION);
+        let asks = is_marked_a_question || last.mood == Mood::Question && !is_a_ban && !is_for_me;
+        let opening = chars.start..cued.word(rest.clone(), Cue::OTHER).map_or(rest.start, |it| it.at);
+        let is_anothers = cued.whole(if is_addressed { &opening } else { chars }).has(Cue::OTHER);
+        let is_of_replies = words.has(Cue::SPEECH.without(Cue::REPLY) | Cue::WORKING)
+            || is_addressed && words.has(Cue::CUSTOM)
+            || is_for_me && words.has(Cue::SPEAK | Cue::REPLY) && !is_a_ban;
         refuse! {
             "reply.pasted" => self.setting.pasted || self.voices.at(chars.start) == Voice::Quoted,
-            "reply.reported" => self.setting.reported || words.has(Cue::OTHER) || last.mood == Mood::Hearsay,
+            "reply.reported" => self.setting.reported || is_anothers || last.mood == Mood::Hearsay,
             "reply.question" => asks && !cued.ending(chars).has(Cue::TAG),
-            "reply.hope" => cued.opens(chars, Cue::REPORT) && !is_addressed,
+            "reply.for-another" => cued.is_to_another(chars),
+            "reply.hope" => cued.opens(chars, Cue::REPORT | Cue::HOPE) && !words.has(Cue::YOU) && !cued.opens(chars, Cue::FOR_ME),
+            "reply.empty" => self.points_back(&rest),
             "reply.about-goods" => cued.any(chars).has(Cue::GOODS),
-            "reply.not-about-replies" => !words.has(Cue::SPEECH),
-            "reply.empty" => is_a_ban && cued.ending(chars).has(Cue::REPLY) && !words.has(Cue::ANY_THING),
+            "reply.not-about-replies" => !is_of_replies,
             "reply.grumble" => !is_a_ban && self.complains(order),
-            "reply.remark" => self.is_the_speakers(order) || !is_addressed && !is_a_ban && words.has(Cue::OWN_DOING),
+            "reply.remark" => self.is_the_speakers(order) || !is_addressed && self.is_a_resolve(order),
         }
         Ok(())
     }
 
+    /// 以后就这么回答 would mean nothing in a later session.
+    fn points_back(&self, chars: &Range<usize>) -> bool {
+        let (cued, pointer) = (self.cued, self.cued.parsed.grammar.classes.pointer);
+        let points = |token: &Token| cued.parsed.hits.longest(token.start, pointer).is_some();
+        let mut words = cued.tokens(chars).iter().zip(cued.roles(chars));
+        cued.any(chars).has(Cue::LIKEWISE) || words.any(|(token, &role)| role == Role::Determiner && points(token))
+    }
+
     /// 每次都回这个表情, 每次回复都一样: with 每次, a 都 alone orders nothing.
-    fn complains(&self, Order { chars, mark, .. }: &Order) -> bool {
+    fn complains(&self, Order { clauses, chars, mark }: &Order) -> bool {
         let (cued, rest) = (self.cued, mark.end..chars.end);
-        let is_plain_order = cued.whole(chars).has(Cue::POLITE | Cue::INSIST | Cue::HELP | Cue::ONCE | Cue::CLOSING)
-            || cued.any(&rest).has(Cue::FOR_ME) && cued.whole(&rest).has(Cue::GIVE | Cue::VERB | Cue::PART);
-        cued.any(chars).has(Cue::GRUMBLE)
-            || cued.ending(chars).has(Cue::CHANGE) && !cued.whole(&rest).has(Cue::HELP)
-            || cued.of(mark).has(Cue::EACH) && (!is_plain_order || cued.roles(&rest).contains(&Role::Determiner))
+        let (words, is_for_me) = (cued.whole(chars), cued.any(&rest).has(Cue::FOR_ME));
+        let is_plain_order = words.has(Cue::POLITE | Cue::INSIST | Cue::HELP | Cue::ONCE | Cue::CLOSING) || is_for_me;
+        let blames = cued.opens(&rest, Cue::EVEN)
+            || cued.ending(&(chars.start..mark.start)).has(Cue::YOU)
+                && !words.has(Cue::POLITE | Cue::INSIST | Cue::MUST);
+        cued.any(chars).has(Cue::GRUMBLE) && !(is_for_me && words.has(Cue::ONCE))
+            || cued.ending(chars).has(Cue::CHANGE) && !(clauses.len() > 1 && words.has(Cue::HELP))
+            || cued.of(mark).has(Cue::EACH) && (!is_plain_order || blames)
     }
 
     /// Whether 我 is who will do it. In 以后我发英文你就翻译 it only gives the occasion.
@@ -122,11 +155,22 @@ impl<'a> Reading<'a> {
         let (cued, before, after) = (self.cued, chars.start..mark.start, mark.end..chars.end);
         let opens_the_rest = cued.roles(&after).first() == Some(&Role::Speaker);
         let stands_before = cued.roles(&before).contains(&Role::Speaker) && !cued.any(&before).has(Cue::FOR_ME);
+        let mut pairs = cued.roles(&after).windows(2);
+        let hands_over = pairs.clone().any(|pair| matches!(pair, [Role::Addressee, Role::Adverb | Role::Disposal]));
+        // 以后就找你聊天
+        let acts_on_you = pairs.any(|pair| pair[0].is_verbal() && pair[1] == Role::Addressee);
         let is_an_occasion = cued.any(chars).has(Cue::CUSTOM)
-            && (clauses.len() > 1
-                || cued.whole(&after).has(Cue::YOU | Cue::POLITE)
-                || cued.any(&after).has(Cue::FOR_ME));
-        (opens_the_rest || stands_before) && !is_an_occasion
+            && (clauses.len() > 1 || cued.whole(&after).has(Cue::YOU | Cue::POLITE | Cue::FOR_ME));
+        (opens_the_rest || stands_before || acts_on_you) && !hands_over && !is_an_occasion
+    }
+
+    /// What people tell themselves: 以后得多写, 以后再也不写了.
+    fn is_a_resolve(&self, Order { chars, mark, .. }: &Order) -> bool {
+        let (cued, rest) = (self.cued, mark.end..chars.end);
+        let is_bidden = cued.whole(&rest).has(Cue::DIRECTING) || cued.of(mark).has(Cue::DIRECTING);
+        cued.opens(&rest, Cue::OWN_DOING | Cue::MUST)
+            || cued.ending(chars).has(Cue::CHANGE) && cued.any(&rest).has(Cue::DENIAL)
+            || cued.whole(&rest).has(Cue::MUST | Cue::INSIST) && (!is_bidden || cued.of(mark).has(Cue::EACH))
     }
 
     fn quotation(&self, order: &Order) -> Option<Instruction> {

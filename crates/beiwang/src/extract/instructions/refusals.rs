@@ -68,7 +68,8 @@ impl<'a> Reader<'a, '_> {
                 && (recurs && (cues.has(Cue::ONGOING) || !said.has(Cue::FOR_ME | Cue::MUST | Cue::INSIST) && !inner.has(Cue::ALL) && !has_speaker())
                     || cued.opens(core, Cue::SHOWN) && (cues.has(Cue::ONGOING) || cues.has(Cue::DENIAL) && !cues.has(Cue::LASTING))),
             "reply.hope" => said.has(Cue::HOPE) && !is_to_you && !said.has(Cue::SPEECH | Cue::SPEAK | Cue::FOR_ME),
-            "reply.for-another" => inner.has(Cue::OTHER) && inner.has(Cue::GIVE | Cue::REPLY) && !inner.has(Cue::HELP) && !cued.opens(core, Cue::SPEAK),
+            "reply.for-another" => inner.has(Cue::OTHER) && inner.has(Cue::GIVE | Cue::REPLY) && !inner.has(Cue::HELP) && !cued.opens(core, Cue::SPEAK)
+                || cued.is_to_another(core) && !cues.has(Cue::YOU | Cue::BRIEFED | Cue::DIRECTED),
             "reply.not-about-replies" => spec.needs == Needs::Replies
                 && cued.parsed.clauses.len() > 1
                 && !is_to_you

@@ -119,6 +119,16 @@ impl Cued<'_> {
             && (self.whole(chars).has(Cue::OTHER) || names.any(|name| !self.opens(&(name.end..chars.end), Cue::OF)))
     }
 
+    /// Whether the words are said to someone else, or by the speaker: 别跟他解释, 给你讲个笑话.
+    pub fn is_to_another(&self, chars: &Range<usize>) -> bool {
+        let is_for_me = self.any(chars).has(Cue::FOR_ME);
+        let is_a_hearer = |pair: &[Role]| {
+            matches!(pair, [Role::Coordinator, Role::Third | Role::Kin] | [Role::Benefit, Role::Addressee])
+        };
+        let roles = self.roles(chars);
+        !is_for_me && !roles.contains(&Role::De) && roles.windows(2).any(is_a_hearer)
+    }
+
     /// Whether the 别说 that opens the clause at `index` means "let alone": 别说英文了，中文我都说不好.
     pub fn lets_alone(&self, index: usize) -> bool {
         let [clause, next, ..] = &self.parsed.clauses[index..] else { return false };
