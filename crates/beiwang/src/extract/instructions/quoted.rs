@@ -115,7 +115,8 @@ impl<'a> Reading<'a> {
             || is_addressed && words.has(Cue::CUSTOM)
             || is_for_me && words.has(Cue::SPEAK | Cue::REPLY) && !is_a_ban;
         refuse! {
-            "reply.pasted" => self.setting.pasted || self.voices.at(chars.start) == Voice::Quoted,
+            "reply.pasted" => self.setting.pasted || matches!(self.voices.at(chars.start), Voice::Quoted | Voice::Pasted),
+            "reply.term-of-a-task" => (self.setting.task || self.one_order) && !words.has(Cue::EVERMORE),
             "reply.reported" => self.setting.reported || is_anothers || last.mood == Mood::Hearsay,
             "reply.question" => asks && !cued.ending(chars).has(Cue::TAG),
             "reply.for-another" => cued.is_to_another(chars),
@@ -176,6 +177,8 @@ impl<'a> Reading<'a> {
     fn quotation(&self, order: &Order) -> Option<Instruction> {
         let text = self.cued.parsed.text;
         let line = self.wording.clean(order.chars.clone())?;
+        // Said to nobody, 默认按升序排 may be a term of the work in hand.
+        let reaches_on = self.cued.any(&order.chars).has(Cue::EVERMORE | Cue::YOU | Cue::POLITE | Cue::FOR_ME);
         Some(Instruction {
             group: Group::Requirement,
             value: line.clone(),
@@ -187,7 +190,7 @@ impl<'a> Reading<'a> {
             slot: text.folded(order.chars.clone()).into(),
             settles: false,
             revises: false,
-            lasting: true,
+            lasting: reaches_on && !self.cued.any(&(0..text.len())).has(Cue::THIS_TALK),
         })
     }
 }
