@@ -132,6 +132,9 @@ pub(crate) struct Traits {
     pub passing: u16,
     /// It is a plan or a booking, which holds until its time has passed.
     pub plan: bool,
+    /// It is a wish (不想住北京了) or an exception (周末不吃药), which leaves things as they are.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub aside: bool,
 }
 
 /// The sensitive kinds of PIPL article 28 that a fact can be of.

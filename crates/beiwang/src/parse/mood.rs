@@ -118,7 +118,7 @@ impl View<'_> {
                 Some(Mood::Hypothetical)
             }
             Role::Hearsay => Some(Mood::Hearsay),
-            Role::Say if self.tells_another(index) => Some(Mood::Hearsay),
+            Role::Say if self.tells_another(index) || self.quotes_the_listener(index) => Some(Mood::Hearsay),
             Role::Say if self.reports(index) || index == 0 && self.role(1) == Role::Speaker => Some(Mood::Hearsay),
             Role::Opinion if self.role(index + 1) == Role::Speaker && self.reports(index) => Some(Mood::Hearsay),
             _ => None,
@@ -194,6 +194,17 @@ impl View<'_> {
             && !matches!(self.roles[index - 1], Role::Addressee | Role::Speaker)
             && !self.is(index - 1, self.classes.authority)
             && self.role(index + 1) == Role::Speaker
+    }
+
+    /// 你刚才说我住北京 repeats the assistant, who may have been wrong.
+    fn quotes_the_listener(&self, index: usize) -> bool {
+        let is_aside = |role: &Role| role.is_adverbial() || *role == Role::Time;
+        let who = self.roles[..index].iter().rposition(|role| !is_aside(role));
+        self.role(index + 1) == Role::Speaker
+            && who.is_some_and(|at| {
+                self.roles[at] == Role::Addressee
+                    && !matches!(self.role(at.wrapping_sub(1)), Role::Coordinator | Role::About | Role::Benefit)
+            })
     }
 
     fn turns_from(&self, mood: Mood) -> bool {

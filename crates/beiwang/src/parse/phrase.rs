@@ -87,6 +87,7 @@ impl Words<'_> {
             || self.is(at, classes.noun_ending) && follows_noun
             || self.belongs(at) && !short;
         match self.role(at) {
+            _ if !follows_noun && self.grades(at) => part(Some(0), 0, None),
             Role::Noun if !follows_noun && self.is_article(at) => part(Some(0), 0, None),
             Role::Attribute if self.has_a_value(at) => part(None, 6, None),
             // 吃了布洛芬头疼 names no drug called 布洛芬头疼.
@@ -160,6 +161,12 @@ impl Words<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Whether the word at `at` says how bad the illness after it is: 轻度哮喘, 严重的鼻炎.
+    pub fn grades(&self, at: usize) -> bool {
+        let graded = at + 1 + usize::from(self.role(at + 1) == Role::De);
+        self.is(at, self.classes.grade) && self.stated_alone(graded).is_some_and(Slot::is_health)
     }
 
     /// Whether a figure follows the attribute at `at`: 预算最多三千.

@@ -26,7 +26,11 @@ pub(super) fn undated(item: &str) -> &str {
 /// Whether `new` leaves no room for `old`.
 pub(super) fn displaces(new: &Fact, old: &Fact) -> bool {
     let (key, old_key) = (Key::of(new), Key::of(old));
-    if key == old_key {
+    let is_so = !old_key.aside && (old.traits.lasting || old.traits.passing > 0 || old.attribute.is_some());
+    if key.aside && is_so {
+        return false;
+    }
+    if key == (Key { aside: key.aside, ..old_key }) {
         return true;
     }
     if key.subject != old_key.subject || key.declined || old_key.declined {

@@ -36,7 +36,12 @@ fn id(prefix: char, parts: &[&str]) -> Str {
 }
 
 pub(super) fn fact_id(key: Key) -> Str {
-    id('f', &[key.subject, key.slot, key.item, if key.declined { "declined" } else { "" }])
+    let mark = match key {
+        Key { declined: true, .. } => "declined",
+        Key { aside: true, .. } => "aside",
+        _ => "",
+    };
+    id('f', &[key.subject, key.slot, key.item, mark])
 }
 
 pub(super) fn instruction_id(instruction: &Instruction) -> Str {

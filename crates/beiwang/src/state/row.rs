@@ -164,12 +164,14 @@ pub(crate) struct Key<'a> {
     pub subject: &'a str,
     /// 不需要修改预约 stands beside the booking, not in its place.
     pub declined: bool,
+    /// So does 不想吃药了 beside the medication.
+    pub aside: bool,
 }
 
 impl<'a> Key<'a> {
     pub fn of(fact: &'a Fact) -> Self {
         let declined = fact.negated && fact.change != Change::States;
-        Self { item: &fact.item, slot: &fact.slot, subject: &fact.subject, declined }
+        Self { item: &fact.item, slot: &fact.slot, subject: &fact.subject, declined, aside: fact.traits.aside }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Turns a draft into a [`Fact`]: its fields, and the slot and item under which it is kept.
 
+use super::aside::is_an_aside;
 use super::draft::Draft;
 use super::line;
 use super::statement::Statement;
@@ -59,8 +60,9 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
         && (statement.frame.modal.is_none() || draft.attribute.is_some() && !spec.lasting)
     {
         fact.item.clear();
-        // 手机预算3000 is the phone's.
-        let owner = statement.frame.topic.clone().filter(|_| spec.per_thing && !draft.is_mention);
+        // 手机预算3000 is the phone's, and 期望薪资 is not the pay.
+        let is_measured = matches!(statement.frame.predicate, Predicate::Attribute(_)) && !spec.requirement;
+        let owner = statement.frame.topic.clone().filter(|_| (spec.per_thing || is_measured) && !draft.is_mention);
         fact.item.extend(
             owner.filter(|&at| words.role(at).is_nominal() || words.role(at).is_verbal()).map(|at| words.folded(at)),
         );
@@ -149,6 +151,7 @@ fn traits(statement: &Statement, draft: &Draft) -> Traits {
         sensitive: spec.sensitive,
         passing,
         plan: is_ahead,
+        aside: is_an_aside(statement, draft),
     }
 }
 

@@ -209,7 +209,8 @@ impl Line<'_, '_> {
                         && !frame.topic.contains(&(at - 1))
                         && !frame.subject_words.contains(&(at - 1));
                     let only_goes_on = at == self.statement.words.run.start && words.is(at, classes.thereafter);
-                    (is_still || !words.is(at, classes.idle_adverb)) && !is_left_over && !only_goes_on
+                    let is_to_come = words.is(at, classes.imminent) && frame.subject.is_some() && !frame.requested;
+                    (is_still || is_to_come || !words.is(at, classes.idle_adverb)) && !is_left_over && !only_goes_on
                 }
                 Role::Verb => spec.say.is_none() && !words.is(at, classes.hither) || words.role(at + 1).is_person(),
                 Role::Time if self.dates_an_age(at) => false,

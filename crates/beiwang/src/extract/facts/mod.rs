@@ -3,6 +3,7 @@
 //! Each frame of a clause, with what went before it, is a [`Statement`]. The [`constructions`] turn a statement
 //! into drafts, [`sure`] drops the drafts that are in doubt, and the rest are worded as facts.
 
+mod aside;
 mod constructions;
 mod draft;
 mod drift;

@@ -31,6 +31,7 @@ classes! {
         tag_question, takes_preposition, than, the_rest, then, thereafter, this_year, title, topic, total, towards, turning,
         bargain, earlier, may_i_ask, needs_a_lesson, outcry, trip, side, step, variant, acquaintance, disproved, family_history, as_soon_as, during, hereafter, for_a_while, onset, oops, reminding, undoing, within_a_place, universal, unless, upon, usual, vague, vouches, wards_off, warm, warmth, we, what_about,
         beckoning, becomes, even, half_asking, too_broad, exclaiming, self_kin, feigning, if_only, plain_verb, prone, memorising, of_a_text, of_oneself, once_more, only_then, own_label, reply_play,
+        grade, imminent, in_part, or_it_is_bad, posting, as_it_stands,
     }
 }
 

@@ -120,7 +120,9 @@ fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             && thing.words.len() > 1
             && (words.is(thing.words.start, words.classes.formal_negator)
                 || words.has_role(thing.words.clone(), Role::Negator));
-        !is_denied && !is_other(thing.words.end - 1) && !is_a_doing && !is_a_manner
+        // In 有严重的花粉过敏 the verb describes nothing.
+        let is_had = frame.marker == Marker::None && words.verb(thing.words.start).is_some_and(|it| it.spec.stative);
+        !is_denied && !is_had && !is_other(thing.words.end - 1) && !is_a_doing && !is_a_manner
     };
     // 对青霉素、头孢无过敏
     if words.ends_in(frame.verb.start.wrapping_sub(1), words.classes.formal_negator) && !frame.negated() {
@@ -336,6 +338,10 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     }
     // In 给六岁的女儿买了一套 the daughter goes with 给.
     if frame.marker == Marker::None && matches!(words.before(frame.topic.start), Role::Benefit | Role::At) {
+        return Vec::new();
+    }
+    // The place is the object of 在腾讯上班.
+    if slot.takes(Object::Place) && !frame.place.is_empty() {
         return Vec::new();
     }
     // With no mark, the noun may as well be the one who acts: 男方同意了.

@@ -126,7 +126,16 @@ pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person)
         || s.passage.asks;
     let is_anyones = words.before(term) == Role::Causative;
     let is_of_a_thing = s.passage.describes || s.words.has_role(s.words.run.start..term, Role::Noun);
-    !is_anyones && (!is_of_a_thing || has_a_patient || around.any(|at| at != term && is_medical(at)))
+    // 我的手机很卡，还发热 goes on about the phone, even before a question.
+    let names_a_thing = |before: &Frame| {
+        let mut named = before.tokens.clone().filter(|at| !before.object.contains(at));
+        named.any(|at| words.belongs(at) && words.role(at) != Role::Attribute && !words.is(at, classes.body_part))
+    };
+    let follows_a_thing = s.frame.subject.is_none()
+        && !s.thread.patient_is_known
+        && s.neighbour(-1).is_some_and(|before| names_a_thing(&before.frame));
+    !is_anyones
+        && (!follows_a_thing && (!is_of_a_thing || has_a_patient) || around.any(|at| at != term && is_medical(at)))
 }
 
 /// An account has its object after its verb, or marks it: 把空调关了, 这个牌子我喜欢.

@@ -115,10 +115,9 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         && !draft.slot.takes(Object::Activity);
     let could_write =
         *subject != Person::Speaker || !spec.single || age(s, draft).is_none_or(|years| years >= WRITING_AGE / 2.0);
-    let is_longed_for = spec.stative
+    let is_longed_for = (spec.stative || spec.lasting)
         && !draft.slot.is_health()
         && !spec.requirement
-        && s.verb().is_some()
         && !s.is_asked_for()
         && words.spells(frame.verb.end..words.run.end.min(frame.tokens.end + WISH_TOKENS), words.classes.if_only);
     !is_a_guess && !is_longed_for && !is_felt && !is_open && could_write

@@ -50,7 +50,12 @@ pub(super) fn names_something(s: &Statement, draft: &Draft, _: &Person) -> bool 
         || draft.attribute.is_some()
         || draft.slot.takes(Object::Activity) && words.pos(last) == Pos::TimeWord;
     let is_given_at_once = words.is(last, classes.particular) && spec.task && spec.change == Change::States;
+    // 猫有几个爪子 asks, or gives no number.
+    let is_uncounted = s.verb().is_some_and(|verb| verb.id == s.builtin().have)
+        && words.starts_in(s.frame.object.start, classes.how_many)
+        && !draft.slot.is_health();
     is_particular
+        && !is_uncounted
         && is_tangible
         && !is_given_at_once
         && !words.has(all.clone(), classes.the_rest)
@@ -210,6 +215,7 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
         Role::Habit => verb.spec.seeks && words.is_pointer(at + 1),
         // In 星期天去明天发货 the time belongs to the next verb.
         Role::Time => is_closed(at) || verb.spec.plan || s.is_asked_for() || at < s.frame.verb.start,
+        _ if words.grades(at) || words.grades(at + 1) => true,
         Role::Adverb => !is_had && (at > modifiers.start || verb.spec.seeks || !object.head.is_empty()),
         Role::Negator | Role::Want | Role::Can => !is_had && is_closed(at),
         Role::Speaker => is_closed(at) || words.role(at + 1) == Role::Kin,
@@ -240,7 +246,7 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
     let fits = |at: usize| match words.role(at) {
         // 买两个包邮 and 还要运费 tell the terms of a sale.
         _ if at == last && spec.seeks && words.is(at, words.classes.bargain) => false,
-        _ if is_a_listed_noun(words, at, head) => true,
+        _ if is_a_listed_noun(words, at, head) || words.grades(at) => true,
         _ if verb.takes(Object::Name) && words.len(at) == 1 && head.len() > 1 => true,
         // A verb that follows a verb makes a chain of them: 要保证质量, 用起来超爽.
         Role::Verb | Role::UnlistedVerb if at == s.frame.verb.end && at < last && spec.task && !spec.plan => {
@@ -270,6 +276,8 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         Role::Kin if verb.takes(Object::Place) => at < last || words.is(at, words.classes.outsider),
         // In 我有驾照对方没有 the person opens a new clause.
         Role::Kin if at > head.start && !s.words.ends_at(at + 1) && !s.is_asked_for() => false,
+        // 在医院做医生
+        Role::Kin if verb.action() == "do" && !s.frame.place.is_empty() => words.is(at, words.classes.outsider),
         Role::Kin => is_be || is_had || spec.seeks || at == head.start && (spec.task || spec.stative || spec.lasting),
         // 约了看牙
         Role::Verb if spec.plan && at == head.start && at < last => true,

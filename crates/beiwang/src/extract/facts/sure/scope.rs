@@ -5,13 +5,15 @@ use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::model::Change;
 use crate::parse::frame::{Frame, MAX_CLAUSE_TOKENS, Predicate};
-use crate::parse::grammar::Role;
+use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::{Clause, Mood};
 use crate::{Entity, EntityKind};
 
 /// How many clauses away words may still limit or undo a fact.
 const REACH: usize = 2;
+/// How many words past its frame the outcome of going without may end: 根本睡不着.
+const OUTCOME_TOKENS: usize = 5;
 
 /// Not 我明天去要是还疼的话, nor 我不喝酒除非应酬.
 pub(super) fn has_no_later_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
@@ -40,6 +42,24 @@ pub(super) fn is_no_condition(s: &Statement, draft: &Draft, _: &Person) -> bool 
     ![frame.tail.start, frame.tokens.end]
         .into_iter()
         .any(|at| !words.ends_at(at + 1) && (is_supposed(at) || is_awaited(at)))
+}
+
+/// Who says 不抽烟不行 or 不喝咖啡写不出东西 does both.
+pub(super) fn is_no_going_without(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, classes, frame) = (&s.words, s.words.classes, s.frame);
+    let is_a_doing = !draft.slot.is_health() || draft.slot.spec.task && !draft.slot.spec.stative;
+    if !frame.negated() || !is_a_doing || frame.modal.is_some() || words.has(frame.tokens.clone(), classes.done) {
+        return true;
+    }
+    let rest = frame.tail.start..words.skip(frame.tokens.end, |role| role != Role::End && role != Role::Speaker);
+    let rest = rest.start..rest.end.min(frame.tokens.end + OUTCOME_TOKENS);
+    let ails = |at: usize| words.role(at) == Role::Term && words.stated_alone(at).is_some_and(Slot::is_health);
+    // Its 不 stands inside a verb, where that of a list stands before one: 不吃辣不喝酒.
+    let fails = |at: usize| {
+        words.is_impossible(at) || words.is(at, classes.not) && at > rest.start && words.before(at).is_verbal()
+    };
+    let from_its_object = draft.object.words.start.min(rest.start)..rest.end;
+    !words.spells(from_its_object, classes.or_it_is_bad) && !rest.clone().any(|at| ails(at) || fails(at))
 }
 
 /// Not 我想考研但是放弃了, 我吃优甲乐两年了，现在已经停药了, nor 我对青霉素过敏是误诊.

@@ -278,7 +278,7 @@ pub(super) fn opens_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || frame.modal.is_some()
         || words.is(before.tokens.end - 1, words.classes.done)
         || matches!((before.predicate, frame.predicate), (Predicate::Verb(a), Predicate::Verb(b)) if a == b);
-    let is_out_of_wish = before.modal.is_none()
+    let is_out_of_wish = before.modal.is_none() && words.role(before.verb.start) != Role::Want
         || !(spec.lasting
             && is_bare
             && matches!(frame.predicate, Predicate::Term | Predicate::Verb(_) | Predicate::Rule(..)));

@@ -19,7 +19,14 @@ pub(super) fn follows_no_strange_label(s: &Statement, _: &Draft, subject: &Perso
         let label_words = label.tokens.start.max(label.tokens.end.saturating_sub(MAX_CLAUSE_TOKENS))..label.tokens.end;
         let names_something =
             |at: usize| !words.is_a_form_of_address(at) && (words.role(at).is_nominal() || words.role(at).is_verbal());
-        label.closer == ':'
+        // 有个买家留言，我是敏感肌
+        let is_a_post = || {
+            let last = words.chars(&label_words).end;
+            words.parsed.hits.ending(last, words.classes.posting).is_some()
+                && words.holds(label_words.clone(), Role::is_person)
+                && !words.has_role(label_words.clone(), Role::Speaker)
+        };
+        (label.closer == ':' || is_a_post())
             && text.sentence == clauses[own].sentence
             && words.role(text.tokens.start) == Role::Speaker
             && label_words.clone().any(|at| names_something(at) && words.pos(at) != Pos::Latin)

@@ -79,8 +79,12 @@ impl Spot<'_> {
 
     /// Whether the word opens its clause and names a kind of person: 护士, 孕妇.
     fn opens_with_a_kind_of_person(&self) -> bool {
+        self.role(-1).is_edge() && self.is_a_kind_of_person()
+    }
+
+    fn is_a_kind_of_person(&self) -> bool {
         let mut slots = self.tokens[self.at].word.into_iter().flat_map(|word| &self.grammar.sense(word).terms);
-        self.role(-1).is_edge() && slots.any(|&slot| self.grammar.slots[slot].action() == "be")
+        slots.any(|&slot| self.grammar.slots[slot].action() == "be")
     }
 }
 

@@ -307,6 +307,16 @@ pub(super) const RULES: &[Recast] = &[
         examples: ["护士给我打了一针", "程序员，我住杭州"],
     },
     Recast {
+        name: "person.owned",
+        from: &[Term],
+        to: Kin,
+        applies: |w, c| {
+            let is_owned = (w.role(-2), w.role(-1)) == (Speaker, De) || w.role(-1) == Speaker && w.len(-1) > 1;
+            is_owned && !w.is(-1, c.reflexive) && !w.is(-1, c.self_noun) && w.role(1) == Term && w.is_a_kind_of_person()
+        },
+        examples: ["我的律师离婚了", "我是律师"],
+    },
+    Recast {
         name: "person.any",
         from: &[Term],
         to: Stranger,

@@ -1,0 +1,64 @@
+//! Whether a fact only stands beside how things are: a wish, an exception, or how they are at another time or place.
+
+use jiff::SignedDuration;
+
+use super::draft::Draft;
+use super::statement::Statement;
+use crate::lexicon::slot::Object;
+use crate::model::{Change, Period};
+use crate::parse::frame::Predicate;
+use crate::parse::grammar::Role;
+
+/// What was so this long ago is still the latest news of it: 上周称的体重.
+const RECENT: SignedDuration = SignedDuration::from_hours(14 * 24);
+
+/// 不想吃药了, 周末不喝咖啡 and 去年住上海 replace nothing.
+pub(super) fn is_an_aside(s: &Statement, draft: &Draft) -> bool {
+    let (words, frame, spec) = (&s.passage.words, s.frame, &draft.slot.spec);
+    let is_a_value = spec.single && draft.attribute.is_some() && !spec.requirement && !spec.per_thing;
+    let is_a_state = spec.lasting || spec.passing > 0 || is_a_value;
+    if !is_a_state || draft.is_mention || spec.change != Change::States || draft.action == Some("modify") {
+        return false;
+    }
+    let classes = words.classes;
+    let is_a_change = words.has(frame.tokens.clone(), classes.done) || words.has(s.lead(), classes.onset);
+    let is_kept_long = spec.lasting || spec.passing == 0;
+    let limits = |at: usize| {
+        draft.negated && softens_a_denial(s, at)
+            || !is_a_change && is_kept_long && (is_another_time(s, draft, at) || is_another_setting(s, draft, at))
+    };
+    frame.modal.is_some_and(|at| words.is(at, classes.desire)) || s.lead().any(limits)
+}
+
+/// 不该抽烟, 偶尔不吃药, 不会一直住这.
+fn softens_a_denial(s: &Statement, at: usize) -> bool {
+    let words = &s.passage.words;
+    let is_denied = || words.has_role(s.frame.tokens.start..at, Role::Negator) && s.frame.modal.is_some();
+    words.is(at, words.classes.in_part) || words.role(at) == Role::Habit && is_denied()
+}
+
+/// Any day limits a denial, but what is done today is done now.
+fn is_another_time(s: &Statement, draft: &Draft, at: usize) -> bool {
+    let (words, now) = (&s.passage.words, s.words.parsed.now.local);
+    let is_not_now = |period: &Period| {
+        !period.recurs()
+            && (period.start.is_some_and(|start| start.date() > now.date())
+                || period.end.is_some_and(|end| now.duration_since(end) > RECENT))
+    };
+    let is_outside = !s.frame.topic.contains(&at) && !s.frame.place.contains(&at);
+    is_outside && words.entity(at).and_then(|time| time.period()).is_some_and(|it| draft.negated || is_not_now(it))
+}
+
+/// A slot with one value takes a new one only from a plain statement: not 偶尔住上海, nor 在游戏里叫周宁.
+fn is_another_setting(s: &Statement, draft: &Draft, at: usize) -> bool {
+    let (words, frame, slot) = (&s.passage.words, s.frame, draft.slot);
+    let is_its_own = if frame.place.contains(&at) {
+        !words.is(at, words.classes.locative) || slot.takes(Object::Place)
+    } else if frame.topic.contains(&at) {
+        matches!(frame.predicate, Predicate::Attribute(_)) || frame.object.is_empty()
+    } else {
+        !matches!(words.role(at), Role::Adverb | Role::Habit)
+            || [words.classes.idle_adverb, words.classes.as_it_stands].iter().any(|&class| words.is(at, class))
+    };
+    slot.spec.single && !is_its_own
+}
