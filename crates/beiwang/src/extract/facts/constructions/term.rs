@@ -407,9 +407,9 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         .any(|at| words.verb(at).is_some_and(|verb| words.role(at) == Role::Verb && !verb.spec.stative));
     let is_caused = follows_a_doing
         && (s.thread.patient.is_none() && s.frame.subject.is_none() || words.is(words.run.start, classes.reason));
-    // In 我养的鹦鹉拉肚子 the 我 only leads to the one who is ill.
-    let owner =
-        (words.run.start..symptom.start).rfind(|&at| words.role(at) == Role::De).map(|de| de + 1..symptom.start);
+    // In 我养的鹦鹉拉肚子 and 我师父发烧了 the 我 only leads to the one who is ill.
+    let joint = (words.run.start..symptom.start).rfind(|&at| matches!(words.role(at), Role::De | Role::Speaker));
+    let owner = joint.map(|joint| joint + 1..symptom.start);
     let is_anothers = s.frame.subject == Some(Person::Speaker)
         && owner.is_some_and(|owner| {
             let names = |role: Role| role.is_nominal() || role.counts() || role.is_adverbial() || role == Role::Time;
@@ -417,7 +417,8 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
                 && owner
                     .clone()
                     .all(|at| names(words.role(at)) && words.stated_alone(at).is_none_or(|it| !it.is_health()))
-                && !words.spells(owner, classes.body_part)
+                && !words.spells(owner.clone(), classes.body_part)
+                && !owner.into_iter().any(|at| words.ends_in(at, classes.setting) || words.ends_in(at, classes.during))
         });
     !is_caused
         && !is_anothers

@@ -122,7 +122,13 @@ fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                 || words.has_role(thing.words.clone(), Role::Negator));
         // In 有严重的花粉过敏 the verb describes nothing.
         let is_had = frame.marker == Marker::None && words.verb(thing.words.start).is_some_and(|it| it.spec.stative);
-        !is_denied && !is_had && !is_other(thing.words.end - 1) && !is_a_doing && !is_a_manner
+        // In 楼下老王花生过敏 the first words say who has it.
+        let is_someone = |at: usize| {
+            words.role(at).is_person()
+                || words.ends_in(at, words.classes.person_ending) && !words.is(at, words.classes.allergen)
+        };
+        let names_someone = frame.marker == Marker::None && (thing.words.start..thing.words.end - 1).any(is_someone);
+        !is_denied && !is_had && !names_someone && !is_other(thing.words.end - 1) && !is_a_doing && !is_a_manner
     };
     // 对青霉素、头孢无过敏
     if words.ends_in(frame.verb.start.wrapping_sub(1), words.classes.formal_negator) && !frame.negated() {
