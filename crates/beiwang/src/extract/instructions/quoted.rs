@@ -108,7 +108,8 @@ impl<'a> Reading<'a> {
         let is_addressed = is_for_me || words.has(Cue::YOU | Cue::POLITE);
         // 告诉我改了哪几行 asks nothing now.
         let is_marked_a_question = last.closer == '?' || cued.ending(chars).has(Cue::QUESTION);
-        let asks = is_marked_a_question || last.mood == Mood::Question && !is_a_ban && !is_for_me;
+        let asks_how = cued.opens(chars, Cue::WH) && !is_addressed && !words.has(Cue::ALL);
+        let asks = is_marked_a_question || asks_how || last.mood == Mood::Question && !is_a_ban && !is_for_me;
         let opening = chars.start..cued.word(rest.clone(), Cue::OTHER).map_or(rest.start, |it| it.at);
         let is_anothers = cued.whole(if is_addressed { &opening } else { chars }).has(Cue::OTHER);
         let is_of_replies = words.has(Cue::SPEECH.without(Cue::REPLY) | Cue::WORKING)
@@ -116,6 +117,7 @@ impl<'a> Reading<'a> {
             || is_for_me && words.has(Cue::SPEAK | Cue::REPLY) && !is_a_ban;
         refuse! {
             "reply.pasted" => self.setting.pasted || matches!(self.voices.at(chars.start), Voice::Quoted | Voice::Pasted),
+            "reply.not-meant" => self.is_not_meant(last, chars),
             "reply.term-of-a-task" => (self.setting.task || self.one_order) && !words.has(Cue::EVERMORE),
             "reply.reported" => self.setting.reported || is_anothers || last.mood == Mood::Hearsay,
             "reply.question" => asks && !cued.ending(chars).has(Cue::TAG),

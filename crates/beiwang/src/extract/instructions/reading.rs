@@ -372,6 +372,7 @@ impl<'a> Reading<'a> {
         refuse! {
             "reply.let-alone" => cued.lets_alone(index),
             "reply.pasted" => setting.pasted || self.voices.at(found.range.start) == Voice::Quoted,
+            "reply.not-meant" => self.is_not_meant(clause, &found.range),
             "reply.reported" => is_hearsay
                 && (!cues.has(Cue::YOU | Cue::POLITE) && !inner.has(Cue::YOU)
                     || previous.is_some_and(|previous| cued.ends_in_saying(&previous.chars))),
@@ -385,6 +386,19 @@ impl<'a> Reading<'a> {
             "reply.term-of-a-task" => is_free && self.brief && (cues.has(Cue::HEADING) || !cues.has(Cue::EVERMORE)) && !(self.has_role() && found.stance == Stance::Ban),
         }
         Ok(())
+    }
+
+    /// Whether the order in `chars` was only thought of, is judged instead of given, or is then called a joke.
+    pub fn is_not_meant(&self, clause: &Clause, chars: &Range<usize>) -> bool {
+        let (cued, whole) = (self.cued, &clause.chars);
+        let ends_the_clause = |at: usize| cued.tail(at..whole.end).at == whole.end;
+        let mut hits = cued.parsed.hits.within(whole.clone()).iter();
+        let is_judged =
+            hits.any(|hit| cued.of(hit).has(Cue::VERDICT) && hit.start <= chars.end && ends_the_clause(hit.end));
+        let was_only_thought_of = cued.opens(whole, Cue::UNMEANT);
+        is_judged && !cued.any(chars).has(Cue::BAN)
+            || was_only_thought_of
+            || self.voices.at(chars.start) == Voice::Joked
     }
 
     /// Whether it only says how the speaker puts what follows: 简单点说，就是没钱了.
