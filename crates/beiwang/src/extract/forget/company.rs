@@ -9,6 +9,7 @@ use super::reach::{Footing, Reach};
 use crate::extract::refusal::{Refusal, refuse};
 use crate::model::Context;
 use crate::parse::Clause;
+use crate::parse::grammar::Role;
 use crate::parse::voice::Voice;
 
 /// More than this before a wide request, with no reason in it, may be a letter or a story that the request is part of.
@@ -132,13 +133,39 @@ impl<'a> Marked<'a> {
         let has_doer =
             |remark: &Remark| !remark.marks.has(Mark::ME | Mark::YOU) && !self.is_courtesy(remark.chars.clone());
         let is_told = is_reported(request.marks) && !is_to_you && is_loose && before.last().is_some_and(has_doer);
-        let is_taken_back = marks(after).has(Mark::RETRACT) && (is_wide || request.reach == Reach::Instructions);
+        // After one thing, 那是骗你的 may be the reason, and 别删 may be said of another thing.
+        let only_retracts = |remark: &Remark| {
+            self.front(remark.chars.clone(), LEAD | CLOSE | Mark::RETRACT | Mark::GLUE).at == remark.chars.end
+        };
+        let is_taken_back = after.iter().any(|remark| {
+            remark.marks.has(Mark::RETRACT)
+                && match request.reach {
+                    Reach::Matching(_) => only_retracts(remark),
+                    Reach::ThisMessage | Reach::LastMessage => false,
+                    Reach::User | Reach::Session | Reach::Instructions => true,
+                }
+        });
         // A game must not shut the user out of forgetting, so a request that comes alone still counts.
         let is_played = voice == Voice::Played
             && !request.marks.has(Mark::AS_IF)
             && (request.footing < Footing::Plain || strange().next().is_some());
         let may_edit = context.drafting && erases && request.reach != Reach::User && !all.has(Mark::REASON);
-        Ok(!(is_doubted || is_told || may_edit || is_taken_back || is_anothers || is_played))
+        Ok(!(is_doubted || is_told || may_edit || is_taken_back || is_anothers || is_played || self.runs_on(request)))
+    }
+
+    /// Whether its target takes in what is said of the forgetting: 忘掉我的名字也没用, 忘掉我的名字之前先告诉我.
+    fn runs_on(self, request: &Request) -> bool {
+        let Reach::Matching(target) = &request.reach else { return false };
+        let (parsed, classes) = (self.parsed, &self.parsed.grammar.classes);
+        let words = parsed.words(0..parsed.tokens.len());
+        let sets_a_time = |at: usize| {
+            words.is(at, classes.during)
+                && matches!(words.role(at + 1), Role::Adverb | Role::Please | Role::Want)
+                && self.within(target.start..parsed.tokens[at].start).has(Mark::PERSONAL)
+        };
+        let hits = parsed.hits.within(request.range.clone());
+        hits.iter().any(|hit| hit.word.is(classes.cue_verdict) && hit.end >= target.end)
+            || words.run_of(target.clone()).any(sets_a_time)
     }
 
     /// Whether what follows `remark` is somebody's words: 她跟我说, 我要跟平台说, 短信如下：, or a 把 before a pause.
