@@ -407,21 +407,8 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         .any(|at| words.verb(at).is_some_and(|verb| words.role(at) == Role::Verb && !verb.spec.stative));
     let is_caused = follows_a_doing
         && (s.thread.patient.is_none() && s.frame.subject.is_none() || words.is(words.run.start, classes.reason));
-    // In 我养的鹦鹉拉肚子 and 我师父发烧了 the 我 only leads to the one who is ill.
-    let joint = (words.run.start..symptom.start).rfind(|&at| matches!(words.role(at), Role::De | Role::Speaker));
-    let owner = joint.map(|joint| joint + 1..symptom.start);
-    let is_anothers = s.frame.subject == Some(Person::Speaker)
-        && owner.is_some_and(|owner| {
-            let names = |role: Role| role.is_nominal() || role.counts() || role.is_adverbial() || role == Role::Time;
-            words.holds(owner.clone(), Role::is_nominal)
-                && owner
-                    .clone()
-                    .all(|at| names(words.role(at)) && words.stated_alone(at).is_none_or(|it| !it.is_health()))
-                && !words.spells(owner.clone(), classes.body_part)
-                && !owner.into_iter().any(|at| words.ends_in(at, classes.setting) || words.ends_in(at, classes.during))
-        });
     !is_caused
-        && !is_anothers
+        && !follows_its_owner(s, symptom)
         && !is_part_of_more
         && !is_no_illness
         && !names_more
@@ -431,4 +418,21 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         && !is_denied
         && !is_over
         && !modifies
+}
+
+/// In 我养的鹦鹉拉肚子 and 我同屋发烧了 the 我 only leads to the one who is ill.
+fn follows_its_owner(s: &Statement, symptom: &Run) -> bool {
+    let (words, classes) = (&s.words, s.words.classes);
+    let joint = (words.run.start..symptom.start).rfind(|&at| matches!(words.role(at), Role::De | Role::Speaker));
+    let Some(joint) = joint.filter(|_| s.frame.subject == Some(Person::Speaker)) else { return false };
+    let may_name_someone = |at: usize| {
+        let role = words.role(at);
+        (role.is_nominal() || role.counts() || role.is_adverbial() || role == Role::Time)
+            && !words.stated_alone(at).is_some_and(Slot::is_health)
+            && ![classes.setting, classes.during].iter().any(|&class| words.ends_in(at, class))
+    };
+    let owner = joint + 1..symptom.start;
+    words.holds(owner.clone(), Role::is_nominal)
+        && owner.clone().all(may_name_someone)
+        && !words.spells(owner, classes.body_part)
 }

@@ -51,11 +51,11 @@ pub(super) fn names_something(s: &Statement, draft: &Draft, _: &Person) -> bool 
         || draft.slot.takes(Object::Activity) && words.pos(last) == Pos::TimeWord;
     let is_given_at_once = words.is(last, classes.particular) && spec.task && spec.change == Change::States;
     // 猫有几个爪子 asks, or gives no number.
-    let is_uncounted = s.verb().is_some_and(|verb| verb.id == s.builtin().have)
-        && words.starts_in(s.frame.object.start, classes.how_many)
-        && !draft.slot.is_health();
+    let is_had = s.verb().is_some_and(|verb| verb.id == s.builtin().have) && !draft.slot.is_health();
+    if is_had && words.starts_in(s.frame.object.start, classes.how_many) {
+        return false;
+    }
     is_particular
-        && !is_uncounted
         && is_tangible
         && !is_given_at_once
         && !words.has(all.clone(), classes.the_rest)
