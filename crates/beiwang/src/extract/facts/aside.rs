@@ -27,7 +27,7 @@ pub(super) fn is_an_aside(s: &Statement, draft: &Draft) -> bool {
         draft.negated && softens_a_denial(s, at)
             || !is_a_change && is_kept_long && (is_another_time(s, draft, at) || is_another_setting(s, draft, at))
     };
-    frame.modal.is_some_and(|at| words.is(at, classes.desire)) || s.lead().any(limits)
+    frame.modal.is_some_and(|at| words.is(at, classes.desire) && !words.is(at, classes.decided)) || s.lead().any(limits)
 }
 
 /// 不该抽烟, 偶尔不吃药, 不会一直住这.

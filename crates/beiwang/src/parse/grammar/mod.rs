@@ -19,7 +19,7 @@ classes! {
         a_little, ability, acquaintance, additive, advice, ailment_noun, ailment_verb, alike, all_but, allergen,
         alternative, any_such, article, as_for, as_it_stands, as_soon_as, asks_last, assent, audience, authority,
         awaiting, back_reference, bargain, beckoning, becomes, belonging, body_part, briefly, ceases, child, closing,
-        complement, concessive, confirmation, consequent, copula, correction, cue_verdict, customer, dated,
+        complement, concessive, confirmation, consequent, copula, correction, cue_verdict, customer, dated, decided,
         demonstrative, desire, detail, disproved, done, during, earlier, either, either_party, escort, even, event,
         ever, except, exclaiming, family_history, fear, feels, feigning, figurative, finished, flaw, follow_up,
         for_a_symptom, for_a_while, forbids, forgetful, formal_negator, free, fresh_for, from, from_today, full_form,
