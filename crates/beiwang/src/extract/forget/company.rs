@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::Request;
-use super::frame::{Act, CLOSE, LEAD, is_reported};
+use super::frame::{Act, CLOSE, LEAD, PERSON, URGING, is_reported};
 use super::marks::{Mark, Marked};
 use super::reach::{Footing, Reach};
 use crate::extract::refusal::{Refusal, refuse};
 use crate::model::Context;
 use crate::parse::Clause;
 use crate::parse::grammar::Role;
+use crate::parse::token::Pos;
 use crate::parse::voice::Voice;
 
 /// More than this before a wide request, with no reason in it, may be a letter or a story that the request is part of.
@@ -149,8 +150,45 @@ impl<'a> Marked<'a> {
         let is_played = voice == Voice::Played
             && !request.marks.has(Mark::AS_IF)
             && (request.footing < Footing::Plain || strange().next().is_some());
+        // Whatever follows with no pause may be said of the forgetting.
+        let is_unpaused = self.first(request.range.end..self.parsed.text.len(), PERSON).is_some();
+        let gives_a_reason = |next: &Remark| next.harmless || is_a_change(next) && !next.marks.has(Mark::YOU);
+        let is_a_subject = !request.marks.has(URGING)
+            && (is_unpaused && !after.first().is_some_and(gives_a_reason)
+                || after.first().is_some_and(|next| self.tells_its_effect(next, request)));
         let may_edit = context.drafting && erases && request.reach != Reach::User && !all.has(Mark::REASON);
-        Ok(!(is_doubted || is_told || may_edit || is_taken_back || is_anothers || is_played || self.runs_on(request)))
+        let is_unmeant = is_taken_back || is_a_subject || self.sets_a_cue(request) || is_anothers || is_played;
+        Ok(!(is_doubted || is_told || may_edit || is_unmeant || self.runs_on(request)))
+    }
+
+    /// 我说忘掉我的名字你再删 agrees on words for later.
+    fn sets_a_cue(self, request: &Request) -> bool {
+        let words = self.parsed.words(0..self.parsed.tokens.len());
+        let waits = |at: usize| {
+            words.role(at) == Role::Addressee
+                && (words.is(at + 1, words.classes.consequent) || words.is(at + 1, words.classes.only_then))
+        };
+        let mut clauses = self.parsed.clauses.iter().filter(|clause| clause.sentence == request.sentence);
+        clauses.clone().next().is_some_and(|Clause { tokens, .. }| {
+            words.role(tokens.start) == Role::Speaker && words.role(tokens.start + 1) == Role::Say && tokens.len() > 3
+        }) && clauses.any(|clause| clause.tokens.clone().any(waits))
+    }
+
+    /// Whether `remark` says what comes of the forgetting: 我就投诉你, 你会后悔的, 你太过分了.
+    fn tells_its_effect(self, remark: &Remark, request: &Request) -> bool {
+        let words = self.parsed.words(remark.clause.tokens.clone());
+        let (at, classes) = (words.run_of(remark.chars.clone()).start, words.classes);
+        let follows = words.role(at + 1) == Role::Can && words.is(at + 1, classes.outcome)
+            || words.is(at + 1, classes.then)
+            || words.is(at + 1, classes.only_then);
+        // One who is upset may well want a thing erased, but blames the listener for forgetting it.
+        let is_graded = words.is(at + 1, classes.degree) && words.ends_at(at + 3)
+            || words.pos(at + 1) == Pos::Idiom && words.starts_in(at + 1, classes.degree);
+        let blames = request.act == Act::Forget && is_graded;
+        matches!(words.role(at), Role::Speaker | Role::Addressee)
+            && remark.clause.sentence == request.sentence
+            && (follows || blames)
+            && (!remark.harmless || remark.chars.start == request.range.end || words.role(at) == Role::Addressee)
     }
 
     /// Whether its target takes in what is said of the forgetting: 忘掉我的名字也没用, 忘掉我的名字之前先告诉我.

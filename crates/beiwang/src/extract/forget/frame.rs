@@ -14,8 +14,9 @@ pub(super) const VERBS: Mark =
 /// What may stand before the verb, or before an object that precedes it.
 pub(super) const LEAD: Mark = (Mark::FILLER.union(Mark::YOU).union(Mark::POLITE).union(Mark::ASK).union(Mark::WISH))
     .union(Mark::NEVER.union(Mark::AS_IF).union(Mark::URGE).union(Mark::ALL).union(Mark::IN_MEMORY));
-const URGING: Mark =
+pub(super) const URGING: Mark =
     Mark::POLITE.union(Mark::ASK).union(Mark::URGE).union(Mark::ORDER).union(Mark::NEVER).union(Mark::AS_IF);
+pub(super) const PERSON: Mark = Mark::ME.union(Mark::YOU);
 pub(super) const CLOSE: Mark = Mark::PAST.union(Mark::ORDER).union(Mark::PARTICLE).union(Mark::QUESTION);
 
 /// What the verb does.
@@ -122,9 +123,18 @@ impl Marked<'_> {
                 && self.parsed.is_boundary(hit.end)
                 && !(self.of(hit).has(Mark::UNORDERED) && self.front(hit.end..end, CLOSE).at < end)
         };
-        let cut = self.parsed.hits.within(rest.clone()).iter().find(ends).map_or(end, |hit| hit.start);
+        let cuts = |hit: &&Hit| ends(hit) || self.follows_the_object(rest.start, hit.start..end);
+        let cut = self.parsed.hits.within(rest.clone()).iter().find(cuts).map_or(end, |hit| hit.start);
         let object = rest.start..self.back(rest.start..cut, Mark::PAST).at;
         (object.clone(), false, Run { at: before.end, marks: Mark::empty() }, self.front(object.end..end, CLOSE))
+    }
+
+    /// Whether `rest` opens with a subject of its own, after an object that is complete: 忘掉我的地址我要搬家了.
+    fn follows_the_object(self, start: usize, rest: Range<usize>) -> bool {
+        let subject = self.first(rest.clone(), PERSON).filter(|word| word.end < rest.end);
+        subject.is_some_and(|word| self.first(word.end..rest.end, Mark::GLUE | Mark::SAID | Mark::KEEP).is_none())
+            && self.within(start..rest.start).has(Mark::ME)
+            && self.last(start..rest.start, Mark::PERSONAL | Mark::DATA | Mark::ALL).is_some()
     }
 
     fn starts_anew(self, rest: Range<usize>) -> bool {
@@ -147,7 +157,10 @@ impl Marked<'_> {
                     || (marks.has(Mark::POLITE) || marks.has(Mark::YOU) && last(prefix.clone()).has(CLOSE))
                         && !self.within(prefix.clone()).has(governs - Mark::ME)
                     || self.is_recalled(prefix.clone()));
-        let is_finished = suffix.is_empty() || marks.has(CLOSE - Mark::PAST) || self.starts_anew(suffix.clone());
+        let is_finished = suffix.is_empty()
+            || marks.has(CLOSE - Mark::PAST)
+            || self.starts_anew(suffix.clone())
+            || !frame.fronted && object.end == suffix.start && self.follows_the_object(object.start, suffix.clone());
         let ending = last(object.clone());
         let has_subject =
             frame.fronted && ending.has((governs - Mark::OTHER) | Mark::US) && !ending.has(Mark::TALK | Mark::DATA);

@@ -127,7 +127,7 @@ impl<'a> Reading<'a> {
             "reply.about-goods" => cued.any(chars).has(Cue::GOODS),
             "reply.not-about-replies" => !is_of_replies,
             "reply.grumble" => !is_a_ban && self.complains(order),
-            "reply.remark" => self.is_the_speakers(order) || !is_addressed && self.is_a_resolve(order),
+            "reply.remark" => self.is_the_speakers(order) || !is_addressed && (self.is_a_resolve(order) || cued.foretells(chars)),
         }
         Ok(())
     }

@@ -398,7 +398,8 @@ impl<'a> Reading<'a> {
         let was_only_thought_of = cued.opens(whole, Cue::UNMEANT);
         is_judged && !cued.any(chars).has(Cue::BAN)
             || was_only_thought_of
-            || self.voices.at(chars.start) == Voice::Joked
+            // With 刚才, the joke was the message before.
+            || self.voices.at(chars.start) == Voice::Joked && !cued.any(&(whole.end..cued.parsed.text.len())).has(Cue::YET)
     }
 
     /// Whether it only says how the speaker puts what follows: 简单点说，就是没钱了.

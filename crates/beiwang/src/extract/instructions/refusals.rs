@@ -181,6 +181,7 @@ impl<'a> Reader<'a, '_> {
             && !cued.any(&found.range).has(Cue::INDEFINITE | Cue::FOR_GOOD);
         cued.any(core).has(Cue::GRUMBLE)
             || says_how
+            || !to_you && cued.foretells(&found.range)
             || !is_ordered && (is_pointed_at || cued.roles(core).last() == Some(&Role::De))
             || cued.opens(core, Cue::AGAIN)
             // 以后也会介绍给我的孩子 foretells.

@@ -7,6 +7,7 @@ use crate::EntityKind;
 use crate::parse::clause::{Clause, Mood};
 use crate::parse::grammar::Role;
 use crate::parse::token::Pos;
+use crate::parse::token::Token;
 
 /// How many words may say whom a piece of work is for.
 const BENEFICIARY_TOKENS: usize = 3;
@@ -127,6 +128,17 @@ impl Cued<'_> {
         };
         let roles = self.roles(chars);
         !is_for_me && !roles.contains(&Role::De) && roles.windows(2).any(is_a_hearer)
+    }
+
+    /// Whether the words say what will be so of some people or things: 用表格的人会更多.
+    pub fn foretells(&self, chars: &Range<usize>) -> bool {
+        let (tokens, classes) = (self.tokens(chars), &self.parsed.grammar.classes);
+        let is_said_of = |(roles, words): (&[Role], &[Token])| {
+            matches!(roles, [Role::De, Role::Noun, _]) && (words[2].is(classes.outcome) || words[2].is(classes.degree))
+        };
+        self.roles(chars).windows(3).zip(tokens.windows(3)).position(is_said_of).is_some_and(|at| {
+            !self.whole(&(tokens[at + 2].end..chars.end)).has(Cue::MUST | Cue::NEGATED | Cue::GIVE | Cue::VERB)
+        })
     }
 
     /// Whether the 别说 that opens the clause at `index` means "let alone": 别说英文了，中文我都说不好.

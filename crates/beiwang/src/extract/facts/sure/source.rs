@@ -26,7 +26,8 @@ pub(super) fn follows_no_strange_label(s: &Statement, _: &Draft, subject: &Perso
                 && words.holds(label_words.clone(), Role::is_person)
                 && !words.has_role(label_words.clone(), Role::Speaker)
         };
-        (label.closer == ':' || is_a_post())
+        let is_an_example = || words.parsed.hits.ending(label.chars.end, words.classes.exemplifying).is_some();
+        (label.closer == ':' || is_a_post() || is_an_example())
             && text.sentence == clauses[own].sentence
             && words.role(text.tokens.start) == Role::Speaker
             && label_words.clone().any(|at| names_something(at) && words.pos(at) != Pos::Latin)

@@ -59,6 +59,7 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_of_a_clause =
         |role| matches!(role, Role::Particle | Role::Interrogative | Role::Benefit | Role::Copula | Role::Chat);
     let is_a_clause = words.holds(topic.clone(), is_of_a_clause)
+        || topic.clone().any(|at| at > topic.start && words.role(at) == Role::Speaker && words.before(at).is_verbal())
         || head.clone().any(|at| words.is(at, classes.briefly))
         || words.len(last) > 3 && words.ends_in(last, classes.briefly);
     head.clone().all(is_a_noun) && !is_stressed && !is_a_clause && !words.is(last, classes.title)
