@@ -20,6 +20,8 @@ pub(crate) struct StateSpec {
     pub shared: bool,
     /// It only may end them, so a fact gives way to its dated note and does not become history.
     pub unsure: bool,
+    /// What it may end is the denial of those states: 没有车, 不吃辣. It counts only with `unsure`.
+    pub denied: bool,
 }
 
 /// How a clause must be told for the rule to read it.

@@ -17,6 +17,8 @@ pub(crate) struct Ending {
     pub reach: Reach,
     /// Whether it only may have ended them. Any one of its names is then enough.
     pub is_unsure: bool,
+    /// Whether it is about the facts that deny those states.
+    pub is_of_denials: bool,
     /// Whether it ends the states of the speaker's spouse too.
     pub is_shared: bool,
     /// The folded words that name what ends. With none, the states end whatever they are of.

@@ -216,6 +216,7 @@ impl Line<'_, '_> {
                 Role::Time if self.dates_an_age(at) => false,
                 // 最近这一周 is no week of the calendar.
                 Role::Time if words.is(at.wrapping_sub(1), classes.lately) => false,
+                Role::Determiner => words.is(at + 1, classes.self_noun),
                 Role::Time | Role::Amount | Role::Former | Role::Passive => true,
                 Role::Coordinator => {
                     let next = words.role(at + 1);

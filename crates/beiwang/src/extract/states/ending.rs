@@ -39,6 +39,7 @@ impl Reading<'_> {
             states: spec.ends.0.iter().map(|(state, _)| state.clone()).collect(),
             reach: spec.reach,
             is_unsure: spec.unsure,
+            is_of_denials: spec.denied,
             is_shared: spec.shared,
             new: new.clone().map(|new| parsed.text.said(new).into()),
             pointer: self.value("old").or(self.time()).cloned(),

@@ -83,6 +83,14 @@ impl<'p> Search<'p> {
             Role::Please => frame.requested = true,
             Role::Interrogative if words.is(at, classes.polar) && matches!(next, Role::Benefit | Role::Disposal) => {}
             Role::Adverb | Role::Habit | Role::Former | Role::Time | Role::Space => {}
+            // 我一个人住上海
+            Role::Determiner
+                if frame.subject.is_some()
+                    && words.is(at, classes.indefinite)
+                    && words.is(at + 1, classes.self_noun) =>
+            {
+                return Some((frame.strained(1), at + 2));
+            }
             Role::Amount => frame.strain += 3,
             Role::Chat | Role::Particle | Role::Connective if frame.negators == 0 => {}
             Role::Determiner

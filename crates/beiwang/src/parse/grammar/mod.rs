@@ -28,14 +28,14 @@ classes! {
         link, located, locative, long_since, longing, may_i_ask, measure, memorising, months, much, nearly,
         needs_a_lesson, needs_its_kind, needs_object, negator, not, not_yet, noun, noun_ending, occasion, of_a_text,
         of_age, of_oneself, offer, once_more, only_then, onset, oops, or_else, or_it_is_bad, ordinal, outcome, outcry,
-        outsider, own_label, particular, passage, performs, person_ending, personal, pet, plain_verb, pointer, polar,
-        posting, potential, praise, preferring, presents, prone, property, pursuit, qualifying, question_particle,
-        rated, rather, reaching, reason, recall, recovered, recurs, reflexive, regardless, reminding, replaces,
-        reply_play, resigned, second_thought, self_kin, self_noun, separable, setting, several, short_noun, side, sign,
-        slip, so_that, somewhat, sort_ending, steadily, step, still, stressed_copula, suggesting, supposing,
-        tag_question, takes_preposition, than, the_rest, then, thereafter, this_year, title, too_broad, topic, total,
-        towards, trip, turning, undoing, universal, unless, upon, usual, vague, variant, vouches, wards_off, warm,
-        warmth, we, what_about, within_a_place,
+        outsider, own_label, particular, passage, performs, person_ending, person_prefix, person_title, personal, pet,
+        plain_verb, pointer, polar, posting, potential, praise, preferring, presents, prone, property, pursuit,
+        qualifying, question_particle, rated, rather, reaching, reason, recall, recovered, recurs, reflexive,
+        regardless, reminding, replaces, reply_play, resigned, second_thought, self_kin, self_noun, separable, setting,
+        several, short_noun, side, sign, slip, so_that, somewhat, sort_ending, steadily, step, still, stressed_copula,
+        suggesting, supposing, tag_question, takes_preposition, than, the_rest, then, thereafter, this_year, title,
+        too_broad, topic, total, towards, trip, turning, undoing, universal, unless, upon, usual, vague, variant,
+        vouches, wards_off, warm, warmth, we, what_about, within_a_place,
     }
 }
 

@@ -27,7 +27,7 @@ impl Editor<'_> {
                 }
                 (Reach::Word, _) => true,
                 (Reach::Wish, _) => is_in_state || is_a_plan,
-                _ => is_in_state || !ending.names.is_empty() && is_a_plan,
+                _ => is_in_state || !ending.names.is_empty() && is_a_plan && !ending.is_of_denials,
             };
             let is_pointed_at = ending.pointer.iter().any(|it| fact.values.iter().any(|old| falls_within(old, it)));
             let is_in_mind = row.source == self.tag && self.session().turn.saturating_sub(row.turn) <= IN_MIND_TURNS;
@@ -38,7 +38,8 @@ impl Editor<'_> {
                 && fact.object() == Some(&ending.subject);
             (can_change || is_of_who_left)
                 && !is_the_new
-                && !(fact.negated || fact.traits.critical || fact.change == Change::Retires || row.pinned)
+                && fact.negated == ending.is_of_denials
+                && !(fact.traits.critical || fact.change == Change::Retires || row.pinned)
                 && row.live_note().is_some()
                 && !entry.clauses().is_empty()
                 && (ending.reach == Reach::Word || is_of_who_left || self.is_about(ending, &fact.subject))
@@ -97,6 +98,7 @@ impl Editor<'_> {
             return self.analyzer.is_a_slight_head(head);
         }
         fact.item == name
+            || fact.negated && !fact.item.is_empty() && name.ends_with(&*fact.item)
             || is_split
             || (line.contains(name) || kind.is_some())
                 && row.said.now().is_some_and(|said| self.analyzer.tellings(&line, said).iter().any(is_told))

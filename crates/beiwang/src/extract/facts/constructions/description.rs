@@ -5,6 +5,7 @@ use crate::EntityKind;
 use crate::extract::facts::draft::Part::{Joint, Lead, Owned, Said, Tail};
 use crate::extract::facts::draft::{Draft, Drafts};
 use crate::extract::facts::statement::Statement;
+use crate::model::NAME;
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
@@ -192,6 +193,16 @@ pub(super) fn is_a_kind_of_person(s: &Statement, kind: &Phrase) -> bool {
         })
 }
 
+/// 我是周宁 takes the place of an earlier name, where 我是小周 and 我是周老师 stand beside it.
+fn is_a_full_name(s: &Statement, kind: &Phrase) -> bool {
+    let (words, at) = (&s.words, kind.words.start);
+    s.frame.subject == Some(Person::Speaker)
+        && s.frame.object.len() == 1
+        && words.role(at) == Role::Person
+        && !words.starts_in(at, words.classes.person_prefix)
+        && !words.ends_in(at, words.classes.person_title)
+}
+
 fn identity<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
     let Some(be) = s.verb().filter(|_| is_copula(s) && frame.topic.is_empty()) else { return Vec::new() };
@@ -202,7 +213,11 @@ fn identity<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_a_kind = slot.id != be.id || is_a_kind_of_person(s, &kind) && words.role(frame.object.end) != Role::De;
         // In 又不是我结婚 it stresses who does it.
         let is_a_clause = frame.subject.is_none() && words.role(frame.object.start) == Role::Speaker;
-        (is_a_kind && !is_a_clause).then(|| s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), Tail]))
+        let named = words.parsed.grammar.slots.named(NAME).filter(|_| is_a_full_name(s, &kind));
+        let action = named.map(|_| "be");
+        let slot = named.map_or(slot, |id| words.slot(id));
+        let draft = s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), Tail]);
+        (is_a_kind && !is_a_clause).then_some(Draft { action, ..draft })
     });
     drafts.collect()
 }
