@@ -49,6 +49,6 @@ pub(crate) enum Thing {
 
 impl StateSpec {
     pub fn ends_something(&self) -> bool {
-        !self.ends.0.is_empty() || self.unsure || matches!(self.reach, Reach::Value | Reach::Word | Reach::Alike)
+        !self.ends.0.is_empty() || self.unsure || !matches!(self.reach, Reach::All | Reach::Kind | Reach::Wish)
     }
 }

@@ -57,6 +57,8 @@ pub(crate) enum Reach {
     Value,
     /// The fact of the last turns whose object has the old words: 不是皇家，是渴望.
     Word,
+    /// Any fact whose line has all the old words, which are now disowned or put in the past: 谁说我住北京.
+    Echo,
     /// The last fact of the turn before, which stands, and holds of the new thing too: 芒果也是.
     Alike,
 }

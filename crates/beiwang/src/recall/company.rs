@@ -63,7 +63,8 @@ impl Passage<'_> {
         }
         let tells = |c: char| !analyzer.is_filler(c) && !c.is_ascii_digit() && !"年月日号周天一不没".contains(c);
         let words = self.folded_words();
-        let length = words.chars().count();
+        // A date that was written out makes it no longer.
+        let length = words.chars().filter(|c| !c.is_ascii_digit()).count();
         let is_terse = words.chars().filter(|&c| tells(c)).count() <= TERSE_CHARS;
         let shares_a_word = || {
             let starts = words.char_indices().zip(words.chars().skip(1));

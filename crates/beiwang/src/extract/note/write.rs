@@ -19,6 +19,8 @@ const LONGEST_JOIN: usize = 64;
 const LONGEST_REFERENT: usize = 20;
 /// A longer note has too many words for one of them to say what it is about.
 const SHORT_NOTE: usize = 20;
+/// In a longer note a closing 了 only moves a story on.
+const NEWS_CHARS: usize = 32;
 
 pub(super) fn notes(pieces: &[Piece], read: &Read, calendar: &Calendar) -> Vec<Note> {
     let kept: Vec<&Piece> = pieces.iter().filter(|piece| piece.kept).collect();
@@ -41,7 +43,7 @@ pub(super) fn notes(pieces: &[Piece], read: &Read, calendar: &Calendar) -> Vec<N
             || !read.context.questions.is_empty()
             || adds
             || taken.iter().all(names_no_one) && !stands_alone(taken);
-        let is_short = length(taken) <= SHORT_NOTE;
+        let is_short = length(taken) <= NEWS_CHARS;
         let note = write(lead, referent.filter(needs), taken, calendar);
         let turns = taken.iter().any(|piece| piece.words.tells_of_a_change(is_short))
             || read.changes.iter().any(|span| note.span.start() < span.end() && span.start() < note.span.end());

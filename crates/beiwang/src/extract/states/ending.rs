@@ -46,6 +46,12 @@ impl Reading<'_> {
             new_value: self.value("new").cloned(),
             ..Ending::default()
         };
+        if spec.reach == Reach::Echo {
+            let names: Vec<Str> = self.names(old?).map(|(_, name)| name).collect();
+            let is_denied = words.has_role(words.run_of(self.found.get("old")?), Role::Negator);
+            let ending = Ending { subject, is_unsure: true, is_of_denials: is_denied, ..ending };
+            return (!names.is_empty()).then_some(Ending { names, ..ending });
+        }
         if spec.unsure {
             let names = self.loose_names();
             // 别派了 names no thing, so it may be about whatever was just asked for.

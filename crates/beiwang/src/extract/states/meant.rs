@@ -6,6 +6,7 @@ use crate::lexicon::{Thing, Told};
 use crate::model::Reach;
 use crate::parse::Mood;
 use crate::parse::grammar::Role;
+use crate::parse::person::Person;
 use crate::time::Now;
 
 impl Reading<'_> {
@@ -81,7 +82,20 @@ impl Reading<'_> {
             } else {
                 is_within("new") && !is_within("old")
             };
-        (self.clause.mood == Mood::Plain || is_asked || is_requested && self.clause.mood == Mood::Question)
+        // 谁说我住北京 asks nothing.
+        let is_rhetorical = self.spec.reach == Reach::Echo
+            && words.spells(self.core.clone(), classes.change_retort)
+            && !words.has(words.run.clone(), words.classes.question_particle)
+            && self.clause.mood != Mood::Hypothetical;
+        // 以前住北京，现在也是
+        let still_holds = || {
+            let rest = self.core.start..self.end_of_what_follows();
+            let words = words.parsed.words(rest.clone());
+            words.spells(rest, classes.change_goes_on)
+                || words.has_role(self.core.clone(), Role::Addressee) && !is_rhetorical
+        };
+        (self.clause.mood == Mood::Plain || is_rhetorical || is_asked || is_requested && self.clause.mood == Mood::Question)
+            && !(self.spec.reach == Reach::Echo && still_holds())
             && !is_for_a_while
             && !is_a_difference
             && !stays_within
@@ -92,6 +106,23 @@ impl Reading<'_> {
             && self.lead.clone().all(may_lead)
             // In 去不成了，假没批 the setback is the reason.
             && (self.spec.unsure && self.spec.reach == Reach::Wish || !self.is_undone())
+    }
+
+    /// Whether the thing that it ends is someone else's: 给我爸换了台手机, 邻居家的狗没了.
+    pub(super) fn is_anothers(&self) -> bool {
+        let (words, classes) = (&self.words, self.words.classes);
+        let is_for_another = |at: usize| {
+            words.role(at) == Role::Benefit
+                && matches!(words.person(at + 1), Some((Person::Relation(_) | Person::Named(_), _)))
+                && !words.holds(words.run.start..at, Role::is_nominal)
+        };
+        let is_another_home = |at: usize| {
+            words.role(at) == Role::Noun
+                && words.ends_in(at, classes.household)
+                && words.starts_in(at, classes.acquaintance)
+        };
+        matches!(self.spec.reach, Reach::All | Reach::Kind)
+            && (words.run.start..self.core.start).any(|at| is_for_another(at) || is_another_home(at))
     }
 
     /// Whether the word at `at` leaves the subject and the predicate as they are.
@@ -132,11 +163,16 @@ impl Reading<'_> {
 
     /// Whether the rest of the sentence takes it back: 戒了三天，又抽上了.
     fn is_undone(&self) -> bool {
+        let rest = self.core.end..self.end_of_what_follows();
+        self.words.parsed.words(rest.clone()).spells(rest, self.classes.change_setback)
+    }
+
+    /// The position after the few clauses that may still qualify it.
+    fn end_of_what_follows(&self) -> usize {
         const REACH: usize = 3;
-        let parsed = self.words.parsed;
-        let next = parsed.clauses.partition_point(|clause| clause.tokens.start <= self.clause.tokens.start);
-        let end = parsed.clauses[next..].iter().take(REACH).next_back().unwrap_or(self.clause).tokens.end;
-        parsed.words(self.core.end..end).spells(self.core.end..end, self.classes.change_setback)
+        let clauses = &self.words.parsed.clauses;
+        let next = clauses.partition_point(|clause| clause.tokens.start <= self.clause.tokens.start);
+        clauses[next..].iter().take(REACH).next_back().unwrap_or(self.clause).tokens.end
     }
 
     pub(super) fn time(&self) -> Option<&Entity> {

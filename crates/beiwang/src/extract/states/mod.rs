@@ -22,7 +22,7 @@ use crate::{Result, Span, Str};
 const MAX_ENDINGS: usize = 10;
 
 classes! {
-    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift }
+    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on }
 }
 
 #[derive(Debug)]
@@ -58,8 +58,11 @@ impl States {
             // After 我爸最近很闲, a bare 退休了 is his. A thing or a plan is still the user's.
             let is_personal =
                 reading.spec.thing == Thing::None && reading.found.get("old").is_none() && !reading.spec.shared;
+            if reading.is_anothers() {
+                return None;
+            }
             // Whoever else the message speaks of, it is the user who calls off their own wish.
-            let is_own = reading.spec.reach != Reach::All
+            let is_own = !matches!(reading.spec.reach, Reach::All | Reach::Echo)
                 || reading.words.holds(reading.words.run.clone(), |role| role == Role::Speaker);
             if reading.spec.unsure && reading.subject.as_ref().map_or(is_own, |who| *who == Person::Addressee) {
                 return reading.ending(Str::const_new(SPEAKER));
@@ -111,6 +114,7 @@ impl States {
             let states = || ends.0.iter().map(|(state, _)| state.as_str()).collect::<Vec<_>>().join(", ");
             let effect = match reach {
                 Reach::Alike => Some("repeats the last fact for another thing".to_owned()),
+                Reach::Echo => Some("may take back the fact that it repeats".to_owned()),
                 Reach::Value | Reach::Word => {
                     Some(format!("{} an earlier value", if *unsure { "may change" } else { "changes" }))
                 }

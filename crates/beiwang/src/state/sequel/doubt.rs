@@ -25,7 +25,7 @@ impl Editor<'_> {
                 (Reach::Value, None) => {
                     !ending.names.is_empty() && fact.values.iter().any(|old| old.period().is_none())
                 }
-                (Reach::Word, _) => true,
+                (Reach::Word | Reach::Echo, _) => true,
                 (Reach::Wish, _) => is_in_state || is_a_plan,
                 _ => is_in_state || !ending.names.is_empty() && is_a_plan && !ending.is_of_denials,
             };
@@ -39,13 +39,15 @@ impl Editor<'_> {
             (can_change || is_of_who_left)
                 && !is_the_new
                 && fact.negated == ending.is_of_denials
-                && !(fact.traits.critical || fact.change == Change::Retires || row.pinned)
+                // An allergy is doubted only by a rule that names it.
+&& !(fact.traits.critical && !(ending.reach == Reach::Echo && is_in_state) || fact.change == Change::Retires || row.pinned)
                 && row.live_note().is_some()
                 && !entry.clauses().is_empty()
                 && (ending.reach == Reach::Word || is_of_who_left || self.is_about(ending, &fact.subject))
                 && self.may_end(ending, row)
                 && self.protection(spot).is_none()
                 && match ending.reach {
+                    Reach::Echo => is_echoed(ending, fact),
                     _ if ending.names.iter().any(|name| self.is_called(name, fact, row)) => true,
                     // A compound ends in what it is: 电动牙刷 after 手动牙刷.
                     Reach::All | Reach::Wish if ending.new.is_some() => {
@@ -104,6 +106,14 @@ impl Editor<'_> {
                 && row.said.now().is_some_and(|said| self.analyzer.tellings(&line, said).iter().any(is_told))
             || row.facts.iter().any(|it| it.fact.slot == crate::model::NAME && it.fact.object() == Some(name))
     }
+}
+
+/// Whether the names of `ending` hold the object of `fact`, and nothing that its line lacks.
+fn is_echoed(ending: &Ending, fact: &Fact) -> bool {
+    let (line, object): (Str, Str) = (fold(&fact.predicate_line()), fold(fact.object().unwrap_or_default()));
+    !object.is_empty()
+        && ending.names.concat().contains(object.as_str())
+        && ending.names.iter().all(|name| line.contains(name.as_str()))
 }
 
 /// Whether the new thing of `ending` is of a kind with the object of `fact`: by its last character, or by a theme.
