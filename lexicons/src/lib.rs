@@ -40,6 +40,7 @@ pub const CORE: &[Pack] = packs![
     "things",
     "nouns",
     "themes",
+    "stages",
     "recall",
     "instructions",
     "forgetting",

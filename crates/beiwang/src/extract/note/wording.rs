@@ -147,7 +147,7 @@ impl<'a> Wording<'a> {
                 // 太好了 and 三岁了 change nothing.
                 closing.is_some_and(|at| match self.parsed.roles[self.tokens.start..at] {
                     // 回国半年了
-                    [.., doing, Role::Amount] => doing.is_verbal(),
+                    [.., doing, Role::Amount] => doing.is_verbal() || doing == Role::Term,
                     [.., Role::Amount | Role::Adjective] => false,
                     _ => true,
                 })
