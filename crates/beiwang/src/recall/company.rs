@@ -56,9 +56,14 @@ pub(super) fn sequels(passages: &[Passage], place: usize, analyzer: &Analyzer) -
 
 impl Passage<'_> {
     /// Whether it tells of a change, and has a word of `earlier`, or with no one else named has its theme or came next.
+    /// For a lasting fact of an earlier day, its theme is enough.
     pub fn may_overtake(&self, earlier: &Self, analyzer: &Analyzer) -> bool {
         let (row, old) = (self.row, earlier.row);
-        if !row.turns() || row.born <= old.born || row.speaker != old.speaker || self.standing != Standing::Live {
+        // A state that is claimed for good may be ended by news with no word of change: 入职第三天 after 失业.
+        let is_later_news =
+            || earlier.facts.iter().any(|(entry, _)| entry.fact.traits.lasting) && row.said.day() > old.said.day();
+        let is_later = row.born > old.born && row.speaker == old.speaker && self.standing == Standing::Live;
+        if !is_later || !row.turns() && !is_later_news() {
             return false;
         }
         let tells = |c: char| !analyzer.is_filler(c) && !c.is_ascii_digit() && !"年月日号周天一不没".contains(c);
@@ -87,6 +92,10 @@ impl Passage<'_> {
                 .is_some_and(|(one, other)| one != other)
         };
         let is_next = is_one_talk(row, old) && row.turn.saturating_sub(old.turn) <= JUST_SAID_TURNS;
+        if !row.turns() {
+            let is_discreet = || !self.is_sensitive(analyzer) || earlier.is_sensitive(analyzer);
+            return length <= SHORT_CHARS && shares_a_theme() && !is_of_another() && is_discreet();
+        }
         shares_a_word() || (is_next || length <= SHORT_CHARS && shares_a_theme()) && !is_of_another()
     }
 
