@@ -30,7 +30,7 @@ use slot::SlotSpec;
 pub(crate) use state::{StateSpec, Thing, Told};
 pub(crate) use talk::Signal;
 use theme::ThemeSpec;
-pub(crate) use theme::{KnownThemes, ThemeSet, Themes};
+pub(crate) use theme::{ThemeSet, Themes};
 
 /// One folded string and all that the packs say of it.
 // In this order, what the scan reads lies in as few cache lines as can be.

@@ -4,11 +4,9 @@
 
 use std::cell::LazyCell;
 use std::cmp::Reverse;
-use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use foldhash::HashMap;
-use foldhash::quality::RandomState;
-use parking_lot::Mutex;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
@@ -42,25 +40,7 @@ pub(crate) struct Themes {
     /// For each of the finder's words.
     by_word: Vec<Member>,
     catalogue: Catalogue,
-    /// Its seed is new with each load, so that no [`KnownThemes`] outlives its packs.
-    hasher: RandomState,
-}
-
-/// The themes last found in a stored sentence, with the hash of the words that they were found in. The same rows come
-/// up turn after turn, and scanning them again would be the largest cost of recall. It is no part of the sentence.
-#[derive(Debug, Default)]
-pub(crate) struct KnownThemes(Mutex<Option<(u64, ThemeSet)>>);
-
-impl Clone for KnownThemes {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl PartialEq for KnownThemes {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
+    edition: u32,
 }
 
 #[derive(Debug)]
@@ -125,7 +105,13 @@ impl Themes {
         };
         let inherited: Vec<ThemeSet> = members.words.iter().map(|(word, own)| members.with_hidden(word, own)).collect();
         let by_word = members.words.into_iter().map(|(word, _)| word).zip(inherited).map(member).collect();
-        Ok(Self { finder, by_word, catalogue, hasher: RandomState::default() })
+        static LOADS: AtomicU32 = AtomicU32::new(0);
+        Ok(Self { finder, by_word, catalogue, edition: LOADS.fetch_add(1, Ordering::Relaxed) })
+    }
+
+    /// It is new with each load, so that nothing that was read by these packs need outlive them.
+    pub fn edition(&self) -> u32 {
+        self.edition
     }
 
     /// The themes of a folded text, each once, and then the wider ones that they lie within.
@@ -141,13 +127,6 @@ impl Themes {
             done += 1;
         }
         themes
-    }
-
-    /// As [`Self::narrowly_of`], for words that may have been scanned before.
-    pub fn of_stored(&self, folded_text: &str, known: &KnownThemes) -> ThemeSet {
-        let (hash, mut known) = (self.hasher.hash_one(folded_text), known.0.lock());
-        known.take_if(|(scanned, _)| *scanned != hash);
-        known.get_or_insert_with(|| (hash, self.narrowly_of(folded_text))).1.clone()
     }
 
     /// The themes without the wider ones, as suits a question: one about 妈妈 is not about the whole family.
@@ -297,14 +276,6 @@ mod tests {
             assert!(!bears_on(&themes, memory, near_miss), "{memory} for {near_miss}");
         }
         assert!(!bears_on(&themes, "晚饭吃什么", "花粉过敏"), "a theme draws in one direction");
-    }
-
-    #[test]
-    fn known_themes_hold_only_for_the_same_words_and_packs() {
-        let (bundled, enlarged, known) = (load(""), load("[cues.theme]\nkiln = '素烧'"), KnownThemes::default());
-        for (themes, text) in [(&bundled, "猫"), (&bundled, "猫"), (&bundled, "素烧"), (&enlarged, "素烧")] {
-            assert_eq!(themes.of_stored(text, &known), themes.narrowly_of(text), "{text}");
-        }
     }
 
     #[test]

@@ -8,6 +8,7 @@ use crate::Analyzer;
 use crate::model::SPEAKER;
 use crate::render::note::leans_on_the_talk;
 use crate::state::{Row, Standing};
+use crate::text::Sketch;
 
 /// How many turns a thread of short follow-ups may run.
 pub(super) const THREAD_TURNS: u32 = 4;
@@ -19,6 +20,8 @@ const MOST_SEQUELS: usize = 2;
 const SHORT_CHARS: usize = 28;
 /// In one with so few characters that tell anything, a single one will do: 出签啦.
 const TERSE_CHARS: usize = 4;
+/// Sharing one of these shows nothing.
+const VAGUE: [char; 9] = ['年', '月', '日', '号', '周', '天', '一', '不', '没'];
 
 fn follows(row: &Row) -> bool {
     row.note.as_ref().is_some_and(|note| note.follows)
@@ -66,18 +69,22 @@ impl Passage<'_> {
         if !is_later || !row.turns() && !is_later_news() {
             return false;
         }
-        let tells = |c: char| !analyzer.is_filler(c) && !c.is_ascii_digit() && !"年月日号周天一不没".contains(c);
+        let tells = |c: char| !analyzer.is_filler(c) && !c.is_ascii_digit() && !VAGUE.contains(&c);
+        let may_have = |c| earlier.sketch.may_hold(Sketch::of_char(c)) && tells(c);
+        let has = |c| may_have(c) && earlier.folded.contains(c);
         let words = self.folded_words();
         // A date that was written out makes it no longer.
         let length = words.chars().filter(|c| !c.is_ascii_digit()).count();
-        let is_terse = words.chars().filter(|&c| tells(c)).count() <= TERSE_CHARS;
+        let is_terse = words.chars().filter(|&c| tells(c)).nth(TERSE_CHARS).is_none();
         let shares_a_word = || {
             let starts = words.char_indices().zip(words.chars().skip(1));
             let shared = starts.filter(|&((at, a), b)| match (a, b) {
-                _ if is_terse => tells(a) && earlier.folded.contains(a) || tells(b) && earlier.folded.contains(b),
+                _ if is_terse => has(a) || has(b),
                 // The verb of 不考了.
-                ('不', _) => tells(b) && earlier.folded.contains(b),
-                _ => tells(a) && tells(b) && earlier.folded.contains(&words[at..at + a.len_utf8() + b.len_utf8()]),
+                ('不', _) => has(b),
+                _ => {
+                    may_have(a) && may_have(b) && earlier.folded.contains(&words[at..at + a.len_utf8() + b.len_utf8()])
+                }
             });
             shared.count() > length / SHORT_CHARS * 2
         };
@@ -86,10 +93,8 @@ impl Passage<'_> {
             self.themes(analyzer).iter().any(|theme| themes.contains(theme))
         };
         let is_of_another = || {
-            analyzer
-                .person_in(&self.folded)
-                .zip(analyzer.person_in(&earlier.folded))
-                .is_some_and(|(one, other)| one != other)
+            let person = |passage: &Self| analyzer.person_in(&passage.folded);
+            person(self).is_some_and(|one| person(earlier).is_some_and(|other| one != other))
         };
         let is_next = is_one_talk(row, old) && row.turn.saturating_sub(old.turn) <= JUST_SAID_TURNS;
         if !row.turns() {
@@ -101,7 +106,7 @@ impl Passage<'_> {
 
     pub fn is_sensitive(&self, analyzer: &Analyzer) -> bool {
         self.row.facts.iter().any(|entry| entry.fact.traits.sensitive.is_some())
-            || analyzer.sensitivity(&self.words).is_some()
+            || analyzer.sensitivity(self.words()).is_some()
     }
 
     /// Whether it may be shown only for being in the thread of `chosen`. What is sensitive needs a better reason, and
@@ -112,13 +117,13 @@ impl Passage<'_> {
                 && entry.fact.subject == SPEAKER
                 && chosen.facts.iter().all(|(it, _)| it.fact.slot != entry.fact.slot)
         });
-        leans_on_the_talk(&self.words)
+        leans_on_the_talk(self.words())
             || !stands_alone && (!self.is_sensitive(analyzer) || chosen.is_sensitive(analyzer))
     }
 
     /// Those of its words, and those of its facts' slots.
     fn themes(&self, analyzer: &Analyzer) -> SmallVec<[u16; 8]> {
-        let mut themes = self.own_themes(analyzer);
+        let mut themes = SmallVec::from_slice(self.own_themes(analyzer));
         themes.extend(self.row.facts.iter().filter_map(|entry| analyzer.themes().named(&entry.fact.slot)));
         themes
     }

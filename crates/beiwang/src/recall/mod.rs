@@ -8,7 +8,6 @@ mod profile;
 mod question;
 mod rank;
 mod scores;
-mod sketch;
 
 pub(crate) use gather::{Wanted, gather};
 pub(crate) use present::{Limits, Recalled, recall, search};

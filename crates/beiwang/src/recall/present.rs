@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 
 use super::passage::{Passage, novelty, passages};
 use super::rank::Ranking;
-use super::sketch::Sketch;
 use super::{Question, profile};
 use crate::render::dated::{self, Dating};
 use crate::state::{Entry, Kept, Row, Snapshot, Standing};
@@ -114,7 +113,7 @@ impl<'a> Page<'a> {
         }
         let (words, clauses) = (passage.folded_words(), passage.row.note.iter().flat_map(|note| note.clauses()));
         let is_read = |number| passage.facts.iter().any(|(entry, _)| entry.clauses().contains(&number));
-        let is_shown = |clause: &str| clause.chars().take(2).all(|c| passage.words.contains(c));
+        let is_shown = |clause: &str| clause.chars().take(2).all(|c| passage.words().contains(c));
         let unread = clauses.enumerate().filter(|&(number, clause)| !is_read(number) && is_shown(clause));
         let mut unread = unread.map(|(_, clause)| fold::<Cow<str>>(clause));
         // Beside a change, even two characters may be what takes its place.
@@ -132,13 +131,7 @@ impl<'a> Page<'a> {
             if passage.facts.len() == 1 {
                 return 0.0;
             }
-            let line = &passage.folded[line.clone()];
-            ranking.worth(question.matched(
-                (line, Sketch::of(line), &Default::default()),
-                [&entry.fact.slot].into_iter(),
-                entry.fact.days(),
-                self.analyzer,
-            ))
+            ranking.worth(question.matched_by_fact(&passage.folded[line.clone()], &entry.fact, self.analyzer))
         };
         let mut facts: SmallVec<[(f32, &Entry); 4]> = passage.facts.iter().map(|fact| (worth(fact), fact.0)).collect();
         facts.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -150,8 +143,10 @@ impl<'a> Page<'a> {
         let tells_more = leaves_someone_out || ranking.is_a_sequel(passage) || self.tells_more(passage, question);
         let room = limits.facts.saturating_sub(self.facts());
         let lines = || facts.iter().map(|(_, entry)| entry.fact.counted_line(1).chars().count() + 3).sum::<usize>();
-        let is_shorter = facts.len() > 2 && passage.words.chars().count() + dated::USUAL_CHARS < lines();
-        if !passage.words.is_empty() && self.notes() < limits.notes && (tells_more || is_shorter || facts.len() > room)
+        let is_shorter = facts.len() > 2 && passage.words().chars().count() + dated::USUAL_CHARS < lines();
+        if !passage.words().is_empty()
+            && self.notes() < limits.notes
+            && (tells_more || is_shorter || facts.len() > room)
         {
             self.add_note(passage);
         }
@@ -210,13 +205,12 @@ impl<'a> Page<'a> {
 
     /// Whether a later note, which the reader could not vouch for, may have outdated this fact.
     fn may_be_outdated(&self, passage: &Passage) -> bool {
-        let themes = |passage: &Passage| passage.own_themes(self.analyzer);
         let person = |passage: &Passage| self.analyzer.person_in(&passage.folded);
-        let own = LazyCell::new(|| (person(passage), themes(passage)));
+        let own = LazyCell::new(|| (person(passage), passage.own_themes(self.analyzer)));
         let is_on_its_theme = |later: &Passage| {
             later.row.said.day() > passage.row.said.day()
                 && person(later) == own.0
-                && themes(later).iter().any(|it| own.1.contains(it))
+                && later.own_themes(self.analyzer).iter().any(|it| own.1.contains(it))
         };
         let mut notes = self.lines.iter().filter(|(_, entry)| entry.is_none());
         notes.any(|(later, _)| later.may_overtake(passage, self.analyzer) || is_on_its_theme(later))
@@ -235,7 +229,7 @@ impl<'a> Page<'a> {
             let dating =
                 Dating { said: row.said.day(), today: snapshot.now.day(), is_past: passage.standing == Standing::Past };
             let text = match entry {
-                None => dating.note(row.speaker.as_deref(), &passage.words),
+                None => dating.note(row.speaker.as_deref(), passage.words()),
                 Some(entry) => {
                     let depends_on_its_day = entry.fact.traits.passing > 0 || entry.fact.has_unsettled_date();
                     let is_dated = passage.standing != Standing::Live

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::sketch::Sketch;
 use crate::state::{Cue, Term};
-use crate::text::{fold, is_han};
+use crate::text::{Sketch, fold, is_han};
 use crate::{Analyzer, Str};
 
 /// Each has a bit in a match.

@@ -1,16 +1,18 @@
 //! One ranking for facts, notes and history: BM25 over the question's signs, with a floor.
 
+use std::cell::LazyCell;
+
+use jiff::civil::Date;
 use smallvec::SmallVec;
 
 use super::passage::Passage;
 use super::question::{Kind, MAX_SIGNS, Sign};
-use super::sketch::Sketch;
 use super::{Question, company};
-use crate::lexicon::KnownThemes;
+use crate::lexicon::ThemeSet;
 use crate::render::dated;
 use crate::state::{Snapshot, Stamp, Standing};
-use crate::text::fold_char;
-use crate::{Analyzer, Str};
+use crate::text::{Sketch, fold_char};
+use crate::{Analyzer, Fact, Str};
 
 /// The share of a part of the question that a passage must answer to, when the question speaks of the user.
 const PERSONAL_FLOOR: f32 = 0.15;
@@ -66,6 +68,8 @@ pub(super) struct Ranking<'a> {
     waiting: Vec<Waiting>,
     /// The place of each passage that is chosen, and its signs.
     chosen: SmallVec<[(usize, Match); 8]>,
+    /// The one that was chosen last, with its gain and its score, until the others have been weighed beside it.
+    last: Option<(Waiting, f32, f32)>,
     answered: Match,
     /// The characters of the chosen.
     chars: usize,
@@ -85,8 +89,8 @@ struct Waiting {
     novelty: f32,
     /// With how many of the chosen it has been compared for that.
     compared: usize,
-    /// Its gain now, but for its novelty. It is kept up only while the passage is open.
-    worth: f32,
+    /// Its gain now, but for its novelty. Whatever may change that takes it away.
+    worth: Option<f32>,
     clears_floor: bool,
     is_led_to: bool,
     /// The share of the best's score that it has for going with a chosen passage.
@@ -98,14 +102,19 @@ impl Waiting {
     fn is_open(&self) -> bool {
         self.clears_floor || self.is_led_to || self.company > 0.0
     }
+
+    fn keep_company(&mut self, share: f32) {
+        (self.company, self.worth) = (share, None);
+    }
 }
 
 impl Question {
     /// A question that would have found a fact finds the message that changed it: 分了 for 有女朋友吗.
     fn inherited(&self, snapshot: &Snapshot, analyzer: &Analyzer) -> SmallVec<[(Stamp, Match); 4]> {
         let mut inherited = SmallVec::<[_; 4]>::new();
+        let is_in_hand = |stamp: &Stamp| snapshot.rows.iter().any(|(_, row)| row.born == *stamp);
         for (_, row) in &snapshot.rows {
-            for (entry, stamp) in row.facts.iter().filter_map(|entry| Some((entry, entry.overtaken()?))) {
+            for (entry, stamp) in row.facts.iter().filter_map(|it| Some((it, it.overtaken().filter(is_in_hand)?))) {
                 let clauses = row
                     .note
                     .iter()
@@ -114,47 +123,38 @@ impl Question {
                     .skip(entry.clauses().start);
                 let words: String =
                     clauses.chain([&*entry.fact.predicate_line()]).flat_map(str::chars).filter_map(fold_char).collect();
-                let own = self.matched(
-                    (&words, Sketch::of(&words), &KnownThemes::default()),
-                    [&entry.fact.slot].into_iter(),
-                    entry.fact.days(),
-                    analyzer,
-                );
+                let own = self.matched_by_fact(&words, &entry.fact, analyzer);
                 inherited.push((stamp, own | of_message(&inherited, row.born)));
             }
         }
         inherited
     }
 
-    /// The signs that these folded words have, with these slots and days.
-    pub(super) fn matched<'a>(
+    /// The signs that a fact has, in these folded words.
+    pub(super) fn matched_by_fact(&self, folded: &str, fact: &Fact, analyzer: &Analyzer) -> Match {
+        let themes = LazyCell::new(|| analyzer.themes().of(folded));
+        self.matched((folded, Sketch::of(folded)), || &themes, [&fact.slot].into_iter(), || fact.days(), analyzer)
+    }
+
+    /// The signs that these folded words have, with these themes, slots and days.
+    fn matched<'a>(
         &self,
-        (folded, held, known): (&str, Sketch, &KnownThemes),
+        (folded, held): (&str, Sketch),
+        themes: impl Fn() -> &'a [u16],
         slots: impl Iterator<Item = &'a Str> + Clone,
-        days: Option<[jiff::civil::Date; 2]>,
+        days: impl Fn() -> Option<[Date; 2]>,
         analyzer: &Analyzer,
     ) -> Match {
-        let mut themes = None;
-        let mut has = |kind: &Kind| match kind {
+        let of_slots =
+            LazyCell::new(|| slots.clone().filter_map(|slot| analyzer.themes().named(slot)).collect::<ThemeSet>());
+        let has = |kind: &Kind| match kind {
             Kind::Word(forms) => forms.iter().any(|(form, sketch)| held.may_hold(*sketch) && holds_word(folded, form)),
             Kind::Pair(pair) => folded.contains(pair.as_str()),
             Kind::Character(c) => folded.contains(*c),
-            Kind::Theme(theme) => {
-                let of_slots = || slots.clone().filter_map(|slot| analyzer.themes().named(slot));
-                themes
-                    .get_or_insert_with(|| {
-                        analyzer
-                            .themes()
-                            .widened(analyzer.themes().of_stored(folded, known))
-                            .into_iter()
-                            .chain(of_slots())
-                            .collect::<SmallVec<[u16; 16]>>()
-                    })
-                    .contains(theme)
-            }
+            Kind::Theme(theme) => themes().contains(theme) || of_slots.contains(theme),
             Kind::Slot(slot) => slots.clone().any(|own| own == slot),
             Kind::Days([first, last]) => {
-                days.is_some_and(|[from, to]| from <= *last && *first <= to && to.year() - from.year() < 2)
+                days().is_some_and(|[from, to]| from <= *last && *first <= to && to.year() - from.year() < 2)
             }
         };
         self.such(|sign| held.may_hold(sign.sketch) && has(&sign.kind))
@@ -208,9 +208,9 @@ impl<'a> Ranking<'a> {
         let matched = |passage: &Passage| {
             let slots = passage.facts.iter().map(|(entry, _)| &entry.fact.slot);
             // 昨天说的 points at the day on which it was said.
-            let said = passage.row.said.day().filter(|&day| Some(day) < today).map(|day| [day, day]);
-            let words = (passage.folded.as_str(), passage.sketch, &passage.row.themes);
-            question.matched(words, slots, passage.row.days().or(said), analyzer)
+            let said = || passage.row.said.day().filter(|&day| Some(day) < today).map(|day| [day, day]);
+            let (themes, days) = (|| passage.wide_themes(analyzer), || passage.row.days().or_else(said));
+            question.matched((&passage.folded, passage.sketch), themes, slots, days, analyzer)
         };
         let mut matches: Vec<Match> = passages.iter().map(matched).collect();
         let mut unindexed = [0; MAX_SIGNS];
@@ -241,6 +241,7 @@ impl<'a> Ranking<'a> {
             bests,
             waiting: Vec::new(),
             chosen: SmallVec::new(),
+            last: None,
             answered: 0,
             chars: 0,
             inherited,
@@ -260,19 +261,18 @@ impl<'a> Ranking<'a> {
                 let factor =
                     if is_anothers { OTHER_PERSON } else { 1.0 } / (1.0 + LENGTH_EFFECT * (chars / USUAL_CHARS - 1.0));
                 let clears_floor = matched != 0 && ranking.clears_floor(passage, matched, part, whole);
-                let it = Waiting {
+                waiting.push(Waiting {
                     place,
                     part,
                     matched,
                     factor,
                     novelty: 1.0,
                     compared: 0,
-                    worth: 0.0,
+                    worth: None,
                     clears_floor,
                     is_led_to: false,
                     company: 0.0,
-                };
-                waiting.push(Waiting { worth: if clears_floor { ranking.gain(&it, 0) } else { 0.0 }, ..it });
+                });
             }
         }
         ranking.waiting = waiting;
@@ -327,7 +327,7 @@ impl<'a> Ranking<'a> {
     fn leader(&self) -> Option<(f32, usize)> {
         let tail = if self.question.cue.query.probes && self.chars < ROOMY_CHARS { ROOMY_TAIL } else { TAIL };
         let urgency = |(at, it): (usize, &Waiting)| {
-            let gain = it.worth * it.novelty;
+            let gain = it.worth? * it.novelty;
             let share = self.bests[usize::from(it.part)].map_or(1.0, |best| (gain / best).min(1.0));
             (share >= tail && gain > 0.0).then(|| (share * EARLIER_PART.powi(it.part.into()), gain, at))
         };
@@ -343,11 +343,11 @@ impl<'a> Ranking<'a> {
         let thread = if with_thread { company::thread(passages, chosen.place) } else { SmallVec::new() };
         for it in self.waiting.iter_mut().filter(|it| it.part == chosen.part) {
             if sequels.contains(&it.place) {
-                it.company = SEQUEL;
+                it.keep_company(SEQUEL);
             } else if thread.contains(&it.place)
                 && (it.clears_floor || passages[it.place].may_go_with(&passages[chosen.place], analyzer))
             {
-                it.company = it.company.max(THREAD);
+                it.keep_company(it.company.max(THREAD));
             }
         }
     }
@@ -364,6 +364,14 @@ impl<'a> Ranking<'a> {
     ///
     /// The parts of the question take turns, so that one with many answers leaves room for the others.
     pub fn next(&mut self) -> Option<(&'a Passage<'a>, f32)> {
+        if let Some((chosen, gain, score)) = self.last.take() {
+            self.follow(&chosen, gain, score);
+        }
+        for at in 0..self.waiting.len() {
+            if self.waiting[at].worth.is_none() && self.waiting[at].is_open() {
+                self.waiting[at].worth = Some(self.gain(&self.waiting[at], self.answered));
+            }
+        }
         // Comparing words is dear and only lowers a gain, so it is done for the passage in the lead alone.
         let (gain, at) = loop {
             let (gain, at) = self.leader()?;
@@ -378,20 +386,26 @@ impl<'a> Ranking<'a> {
             it.compared = self.chosen.len();
         };
         let chosen = self.waiting.remove(at);
-        let (passage, part, score) = (
-            &self.passages[chosen.place],
-            usize::from(chosen.part),
-            self.gain(&Waiting { is_led_to: false, company: 0.0, ..chosen }, 0),
-        );
+        let score = self.gain(&Waiting { is_led_to: false, company: 0.0, ..chosen }, 0);
+        self.chosen.push((chosen.place, chosen.matched));
+        self.last = Some((chosen, gain, score));
+        Some((&self.passages[chosen.place], score))
+    }
+
+    /// Takes in what choosing this one means for those that wait.
+    fn follow(&mut self, chosen: &Waiting, gain: f32, score: f32) {
+        let (passage, part) = (&self.passages[chosen.place], usize::from(chosen.part));
         self.waiting.retain(|it| it.place != chosen.place);
-        let leads = if self.bests[part].is_none() && !self.waiting.is_empty() {
+        let is_best = self.bests[part].is_none();
+        let leads = if is_best && !self.waiting.is_empty() {
             self.question.leads(part, &passage.folded, self.analyzer)
         } else {
             SmallVec::new()
         };
         self.bests[part].get_or_insert(gain);
-        self.answered |= chosen.matched & self.own[part];
-        self.chosen.push((chosen.place, chosen.matched));
+        let newly = chosen.matched & self.own[part] & !self.answered;
+        self.answered |= newly;
+        self.waiting.iter_mut().filter(|it| is_best || it.matched & newly != 0).for_each(|it| it.worth = None);
         // One hop, from the best passage to those that share a name with it.
         let leads: SmallVec<[_; 3]> = leads.iter().map(|lead| (lead, Sketch::of(lead))).collect();
         for it in self.waiting.iter_mut().filter(|it| it.part == chosen.part && !leads.is_empty()) {
@@ -403,16 +417,10 @@ impl<'a> Ranking<'a> {
         self.chars += passage.folded.lines().next().unwrap_or_default().chars().count() + dated::USUAL_CHARS;
         if !self.waiting.is_empty() {
             let is_good = chosen.clears_floor && score >= GOOD * self.bests[part].unwrap_or(0.0);
-            self.bring_company(&chosen, is_good && self.chars < ROOMY_CHARS);
+            self.bring_company(chosen, is_good && self.chars < ROOMY_CHARS);
         }
         if self.chars >= ROOMY_CHARS {
-            self.waiting.iter_mut().filter(|it| it.company == THREAD).for_each(|it| it.company = 0.0);
+            self.waiting.iter_mut().filter(|it| it.company == THREAD).for_each(|it| it.keep_company(0.0));
         }
-        for at in 0..self.waiting.len() {
-            if self.waiting[at].is_open() {
-                self.waiting[at].worth = self.gain(&self.waiting[at], self.answered);
-            }
-        }
-        Some((passage, score))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use crate::state::RowId;
 
-const PAGE: usize = 1024;
+const PAGE: usize = 4096;
 /// So many scores are compared at a time, and most such runs hold none worth keeping.
 const RUN: usize = 16;
 
@@ -70,10 +70,13 @@ impl Best {
     #[inline]
     fn offer(&mut self, score: f32, row: RowId) {
         if score > self.floor {
-            self.kept.push(Reverse((score.to_bits(), row)));
-            if self.kept.len() > self.most
-                && let Some(Reverse((worst, _))) = self.kept.pop()
-            {
+            let offered = Reverse((score.to_bits(), row));
+            if self.kept.len() < self.most {
+                self.kept.push(offered);
+            } else if let Some(mut worst) = self.kept.peek_mut() {
+                *worst = offered;
+            }
+            if let Some(&Reverse((worst, _))) = self.kept.peek().filter(|_| self.kept.len() == self.most) {
                 self.floor = f32::from_bits(worst);
             }
         }

@@ -6,7 +6,6 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use super::{Cells, RowId, Term};
 
@@ -55,10 +54,14 @@ impl Bucket {
         bucket
     }
 
-    fn gaps_of(&self, term: Term) -> Option<&[u32]> {
-        let at = self.terms.binary_search_by_key(&term.0, |&(term, _)| term).ok()?;
-        let start: usize = self.terms[..at].iter().map(|&(_, count)| count as usize).sum();
-        self.gaps.get(start..start.saturating_add(self.terms[at].1 as usize))
+    fn gaps_of(&self, term: Term) -> &[u32] {
+        // A bucket has few terms and is seldom in the cache. With no branch on them, the next can be fetched meanwhile.
+        let (mut start, mut end) = (0u32, 0u32);
+        for &(own, count) in &self.terms {
+            start = start.wrapping_add(count * u32::from(own < term.0));
+            end = end.wrapping_add(count * u32::from(own <= term.0));
+        }
+        self.gaps.get(start as usize..end as usize).unwrap_or_default()
     }
 
     fn lists(&self) -> impl Iterator<Item = (Term, impl Iterator<Item = RowId>)> {
@@ -130,14 +133,20 @@ impl Index {
             places.filter(|&(segment, number)| segment.bucket(number).is_none()).map(|(it, number)| (it.id, number))
         };
         self.load(cells, terms.iter().flat_map(unread).collect());
-        let rows_of = |&term: &Term| {
-            let buckets = self.segments().rev().filter_map(|segment| segment.bucket(segment.bucket_of(term)));
-            let lists: SmallVec<[_; LEVELS.len() + 1]> = buckets.filter_map(|bucket| bucket.gaps_of(term)).collect();
+        // Each step is taken for all the terms, so that their waits for memory overlap.
+        let buckets_of =
+            |&term| self.levels.each_ref().map(|it| it.as_ref().and_then(|it| it.bucket(it.bucket_of(term))));
+        let buckets: Vec<_> = terms.iter().map(buckets_of).collect();
+        let lists_of = |(buckets, &term): (&[Option<_>; _], _)| {
+            buckets.map(|it| it.map_or(&[][..], |it| Bucket::gaps_of(it, term)))
+        };
+        let lists: Vec<_> = buckets.iter().zip(terms).map(lists_of).collect();
+        let rows_of = |lists: &[&[u32]; _]| {
             let mut rows = Vec::with_capacity(lists.iter().map(|gaps| gaps.len()).sum());
-            lists.iter().for_each(|gaps| rows.extend(rows_at(gaps)));
+            lists.iter().rev().for_each(|gaps| rows.extend(rows_at(gaps)));
             rows
         };
-        terms.iter().map(rows_of).collect()
+        lists.iter().map(rows_of).collect()
     }
 
     /// Adds the postings of `rows` rows, all of them newer than those that it has.

@@ -8,9 +8,9 @@ use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::gist::Gists;
 use super::stored::{self, is_default};
 use super::{Origin, Stamp, Tag};
-use crate::lexicon::KnownThemes;
 use crate::model::{Change, SPEAKER};
 use crate::time::Now;
 use crate::{Fact, Span};
@@ -81,7 +81,7 @@ pub(crate) struct Row {
     #[serde(skip_serializing_if = "is_default")]
     pub facts: Vec<Entry>,
     #[serde(skip)]
-    pub themes: KnownThemes,
+    pub gists: Gists,
 }
 
 /// The words of a note.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::gist::Gists;
 use super::index::Index;
 use super::stored::is_default;
 use super::{Cells, Entry, Row, RowId, Term};
 use crate::Analyzer;
-use crate::lexicon::KnownThemes;
 
 /// At this many rows outside the index, all but the newest go into it. Most sessions never get there.
 const MAX_TAIL: u32 = 40;
@@ -108,8 +108,8 @@ impl Rows {
     pub(super) fn change<T>(&mut self, id: RowId, change: impl FnOnce(&mut Row) -> T) -> Option<T> {
         let at = self.place(id).ok()?;
         let row = Arc::make_mut(&mut self.resident[at].1);
-        // They may be those of words that are about to be forgotten.
-        row.themes = KnownThemes::default();
+        // They may hold words that are about to be forgotten.
+        row.gists = Gists::default();
         let before = tally(row);
         let result = change(row);
         row.pinned &= !row.is_empty();

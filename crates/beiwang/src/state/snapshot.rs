@@ -1,6 +1,6 @@
 //! A session as it stood after one call, with the rows that the call had in hand. Taking it copies no row.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -37,6 +37,8 @@ pub(crate) struct Snapshot {
     session: Ledger,
     carried: Ledger,
     pending: Vec<Held>,
+    /// The facts that were changed or withdrawn, by the place of their row and their place in it.
+    overturned: OnceLock<Box<[(usize, usize)]>>,
 }
 
 /// How a fact stands for whoever reads a snapshot.
@@ -77,6 +79,7 @@ impl Snapshot {
             session: session.map(|session| session.ledger.clone()).unwrap_or_default(),
             carried: state.carried().clone(),
             pending: state.lasting.as_ref().map(|lasting| lasting.pending.clone()).unwrap_or_default(),
+            overturned: OnceLock::new(),
             now,
             retention,
         }
@@ -97,7 +100,7 @@ impl Snapshot {
         let mut rows: Vec<_> = later.filter(|(id, _)| is_lacking(id)).map(as_it_was).collect();
         rows.extend(self.rows.iter().cloned());
         rows.sort_by_key(|&(id, _)| id);
-        Self { rows, tail: 0, ..self.clone() }
+        Self { rows, tail: 0, overturned: OnceLock::new(), ..self.clone() }
     }
 
     fn entries(&self) -> impl DoubleEndedIterator<Item = (&Row, &Entry)> {
@@ -114,27 +117,30 @@ impl Snapshot {
         self.turn > 0 && self.holders.iter().any(|&(own, _)| own == tag)
     }
 
+    fn overturned(&self) -> impl Iterator<Item = &Entry> {
+        let places = self.overturned.get_or_init(|| {
+            let all = (0..).zip(&self.rows).flat_map(|(row, (_, it))| (0..).map(move |at| (row, at)).zip(&it.facts));
+            let overturned = all.filter(|(_, entry)| matches!(entry.fate(), Some(Fate::Changed | Fate::Withdrawn)));
+            overturned.map(|(place, _)| place).collect()
+        });
+        places.iter().map(|&(row, at)| &self.rows[row].1.facts[at])
+    }
+
     pub fn standing(&self, entry: &Entry) -> Standing {
-        let later_in_slot = |fits: &dyn Fn(&Entry) -> bool| {
-            let is_later = |it: &Entry| it.born > entry.born && fits(it) && Key::of(&it.fact) == Key::of(&entry.fact);
-            self.rows.iter().any(|(_, row)| row.facts.iter().any(is_later))
-        };
+        let is_later_in_slot = |it: &Entry| it.born > entry.born && Key::of(&it.fact) == Key::of(&entry.fact);
+        let is_newer = |(_, it): (&Row, &Entry)| it.is_live() && it.holder.is_none() && is_later_in_slot(it);
         match entry.fate() {
             Some(Fate::Changed) => Standing::Past,
             Some(Fate::Withdrawn) => Standing::Void,
             // What was said twice and then changed is history once.
-            Some(Fate::Repeated) if later_in_slot(&|it| matches!(it.fate(), Some(Fate::Changed | Fate::Withdrawn))) => {
-                Standing::Void
-            }
+            Some(Fate::Repeated) if self.overturned().any(is_later_in_slot) => Standing::Void,
             _ if entry.expires.is_some_and(|end| end <= self.now.at) => Standing::Stale,
             Some(Fate::Repeated | Fate::Dropped | Fate::Doubted) => Standing::Unseen,
             None => match entry.holder {
                 None => Standing::Live,
                 Some(holder) if self.holders.iter().all(|&(tag, _)| tag != holder) => Standing::Unseen,
                 // Another session may have said something newer.
-                Some(_) if self.user_turns != self.turn && later_in_slot(&|it| it.is_live() && it.holder.is_none()) => {
-                    Standing::Past
-                }
+                Some(_) if self.user_turns != self.turn && self.entries().any(is_newer) => Standing::Past,
                 Some(_) => Standing::Live,
             },
         }

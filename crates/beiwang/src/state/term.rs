@@ -102,7 +102,8 @@ impl Term {
         let mut terms = vec![Self::ROW, Self::source(row.source)];
         Self::of_text(&text, |term, _| terms.push(term));
         // Recall reads the same words of most rows, and so need not scan them again.
-        let own = themes.widened(themes.of_stored(text.trim_end(), &row.themes));
+        let gist = row.whole_gist(analyzer).filter(|gist| *gist.folded == *text.trim_end());
+        let own = gist.map_or_else(|| themes.of(text.trim_end()), |gist| gist.wide_themes(analyzer).into());
         terms.extend(own.into_iter().map(|theme| Self::theme(themes.id(theme))));
         terms.extend(row.note.as_ref().map(|note| Self::sentence(&note.text)));
         terms.extend(row.days().into_iter().flatten().map(Self::month));

@@ -7,6 +7,7 @@ mod fold;
 pub(crate) mod numeral;
 mod script;
 mod sieve;
+mod sketch;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -16,6 +17,7 @@ use fold::fold_each;
 pub(crate) use fold::{fold, fold_char, push_folded};
 pub(crate) use script::{is_alphanumeric, is_han};
 pub(crate) use sieve::Sieve;
+pub(crate) use sketch::Sketch;
 
 /// Stands in the folded text for one whole identifier.
 pub(crate) const MASK: char = '\u{fffc}';

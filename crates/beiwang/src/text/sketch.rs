@@ -1,7 +1,7 @@
 //! The characters of a text, hashed to bits. Most searches for a word fail, and this fails them at a glance.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Sketch(u128);
+pub(crate) struct Sketch(u128);
 
 impl Sketch {
     pub fn of(text: &str) -> Self {
