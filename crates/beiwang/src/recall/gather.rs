@@ -57,8 +57,10 @@ pub(crate) fn gather(
     // What goes with the best rows: their threads, and the messages that changed them.
     let firsts = shortlists.iter().filter_map(|list| list.first());
     let threads: Vec<RowId> = firsts.flat_map(|&row| row.saturating_sub(1)..=row + THREAD_TURNS).collect();
-    let facts = shortlists.iter().flatten().filter_map(|&row| rows.get(row)).flat_map(|row| &row.facts);
-    let changes: Vec<Term> = facts.filter_map(|entry| entry.overtaken().map(Term::change)).collect();
+    // Few of these rows are in the cache, and in a loop of their own they are fetched side by side.
+    let facts: Vec<_> = shortlists.iter().flatten().filter_map(|&row| Some(&*rows.get(row)?.facts)).collect();
+    let changes: Vec<Term> =
+        facts.into_iter().flatten().filter_map(|entry| entry.overtaken().map(Term::change)).collect();
     let changes = if changes.is_empty() { Vec::new() } else { rows.find(cells, &changes) };
     rows.take(cells, hand, threads.into_iter().chain(changes.into_iter().flatten()));
 

@@ -23,10 +23,15 @@ const DAYS_WEIGHT: f32 = 1.0;
 /// Rarity is judged as if there were this many more rows, so that it means something from the first.
 const PRIOR_ROWS: f32 = 24.0;
 
+/// One bit for each sign of the question.
+pub(super) type Match = u128;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
     pub cue: Arc<Cue>,
     pub(super) signs: Vec<Sign>,
+    /// The signs that are themes.
+    pub(super) themes: Match,
     /// Who asks, in a group.
     pub(super) speaker: Option<Str>,
 }
@@ -100,6 +105,12 @@ impl Sign {
     }
 }
 
+/// The signs that pass `test`.
+#[inline]
+pub(super) fn such(signs: &[Sign], test: impl Fn(&Sign) -> bool) -> Match {
+    signs.iter().rfold(0, |bits, sign| bits << 1 | Match::from(test(sign)))
+}
+
 impl Question {
     /// `earlier` has the key terms of the turn before.
     pub fn new<'a>(
@@ -143,7 +154,7 @@ impl Question {
             }
         }
         signs.truncate(MAX_SIGNS);
-        Self { cue, signs, speaker }
+        Self { cue, themes: such(&signs, |sign| matches!(sign.kind, Kind::Theme(_))), signs, speaker }
     }
 
     /// The names in `text` that this part of the question does not give: they lead from a hit to what else is known of it.

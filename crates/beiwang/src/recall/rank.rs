@@ -6,9 +6,8 @@ use jiff::civil::Date;
 use smallvec::SmallVec;
 
 use super::passage::Passage;
-use super::question::{Kind, MAX_SIGNS, Sign};
+use super::question::{Kind, MAX_SIGNS, Match, Sign, such};
 use super::{Question, company};
-use crate::lexicon::ThemeSet;
 use crate::render::dated;
 use crate::state::{Snapshot, Stamp, Standing};
 use crate::text::{Sketch, fold_char};
@@ -50,16 +49,12 @@ const FURTHER_THEMES: f32 = 0.3;
 const USUAL_CHARS: f32 = 20.0;
 const LENGTH_EFFECT: f32 = 0.12;
 
-/// One bit for each sign of the question.
-pub(super) type Match = u128;
-
 pub(super) struct Ranking<'a> {
     question: &'a Question,
     analyzer: &'a Analyzer,
     passages: &'a [Passage<'a>],
     /// Of each sign.
     worths: Vec<f32>,
-    themes: Match,
     characters: Match,
     /// For each part of the question, the signs that speak for it.
     own: SmallVec<[Match; 4]>,
@@ -95,6 +90,8 @@ struct Waiting {
     is_led_to: bool,
     /// The share of the best's score that it has for going with a chosen passage.
     company: f32,
+    /// The place of the chosen passage whose thread gave it that, until it is known whether it may go with that one.
+    unvetted: Option<usize>,
 }
 
 impl Waiting {
@@ -104,7 +101,7 @@ impl Waiting {
     }
 
     fn keep_company(&mut self, share: f32) {
-        (self.company, self.worth) = (share, None);
+        (self.company, self.unvetted, self.worth) = (share, None, None);
     }
 }
 
@@ -136,34 +133,33 @@ impl Question {
         self.matched((folded, Sketch::of(folded)), || &themes, [&fact.slot].into_iter(), || fact.days(), analyzer)
     }
 
-    /// The signs that these folded words have, with these themes, slots and days.
+    /// The signs that these folded words have, with their themes and with these slots and days.
     fn matched<'a>(
         &self,
         (folded, held): (&str, Sketch),
-        themes: impl Fn() -> &'a [u16],
+        of_words: impl FnOnce() -> &'a [u16],
         slots: impl Iterator<Item = &'a Str> + Clone,
         days: impl Fn() -> Option<[Date; 2]>,
         analyzer: &Analyzer,
     ) -> Match {
-        let of_slots =
-            LazyCell::new(|| slots.clone().filter_map(|slot| analyzer.themes().named(slot)).collect::<ThemeSet>());
+        let mut themes = SmallVec::<[u16; 32]>::new();
+        if self.themes != 0 {
+            themes.extend_from_slice(of_words());
+            themes.extend(slots.clone().filter_map(|slot| analyzer.themes().named(slot)));
+        }
         let has = |kind: &Kind| match kind {
             Kind::Word(forms) => forms.iter().any(|(form, sketch)| held.may_hold(*sketch) && holds_word(folded, form)),
             Kind::Pair(pair) => folded.contains(pair.as_str()),
             Kind::Character(c) => folded.contains(*c),
-            Kind::Theme(theme) => themes().contains(theme) || of_slots.contains(theme),
+            Kind::Theme(theme) => themes.iter().fold(false, |any, own| any | (own == theme)),
             Kind::Slot(slot) => slots.clone().any(|own| own == slot),
             Kind::Days([first, last]) => {
                 days().is_some_and(|[from, to]| from <= *last && *first <= to && to.year() - from.year() < 2)
             }
         };
-        self.such(|sign| held.may_hold(sign.sketch) && has(&sign.kind))
-    }
-
-    /// The signs that pass `test`.
-    #[inline]
-    fn such(&self, mut test: impl FnMut(&Sign) -> bool) -> Match {
-        self.signs.iter().enumerate().filter(|(_, sign)| test(sign)).fold(0, |bits, (number, _)| bits | 1 << number)
+        // Whether a sketch holds a sign cannot be predicted, so all are tried before anything depends on one.
+        let possible = such(&self.signs, |sign| held.may_hold(sign.sketch));
+        numbers(possible).fold(0, |bits, number| bits | Match::from(has(&self.signs[number].kind)) << number)
     }
 }
 
@@ -232,11 +228,10 @@ impl<'a> Ranking<'a> {
             analyzer,
             passages,
             worths,
-            themes: question.such(|sign| matches!(sign.kind, Kind::Theme(_))),
-            characters: question.such(|sign| matches!(sign.kind, Kind::Character(_))),
+            characters: such(&question.signs, |sign| matches!(sign.kind, Kind::Character(_))),
             own: (0..)
                 .zip(parts)
-                .map(|(part, _)| question.such(|sign| sign.part.is_none_or(|own| own == part)))
+                .map(|(part, _)| such(&question.signs, |sign| sign.part.is_none_or(|own| own == part)))
                 .collect(),
             bests,
             waiting: Vec::new(),
@@ -249,7 +244,7 @@ impl<'a> Ranking<'a> {
         let mut waiting = Vec::with_capacity(passages.len() * parts.len());
         for (part, asked) in (0..).zip(parts) {
             let person = analyzer.person_in(&asked.folded);
-            let words = question.such(|sign| sign.part == Some(part) && matches!(sign.kind, Kind::Word(_)));
+            let words = such(&question.signs, |sign| sign.part == Some(part) && matches!(sign.kind, Kind::Word(_)));
             let whole = ranking.sum(&[(words, 1.0)]);
             let asker = question.speaker.as_deref().filter(|_| asked.folded.contains('我'));
             for (place, (passage, &matched)) in passages.iter().zip(&matches).enumerate() {
@@ -272,6 +267,7 @@ impl<'a> Ranking<'a> {
                     clears_floor,
                     is_led_to: false,
                     company: 0.0,
+                    unvetted: None,
                 });
             }
         }
@@ -285,8 +281,8 @@ impl<'a> Ranking<'a> {
         let (mut sum, mut themes, mut best_theme) = (0.0, 0.0, 0.0f32);
         for &(signs, scale) in scaled.iter().filter(|(signs, _)| *signs != 0) {
             let worths = |signs| numbers(signs).map(|number| self.worths[number] * scale);
-            sum += worths(signs & !self.themes).sum::<f32>();
-            worths(signs & self.themes)
+            sum += worths(signs & !self.question.themes).sum::<f32>();
+            worths(signs & self.question.themes)
                 .for_each(|worth| (themes, best_theme) = (themes + worth, best_theme.max(worth)));
         }
         sum + best_theme + (FURTHER_THEMES * (themes - best_theme)).min(best_theme)
@@ -305,7 +301,7 @@ impl<'a> Ranking<'a> {
         } else {
             FLOOR
         };
-        let weak = self.characters | if is_stale { self.themes } else { 0 };
+        let weak = self.characters | if is_stale { self.question.themes } else { 0 };
         self.sum(&[(matched & self.own[usize::from(part)] & !weak, 1.0)]) > floor * whole
     }
 
@@ -321,6 +317,15 @@ impl<'a> Ranking<'a> {
         let scaled = [(own & !answered, open), (own & answered, ANSWERED), (it.matched & !own, ELSEWHERE)];
         let lead = self.bests[usize::from(it.part)].filter(|_| it.is_led_to).map_or(0.0, |best| LEAD * best);
         (self.sum(&scaled) + lead) * it.factor + self.bests[usize::from(it.part)].unwrap_or(0.0) * it.company
+    }
+
+    /// Gives each open passage the worth that it lacks.
+    fn weigh(&mut self) {
+        for at in 0..self.waiting.len() {
+            if self.waiting[at].worth.is_none() && self.waiting[at].is_open() {
+                self.waiting[at].worth = Some(self.gain(&self.waiting[at], self.answered));
+            }
+        }
     }
 
     /// The gain and the place among the waiting of the most urgent one.
@@ -344,10 +349,11 @@ impl<'a> Ranking<'a> {
         for it in self.waiting.iter_mut().filter(|it| it.part == chosen.part) {
             if sequels.contains(&it.place) {
                 it.keep_company(SEQUEL);
-            } else if thread.contains(&it.place)
-                && (it.clears_floor || passages[it.place].may_go_with(&passages[chosen.place], analyzer))
-            {
-                it.keep_company(it.company.max(THREAD));
+            } else if thread.contains(&it.place) && it.company == 0.0 {
+                it.keep_company(THREAD);
+                it.unvetted = Some(chosen.place).filter(|_| !it.clears_floor);
+            } else if thread.contains(&it.place) {
+                it.unvetted.take_if(|_| passages[it.place].may_go_with(&passages[chosen.place], analyzer));
             }
         }
     }
@@ -367,15 +373,17 @@ impl<'a> Ranking<'a> {
         if let Some((chosen, gain, score)) = self.last.take() {
             self.follow(&chosen, gain, score);
         }
-        for at in 0..self.waiting.len() {
-            if self.waiting[at].worth.is_none() && self.waiting[at].is_open() {
-                self.waiting[at].worth = Some(self.gain(&self.waiting[at], self.answered));
-            }
-        }
-        // Comparing words is dear and only lowers a gain, so it is done for the passage in the lead alone.
+        // Vetting and comparing words are dear and only lower a gain, so they are done for the one in the lead alone.
         let (gain, at) = loop {
+            self.weigh();
             let (gain, at) = self.leader()?;
             let it = &mut self.waiting[at];
+            if let Some(place) = it.unvetted.take()
+                && !self.passages[it.place].may_go_with(&self.passages[place], self.analyzer)
+            {
+                it.keep_company(0.0);
+                continue;
+            }
             if it.compared == self.chosen.len() {
                 break (gain, at);
             }

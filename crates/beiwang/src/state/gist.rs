@@ -16,6 +16,8 @@ use crate::render::dated;
 use crate::text::{Sketch, push_folded};
 
 const USUAL_LINE_BYTES: usize = 48;
+/// A row may have several portions, and how a fact stands may depend on the other rows in hand.
+const MOST_HELD: usize = 3;
 
 /// The clauses and the facts of a row that stand in one way.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +47,7 @@ pub(crate) struct Gist {
     themes: OnceLock<(ThemeSet, u16)>,
 }
 
-/// At most one for each standing. They are no part of the row, and a copy starts with none.
+/// The last few that were made, oldest first. They are no part of the row, and a copy starts with none.
 #[derive(Debug, Default)]
 pub(crate) struct Gists(Mutex<SmallVec<[Arc<Gist>; 1]>>);
 
@@ -69,7 +71,10 @@ impl Row {
             return gist.clone();
         }
         let gist = Arc::new(Gist::of(self, portion, analyzer));
-        held.retain(|other| other.portion.standing != portion.standing);
+        held.retain(|other| other.edition == edition);
+        if held.len() == MOST_HELD {
+            held.remove(0);
+        }
         held.push(gist.clone());
         gist
     }
@@ -201,7 +206,7 @@ mod tests {
         let wordless = Portion { has_words: false, ..first.portion.clone() };
         assert!(!rows.get(id).unwrap().gist(&wordless, &reloaded).tells);
         assert!(whole(&rows, &reloaded).tells);
-        assert_eq!(rows.get(id).unwrap().gists.0.lock().len(), 1);
+        assert_eq!(rows.get(id).unwrap().gists.0.lock().len(), 2);
 
         rows.change(id, |row| row.note = note("养了狗"));
         assert!(rows.get(id).unwrap().gists.0.lock().is_empty());

@@ -44,6 +44,8 @@ pub(crate) struct Bucket {
     gaps: Vec<u32>,
 }
 
+static EMPTY: Bucket = Bucket { terms: Vec::new(), gaps: Vec::new() };
+
 impl Bucket {
     fn of(postings: &[(Term, RowId)]) -> Self {
         let mut bucket = Self { terms: Vec::new(), gaps: Vec::with_capacity(postings.len()) };
@@ -54,16 +56,6 @@ impl Bucket {
         bucket
     }
 
-    fn gaps_of(&self, term: Term) -> &[u32] {
-        // A bucket has few terms and is seldom in the cache. With no branch on them, the next can be fetched meanwhile.
-        let (mut start, mut end) = (0u32, 0u32);
-        for &(own, count) in &self.terms {
-            start = start.wrapping_add(count * u32::from(own < term.0));
-            end = end.wrapping_add(count * u32::from(own <= term.0));
-        }
-        self.gaps.get(start as usize..end as usize).unwrap_or_default()
-    }
-
     fn lists(&self) -> impl Iterator<Item = (Term, impl Iterator<Item = RowId>)> {
         let mut rest = self.gaps.as_slice();
         self.terms.iter().map_while(move |&(term, count)| {
@@ -72,6 +64,16 @@ impl Bucket {
             Some((Term(term), rows_at(gaps)))
         })
     }
+}
+
+/// A bucket has few terms and is seldom in the cache. With no branch on them, the next can be fetched meanwhile.
+fn gaps_of<'a>(term: Term, terms: &[(u32, u32)], gaps: &'a [u32]) -> &'a [u32] {
+    let (mut start, mut end) = (0u32, 0u32);
+    for &(own, count) in terms {
+        start = start.wrapping_add(count * u32::from(own < term.0));
+        end = end.wrapping_add(count * u32::from(own <= term.0));
+    }
+    gaps.get(start as usize..end as usize).unwrap_or_default()
 }
 
 fn rows_at(gaps: &[u32]) -> impl Iterator<Item = RowId> {
@@ -134,19 +136,19 @@ impl Index {
         };
         self.load(cells, terms.iter().flat_map(unread).collect());
         // Each step is taken for all the terms, so that their waits for memory overlap.
-        let buckets_of =
-            |&term| self.levels.each_ref().map(|it| it.as_ref().and_then(|it| it.bucket(it.bucket_of(term))));
-        let buckets: Vec<_> = terms.iter().map(buckets_of).collect();
-        let lists_of = |(buckets, &term): (&[Option<_>; _], _)| {
-            buckets.map(|it| it.map_or(&[][..], |it| Bucket::gaps_of(it, term)))
-        };
-        let lists: Vec<_> = buckets.iter().zip(terms).map(lists_of).collect();
-        let rows_of = |lists: &[&[u32]; _]| {
-            let mut rows = Vec::with_capacity(lists.iter().map(|gaps| gaps.len()).sum());
-            lists.iter().rev().for_each(|gaps| rows.extend(rows_at(gaps)));
+        let mut buckets = Vec::with_capacity(terms.len() * self.levels.len());
+        for segment in self.segments().rev() {
+            let own = terms.iter().map(|&term| (term, segment.bucket(segment.bucket_of(term)).unwrap_or(&EMPTY)));
+            buckets.extend(own.map(|(term, bucket)| (term, &*bucket.terms, &*bucket.gaps)));
+        }
+        let lists: Vec<_> = buckets.into_iter().map(|(term, terms, gaps)| gaps_of(term, terms, gaps)).collect();
+        let rows_of = |number| {
+            let own = lists.iter().skip(number).step_by(terms.len());
+            let mut rows = Vec::with_capacity(own.clone().map(|gaps| gaps.len()).sum());
+            own.for_each(|gaps| rows.extend(rows_at(gaps)));
             rows
         };
-        lists.iter().map(rows_of).collect()
+        (0..terms.len()).map(rows_of).collect()
     }
 
     /// Adds the postings of `rows` rows, all of them newer than those that it has.
