@@ -59,12 +59,11 @@ pub(super) fn sequels(passages: &[Passage], place: usize, analyzer: &Analyzer) -
 
 impl Passage<'_> {
     /// Whether it tells of a change, and has a word of `earlier`, or with no one else named has its theme or came next.
-    /// For a lasting fact of an earlier day, its theme is enough.
+    /// For a lasting fact of the user from an earlier day, its theme is enough.
     pub fn may_overtake(&self, earlier: &Self, analyzer: &Analyzer) -> bool {
         let (row, old) = (self.row, earlier.row);
         // A state that is claimed for good may be ended by news with no word of change: 入职第三天 after 失业.
-        let is_later_news =
-            || earlier.facts.iter().any(|(entry, _)| entry.fact.traits.lasting) && row.said.day() > old.said.day();
+        let is_later_news = || earlier.describes_the_user() && row.said.day() > old.said.day();
         let is_later = row.born > old.born && row.speaker == old.speaker && self.standing == Standing::Live;
         if !is_later || !row.turns() && !is_later_news() {
             return false;
@@ -102,6 +101,10 @@ impl Passage<'_> {
             return length <= SHORT_CHARS && shares_a_theme() && !is_of_another() && is_discreet();
         }
         shares_a_word() || (is_next || length <= SHORT_CHARS && shares_a_theme()) && !is_of_another()
+    }
+
+    fn describes_the_user(&self) -> bool {
+        self.facts.iter().any(|(entry, _)| entry.fact.traits.lasting && entry.fact.subject == SPEAKER)
     }
 
     pub fn is_sensitive(&self, analyzer: &Analyzer) -> bool {

@@ -32,6 +32,8 @@ impl Reading<'_> {
         };
         let is_ahead = told != Told::Decided
             && (words.has(words.run.start..self.core.end, classes.change_ahead)
+                // 再有三期就还完了
+                || words.has(before.clone(), words.classes.once_more) && words.has(before.clone(), words.classes.then)
                 || words.holds(self.core.clone(), |role| role == Role::Want)
                 || self.time().and_then(Entity::period).is_some_and(|period| {
                     !period.recurs()

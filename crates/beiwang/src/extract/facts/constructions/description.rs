@@ -129,7 +129,14 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     // 体重想减到100斤 is an aim, where 预算要控制在五千 is the budget.
     let is_an_aim = !(slot.spec.requirement || slot.spec.per_thing)
         && words.holds(frame.link.clone(), |role| matches!(role, Role::Want | Role::Can));
-    if is_of_a_thing && !is_owned || !is_a_name || is_qualified || is_an_aim || frame.marker == Marker::Fronted {
+    // 房贷还有十年 gives what is left of it, and no sum.
+    let is_a_remainder = slot.spec.expects == Some(EntityKind::Money)
+        && words.spells(frame.link.clone(), words.classes.additive)
+        && words
+            .entity(frame.object.start)
+            .is_some_and(|it| it.kind != EntityKind::Money && it.unit().is_some() || it.kind == EntityKind::Duration);
+    let is_no_value = is_qualified || is_an_aim || is_a_remainder;
+    if is_of_a_thing && !is_owned || !is_a_name || is_no_value || frame.marker == Marker::Fronted {
         return Vec::new();
     }
     slot = if is_of_a_thing { words.slot(s.builtin().state) } else { slot };

@@ -407,7 +407,11 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         .any(|at| words.verb(at).is_some_and(|verb| words.role(at) == Role::Verb && !verb.spec.stative));
     let is_caused = follows_a_doing
         && (s.thread.patient.is_none() && s.frame.subject.is_none() || words.is(words.run.start, classes.reason));
+    // 老年人容易失眠
+    let names_people =
+        |at: usize| words.role(at).is_nominal() && words.len(at) > 2 && words.ends_in(at, classes.self_noun);
     !is_caused
+        && !(s.frame.subject.is_none() && (words.run.start..symptom.start).any(names_people))
         && !follows_its_owner(s, symptom)
         && !is_part_of_more
         && !is_no_illness

@@ -52,6 +52,11 @@ fn is_urged(s: &Statement, draft: &Draft) -> bool {
 /// 要注意休息, 不要难过, 快去吃饭.
 fn is_a_bare_warning(s: &Statement, draft: &Draft) -> bool {
     let (words, frame) = (&s.words, s.frame);
+    // 千万别过敏 hopes, and denies nothing.
+    let is_a_state = draft.slot.spec.stative || draft.slot.is_health();
+    if is_a_state && words.has(s.lead(), words.classes.forbids) {
+        return true;
+    }
     if frame.subject.is_some() || !frame.topic.is_empty() {
         return false;
     }

@@ -34,7 +34,7 @@ const OF_ANY_DRAFT: &[Condition] = &[
     (TAKEN_BACK, afterthought::has_none),
     ("a condition follows it", scope::has_no_later_condition),
     ("a later clause undoes it", scope::is_not_undone_later),
-    ("it is only named as a topic", scope::is_no_heading),
+    ("it is only named as a topic", source::is_no_mere_topic),
     ("it is said of another time", scope::is_of_no_other_time),
     ("it is said of a thing, or as a figure of speech", company::is_no_symptom_of_a_thing),
     ("a personal identifier is never stored", object::is_free_of_identifiers),

@@ -126,13 +126,6 @@ pub(super) fn is_not_of_the_past(s: &Statement, draft: &Draft, _: &Person) -> bo
     !(was && is_a_state) || s.is_done() || words.holds(s.lead(), |role| matches!(role, Role::Habit | Role::Time))
 }
 
-/// 关于花生过敏，讲讲 says of nobody that they have it.
-pub(super) fn is_no_heading(s: &Statement, draft: &Draft, _: &Person) -> bool {
-    let (words, opening) = (&s.words, s.words.skip(s.words.run.start, Role::is_idle));
-    let is_someones = words.holds(opening..draft.tokens.end, Role::is_person);
-    !draft.slot.is_health() || !words.is(opening, words.classes.heading) || is_someones
-}
-
 /// 我怀孕的时候爱吃酸 says neither that she is pregnant nor that she likes it now.
 pub(super) fn is_of_no_other_time(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let words = &s.words;

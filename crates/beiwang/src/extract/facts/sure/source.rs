@@ -1,4 +1,4 @@
-//! Whether the 我 of a draft may be that of a text which the user only passes on. No voice rule was sure that it is.
+//! Whether a draft may be of a text or a topic that the user only passes on. No voice rule was sure that it is.
 
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
@@ -10,6 +10,7 @@ use crate::parse::token::Pos;
 
 /// How many clauses back a colon still introduces a text.
 const REACH: usize = 6;
+const MAX_LABEL_TOKENS: usize = 4;
 
 /// Not 群里有人发的：本人32岁，坐标成都. A colon leads to the user's own 我 only after a label that says so.
 pub(super) fn follows_no_strange_label(s: &Statement, _: &Draft, subject: &Person) -> bool {
@@ -49,4 +50,25 @@ pub(super) fn is_beside_no_text(s: &Statement, draft: &Draft, subject: &Person) 
         || !hits.any(class)
         || hits.any(words.classes.memorising)
         || hits.within(own).iter().any(|hit| hit.word.is(class))
+}
+
+/// 科普一下，花生过敏 and 我在研究失眠 say of nobody that they have it.
+pub(super) fn is_no_mere_topic(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, classes, clauses) = (&s.passage.words, s.words.classes, &s.words.parsed.clauses);
+    let describes = draft.slot.is_health() || draft.slot.spec.lasting && s.frame.subject.is_none();
+    if !describes {
+        return true;
+    }
+    let own = clauses.partition_point(|clause| clause.tokens.end < draft.tokens.end);
+    let beside = |at: usize| clauses.get(at).filter(|clause| clause.sentence == clauses[own].sentence);
+    let label = beside(own.wrapping_sub(1)).filter(|before| {
+        before.tokens.len() <= MAX_LABEL_TOKENS && !words.holds(before.tokens.clone(), Role::is_person)
+    });
+    let end = draft.object.words.end.max(draft.tokens.start);
+    let start = label.unwrap_or(&clauses[own]).tokens.start.max(end.saturating_sub(MAX_CLAUSE_TOKENS));
+    // Whoever is named after the heading has it all the same: 换个话题，我失眠了.
+    let mut lead = (start..end).rev().take_while(|&at| !words.role(at).is_person());
+    let is_disowned = |next: &Clause| words.parsed.hits.ending(next.chars.end, classes.disowning).is_some();
+    let is_disowned = s.frame.subject.is_none() && beside(own + 1).is_some_and(is_disowned);
+    !is_disowned && !lead.any(|at| words.is(at, classes.heading))
 }
