@@ -150,8 +150,9 @@ fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     if words.ends_in(frame.verb.start.wrapping_sub(1), words.classes.formal_negator) && !frame.negated() {
         return Vec::new();
     }
-    // 只对头孢过敏 keeps its order.
-    let is_led = frame.marker == Marker::About && frame.topic.end == frame.verb.start;
+    // 只对头孢过敏 and 我和我妈都花生过敏 keep their order.
+    let is_led = frame.marker == Marker::About && frame.topic.end == frame.verb.start
+        || words.has_role(frame.tokens.start..frame.topic.start, Role::Coordinator);
     let things = words
         .phrases(frame.topic.clone())
         .into_iter()

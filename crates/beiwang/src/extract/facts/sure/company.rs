@@ -2,11 +2,15 @@
 
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::drift::Drift;
+use crate::extract::facts::passage::Placed;
 use crate::extract::facts::passage::is_a_favour;
 use crate::extract::facts::statement::Statement;
 use crate::parse::frame::{Frame, MAX_CLAUSE_TOKENS, Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
+
+/// How many frames back the user may have said what they are.
+const CHARGE_REACH: isize = 3;
 
 /// In 房间很小，不能开窗，需要加床 it is the room that cannot and needs.
 pub(super) fn is_not_of_the_thing_described(s: &Statement, draft: &Draft, subject: &Person) -> bool {
@@ -144,4 +148,22 @@ pub(super) fn keeps_the_plain_order(s: &Statement, draft: &Draft, _: &Person) ->
     let is_unmarked = frame.marker == Marker::None && !frame.topic.is_empty() && !s.owns_topic();
     let is_moved = frame.marker == Marker::Fronted && !draft.slot.is_an_attitude();
     !s.passage.is_an_account || s.verb().is_none() || draft.slot.is_health() || !(is_unmarked || is_moved)
+}
+
+/// In 我是老师，学生对青霉素过敏 the user has said what they are, so the next kind of person is someone else.
+pub(super) fn is_not_of_their_charges(s: &Statement, _: &Draft, subject: &Person) -> bool {
+    let (words, opening) = (&s.words, s.words.skip(s.words.run.start, Role::is_idle));
+    let names_a_kind = words.role(opening) == Role::Term
+        && words.ends_in(opening, words.classes.person_ending)
+        && words.stated_alone(opening).is_some_and(|slot| slot.action() == "be")
+        && !words.ends_at(opening + 1);
+    let says_what_they_are = |before: &&Placed| {
+        before.run != words.run
+            && before.frame.subject == Some(Person::Speaker)
+            && s.passage.words.role(before.frame.verb.start) == Role::Copula
+    };
+    *subject != Person::Speaker
+        || s.frame.subject.is_some()
+        || !names_a_kind
+        || !(1..=CHARGE_REACH).any(|back| s.neighbour(-back).filter(says_what_they_are).is_some())
 }
