@@ -152,7 +152,7 @@ impl<'a> Marked<'a> {
             && (request.footing < Footing::Plain || strange().next().is_some());
         // Whatever follows with no pause may be said of the forgetting.
         let is_unpaused = self.first(request.range.end..self.parsed.text.len(), PERSON).is_some();
-        let gives_a_reason = |next: &Remark| next.harmless || is_a_change(next) && !next.marks.has(Mark::YOU);
+        let gives_a_reason = |next: &Remark| self.starts_anew(next.chars.clone());
         let is_a_subject = !request.marks.has(URGING)
             && (is_unpaused && !after.first().is_some_and(gives_a_reason)
                 || after.first().is_some_and(|next| self.tells_its_effect(next, request)));

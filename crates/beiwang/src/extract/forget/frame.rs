@@ -137,7 +137,7 @@ impl Marked<'_> {
             && self.last(start..rest.start, Mark::PERSONAL | Mark::DATA | Mark::ALL).is_some()
     }
 
-    fn starts_anew(self, rest: Range<usize>) -> bool {
+    pub fn starts_anew(self, rest: Range<usize>) -> bool {
         self.first(rest.clone(), Mark::BREAK | Mark::REASON)
             .is_some_and(|word| !self.of(word).has(Mark::PERSONAL | Mark::DATA))
             || matches!(self.parsed.text.char_at(rest.start), ')' | '】')

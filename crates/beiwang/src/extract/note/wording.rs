@@ -138,20 +138,17 @@ impl<'a> Wording<'a> {
 
     /// Whether it may tell that things are now otherwise: by a word such as 推迟, or in a short note by a closing 了.
     pub fn tells_of_a_change(&self, is_short: bool) -> bool {
-        let closes =
-            || {
-                let closing =
-                    self.tokens.clone().rev().take(2).find(|&at| {
-                        self.parsed.hits.ending(self.parsed.tokens[at].end, self.is.note_change_end).is_some()
-                    });
-                // 太好了 and 三岁了 change nothing.
-                closing.is_some_and(|at| match self.parsed.roles[self.tokens.start..at] {
-                    // 回国半年了
-                    [.., doing, Role::Amount] => doing.is_verbal() || doing == Role::Term,
-                    [.., Role::Amount | Role::Adjective] => false,
-                    _ => true,
-                })
-            };
+        let ends_a_change = |&at: &usize| {
+            let end = self.parsed.tokens[at].end;
+            self.parsed.hits.ending(end, self.is.note_change_end).is_some()
+        };
+        // 太好了 and 三岁了 change nothing, but 回国半年了 does.
+        let changes = |at: usize| match self.parsed.roles[self.tokens.start..at] {
+            [.., doing, Role::Amount] => doing.is_verbal() || doing == Role::Term,
+            [.., Role::Amount | Role::Adjective] => false,
+            _ => true,
+        };
+        let closes = || self.tokens.clone().rev().take(2).find(ends_a_change).is_some_and(changes);
         is_short && closes() || self.find(self.is.note_change).is_some()
     }
 

@@ -410,8 +410,9 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
     // 老年人容易失眠
     let names_people =
         |at: usize| words.role(at).is_nominal() && words.len(at) > 2 && words.ends_in(at, classes.self_noun);
+    let is_of_people = s.frame.subject.is_none() && (words.run.start..symptom.start).any(names_people);
     !is_caused
-        && !(s.frame.subject.is_none() && (words.run.start..symptom.start).any(names_people))
+        && !is_of_people
         && !follows_its_owner(s, symptom)
         && !is_part_of_more
         && !is_no_illness
