@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Entity, Span, Wording};
+use super::{Derived, Entity, Span, Wording};
 use crate::Str;
 
 /// The subject of what users say of themselves.
@@ -46,24 +46,12 @@ pub struct Fact {
 }
 
 /// Holds a line once it has been written. A copy starts empty, so change a copy and not a fact whose line was read.
-#[derive(Debug, Default)]
-pub(crate) struct Line(OnceLock<Box<str>>);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Line(Derived<OnceLock<Box<str>>>);
 
 impl Line {
     pub fn get_or_write(&self, write: impl FnOnce() -> Box<str>) -> &str {
-        self.0.get_or_init(write)
-    }
-}
-
-impl Clone for Line {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl PartialEq for Line {
-    fn eq(&self, _: &Self) -> bool {
-        true
+        self.0.0.get_or_init(write)
     }
 }
 

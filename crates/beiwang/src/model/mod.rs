@@ -2,6 +2,7 @@
 
 mod asked;
 mod context;
+mod derived;
 mod ending;
 mod entity;
 mod fact;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::Str;
 pub(crate) use asked::Asked;
 pub(crate) use context::Context;
+pub(crate) use derived::Derived;
 pub(crate) use ending::{Ending, Reach, Telling};
 pub(crate) use entity::{Bounds, Grain, Period, Phrasing, Value};
 pub use entity::{Entity, EntityKind};

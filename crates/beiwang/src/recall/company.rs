@@ -68,12 +68,24 @@ impl Passage<'_> {
         if !is_later || !row.turns() && !is_later_news() {
             return false;
         }
-        let tells = |c: char| !analyzer.is_filler(c) && !c.is_ascii_digit() && !VAGUE.contains(&c);
-        let may_have = |c| earlier.sketch.may_hold(Sketch::of_char(c)) && tells(c);
-        let has = |c| may_have(c) && earlier.folded.contains(c);
         let words = self.folded_words();
         // A date that was written out makes it no longer.
         let length = words.chars().filter(|c| !c.is_ascii_digit()).count();
+        let shares_a_theme = || {
+            let themes = earlier.themes(analyzer);
+            self.themes(analyzer).iter().any(|theme| themes.contains(theme))
+        };
+        let is_of_another = || {
+            let person = |passage: &Self| analyzer.person_in(&passage.folded);
+            person(self).is_some_and(|one| person(earlier).is_some_and(|other| one != other))
+        };
+        if !row.turns() {
+            let is_discreet = || !self.is_sensitive(analyzer) || earlier.is_sensitive(analyzer);
+            return length <= SHORT_CHARS && shares_a_theme() && !is_of_another() && is_discreet();
+        }
+        let tells = |c: char| !analyzer.is_filler(c) && !c.is_ascii_digit() && !VAGUE.contains(&c);
+        let may_have = |c| earlier.sketch.may_hold(Sketch::of_char(c)) && tells(c);
+        let has = |c| may_have(c) && earlier.folded.contains(c);
         let is_terse = words.chars().filter(|&c| tells(c)).nth(TERSE_CHARS).is_none();
         let shares_a_word = || {
             let starts = words.char_indices().zip(words.chars().skip(1));
@@ -87,19 +99,7 @@ impl Passage<'_> {
             });
             shared.count() > length / SHORT_CHARS * 2
         };
-        let shares_a_theme = || {
-            let themes = earlier.themes(analyzer);
-            self.themes(analyzer).iter().any(|theme| themes.contains(theme))
-        };
-        let is_of_another = || {
-            let person = |passage: &Self| analyzer.person_in(&passage.folded);
-            person(self).is_some_and(|one| person(earlier).is_some_and(|other| one != other))
-        };
         let is_next = is_one_talk(row, old) && row.turn.saturating_sub(old.turn) <= JUST_SAID_TURNS;
-        if !row.turns() {
-            let is_discreet = || !self.is_sensitive(analyzer) || earlier.is_sensitive(analyzer);
-            return length <= SHORT_CHARS && shares_a_theme() && !is_of_another() && is_discreet();
-        }
         shares_a_word() || (is_next || length <= SHORT_CHARS && shares_a_theme()) && !is_of_another()
     }
 

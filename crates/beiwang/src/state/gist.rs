@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::{Entry, Row, Standing};
 use crate::Analyzer;
 use crate::lexicon::ThemeSet;
-use crate::model::SPEAKER;
+use crate::model::{Derived, SPEAKER};
 use crate::render::dated;
 use crate::text::{Sketch, push_folded};
 
@@ -47,21 +47,8 @@ pub(crate) struct Gist {
     themes: OnceLock<(ThemeSet, u16)>,
 }
 
-/// The last few that were made, oldest first. They are no part of the row, and a copy starts with none.
-#[derive(Debug, Default)]
-pub(crate) struct Gists(Mutex<SmallVec<[Arc<Gist>; 1]>>);
-
-impl Clone for Gists {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl PartialEq for Gists {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
+/// The last few that were made, oldest first.
+pub(crate) type Gists = Derived<Mutex<SmallVec<[Arc<Gist>; 1]>>>;
 
 impl Row {
     pub fn gist(&self, portion: &Portion, analyzer: &Analyzer) -> Arc<Gist> {

@@ -6,8 +6,7 @@ use super::cues::{Cue, Cued};
 use crate::EntityKind;
 use crate::parse::clause::{Clause, Mood};
 use crate::parse::grammar::Role;
-use crate::parse::token::Pos;
-use crate::parse::token::Token;
+use crate::parse::token::{Pos, Token};
 
 /// How many words may say whom a piece of work is for.
 const BENEFICIARY_TOKENS: usize = 3;

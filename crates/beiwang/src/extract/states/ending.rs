@@ -47,8 +47,9 @@ impl Reading<'_> {
             ..Ending::default()
         };
         if spec.reach == Reach::Echo {
-            let names: Vec<Str> = self.names(old?).map(|(_, name)| name).collect();
-            let is_denied = words.has_role(words.run_of(self.found.get("old")?), Role::Negator);
+            let old = old?;
+            let is_denied = words.has_role(words.run_of(old.clone()), Role::Negator);
+            let names: Vec<Str> = self.names(old).map(|(_, name)| name).collect();
             let ending = Ending { subject, is_unsure: true, is_of_denials: is_denied, ..ending };
             return (!names.is_empty()).then_some(Ending { names, ..ending });
         }

@@ -58,9 +58,6 @@ impl States {
             // After 我爸最近很闲, a bare 退休了 is his. A thing or a plan is still the user's.
             let is_personal =
                 reading.spec.thing == Thing::None && reading.found.get("old").is_none() && !reading.spec.shared;
-            if reading.is_anothers() {
-                return None;
-            }
             // Whoever else the message speaks of, it is the user who calls off their own wish.
             let is_own = !matches!(reading.spec.reach, Reach::All | Reach::Echo)
                 || reading.words.holds(reading.words.run.clone(), |role| role == Role::Speaker);
@@ -75,8 +72,12 @@ impl States {
         // After 需要袋子吗, 不要了 is only an answer.
         let answers =
             |ending: &Ending| ending.reach == Reach::Wish && ending.names.is_empty() && !context.questions.is_empty();
-        let mut endings: Vec<Ending> =
-            readings.filter_map(ending).filter(|it| !answers(it)).take(MAX_ENDINGS).collect();
+        let mut endings: Vec<Ending> = readings
+            .filter(|(_, it)| !it.is_anothers())
+            .filter_map(ending)
+            .filter(|it| !answers(it))
+            .take(MAX_ENDINGS)
+            .collect();
         // After 雨刮要一起换吗, 不换了 may be only the answer.
         let is_asked = |name: &Str| context.questions.iter().any(|question| question.contains(name.as_str()));
         for ending in endings

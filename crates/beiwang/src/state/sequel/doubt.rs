@@ -36,11 +36,12 @@ impl Editor<'_> {
             let is_of_who_left = ending.reach == Reach::All
                 && ending.names.contains(&ending.subject)
                 && fact.object() == Some(&ending.subject);
+            // An allergy is doubted only by a rule that names it.
+            let is_guarded = fact.traits.critical && !(ending.reach == Reach::Echo && is_in_state);
             (can_change || is_of_who_left)
                 && !is_the_new
                 && fact.negated == ending.is_of_denials
-                // An allergy is doubted only by a rule that names it.
-&& !(fact.traits.critical && !(ending.reach == Reach::Echo && is_in_state) || fact.change == Change::Retires || row.pinned)
+                && !(is_guarded || fact.change == Change::Retires || row.pinned)
                 && row.live_note().is_some()
                 && !entry.clauses().is_empty()
                 && (ending.reach == Reach::Word || is_of_who_left || self.is_about(ending, &fact.subject))

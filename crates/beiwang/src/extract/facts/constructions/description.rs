@@ -220,11 +220,10 @@ fn identity<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_a_kind = slot.id != be.id || is_a_kind_of_person(s, &kind) && words.role(frame.object.end) != Role::De;
         // In 又不是我结婚 it stresses who does it.
         let is_a_clause = frame.subject.is_none() && words.role(frame.object.start) == Role::Speaker;
-        let named = words.parsed.grammar.slots.named(NAME).filter(|_| is_a_full_name(s, &kind));
-        let action = named.map(|_| "be");
-        let slot = named.map_or(slot, |id| words.slot(id));
-        let draft = s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), Tail]);
-        (is_a_kind && !is_a_clause).then_some(Draft { action, ..draft })
+        (is_a_kind && !is_a_clause).then_some(())?;
+        let name = is_a_full_name(s, &kind).then(|| words.parsed.grammar.slots.named(NAME)).flatten();
+        let (slot, action) = name.map_or((slot, None), |id| (words.slot(id), Some("be")));
+        Some(Draft { action, ..s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), Tail]) })
     });
     drafts.collect()
 }

@@ -127,24 +127,16 @@ fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             words.role(at).is_person()
                 || words.ends_in(at, words.classes.person_ending) && !words.is(at, words.classes.allergen)
         };
-        let names_someone = frame.marker == Marker::None && (thing.words.start..thing.words.end - 1).any(is_someone);
-        // Without 对 nothing shows where the name starts, so it may hold no verb: 小心花生过敏.
-        let is_a_clause = frame.marker == Marker::None
-            && (thing.words.start..thing.words.end - 1).any(|at| {
-                let is_a_warning =
-                    [words.classes.wards_off, words.classes.fear].iter().any(|&class| words.is(at, class));
-                is_a_warning
-                    || !words.role(at).is_nominal()
-                        && words.role(at) != Role::Adjective
-                        && !words.is(at, words.classes.allergen)
-            });
-        !is_denied
-            && !is_had
-            && !is_a_clause
-            && !names_someone
-            && !is_other(thing.words.end - 1)
-            && !is_a_doing
-            && !is_a_manner
+        // In 小心花生过敏 they are a clause.
+        let is_of_a_clause = |at: usize| {
+            let may_describe = words.role(at).is_nominal() || words.role(at) == Role::Adjective;
+            [words.classes.wards_off, words.classes.fear].iter().any(|&class| words.is(at, class))
+                || !may_describe && !words.is(at, words.classes.allergen)
+        };
+        // Without 对 nothing shows where the name starts.
+        let has_other_words = frame.marker == Marker::None
+            && (thing.words.start..thing.words.end - 1).any(|at| is_someone(at) || is_of_a_clause(at));
+        !is_denied && !is_had && !has_other_words && !is_other(thing.words.end - 1) && !is_a_doing && !is_a_manner
     };
     // 对青霉素、头孢无过敏
     if words.ends_in(frame.verb.start.wrapping_sub(1), words.classes.formal_negator) && !frame.negated() {

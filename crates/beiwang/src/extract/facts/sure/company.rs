@@ -2,8 +2,7 @@
 
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::drift::Drift;
-use crate::extract::facts::passage::Placed;
-use crate::extract::facts::passage::is_a_favour;
+use crate::extract::facts::passage::{Placed, is_a_favour};
 use crate::extract::facts::statement::Statement;
 use crate::parse::frame::{Frame, MAX_CLAUSE_TOKENS, Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
