@@ -73,7 +73,8 @@ impl Marked<'_> {
         // In 我装作不知道, it is the user who pretends, and in 你当我不知道 the user who knows.
         let is_perceived = own.has(Mark::UNAWARE);
         let lead = self.words(before.at..verb.start);
-        let pretends = lead.take_while(|word| is_perceived || !self.of(word).has(Mark::AS_IF)).last();
+        let pretends = lead.take_while(|word| is_perceived || !self.of(word).has(Mark::AS_IF));
+        let pretends = pretends.filter(|word| self.of(word).has(PERSON)).last();
         if own.has(Mark::UNHEARD) && pretends.is_some_and(|word| self.of(word).has(Mark::ME)) {
             return None;
         }

@@ -80,6 +80,8 @@ bitflags::bitflags! {
         const COURTESY = 1 << 59;
         const UNAWARE = 1 << 60;
         const NEARLY = 1 << 61;
+        const SOME = 1 << 62;
+        const BODILY = 1 << 63;
     }
 }
 

@@ -18,7 +18,7 @@ const OPENING: Mark = (Mark::ME.union(Mark::US).union(Mark::YOU).union(Mark::TO_
 /// What goes after it: 的那条记录.
 const CLOSING: Mark = (Mark::TALK.union(Mark::MEMORY).union(Mark::DATA).union(Mark::CONTENT).union(Mark::RULES))
     .union(Mark::MATTER.union(Mark::STALE).union(Mark::ABOUT).union(Mark::AND).union(EITHER_END));
-const EITHER_END: Mark = Mark::GLUE.union(Mark::ALL).union(Mark::THIS).union(Mark::SENTENCE);
+const EITHER_END: Mark = Mark::GLUE.union(Mark::ALL).union(Mark::SOME).union(Mark::THIS).union(Mark::SENTENCE);
 
 #[derive(Clone, Debug)]
 pub(super) struct Object {

@@ -53,7 +53,19 @@ impl Marked<'_> {
         let footing = if footing >= Footing::Weak && object.is_anchored() { Footing::Anchored } else { footing };
         let is_mine = object.marks.has(Mark::ME | Mark::TO_YOU | Mark::US) || object.is_held();
         let is_reported = is_reported(frame.marks);
+        let is_of_a_thing = !object.is_anchored()
+            && !object.marks.has(Mark::MATTER | Mark::SENTENCE | Mark::DATA | Mark::TALK | Mark::MEMORY);
         let most = match frame.act {
+            // 删除我的部分信息 does not say which part.
+            _ if object.marks.has(Mark::SOME) && object.target.is_empty() => Footing::Doubtful,
+            // 结石已经清除了
+            Act::Erase if is_reported && frame.fronted && frame.verb.has(Mark::BODILY) && is_of_a_thing => {
+                return Err("forget.told-as-done");
+            }
+            // 我的生日你都忘 blames.
+            Act::Forget if frame.fronted && frame.verb.has(Mark::LAPSE) && !frame.is_urged() && !frame.marks.has(Mark::RESULT) => {
+                return Err("forget.told-as-done");
+            }
             // 你把我的名字忘了 complains, and 把刚才的内容忘了 owns up.
             Act::Forget if is_reported && (frame.marks.has(Mark::YOU) || !is_mine) => {
                 return Err("forget.told-as-done");
@@ -213,8 +225,9 @@ fn whole(frame: &Frame, object: &Object) -> Result<(Reach, Footing), Refusal> {
             && (frame.marks.has(Mark::PAST) || frame.verb.has(Mark::UNHEARD) && !frame.marks.has(Mark::ME | Mark::YOU));
         return Ok((Reach::ThisMessage, if is_needless { Footing::Weak } else { footing }));
     }
-    // 说话不算话 names nothing that was said.
-    let is_named = object.is_told() && has(Mark::GLUE | Mark::EARLIER | Mark::JUST_NOW | Mark::THIS | Mark::ALL);
+    // 说话不算话 names nothing that was said, and 我说的不算 only denies having a say.
+    let is_named = object.is_told()
+        && (has(Mark::EARLIER | Mark::THIS | Mark::TO_YOU) || is_recent || !frame.fronted && has(Mark::GLUE | Mark::ALL));
     refuse! { "forget.not-a-memory" => frame.act == Act::Void && !is_named && !has(Mark::TALK | Mark::MEMORY) }
     let is_of_me = has(Mark::ME)
         && (has(Mark::DATA | Mark::MEMORY | Mark::ABOUT)
@@ -231,6 +244,8 @@ fn whole(frame: &Frame, object: &Object) -> Result<(Reach, Footing), Refusal> {
         () if is_pointed_at && !object.is_told() && !object.is_anchored() && !has(Mark::TALK) => {
             (Reach::Session, Footing::Doubtful)
         }
+        // What is only taken back is of this conversation.
+        () if frame.act == Act::Void && !has(Mark::MEMORY | Mark::DATA) && object.is_told() => (Reach::Session, Footing::Plain),
         () if (is_of_me || is_all_kept) && !is_recent => {
             (Reach::User, sure_if(is_mental || frame.is_to_you() || has(Mark::ABOUT | Mark::MEMORY), Footing::Weak))
         }

@@ -50,7 +50,7 @@ impl Reading<'_> {
                 || words.holds(tail.clone(), |role| matches!(role, Role::Negator | Role::Unsure)));
         // 今天不喝咖啡了
         let is_for_a_while = told == Told::So
-            && words.starts_in(self.core.start, words.classes.negator)
+            && (self.spec.unsure && !self.spec.denied || words.starts_in(self.core.start, words.classes.negator))
             && self
                 .time()
                 .and_then(Entity::period)

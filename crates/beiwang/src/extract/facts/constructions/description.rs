@@ -5,7 +5,6 @@ use crate::EntityKind;
 use crate::extract::facts::draft::Part::{Joint, Lead, Owned, Said, Tail};
 use crate::extract::facts::draft::{Draft, Drafts};
 use crate::extract::facts::statement::Statement;
-use crate::model::NAME;
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
@@ -200,16 +199,6 @@ pub(super) fn is_a_kind_of_person(s: &Statement, kind: &Phrase) -> bool {
         })
 }
 
-/// 我是周宁 takes the place of an earlier name, where 我是小周 and 我是周老师 stand beside it.
-fn is_a_full_name(s: &Statement, kind: &Phrase) -> bool {
-    let (words, at) = (&s.words, kind.words.start);
-    s.frame.subject == Some(Person::Speaker)
-        && s.frame.object.len() == 1
-        && words.role(at) == Role::Person
-        && !words.starts_in(at, words.classes.person_prefix)
-        && !words.ends_in(at, words.classes.person_title)
-}
-
 fn identity<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
     let Some(be) = s.verb().filter(|_| is_copula(s) && frame.topic.is_empty()) else { return Vec::new() };
@@ -220,10 +209,7 @@ fn identity<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_a_kind = slot.id != be.id || is_a_kind_of_person(s, &kind) && words.role(frame.object.end) != Role::De;
         // In 又不是我结婚 it stresses who does it.
         let is_a_clause = frame.subject.is_none() && words.role(frame.object.start) == Role::Speaker;
-        (is_a_kind && !is_a_clause).then_some(())?;
-        let name = is_a_full_name(s, &kind).then(|| words.parsed.grammar.slots.named(NAME)).flatten();
-        let (slot, action) = name.map_or((slot, None), |id| (words.slot(id), Some("be")));
-        Some(Draft { action, ..s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), Tail]) })
+        (is_a_kind && !is_a_clause).then(|| s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), Tail]))
     });
     drafts.collect()
 }

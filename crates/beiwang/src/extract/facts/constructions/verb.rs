@@ -130,8 +130,9 @@ fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         // In 小心花生过敏 they are a clause.
         let is_of_a_clause = |at: usize| {
             let may_describe = words.role(at).is_nominal() || words.role(at) == Role::Adjective;
+            let is_a_method = words.is(at, words.classes.cooking);
             [words.classes.wards_off, words.classes.fear].iter().any(|&class| words.is(at, class))
-                || !may_describe && !words.is(at, words.classes.allergen)
+                || !may_describe && !is_a_method && !words.is(at, words.classes.allergen)
         };
         // Without 对 nothing shows where the name starts.
         let has_other_words = frame.marker == Marker::None
