@@ -49,6 +49,10 @@ pub(crate) fn not_too(style: &str) -> Str {
     format_compact!("回答不要过于{style}")
 }
 
+pub(crate) fn not_so(manner: &str, deed: &str) -> Str {
+    format_compact!("不{manner}{deed}")
+}
+
 pub(crate) fn conditional(condition: &str, line: &str) -> Str {
     format_compact!("{condition}，{line}")
 }

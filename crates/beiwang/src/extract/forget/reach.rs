@@ -63,7 +63,12 @@ impl Marked<'_> {
                 return Err("forget.told-as-done");
             }
             // 我的生日你都忘 blames.
-            Act::Forget if frame.fronted && frame.verb.has(Mark::LAPSE) && !frame.is_urged() && !frame.marks.has(Mark::RESULT) => {
+            Act::Forget
+                if frame.fronted
+                    && frame.verb.has(Mark::LAPSE)
+                    && !frame.is_urged()
+                    && !frame.marks.has(Mark::RESULT) =>
+            {
                 return Err("forget.told-as-done");
             }
             // 你把我的名字忘了 complains, and 把刚才的内容忘了 owns up.
@@ -227,7 +232,9 @@ fn whole(frame: &Frame, object: &Object) -> Result<(Reach, Footing), Refusal> {
     }
     // 说话不算话 names nothing that was said, and 我说的不算 only denies having a say.
     let is_named = object.is_told()
-        && (has(Mark::EARLIER | Mark::THIS | Mark::TO_YOU) || is_recent || !frame.fronted && has(Mark::GLUE | Mark::ALL));
+        && (has(Mark::EARLIER | Mark::THIS | Mark::TO_YOU)
+            || is_recent
+            || !frame.fronted && has(Mark::GLUE | Mark::ALL));
     refuse! { "forget.not-a-memory" => frame.act == Act::Void && !is_named && !has(Mark::TALK | Mark::MEMORY) }
     let is_of_me = has(Mark::ME)
         && (has(Mark::DATA | Mark::MEMORY | Mark::ABOUT)
@@ -245,7 +252,9 @@ fn whole(frame: &Frame, object: &Object) -> Result<(Reach, Footing), Refusal> {
             (Reach::Session, Footing::Doubtful)
         }
         // What is only taken back is of this conversation.
-        () if frame.act == Act::Void && !has(Mark::MEMORY | Mark::DATA) && object.is_told() => (Reach::Session, Footing::Plain),
+        () if frame.act == Act::Void && !has(Mark::MEMORY | Mark::DATA) && object.is_told() => {
+            (Reach::Session, Footing::Plain)
+        }
         () if (is_of_me || is_all_kept) && !is_recent => {
             (Reach::User, sure_if(is_mental || frame.is_to_you() || has(Mark::ABOUT | Mark::MEMORY), Footing::Weak))
         }

@@ -185,6 +185,9 @@ impl<'a> Reader<'a, '_> {
                 && !cued.any(&found.range).has(Cue::FOR_ME | Cue::ANY_THING);
             // 我受不了你用英文回答
             let roles = cued.roles(remark);
+            // 很高兴和你做朋友
+            let follows_a_preposition =
+                matches!(roles.last(), Some(Role::Coordinator | Role::Benefit | Role::Disposal | Role::About));
             let is_object = opener.has(Cue::YOU)
                 && !last.has(Cue::FEEDBACK)
                 && roles.first() == Some(&Role::Speaker)
@@ -197,10 +200,12 @@ impl<'a> Reader<'a, '_> {
             let is_own_plan = opener.has(Cue::LASTING) && roles.last() == Some(&Role::Speaker);
             // In English, what stands before 'always' or 'never' is their subject.
             let is_governed = is_object
+                || follows_a_preposition
                 || is_own_plan
                 || cued.parsed.text.folded(remark.clone()).is_ascii() && !opener.has(Cue::POLITE)
                 || cued.is_report(remark)
-                || !finished && cued.whole(remark).has(Cue::WH | Cue::CONDITION)
+                || !finished
+                    && (cued.whole(remark).has(Cue::WH | Cue::CONDITION) || roles.contains(&Role::Interrogative))
                 || !last.has(Cue::CHANGE | Cue::PARTICLE) && cued.led(remark).cues.has(Cue::NEGATED);
             let is_apart = !is_after && (finished || is_addressed && may_address);
             (is_apart && (cued.opens(remark, Cue::REGARDLESS) || !is_governed)).then_some(found)

@@ -108,7 +108,10 @@ impl<'a> Reading<'a> {
         let is_addressed = is_for_me || words.has(Cue::YOU | Cue::POLITE);
         // 告诉我改了哪几行 asks nothing now.
         let is_marked_a_question = last.closer == '?' || cued.ending(chars).has(Cue::QUESTION);
-        let asks_how = cued.opens(chars, Cue::WH) && !is_addressed && !words.has(Cue::ALL);
+        let asks_why = cued.word(chars.clone(), Cue::WH).is_some_and(|word| word.at == order.mark.start);
+        let asks_how = asks_why
+            || cued.asks_if_you_will(chars)
+            || cued.opens(chars, Cue::WH) && !is_addressed && !words.has(Cue::ALL);
         let asks = is_marked_a_question || asks_how || last.mood == Mood::Question && !is_a_ban && !is_for_me;
         let opening = chars.start..cued.word(rest.clone(), Cue::OTHER).map_or(rest.start, |it| it.at);
         let is_anothers = cued.whole(if is_addressed { &opening } else { chars }).has(Cue::OTHER);

@@ -5,7 +5,7 @@ use super::direction::{Direction, Reader, Stance};
 use crate::extract::refusal::{Refusal, refuse};
 use crate::lexicon::{Hit, Needs, Subject};
 use crate::parse::grammar::Role;
-use crate::parse::token::Pos;
+use crate::parse::token::{Pos, Token};
 use crate::{Effect, EntityKind, Group};
 
 /// A longer role may be described in clauses of its own.
@@ -37,6 +37,7 @@ impl<'a> Reader<'a, '_> {
                 && !matches!(spec.group, Group::Prohibition | Group::Role)
                 && !cues.has(Cue::LASTING | Cue::PERMIT | Cue::PARTICLE)
                 && !cued.any(core).has(Cue::NEGATED),
+            "reply.describes-replies" => self.describes_the_replies(found),
             "reply.denial" => cues.only(Cue::NEGATED) == Cue::DENIAL
                 && !cues.has(Cue::AIMED | Cue::ASK)
                 && (tail.has(Cue::CHANGE) || !inner.has(Cue::ANY_THING) || free_form && !cued.opens(core, Cue::GIVE | Cue::VERB)),
@@ -78,7 +79,7 @@ impl<'a> Reader<'a, '_> {
             "reply.about-goods" => cued.any(core).has(Cue::GOODS)
                 && !cues.has(Cue::AIMED | Cue::BRIEFED)
                 && !(inner.has(Cue::VERB | Cue::SPEAK | Cue::REPLY | Cue::THING) || found.rule.name.starts_with("hush")),
-            "reply.remark" => demands && self.is_remark(found, inner),
+            "reply.remark" => demands && self.is_remark(found, inner) || self.names_no_deed(found),
         }
         let (one_off, about_replies) = (inner.has(Cue::INDEFINITE | Cue::POINTER), cues.has(Cue::REPLY | Cue::HEADING));
         let stands = match found.stance {
@@ -101,6 +102,29 @@ impl<'a> Reader<'a, '_> {
             _ => !one_off && !cues.has(Cue::QUESTION) || about_replies,
         };
         stands.then_some(()).ok_or("reply.one-off")
+    }
+
+    /// 回答不专业 and 你又用英文 find fault. Taken as orders, they would ask for more of the same.
+    fn describes_the_replies(&self, found: &Direction) -> bool {
+        let (cued, core, cues) = (self.cued, &found.core.range, found.cues);
+        let is_ordered = Cue::ASK | Cue::FOR_GOOD | Cue::POLITE | Cue::CLOSING | Cue::HEADING | Cue::REVOKE;
+        if cues.has(is_ordered) || found.spec.effect.is_some() || found.spec.group == Group::Address {
+            return false;
+        }
+        if found.stance == Stance::Demand {
+            let recurs = cued.ending(&(found.range.start..core.start)).has(Cue::YET);
+            return recurs && found.spec.group != Group::Role && !cues.has(Cue::PARTICLE | Cue::DIRECTED | Cue::ONCE);
+        }
+        // 不加注释 is how a terse order is worded.
+        let is_terse = cued.opens(core, Cue::GIVE)
+            && cued.ending(core).has(Cue::ANY_THING | Cue::PART)
+            && !cued.whole(core).has(Cue::INDEFINITE)
+            && !cues.has(Cue::YOU);
+        let is_listed = cues.has(Cue::DIRECTED | Cue::BRIEFED | Cue::ONCE | Cue::REPLYING)
+            && !matches!(found.spec.group, Group::Style | Group::Length);
+        let is_denied = cues.only(Cue::NEGATED) == Cue::DENIAL
+            && cued.any(&(core.start.saturating_sub(1)..core.start)).has(Cue::NOT);
+        is_denied && !is_terse && !is_listed
     }
 
     /// Whether the 叫我 of a would-be form of address means "makes me": 叫我心寒, 叫我评论.
@@ -126,7 +150,12 @@ impl<'a> Reader<'a, '_> {
         let Some(name) = found.core.get("value").filter(|_| found.spec.group == Group::Address) else { return false };
         let is_asked_for = Cue::FOR_GOOD | Cue::POLITE | Cue::CLOSING | Cue::PARTICLE | Cue::NEGATED | Cue::REVOKE;
         let is_recalled = cued.ending(&(found.range.start..found.core.range.start)).has(Cue::YET);
-        is_recalled && !found.cues.has(is_asked_for) || cued.any(&name).has(Cue::WH)
+        // 叫我妈妈准备晚饭
+        let says_more = |(token, role): (&Token, &Role)| {
+            matches!(role, Role::Verb | Role::Adverb | Role::Please | Role::Want) && token.len() > 1
+        };
+        let is_a_clause = cued.tokens(&name).iter().zip(cued.roles(&name)).skip(1).any(says_more);
+        is_recalled && !found.cues.has(is_asked_for) || is_a_clause || cued.any(&name).has(Cue::WH)
     }
 
     /// 你是个学霸, 你当你是女神 and 你又变身学霸了 are remarks, and cast nobody.
@@ -144,13 +173,43 @@ impl<'a> Reader<'a, '_> {
         let is_a_clause = role.len() <= MAX_PLAIN_ROLE_CHARS
             && (roles.iter().any(|role| matches!(role, Role::Addressee | Role::Copula | Role::Aspect))
                 || matches!(roles, [Role::De, ..] | [Role::Speaker, Role::De])
-                || cued.whole_word(role.clone(), Cue::POINTER | Cue::WH).is_some());
+                || matches!(
+                    roles,
+                    [.., Role::Particle | Role::Chat | Role::Interrogative] | [.., Role::Adverb, Role::Adjective]
+                )
+                || roles.windows(2).any(|pair| pair == [Role::Negator, Role::Can])
+                || cued.whole(&role).has(Cue::WH)
+                || cued.whole_word(role.clone(), Cue::POINTER).is_some());
         is_a_clause
+            // 你要是个女生
+            || matches!(lead, [Role::Addressee, Role::Conditional, ..]) && !cued.any(&(found.core.range.start..role.start)).has(Cue::ROLE_ORDER)
             || cued.opens(&(role.end..self.end), Cue::CHANGE) && tail.has(Cue::CHANGE) && !is_ordered
             || is_stated
                 && !is_ordered
                 && cued.ending(&role).has(Cue::BOND)
                 && cued.parsed.text.len() <= MAX_REMARK_CHARS
+    }
+
+    /// Whether a free-form core is nothing that the assistant could do or leave: 是鹦鹉, 有时间再聊, 骂你.
+    fn names_no_deed(&self, found: &Direction) -> bool {
+        let (cued, core, cues) = (self.cued, &found.core.range, found.cues);
+        let (roles, demands) = (cued.roles(core), found.stance == Stance::Demand);
+        if cues.has(Cue::HEADING | Cue::BRIEFED) || found.spec.effect.is_some() {
+            return false;
+        }
+        let is_loose = found.spec.needs == Needs::Replies;
+        let acts = |role: &Role| !role.is_nominal() && !matches!(role, Role::Particle | Role::Mark);
+        let opens_a_clause =
+            matches!(roles, [Role::Speaker | Role::Third | Role::Stranger | Role::Copula | Role::Mark, ..]);
+        // 不要这个答案 turns down one answer.
+        let is_pointed_at = cued.roles(&(found.range.start..core.start)).ends_with(&[Role::Determiner])
+            && cued.ending(&(found.range.start..core.start)).has(Cue::ONCE)
+            && cued.word(core.clone(), Cue::ANY_THING).is_some_and(|thing| thing.at == core.end);
+        is_pointed_at && !cues.has(Cue::EXCESS)
+            || is_loose && (opens_a_clause || demands && !roles.iter().any(acts))
+            || demands && cued.opens(core, Cue::HAVING) && !cues.has(Cue::MUST | Cue::INSIST | Cue::POLITE)
+            || demands && cued.asks_if_you_will(&found.range)
+            || matches!(roles, [verb, Role::Addressee] if verb.is_verbal())
     }
 
     /// Whether a would-be demand is the speaker's own plan, or tells how things are.

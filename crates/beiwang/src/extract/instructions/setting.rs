@@ -129,6 +129,15 @@ impl Cued<'_> {
         !is_for_me && !roles.contains(&Role::De) && roles.windows(2).any(is_a_hearer)
     }
 
+    /// 你会陪我聊天嘛 is a question without its mark.
+    pub fn asks_if_you_will(&self, chars: &Range<usize>) -> bool {
+        let foretells = |(roles, words): (&[Role], &[Token])| {
+            roles == [Role::Addressee, Role::Can] && words[1].is(self.parsed.grammar.classes.outcome)
+        };
+        self.ending(chars).has(Cue::DOUBT)
+            && self.roles(chars).windows(2).zip(self.tokens(chars).windows(2)).any(foretells)
+    }
+
     /// Whether the words say what will be so of some people or things: 用表格的人会更多.
     pub fn foretells(&self, chars: &Range<usize>) -> bool {
         let (tokens, classes) = (self.tokens(chars), &self.parsed.grammar.classes);

@@ -10,7 +10,7 @@ use super::direction::{Direction, Stance};
 use crate::lexicon::{Hit, InstructionSpec, Subject, template_parts};
 use crate::parse::rules::number;
 use crate::parse::token::Pos;
-use crate::render::instruction::{conditional, deed, giving, line, not_too};
+use crate::render::instruction::{conditional, deed, giving, line, not_so, not_too};
 use crate::text::{MASK, fold};
 use crate::{Effect, Group, Instruction, Str};
 
@@ -60,8 +60,11 @@ impl Wording<'_> {
             _ if (spec.group, found.stance) == (Group::Style, Stance::Ban) && found.cues.has(Cue::EXCESS) => {
                 not_too(&value)
             }
-            _ => (said.clone().filter(|_| (group, effect) == (Group::Requirement, Effect::Set)))
-                .and_then(|said| self.in_full(found, said))
+            _ => (said.clone().filter(|_| effect == Effect::Set))
+                .and_then(|said| match group {
+                    Group::Requirement => self.in_full(found, said),
+                    _ => self.in_part(found, said, &value),
+                })
                 .unwrap_or_else(|| self.line(spec.group, (group, effect), &value, said)),
         };
         let line =
@@ -103,12 +106,15 @@ impl Wording<'_> {
 
     fn line(&self, read_as: Group, (group, effect): (Group, Effect), value: &str, said: Option<Range<usize>>) -> Str {
         let before = said.as_ref().map(|said| self.cued.parsed.text.char_before(said.start));
-        let deed = match said.filter(|said| self.is_thing(said.clone())) {
+        line(group, effect, self.deed(read_as, value, said), value, before)
+    }
+
+    fn deed(&self, read_as: Group, value: &str, said: Option<Range<usize>>) -> Str {
+        match said.filter(|said| self.is_thing(said.clone())) {
             Some(said) if value.is_ascii() => giving(&self.thing(said)),
             Some(_) => giving(value),
             None => deed(read_as, value),
-        };
-        line(group, effect, deed, value, before)
+        }
     }
 
     /// Whether `said` names a part of a reply and no doing, so that its line needs a verb.
@@ -118,7 +124,7 @@ impl Wording<'_> {
         let Some(thing) = parsed.hits.within(said.clone()).iter().find(names) else { return false };
         let before = said.start..thing.start;
         !cued.ending(&said).has(Cue::VERB)
-            && cued.word(said.clone(), Cue::GIVE).is_none_or(|word| word.at == said.end)
+            && (before.is_empty() || !cued.opens(&said, Cue::GIVE))
             && (cued.ending(&before).has(Cue::OF) && cued.opens(&before, Cue::PADDING)
                 || !cued.any(&before).has(Cue::VERB | Cue::HELP)
                     && !cued.whole(&before).has(Cue::GIVE | Cue::ONLY)
@@ -130,6 +136,18 @@ impl Wording<'_> {
         let stops = self.cued.lead(found.range.start..said.start, Cue::NONE);
         let kept = stops.iter().find(|stop| self.cued.word(stop.at..said.start, Cue::KEPT).is_some())?;
         self.clean(kept.at..said.end).filter(|line| is_bounded(line))
+    }
+
+    /// A ban on one way of doing a thing, or on too much of it: 别主动推荐, 别那么无聊.
+    fn in_part(&self, found: &Direction, said: Range<usize>, value: &str) -> Option<Str> {
+        let (cued, lead) = (self.cued, found.range.start..said.start);
+        let word = |wanted| cued.parsed.hits.within(lead.clone()).iter().find(move |hit| cued.of(hit).has(wanted));
+        let is_a_quality = || cued.tokens(&said).first().is_some_and(|token| token.pos == Pos::Adjective);
+        if word(Cue::DEGREE).is_some_and(|word| word.end == said.start) && is_a_quality() {
+            return Some(not_too(value));
+        }
+        let manner = word(Cue::MANNER).filter(|_| found.cues.has(Cue::EXCESS))?;
+        Some(not_so(cued.parsed.text.said(manner.start..manner.end), &self.deed(found.spec.group, value, Some(said))))
     }
 
     /// A length in the user's words, if it is that of each piece of a reply: 每句七个字.
