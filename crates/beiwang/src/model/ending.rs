@@ -21,6 +21,8 @@ pub(crate) struct Ending {
     pub is_of_denials: bool,
     /// Whether it ends the states of the speaker's spouse too.
     pub is_shared: bool,
+    /// It names an earlier partner, or how long ago it was, so the one who is known may be a later one.
+    pub is_old_news: bool,
     /// The folded words that name what ends. With none, the states end whatever they are of.
     pub names: Vec<Str>,
     /// A verb that goes with nearly any plan, and so counts only where there are no names: the 去 of 不去了.

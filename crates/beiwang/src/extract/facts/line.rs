@@ -135,10 +135,11 @@ impl Line<'_, '_> {
         }
     }
 
-    /// The 哥 of 道哥 and the 妹 of 妹纸 are nobody's relation.
+    /// The 哥 of 明哥 and the 妹 of 妹纸 are nobody's relation.
     fn is_part_of_a_word(&self, at: usize, run: &Run) -> bool {
         let is_a_stub = |at: usize| self.words.len(at) == 1 && self.words.role(at) == Role::Noun;
-        [at.wrapping_sub(1), at + 1].into_iter().any(|beside| run.contains(&beside) && is_a_stub(beside))
+        let follows_a_name = matches!(self.words.before(at), Role::Noun | Role::Adjective | Role::Person | Role::Place);
+        self.words.len(at) == 1 && at > run.start && follows_a_name || run.contains(&(at + 1)) && is_a_stub(at + 1)
     }
 
     /// Whether the time at `at` is that of a habit (一般十一点), and so no date.
@@ -214,6 +215,7 @@ impl Line<'_, '_> {
                 }
                 Role::Verb => spec.say.is_none() && !words.is(at, classes.hither) || words.role(at + 1).is_person(),
                 Role::Time if self.dates_an_age(at) => false,
+                Role::Time if self.draft.slot.changes() && words.is(at.wrapping_sub(1), classes.from) => false,
                 // 最近这一周 is no week of the calendar.
                 Role::Time if words.is(at.wrapping_sub(1), classes.lately) => false,
                 Role::Determiner => words.is(at + 1, classes.self_noun),

@@ -172,6 +172,7 @@ impl<'a> Reader<'a, '_> {
                 remark.len() >= MIN_REMARK_CHARS && !last.has(Cue::REPORT | Cue::OTHER | Cue::MUST | Cue::WISH);
             let found = (finished || may_address).then(|| self.read(hit.start, Cue::NONE))??;
             let is_addressed = opener.has(Cue::YOU | Cue::POLITE) && !found.in_task
+                || opener.has(Cue::BAN) && cued.opens(&(hit.end..self.end), Cue::FOR_ME)
                 || opener.has(Cue::LASTING)
                     && (found.cues.has(Cue::YOU | Cue::REPLY)
                         || cued

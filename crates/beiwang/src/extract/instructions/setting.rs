@@ -142,7 +142,9 @@ impl Cued<'_> {
     pub fn foretells(&self, chars: &Range<usize>) -> bool {
         let (tokens, classes) = (self.tokens(chars), &self.parsed.grammar.classes);
         let is_said_of = |(roles, words): (&[Role], &[Token])| {
-            matches!(roles, [Role::De, Role::Noun, _]) && (words[2].is(classes.outcome) || words[2].is(classes.degree))
+            let exclaims = self.parsed.hits.ending(words[2].end, classes.what_about).is_some();
+            matches!(roles, [Role::De, Role::Noun, _])
+                && (words[2].is(classes.outcome) || words[2].is(classes.degree) || exclaims)
         };
         self.roles(chars).windows(3).zip(tokens.windows(3)).position(is_said_of).is_some_and(|at| {
             !self.whole(&(tokens[at + 2].end..chars.end)).has(Cue::MUST | Cue::NEGATED | Cue::GIVE | Cue::VERB)

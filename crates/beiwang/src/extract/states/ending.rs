@@ -41,6 +41,8 @@ impl Reading<'_> {
             is_unsure: spec.unsure,
             is_of_denials: spec.denied,
             is_shared: spec.shared,
+            is_old_news: words.has(words.run.clone(), self.classes.change_ex)
+                || words.has_role(self.core.start..words.run.end, Role::Amount),
             new: new.clone().map(|new| parsed.text.said(new).into()),
             pointer: self.value("old").or(self.time()).cloned(),
             new_value: self.value("new").cloned(),

@@ -22,7 +22,7 @@ use crate::{Result, Span, Str};
 const MAX_ENDINGS: usize = 10;
 
 classes! {
-    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on }
+    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_partner, change_ex, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on }
 }
 
 #[derive(Debug)]
@@ -220,6 +220,16 @@ impl Analyzer {
 
     pub(crate) fn is_a_spouse(&self, word: &str) -> bool {
         self.lexicon.word(word).is_some_and(|word| word.is(self.states.0.change_spouse))
+    }
+
+    /// The words for the one whom the user parts from when `state` ends.
+    pub(crate) fn parted_from(&self, state: &str) -> Vec<&str> {
+        let class = match state {
+            "spouse" => self.states.0.change_spouse,
+            "partner" => self.states.0.change_partner,
+            _ => return Vec::new(),
+        };
+        self.lexicon.words().iter().filter(|word| word.is(class)).map(|word| word.text.as_str()).collect()
     }
 
     pub(crate) fn slot(&self, name: &str) -> Option<&crate::lexicon::slot::SlotSpec> {

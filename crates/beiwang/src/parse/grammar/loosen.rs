@@ -111,6 +111,8 @@ impl Grammar {
             (Noun, _) if rest.is(self.classes.locative) => first.len() > 1,
             // 托福考|了
             (Noun | Term, Some(Verb)) if is(token.end, self.classes.done) => first.len() > 1,
+            // 把药都停了
+            (Noun, Some(Adverb)) => first.is(self.classes.short_noun) && rest.is(self.classes.regardless),
             (Noun, Some(Causative)) => first.is(self.classes.pet),
             // 我对虾过敏 is not about prawns called 对虾.
             (About, _) => before != Some(About) && self.asks_for_about(hits, token.end),

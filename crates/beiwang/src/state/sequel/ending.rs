@@ -64,6 +64,7 @@ impl Editor<'_> {
         if !matches!(ending.reach, Reach::All | Reach::Kind) && self.has_replaced_within(ending) {
             return true;
         }
+        self.part_from(ending);
         self.fetch_ended(ending);
         let fits = self.rows().filter(|(_, row)| self.may_end(ending, row));
         let fits = self.narrow(ending, fits.flat_map(|(id, row)| self.fits(ending, id, row)).collect());

@@ -6,6 +6,7 @@ mod amend;
 mod apart;
 mod doubt;
 mod ending;
+mod parting;
 mod referent;
 mod revise;
 

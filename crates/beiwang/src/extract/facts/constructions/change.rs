@@ -59,7 +59,14 @@ fn new_value<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         || words.is(goal.start, classes.detail)
         || goal.len() == 1 && words.ends_in(goal.start, classes.variant);
     let is_unowned = things.is_empty() && words.is(frame.verb.start, classes.becomes);
-    if goal.is_empty() || !is_led_to || is_unowned || is_a_reason || !frame.object.is_empty() && !frame.topic.is_empty()
+    // 改到睡前吃 changes how a thing is taken, and not the thing.
+    let is_a_manner = goal.len() > 1 && words.verb(goal.end - 1).is_some_and(|verb| verb.spec.lasting);
+    if goal.is_empty()
+        || is_a_manner
+        || !is_led_to
+        || is_unowned
+        || is_a_reason
+        || !frame.object.is_empty() && !frame.topic.is_empty()
     {
         return Vec::new();
     }

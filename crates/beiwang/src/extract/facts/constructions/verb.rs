@@ -180,7 +180,8 @@ fn at_a_place<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
     let Some(slot) = verb(s).filter(|_| !frame.object.is_empty() && frame.goal.is_empty()) else { return Vec::new() };
-    let lacks_its_preposition = words.is(frame.verb.start, words.classes.takes_preposition) && frame.verb.len() == 1;
+    let lacks_its_preposition =
+        words.is(frame.verb.start, words.classes.takes_preposition) && !words.has_role(frame.verb.clone(), Role::At);
     let is_of_a_room = words.is_device(frame.object.end - 1) && words.has_role(frame.topic.clone(), Role::Place);
     let is_of_a_part = frame.topic.clone().all(|at| words.is(at, words.classes.body_part)) && slot.spec.stative;
     // 介绍一下长城 asks to be told of it, and seeks nothing.
@@ -270,7 +271,7 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let lacks_its_copula = is_cleft && frame.link.len() == 1;
         let is_of_someone =
             frame.subject.is_some() || s.thread.follows_a_fact || words.before(frame.verb.start) == Role::Habit;
-        (!lacks_its_copula || is_of_someone && !s.is_a_premise()).then_some(())?;
+        (!lacks_its_copula || is_of_someone && !s.is_a_premise() && frame.modal.is_none()).then_some(())?;
         // In 周三去的医院 it is the day that is stressed.
         let is_dated = words.has_role(s.lead(), Role::Time);
         // 朋友用我的身份证 must say whose.
@@ -315,14 +316,19 @@ fn news_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         && frame.modal.is_none()
         && (words.role(frame.verb.start) == Role::Verb || frame.verb.len() > 1)
         && words.has(frame.tokens.clone(), words.classes.not_yet);
-    let is_news =
-        frame.object.is_empty() && s.owns_topic() && (s.is_done() && !frame.negated() || is_awaited || frame.passive);
+    let is_news = frame.object.is_empty()
+        && frame.goal.is_empty()
+        && s.owns_topic()
+        && (s.is_done() && !frame.negated() || is_awaited || frame.passive);
     let is_ordered = words.has(frame.tail.end..frame.tokens.end, words.classes.suggesting);
     let Some(slot) = verb(s).filter(|slot| {
         let is_an_errand = slot.spec.task && s.has_a_circumstance();
         is_news
             && !is_ordered
             && !is_an_errand
+            && (!slot.takes(Object::Destination)
+                || words.len(frame.verb.start) > 1
+                || words.leads_to_a_value(frame.verb.start))
             && !slot.spec.placed
             && !slot.spec.counted
             && slot.denied.is_none()

@@ -5,6 +5,7 @@ use crate::extract::facts::passage::is_a_favour;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::model::Change;
+use crate::parse::frame::Predicate;
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::token::Pos;
@@ -40,13 +41,21 @@ fn only_points(s: &Statement) -> bool {
 /// 赶紧做饭去.
 fn is_urged(s: &Statement, draft: &Draft) -> bool {
     let (words, spec) = (&s.words, &draft.slot.spec);
-    if !s.frame.requested || s.verb().is_none() || s.wishes() || words.has(s.lead(), words.classes.reminding) {
+    if !s.frame.requested || s.wishes() || words.has(s.lead(), words.classes.reminding) {
         return false;
+    }
+    // In 给我做饭 and 赶紧叫主人 it is the listener who cooks and calls.
+    if s.verb().is_none() {
+        let is_a_deed = !spec.stative || words.is(s.frame.verb.start, words.classes.happening);
+        return spec.lasting
+            && (matches!(s.frame.predicate, Predicate::Rule(..))
+                || matches!(s.frame.predicate, Predicate::Term) && is_a_deed);
     }
     let is_an_errand = spec.task || spec.requirement || spec.counted || spec.change != Change::States;
     // Nobody can eat, wear or learn for the user.
     let is_ones_own = matches!(draft.slot.action().as_str(), "consume" | "learn");
-    is_ones_own || !is_an_errand && !is_a_favour(words, s.lead())
+    let is_a_pastime = draft.slot.action() == "do" || draft.slot.takes(Object::Destination);
+    is_ones_own || !is_an_errand && (is_a_pastime || !is_a_favour(words, s.lead()))
 }
 
 /// 要注意休息, 不要难过, 快去吃饭.

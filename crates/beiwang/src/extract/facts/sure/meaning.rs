@@ -5,7 +5,7 @@ use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
 use crate::extract::facts::thread::WRITING_AGE;
 use crate::lexicon::slot::Object;
-use crate::model::Change;
+use crate::model::{Change, NAME};
 use crate::parse::frame::Predicate;
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
@@ -13,6 +13,7 @@ use crate::parse::words::Run;
 
 /// How many words past its frame a wish may end: 该有多好.
 const WISH_TOKENS: usize = 3;
+const OLDEST_AGE: f64 = 120.0;
 
 pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> bool {
     let (words, frame, classes, spec) = (&s.passage.words, s.frame, s.words.classes, &draft.slot.spec);
@@ -71,7 +72,12 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
                 && !words.holds(frame.subject_words.start..frame.subject_words.end - 1, |role| role == Role::Speaker)
                 && s.thread.agent != Some(Person::Speaker)
                 && (!s.passage.is_plain() || words.has_role(s.words.run.start..frame.verb.start, Role::Addressee));
+            // 我们是朋友 does not say with whom.
+            let is_mutual = draft.slot.id == s.builtin().be
+                && words.has(frame.subject_words.clone(), classes.we)
+                && words.ends_in(draft.object.words.end.wrapping_sub(1), classes.mutual);
             !is_of_a_child
+                && !is_mutual
                 && !is_anyone
                 && !is_had
                 && (draft.is_mention || !frame.affects_speaker)
@@ -113,8 +119,9 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         && !frame.negated()
         && !s.is_asked_for()
         && !draft.slot.takes(Object::Activity);
-    let could_write =
-        *subject != Person::Speaker || !spec.single || age(s, draft).is_none_or(|years| years >= WRITING_AGE / 2.0);
+    let could_write = *subject != Person::Speaker
+        || !spec.single
+        || age(s, draft).is_none_or(|years| (WRITING_AGE / 2.0..OLDEST_AGE).contains(&years));
     let is_longed_for = (spec.stative || spec.lasting)
         && !draft.slot.is_health()
         && !spec.requirement
@@ -126,7 +133,11 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
 /// With 能 or 会, only a denial, a skill and an order state anything.
 pub(super) fn is_actual(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
-    let Some(modal) = frame.modal else { return true };
+    let Some(modal) = frame.modal else { return has_come_about(s) };
+    // 我要叫咯
+    if draft.slot.action() == NAME && words.len(frame.verb.start) == 1 {
+        return false;
+    }
     let is_a_skill = frame.subject.is_some()
         && words.is(modal, words.classes.ability)
         && (words.is(frame.verb.start, words.classes.performs)
@@ -138,6 +149,17 @@ pub(super) fn is_actual(s: &Statement, draft: &Draft, _: &Person) -> bool {
     // Nobody wishes an illness, so 不要出现损伤 is about something else.
     let is_an_illness = draft.slot.is_health() && spec.stative && spec.reviewed;
     !is_an_illness && (s.is_asked_for() || frame.negated() || spec.requirement || is_a_skill || is_an_order)
+}
+
+/// 我们结婚吧 and 肯定挂科 only propose or foretell.
+fn has_come_about(s: &Statement) -> bool {
+    let (words, frame) = (&s.words, s.frame);
+    let is_placed =
+        |role: Role| role.is_value() || matches!(role, Role::Aspect | Role::Habit | Role::Negator | Role::De);
+    !words.is(frame.verb.start, words.classes.happening)
+        || !s.passage.is_chat
+        || words.holds(frame.tokens.clone(), is_placed)
+        || words.spells(frame.tokens.clone(), words.classes.change_done)
 }
 
 /// Not 订好酒店以后…, nor 订好酒店，我想吃饭.

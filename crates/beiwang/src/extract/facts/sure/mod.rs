@@ -6,6 +6,7 @@ mod listener;
 mod meaning;
 mod object;
 mod scope;
+mod sense;
 mod shape;
 mod source;
 mod topic;
@@ -61,6 +62,7 @@ const OF_A_FRAME: &[Condition] = &[
     ("it may be said of what the message describes", company::is_not_of_the_thing_described),
     ("its words are in an order that a long account leaves in doubt", company::keeps_the_plain_order),
     ("it is a passing event, and a note tells it better", worth::is_worth_keeping),
+    ("its verb may have another sense", sense::is_the_listed_one),
     ("its object may not be a whole phrase", object::is_whole),
     ("the words before its verb may not name a thing", topic::names_a_thing),
     ("its words can be cut in other ways", shape::is_cut_plainly),

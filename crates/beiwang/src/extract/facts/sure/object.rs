@@ -3,7 +3,7 @@
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
-use crate::model::Change;
+use crate::model::{Change, NAME};
 use crate::parse::frame::Predicate;
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
@@ -49,7 +49,8 @@ pub(super) fn names_something(s: &Statement, draft: &Draft, _: &Person) -> bool 
         || head.len() != 1 && words.len(last) == 1
         || draft.attribute.is_some()
         || draft.slot.takes(Object::Activity) && words.pos(last) == Pos::TimeWord;
-    let is_given_at_once = words.is(last, classes.particular) && spec.task && spec.change == Change::States;
+    let is_given_at_once = words.is(last, classes.particular) && spec.task && spec.change == Change::States
+        || words.ends_in(last, classes.pastime) && !spec.lasting && !spec.placed && !s.is_habitual();
     // 猫有几个爪子 asks, or gives no number.
     let is_had = s.verb().is_some_and(|verb| verb.id == s.builtin().have) && !draft.slot.is_health();
     if is_had && words.starts_in(s.frame.object.start, classes.how_many) {
@@ -114,9 +115,17 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
             words.role(at) != Role::De && (words.len(at) > 1 || all.len() > 1 && !words.role(at).is_verbal())
         };
         let ends_in_a_verb = all.len() > 2 && words.role(all.end - 1).is_verbal();
-        return draft.slot.action() != "occupation"
-            || all.clone().all(is_a_word) && !ends_in_a_verb && frame.modal.is_none();
+        let is_of_grammar = |role| matches!(role, Role::De | Role::Copula | Role::Interrogative | Role::Determiner);
+        return match draft.slot.action().as_str() {
+            "occupation" => all.clone().all(is_a_word) && !ends_in_a_verb && frame.modal.is_none(),
+            NAME => !words.holds(all.clone(), is_of_grammar) && words.role(all.end - 1) != Role::Mark,
+            _ => true,
+        };
     };
+    // 讨厌死了
+    if words.ends_in(all.end.wrapping_sub(1), words.classes.to_death) && words.is(all.end, words.classes.done) {
+        return false;
+    }
     if all.is_empty() || all.start == frame.verb.start {
         return verb.id != s.builtin().have;
     }
@@ -141,17 +150,6 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
     {
         return true;
     }
-    // 入, 加 and 领 have many senses. Only a wish, a count or a known thing shows the one that the packs list.
-    let has_its_sense = !words.is(frame.verb.start, words.classes.needs_object)
-        || verb.spec.change != Change::States
-        || verb.spec.plan
-        || draft.slot.is_health()
-        || s.wishes()
-        || frame.requested
-        || words.is_article(frame.object.start)
-        || words.holds(frame.verb.end..frame.tokens.end, |role| matches!(role, Role::Determiner | Role::Amount))
-        || words.belongs(all.end - 1)
-        || !frame.link.is_empty();
     // What is suffered, taken or undergone is a term of the packs, or a single word.
     let is_known = !draft.slot.is_health()
         || verb.takes(Object::About)
@@ -160,10 +158,7 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
     // Things that are listed together were cut rightly only if each of them is whole.
     let is_a_thing = |thing: &Phrase| is_a_description(s, verb, thing) && is_a_name(s, verb, &thing.head);
     let is_listed = words.has_role(frame.object.clone(), Role::Coordinator) && !draft.slot.is_health();
-    has_its_sense
-        && is_known
-        && is_a_thing(&draft.object)
-        && (!is_listed || words.phrases(frame.object.clone()).iter().all(is_a_thing))
+    is_known && is_a_thing(&draft.object) && (!is_listed || words.phrases(frame.object.clone()).iter().all(is_a_thing))
 }
 
 /// Whether the packs know the word at `at` for a noun, whatever its role.
@@ -247,7 +242,10 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         // 买两个包邮 and 还要运费 tell the terms of a sale.
         _ if at == last && spec.seeks && words.is(at, words.classes.bargain) => false,
         _ if is_a_listed_noun(words, at, head) || words.grades(at) => true,
-        _ if verb.takes(Object::Name) && words.len(at) == 1 && head.len() > 1 => true,
+        // A name may hold any character, but not a second clause: 不吃黄瓜吃鸡脖.
+        role if verb.takes(Object::Name) && words.len(at) == 1 && head.len() > 1 => {
+            !matches!(role, Role::Negator | Role::Aspect) && words.verb(at).is_none_or(|inner| inner.id != verb.id)
+        }
         // A verb that follows a verb makes a chain of them: 要保证质量, 用起来超爽.
         Role::Verb | Role::UnlistedVerb if at == s.frame.verb.end && at < last && spec.task && !spec.plan => {
             words.pos(at) == Pos::VerbNoun && words.role(s.frame.verb.start) == Role::Verb

@@ -26,7 +26,16 @@ pub(super) fn is_cut_plainly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     if is_denied_before && !frame.object.is_empty() && words.is(frame.verb.end - 1, words.classes.done) {
         return false;
     }
-    s.frame.strain <= if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
+    // 卖萌的小鸡 is a name, unless something shows that it opens with a verb.
+    let modifiers = draft.object.modifiers();
+    let may_be_a_name = frame.verb == (frame.tokens.start..frame.tokens.start + 1)
+        && s.verb().is_some_and(|verb| !verb.spec.seeks && !verb.spec.placed && !verb.changes())
+        && words.role(frame.verb.start) != Role::Copula
+        && (words.len(frame.verb.start), frame.object.start) == (1, modifiers.start)
+        && modifiers.len() == 2
+        && words.role(modifiers.end.wrapping_sub(1)) == Role::De
+        && !draft.slot.is_health();
+    !may_be_a_name && s.frame.strain <= if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
 }
 
 pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool {
@@ -252,6 +261,18 @@ fn is_complete(s: &Statement, frame: &Frame) -> bool {
     }
 }
 
+/// In 肾结石已经清除了 the illness is only the subject of the next frame.
+fn tells_its_outcome(s: &Statement, named: &Frame, next: &Frame) -> bool {
+    let words = &s.words;
+    let is_a_bare_name = matches!(named.predicate, Predicate::Term)
+        && named.tail.is_empty()
+        && words.stated_alone(named.verb.start).is_some_and(|slot| slot.is_health() && slot.spec.lasting);
+    is_a_bare_name
+        && matches!(next.predicate, Predicate::Verb(_) | Predicate::Unlisted)
+        && (next.subject.is_none() && next.object.is_empty())
+        && words.has(next.tokens.clone(), words.classes.done)
+}
+
 /// A frame opens its clause, starts afresh in it, or plainly adds to a fact before it.
 pub(super) fn opens_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
@@ -287,7 +308,9 @@ pub(super) fn opens_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || spec.task
         || s.is_done();
     let adds = s.verb().is_none() || is_new && (s.passage.is_plain() || draft.slot.is_health());
-    is_complete(s, before) && (is_fresh || s.thread.follows_a_fact && adds && is_out_of_denial && is_out_of_wish)
+    is_complete(s, before)
+        && !tells_its_outcome(s, before, frame)
+        && (is_fresh || s.thread.follows_a_fact && adds && is_out_of_denial && is_out_of_wish)
 }
 
 /// Where a clause runs on with no mark, any word may belong to the next frame. Only a frame that says who acts, and
@@ -344,7 +367,8 @@ pub(super) fn closes_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_a_cause = words.role(opening) == Role::Can && !slot.spec.stative && slot.is_health();
     let is_a_topic =
         matches!(frame.predicate, Predicate::Term) && frame.verb.len() > 1 && words.is(opening, words.classes.total);
-    if (is_a_cause || is_a_topic) && !words.role(frame.tokens.end - 1).is_final() {
+    if (is_a_cause || is_a_topic || tells_its_outcome(s, frame, after)) && !words.role(frame.tokens.end - 1).is_final()
+    {
         return false;
     }
     let has_ended = words.role(frame.tokens.end - 1).is_final();

@@ -4,6 +4,7 @@
 
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
+use crate::lexicon::slot::Object;
 use crate::model::Change;
 use crate::parse::frame::Marker;
 use crate::parse::grammar::Role;
@@ -62,5 +63,28 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || topic.clone().any(|at| at > topic.start && words.role(at) == Role::Speaker && words.before(at).is_verbal())
         || head.clone().any(|at| words.is(at, classes.briefly))
         || words.len(last) > 3 && words.ends_in(last, classes.briefly);
-    head.clone().all(is_a_noun) && !is_stressed && !is_a_clause && !words.is(last, classes.title)
+    // In 我相信青春没有尽头 nothing of the user's is named.
+    let is_no_noun = matches!(words.pos(last), Pos::Idiom | Pos::Verb | Pos::VerbNoun | Pos::Numeral)
+        || words.is(last, classes.locative) && topic.len() == 1;
+    let is_no_possession = s.owns_topic()
+        && frame.subject.is_some()
+        && words.before(topic.start) != Role::De
+        && !words.belongs(last)
+        && (words.role(last) == Role::De || joint.is_none() && (words.role(topic.start).is_verbal() || is_no_noun))
+        && !is_declined
+        && s.verb().is_some_and(|verb| verb.id == s.builtin().have || verb.takes(Object::Destination));
+    // In 看下麻烦尽快安排 one order follows another.
+    let is_an_earlier_order = frame.marker == Marker::None
+        && frame.requested
+        && joint.is_none()
+        && !is_declined
+        && spec.change == Change::States
+        && words.holds(head.clone(), |role| role == Role::Verb)
+        && !words.belongs(last);
+    head.clone().all(is_a_noun)
+        && !is_an_earlier_order
+        && !is_no_possession
+        && !is_stressed
+        && !is_a_clause
+        && !words.is(last, classes.title)
 }

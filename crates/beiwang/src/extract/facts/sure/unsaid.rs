@@ -35,7 +35,13 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
     let is_particular =
         s.is_done() || s.wishes() || s.is_habitual() || words.holds(frame.tokens.clone(), Role::is_value);
     let is_carried = s.thread.agent.as_ref() == Some(subject) || *subject != Person::Speaker;
+    let is_remarked_on = words.has(frame.tail.clone(), words.classes.flaw);
     match frame.predicate {
+        // A message that only names an illness looks it up.
+        Predicate::Term if spec.lasting && draft.slot.is_health() && s.passage.is_only(&frame.verb) => false,
+        Predicate::Term if words.is(frame.verb.start, words.classes.epidemic) && is_remarked_on => is_carried,
+        // 说说双鱼座
+        Predicate::Term if spec.say.is_some() && words.has_role(s.lead(), Role::Say) => false,
         // 感冒能喝酒吗 asks about anyone.
         _ if s.is_a_premise() && !is_particular => false,
         // An illness that is only named, or is told of at length, is as often a relative's.

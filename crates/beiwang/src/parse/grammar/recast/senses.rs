@@ -196,7 +196,9 @@ pub(super) const RULES: &[Recast] = &[
         from: &[Adjective],
         to: Adverb,
         applies: |w, c| {
-            w.is(0, c.exclaiming) && w.role(-1) == Aspect && matches!(w.role(1), Adjective | Term | Want | UnlistedVerb)
+            let is_graded = w.len(1) > 1 && (w.role(1) == Adjective || w.is(1, c.cue_feeling));
+            w.is(0, c.exclaiming)
+                && (is_graded || w.role(-1) == Aspect && matches!(w.role(1), Adjective | Term | Want | UnlistedVerb))
         },
         examples: ["我发烧了好难受", "我发烧好了"],
     },
