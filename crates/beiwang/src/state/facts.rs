@@ -237,14 +237,16 @@ impl Editor<'_> {
         self.note(event);
     }
 
-    /// Whether one names a town and the other what may be in it, and no change is told: 在腾讯工作, 在东莞上班.
+    /// Whether one names a place and the other what may be in it, and no change is told: 在腾讯工作 and 在东莞上班, 湖南人 and 长沙人.
     fn may_hold_beside(&self, new: &Fact, old: &Fact) -> bool {
-        let names_a_town =
-            |fact: &Fact| fact.values.iter().any(|it| it.kind == EntityKind::Place && fact.object() == Some(it.text()));
+        let size = |fact: &Fact| {
+            let place = fact.values.iter().find(|it| it.kind == EntityKind::Place && fact.object() == Some(it.text()));
+            place.map(|place| self.analyzer.size_of_place(place.text()))
+        };
         let tells_a_change = || self.source(new.span).row.is_none_or(|id| self.row((id, 0)).turns());
         self.analyzer.slot(&new.slot).is_some_and(|slot| slot.object == Object::Place)
             && [new, old].iter().all(|it| !it.negated && it.change == Change::States)
-            && names_a_town(new) != names_a_town(old)
+            && size(new) != size(old)
             && !tells_a_change()
     }
 

@@ -42,7 +42,8 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
         ..Fact::default()
     };
     let is_habitual = words.has_role(statement.frame.tokens.clone(), Role::Habit);
-    let has_happened = statement.is_done() || is_habitual && statement.frame.modal.is_none();
+    let has_happened =
+        statement.is_done() || is_habitual && statement.frame.modal.is_none() && !statement.frame.requested;
     let is_longed_for = statement.frame.modal.is_some_and(|at| words.ends_in(at, words.classes.longing));
     let names_what_is_left =
         statement.frame.tokens.clone().any(|at| words.is(at, words.classes.from) && words.is_a_name(at + 1));
@@ -50,7 +51,13 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
         // 打算搬家 leaves the old home as it is, and 好想取消 the booking. 从腾讯离职了 ends only a job there.
         (fact.change, fact.slot) = (Change::States, fact.action.clone());
     } else if spec.change != Change::States && !draft.negated && draft.item.is_none() {
-        aim_at_earlier_fact(words, &draft.object.head, &mut fact);
+        // 想改名字 gives no new one.
+        let names_what_lasts = words.attribute(draft.object.head.end.wrapping_sub(1)).is_some_and(|it| it.spec.lasting);
+        if names_what_lasts && draft.goal.is_none() && !statement.is_done() {
+            fact.change = Change::States;
+        } else {
+            aim_at_earlier_fact(words, &draft.object.head, &mut fact);
+        }
     }
     // A denial, a wish or a part of a place does not fill a single-valued slot: 不住北京, 想住海边, 住六楼.
     let is_a_part = draft.slot.takes(Object::Place) && is_part_of_a_place(words, &draft.object.words);

@@ -63,10 +63,10 @@ impl<'p> Passage<'p> {
         self.is_chat && !self.is_a_story
     }
 
-    /// Whether the message has one word, which is that of `run`.
+    /// Whether the message has no words but those of `run`.
     pub fn is_only(&self, run: &Run) -> bool {
         let is_a_word = |&at: &usize| !self.words.role(at).is_edge();
-        run.len() == 1 && self.words.run.clone().filter(is_a_word).take(2).eq(run.clone())
+        self.words.run.clone().filter(is_a_word).take(run.len() + 1).eq(run.clone())
     }
 
     /// Whether the words just before the frame at `index` tell the assistant who to be: 你是一位律师，今年45岁.

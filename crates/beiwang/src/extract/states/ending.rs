@@ -133,6 +133,8 @@ impl Reading<'_> {
             let slight = [self.classes.change_idle, self.classes.change_lead, self.classes.change_light];
             (words.role(at).is_nominal() && words.pos(at) != Pos::Pronoun || words.role(at).is_verbal())
                 && words.before(at) != Role::Benefit
+                && (self.spec.told == Told::Decided || !is_a_scrap(words, at))
+                && !words.is_number(at)
                 && !slight.iter().any(|&class| words.is(at, class))
         };
         let old = self.found.get("old").filter(|old| !old.is_empty());
@@ -151,6 +153,12 @@ impl Reading<'_> {
         };
         let (after, lead) =
             (old.clone().map_or(0..0, |old| words.run_of(old)), self.clause.tokens.start..self.core.start);
+        // In 手机快没电了，不跟你聊了 it is the talk that ends.
+        if self.spec.told != Told::Decided
+            && words.holds(after.clone(), |role| matches!(role, Role::Addressee | Role::Third))
+        {
+            return Vec::new();
+        }
         let mut found: Vec<Str> = within(after.clone(), true).collect();
         // In 猫丢了个玩具 the cat stays.
         let is_acted_on = words.holds(lead.clone(), |role| matches!(role, Role::Disposal | Role::Passive));
@@ -210,4 +218,11 @@ impl Reading<'_> {
         let is_advised = words.has_role(self.clause.tokens.start..self.core.start, Role::Causative);
         (!shifts && !is_advised).then(|| is_owned.then_some(OF).into_iter().chain(kept).collect())
     }
+}
+
+/// One character names a thing only if a pack lists it, and it is no piece of a word that the dictionary lacks.
+fn is_a_scrap(words: &Words, at: usize) -> bool {
+    let is_short = |at: usize| words.len(at) == 1 && words.role(at) == Role::Noun;
+    let is_listed = words.is(at, words.classes.short_noun) || words.is(at, words.classes.pet) || words.belongs(at);
+    is_short(at) && (!is_listed || is_short(at.wrapping_sub(1)) && is_short(at + 1))
 }

@@ -7,6 +7,7 @@ use crate::model::Reach;
 use crate::parse::Mood;
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
+use crate::parse::token::Pos;
 use crate::time::Now;
 
 impl Reading<'_> {
@@ -40,9 +41,12 @@ impl Reading<'_> {
                         && period.start.is_some_and(|start| start > now.local)
                         && !period.phrasing.guessed_date
                 }));
-        let is_done = words.spells(self.core.start..words.run.end, classes.change_done)
-            || words.spells(before.clone(), classes.change_done)
-                && !words.holds(before.clone(), |role| role == Role::Aspect);
+        // 把手机扔了吧 only proposes it.
+        let is_proposed = self.subject.is_none() && words.is(words.run.end - 1, words.classes.suggesting);
+        let is_done = !is_proposed
+            && (words.spells(self.core.start..words.run.end, classes.change_done)
+                || words.spells(before.clone(), classes.change_done)
+                    && !words.holds(before.clone(), |role| role == Role::Aspect));
         // 辞职的同事, 毕业以后.
         let is_embedded = self.spec.ends_something()
             && (words.role(tail.start) == Role::De && !words.ends_at(tail.start + 1)
@@ -99,6 +103,7 @@ impl Reading<'_> {
         (self.clause.mood == Mood::Plain || is_rhetorical || is_asked || is_requested && self.clause.mood == Mood::Question)
             && !(self.spec.reach == Reach::Echo && still_holds())
             && !is_for_a_while
+            && !self.denies_no_doing()
             && !is_a_difference
             && !stays_within
             && !before.clone().any(is_unreal)
@@ -108,6 +113,20 @@ impl Reading<'_> {
             && self.lead.clone().all(may_lead)
             // In 去不成了，假没批 the setback is the reason.
             && (self.spec.unsure && self.spec.reach == Reach::Wish || !self.is_undone())
+    }
+
+    /// 找不到了 and 不远了 give nothing up.
+    fn denies_no_doing(&self) -> bool {
+        let (words, at) = (&self.words, self.core.start);
+        let is_a_complement =
+            words.before(at).is_verbal() && words.is(at + 1, words.classes.potential) || words.is_impossible(at);
+        self.spec.unsure
+            && self.spec.told == Told::So
+            && words.starts_in(at, words.classes.not)
+            && (is_a_complement
+                || words.role(at + 1) == Role::Adjective
+                    && words.role(at) == Role::Negator
+                    && !words.has(words.run.clone(), words.classes.body_part))
     }
 
     /// Whether the thing that it ends is someone else's: 给我爸换了台手机, 邻居家的狗没了.
@@ -123,8 +142,19 @@ impl Reading<'_> {
                 && words.ends_in(at, classes.household)
                 && words.starts_in(at, classes.acquaintance)
         };
+        // 那个人不干了
+        let last = (words.run.start..self.core.start).rfind(|&at| !self.is_light(at));
+        let is_anothers_life = self.spec.unsure
+            && self.spec.thing == Thing::None
+            && last.is_some_and(|at| {
+                words.role(at) == Role::Noun
+                    && !words.ends_in(at, self.classes.change_work)
+                    && (words.ends_in(at, classes.person_ending)
+                        || at == words.run.start && words.pos(at) == Pos::PersonTag)
+            });
         matches!(self.spec.reach, Reach::All | Reach::Kind)
-            && (words.run.start..self.core.start).any(|at| is_for_another(at) || is_another_home(at))
+            && (is_anothers_life
+                || (words.run.start..self.core.start).any(|at| is_for_another(at) || is_another_home(at)))
     }
 
     /// Whether the word at `at` leaves the subject and the predicate as they are.

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::Analyzer;
 use super::explain::Skipped;
-use crate::lexicon::{Family, Gives, Lexicon, Match, StateSpec, Thing, classes};
+use crate::lexicon::{Family, Gives, Lexicon, Match, StateSpec, Thing, Told, classes};
 use crate::model::{Context, Ending, Reach, SPEAKER, Telling};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
@@ -22,7 +22,7 @@ use crate::{Result, Span, Str};
 const MAX_ENDINGS: usize = 10;
 
 classes! {
-    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_partner, change_ex, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on }
+    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_partner, change_ex, change_work, place_size, province, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on }
 }
 
 #[derive(Debug)]
@@ -61,7 +61,8 @@ impl States {
             // Whoever else the message speaks of, it is the user who calls off their own wish.
             let is_own = !matches!(reading.spec.reach, Reach::All | Reach::Echo)
                 || reading.words.holds(reading.words.run.clone(), |role| role == Role::Speaker);
-            if reading.spec.unsure && reading.subject.as_ref().map_or(is_own, |who| *who == Person::Addressee) {
+            let is_asked_to = |who: &Person| *who == Person::Addressee && reading.spec.told == Told::Decided;
+            if reading.spec.unsure && reading.subject.as_ref().map_or(is_own, is_asked_to) {
                 return reading.ending(Str::const_new(SPEAKER));
             }
             let goes_on = reading.spec.reach == Reach::All && (context.ailing || is_personal);
@@ -216,6 +217,19 @@ impl Analyzer {
     /// Whether `word` adds little at the end of a compound.
     pub(crate) fn is_a_slight_head(&self, word: &str) -> bool {
         self.lexicon.word(word).is_some_and(|word| word.is(self.states.0.change_head))
+    }
+
+    /// `country`, `province` or `district`, unless `place` may be a town.
+    pub(crate) fn size_of_place(&self, place: &str) -> Option<&str> {
+        const LONGEST_NAME: usize = 4;
+        let classes = &self.states.0;
+        if self.lexicon.word(place).is_some_and(|word| word.is(classes.province)) {
+            return Some("province");
+        }
+        // A longer name opens with its town: 上海浦东新区.
+        let is_one_name = place.chars().count() <= LONGEST_NAME;
+        let mut endings = place.char_indices().filter_map(|(at, _)| self.lexicon.word(&place[at..]));
+        endings.find_map(|word| word.value(classes.place_size)).filter(|_| is_one_name)
     }
 
     pub(crate) fn is_a_spouse(&self, word: &str) -> bool {

@@ -4,7 +4,7 @@ use crate::extract::facts::draft::Draft;
 use crate::extract::facts::passage::is_a_favour;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
-use crate::model::Change;
+use crate::model::{Change, NAME};
 use crate::parse::frame::Predicate;
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
@@ -41,7 +41,8 @@ fn only_points(s: &Statement) -> bool {
 /// 赶紧做饭去.
 fn is_urged(s: &Statement, draft: &Draft) -> bool {
     let (words, spec) = (&s.words, &draft.slot.spec);
-    if !s.frame.requested || s.wishes() || words.has(s.lead(), words.classes.reminding) {
+    let is_a_reminder = words.has(s.lead(), words.classes.reminding) && draft.slot.action() != NAME;
+    if !s.frame.requested || s.wishes() || is_a_reminder {
         return false;
     }
     // In 给我做饭 and 赶紧叫主人 it is the listener who cooks and calls.

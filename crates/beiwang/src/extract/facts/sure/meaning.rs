@@ -121,7 +121,8 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         && !draft.slot.takes(Object::Activity);
     let could_write = *subject != Person::Speaker
         || !spec.single
-        || age(s, draft).is_none_or(|years| (WRITING_AGE / 2.0..OLDEST_AGE).contains(&years));
+        || age(s, draft).is_none_or(|years| (WRITING_AGE / 2.0..OLDEST_AGE).contains(&years))
+            && !(spec.needs_subject && words.spells(draft.object.words.clone(), words.classes.months));
     let is_longed_for = (spec.stative || spec.lasting)
         && !draft.slot.is_health()
         && !spec.requirement

@@ -117,7 +117,14 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
         let ends_in_a_verb = all.len() > 2 && words.role(all.end - 1).is_verbal();
         let is_of_grammar = |role| matches!(role, Role::De | Role::Copula | Role::Interrogative | Role::Determiner);
         return match draft.slot.action().as_str() {
-            "occupation" => all.clone().all(is_a_word) && !ends_in_a_verb && frame.modal.is_none(),
+            "occupation" => {
+                let is_claimed = frame.subject.is_some()
+                    || matches!(frame.predicate, Predicate::Attribute(_))
+                    || words.role(frame.verb.start) == Role::Copula
+                    || s.thread.follows_a_fact;
+                let is_medical = all.clone().any(|at| words.term_slots(at..at + 1).any(Slot::is_health));
+                all.clone().all(is_a_word) && is_claimed && !is_medical && !ends_in_a_verb && frame.modal.is_none()
+            }
             NAME => !words.holds(all.clone(), is_of_grammar) && words.role(all.end - 1) != Role::Mark,
             _ => true,
         };

@@ -37,8 +37,24 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
     let is_carried = s.thread.agent.as_ref() == Some(subject) || *subject != Person::Speaker;
     let is_remarked_on = words.has(frame.tail.clone(), words.classes.flaw);
     match frame.predicate {
-        // A message that only names an illness looks it up.
-        Predicate::Term if spec.lasting && draft.slot.is_health() && s.passage.is_only(&frame.verb) => false,
+        // A message that only names an illness, a trade or a people looks it up.
+        Predicate::Term
+            if spec.lasting
+                && (draft.slot.is_health() || spec.single)
+                && frame.verb.len() == 1
+                && s.passage.is_only(&frame.verb) =>
+        {
+            false
+        }
+        Predicate::Rule(..) if draft.slot.takes(Object::Place) && frame.verb.start == frame.object.start => {
+            s.beside(-1).is_none() && !s.passage.is_only(&frame.verb)
+        }
+        // 住着一群人
+        Predicate::Verb(_)
+            if draft.slot.takes(Object::Place) && words.has(frame.verb.clone(), words.classes.lasting_aspect) =>
+        {
+            false
+        }
         Predicate::Term if words.is(frame.verb.start, words.classes.epidemic) && is_remarked_on => is_carried,
         // 说说双鱼座
         Predicate::Term if spec.say.is_some() && words.has_role(s.lead(), Role::Say) => false,
@@ -129,6 +145,10 @@ fn is_a_chat_of_oneself(s: &Statement, verb: &Slot, draft: &Draft, is_carried: b
                 }
                 _ => frame.topic.is_empty() || is_listed,
             };
+    }
+    // 是个女生 and 当个教师 may be said of anyone.
+    if verb.id == s.builtin().be && !is_carried && s.lead().is_empty() && !s.is_done() {
+        return false;
     }
     // 不支付工程款 is a complaint about someone else.
     let is_refused = frame.negated()
