@@ -21,13 +21,27 @@ pub(super) fn is_an_aside(s: &Statement, draft: &Draft) -> bool {
         return false;
     }
     let classes = words.classes;
-    let is_a_change = words.has(frame.tokens.clone(), classes.done) || words.has(s.lead(), classes.onset);
+    let is_a_change =
+        words.has(frame.tokens.clone(), classes.done) && !s.is_to_come() || words.has(s.lead(), classes.onset);
     let is_kept_long = spec.lasting || spec.passing == 0;
     let limits = |at: usize| {
         draft.negated && softens_a_denial(s, at)
             || !is_a_change && is_kept_long && (is_another_time(s, draft, at) || is_another_setting(s, draft, at))
     };
-    frame.modal.is_some_and(|at| words.is(at, classes.desire) && !words.is(at, classes.decided)) || s.lead().any(limits)
+    frame.modal.is_some_and(|at| words.is(at, classes.desire) && !words.is(at, classes.decided))
+        || is_bygone(s, draft)
+        || s.lead().any(limits)
+}
+
+/// 当过护士 and 在北京住了三天 are over, where 住了三年了 goes on.
+pub(super) fn is_bygone(s: &Statement, draft: &Draft) -> bool {
+    let (words, frame) = (&s.passage.words, s.frame);
+    let has_lasted = words.has(frame.verb.start..frame.tail.end, words.classes.done)
+        && frame.tail.clone().last().is_some_and(|at| words.role(at) == Role::Amount)
+        && !words.holds(s.lead(), |role| role == Role::Habit);
+    draft.slot.spec.single
+        && s.verb().is_some()
+        && (words.has(frame.verb.clone(), words.classes.ever) || has_lasted && draft.slot.takes(Object::Place))
 }
 
 /// 不该抽烟, 偶尔不吃药, 不会一直住这.

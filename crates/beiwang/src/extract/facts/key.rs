@@ -1,6 +1,6 @@
 //! Turns a draft into a [`Fact`]: its fields, and the slot and item under which it is kept.
 
-use super::aside::is_an_aside;
+use super::aside::{is_an_aside, is_bygone};
 use super::draft::Draft;
 use super::line;
 use super::statement::Statement;
@@ -64,6 +64,7 @@ pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject
     if spec.single
         && !draft.negated
         && !is_a_part
+        && !is_bygone(statement, draft)
         && (statement.frame.modal.is_none() || draft.attribute.is_some() && !spec.lasting)
     {
         fact.item.clear();

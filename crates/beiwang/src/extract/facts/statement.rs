@@ -137,7 +137,8 @@ impl<'s, 'p> Statement<'s, 'p> {
             let start = words.entity(at).and_then(|time| time.period()?.start);
             start.is_some_and(|start| start > words.parsed.now.local)
         };
-        !self.frame.negated() && self.lead().any(|at| words.is(at + 1, words.classes.then) && is_ahead(at))
+        let is_near = |at: usize| words.is(words.skip(at + 1, Role::is_person), words.classes.then);
+        !self.frame.negated() && self.lead().any(|at| is_near(at) && is_ahead(at))
     }
 
     /// Whether the topic is something of the subject's: 我的手机, or a bare 快递.

@@ -88,7 +88,10 @@ impl Marked<'_> {
         }
         let (object, fronted, lead, close) = self.object(start..before.at, after, clause.chars.end);
         let asks = if clause.closer == '?' && close.at == clause.chars.end { Mark::QUESTION } else { Mark::empty() };
-        let marks = lead.marks | before.marks | after.marks | close.marks | asks;
+        // 别全记 leaves some to be kept, where 全别记 leaves none.
+        let is_partly = before.marks.has(Mark::NEVER) && self.last(before.at..verb.start, Mark::ALL).is_some();
+        let some = if is_partly { Mark::SOME } else { Mark::empty() };
+        let marks = lead.marks | before.marks | after.marks | close.marks | asks | some;
         let act = match own {
             _ if own.has(Mark::UNHEARD) => marks.has(Mark::AS_IF).then_some(Act::Forget)?,
             _ if own.has(Mark::KEEP) => marks.has(Mark::NEVER).then_some(Act::Forget)?,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::frame::{Act, Frame, is_reported};
+use super::frame::{Act, Frame, URGING, is_reported};
 use super::marks::{Mark, Marked};
 use super::object::Object;
 use crate::extract::refusal::{Refusal, refuse};
@@ -44,7 +44,10 @@ pub(super) enum Footing {
 
 impl Marked<'_> {
     pub fn reach(self, frame: &Frame, object: &Object) -> Result<(Reach, Footing), Refusal> {
-        let object = &Object { marks: object.marks | frame.marks & (Mark::ALL | Mark::IN_MEMORY), ..object.clone() };
+        let object = &Object {
+            marks: object.marks | frame.marks & (Mark::ALL | Mark::SOME | Mark::IN_MEMORY),
+            ..object.clone()
+        };
         refuse! { "forget.own-reply" => object.is_yours() }
         let (reach, footing) = match object.target.is_empty() {
             true => whole(frame, object)?,
@@ -66,8 +69,8 @@ impl Marked<'_> {
             Act::Forget
                 if frame.fronted
                     && frame.verb.has(Mark::LAPSE)
-                    && !frame.is_urged()
-                    && !frame.marks.has(Mark::RESULT) =>
+                    && !frame.marks.contains(Mark::ASK | Mark::PAST)
+                    && !frame.marks.has((URGING - Mark::ASK) | Mark::QUESTION | Mark::RESULT) =>
             {
                 return Err("forget.told-as-done");
             }
@@ -130,10 +133,16 @@ impl Marked<'_> {
         let is_a_matter = marks.has(Mark::MATTER | Mark::SENTENCE | Mark::DATA | Mark::ABOUT | Mark::MEMORY)
             || frame.fronted
                 && self.first(object.target.end..frame.object.end.max(object.target.end), Mark::THIS).is_some();
+        // 别让你男朋友知道
+        let is_the_knower = frame.fronted
+            && frame.verb.has(Mark::KEEP | Mark::HOLD)
+            && self
+                .last(frame.object.start..object.target.start.max(frame.object.start), Mark::YOU | Mark::TO_YOU)
+                .is_some();
         refuse! {
             "forget.part-of-a-sentence" => inner.has(Mark::YOU | Mark::TO_YOU) && !is_a_memory
                 || marks.has(Mark::TALK | Mark::DATA) && !is_mine && self.first(object.target.clone(), Mark::UNORDERED).is_some(),
-            "forget.not-a-memory" => frame.act == Act::Void && !(object.is_told() && is_personal),
+            "forget.not-a-memory" => frame.act == Act::Void && !(object.is_told() && is_personal) || is_the_knower,
             "forget.kept-elsewhere" => frame.act == Act::Erase && !is_a_memory && inner.has(Mark::ELSEWHERE)
                 || frame.verb.has(Mark::KEEP) && !is_personal && self.last(object.target.clone(), Mark::WITHIN).is_some()
                 || marks.has(Mark::TALK) && !marks.has(Mark::ABOUT) && !is_personal,

@@ -41,7 +41,8 @@ impl<'a> Reader<'a, '_> {
             "reply.denial" => cues.only(Cue::NEGATED) == Cue::DENIAL
                 && !cues.has(Cue::AIMED | Cue::ASK)
                 && (tail.has(Cue::CHANGE) || !inner.has(Cue::ANY_THING) || free_form && !cued.opens(core, Cue::GIVE | Cue::VERB)),
-            "reply.complaint" => demands && spec.group == Group::Style && spec.effect.is_none() && cued.opens(core, Cue::EXCESS),
+            "reply.complaint" => demands && spec.group == Group::Style && spec.effect.is_none()
+                && (cued.opens(core, Cue::EXCESS) || cued.ending(core).has(Cue::UNWELCOME) && !(cues | cued.any(&found.range)).has(Cue::ORDER | Cue::OPENER | Cue::FOR_GOOD | Cue::ASK | Cue::INDEFINITE | Cue::DIRECTED) && !cued.parsed.text.folded(core.clone()).contains(':')),
             "reply.edit" => cues.has(Cue::REVOKE) && free_form && spec.effect.is_none() && !cues.has(Cue::NEGATED | Cue::RULE),
             "reply.unaddressed" => spec.needs == Needs::Address
                 && !cues.has(Cue::AIMED | Cue::FOR_GOOD | Cue::POLITE | Cue::YOU.when(!tail.has(Cue::TAG)))
@@ -108,6 +109,14 @@ impl<'a> Reader<'a, '_> {
     fn describes_the_replies(&self, found: &Direction) -> bool {
         let (cued, core, cues) = (self.cued, &found.core.range, found.cues);
         let is_ordered = Cue::ASK | Cue::FOR_GOOD | Cue::POLITE | Cue::CLOSING | Cue::HEADING | Cue::REVOKE;
+        // 原来你能用韩语聊天呀
+        if cued.opens(&found.range, Cue::YET)
+            && cues.has(Cue::YOU)
+            && cues.has(Cue::ASK)
+            && !cues.has(Cue::QUESTION | Cue::TAG)
+        {
+            return true;
+        }
         if cues.has(is_ordered) || found.spec.effect.is_some() || found.spec.group == Group::Address {
             return false;
         }
@@ -152,7 +161,8 @@ impl<'a> Reader<'a, '_> {
         let is_recalled = cued.ending(&(found.range.start..found.core.range.start)).has(Cue::YET);
         // 叫我妈妈准备晚饭
         let says_more = |(token, role): (&Token, &Role)| {
-            matches!(role, Role::Verb | Role::Adverb | Role::Please | Role::Want) && token.len() > 1
+            *role == Role::Speaker
+                || matches!(role, Role::Verb | Role::Adverb | Role::Please | Role::Want) && token.len() > 1
         };
         let is_a_clause = cued.tokens(&name).iter().zip(cued.roles(&name)).skip(1).any(says_more);
         is_recalled && !found.cues.has(is_asked_for) || is_a_clause || cued.any(&name).has(Cue::WH)
@@ -178,6 +188,7 @@ impl<'a> Reader<'a, '_> {
                     [.., Role::Particle | Role::Chat | Role::Interrogative] | [.., Role::Adverb, Role::Adjective]
                 )
                 || roles.windows(2).any(|pair| pair == [Role::Negator, Role::Can])
+                || cued.tokens(&role).iter().any(|word| word.is(cued.parsed.grammar.classes.than))
                 || cued.whole(&role).has(Cue::WH)
                 || cued.whole_word(role.clone(), Cue::POINTER).is_some());
         is_a_clause
@@ -245,6 +256,7 @@ impl<'a> Reader<'a, '_> {
             || cued.opens(core, Cue::AGAIN)
             // 以后也会介绍给我的孩子 foretells.
             || matches!(cued.roles(core), [Role::Can, ..] | [Role::Adverb, Role::Can, ..]) && !cues.has(Cue::YOU | Cue::REPLY)
+            || cued.tokens(core).first().is_some_and(|word| word.is(cued.parsed.grammar.classes.outcome))
             || match found.spec.needs {
                 Needs::Standing => is_own && !to_you && !cued.opens(core, Cue::VERB | Cue::GIVE) || is_unspoken,
                 Needs::Replies => {

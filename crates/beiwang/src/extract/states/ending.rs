@@ -133,7 +133,7 @@ impl Reading<'_> {
             let slight = [self.classes.change_idle, self.classes.change_lead, self.classes.change_light];
             (words.role(at).is_nominal() && words.pos(at) != Pos::Pronoun || words.role(at).is_verbal())
                 && words.before(at) != Role::Benefit
-                && (self.spec.told == Told::Decided || !is_a_scrap(words, at))
+                && (self.spec.told == Told::Decided || !is_a_scrap(words, at) && !self.only_describes(words, at))
                 && !words.is_number(at)
                 && !slight.iter().any(|&class| words.is(at, class))
         };
@@ -153,12 +153,6 @@ impl Reading<'_> {
         };
         let (after, lead) =
             (old.clone().map_or(0..0, |old| words.run_of(old)), self.clause.tokens.start..self.core.start);
-        // In 手机快没电了，不跟你聊了 it is the talk that ends.
-        if self.spec.told != Told::Decided
-            && words.holds(after.clone(), |role| matches!(role, Role::Addressee | Role::Third))
-        {
-            return Vec::new();
-        }
         let mut found: Vec<Str> = within(after.clone(), true).collect();
         // In 猫丢了个玩具 the cat stays.
         let is_acted_on = words.holds(lead.clone(), |role| matches!(role, Role::Disposal | Role::Passive));
@@ -176,9 +170,22 @@ impl Reading<'_> {
         if let Some(before) = before.filter(|_| found.is_empty() && self.spec.thing == Thing::Needed) {
             let words = parsed.words(before.tokens.clone());
             let things = words.run.clone().filter(|&at| is_a_name(&words, at) && words.role(at).is_nominal());
-            found.extend(things.map(|at| Str::from(words.folded(at))));
+            let is_anothers = words.holds(words.run.clone(), |role| matches!(role, Role::Third | Role::Stranger));
+            found.extend(things.filter(|_| !is_anothers).map(|at| Str::from(words.folded(at))));
         }
         found
+    }
+
+    /// A compound ends in what it is, so 车钥匙 names no car, and 猫的玩具 no cat.
+    fn only_describes(&self, words: &Words, at: usize) -> bool {
+        let head = at + 1 + usize::from(words.role(at + 1) == Role::De);
+        let classes = self.classes;
+        let is_slight = [classes.change_head, classes.change_idle, classes.change_work, classes.change_lead];
+        words.role(head) == Role::Noun
+            && self.core.contains(&head) == self.core.contains(&at)
+            && !matches!(words.pos(head), Pos::Latin | Pos::Numeral | Pos::Pronoun | Pos::TimeWord | Pos::Locative)
+            && !is_slight.iter().any(|&class| words.is(head, class))
+            && !words.is(head, words.classes.vague)
     }
 
     /// The thing that the clause before opened with: 那张卡年费太高，我把它注销了.

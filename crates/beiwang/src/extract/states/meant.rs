@@ -104,6 +104,9 @@ impl Reading<'_> {
             && !(self.spec.reach == Reach::Echo && still_holds())
             && !is_for_a_while
             && !self.denies_no_doing()
+            && !self.is_of_the_company()
+            && !self.is_of_a_stay()
+            && !words.spells(before.clone(), words.classes.make_believe)
             && !is_a_difference
             && !stays_within
             && !before.clone().any(is_unreal)
@@ -113,6 +116,22 @@ impl Reading<'_> {
             && self.lead.clone().all(may_lead)
             // In 去不成了，假没批 the setback is the reason.
             && (self.spec.unsure && self.spec.reach == Reach::Wish || !self.is_undone())
+    }
+
+    /// 不跟你聊了 and 不喜欢他了 end nothing that the user has or does.
+    fn is_of_the_company(&self) -> bool {
+        let old = self.found.get("old").map_or(0..0, |old| self.words.run_of(old));
+        self.spec.told != Told::Decided
+            && self.spec.reach == Reach::All
+            && self.words.holds(old, |role| matches!(role, Role::Addressee | Role::Third))
+    }
+
+    /// Whoever speaks of a hotel moves between rooms, and not between homes.
+    fn is_of_a_stay(&self) -> bool {
+        self.spec.unsure
+            && self.spec.thing == Thing::None
+            && self.spec.ends.0.iter().any(|(state, _)| state == "residence")
+            && self.words.parsed.hits.any(self.words.classes.hotel)
     }
 
     /// 找不到了 and 不远了 give nothing up.
@@ -147,7 +166,7 @@ impl Reading<'_> {
         let is_anothers_life = self.spec.unsure
             && self.spec.thing == Thing::None
             && last.is_some_and(|at| {
-                words.role(at) == Role::Noun
+                matches!(words.role(at), Role::Noun | Role::Term)
                     && !words.ends_in(at, self.classes.change_work)
                     && (words.ends_in(at, classes.person_ending)
                         || at == words.run.start && words.pos(at) == Pos::PersonTag)

@@ -9,10 +9,11 @@ use std::ops::Range;
 
 use super::Analyzer;
 use super::explain::Skipped;
-use crate::lexicon::{Family, Gives, Lexicon, Match, StateSpec, Thing, Told, classes};
+use crate::lexicon::{Family, Gives, Hit, Lexicon, Match, StateSpec, Thing, Told, classes};
 use crate::model::{Context, Ending, Reach, SPEAKER, Telling};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
+use crate::parse::token::Pos;
 use crate::parse::words::{Run, Words};
 use crate::parse::{Clause, Mood, Parsed};
 use crate::time::Now;
@@ -22,7 +23,7 @@ use crate::{Result, Span, Str};
 const MAX_ENDINGS: usize = 10;
 
 classes! {
-    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_partner, change_ex, change_work, place_size, province, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on }
+    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_partner, change_ex, change_work, change_part, place_size, province, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on }
 }
 
 #[derive(Debug)]
@@ -308,5 +309,13 @@ fn repeats_a_verb(words: &Words) -> bool {
 }
 
 fn kinds(parsed: &Parsed, chars: Range<usize>, classes: &Classes) -> Vec<Str> {
-    parsed.hits.within(chars).iter().flat_map(|hit| hit.word.values(classes.change_kind)).map(Str::from).collect()
+    let words = parsed.words(0..parsed.tokens.len());
+    // 手机壳 and 手机桌面 are no phones.
+    let is_a_part = |hit: &&Hit| {
+        let next = words.run_of(hit.end..hit.end + 1).start;
+        words.role(next) == Role::Noun && words.pos(next) != Pos::Latin && words.ends_in(next, classes.change_part)
+    };
+    let hits =
+        parsed.hits.within(chars).iter().filter(|hit| hit.word.is(classes.change_kind)).filter(|hit| !is_a_part(hit));
+    hits.flat_map(|hit| hit.word.values(classes.change_kind)).map(Str::from).collect()
 }

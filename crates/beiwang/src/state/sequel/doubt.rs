@@ -49,7 +49,9 @@ impl Editor<'_> {
                 && self.protection(spot).is_none()
                 && match ending.reach {
                     Reach::Echo => is_echoed(ending, fact),
-                    _ if ending.names.iter().any(|name| self.is_called(name, fact, row)) => true,
+                    _ if ending.names.iter().any(|name| *name != fact.subject && self.is_called(name, fact, row)) => {
+                        true
+                    }
                     // A compound ends in what it is: 电动牙刷 after 手动牙刷.
                     Reach::All | Reach::Wish if ending.new.is_some() => {
                         is_of_its_kind(ending, fact, self.analyzer.themes())

@@ -83,7 +83,10 @@ fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         None if words.role(frame.verb.start) == Role::Attribute || spec.denies && slot.spec.task => {
             [Said(0..0), Owned(frame.verb.clone())]
         }
-        None => [super::term::body_part(s), Said(frame.verb.clone())],
+        None => {
+            let last = frame.verb.clone().rfind(|&at| words.role(at) != Role::Particle);
+            [super::term::body_part(s), Said(frame.verb.start..last.map_or(frame.verb.end, |last| last + 1))]
+        }
     };
     let mut draft = s.draft(slot, Phrase::bare(frame.object.clone()), [Lead].into_iter().chain(said).chain([Tail]));
     draft.negated ^= spec.denies || super::term::is_over(s);

@@ -128,7 +128,10 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         && !spec.requirement
         && !s.is_asked_for()
         && words.spells(frame.verb.end..words.run.end.min(frame.tokens.end + WISH_TOKENS), words.classes.if_only);
-    !is_a_guess && !is_longed_for && !is_felt && !is_open && could_write
+    let is_made_up = (spec.lasting || spec.single)
+        && !draft.slot.is_an_attitude()
+        && words.spells(s.lead(), words.classes.make_believe);
+    !is_a_guess && !is_made_up && !is_longed_for && !is_felt && !is_open && could_write
 }
 
 /// With 能 or 会, only a denial, a skill and an order state anything.

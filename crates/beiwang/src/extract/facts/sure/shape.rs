@@ -35,7 +35,15 @@ pub(super) fn is_cut_plainly(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && modifiers.len() == 2
         && words.role(modifiers.end.wrapping_sub(1)) == Role::De
         && !draft.slot.is_health();
-    !may_be_a_name && s.frame.strain <= if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
+    // 来自黑暗的使者
+    let describes_someone = frame.verb.start == frame.tokens.start
+        && draft.slot.takes(Object::Place)
+        && words.has_role(modifiers, Role::De)
+        && !s.thread.follows_a_fact
+        && !draft.object.head.clone().any(|at| words.role(at) == Role::Place);
+    !may_be_a_name
+        && !describes_someone
+        && s.frame.strain <= if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
 }
 
 pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool {
