@@ -126,7 +126,9 @@ impl Line<'_, '_> {
                 Role::Speaker if words.role(at + 1) == Role::Kin => Piece::Words(""),
                 Role::Speaker if !words.is(at, classes.reflexive) => Piece::Words(SPEAKER),
                 Role::Aspect if words.is(at, classes.done) && self.statement.is_to_come() => Piece::Words(""),
-                Role::Kin if !self.is_part_of_a_word(at, &run) => Piece::Words(in_full(words, at)),
+                Role::Kin if words.len(at) == 1 && !self.is_part_of_a_word(at, &run) => {
+                    Piece::Words(in_full(words, at))
+                }
                 Role::Space => Piece::Words(" "),
                 _ => Piece::Words(words.said(&(at..at + 1))),
             };
@@ -139,7 +141,7 @@ impl Line<'_, '_> {
     fn is_part_of_a_word(&self, at: usize, run: &Run) -> bool {
         let is_a_stub = |at: usize| self.words.len(at) == 1 && self.words.role(at) == Role::Noun;
         let follows_a_name = matches!(self.words.before(at), Role::Noun | Role::Adjective | Role::Person | Role::Place);
-        self.words.len(at) == 1 && at > run.start && follows_a_name || run.contains(&(at + 1)) && is_a_stub(at + 1)
+        at > run.start && follows_a_name || run.contains(&(at + 1)) && is_a_stub(at + 1)
     }
 
     /// Whether the time at `at` is that of a habit (一般十一点), and so no date.
@@ -224,7 +226,7 @@ impl Line<'_, '_> {
                     let next = words.role(at + 1);
                     at > frame.tokens.start && next != Role::Addressee || matches!(next, Role::Kin | Role::Person)
                 }
-                role => role.is_nominal() || role == Role::UnlistedVerb,
+                role => role.is_nominal() || matches!(role, Role::UnlistedVerb | Role::Stranger),
             };
             if is_kept {
                 // 要 goes after a time, and before all else: 明天要重新给妈妈买.

@@ -79,7 +79,7 @@ impl Cue {
     const LEAD: Self = Self::of(&[
         Self::FILLER, Self::AGAIN, Self::ONLY, Self::COMPLAINT, Self::YOU, Self::POLITE, Self::WISH, Self::MUST,
         Self::INSIST, Self::ASK, Self::PERMIT, Self::NOW, Self::FOR_GOOD, Self::ONCE, Self::NEGATED, Self::REVOKE,
-        Self::REPLY, Self::REPLYING, Self::HEADING, Self::STERN, Self::NEXT, Self::ONGOING, Self::HOW_LONG,
+        Self::REPLY, Self::REPLYING, Self::HEADING, Self::STERN, Self::NEXT, Self::ONGOING, Self::HOW_LONG, Self::NOT,
     ]);
     const TAIL: Self = Self::of(&[Self::FINAL, Self::REPLY, Self::SPEAK, Self::TRAIL, Self::REVOKE, Self::DOUBT]);
 

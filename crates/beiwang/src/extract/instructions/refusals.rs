@@ -64,7 +64,8 @@ impl<'a> Reader<'a, '_> {
             "reply.empty" => if demands {
                 cued.tail(core.clone()).at == core.end
             } else {
-                cued.word(core.clone(), Cue::REPLY | Cue::TAG).is_some_and(|word| word.at == core.end) && !inner.has(Cue::THING)
+                matches!(cued.roles(core), [Role::Coordinator | Role::Benefit | Role::About, Role::Speaker])
+                    || cued.word(core.clone(), Cue::REPLY | Cue::TAG).is_some_and(|word| word.at == core.end) && !inner.has(Cue::THING)
             },
             "reply.grumble" => !is_order && !is_to_you
                 && (recurs && (cues.has(Cue::ONGOING) || !said.has(Cue::FOR_ME | Cue::MUST | Cue::INSIST) && !inner.has(Cue::ALL) && !has_speaker())
@@ -131,8 +132,7 @@ impl<'a> Reader<'a, '_> {
             && !cues.has(Cue::YOU);
         let is_listed = cues.has(Cue::DIRECTED | Cue::BRIEFED | Cue::ONCE | Cue::REPLYING)
             && !matches!(found.spec.group, Group::Style | Group::Length);
-        let is_denied = cues.only(Cue::NEGATED) == Cue::DENIAL
-            && cued.any(&(core.start.saturating_sub(1)..core.start)).has(Cue::NOT);
+        let is_denied = cues.only(Cue::NEGATED) == Cue::DENIAL && cues.has(Cue::NOT);
         is_denied && !is_terse && !is_listed
     }
 
@@ -176,13 +176,22 @@ impl<'a> Reader<'a, '_> {
         let (said, roles) = (found.cues | cued.any(&found.range), cued.roles(&role));
         let lead = cued.roles(&(found.core.range.start..role.start));
         let is_ordered = said.has(Cue::FOR_GOOD | Cue::POLITE | Cue::NOW | Cue::DIRECTED | Cue::HEADING);
-        let is_stated = matches!(
-            lead,
-            [Role::Addressee, Role::Copula | Role::Adverb] | [Role::Addressee, Role::Copula, Role::Determiner]
-        );
+        // 你是一位 and 你是我的 are how a role is given.
+        let is_an_article =
+            |word: &Token| cued.parsed.hits.longest(word.start, cued.parsed.grammar.classes.article).is_some();
+        let is_stated = match lead {
+            [Role::Addressee, Role::Copula | Role::Adverb] | [Role::Addressee, Role::Can, Role::Copula] => true,
+            [Role::Speaker, ..] => true,
+            [Role::Addressee, Role::Copula, _] => {
+                cued.tokens(&(found.core.range.start..role.start)).last().is_some_and(is_an_article)
+            }
+            _ => false,
+        };
+        let is_a_bond =
+            cued.parsed.hits.within(role.clone()).iter().any(|hit| hit.end == role.end && cued.of(hit).has(Cue::BOND));
         let is_a_clause = role.len() <= MAX_PLAIN_ROLE_CHARS
             && (roles.iter().any(|role| matches!(role, Role::Addressee | Role::Copula | Role::Aspect))
-                || matches!(roles, [Role::De, ..] | [Role::Speaker, Role::De])
+                || matches!(roles, [Role::De | Role::Mark, ..] | [Role::Speaker, Role::De])
                 || matches!(
                     roles,
                     [.., Role::Particle | Role::Chat | Role::Interrogative] | [.., Role::Adverb, Role::Adjective]
@@ -197,7 +206,7 @@ impl<'a> Reader<'a, '_> {
             || cued.opens(&(role.end..self.end), Cue::CHANGE) && tail.has(Cue::CHANGE) && !is_ordered
             || is_stated
                 && !is_ordered
-                && cued.ending(&role).has(Cue::BOND)
+                && is_a_bond
                 && cued.parsed.text.len() <= MAX_REMARK_CHARS
     }
 

@@ -146,7 +146,11 @@ impl Wording<'_> {
         if word(Cue::DEGREE).is_some_and(|word| word.end == said.start) && is_a_quality() {
             return Some(not_too(value));
         }
-        let manner = word(Cue::MANNER).filter(|_| found.cues.has(Cue::EXCESS))?;
+        let manner = word(Cue::MANNER).filter(|word| found.cues.has(Cue::EXCESS) || word.end == said.start)?;
+        // 那么多废话 is a thing, and 那么 part of its name.
+        if cued.of(manner).has(Cue::DEGREE) && self.is_thing(said.clone()) {
+            return None;
+        }
         Some(not_so(cued.parsed.text.said(manner.start..manner.end), &self.deed(found.spec.group, value, Some(said))))
     }
 

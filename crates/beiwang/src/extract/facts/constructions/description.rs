@@ -137,7 +137,12 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         && words
             .entity(frame.object.start)
             .is_some_and(|it| it.kind != EntityKind::Money && it.unit().is_some() || it.kind == EntityKind::Duration);
-    let is_no_value = is_qualified || is_an_aim || is_a_remainder;
+    // 名字有三个字 counts its parts.
+    let is_counted = slot.spec.expects.is_none()
+        && frame.link.clone().any(|at| words.verb(at).is_some_and(|verb| verb.id == s.builtin().have))
+        && (words.role(frame.object.start).is_value() || words.is_number(frame.object.start))
+        && slot.spec.lasting;
+    let is_no_value = is_counted || is_qualified || is_an_aim || is_a_remainder;
     if is_of_a_thing && !is_owned || !is_a_name || is_no_value || frame.marker == Marker::Fronted {
         return Vec::new();
     }

@@ -72,6 +72,7 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
         // 你们的会员 is the shop's.
         Role::Addressee => words.len(at) > 1 && at < last && !slot.takes(Object::Activity),
         Role::Interrogative => slot.takes(Object::Matter),
+        Role::Noun if words.len(at) > 2 && words.ends_in(at, classes.interrogative) => slot.takes(Object::Matter),
         role => !matches!(role, Role::Unsure | Role::Stranger | Role::Third),
     };
     let is_of_the_chat = words.starts_in(all.start, classes.ordinal)
@@ -125,7 +126,10 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
                 let is_medical = all.clone().any(|at| words.term_slots(at..at + 1).any(Slot::is_health));
                 all.clone().all(is_a_word) && is_claimed && !is_medical && !ends_in_a_verb && frame.modal.is_none()
             }
-            NAME => !words.holds(all.clone(), is_of_grammar) && words.role(all.end - 1) != Role::Mark,
+            NAME => {
+                !words.holds(all.clone(), is_of_grammar)
+                    && !matches!(words.role(all.end - 1), Role::Mark | Role::Particle)
+            }
             _ => true,
         };
     };
