@@ -14,6 +14,7 @@ use crate::extract::refusal::{Refusal, Refused, refuse};
 use crate::lexicon::{Family, Gives, MAX_CLAUSE_CHARS, Needs, Subject};
 use crate::parse::clause::{Clause, Mood, UNMARKED};
 use crate::parse::grammar::Role;
+use crate::parse::rules::number;
 use crate::parse::voice::{Voice, Voices};
 use crate::{Effect, Group, Instruction};
 
@@ -23,6 +24,7 @@ const MAX_INSTRUCTIONS: usize = 64;
 const MAX_DENIAL_CHARS: usize = 4;
 /// How many clauses on either side show what a message is about.
 const ACCOUNT_REACH: usize = 4;
+const MIN_REPLY_CHARS: f64 = 10.0;
 
 /// One message, as far as it has been read.
 pub(super) struct Reading<'a> {
@@ -378,6 +380,7 @@ impl<'a> Reading<'a> {
                     || previous.is_some_and(|previous| cued.ends_in_saying(&previous.chars))),
             "reply.story" => could_be_story && setting.story && !setting.task && setting.condition.is_none() && !self.has_role()
                 || setting.condition.as_ref().is_some_and(is_own_habit) && !aimed && found.stance == Stance::Demand,
+            "reply.counts-words" => self.only_counts(found),
             "reply.own-manner" => self.is_own_manner(index, found),
             "reply.in-an-account" => self.is_in_an_account(index, found),
             "reply.runs-on" => is_free && (matches!(cued.roles(&found.core.range), [Role::Connective, ..]) || people(&found.core.range) > 2)
@@ -400,6 +403,18 @@ impl<'a> Reading<'a> {
             || was_only_thought_of
             // With 刚才, the joke was the message before.
             || self.voices.at(chars.start) == Voice::Joked && !cued.any(&(whole.end..cued.parsed.text.len())).has(Cue::YET)
+    }
+
+    /// Nobody wants replies of 一个字 or 回我一句 unless they say so firmly. 四个字的名字 measures the name.
+    fn only_counts(&self, found: &Direction) -> bool {
+        let (cued, text) = (self.cued, self.cued.parsed.text);
+        let count = found.core.get("n").and_then(|digits| number(text, digits.start));
+        let is_of_characters = found.core.get("unit").is_none_or(|unit| cued.any(&unit).has(Cue::SIZE));
+        let least = if is_of_characters { MIN_REPLY_CHARS } else { 2.0 };
+        let is_firm = Cue::ONLY | Cue::BOUND | Cue::FOR_GOOD | Cue::OPENER | Cue::HEADING | Cue::MUST | Cue::INSIST;
+        matches!(found.spec.needs, Needs::Replies | Needs::Task)
+            && count.is_some_and(|(count, _)| count < least)
+            && !(found.cues | cued.any(&found.range)).has(is_firm)
     }
 
     /// Whether it only says how the speaker puts what follows: 简单点说，就是没钱了.
