@@ -9,6 +9,7 @@ mod reply;
 mod restate;
 #[cfg(test)]
 mod tests;
+mod vouch;
 
 use std::ops::Range;
 
@@ -36,7 +37,7 @@ classes! {
         answer_advice, answer_because, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside, answer_diet, answer_either, answer_light_verb,
         answer_material, answer_no, answer_offer, answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet, answer_presence,
         answer_refusal, answer_request, answer_self, answer_slight, answer_tail, answer_topic, answer_unsure,
-        answer_what, answer_yes, answer_you, answer_pronoun, answer_pause,
+        answer_what, answer_yes, answer_you, answer_pronoun, answer_pause, answer_naming, surname_noun, surname_verb, person_prefix,
     }
 }
 
@@ -109,11 +110,14 @@ impl Analyzer {
 
         let mut answer = Answer { is_of_the_one_in_mind: questions.iter().all(|it| it.leans), ..Answer::default() };
         let inner = Context { questions: Vec::new(), ..context.clone() };
-        for (chars, sentence, is_denied) in restate::sentences(&questions, &replies, &pairs) {
-            let span = parsed.text.span(chars);
+        for (index, sentence, is_denied) in restate::sentences(&questions, &replies, &pairs) {
+            let span = parsed.text.span(replies[index].words.chars());
             let Analysis { mut facts, unbound, .. } =
                 self.read_in(&Redacted::again(&self.lexicon, &sentence), now, &inner);
-            let agrees = |fact: &Fact| is_denied.is_none_or(|is_denied| fact.negated == is_denied);
+            let agrees = |fact: &Fact| {
+                is_denied.is_none_or(|is_denied| fact.negated == is_denied)
+                    && self.vouches_for(fact, &replies, index, &questions)
+            };
             facts.retain(agrees);
             answer.unbound.extend(unbound.into_iter().filter(agrees).map(|fact| placed(fact, span, parsed)));
             // What is said of someone else is never the user's, even if it gives no fact.

@@ -1,14 +1,12 @@
 //! Pairs answers with questions, and says each sure pair as one sentence.
 
-use std::ops::Range;
-
 use super::question::{About, Question};
 use super::reply::{Reply, Says};
 use crate::parse::grammar::Role;
 use crate::render::answer::{Aspect, denied, sentence};
 
-/// The characters that answer, the sentence that they amount to, and whether it must be a denial.
-type Restated = (Range<usize>, String, Option<bool>);
+/// Which reply answers, the sentence that it amounts to, and whether it must be a denial.
+type Restated = (usize, String, Option<bool>);
 
 /// For each reply, the question that it surely answers.
 pub(super) fn pair(questions: &[Question], replies: &[Reply]) -> Vec<Option<usize>> {
@@ -73,7 +71,7 @@ pub(super) fn sentences(questions: &[Question], replies: &[Reply], pairs: &[Opti
             Says::Value => of_its_subject(question, reply).map(|words| (words, None)),
             _ => None,
         };
-        sentences.extend(restated.map(|(words, is_denied)| (reply.words.chars(), words, is_denied)));
+        sentences.extend(restated.map(|(words, is_denied)| (index, words, is_denied)));
     }
     sentences
 }
