@@ -92,7 +92,12 @@ impl<'a> Marked<'a> {
             && after.last().is_some_and(|remark| {
                 remark.clause.closer == '?' && self.last(remark.chars.clone(), Mark::ORDER).is_some()
             });
+        // 在群里就当不知道我的年龄 names an occasion.
+        let is_on_occasion = request.marks.has(Mark::AS_IF)
+            && matches!(request.reach, Reach::Matching(_))
+            && before.last().is_some_and(|remark| !remark.harmless && remark.chars.end == request.range.start);
         refuse! {
+            "forget.only-pretended" => is_on_occasion,
             "forget.quoted" => is_anothers && strange().next().is_some() || before.iter().any(|remark| self.introduces(remark)),
             "forget.mentioned" => talked_of.has(Mark::MENTION),
             "forget.asked-about" => is_of_something_else,
