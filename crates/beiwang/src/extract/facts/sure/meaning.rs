@@ -76,7 +76,14 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
             let is_mutual = draft.slot.id == s.builtin().be
                 && words.has(frame.subject_words.clone(), classes.we)
                 && words.ends_in(draft.object.words.end.wrapping_sub(1), classes.mutual);
+            // 那是个男的 and 这就是抑郁症 point at someone or something.
+            let is_a_copula = |at: usize| words.role(at) == Role::Copula || words.is(at, classes.stressed_copula);
+            let is_pointed_at = !is_said
+                && spec.stative
+                && words.is(words.run.start, classes.pointer)
+                && (words.run.start..draft.object.words.start).any(is_a_copula);
             !is_of_a_child
+                && !is_pointed_at
                 && !is_mutual
                 && !is_anyone
                 && !is_had

@@ -19,6 +19,13 @@ pub(super) fn is_the_listed_one(s: &Statement, draft: &Draft, _: &Person) -> boo
     if verb.id != draft.slot.id {
         return draft.slot.id != s.builtin().state || is_shown_by_its_frame(s, verb, last);
     }
+    // In 吃的很饱, 的 stands for 得.
+    let is_a_degree = words.role(frame.verb.start + 1) == Role::De
+        && all.start == frame.verb.start + 2
+        && words.starts_in(all.start, classes.degree);
+    if is_a_degree && !is_known(s, last) && (words.role(last) == Role::Adjective || words.pos(last) == Pos::Idiom) {
+        return false;
+    }
     let is_a_thing = || is_known(s, last) || words.pos(last) != Pos::Idiom && words.role(last).is_nominal();
     let has_its_object = match words.role(frame.verb.start) {
         Role::Can => is_a_skill(s, draft, last),

@@ -52,7 +52,7 @@ pub(super) const RULES: &[Recast] = &[
         to: Benefit,
         applies: |w, c| {
             w.is(0, c.escort)
-                && (w.role(-1).is_edge() || matches!(w.role(-1), Please | Addressee | Kin))
+                && (w.role(-1).is_edge() || matches!(w.role(-1), Please | Addressee | Kin | Time))
                 && w.role(1) == Speaker
                 && matches!(w.role(2), Disposal | Verb)
         },
