@@ -22,8 +22,8 @@ impl Analyzer {
         let parsed = reply.core.parsed;
         let value = parsed.words(reply.core.tokens.clone());
         let is_a_figure = reply.is_a_number() || value.holds(value.run.clone(), Role::is_value);
-        let is_an_option = questions.iter().any(|question| question.options().is_some());
-        if reply.says != Says::Value || !fact.traits.lasting || is_a_figure || is_an_option {
+        let is_an_option = || questions.iter().any(|question| question.options().is_some());
+        if reply.says != Says::Value || !fact.traits.lasting || is_a_figure || is_an_option() {
             return true;
         }
         // 有，磺胺 and 不是，是头孢 say that the value answers.

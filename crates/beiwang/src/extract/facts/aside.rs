@@ -36,12 +36,13 @@ pub(super) fn is_an_aside(s: &Statement, draft: &Draft) -> bool {
 /// 当过护士 and 在北京住了三天 are over, where 住了三年了 goes on.
 pub(super) fn is_bygone(s: &Statement, draft: &Draft) -> bool {
     let (words, frame) = (&s.passage.words, s.frame);
+    if !draft.slot.spec.single || s.verb().is_none() {
+        return false;
+    }
     let has_lasted = words.has(frame.verb.start..frame.tail.end, words.classes.done)
         && frame.tail.clone().last().is_some_and(|at| words.role(at) == Role::Amount)
-        && !words.holds(s.lead(), |role| role == Role::Habit);
-    draft.slot.spec.single
-        && s.verb().is_some()
-        && (words.has(frame.verb.clone(), words.classes.ever) || has_lasted && draft.slot.takes(Object::Place))
+        && !words.has_role(s.lead(), Role::Habit);
+    words.has(frame.verb.clone(), words.classes.ever) || has_lasted && draft.slot.takes(Object::Place)
 }
 
 /// 不该抽烟, 偶尔不吃药, 不会一直住这.

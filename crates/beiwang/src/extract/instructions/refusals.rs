@@ -180,8 +180,9 @@ impl<'a> Reader<'a, '_> {
         let is_an_article =
             |word: &Token| cued.parsed.hits.longest(word.start, cued.parsed.grammar.classes.article).is_some();
         let is_stated = match lead {
-            [Role::Addressee, Role::Copula | Role::Adverb] | [Role::Addressee, Role::Can, Role::Copula] => true,
-            [Role::Speaker, ..] => true,
+            [Role::Addressee, Role::Copula | Role::Adverb]
+            | [Role::Addressee, Role::Can, Role::Copula]
+            | [Role::Speaker, ..] => true,
             [Role::Addressee, Role::Copula, _] => {
                 cued.tokens(&(found.core.range.start..role.start)).last().is_some_and(is_an_article)
             }

@@ -45,8 +45,7 @@ impl Reading<'_> {
         let is_proposed = self.subject.is_none() && words.is(words.run.end - 1, words.classes.suggesting);
         let is_done = !is_proposed
             && (words.spells(self.core.start..words.run.end, classes.change_done)
-                || words.spells(before.clone(), classes.change_done)
-                    && !words.holds(before.clone(), |role| role == Role::Aspect));
+                || words.spells(before.clone(), classes.change_done) && !words.has_role(before.clone(), Role::Aspect));
         // 辞职的同事, 毕业以后.
         let is_embedded = self.spec.ends_something()
             && (words.role(tail.start) == Role::De && !words.ends_at(tail.start + 1)

@@ -140,9 +140,10 @@ pub(super) fn is_of_no_other_time(s: &Statement, draft: &Draft, _: &Person) -> b
 
 /// In 我住306 and 下周去上海出差，住浦东 nobody moves house.
 pub(super) fn is_not_of_a_trip(s: &Statement, draft: &Draft, _: &Person) -> bool {
-    let is_a_room = s.words.parsed.hits.any(s.words.classes.hotel)
-        && !draft.object.words.clone().any(|at| s.words.role(at) == Role::Place);
-    if is_a_room && draft.slot.shelf() == "residence" {
+    let is_of_a_hotel = draft.slot.shelf() == "residence"
+        && s.words.parsed.hits.any(s.words.classes.hotel)
+        && !s.words.has_role(draft.object.words.clone(), Role::Place);
+    if is_of_a_hotel {
         return false;
     }
     let (words, spec) = (&s.passage.words, &draft.slot.spec);

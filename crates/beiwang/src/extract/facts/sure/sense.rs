@@ -67,8 +67,8 @@ fn is_a_skill(s: &Statement, draft: &Draft, last: usize) -> bool {
 /// 挂专家号, but not 挂了三科.
 fn suits_its_verb(s: &Statement, last: usize) -> bool {
     let (words, verb) = (&s.passage.words, s.words.folded(s.frame.verb.start));
-    let end = words.chars(&(last..last + 1)).end;
-    let near = words.parsed.hits.within(words.chars(&(last..last + 1)));
+    let chars = words.chars(&(last..last + 1));
+    let (end, near) = (chars.end, words.parsed.hits.within(chars));
     let is_listed =
         near.iter().any(|hit| hit.end == end && hit.word.values(words.classes.object_of).any(|it| it == verb));
     let is_a_name = matches!(words.role(last), Role::Place)

@@ -40,7 +40,7 @@ pub(super) fn is_cut_plainly(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && draft.slot.takes(Object::Place)
         && words.has_role(modifiers, Role::De)
         && !s.thread.follows_a_fact
-        && !draft.object.head.clone().any(|at| words.role(at) == Role::Place);
+        && !words.has_role(draft.object.head.clone(), Role::Place);
     !may_be_a_name
         && !describes_someone
         && s.frame.strain <= if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }

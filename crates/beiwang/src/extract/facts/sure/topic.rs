@@ -79,7 +79,7 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && joint.is_none()
         && !is_declined
         && spec.change == Change::States
-        && words.holds(head.clone(), |role| role == Role::Verb)
+        && words.has_role(head.clone(), Role::Verb)
         && !words.belongs(last);
     head.clone().all(is_a_noun)
         && !is_an_earlier_order
