@@ -92,12 +92,7 @@ impl<'a> Marked<'a> {
             && after.last().is_some_and(|remark| {
                 remark.clause.closer == '?' && self.last(remark.chars.clone(), Mark::ORDER).is_some()
             });
-        // 在群里就当不知道我的年龄 names an occasion.
-        let is_on_occasion = request.marks.has(Mark::AS_IF)
-            && matches!(request.reach, Reach::Matching(_))
-            && before.last().is_some_and(|remark| !remark.harmless && remark.chars.end == request.range.start);
         refuse! {
-            "forget.only-pretended" => is_on_occasion,
             "forget.quoted" => is_anothers && strange().next().is_some() || before.iter().any(|remark| self.introduces(remark)),
             "forget.mentioned" => talked_of.has(Mark::MENTION),
             "forget.asked-about" => is_of_something_else,
@@ -114,6 +109,10 @@ impl<'a> Marked<'a> {
             |remark: &Remark| !remark.marks.has(Mark::OTHER) && self.last(remark.chars.clone(), Mark::PAST).is_some();
         let is_unexplained =
             strange().any(|remark| !(matches!(request.reach, Reach::Matching(_)) && is_a_change(remark)));
+        // 在群里就当不知道我的年龄 may only name an occasion.
+        let is_on_occasion = request.marks.has(Mark::AS_IF)
+            && matches!(request.reach, Reach::Matching(_))
+            && before.last().is_some_and(|it| !it.harmless && !is_a_change(it) && it.chars.end == request.range.start);
         // With no word to the assistant, other words may make it a step, a story or a quotation. A new subject may follow 忘掉….
         let needs_reasons = match request.reach {
             Reach::User => !is_to_you || unexplained.has(Mark::SENTENCE | Mark::DRAFT | Mark::REPORT | Mark::OTHER),
@@ -163,7 +162,7 @@ impl<'a> Marked<'a> {
                 || after.first().is_some_and(|next| self.tells_its_effect(next, request)));
         let may_edit = context.drafting && erases && request.reach != Reach::User && !all.has(Mark::REASON);
         let is_unmeant = is_taken_back || is_a_subject || self.sets_a_cue(request) || is_anothers || is_played;
-        Ok(!(is_doubted || is_told || may_edit || is_unmeant || self.runs_on(request)))
+        Ok(!(is_doubted || is_on_occasion || is_told || may_edit || is_unmeant || self.runs_on(request)))
     }
 
     /// 我说忘掉我的名字你再删 agrees on words for later.

@@ -6,6 +6,7 @@
 mod change;
 mod description;
 mod search;
+mod symptom;
 mod term;
 mod verb;
 
@@ -37,6 +38,7 @@ pub(super) fn of(statement: &Statement) -> impl Iterator<Item = &'static Constru
         when(statement.frame.mood == Mood::Plain, change::ALL),
         when(statement.frame.mood == Mood::Plain, description::ALL),
         when(statement.frame.mood == Mood::Plain, term::ALL),
+        when(statement.frame.mood == Mood::Plain, symptom::ALL),
         when(statement.verb().is_some(), verb::ALL),
         when(may_seek, search::ALL),
     ]
@@ -46,7 +48,7 @@ pub(super) fn of(statement: &Statement) -> impl Iterator<Item = &'static Constru
 
 #[cfg(test)]
 mod tests {
-    use super::{change, description, search, term, verb};
+    use super::{change, description, search, symptom, term, verb};
     use crate::extract::check::FIXED_TIME;
     use crate::{Analyzer, Settings};
 
@@ -55,7 +57,9 @@ mod tests {
         let analyzer = Analyzer::new(&Settings::default()).unwrap();
         let mut faults = Vec::new();
         for construction in
-            [term::ASKED, change::ALL, description::ALL, term::ALL, verb::ALL, search::ALL].into_iter().flatten()
+            [term::ASKED, change::ALL, description::ALL, term::ALL, symptom::ALL, verb::ALL, search::ALL]
+                .into_iter()
+                .flatten()
         {
             let lines = |sentence: &str| -> Vec<String> {
                 let analysis = analyzer.analyze(sentence, FIXED_TIME.parse().unwrap()).unwrap();

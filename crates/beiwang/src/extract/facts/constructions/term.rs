@@ -6,13 +6,11 @@ use crate::extract::facts::draft::{Draft, Drafts};
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::parse::Mood;
-use crate::parse::frame::{MAX_CLAUSE_TOKENS, Marker, Predicate};
+use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
 use crate::parse::words::Run;
-
-const MAX_CIRCUMSTANCE_CHARS: usize = 12;
 
 pub(super) const ASKED: &[Construction] = &[Construction {
     name: "term.asked",
@@ -44,12 +42,6 @@ pub(super) const ALL: &[Construction] = &[
         read: event,
         matches: &[("我后天期末考试", "用户2026年6月17日期末考试")],
         ignores: &["期末考试", "后天期末考试吗"],
-    },
-    Construction {
-        name: "term.symptom_in_passing",
-        read: symptom_in_passing,
-        matches: &[("宝宝老喊肚子痛不肯下地", "用户的宝宝肚子痛")],
-        ignores: &["给宝宝买点药预防咳嗽", "宝宝没见怎么咳嗽", "咳嗽药放哪了", "别人一靠近就打喷嚏躲开"],
     },
 ];
 
@@ -96,7 +88,7 @@ fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 }
 
 /// The verb that the term in `run` needs to make a sentence: 是 for 敏感肌, 患有 for 流感, none for 发烧.
-fn link<'p>(s: &Statement<'_, 'p>, slot: &'p Slot, run: &Run) -> Part<'p> {
+pub(super) fn link<'p>(s: &Statement<'_, 'p>, slot: &'p Slot, run: &Run) -> Part<'p> {
     let (words, classes) = (&s.words, s.words.classes);
     let is_a_noun = (slot.spec.lasting || words.ends_in(run.end - 1, classes.ailment_noun))
         && !words.starts_in(run.start, classes.ailment_verb);
@@ -110,12 +102,6 @@ fn link<'p>(s: &Statement<'_, 'p>, slot: &'p Slot, run: &Run) -> Part<'p> {
             }))
             .unwrap_or_default(),
     )
-}
-
-/// One character makes no sentence, so 吐 is written 呕吐.
-fn in_full<'p>(s: &Statement<'_, 'p>, slot: &'p Slot, run: &Run) -> Part<'p> {
-    let name = s.words.term(run).filter(|_| s.words.chars(run).len() == 1).and_then(|word| slot.term(word));
-    name.map_or(Said(run.clone()), Joint)
 }
 
 /// Whether the frame ends by saying that its complaint is over: 咳嗽好了.
@@ -231,213 +217,4 @@ fn event<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let object = Phrase::bare(if time == start { name..last + 1 } else { start..time });
     let draft = s.mention(words.slot(s.builtin().event), object, frame.tokens.clone(), line);
     vec![Draft { subject: Some(frame.subject.clone().unwrap_or(Person::Speaker)), ..draft }]
-}
-
-/// A symptom in a clause that is not read whole, where nothing near it could deny it or make it another's.
-fn symptom_in_passing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
-    let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
-    let is_a_symptom = |slot: &&Slot| slot.is_health() && slot.is_stated_alone() && !slot.spec.lasting;
-    let has_a_patient = s.thread.patient.is_some()
-        || frame.subject.is_some()
-        || words.has(frame.tokens.clone(), classes.child)
-        || s.passage.is_plain() && !s.passage.asks;
-    if !has_a_patient || s.may_be_denied() || words.run.len() > MAX_CLAUSE_TOKENS {
-        return Vec::new();
-    }
-    let matches =
-        if matches!(frame.predicate, Predicate::Rule(..)) || !words.has(frame.tokens.clone(), classes.body_part) {
-            Default::default()
-        } else {
-            words.rule_matches()
-        };
-    let by_rule = matches.iter().filter(|found| frame.tokens.contains(&found.run.start) && !found.spec.denies);
-    let by_rule = by_rule
-        .filter_map(|found| Some((words.slot(words.parsed.grammar.slots.named(&found.spec.slot)?), found.run.clone())));
-    let terms = frame
-        .tokens
-        .clone()
-        .filter(|&at| words.role(at) == Role::Term && !matches.iter().any(|found| found.run.contains(&at)));
-    let found = terms
-        .filter_map(|at| {
-            Some((words.stated_alone(at)?, at - usize::from(words.is(at.wrapping_sub(1), classes.body_part))..at + 1))
-        })
-        .chain(by_rule);
-    let found = found.chain(signs(s).into_iter().map(|run| (words.slot(s.builtin().symptom), run)));
-    let mut told = Vec::<Run>::new();
-    let mut is_new = |run: &Run| {
-        let is_new = told.iter().all(|other| other.end <= run.start || run.end <= other.start);
-        told.push(run.clone());
-        is_new
-    };
-    let found = found.filter(|(_, run)| is_new(run));
-    let drafts = found.filter(|(slot, run)| is_a_symptom(slot) && is_plainly_had(s, run)).filter_map(|(slot, run)| {
-        let term =
-            if words.role(run.end - 1) == Role::Term && run.len() == 2 { run.end - 1..run.end } else { run.clone() };
-        let line = match circumstances(s, &run) {
-            Some(lead) => vec![Said(lead.start..run.end)],
-            None if is_triggered(s, &run) => return None,
-            None => vec![
-                Said(time_of(s, &run).map_or(0..0, |at| at..at + 1)),
-                Said(run.start..term.start),
-                link(s, slot, &term),
-                in_full(s, slot, &term),
-            ],
-        };
-        Some(s.mention(slot, Phrase::bare(term), run, line))
-    });
-    drafts.collect()
-}
-
-/// 打青霉素会休克 and 走快了就心慌 hold only with their cause.
-fn is_triggered(s: &Statement, symptom: &Run) -> bool {
-    let (words, classes, start) = (&s.words, s.words.classes, s.words.run.start);
-    (start..symptom.start).any(|at| {
-        let has_a_cause = words.holds(start..at, |role| role.is_verbal() || role == Role::Adjective)
-            || words.spells(start..at, classes.as_soon_as);
-        words.is(at, classes.prone) && has_a_cause && !words.has_role(start..at, Role::Time)
-    })
-}
-
-/// The few words before a symptom that say where it is or what brings it on: 嘴里, 爬两层楼就.
-fn circumstances(s: &Statement, symptom: &Run) -> Option<Run> {
-    let (words, classes) = (&s.words, s.words.classes);
-    let is_someone = |&at: &usize| words.role(at).is_person() || words.is(at, classes.child);
-    let after_subject = (words.run.start..symptom.start).rfind(is_someone).map_or(words.run.start, |at| at + 1);
-    let is_idle = |&at: &usize| words.role(at).is_idle() || words.is(at, classes.idle_adverb);
-    let lead = (after_subject..symptom.start).find(|at| !is_idle(at))?..symptom.start;
-    let is_plain = |at: usize| match words.role(at) {
-        Role::Noun | Role::Verb | Role::UnlistedVerb | Role::Term | Role::Habit | Role::Adverb => true,
-        Role::Adjective | Role::Amount | Role::Determiner | Role::Can | Role::Aspect | Role::Coordinator => {
-            at > lead.start
-        }
-        _ => false,
-    };
-    let is_placed = words.spells(lead.start..lead.start + 1, classes.body_part);
-    let opens =
-        words.skip(words.run.start, |role| role.is_idle() || role.is_adverbial() || role.is_person()) >= after_subject;
-    ((is_placed || is_triggered(s, symptom))
-        && opens
-        && words.chars(&lead).len() <= MAX_CIRCUMSTANCE_CHARS
-        && lead.clone().all(is_plain))
-    .then_some(lead)
-}
-
-/// The word that says when the symptom was had. One that opens its clause is of the day before it: 昨天发烧，精神差.
-fn time_of(s: &Statement, symptom: &Run) -> Option<usize> {
-    let (words, classes) = (&s.passage.words, s.words.classes);
-    let is_a_day =
-        |&at: &usize| words.role(at) == Role::Time && s.is_a_known_day(at) && words.before(at) != Role::Habit;
-    let is_a_habit = |&at: &usize| {
-        let is_listed = words.is(at, classes.steadily) || words.is(at, classes.usual);
-        is_listed && words.role(at) == Role::Habit && words.before(at) != Role::Time && words.len(at) > 1
-    };
-    let before = s.neighbour(-1).filter(|_| symptom.start == s.frame.tokens.start);
-    let own = (s.frame.tokens.start..symptom.start).rfind(|at| is_a_day(at) || is_a_habit(at));
-    own.or_else(|| before?.frame.tokens.clone().rfind(|&at| words.role(at) == Role::Time).filter(is_a_day))
-}
-
-/// Words such as 哭闹 and 红点, which are symptoms only of someone who is known to be a patient.
-fn signs(s: &Statement) -> Vec<Run> {
-    let (words, frame) = (&s.words, s.frame);
-    let is_ill = s.passage.tells_of_illness
-        && (s.thread.patient_is_known || words.has(frame.tokens.clone(), words.classes.child));
-    let chars = words.chars(&frame.tokens);
-    let hits = words
-        .parsed
-        .hits
-        .within(chars.clone())
-        .iter()
-        .filter(|hit| is_ill && hit.end <= chars.end && hit.word.is(words.classes.sign));
-    let mut runs: Vec<Run> = hits
-        .map(|hit| (hit, words.run_of(hit.start..hit.end)))
-        // One more character may be a suffix (红点子), unless a figure follows (多达五次).
-        .filter(|(hit, run)| {
-            words.chars(run).len()
-                <= hit.word.len
-                    + usize::from(hit.word.len > 1 && words.role(run.end) != Role::Amount && !words.is_number(run.end))
-        })
-        .map(|(_, run)| run)
-        .collect();
-    runs.sort_by_key(|run| (run.start, usize::MAX - run.end));
-    runs
-}
-
-fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
-    let (words, classes) = (&s.words, s.words.classes);
-    // A sign may hold its own negator: 食欲不好.
-    let end = if words.has_role(symptom.clone(), Role::Negator) && words.spells(symptom.clone(), classes.sign) {
-        symptom.start
-    } else {
-        symptom.end
-    };
-    let (before, after) = (words.run.start..end, symptom.end..words.run.end);
-    let withholds = |role| {
-        matches!(role, Role::Negator | Role::Unsure | Role::Purpose | Role::Want | Role::Former | Role::Interrogative)
-    };
-    let next = words.skip(after.start, |role| role.is_adverbial() || role == Role::Aspect);
-    // 发烧不退 is a fever still, and 发烧没有 is none.
-    let is_denied = words.role(next) == Role::Negator
-        && (words.ends_at(next + 1) || words.is(next + 1, classes.flaw) || words.chars(symptom).len() == 1);
-    let is_over = after.clone().any(|at| words.is(at, classes.recovered) && words.before(at) != Role::Negator);
-    let modifies = matches!(words.role(after.start), Role::De | Role::Noun)
-        && (words.is(after.start + usize::from(words.role(after.start) == Role::De), classes.for_a_symptom)
-            || words.role(after.start + 1).is_person()
-            || words.term(&(after.start..after.start + 2)).is_some() && words.role(after.start) == Role::De);
-    // 吐痰, 鼻涕样的东西
-    let is_part_of_more = words.chars(symptom).len() == 1
-        && (s.thread.patient.is_none()
-            || matches!(words.role(after.start), Role::Noun | Role::Term)
-            || words.is(after.start, classes.towards))
-        || words.starts_in(after.start, classes.alike);
-    // 手机发烧, 装牙疼, 头疼孩子的学费, 头疼的是预算
-    let lead = symptom.start.wrapping_sub(1);
-    let is_no_illness = (words.belongs(lead) || words.is_device(lead))
-        && !words.is(lead, classes.body_part)
-        && !words.holds(s.frame.tokens.start..lead, Role::is_verbal)
-        || words.is(lead, classes.feigning)
-        || words.is(symptom.end - 1, classes.figurative) && words.role(after.start) == Role::Kin
-        || (words.role(after.start), words.role(after.start + 1)) == (Role::De, Role::Copula);
-    // 咳喘口服液, 是呛奶导致的
-    let names_more = words.role(after.start) == Role::Noun
-        && words.term_slots(after.start..after.start + 1).any(|slot| slot.spec.task)
-        || words.role(after.start) == Role::Causative && words.role(after.start + 1) == Role::De
-        || words.is(after.start, classes.wards_off) && words.role(after.start + 1) == Role::De;
-    // 吃过头疼 and 因为看电视哭闹 tell what something once caused.
-    let follows_a_doing = (words.run.start..symptom.start)
-        .any(|at| words.verb(at).is_some_and(|verb| words.role(at) == Role::Verb && !verb.spec.stative));
-    let is_caused = follows_a_doing
-        && (s.thread.patient.is_none() && s.frame.subject.is_none() || words.is(words.run.start, classes.reason));
-    // 老年人容易失眠
-    let names_people =
-        |at: usize| words.role(at).is_nominal() && words.len(at) > 2 && words.ends_in(at, classes.self_noun);
-    let is_of_people = s.frame.subject.is_none() && (words.run.start..symptom.start).any(names_people);
-    !is_caused
-        && !is_of_people
-        && !follows_its_owner(s, symptom)
-        && !is_part_of_more
-        && !is_no_illness
-        && !names_more
-        && !words.holds(before.clone(), withholds)
-        && !words.has(before.clone(), classes.wards_off)
-        && !words.has(before, classes.formal_negator)
-        && !is_denied
-        && !is_over
-        && !modifies
-}
-
-/// In 我养的鹦鹉拉肚子 and 我同屋发烧了 the 我 only leads to the one who is ill.
-fn follows_its_owner(s: &Statement, symptom: &Run) -> bool {
-    let (words, classes) = (&s.words, s.words.classes);
-    let joint = (words.run.start..symptom.start).rfind(|&at| matches!(words.role(at), Role::De | Role::Speaker));
-    let Some(joint) = joint.filter(|_| s.frame.subject == Some(Person::Speaker)) else { return false };
-    let may_name_someone = |at: usize| {
-        let role = words.role(at);
-        (role.is_nominal() || role.counts() || role.is_adverbial() || role == Role::Time)
-            && !words.stated_alone(at).is_some_and(Slot::is_health)
-            && ![classes.setting, classes.during].iter().any(|&class| words.ends_in(at, class))
-    };
-    let owner = joint + 1..symptom.start;
-    words.holds(owner.clone(), Role::is_nominal)
-        && owner.clone().all(may_name_someone)
-        && !words.spells(owner, classes.body_part)
 }
