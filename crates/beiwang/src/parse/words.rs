@@ -179,6 +179,13 @@ impl<'p> Words<'p> {
         self.len(at) == 2 && self.starts_in(at, self.classes.negator) && self.ends_in(at, self.classes.potential)
     }
 
+    /// Whether the message names a hotel in which nobody is said to work, so that 住 and 搬 are of a stay.
+    pub fn tell_of_a_stay(&self) -> bool {
+        let all = self.parsed.words(0..self.parsed.tokens.len());
+        let works = |at: usize| all.verb(at).is_some_and(|slot| slot.shelf() == "workplace");
+        self.parsed.hits.any(self.classes.hotel) && !all.run.clone().any(works)
+    }
+
     /// 这个, 那款.
     pub fn is_pointer(&self, at: usize) -> bool {
         self.role(at) == Role::Determiner && self.starts_in(at, self.classes.pointer)

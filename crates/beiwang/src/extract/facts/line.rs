@@ -296,7 +296,7 @@ impl Line<'_, '_> {
         for at in frame.verb.clone() {
             let is_kept = match words.role(at) {
                 Role::Aspect if words.is(at, classes.done) && !is_lost(at) => {
-                    !frame.requested && frame.modal.is_none() && !frame.negated() && !spec.placed && !spec.counted
+                    self.statement.is_done() && !frame.negated() && !spec.placed && !spec.counted
                 }
                 Role::Aspect => say.is_none() || !spec.counted,
                 _ => {

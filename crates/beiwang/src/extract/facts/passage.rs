@@ -260,7 +260,7 @@ pub(super) fn asks_to_find(words: &Words, at: usize) -> bool {
         role.is_idle() || role.is_adverbial() || matches!(role, Role::Time | Role::Addressee | Role::Determiner)
     }) == at;
     (is_counted || !words.is(at, words.classes.presents))
-        && (is_asked || is_counted && opens || words.before(at.wrapping_sub(1)) == Role::Interrogative)
+        && (is_asked || is_counted && opens)
         && words.role(at + 1) != Role::Aspect
         && !words.holds(lead.start.max(at.saturating_sub(3))..at, |role| role == Role::Negator)
 }

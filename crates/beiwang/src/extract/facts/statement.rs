@@ -127,7 +127,11 @@ impl<'s, 'p> Statement<'s, 'p> {
     pub fn is_done(&self) -> bool {
         let frame = self.frame;
         let marks = |at: usize| self.words.role(at) == Role::Aspect;
-        !frame.requested && frame.modal.is_none() && frame.verb.clone().chain(frame.tail.clone()).any(marks)
+        // 也一起买了吧 only proposes it.
+        let is_proposed = frame.subject.is_none()
+            && self.verb().is_some_and(|slot| slot.spec.task)
+            && self.words.has(frame.verb.end..frame.tokens.end, self.words.classes.suggesting);
+        !frame.requested && !is_proposed && frame.modal.is_none() && frame.verb.clone().chain(frame.tail.clone()).any(marks)
     }
 
     /// Whether its 了 only says that the day is near: 明天就出院了.

@@ -5,7 +5,6 @@ use super::drift::Drift;
 use super::passage::Passage;
 use super::statement::Statement;
 use crate::model::Change;
-use crate::parse::Mood;
 use crate::parse::frame::Predicate;
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
@@ -236,7 +235,7 @@ impl Statement<'_, '_> {
                 || !frame.topic.is_empty() && !thread.follows_a_fact;
         match self.named_subject() {
             _ if is_a_call => {}
-            Some(Person::Addressee) if frame.requested || frame.mood != Mood::Plain => {}
+            Some(Person::Addressee) if frame.requested => {}
             Some(who) => {
                 thread.agent_acts =
                     self.wishes() || self.verb().is_some_and(|slot| slot.spec.task && !slot.is_health());

@@ -130,7 +130,7 @@ impl Reading<'_> {
         self.spec.unsure
             && self.spec.thing == Thing::None
             && self.spec.ends.0.iter().any(|(state, _)| state == "residence")
-            && self.words.parsed.hits.any(self.words.classes.hotel)
+            && self.words.tell_of_a_stay()
     }
 
     /// 找不到了 and 不远了 give nothing up.

@@ -81,6 +81,11 @@ impl Grammar {
         if token.len() < 2 || opaque || token.word.is_some_and(|word| word.whole) {
             return None;
         }
+        // 电影吧
+        if is(token.end - 1, self.classes.suggesting) && !is_han(text.char_at(token.end)) {
+            let (first, rest) = (token.start..token.end - 1, token.end - 1..token.end);
+            return Some([Token::new(first, Pos::Unknown, hits), Token::new(rest, Pos::Particle, hits)]);
+        }
         let hit = hits.at(token.start).iter().find(|hit| hit.end < token.end && hit.word.whole)?;
         let first = Token { start: hit.start, end: hit.end, pos: Pos::Unknown, word: Some(hit.word) };
         let rest = Token::new(hit.end..token.end, Pos::Unknown, hits);

@@ -26,7 +26,7 @@ classes! {
         forbids, forgetful, formal_negator, free, fresh_for, from, from_today, full_form, grade, half_asking, happening,
         heading, hear, hereafter, hither, hotel, household, how_many, ideally, idle_adverb, if_only, imminent, in_part,
         indefinite, inquiry, instead, intangible, interrogative, jest, lasting_aspect, lately, lesson, link, located,
-        locative, long_since, longing, make_believe, may_i_ask, measure, memorising, months, much, mutual, narrow_verb,
+        locative, long_since, longing, make_believe, may_i_ask, measure, memorising, months, misspelt_particle, much, mutual, narrow_verb,
         nearly, needs_a_lesson, needs_its_kind, needs_object, negator, not, not_yet, noun, noun_ending, object_of,
         occasion, of_a_text, of_age, of_oneself, offer, once_more, only_then, onset, oops, or_else, or_it_is_bad,
         ordinal, outcome, outcry, outsider, own_label, particular, passage, pastime, performs, person_ending, personal,
@@ -35,7 +35,7 @@ classes! {
         regardless, reminding, replaces, reply_play, resigned, second_thought, self_kin, self_noun, separable, setting,
         several, short_negator, short_noun, side, sign, skill, slip, so_that, somewhat, sort_ending, steadily, step,
         still, stressed_copula, suggesting, supposing, tag_question, takes_preposition, than, the_rest, then,
-        thereafter, this_year, title, to_death, too_broad, topic, total, towards, trip, turning, undoing, universal,
+        then_take, thereafter, this_year, title, to_death, too_broad, topic, together, total, towards, trip, turning, undoing, universal,
         unless, upon, usual, vague, variant, vouches, wards_off, warm, warmth, we, what_about, within_a_place,
     }
 }

@@ -71,7 +71,7 @@ fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let Some(slot) = words.parsed.grammar.slots.named(&spec.slot).map(|id| words.slot(id)) else { return Vec::new() };
     let is_of_a_part = frame.topic.clone().all(|at| {
         words.is(at, words.classes.body_part)
-            || words.is(at, words.classes.child)
+            || words.is(at, words.classes.child) && (slot.is_health() || frame.subject.is_none())
             || words.belongs(at) && !slot.spec.needs_subject && !slot.is_health()
     });
     // In 我妈叫我起床 nobody orders a reminder.

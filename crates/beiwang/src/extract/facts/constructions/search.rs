@@ -97,7 +97,7 @@ fn is_demanded(s: &Statement, at: usize) -> bool {
     let is_asked_for =
         |verb: usize| (asks_to_find(words, verb) || words.is(verb, words.classes.any_such)) && describes(verb);
     let opens =
-        |role: Role| role.is_idle() || role.is_adverbial() || matches!(role, Role::Negator | Role::Can | Role::Copula);
+        |role: Role| role.is_idle() || matches!(role, Role::Negator | Role::Can | Role::Copula);
     let is_described = words.has_role(at..run.end.saturating_sub(1), Role::De);
     let goes_on = s.passage.seeks && (words.skip(run.start, opens) >= at || is_described);
     (run.start..at).any(is_asked_for)
@@ -175,9 +175,6 @@ fn figure<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         }
         let value = words.entity(at).filter(|value| {
             !matches!(value.kind, EntityKind::Quantity)
-                || words.role(at + 1) == Role::De
-                    && !words.is(at.wrapping_sub(1), words.classes.how_many)
-                    && !words.before(at).is_verbal()
                 || words.run.len() == 1 && value.min() != value.max()
                 || words.spells(at..at + 1, words.classes.rated)
         });
@@ -243,6 +240,7 @@ fn feature<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             && is_demanded(s, at)
             && (2..=MAX_DEMAND_TOKENS).contains(&(end - at))
             && !words.is(end - 1, words.classes.offer)
+            && !(words.role(end - 1) == Role::Verb && words.len(end - 1) == 1)
             && !words.verb(at + 1).is_some_and(|slot| slot.spec.seeks)
         {
             drafts.push(demand(s, at..end));

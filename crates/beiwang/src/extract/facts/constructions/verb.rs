@@ -284,7 +284,10 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let start = if is_the_users || is_one_person { frame.object.start } else { thing.words.start };
         line.extend([Joint(if lacks_its_copula && !is_dated { IS } else { "" }), Said(start..thing.words.end)]);
         // 买椒盐的 buys no salt.
-        let names_a_sort = index == last && slot.spec.task && !slot.changes() && frame.tail.is_empty() && !s.is_done();
+        let is_a_quality = words.role(thing.words.end - 1) == Role::Adjective
+            || words.ends_in(thing.words.end - 1, words.classes.variant);
+        let is_stressed = slot.changes() && words.has_role(s.lead(), Role::Copula);
+        let names_a_sort = index == last && frame.tail.is_empty() && (slot.spec.task && !is_stressed || is_a_quality);
         let is_closed = words.role(frame.object.end) == Role::De && words.role(thing.words.end - 1) != Role::De;
         line.push(Joint(if names_a_sort && is_closed { OF } else { "" }));
         line.extend((index == last || words.holds(frame.tail.clone(), Role::is_value)).then_some(Tail));
@@ -385,8 +388,17 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                 && !words.is(thing.words.end - 1, words.classes.body_part)
                 && !s.has_a_circumstance()
                 && !frame.passive;
+            // 邮政不送 and 妖怪别跑 deny something of the noun, where 延保不买了 declines it.
+            let is_declined = frame.negated() && !slot.spec.needs_subject;
+            let is_its_doing = is_declined
+                && frame.subject.is_none()
+                && frame.modal.is_none()
+                && !(slot.spec.seeks || slot.spec.placed || slot.spec.counted || slot.denied.is_some())
+                && slot.spec.change == Change::States
+                && !words.has_role(frame.tokens.clone(), Role::Aspect)
+                && !words.belongs(thing.words.end - 1);
             frame.requested && !s.has_a_circumstance()
-                || is_a_thing && (is_ordered || is_liked || frame.negated() && !slot.spec.needs_subject)
+                || is_a_thing && !is_its_doing && (is_ordered || is_liked || is_declined)
         }
     };
     let things = words.phrases(frame.topic.clone()).into_iter().filter(is_acted_on);

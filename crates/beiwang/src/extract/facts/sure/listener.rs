@@ -26,7 +26,20 @@ pub(super) fn is_no_advice(s: &Statement, draft: &Draft, _: &Person) -> bool {
     if draft.slot.takes(Object::Matter) && only_points(s) {
         return false;
     }
-    draft.slot.takes(Object::Matter) && !s.is_asked_for() || !(is_urged(s, draft) || is_a_bare_warning(s, draft))
+    draft.slot.takes(Object::Matter) && !s.is_asked_for() || !(is_urged(s, draft) || is_a_bare_warning(s, draft) || is_proposed(s, draft))
+}
+
+/// 我们去吃烧烤吧 and 咱俩玩接龙 invite the listener.
+fn is_proposed(s: &Statement, draft: &Draft) -> bool {
+    let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
+    let is_placed = |role: Role| {
+        role.is_value() || matches!(role, Role::Aspect | Role::Habit | Role::Negator | Role::Want | Role::At | Role::De)
+    };
+    let is_a_doing = s.verb().is_some() && !spec.stative || words.has(s.lead(), words.classes.together);
+    words.is(frame.subject_words.end.wrapping_sub(1), words.classes.we)
+        && is_a_doing
+        && !spec.task
+        && !words.holds(frame.tokens.clone(), is_placed)
 }
 
 /// 你看看记录 asks for nothing to be found.
@@ -42,8 +55,14 @@ fn only_points(s: &Statement) -> bool {
 fn is_urged(s: &Statement, draft: &Draft) -> bool {
     let (words, spec) = (&s.words, &draft.slot.spec);
     let is_a_reminder = words.has(s.lead(), words.classes.reminding) && draft.slot.action() != NAME;
+    // Nobody can eat, like or learn for the user.
+    let is_ones_own = matches!(draft.slot.action().as_str(), "consume" | "learn") || draft.slot.is_an_attitude();
+    // 不要学我说话
+    let is_forbidden = s.frame.subject.is_none()
+        && s.frame.negated()
+        && s.frame.modal.is_some_and(|at| s.wishes() && !words.is(at, words.classes.desire));
     if !s.frame.requested || s.wishes() || is_a_reminder {
-        return false;
+        return is_forbidden && is_ones_own;
     }
     // In 给我做饭 and 赶紧叫主人 it is the listener who cooks and calls.
     if s.verb().is_none() {
@@ -53,8 +72,6 @@ fn is_urged(s: &Statement, draft: &Draft) -> bool {
                 || matches!(s.frame.predicate, Predicate::Term) && is_a_deed);
     }
     let is_an_errand = spec.task || spec.requirement || spec.counted || spec.change != Change::States;
-    // Nobody can eat, wear or learn for the user.
-    let is_ones_own = matches!(draft.slot.action().as_str(), "consume" | "learn");
     let is_a_pastime = draft.slot.action() == "do" || draft.slot.takes(Object::Destination);
     is_ones_own || !is_an_errand && (is_a_pastime || !is_a_favour(words, s.lead()))
 }

@@ -24,6 +24,7 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
     // 没给我签合同, 上次帮我发邮政 and 给我发了一箱 are another's doing, and ask for nothing.
     let is_told = words.has(s.lead(), classes.not_yet)
         || words.has(s.lead(), classes.earlier)
+        || s.lead().any(|at| words.is(at, classes.not) && words.role(at + 1) == Role::Benefit)
         || frame.subject == Some(Person::Addressee) && words.has(s.lead(), classes.desire)
         || !frame.object.is_empty() && words.has_role(frame.verb.clone(), Role::Aspect);
     if s.passage.is_a_brief && !is_own || frame.requested && is_told && !draft.is_mention {
@@ -70,8 +71,7 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
             // 自己 is whoever the talk is about, or anyone.
             let is_anyone = words.is(frame.subject_words.end.wrapping_sub(1), classes.reflexive)
                 && !words.holds(frame.subject_words.start..frame.subject_words.end - 1, |role| role == Role::Speaker)
-                && s.thread.agent != Some(Person::Speaker)
-                && (!s.passage.is_plain() || words.has_role(s.words.run.start..frame.verb.start, Role::Addressee));
+                && s.thread.agent != Some(Person::Speaker) && !(s.is_done() && s.passage.is_plain());
             // 我们是朋友 does not say with whom.
             let is_mutual = draft.slot.id == s.builtin().be
                 && words.has(frame.subject_words.clone(), classes.we)
@@ -190,7 +190,6 @@ pub(super) fn is_the_main_clause(s: &Statement, draft: &Draft, _: &Person) -> bo
     let is_asked_about = is_a_step
         && s.passage.asks
         && !draft.slot.is_health()
-        && !draft.slot.spec.placed
         && !draft.slot.spec.counted
         && !frame.affects_speaker
         && !s.is_habitual()

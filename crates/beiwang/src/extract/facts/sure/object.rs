@@ -79,8 +79,6 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
         && (words.ends_in(last, classes.passage) || words.ends_in(last, classes.article))
         || words.is(last, classes.passage)
             && slot.spec.task
-            && all.len() > 1
-            && !words.has_role(all.clone(), Role::Amount)
         || all.len() == 1
             && words.len(last) == 2
             && words.starts_in(last, classes.pointer)
@@ -214,7 +212,7 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
         Role::Verb | Role::UnlistedVerb | Role::Can | Role::Negator
             if object.head.is_empty() && !is_sought && !is_demanded =>
         {
-            words.is(at, words.classes.offer) || words.pos(at) == Pos::VerbNoun || words.role(at + 1) == Role::Adjective
+            words.is(at, words.classes.offer) || words.pos(at) == Pos::VerbNoun
         }
         Role::Verb => is_closed(at),
         _ if is_sought => true,
@@ -257,10 +255,13 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         role if verb.takes(Object::Name) && words.len(at) == 1 && head.len() > 1 => {
             !matches!(role, Role::Negator | Role::Aspect) && words.verb(at).is_none_or(|inner| inner.id != verb.id)
         }
+        // 退货 and 付款 are their own objects, so a verb after one is the next step: 退货了重拍.
+        Role::Verb | Role::UnlistedVerb if verb.takes(Object::Optional) && words.before(head.start) == Role::Aspect => {
+            verb.action() == "apply"
+        }
         // A verb that follows a verb makes a chain of them: 要保证质量, 用起来超爽.
         Role::Verb | Role::UnlistedVerb if at == s.frame.verb.end && at < last && spec.task && !spec.plan => {
-            words.pos(at) == Pos::VerbNoun && words.role(s.frame.verb.start) == Role::Verb
-                || words.is(at + 1, words.classes.detail)
+            words.is(at + 1, words.classes.detail)
                 || words.term(head).is_some()
         }
         _ if at == last && at > head.start && !verb.takes(Object::Place) && words.is(at, words.classes.side) => false,
@@ -311,7 +312,7 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
             s.passage.is_chat && !is_had && (verb.action() != "purchase" || s.is_asked_for() || s.frame.negated())
         }
         // 学车好累
-        Role::Adjective if at == last && at > head.start && words.is(at - 1, words.classes.exclaiming) => false,
+        Role::Adjective if at == last && words.spells(at.max(head.start + 1) - 1..at + 1, words.classes.exclaiming) => false,
         // 养了条狗烦死了
         Role::Adjective if at == last && words.role(at + 1) == Role::Aspect && s.is_done() => false,
         // 开机速度慢, 用起来超爽

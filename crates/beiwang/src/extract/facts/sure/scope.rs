@@ -28,12 +28,11 @@ pub(super) fn has_no_later_condition(s: &Statement, _: &Draft, _: &Person) -> bo
 }
 
 /// 我不吃辣就难受 and 我八十岁了才能退休 only say when the rest holds.
-pub(super) fn is_no_condition(s: &Statement, draft: &Draft, _: &Person) -> bool {
+pub(super) fn is_no_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
     let (words, classes, frame) = (&s.words, s.words.classes, s.frame);
     let orders = s.beside(1).is_some_and(|next| next.requested || next.modal.is_some() || next.negators > 0);
     let is_supposed = |at: usize| {
         words.is(at, classes.then)
-            && (frame.negated() || draft.slot.spec.single)
             && !s.is_done()
             && s.verb().is_some()
             && !orders
@@ -141,7 +140,7 @@ pub(super) fn is_of_no_other_time(s: &Statement, draft: &Draft, _: &Person) -> b
 /// In 我住306 and 下周去上海出差，住浦东 nobody moves house.
 pub(super) fn is_not_of_a_trip(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_of_a_hotel = draft.slot.shelf() == "residence"
-        && s.words.parsed.hits.any(s.words.classes.hotel)
+        && s.words.tell_of_a_stay()
         && !s.words.has_role(draft.object.words.clone(), Role::Place);
     if is_of_a_hotel {
         return false;

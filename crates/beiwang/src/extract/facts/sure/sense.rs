@@ -5,6 +5,7 @@ use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::model::Change;
+use crate::parse::frame::Marker;
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::token::Pos;
@@ -23,7 +24,7 @@ pub(super) fn is_the_listed_one(s: &Statement, draft: &Draft, _: &Person) -> boo
     let is_a_degree = words.role(frame.verb.start + 1) == Role::De
         && all.start == frame.verb.start + 2
         && words.starts_in(all.start, classes.degree);
-    if is_a_degree && !is_known(s, last) && (words.role(last) == Role::Adjective || words.pos(last) == Pos::Idiom) {
+    if is_a_degree && !is_known(s, last) && words.pos(last) != Pos::Noun {
         return false;
     }
     let is_a_thing = || is_known(s, last) || words.pos(last) != Pos::Idiom && words.role(last).is_nominal();
@@ -36,6 +37,10 @@ pub(super) fn is_the_listed_one(s: &Statement, draft: &Draft, _: &Person) -> boo
         // 要天亮了 tells what is coming.
         Role::Want => is_a_thing() || !words.has(frame.tail.clone(), classes.done) || frame.negated(),
         _ if words.is(frame.verb.start, classes.narrow_verb) => suits_its_verb(s, last),
+        // 关我屁事, 被关在看守所
+        _ if verb.spec.placed && !verb.changes() && !frame.requested && frame.marker != Marker::Disposal => {
+            s.passage.words.belongs(last) || words.len(frame.verb.start) > 1 && words.pos(last) == Pos::Noun
+        }
         // 控制不住
         _ if verb.takes(Object::Place) && last < frame.verb.start && frame.place.is_empty() => words.is_a_name(last),
         _ => true,
@@ -75,7 +80,8 @@ fn suits_its_verb(s: &Statement, last: usize) -> bool {
         || matches!(words.pos(last), Pos::Latin | Pos::Quote)
         || words.entity(last).is_some_and(|name| name.kind == EntityKind::Org);
     let takes_a_name = s.verb().is_some_and(|verb| !verb.spec.plan);
-    is_listed && !words.role(last).is_value() || is_a_name && takes_a_name
+    let is_a_routine = s.is_habitual() && words.role(last) == Role::Noun && words.len(last) > 1;
+    is_listed && !words.role(last).is_value() || (is_a_name || is_a_routine) && takes_a_name
 }
 
 /// 入, 加 and 领 have many senses. Only a wish, a count or a known thing shows the one that the packs list.

@@ -35,12 +35,16 @@ pub(super) fn is_cut_plainly(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && modifiers.len() == 2
         && words.role(modifiers.end.wrapping_sub(1)) == Role::De
         && !draft.slot.is_health();
-    // 来自黑暗的使者
-    let describes_someone = frame.verb.start == frame.tokens.start
-        && draft.slot.takes(Object::Place)
+    // 来自黑暗的使者, 不玩游戏的好孩子, 买火车票的问题
+    let last = draft.object.head.end.wrapping_sub(1);
+    let describes_someone = s.lead().all(|at| words.role(at) == Role::Negator)
+        && frame.object.start == modifiers.start
         && words.has_role(modifiers, Role::De)
+        && !words.has_role(frame.verb.clone(), Role::Aspect)
         && !s.thread.follows_a_fact
-        && !words.has_role(draft.object.head.clone(), Role::Place);
+        && (draft.slot.takes(Object::Place) && words.role(last) != Role::Place
+            || words.role(last) == Role::Kin
+            || words.is(last, words.classes.vague));
     !may_be_a_name
         && !describes_someone
         && s.frame.strain <= if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
@@ -178,7 +182,6 @@ fn is_a_kind_of_person(s: &Statement, draft: &Draft) -> bool {
     let (words, object) = (&s.words, &draft.object.words);
     let last = object.end.wrapping_sub(1);
     object.len() > 1
-        && !words.has_role(s.frame.verb.start..s.frame.tokens.end, Role::De)
         && (words.role(last) == Role::Kin || words.ends_in(last, words.classes.person_ending) && !words.belongs(last))
 }
 

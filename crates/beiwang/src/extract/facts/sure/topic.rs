@@ -7,7 +7,7 @@ use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::model::Change;
 use crate::parse::frame::Marker;
-use crate::parse::grammar::Role;
+use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::token::Pos;
 
@@ -24,14 +24,11 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_awaited = words.has(s.lead(), classes.not_yet) && !words.spells(frame.verb.clone(), classes.ever);
     let is_declined = frame.negated() && !is_awaited && !words.has_role(frame.verb.clone(), Role::Negator);
     let is_vouched_for = frame.marker == Marker::Disposal
-        || is_declined
-        || spec.change != Change::States
-        || spec.counted
-        || s.verb().is_some_and(|verb| verb.spec.stative)
-        || spec.stative
+        || is_declined && (spec.seeks || frame.modal.is_some() || words.has_role(frame.tokens.clone(), Role::Aspect))
+        || frame.subject.is_some() && (frame.negated() || spec.counted)
         || spec.impersonal
-        || spec.placed
-        || joint.is_some() && s.is_asked_for();
+        || spec.change != Change::States
+        || s.verb().is_some_and(Slot::is_an_attitude);
     let is_a_noun = |at: usize| match words.role(at) {
         // In 退款我重新拍 one errand follows another.
         Role::Verb if at == last && joint.is_none() && !words.has_role(s.lead(), Role::Passive) => {

@@ -147,7 +147,7 @@ fn is_a_chat_of_oneself(s: &Statement, verb: &Slot, draft: &Draft, is_carried: b
             };
     }
     // 是个女生 and 当个教师 may be said of anyone.
-    if verb.id == s.builtin().be && !is_carried && s.lead().is_empty() && !s.is_done() {
+    if verb.id == s.builtin().be && !is_carried && !words.has_role(s.lead(), Role::Habit) && !s.is_done() {
         return false;
     }
     // 不支付工程款 is a complaint about someone else.

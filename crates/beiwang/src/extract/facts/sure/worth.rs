@@ -4,7 +4,7 @@ use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::model::Change;
-use crate::parse::frame::Predicate;
+use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 
@@ -84,8 +84,7 @@ fn is_a_dealing(s: &Statement, draft: &Draft, subject: &Person) -> bool {
     }
     if !s.passage.is_plain() {
         return spec.placed && words.is_device(draft.object.head.end.wrapping_sub(1))
-            || *subject == Person::Speaker
-                && (changes && (!frame.goal.is_empty() || frame.object.is_empty()) || spec.seeks && is_settled);
+            || *subject == Person::Speaker && (changes && frame.marker == Marker::Disposal || spec.seeks && is_settled);
     }
     // 已经付款了 does not say for what.
     let is_bare = frame.object.is_empty() && frame.topic.is_empty() && frame.subject.is_none();

@@ -77,6 +77,20 @@ pub(super) const RULES: &[Recast] = &[
         examples: ["可我没收到货", "可退货"],
     },
     Recast {
+        name: "particle.misspelt",
+        from: &[Noun, UnlistedVerb],
+        to: Particle,
+        applies: |w, c| w.is(0, c.misspelt_particle) && w.role(1).is_edge(),
+        examples: ["我喜欢吃鱼阿", "我喜欢阿杜"],
+    },
+    Recast {
+        name: "disposal.then",
+        from: &[Determiner],
+        to: Disposal,
+        applies: |w, c| w.is(0, c.then_take) && w.role(-1).is_edge(),
+        examples: ["那把价格改一下", "我要买那把吉他"],
+    },
+    Recast {
         name: "noun.upon",
         from: &[Verb],
         to: Noun,
