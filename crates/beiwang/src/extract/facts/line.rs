@@ -157,7 +157,9 @@ impl Line<'_, '_> {
         // 周日都要去
         let is_each = words.is(at + 1, words.classes.total)
             && words.entity(at).and_then(Entity::period).is_some_and(|period| period.phrasing.guessed_date);
-        is_undated || is_each || words.has(at.saturating_sub(reach)..at + 2, usual)
+        // 夜里腿老抽筋
+        let recurs = reach > 2 && words.has(at..self.draft.tokens.end, words.classes.always);
+        is_undated || is_each || recurs || words.has(at.saturating_sub(reach)..at + 2, usual)
     }
 
     /// An age is shown with the day on which it was said, so its 今年 needs no date.
@@ -213,15 +215,25 @@ impl Line<'_, '_> {
                         && !frame.subject_words.contains(&(at - 1));
                     let only_goes_on = at == self.statement.words.run.start && words.is(at, classes.thereafter);
                     let is_to_come = words.is(at, classes.imminent) && frame.subject.is_some() && !frame.requested;
-                    (is_still || is_to_come || !words.is(at, classes.idle_adverb)) && !is_left_over && !only_goes_on
+                    (is_still
+                        || is_to_come
+                        || words.role(at + 1).counts() && words.starts_in(at, classes.ordinal)
+                        || !words.is(at, classes.idle_adverb))
+                        && !is_left_over
+                        && !only_goes_on
                 }
                 Role::Verb => spec.say.is_none() && !words.is(at, classes.hither) || words.role(at + 1).is_person(),
                 Role::Time if self.dates_an_age(at) => false,
-                Role::Time if self.draft.slot.changes() && words.is(at.wrapping_sub(1), classes.from) => false,
+                Role::Time | Role::Amount
+                    if self.draft.slot.changes() && words.is(at.wrapping_sub(1), classes.from) =>
+                {
+                    false
+                }
                 // 最近这一周 is no week of the calendar.
                 Role::Time if words.is(at.wrapping_sub(1), classes.lately) => false,
                 Role::Determiner => words.is(at + 1, classes.self_noun),
-                Role::Time | Role::Amount | Role::Former | Role::Passive => true,
+                Role::Passive => frame.goal.is_empty(),
+                Role::Time | Role::Amount | Role::Former => true,
                 Role::Coordinator => {
                     let next = words.role(at + 1);
                     at > frame.tokens.start && next != Role::Addressee || matches!(next, Role::Kin | Role::Person)
@@ -230,7 +242,9 @@ impl Line<'_, '_> {
             };
             if is_kept {
                 // 要 goes after a time, and before all else: 明天要重新给妈妈买.
-                if !matches!(words.role(at), Role::Time | Role::Habit) && !words.is(at, classes.hereafter) {
+                let is_a_time =
+                    words.holds(at..frame.verb.start, Role::is_value) && !is_inner || words.role(at) == Role::Habit;
+                if !is_a_time && !words.is(at, classes.hereafter) {
                     self.joint(std::mem::take(&mut wish));
                 }
                 self.said(at..at + 1);
@@ -282,6 +296,7 @@ impl Line<'_, '_> {
                 || holds(Role::Verb)
                     && (frame.modal.is_some()
                         || !frame.tail.is_empty()
+                        || !frame.beneficiary.is_empty()
                         || words.has_role(self.statement.lead(), Role::At)));
         // 买房, where 购买房 would jar.
         let is_terse =

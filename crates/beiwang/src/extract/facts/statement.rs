@@ -131,7 +131,10 @@ impl<'s, 'p> Statement<'s, 'p> {
         let is_proposed = frame.subject.is_none()
             && self.verb().is_some_and(|slot| slot.spec.task)
             && self.words.has(frame.verb.end..frame.tokens.end, self.words.classes.suggesting);
-        !frame.requested && !is_proposed && frame.modal.is_none() && frame.verb.clone().chain(frame.tail.clone()).any(marks)
+        !frame.requested
+            && !is_proposed
+            && frame.modal.is_none()
+            && frame.verb.clone().chain(frame.tail.clone()).any(marks)
     }
 
     /// Whether its 了 only says that the day is near: 明天就出院了.

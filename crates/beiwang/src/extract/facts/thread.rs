@@ -134,6 +134,7 @@ impl Statement<'_, '_> {
             }
             None if (is_wished || !spec.lasting && !spec.stative) && !thread.agent_acts => match &thread.agent {
                 Some(Person::Speaker) | None => thread.agent.clone(),
+                Some(_) if spec.lasting || self.is_habitual() => Some(Person::Unknown),
                 Some(_) if is_wished || spec.task && !self.is_done() || draft.attribute.is_some() => None,
                 Some(_) if self.is_done() => thread.agent.clone(),
                 Some(_) => Some(Person::Unknown),
@@ -241,6 +242,8 @@ impl Statement<'_, '_> {
                     self.wishes() || self.verb().is_some_and(|slot| slot.spec.task && !slot.is_health());
                 thread.has_a_rival = false;
                 let is_passing = match &who {
+                    // 名字是爷爷起的
+                    Person::Relation(who) if words.before(who.start) == Role::Copula => true,
                     Person::Relation(who) => {
                         words.is(who.end - 1, classes.outsider) && words.before(who.start) != Role::Speaker
                     }
@@ -272,9 +275,10 @@ impl Statement<'_, '_> {
         let brought_in = last.filter(|&at| {
             (brings_in || has_kin) && (matches!(words.role(at), Role::Kin | Role::Noun) || is_a_word_for_someone(at))
         });
-        // What is only wished for is not there to be described.
-        thread.has_a_rival |= brought_in.is_some_and(|at| !frame.verb.contains(&at)) && !self.is_asked_for()
-            || self.names_a_third_party();
+        // A thing that is only wished for is not there to be described, unless it is searched for: 找份工作，月薪八千.
+        let is_there = !self.is_asked_for() || self.verb().is_some_and(|slot| slot.id == self.builtin().find);
+        thread.has_a_rival |=
+            brought_in.is_some_and(|at| !frame.verb.contains(&at)) && is_there || self.names_a_third_party();
         match brought_in {
             Some(at) if words.role(at) == Role::Kin || words.is(at, classes.pet) => {
                 thread.introduced = Some(Person::Relation(at..at + 1));

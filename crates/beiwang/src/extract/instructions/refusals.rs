@@ -122,7 +122,11 @@ impl<'a> Reader<'a, '_> {
             return false;
         }
         if found.stance == Stance::Demand {
-            let recurs = cued.ending(&(found.range.start..core.start)).has(Cue::YET);
+            // 平时都说闽南话 tells a habit.
+            let is_usual = cued.parsed.hits.longest(found.range.start, cued.parsed.grammar.classes.usual).is_some()
+                && !cues.has(Cue::YOU | Cue::REPLY | Cue::MUST)
+                && found.spec.group == Group::Language;
+            let recurs = is_usual || cued.ending(&(found.range.start..core.start)).has(Cue::YET);
             return recurs && found.spec.group != Group::Role && !cues.has(Cue::PARTICLE | Cue::DIRECTED | Cue::ONCE);
         }
         // 不加注释 is how a terse order is worded.
@@ -146,8 +150,14 @@ impl<'a> Reader<'a, '_> {
         let feels = cued
             .word(name.clone(), Cue::FEELING)
             .is_some_and(|word| word.at > name.start + 1 || word.at < name.end && cued.parsed.is_boundary(word.at));
+        // 带伞, 吃药
+        let (hits, classes) = (cued.parsed.hits, &cued.parsed.grammar.classes);
+        let verb = hits.longest(name.start, classes.separable).or(hits.longest(name.start, classes.escort));
+        let is_a_deed =
+            verb.and_then(|verb| hits.exact(verb.end, name.end)).is_some_and(|it| it.is(classes.short_noun));
         is_bare
             && (feels
+                || is_a_deed
                 || cued.whole_word(name.clone(), Cue::VERB | Cue::TASK).is_some()
                 || cued.tokens(&name).iter().any(|token| token.pos == Pos::Idiom && token.len() > 3)
                 || cued.roles(&name).iter().all(|role| role.is_final()))
@@ -230,7 +240,7 @@ impl<'a> Reader<'a, '_> {
             || is_loose && (opens_a_clause || demands && !roles.iter().any(acts))
             || demands && cued.opens(core, Cue::HAVING) && !cues.has(Cue::MUST | Cue::INSIST | Cue::POLITE)
             || demands && cued.asks_if_you_will(&found.range)
-            || matches!(roles, [verb, Role::Addressee] if verb.is_verbal())
+            || matches!(roles, [verb, Role::Addressee] | [verb, Role::Addressee, Role::De] if verb.is_verbal())
     }
 
     /// Whether a would-be demand is the speaker's own plan, or tells how things are.

@@ -119,6 +119,11 @@ impl<'p> Search<'p> {
             Role::Say | Role::Opinion
                 if words.is(at, classes.vouches) && frame.negators == 0 && frame.topic.is_empty() =>
             {
+                // What one says elsewhere, or as a rule, need not be so: 我在群里说, 我一律说.
+                let is_a_rule = [classes.usual, classes.total].iter().any(|&class| words.is(at.wrapping_sub(1), class));
+                if words.role(at) == Role::Say && (!frame.place.is_empty() || is_a_rule && words.len(at - 1) > 1) {
+                    return None;
+                }
                 frame.subject.take_if(|subject| match subject {
                     Person::Relation(who) => words.is(who.start, classes.authority),
                     who => matches!(who, Person::Speaker | Person::Addressee),
@@ -185,7 +190,8 @@ impl<'p> Search<'p> {
             }
             if !frame.topic.is_empty() {
                 // 隔壁的老师 is somebody, but nobody we can name.
-                if words.before(at) == Role::De && words.role(at) != Role::Speaker {
+                let is_described = words.before(at) == Role::De || words.is(at - 1, words.classes.within_a_place);
+                if is_described && words.role(at) != Role::Speaker {
                     frame.subject = Some(Person::Unknown);
                 }
                 frame.marker = Marker::Fronted;

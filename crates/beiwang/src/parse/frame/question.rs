@@ -38,7 +38,8 @@ fn request(words: &Words) -> Option<(Run, usize)> {
         _ => false,
     })?;
     if (marker..limit).any(looks_up) {
-        let tag = (limit..run.end).find(|&at| words.is(at, classes.assent) && words.is(at + 1, classes.question_particle));
+        let tag =
+            (limit..run.end).find(|&at| words.is(at, classes.assent) && words.is(at + 1, classes.question_particle));
         return Some((run.start..tag.unwrap_or(run.end), marker));
     }
     // 能帮我把灯关了吗 asks for it, and 帮我关了吗 whether it is done.

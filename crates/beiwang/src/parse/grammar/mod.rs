@@ -17,7 +17,7 @@ classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
         a_little, ability, acquaintance, additive, advice, ailment_noun, ailment_verb, alike, all_but, allergen,
-        alternative, any_such, article, as_for, as_it_stands, as_soon_as, asks_last, assent, audience, authority,
+        alternative, always, any_such, article, as_for, as_it_stands, as_soon_as, asks_last, assent, audience, authority,
         awaiting, back_reference, bargain, beckoning, becomes, belonging, body_part, briefly, ceases, change_done,
         child, closing, complement, concessive, confirmation, consequent, cooking, copula, correction, cue_feeling,
         cue_verdict, customer, dated, decided, degree, demonstrative, desire, detail, disowning, disproved, done,

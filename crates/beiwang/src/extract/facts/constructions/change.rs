@@ -9,6 +9,7 @@ use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
+use crate::parse::token::Pos;
 use crate::parse::words::Run;
 use crate::render::joints::{CHANGED_TO, TAKES};
 
@@ -61,7 +62,10 @@ fn new_value<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let is_unowned = things.is_empty() && words.is(frame.verb.start, classes.becomes);
     // 改到睡前吃 changes how a thing is taken, and not the thing.
     let is_a_manner = goal.len() > 1 && words.verb(goal.end - 1).is_some_and(|verb| verb.spec.lasting);
+    // 把“我是学生”改成反问句 is an exercise.
+    let is_an_edit = words.pos(frame.topic.start) == Pos::Quote && !words.holds(goal.clone(), Role::is_value);
     if goal.is_empty()
+        || is_an_edit
         || is_a_manner
         || !is_led_to
         || is_unowned

@@ -5,6 +5,7 @@ use crate::EntityKind;
 use crate::extract::facts::draft::Part::{Joint, Lead, Owned, Said, Tail};
 use crate::extract::facts::draft::{Draft, Drafts};
 use crate::extract::facts::statement::Statement;
+use crate::lexicon::slot::Object;
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
@@ -157,17 +158,15 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let line = if is_required { [Joint(REQUIRES), Said(name.clone())] } else { [Lead, Owned(name.clone())] };
         let mut draft = s.draft(slot, thing.clone(), line);
         draft.line.extend(frame.link.clone().filter(is_kept).map(|at| Said(at..at + 1)));
-        draft.line.extend([
-            Joint(if frame.negated() {
-                IS_NOT
-            } else if is_required {
-                ""
-            } else {
-                IS
-            }),
-            Said(thing.words),
-            Tail,
-        ]);
+        let place = frame.link.clone().rfind(|&at| words.is(at, words.classes.located));
+        let link = match place.filter(|_| slot.takes(Object::Place)) {
+            _ if frame.negated() => Joint(IS_NOT),
+            // A bound is a predicate already: 别超过四千.
+            _ if is_required || words.starts_in(thing.words.start, words.classes.negator) && is_bounded => Joint(""),
+            Some(at) => Said(at..at + 1),
+            None => Joint(IS),
+        };
+        draft.line.extend([link, Said(thing.words), Tail]);
         let start = name.clone().rfind(|&at| words.role(at) == Role::De).map_or(name.start, |de| de + 1);
         (draft.attribute, draft.action) =
             (Some(words.said(&(start..name.end))), Some(if is_changed { "modify" } else { "be" }));

@@ -96,8 +96,7 @@ fn is_demanded(s: &Statement, at: usize) -> bool {
     };
     let is_asked_for =
         |verb: usize| (asks_to_find(words, verb) || words.is(verb, words.classes.any_such)) && describes(verb);
-    let opens =
-        |role: Role| role.is_idle() || matches!(role, Role::Negator | Role::Can | Role::Copula);
+    let opens = |role: Role| role.is_idle() || matches!(role, Role::Negator | Role::Can | Role::Copula);
     let is_described = words.has_role(at..run.end.saturating_sub(1), Role::De);
     let goes_on = s.passage.seeks && (words.skip(run.start, opens) >= at || is_described);
     (run.start..at).any(is_asked_for)

@@ -84,6 +84,8 @@ fn with_its_words(s: &Statement, symptom: &Run, all: &[(&Slot, Run)]) -> Option<
     let is_a_symptom = |at: usize| words.role(at) == Role::Term || all.iter().any(|(_, run)| run.contains(&at));
     let ends = |at: usize| match words.role(at) {
         Role::Mark => !(words.is_number(at.wrapping_sub(1)) && words.is_number(at + 1)),
+        // 三天了
+        Role::Aspect => words.before(at).is_value() || words.is_number(at.wrapping_sub(1)),
         role => role.is_final() || matches!(role, Role::Connective | Role::Interrogative),
     };
     // What stands before the patient, their age, 发现 or 症状是 tells nothing of the symptom.
@@ -107,7 +109,7 @@ fn with_its_words(s: &Statement, symptom: &Run, all: &[(&Slot, Run)]) -> Option<
     // The words after it are quoted to their end, or not at all.
     let stop = (symptom.end..words.run.end).find(|&at| ends(at) || leads_in(at) || words.role(at) == Role::Coordinator);
     let stop = stop.unwrap_or(words.run.end);
-    let is_whole = ends(stop) || words.folded(stop) == "、";
+    let is_whole = ends(stop) && words.role(stop) != Role::Chat || words.folded(stop) == "、";
     let is_its_own = !is_a_symptom(symptom.end) && (!is_listed || words.role(symptom.end).is_value());
     let end = if is_whole && is_its_own { stop } else { symptom.end };
     (words.chars(&(start..end)).len() <= MAX_QUOTED_CHARS).then_some(start..end)
@@ -214,9 +216,11 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         .any(|at| words.verb(at).is_some_and(|verb| words.role(at) == Role::Verb && !verb.spec.stative));
     let is_caused = follows_a_doing
         && (s.thread.patient.is_none() && s.frame.subject.is_none() || words.is(words.run.start, classes.reason));
-    // 老年人容易失眠
-    let names_people =
-        |at: usize| words.role(at).is_nominal() && words.len(at) > 2 && words.ends_in(at, classes.self_noun);
+    // 老年人容易失眠, 边牧突然抽搐
+    let names_people = |at: usize| {
+        words.role(at).is_nominal() && words.len(at) > 2 && words.ends_in(at, classes.self_noun)
+            || at == words.run.start && words.is(at, classes.pet)
+    };
     let is_of_people = s.frame.subject.is_none() && (words.run.start..symptom.start).any(names_people);
     !is_caused
         && !is_of_people

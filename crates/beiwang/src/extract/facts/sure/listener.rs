@@ -26,7 +26,8 @@ pub(super) fn is_no_advice(s: &Statement, draft: &Draft, _: &Person) -> bool {
     if draft.slot.takes(Object::Matter) && only_points(s) {
         return false;
     }
-    draft.slot.takes(Object::Matter) && !s.is_asked_for() || !(is_urged(s, draft) || is_a_bare_warning(s, draft) || is_proposed(s, draft))
+    draft.slot.takes(Object::Matter) && !s.is_asked_for()
+        || !(is_urged(s, draft) || is_a_bare_warning(s, draft) || is_proposed(s, draft))
 }
 
 /// 我们去吃烧烤吧 and 咱俩玩接龙 invite the listener.

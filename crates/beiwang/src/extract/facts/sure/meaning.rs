@@ -6,7 +6,7 @@ use crate::extract::facts::statement::Statement;
 use crate::extract::facts::thread::WRITING_AGE;
 use crate::lexicon::slot::Object;
 use crate::model::{Change, NAME};
-use crate::parse::frame::Predicate;
+use crate::parse::frame::{MAX_CLAUSE_TOKENS, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::words::Run;
@@ -71,7 +71,8 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
             // 自己 is whoever the talk is about, or anyone.
             let is_anyone = words.is(frame.subject_words.end.wrapping_sub(1), classes.reflexive)
                 && !words.holds(frame.subject_words.start..frame.subject_words.end - 1, |role| role == Role::Speaker)
-                && s.thread.agent != Some(Person::Speaker) && !(s.is_done() && s.passage.is_plain());
+                && s.thread.agent != Some(Person::Speaker)
+                && !(s.is_done() && s.passage.is_plain());
             // 我们是朋友 does not say with whom.
             let is_mutual = draft.slot.id == s.builtin().be
                 && words.has(frame.subject_words.clone(), classes.we)
@@ -138,7 +139,14 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
     let is_made_up = (spec.lasting || spec.single)
         && !draft.slot.is_an_attitude()
         && words.spells(s.lead(), words.classes.make_believe);
-    !is_a_guess && !is_made_up && !is_longed_for && !is_felt && !is_open && could_write
+    // 你当病人，我当医生
+    let casts = |at: usize| words.role(at) == Role::Verb && words.verb(at).is_some_and(|it| it.id == s.builtin().be);
+    let is_played = casts(frame.verb.start) && {
+        let (all, verb) = (&s.passage.words, words.folded(frame.verb.start));
+        let mut near = frame.verb.start.saturating_sub(MAX_CLAUSE_TOKENS)..frame.verb.start + MAX_CLAUSE_TOKENS;
+        near.any(|at| all.role(at) == Role::Addressee && all.folded(at + 1) == verb)
+    };
+    !is_a_guess && !is_played && !is_made_up && !is_longed_for && !is_felt && !is_open && could_write
 }
 
 /// With 能 or 会, only a denial, a skill and an order state anything.

@@ -77,8 +77,7 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
     };
     let is_of_the_chat = words.starts_in(all.start, classes.ordinal)
         && (words.ends_in(last, classes.passage) || words.ends_in(last, classes.article))
-        || words.is(last, classes.passage)
-            && slot.spec.task
+        || words.is(last, classes.passage) && slot.spec.task
         || all.len() == 1
             && words.len(last) == 2
             && words.starts_in(last, classes.pointer)
@@ -261,8 +260,7 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         }
         // A verb that follows a verb makes a chain of them: 要保证质量, 用起来超爽.
         Role::Verb | Role::UnlistedVerb if at == s.frame.verb.end && at < last && spec.task && !spec.plan => {
-            words.is(at + 1, words.classes.detail)
-                || words.term(head).is_some()
+            words.is(at + 1, words.classes.detail) || words.term(head).is_some()
         }
         _ if at == last && at > head.start && !verb.takes(Object::Place) && words.is(at, words.classes.side) => false,
         // A bare number may be a price, a count or a model.
@@ -312,7 +310,9 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
             s.passage.is_chat && !is_had && (verb.action() != "purchase" || s.is_asked_for() || s.frame.negated())
         }
         // 学车好累
-        Role::Adjective if at == last && words.spells(at.max(head.start + 1) - 1..at + 1, words.classes.exclaiming) => false,
+        Role::Adjective if at == last && words.spells(at.max(head.start + 1) - 1..at + 1, words.classes.exclaiming) => {
+            false
+        }
         // 养了条狗烦死了
         Role::Adjective if at == last && words.role(at + 1) == Role::Aspect && s.is_done() => false,
         // 开机速度慢, 用起来超爽

@@ -31,12 +31,7 @@ pub(super) fn has_no_later_condition(s: &Statement, _: &Draft, _: &Person) -> bo
 pub(super) fn is_no_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
     let (words, classes, frame) = (&s.words, s.words.classes, s.frame);
     let orders = s.beside(1).is_some_and(|next| next.requested || next.modal.is_some() || next.negators > 0);
-    let is_supposed = |at: usize| {
-        words.is(at, classes.then)
-            && !s.is_done()
-            && s.verb().is_some()
-            && !orders
-    };
+    let is_supposed = |at: usize| words.is(at, classes.then) && !s.is_done() && s.verb().is_some() && !orders;
     let is_awaited = |at: usize| words.is(at, classes.only_then) && words.role(at + 1) == Role::Can;
     ![frame.tail.start, frame.tokens.end]
         .into_iter()

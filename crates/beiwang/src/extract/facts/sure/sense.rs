@@ -39,7 +39,8 @@ pub(super) fn is_the_listed_one(s: &Statement, draft: &Draft, _: &Person) -> boo
         _ if words.is(frame.verb.start, classes.narrow_verb) => suits_its_verb(s, last),
         // 关我屁事, 被关在看守所
         _ if verb.spec.placed && !verb.changes() && !frame.requested && frame.marker != Marker::Disposal => {
-            s.passage.words.belongs(last) || words.len(frame.verb.start) > 1 && words.pos(last) == Pos::Noun
+            s.passage.words.belongs(last)
+                || words.len(frame.verb.start) > 1 && matches!(words.pos(last), Pos::Noun | Pos::Unknown | Pos::Latin)
         }
         // 控制不住
         _ if verb.takes(Object::Place) && last < frame.verb.start && frame.place.is_empty() => words.is_a_name(last),

@@ -62,6 +62,13 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
     let fits = |at: usize| match words.role(at) {
         _ if frame.subject_words.contains(&at) || frame.topic.contains(&at) => true,
         _ if frame.place.contains(&at) => is_of_a_place(at),
+        // 以后有了孩子 is yet to come.
+        _ if words.is(at, classes.hereafter)
+            && words.has(frame.verb.clone(), classes.done)
+            && !frame.object.is_empty() =>
+        {
+            false
+        }
         // 没跟我买保险 is another's doing.
         Role::Coordinator => words.role(at + 1) != Role::Speaker || words.role(at + 2) == Role::Kin,
         Role::Adverb if words.is(at, classes.except) => frame.subject.is_some() && !frame.topic.is_empty(),
@@ -104,6 +111,8 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
                 || slot.is_an_attitude()
                 || frame.topic.is_empty() && !slot.spec.needs_subject
         }
+        // 被忽悠买了 has two verbs.
+        Role::Adjective if words.before(at) == Role::Passive => false,
         // 哭到头疼
         Role::Verb => !slot.spec.stative || !slot.is_health() || words.len(at) > 1,
         // 不 denies a verb (不贫血), and no name of an illness.
@@ -342,7 +351,9 @@ pub(super) fn shows_where_it_ends(s: &Statement, draft: &Draft, _: &Person) -> b
         || is_ordered
         || s.thread.follows_a_fact;
     let ends_in_its_verb = frame.object.is_empty() && frame.goal.is_empty() && !frame.topic.is_empty();
-    let is_marked = frame.marker == Marker::Disposal || frame.negated() || s.is_asked_for() || s.owns_topic();
+    // 卡丢了|怎么办 ends there, and 新车开了|二十天就坏了 does not.
+    let turns = s.beside(1).is_some_and(|next| next.mood != Mood::Plain || next.requested || next.subject.is_some());
+    let is_marked = frame.marker == Marker::Disposal || frame.negated() || s.is_asked_for() || s.owns_topic() && turns;
     // 我看评论|说放不进去
     let is_more_than_a_step =
         spec.task || spec.lasting || spec.plan || spec.stative || s.wishes() || s.is_done() || s.is_habitual();

@@ -79,12 +79,17 @@ fn is_a_dealing(s: &Statement, draft: &Draft, subject: &Person) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
     let is_settled = s.is_done() || frame.negated();
     let changes = spec.change != Change::States;
+    // 电视还开着 switches nothing.
+    if spec.placed && words.has(frame.verb.clone(), words.classes.lasting_aspect) {
+        return false;
+    }
     if draft.slot.id == s.builtin().find && (s.is_done() || frame.verb.len() > 1 && frame.negated()) {
         return false;
     }
     if !s.passage.is_plain() {
         return spec.placed && words.is_device(draft.object.head.end.wrapping_sub(1))
-            || *subject == Person::Speaker && (changes && frame.marker == Marker::Disposal || spec.seeks && is_settled);
+            || *subject == Person::Speaker
+                && (changes && frame.marker == Marker::Disposal || spec.seeks && is_settled);
     }
     // 已经付款了 does not say for what.
     let is_bare = frame.object.is_empty() && frame.topic.is_empty() && frame.subject.is_none();

@@ -287,6 +287,7 @@ pub(super) const RULES: &[Recast] = &[
         applies: |w, c| {
             w.is(0, c.setting)
                 && (matches!(w.role(1), Copula | At)
+                    || w.role(1) == Habit && w.is(1, c.steadily) && w.role(2) != Term
                     || w.role(1) == Verb && w.verb(1).is_some_and(|slot| slot.spec.single && slot.spec.stative))
         },
         examples: ["之前住上海", "之前买过一台"],
