@@ -92,9 +92,21 @@ pub(super) fn opening<'a>(
             None if is_a_value(&core) => Says::Value,
             None => Says::Statement,
         };
+        let says = if says == Says::Yes && only_murmurs(&words, is, questions) { Says::Vague } else { says };
         replies.push(Reply { words, core, says });
     }
     replies
+}
+
+/// 嗯，三年了 answers, but 嗯，我买单 passes on to something else.
+fn only_murmurs(words: &Wording, is: &Classes, questions: &[Question]) -> bool {
+    let rest = words.part(words.tokens.end..words.parsed.tokens.len());
+    let [question] = questions else { return false };
+    words.parsed.tokens[words.tokens.start].is(is.answer_murmur)
+        && rest.roles().iter().any(|role| !role.is_edge())
+        && !rest.has(&[Role::Term, Role::Amount, Role::Time, Role::Habit, Role::Attribute])
+        && !rest.is_courtesy()
+        && !question.shares_a_word(&rest)
 }
 
 /// 猫和狗 opens with a possible subject, and has nothing to say of it.
