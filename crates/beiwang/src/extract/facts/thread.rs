@@ -97,6 +97,7 @@ impl Statement<'_, '_> {
         let is_wished = self.is_asked_for();
         let is_ordered =
             frame.requested || self.words.has(frame.verb.start..frame.tokens.end, self.words.classes.suggesting);
+        let is_desired = frame.requested || frame.modal.is_some_and(|at| self.words.is(at, self.words.classes.desire));
         let said = match self.named_subject() {
             _ if draft.subject.is_some() => draft.subject.clone(),
             Some(Person::Addressee) if frame.requested => Some(Person::Speaker),
@@ -135,7 +136,14 @@ impl Statement<'_, '_> {
             None if (is_wished || !spec.lasting && !spec.stative) && !thread.agent_acts => match &thread.agent {
                 Some(Person::Speaker) | None => thread.agent.clone(),
                 Some(_) if spec.lasting || self.is_habitual() => Some(Person::Unknown),
-                Some(_) if is_wished || spec.task && !self.is_done() || draft.attribute.is_some() => None,
+                Some(_)
+                    if is_desired
+                        || is_wished && self.owns_topic()
+                        || spec.task && !self.is_done()
+                        || draft.attribute.is_some() =>
+                {
+                    None
+                }
                 Some(_) if self.is_done() => thread.agent.clone(),
                 Some(_) => Some(Person::Unknown),
             },
@@ -193,7 +201,9 @@ impl Statement<'_, '_> {
             let child = words.is(at, classes.child).then(|| (Person::Relation(at..at + 1), at + 1));
             let (who, end) = (at >= next).then(|| words.person(at).or(child))??;
             next = end;
-            (!words.is_a_form_of_address(end - 1)).then_some((who, at))
+            // 生完孩子以后 tells of the mother.
+            let only_dates = words.is(at, classes.child) && words.is(end, classes.setting);
+            (!words.is_a_form_of_address(end - 1) && !only_dates).then_some((who, at))
         })
     }
 

@@ -104,11 +104,15 @@ impl<'a> Reading<'a> {
             self.carried |= Cue::REPLYING | Cue::REPLY;
         }
         let lead = cued.lead(clause.chars.clone(), Cue::NONE);
-        if self.makes_last(clause, &lead) || self.takes_back(clause, &lead) {
+        let goes_on = clauses.get(index + 1).is_some_and(|next| next.sentence == clause.sentence);
+        if let Some(stop) = lead.iter().find(|stop| goes_on && cued.is_an_occasion(stop)) {
+            self.carried |= stop.cues.only(Cue::FOR_GOOD | Cue::HOW_LONG) | Cue::REPLYING | Cue::REPLY;
+        } else if self.makes_last(clause, &lead) || self.takes_back(clause, &lead) {
             self.found.claimed.push(clause.chars.clone());
         } else if !self.lead_in(clause, lead[lead.len() - 1]) {
             let rules = cued.rules(clause.chars.clone());
-            let start = self.under_condition(index, &rules).unwrap_or(clause.chars.start);
+            let start = self.under_condition(index, &rules).or_else(|| self.in_return(index, &rules));
+            let start = start.unwrap_or(clause.chars.start);
             self.scan(index, start, &rules);
             self.within_task(index, &rules, &lead);
         }
@@ -283,11 +287,29 @@ impl<'a> Reading<'a> {
         self.accept(index, Direction { range: clause.chars.start..end, ..found }).then_some(end)
     }
 
+    /// The same for a condition that has no mark: 我发英文你就回英文.
+    fn in_return(&mut self, index: usize, rules: &[Candidate<'a>]) -> Option<usize> {
+        let (cued, clause) = (self.cued, &self.cued.parsed.clauses[index]);
+        let words = cued.parsed.words(clause.tokens.clone());
+        let you =
+            words.run.clone().find(|&at| words.role(at) == Role::Addressee && words.is(at + 1, words.classes.then))?;
+        let lead = cued.lead(clause.chars.clone(), self.inherited());
+        let opening = lead.iter().find(|stop| cued.opens(&(stop.at..clause.chars.end), Cue::CUSTOM))?;
+        let condition = Some(opening.at..cued.parsed.tokens[you].start).filter(|it| !it.is_empty())?;
+        let found = self.reader(rules, clause).read(condition.end, opening.cues)?;
+        // A free-form order is quoted with its condition.
+        (found.spec.group != Group::Requirement && !found.in_task).then_some(())?;
+        let end = found.range.end;
+        self.setting.reach(cued, index);
+        self.setting.condition = Some(condition);
+        self.accept(index, Direction { range: clause.chars.start..end, ..found }).then_some(end)
+    }
+
     /// Reads the directions of a clause from `start` on. With no punctuation, it may hold several.
     fn scan(&mut self, index: usize, start: usize, rules: &[Candidate<'a>]) {
         let reader = self.reader(rules, &self.cued.parsed.clauses[index]);
         let mut next = Stop { at: start, cues: Cue::NONE };
-        while next.at < reader.end {
+        while next.at < reader.end && !self.is_under_a_likeness(next) {
             let found = reader.read(next.at, self.inherited() | next.cues).or_else(|| reader.after_remark(next.at));
             let Some(found) = found else { return };
             let in_task = found.in_task;
@@ -297,6 +319,15 @@ impl<'a> Reading<'a> {
                 return;
             }
         }
+    }
+
+    /// The ban of 别像写报告一样列条目 reaches over what follows its 一样.
+    fn is_under_a_likeness(&self, next: Stop) -> bool {
+        let parsed = self.cued.parsed;
+        let ban = self.last.as_ref().filter(|last| last.stance == Stance::Ban && last.range.end == next.at);
+        ban.is_some_and(|ban| {
+            parsed.hits.within(ban.range.clone()).iter().any(|hit| hit.word.is(parsed.grammar.classes.alike))
+        })
     }
 
     /// Reads what a task says of its own answer: 写一篇800字的作文.

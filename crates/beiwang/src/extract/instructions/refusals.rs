@@ -24,7 +24,8 @@ impl<'a> Reader<'a, '_> {
             "reply.question" => cues.has(Cue::QUESTION) && is_asked
                 || free_form && inner.has(Cue::WH) && (cued.any(core).has(Cue::WISH) || !cues.has(Cue::NEGATED | Cue::INSIST | Cue::HEADING))
                 || spec.group == Group::Role && tail.has(Cue::DOUBT) && !cued.any(&found.range).has(Cue::ROLE_ORDER | Cue::POLITE),
-            "reply.own-wish" => cues.has(Cue::WISH)
+            "reply.own-wish" => spec.group == Group::Language && matches!(cued.roles(&found.range), [Role::Speaker, Role::Say, _])
+                || cues.has(Cue::WISH)
                 && !cues.has(Cue::REPLY | Cue::SPEAK)
                 && !(cues | cued.any(&found.range)).has(Cue::YOU)
                 && spec.group != Group::Domain,
@@ -209,6 +210,8 @@ impl<'a> Reader<'a, '_> {
                 )
                 || roles.windows(2).any(|pair| pair == [Role::Negator, Role::Can])
                 || cued.tokens(&role).iter().any(|word| word.is(cued.parsed.grammar.classes.than))
+                || cued.tokens(&role).first().is_some_and(|word| word.is(cued.parsed.grammar.classes.idle_adverb))
+                    && !roles.contains(&Role::De)
                 || cued.whole(&role).has(Cue::WH)
                 || cued.whole_word(role.clone(), Cue::POINTER).is_some());
         is_a_clause

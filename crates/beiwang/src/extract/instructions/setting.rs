@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cues::{Cue, Cued};
+use super::cues::{Cue, Cued, Stop};
 use crate::EntityKind;
 use crate::parse::clause::{Clause, Mood};
 use crate::parse::grammar::Role;
@@ -88,8 +88,17 @@ impl Cued<'_> {
     /// The words of `clause`, if it says when something holds: 如果我用英文提问, 写代码的时候.
     pub fn condition(&self, clause: &Clause) -> Option<Range<usize>> {
         let (lead, end) = (self.lead(clause.chars.clone(), Cue::NONE), clause.chars.end);
-        let opening = lead.iter().find(|stop| self.whole_word(stop.at..end, Cue::CONDITION).is_some());
+        let opening = lead
+            .iter()
+            .find(|stop| self.whole_word(stop.at..end, Cue::CONDITION).is_some() || self.is_an_occasion(stop));
         opening.or(lead.first().filter(|_| self.ending(&clause.chars).has(Cue::WHEN))).map(|stop| stop.at..end)
+    }
+
+    /// Whether the words after a lasting lead-in say when an order holds: 以后|提到法条.
+    pub fn is_an_occasion(&self, stop: &Stop) -> bool {
+        stop.cues.has(Cue::FOR_GOOD)
+            && !stop.cues.has(Cue::NEGATED | Cue::MUST | Cue::INSIST)
+            && self.parsed.hits.longest(stop.at, self.parsed.grammar.classes.comes_up).is_some()
     }
 
     /// Whether `clause` asks for one piece of work or one answer.

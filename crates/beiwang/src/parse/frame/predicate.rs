@@ -306,7 +306,9 @@ impl<'p> Search<'p> {
                 _ if words.is(at, classes.from) && words.role(at + 1).is_value() => at += 1,
                 Role::Copula | Role::At | Role::Benefit => is_linked = true,
                 _ if changes || is_linked && words.leads_to_a_value(at) && words.len(at) == 1 => is_linked = true,
-                Role::Adverb | Role::Habit | Role::Former | Role::Space | Role::Aspect | Role::Want | Role::Can => {}
+                // 低压总过九十 gives no reading.
+                Role::Aspect if words.is(at, classes.done) => {}
+                Role::Adverb | Role::Habit | Role::Former | Role::Space | Role::Want | Role::Can => {}
                 Role::Particle if words.is(at, classes.as_for) => {}
                 _ if words.is(at, classes.link) => {}
                 _ => break,

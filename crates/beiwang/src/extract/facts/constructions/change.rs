@@ -51,15 +51,16 @@ fn new_value<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     // In 因为干咳改成了氯沙坦 the cough is the reason.
     let is_a_reason = !frame.topic.is_empty()
         && words.is(frame.topic.start.wrapping_sub(1), classes.reason)
-        && frame.marker == Marker::None
-        && words.role(frame.topic.end - 1) == Role::Term;
+        && frame.marker == Marker::None;
     // With no 到 or 成, what follows the verb is its object: 老板改一下价格.
     let is_led_to = (frame.verb.start..goal.start).any(|at| words.leads_to_a_value(at))
         || goal.clone().any(|at| words.role(at).is_value() || words.is_number(at))
             && !words.has_role(frame.verb.clone(), Role::Aspect)
         || words.is(goal.start, classes.detail)
         || goal.len() == 1 && words.ends_in(goal.start, classes.variant);
-    let is_unowned = things.is_empty() && words.is(frame.verb.start, classes.becomes);
+    // In 小便变成了红色 nobody changes anything.
+    let is_unowned = words.is(frame.verb.start, classes.becomes)
+        && (things.is_empty() || frame.marker != Marker::Disposal && !words.holds(goal.clone(), Role::is_value));
     // 改到睡前吃 changes how a thing is taken, and not the thing.
     let is_a_manner = goal.len() > 1 && words.verb(goal.end - 1).is_some_and(|verb| verb.spec.lasting);
     // 把“我是学生”改成反问句 is an exercise.

@@ -408,7 +408,7 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let object = if is_a_time { Phrase::bare(thing.words.end..thing.words.end) } else { thing.clone() };
         // The 在 of 笔试安排在周三 leads to the day.
         let is_led_on = words.role(frame.verb.end - 1) == Role::At || words.leads_to_a_value(frame.verb.end - 1);
-        let line = if is_led_on && words.holds(frame.tail.clone(), Role::is_value) {
+        let line = if is_led_on && words.holds(frame.tail.clone(), |role| role != Role::Aspect) {
             vec![Owned(thing.words), Lead, Said(frame.verb.clone()), Tail]
         } else if words.role(frame.tail.start).is_value() && !frame.tail.is_empty() && frame.marker != Marker::Disposal
         {

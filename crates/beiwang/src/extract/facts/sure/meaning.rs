@@ -72,7 +72,7 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
             let is_anyone = words.is(frame.subject_words.end.wrapping_sub(1), classes.reflexive)
                 && !words.holds(frame.subject_words.start..frame.subject_words.end - 1, |role| role == Role::Speaker)
                 && s.thread.agent != Some(Person::Speaker)
-                && !(s.is_done() && s.passage.is_plain());
+                && !(s.is_done() && s.passage.is_plain() && s.thread.agent.is_none());
             // 我们是朋友 does not say with whom.
             let is_mutual = draft.slot.id == s.builtin().be
                 && words.has(frame.subject_words.clone(), classes.we)

@@ -62,6 +62,10 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
     let fits = |at: usize| match words.role(at) {
         _ if frame.subject_words.contains(&at) || frame.topic.contains(&at) => true,
         _ if frame.place.contains(&at) => is_of_a_place(at),
+        // The line would part the 多 of 多交的电费 from its verb.
+        Role::Adverb if at + 1 == frame.topic.start && words.has_role(frame.topic.clone(), Role::De) => {
+            words.is(at, classes.idle_adverb) && !words.starts_in(at, classes.ordinal) || frame.marker != Marker::None
+        }
         // 以后有了孩子 is yet to come.
         _ if words.is(at, classes.hereafter)
             && words.has(frame.verb.clone(), classes.done)
@@ -370,6 +374,10 @@ pub(super) fn closes_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
             && words.ends_at(after.tokens.start + 1)
     };
     if frame.subject.is_none() && s.beside(1).is_some_and(is_a_last_pronoun) {
+        return false;
+    }
+    // 电视开得太响 only says how.
+    if s.verb().is_some() && words.is(frame.verb.end, words.classes.so_that) && words.role(frame.verb.end) != Role::De {
         return false;
     }
     // 咳嗽十来天好了

@@ -10,7 +10,7 @@ pub(super) const RULES: &[Recast] = &[
         to: Unsure,
         applies: |w, c| {
             w.is(0, c.fear)
-                && (w.role(1) == Speaker && !matches!(w.role(2), De | Kin)
+                && (w.role(1) == Speaker && w.role(2) != De && !(w.role(2) == Kin && w.role(3).is_edge())
                     || matches!(w.role(1), Copula | Can)
                     || w.role(1) == Term && w.role(-1) != Speaker)
         },
