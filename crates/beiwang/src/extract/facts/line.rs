@@ -336,7 +336,9 @@ impl Line<'_, '_> {
                 && words.verb(at).is_some_and(|verb| verb.id == self.statement.builtin().have);
             ends_an_order
                 || only_joins
-                || words.role(at) == Role::Determiner && at + 1 == frame.tail.end && words.before(at) != Role::Amount
+                || words.role(at) == Role::Determiner
+                    && at + 1 == frame.tail.end
+                    && !words.has_role(frame.tokens.start..at, Role::Amount)
                 || words.is(at, words.classes.idle_adverb)
         };
         for at in frame.tail.clone().filter(|&at| !is_idle(at)).collect::<smallvec::SmallVec<[usize; 8]>>() {

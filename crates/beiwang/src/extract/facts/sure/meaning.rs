@@ -6,8 +6,8 @@ use crate::extract::facts::statement::Statement;
 use crate::extract::facts::thread::WRITING_AGE;
 use crate::lexicon::slot::Object;
 use crate::model::{Change, NAME};
-use crate::parse::frame::{MAX_CLAUSE_TOKENS, Predicate};
-use crate::parse::grammar::Role;
+use crate::parse::frame::{Frame, MAX_CLAUSE_TOKENS, Predicate};
+use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::words::Run;
 
@@ -203,5 +203,13 @@ pub(super) fn is_the_main_clause(s: &Statement, draft: &Draft, _: &Person) -> bo
         && !s.is_habitual()
         && !words.holds(frame.tokens.clone(), Role::is_value);
     let is_a_complaint = draft.slot.spec.stative && draft.slot.is_health() && !frame.negated();
-    !is_supposed && (!is_marked || is_a_complaint) && (is_meant || !is_finished && !is_asked_about)
+    // 我买菜只去早市, 我只有在家才吃早饭
+    let leads_on = |next: &Frame| {
+        let opens = words.role(next.tokens.start) == Role::Adverb
+            || words.verb(next.tokens.start).is_some_and(Slot::is_an_attitude);
+        next.subject.is_none() && opens && !words.is(next.tokens.start, classes.additive)
+    };
+    let sets_the_scene =
+        (draft.slot.spec.seeks || words.is(frame.tokens.end, classes.only_then)) && s.beside(1).is_some_and(leads_on);
+    !is_supposed && (!is_marked || is_a_complaint) && (is_meant || !is_finished && !is_asked_about && !sets_the_scene)
 }

@@ -1,6 +1,7 @@
 //! Whether the words around a draft limit it: to an occasion, to a condition, or to the past.
 
 use crate::extract::facts::draft::Draft;
+use crate::extract::facts::passage::Placed;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::model::Change;
@@ -36,6 +37,20 @@ pub(super) fn is_no_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
     ![frame.tail.start, frame.tokens.end]
         .into_iter()
         .any(|at| !words.ends_at(at + 1) && (is_supposed(at) || is_awaited(at)))
+}
+
+/// Not 中了彩票我就买房, nor 等退休了，我要学国画.
+pub(super) fn has_no_earlier_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
+    let (words, classes) = (&s.passage.words, s.words.classes);
+    let follows = |at: usize| words.is(at, classes.then) || words.is(at, classes.only_then);
+    let is_bound = s
+        .beside(-1)
+        .is_some_and(|before| before.subject.is_none() && words.holds(before.tokens.clone(), Role::is_verbal))
+        && s.frame.subject.is_some()
+        && follows(s.frame.subject_words.end);
+    let waits =
+        |before: &Placed| words.is(before.run.start, classes.awaiting) && words.is(before.run.end - 1, classes.done);
+    s.is_done() || !is_bound && !s.neighbour(-1).is_some_and(waits)
 }
 
 /// Who says 不抽烟不行 or 不喝咖啡写不出东西 does both.
