@@ -125,7 +125,7 @@ impl Line<'_, '_> {
                 }
                 Role::Speaker if words.role(at + 1) == Role::Kin => Piece::Words(""),
                 Role::Speaker if !words.is(at, classes.reflexive) => Piece::Words(SPEAKER),
-                Role::Aspect if words.is(at, classes.done) && self.statement.is_to_come() => Piece::Words(""),
+                Role::Aspect if self.statement.is_to_come() => Piece::Words(""),
                 Role::Kin if words.len(at) == 1 && !self.is_part_of_a_word(at, &run) => {
                     Piece::Words(in_full(words, at))
                 }
@@ -302,7 +302,7 @@ impl Line<'_, '_> {
         let is_terse =
             spec.seeks && words.chars(&self.draft.object.words).len() == 1 && words.len(frame.verb.start) == 1;
         // 买到 tells how it turned out.
-        let has_a_result = spec.seeks && self.statement.is_done() && words.is(frame.verb.start + 1, classes.towards);
+        let has_a_result = self.statement.is_done() && words.is(frame.verb.start + 1, classes.towards);
         let is_its_own = is_over_time || is_terse || has_a_result || words.is(frame.verb.start, classes.plain_verb);
         let say = spec.say.as_deref().filter(|_| !holds_the_denial && !is_its_own);
         // 没了 needs its 了, and 不用了 takes no object.

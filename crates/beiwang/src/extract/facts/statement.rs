@@ -170,7 +170,7 @@ impl<'s, 'p> Statement<'s, 'p> {
         let words = &self.passage.words;
         let figure = |offset: isize| {
             let frame = &self.neighbour(offset).filter(|it| it.clause.mood == Mood::Plain)?.frame;
-            let start = words.skip(frame.tokens.start, |role| role.is_idle() || role.is_adverbial());
+            let start = words.skip(frame.tokens.start, |role| role.is_adverbial());
             let is_counted = frame.topic.is_empty() || words.is(frame.topic.end - 1, words.classes.self_noun);
             let is_bare =
                 matches!(frame.predicate, Predicate::Bare) && frame.subject.is_none() && frame.mood == Mood::Plain;

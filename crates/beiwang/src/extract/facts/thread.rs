@@ -8,7 +8,6 @@ use crate::model::Change;
 use crate::parse::frame::Predicate;
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
-use crate::parse::words::Run;
 
 /// Below this age, someone who is described with no subject is hardly the writer.
 pub(super) const WRITING_AGE: f64 = 14.0;
@@ -76,19 +75,16 @@ impl Statement<'_, '_> {
                 patient.or(self.thread.mentioned.clone()).unwrap_or(Person::Pronoun(at))
             }
             // After 我同事离婚了, a bare 女儿 is the colleague's.
-            Person::Relation(who) if self.is_of_an_acquaintance(&who) => Person::Unknown,
+            Person::Relation(_) if self.is_of_an_acquaintance() => Person::Unknown,
             who => who,
         })
     }
 
-    fn is_of_an_acquaintance(&self, who: &Run) -> bool {
+    fn is_of_an_acquaintance(&self) -> bool {
         let (words, classes) = (&self.passage.words, self.words.classes);
         let follows_one =
             matches!(&self.thread.agent, Some(Person::Relation(last)) if words.is(last.end - 1, classes.acquaintance));
-        follows_one
-            && !words.has_role(self.frame.subject_words.clone(), Role::Speaker)
-            && !words.is(who.start, classes.acquaintance)
-            && !words.is(who.start, classes.outsider)
+        follows_one && !words.has_role(self.frame.subject_words.clone(), Role::Speaker)
     }
 
     /// Whom `draft` is about, and whether nothing in the message says so.
@@ -164,7 +160,7 @@ impl Statement<'_, '_> {
     }
 
     pub fn is_given_to_a_patient(&self, draft: &Draft) -> bool {
-        draft.slot.is_health() && !self.frame.beneficiary.is_empty() && !self.wishes() && !self.frame.requested
+        draft.slot.is_health() && !self.frame.beneficiary.is_empty() && !self.is_asked_for()
     }
 
     /// In 咳嗽一周了，会传染给孩子吗 nothing says who coughs.
@@ -263,7 +259,7 @@ impl Statement<'_, '_> {
                 (thread.agent, thread.introduced) = (Some(if is_passing { Person::Unknown } else { who }), None);
             }
             None if words.is(opening, classes.child) => thread.agent = Some(Person::Relation(opening..opening + 1)),
-            None if has_other_subject && words.role(opening) == Role::Noun && !words.is(opening, classes.body_part) => {
+            None if has_other_subject && words.role(opening) == Role::Noun => {
                 let is_somebody = words.ends_in(opening, classes.person_ending);
                 if is_somebody || thread.agent.is_some() && !words.belongs(opening) {
                     (thread.agent, thread.agent_acts) = (Some(Person::Unknown), is_somebody);
@@ -336,7 +332,6 @@ impl Statement<'_, '_> {
         let (words, next) = (&self.words, self.frame.subject_words.end);
         words.ends_in(next.wrapping_sub(1), words.classes.household)
             && matches!(words.role(next), Role::Noun | Role::Determiner)
-            && !words.belongs(next)
     }
 
     fn follow_patient(&self, kept: &[Draft], thread: &mut Thread) {
@@ -364,11 +359,7 @@ impl Statement<'_, '_> {
             (Some(Person::Speaker), _) if self.names_one_of_the_household() => (Person::Unknown, true),
             // After 我也被传染了 or 我血糖正常 it is not clear who takes the medicine.
             (Some(Person::Speaker), _)
-                if thread.patient_is_known
-                    && thread.patient != Some(Person::Speaker)
-                    && !is_ill
-                    && age.is_none()
-                    && self.tells_of_the_body() =>
+                if thread.patient_is_known && thread.patient != Some(Person::Speaker) && self.tells_of_the_body() =>
             {
                 (Person::Unknown, false)
             }
@@ -385,10 +376,10 @@ impl Statement<'_, '_> {
             // 16岁男孩打人 is no patient.
             (_, Some(Person::Relation(who)))
                 if words.role(who.start) != Role::Kin
-                    && frame.tokens.clone().any(|at| {
-                        at != who.start
-                            && (words.role(at).is_verbal() || words.role(at) == Role::Noun && words.len(at) > 1)
-                    })
+                    && frame
+                        .tokens
+                        .clone()
+                        .any(|at| at != who.start && (words.role(at).is_verbal() || words.role(at) == Role::Noun))
                     && !is_ill =>
             {
                 (Person::Unknown, false)

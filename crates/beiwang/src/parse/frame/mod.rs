@@ -204,8 +204,8 @@ impl<'p> Words<'p> {
     /// Whether what starts at `at` plainly owes nothing to the words before it.
     pub fn starts_afresh(&self, at: usize) -> bool {
         let before = self.before(at);
-        let is_closed =
-            matches!(before, Role::Particle | Role::Adjective | Role::Chat) || self.is(at - 1, self.classes.done);
+        let is_closed = matches!(before, Role::Particle | Role::Adjective | Role::Chat)
+            || self.is(at.wrapping_sub(1), self.classes.done);
         match self.role(at) {
             Role::End => true,
             // 我对芒果过敏|电话[…]

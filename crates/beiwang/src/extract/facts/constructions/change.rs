@@ -85,10 +85,7 @@ fn new_value<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     };
     let is_meant = |thing: &Phrase| match s.handed_over(slot, thing) {
         slot if slot.spec.placed => {
-            is_settable(thing)
-                || frame.requested
-                || frame.marker == Marker::Disposal
-                || words.role(goal.start) == Role::Time
+            is_settable(thing) || frame.marker == Marker::Disposal || words.role(goal.start) == Role::Time
         }
         slot => slot.changes(),
     };
@@ -106,7 +103,7 @@ fn new_value<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let mut draft = s.draft(slot, thing.clone(), [Lead]);
         draft.line.extend([Joint(TAKES), Said(thing.words.clone())].into_iter().filter(|_| !thing.words.is_empty()));
         // 改时间 names no new value.
-        if goal.len() == 1 && words.is(goal.start, classes.detail) {
+        if words.is(goal.start, classes.detail) {
             return Draft {
                 line: [Lead, Said(verb), Said(thing.words), Said(goal.clone())].into_iter().collect(),
                 ..draft
@@ -153,7 +150,7 @@ fn as_setting<'p>(s: &Statement<'_, 'p>, mut draft: Draft<'p>, goal: &Run) -> Dr
     match property {
         _ if is_warmth => {}
         Some(property) => item.push_str(words.folded(property)),
-        None if amount.is_some() || words.role(goal.start) == Role::Adjective => {}
+        None if amount.is_some() => {}
         None => item.push_str(crate::render::joints::MODE),
     }
     Draft { item: Some(item), ..draft }

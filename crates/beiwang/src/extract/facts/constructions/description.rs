@@ -71,8 +71,7 @@ fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let Predicate::Rule(name, spec) = frame.predicate else { return Vec::new() };
     let Some(slot) = words.parsed.grammar.slots.named(&spec.slot).map(|id| words.slot(id)) else { return Vec::new() };
     let is_of_a_part = frame.topic.clone().all(|at| {
-        words.is(at, words.classes.body_part)
-            || words.is(at, words.classes.child) && (slot.is_health() || frame.subject.is_none())
+        words.is(at, words.classes.child) && slot.is_health()
             || words.belongs(at) && !slot.spec.needs_subject && !slot.is_health()
     });
     // In 我妈叫我起床 nobody orders a reminder.
@@ -99,11 +98,7 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
     let Predicate::Attribute(id) = frame.predicate else { return Vec::new() };
     let mut slot = words.slot(id);
-    let owner = if frame.topic.is_empty() || frame.marker == Marker::Fronted {
-        frame.verb.start..frame.verb.start
-    } else {
-        frame.topic.clone()
-    };
+    let owner = if frame.topic.is_empty() { frame.verb.start..frame.verb.start } else { frame.topic.clone() };
     let name = owner.start..frame.verb.end;
     let is_changed = frame.link.clone().any(|at| words.verb(at).is_some_and(Slot::changes));
     let is_bounded = frame
@@ -130,8 +125,8 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let is_qualified = slot.is_health()
         && frame.link.clone().any(|at| words.role(at) == Role::Adverb && !words.is(at, words.classes.idle_adverb));
     // 体重想减到100斤 is an aim, where 预算要控制在五千 is the budget.
-    let is_an_aim = !(slot.spec.requirement || slot.spec.per_thing)
-        && words.holds(frame.link.clone(), |role| matches!(role, Role::Want | Role::Can));
+    let is_an_aim =
+        !slot.spec.per_thing && words.holds(frame.link.clone(), |role| matches!(role, Role::Want | Role::Can));
     // 房贷还有十年 gives what is left of it, and no sum.
     let is_a_remainder = slot.spec.expects == Some(EntityKind::Money)
         && words.spells(frame.link.clone(), words.classes.additive)
@@ -162,7 +157,7 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let link = match place.filter(|_| slot.takes(Object::Place)) {
             _ if frame.negated() => Joint(IS_NOT),
             // A bound is a predicate already: 别超过四千.
-            _ if is_required || words.starts_in(thing.words.start, words.classes.negator) && is_bounded => Joint(""),
+            _ if is_required || words.starts_in(thing.words.start, words.classes.negator) => Joint(""),
             Some(at) => Said(at..at + 1),
             None => Joint(IS),
         };
@@ -230,10 +225,7 @@ fn value_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     };
     if !is_copula(s)
         || !s.owns_topic()
-        || frame.subject.is_none()
-            && !words.is(frame.topic.end - 1, words.classes.belonging)
-            && words.role(frame.topic.end - 1) != Role::Attribute
-            && frame.topic.len() == 1
+        || frame.subject.is_none() && !words.is(frame.topic.end - 1, words.classes.belonging) && frame.topic.len() == 1
         || !frame.object.clone().any(is_a_value)
         || words.is(frame.topic.end - 1, words.classes.vague) && frame.topic.len() == 1
     {

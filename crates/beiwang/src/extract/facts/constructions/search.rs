@@ -62,9 +62,7 @@ fn describes_what_is_sought(s: &Statement) -> bool {
     let run = words.run.clone();
     let asks = || run.clone().any(|at| asks_to_find(words, at) || words.is(at, classes.any_such));
     // 费用要八千 and 得几万吧 tell a price.
-    let wishes = || {
-        run.clone().any(|at| words.role(at) == Role::Want && (s.passage.seeks || words.role(at + 1) != Role::Amount))
-    };
+    let wishes = || run.clone().any(|at| words.role(at) == Role::Want && words.role(at + 1) != Role::Amount);
     let tells = |role| matches!(role, Role::Aspect | Role::Former | Role::Unsure) || Role::is_person(role);
     match s.frame.mood {
         Mood::Question => {
@@ -181,8 +179,7 @@ fn figure<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             return (is_free(at) && words.before(at) != Role::Negator && matches!(words.role(at + 1), Role::De))
                 .then(|| demand(s, at..at + 1));
         };
-        let is_alone =
-            (words.run.start..at).all(|at| joins(&at) || words.role(at).is_idle()) && !s.thread.follows_a_fact;
+        let is_alone = (words.run.start..at).all(|at| joins(&at)) && !s.thread.follows_a_fact;
         let verb = (at.saturating_sub(3).max(words.run.start)..at)
             .find(|&at| words.role(at) == Role::Can || words.is(at, words.classes.link) && words.role(at).is_verbal());
         let is_a_demand = value.min() != value.max()
@@ -215,8 +212,7 @@ fn feature<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let role = words.role(at);
         (role.is_nominal() && !(role == Role::Attribute && words.has_a_value(at))
             || role.is_verbal()
-            || matches!(role, Role::Adjective | Role::Coordinator | Role::Amount)
-            || words.len(at) == 1 && role == Role::Adverb)
+            || matches!(role, Role::Adjective | Role::Coordinator | Role::Amount))
             && !is_have(at)
             && !asks_to_find(words, at)
             && !words.is(at, words.classes.link)
@@ -261,7 +257,7 @@ fn feature<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                 .then(|| demand(s, start..at + 1)),
         );
     }
-    let start = words.skip(words.run.start, |role| role.is_idle() || matches!(role, Role::Want | Role::Copula));
+    let start = words.skip(words.run.start, |role| matches!(role, Role::Want | Role::Copula));
     let end = words.run.clone().rfind(|&at| !words.role(at).is_final()).unwrap_or(start);
     let is_a_description = words.role(end) == Role::De
         && start < end

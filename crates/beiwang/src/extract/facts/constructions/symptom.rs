@@ -137,8 +137,10 @@ fn time_of(s: &Statement, symptom: &Run) -> Option<usize> {
     let is_a_day =
         |&at: &usize| words.role(at) == Role::Time && s.is_a_known_day(at) && words.before(at) != Role::Habit;
     let is_a_habit = |&at: &usize| {
-        let is_listed = words.is(at, classes.steadily) || words.is(at, classes.usual);
-        is_listed && words.role(at) == Role::Habit && words.before(at) != Role::Time && words.len(at) > 1
+        words.is(at, classes.steadily)
+            && words.role(at) == Role::Habit
+            && words.before(at) != Role::Time
+            && words.len(at) > 1
     };
     let before = s.neighbour(-1).filter(|_| symptom.start == s.frame.tokens.start);
     let own = (s.frame.tokens.start..symptom.start).rfind(|at| is_a_day(at) || is_a_habit(at));
@@ -162,8 +164,7 @@ fn signs(s: &Statement) -> Vec<Run> {
         // One more character may be a suffix (红点子), unless a figure follows (多达五次).
         .filter(|(hit, run)| {
             words.chars(run).len()
-                <= hit.word.len
-                    + usize::from(hit.word.len > 1 && words.role(run.end) != Role::Amount && !words.is_number(run.end))
+                <= hit.word.len + usize::from(hit.word.len > 1 && words.role(run.end) != Role::Amount)
         })
         .map(|(_, run)| run)
         .collect();
@@ -174,11 +175,7 @@ fn signs(s: &Statement) -> Vec<Run> {
 fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
     let (words, classes) = (&s.words, s.words.classes);
     // A sign may hold its own negator: 食欲不好.
-    let end = if words.has_role(symptom.clone(), Role::Negator) && words.spells(symptom.clone(), classes.sign) {
-        symptom.start
-    } else {
-        symptom.end
-    };
+    let end = if words.has_role(symptom.clone(), Role::Negator) { symptom.start } else { symptom.end };
     let (before, after) = (words.run.start..end, symptom.end..words.run.end);
     let withholds = |role| {
         matches!(role, Role::Negator | Role::Unsure | Role::Purpose | Role::Want | Role::Former | Role::Interrogative)
@@ -201,7 +198,6 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
     // 手机发烧, 装牙疼, 头疼孩子的学费, 头疼的是预算
     let lead = symptom.start.wrapping_sub(1);
     let is_no_illness = (words.belongs(lead) || words.is_device(lead))
-        && !words.is(lead, classes.body_part)
         && !words.holds(s.frame.tokens.start..lead, Role::is_verbal)
         || words.is(lead, classes.feigning)
         || words.is(symptom.end - 1, classes.figurative) && words.role(after.start) == Role::Kin
@@ -218,8 +214,7 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         && (s.thread.patient.is_none() && s.frame.subject.is_none() || words.is(words.run.start, classes.reason));
     // 老年人容易失眠, 边牧突然抽搐
     let names_people = |at: usize| {
-        words.role(at).is_nominal() && words.len(at) > 2 && words.ends_in(at, classes.self_noun)
-            || at == words.run.start && words.is(at, classes.pet)
+        words.len(at) > 2 && words.ends_in(at, classes.self_noun) || at == words.run.start && words.is(at, classes.pet)
     };
     let is_of_people = s.frame.subject.is_none() && (words.run.start..symptom.start).any(names_people);
     !is_caused

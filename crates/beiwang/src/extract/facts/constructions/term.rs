@@ -116,11 +116,8 @@ pub(super) fn body_part<'p>(s: &Statement<'_, 'p>) -> Part<'p> {
 
 fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
-    let is_of_a_part = |at: usize| {
-        words.is(at, classes.body_part)
-            || words.is(at, classes.locative) && at > frame.topic.start
-            || words.is(at, classes.child) && frame.topic.len() == 1
-    };
+    let is_of_a_part =
+        |at: usize| words.is(at, classes.body_part) || words.is(at, classes.locative) && at > frame.topic.start;
     if !matches!(frame.predicate, Predicate::Term) || !frame.topic.clone().all(is_of_a_part) {
         return Vec::new();
     }
@@ -153,20 +150,13 @@ fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             () => [
                 body_part(s),
                 Lead,
-                if (frame.topic.is_empty() || !slot.spec.lasting) && !words.has(s.lead(), classes.somewhat) {
-                    link
-                } else {
-                    Joint("")
-                },
+                if frame.topic.is_empty() && !words.has(s.lead(), classes.somewhat) { link } else { Joint("") },
                 Said(term.clone()),
             ],
         };
         let mut draft = s.draft(slot, Phrase::bare(term), line);
         // 患有 takes no bare 了.
-        let has_a_tail = !is_a_noun
-            || !slot.spec.lasting
-            || frame.negated()
-            || words.holds(frame.tail.clone(), |role| role != Role::Aspect);
+        let has_a_tail = !is_a_noun || frame.negated() || words.holds(frame.tail.clone(), |role| role != Role::Aspect);
         draft.line.extend((at + 1 == frame.verb.end && has_a_tail || has_an_outcome).then_some(Tail));
         draft.negated |= is_over(s);
         Some(draft)

@@ -77,8 +77,7 @@ fn finished<'p>(s: &Statement<'_, 'p>, mut draft: Draft<'p>) -> Option<Draft<'p>
     let verbs = draft.slot;
     draft.slot = s.handed_over(verbs, &draft.object);
     // 明白了 and 先放放 are said of a lesson only if their object is something taught.
-    let is_a_lesson =
-        |at: usize| s.passage.words.term_slots(at..at + 1).any(|slot| slot.spec.counted || slot.id == draft.slot.id);
+    let is_a_lesson = |at: usize| s.passage.words.term_slots(at..at + 1).any(|slot| slot.spec.counted);
     if let Some(denied) = draft.slot.denied.filter(|_| draft.negated) {
         (draft.slot, draft.negated) = (s.words.slot(denied), false);
     } else if draft.slot.denied.is_some() || s.words.is(s.frame.verb.start, s.words.classes.needs_a_lesson) {
@@ -100,9 +99,8 @@ fn finished<'p>(s: &Statement<'_, 'p>, mut draft: Draft<'p>) -> Option<Draft<'p>
 
 fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
-    let is_an_attitude = |slot: &Slot| {
-        frame.marker == Marker::About && (slot.takes(Object::Activity) || slot.spec.counted || slot.denied.is_some())
-    };
+    let is_an_attitude =
+        |slot: &Slot| frame.marker == Marker::About && (slot.takes(Object::Activity) || slot.denied.is_some());
     let Some(slot) =
         verb(s).filter(|slot| frame.object.is_empty() && (slot.takes(Object::About) || is_an_attitude(slot)))
     else {
@@ -150,7 +148,7 @@ fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         .phrases(frame.topic.clone())
         .into_iter()
         .filter(|thing| !slot.takes(Object::About) || is_a_substance(thing));
-    let is_a_lesson = slot.spec.counted || slot.denied.is_some();
+    let is_a_lesson = slot.denied.is_some();
     let drafts = things.filter_map(|thing| match is_a_lesson {
         true => finished(s, s.draft(slot, thing.clone(), [Lead, Verb, Said(thing.words)])),
         false if is_led => Some(s.draft(
@@ -189,10 +187,9 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         && (!words.is_article(frame.object.start) || words.is(frame.object.start, words.classes.briefly));
     // What stands before 我 may as well call someone: 哇哇我要吃火锅.
     let is_a_plain_noun = |at: usize| {
-        words.role(at) == Role::Place
-            || (words.pos(at) == Pos::Noun || slot.is_an_attitude() && words.role(at).is_verbal())
-                && words.len(at) > 1
-                && !words.is(at, words.classes.vague)
+        (words.pos(at) == Pos::Noun || slot.is_an_attitude() && words.role(at).is_verbal())
+            && words.len(at) > 1
+            && !words.is(at, words.classes.vague)
     };
     let topic = match frame.marker {
         _ if lacks_its_preposition || asks_to_hear => return Vec::new(),
@@ -266,7 +263,7 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             .filter(|&at| words.role(at) != Role::Negator || frame.negated())
             .map(|at| Said(at..at + 1));
         let mut line = vec![topic.clone(), Lead, if is_cleft { Said(frame.verb.clone()) } else { Verb }];
-        line.extend(link.filter(|_| !frame.requested || frame.affects_speaker));
+        line.extend(link.filter(|_| !frame.requested));
         // 选的理科
         let lacks_its_copula = is_cleft && frame.link.len() == 1;
         let is_of_someone =
@@ -299,8 +296,7 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 /// The object is a sum or a measure. A count or a length of time says too little.
 fn verb_amount<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
-    let is_habitual = words.has(frame.tokens.start..frame.verb.start, words.classes.usual)
-        || words.spells(frame.tokens.start..frame.verb.start, words.classes.usual);
+    let is_habitual = words.spells(frame.tokens.start..frame.verb.start, words.classes.usual);
     let is_a_measure =
         |value: &&Entity| value.kind == EntityKind::Money || value.kind == EntityKind::Quantity && is_habitual;
     let amount = words
@@ -329,9 +325,7 @@ fn news_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         is_news
             && !is_ordered
             && !is_an_errand
-            && (!slot.takes(Object::Destination)
-                || words.len(frame.verb.start) > 1
-                || words.leads_to_a_value(frame.verb.start))
+            && (!slot.takes(Object::Destination) || words.leads_to_a_value(frame.verb.start))
             && !slot.spec.placed
             && !slot.spec.counted
             && slot.denied.is_none()
@@ -393,7 +387,7 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             let is_its_doing = is_declined
                 && frame.subject.is_none()
                 && frame.modal.is_none()
-                && !(slot.spec.seeks || slot.spec.placed || slot.spec.counted || slot.denied.is_some())
+                && !(slot.spec.seeks || slot.spec.counted || slot.denied.is_some())
                 && slot.spec.change == Change::States
                 && !words.has_role(frame.tokens.clone(), Role::Aspect)
                 && !words.belongs(thing.words.end - 1);

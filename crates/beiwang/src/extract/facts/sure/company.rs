@@ -25,20 +25,19 @@ pub(super) fn is_not_of_the_thing_described(s: &Statement, draft: &Draft, subjec
     let is_lacking = frame.negated()
         && (frame.modal.is_some_and(|at| words.role(at) == Role::Can) || draft.slot.id == s.builtin().have);
     let is_desired = frame.modal.is_some_and(|at| words.is(at, classes.desire));
-    let opening = words.skip(frame.tokens.start, |role| role.is_idle() || role.is_value() || role == Role::Adverb);
+    let opening = words.skip(frame.tokens.start, |role| role == Role::Adverb);
     // In the middle of an account, a bare 给我升级房间 tells what was done.
     let is_softened = words.has(frame.verb.clone(), classes.briefly) || words.is_article(frame.verb.end);
     let is_asked = is_softened || frame.negated() || s.neighbour(1).is_none();
     let is_ordered = frame.requested
         && (words.role(opening) == Role::Please || words.role(opening) == Role::Benefit && is_asked)
         || words.has(frame.verb.start..frame.tokens.end, classes.suggesting);
-    let is_of_a_life = draft.slot.spec.single && draft.slot.spec.stative && !frame.place.is_empty() && !s.is_done();
     // 推荐这里的大床房，很舒服 gives advice, and asks for none.
     if draft.slot.id == s.builtin().find && !s.is_asked_for() && !words.is_article(frame.verb.end) {
         return false;
     }
     // 延保不买了，太贵 only gives its reason.
-    !s.passage.is_an_account && !is_lacking || is_of_a_life || is_desired || is_ordered
+    !s.passage.is_an_account && !is_lacking || is_desired || is_ordered
 }
 
 /// A long account is mostly of things and of moments. A fact from it needs its 我, and must outlast the story.
@@ -58,7 +57,7 @@ pub(super) fn outlasts_a_long_account(s: &Statement, draft: &Draft, _: &Person) 
     };
     let is_desired = frame.modal.is_some_and(|at| words.is(at, classes.desire));
     let is_lasting = (spec.lasting || spec.single || s.is_habitual()) && frame.modal.is_none();
-    let is_a_dealing = spec.task && (is_desired || s.wishes() && !spec.seeks || spec.seeks && s.is_done());
+    let is_a_dealing = spec.task && (s.wishes() && !spec.seeks || spec.seeks && s.is_done());
     // 我们住二楼 tells of a hotel.
     let is_a_stay = draft.slot.shelf() == "residence" && !draft.object.words.clone().any(|at| words.is_a_name(at));
     draft.is_mention && (spec.single || spec.asked && !spec.counted)
@@ -77,7 +76,6 @@ pub(super) fn is_not_of_another(s: &Statement, draft: &Draft, subject: &Person) 
         && draft.subject.is_none()
         && !s.is_asked_for()
         && !s.owns_topic();
-    let says_who_one_is = spec.lasting && !spec.requirement;
     // 我有个客户想买保险
     let brings_them_in = |before: &Frame| matches!(before.predicate, Predicate::Verb(id) if id == s.builtin().have);
     let goes_on = s.thread.drift == Drift::ToAPerson && s.beside(-1).is_some_and(brings_them_in);
@@ -87,8 +85,8 @@ pub(super) fn is_not_of_another(s: &Statement, draft: &Draft, subject: &Person) 
     !is_assumed
         || match s.thread.drift {
             Drift::None => true,
-            Drift::ToANoun => !says_who_one_is,
-            Drift::ToAPerson => !says_who_one_is && !draft.slot.is_health(),
+            Drift::ToANoun => !spec.lasting,
+            Drift::ToAPerson => !spec.lasting && !draft.slot.is_health(),
         }
 }
 
@@ -113,8 +111,7 @@ pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person)
     if is_a_figure && !is_meant() && !s.thread.patient_is_known {
         return false;
     }
-    let is_placed =
-        || s.words.holds(s.words.run.start..term + 2, tells_when) || s.words.has(s.lead(), classes.body_part);
+    let is_placed = || s.words.holds(s.words.run.start..term + 2, tells_when);
     if words.is(term, classes.outcry) && !is_placed() {
         return s.passage.asks && s.frame.subject.is_none() || s.thread.patient_is_known;
     }
@@ -136,7 +133,7 @@ pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person)
     // 我的手机很卡，还发热 goes on about the phone, even before a question.
     let names_a_thing = |before: &Frame| {
         let mut named = before.tokens.clone().filter(|at| !before.object.contains(at));
-        named.any(|at| words.belongs(at) && words.role(at) != Role::Attribute && !words.is(at, classes.body_part))
+        named.any(|at| words.belongs(at))
     };
     let follows_a_thing = s.frame.subject.is_none()
         && !s.thread.patient_is_known
@@ -158,12 +155,9 @@ pub(super) fn is_not_of_their_charges(s: &Statement, _: &Draft, subject: &Person
     let (words, opening) = (&s.words, s.words.skip(s.words.run.start, Role::is_idle));
     let names_a_kind = words.role(opening) == Role::Term
         && words.ends_in(opening, words.classes.person_ending)
-        && words.stated_alone(opening).is_some_and(|slot| slot.action() == "be")
         && !words.ends_at(opening + 1);
     let says_what_they_are = |before: &&Placed| {
-        before.run != words.run
-            && before.frame.subject == Some(Person::Speaker)
-            && s.passage.words.role(before.frame.verb.start) == Role::Copula
+        before.frame.subject == Some(Person::Speaker) && s.passage.words.role(before.frame.verb.start) == Role::Copula
     };
     *subject != Person::Speaker
         || s.frame.subject.is_some()

@@ -16,7 +16,7 @@ pub(super) fn is_not_the_listeners(s: &Statement, draft: &Draft, subject: &Perso
     let before = s.words.run.start..draft.tokens.start.max(frame.verb.start).min(draft.tokens.end);
     let acts = |at: &usize| !frame.place.contains(at) && !frame.beneficiary.contains(at);
     let last_person = before.filter(acts).map(|at| words.role(at)).rfind(|role| role.is_person());
-    let is_assumed = *subject == Person::Speaker && !draft.slot.spec.impersonal;
+    let is_assumed = *subject == Person::Speaker;
     let may_be_theirs = is_assumed && !frame.requested && (draft.subject.is_none() || draft.slot.is_health());
     !may_be_theirs || last_person != Some(Role::Addressee)
 }
@@ -26,8 +26,7 @@ pub(super) fn is_no_advice(s: &Statement, draft: &Draft, _: &Person) -> bool {
     if draft.slot.takes(Object::Matter) && only_points(s) {
         return false;
     }
-    draft.slot.takes(Object::Matter) && !s.is_asked_for()
-        || !(is_urged(s, draft) || is_a_bare_warning(s, draft) || is_proposed(s, draft))
+    !(is_urged(s, draft) || is_a_bare_warning(s, draft) || is_proposed(s, draft))
 }
 
 /// 我们去吃烧烤吧 and 咱俩玩接龙 invite the listener.
@@ -72,7 +71,7 @@ fn is_urged(s: &Statement, draft: &Draft) -> bool {
             && (matches!(s.frame.predicate, Predicate::Rule(..))
                 || matches!(s.frame.predicate, Predicate::Term) && is_a_deed);
     }
-    let is_an_errand = spec.task || spec.requirement || spec.counted || spec.change != Change::States;
+    let is_an_errand = spec.task || spec.change != Change::States;
     let is_a_pastime = draft.slot.action() == "do" || draft.slot.takes(Object::Destination);
     is_ones_own || !is_an_errand && (is_a_pastime || !is_a_favour(words, s.lead()))
 }
@@ -93,16 +92,10 @@ fn is_a_bare_warning(s: &Statement, draft: &Draft) -> bool {
         || frame.negated() && (first == Role::Adjective || words.pos(frame.object.start) == Pos::Idiom))
         && !words.has_role(frame.object.start..frame.tokens.end, Role::De)
         && !words.belongs(frame.object.end.wrapping_sub(1));
-    let is_a_coming_illness = frame.modal.is_some()
-        && draft.slot.is_health()
-        && draft.slot.spec.stative
-        && s.wishes()
-        && !words.has(s.lead(), words.classes.desire);
+    let is_a_coming_illness = draft.slot.is_health() && s.wishes() && !words.has(s.lead(), words.classes.desire);
     let opening = words.chars(&(words.run.start..words.run.start + 1)).start;
-    let is_beckoned = words.parsed.hits.longest(opening, words.classes.beckoning).is_some()
-        && frame.beneficiary.is_empty()
-        && s.passage.is_chat
-        && !s.thread.follows_a_fact;
+    let is_beckoned =
+        words.parsed.hits.longest(opening, words.classes.beckoning).is_some() && frame.beneficiary.is_empty();
     is_beckoned
         || words.role(frame.verb.start) == Role::Want && is_a_deed
         || s.verb().is_none() && (words.has(s.lead(), words.classes.forbids) || is_a_coming_illness)

@@ -49,16 +49,14 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
                 || words.before(who.start) == Role::Speaker
         }
         // A bare name in a long text is seldom of someone whom the user knows, and 小明8岁，爸爸几岁 is arithmetic.
-        Person::Named(name) => {
+        Person::Named(_) => {
             let is_a_sum =
                 spec.expects == Some(EntityKind::Quantity) && words.has_role(words.run.clone(), Role::Interrogative);
             s.passage.is_chat && !is_a_sum
-                || words.before(name.start) == Role::Kin && !words.is(name.start - 1, classes.outsider)
         }
         Person::Speaker => {
             // 我家是男宝宝, and a parent says 我们 of a child who is ill.
             let is_of_a_child = draft.slot.action() == "be"
-                && draft.attribute.is_none()
                 && frame.subject_words.clone().any(|at| words.ends_in(at, classes.household))
                 || draft.slot.is_health()
                     && (spec.stative || !spec.task)
@@ -101,8 +99,7 @@ pub(super) fn stands(s: &Statement, draft: &Draft, _: &Person) -> bool {
 
 pub(super) fn is_current(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let has_happened = s.is_done() && !draft.slot.spec.single;
-    let is_inside = |at: &usize| s.frame.topic.contains(at) || s.frame.object.contains(at);
-    has_happened || s.frame.tokens.clone().all(|at| s.words.role(at) != Role::Former || is_inside(&at))
+    has_happened || s.frame.tokens.clone().all(|at| s.words.role(at) != Role::Former || s.frame.object.contains(&at))
 }
 
 /// The years of the age that is the object of `draft`.
@@ -121,7 +118,7 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         && words.has(frame.verb.start..frame.tokens.end, words.classes.suggesting)
         && !words.holds(frame.tail.clone(), Role::is_value);
     // A pain can be felt, but what lasts is only suspected: 我感觉我有洁癖.
-    let is_felt = spec.lasting && !draft.slot.takes(Object::Activity) && words.has(s.lead(), words.classes.feels);
+    let is_felt = spec.lasting && words.has(s.lead(), words.classes.feels);
     // 我有红茶或绿茶 says neither.
     let is_open = words.has(frame.object.clone(), words.classes.either)
         && !frame.negated()
@@ -133,12 +130,9 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
             && !(spec.needs_subject && words.spells(draft.object.words.clone(), words.classes.months));
     let is_longed_for = (spec.stative || spec.lasting)
         && !draft.slot.is_health()
-        && !spec.requirement
         && !s.is_asked_for()
         && words.spells(frame.verb.end..words.run.end.min(frame.tokens.end + WISH_TOKENS), words.classes.if_only);
-    let is_made_up = (spec.lasting || spec.single)
-        && !draft.slot.is_an_attitude()
-        && words.spells(s.lead(), words.classes.make_believe);
+    let is_made_up = words.spells(s.lead(), words.classes.make_believe);
     // 你当病人，我当医生
     let casts = |at: usize| words.role(at) == Role::Verb && words.verb(at).is_some_and(|it| it.id == s.builtin().be);
     let is_played = casts(frame.verb.start) && {
@@ -166,8 +160,7 @@ pub(super) fn is_actual(s: &Statement, draft: &Draft, _: &Person) -> bool {
     // 灯可以关了
     let is_an_order = spec.placed && words.has_role(frame.verb.clone(), Role::Aspect);
     // Nobody wishes an illness, so 不要出现损伤 is about something else.
-    let is_an_illness = draft.slot.is_health() && spec.stative && spec.reviewed;
-    !is_an_illness && (s.is_asked_for() || frame.negated() || spec.requirement || is_a_skill || is_an_order)
+    !spec.reviewed && (s.is_asked_for() || frame.negated() || is_a_skill || is_an_order)
 }
 
 /// 我们结婚吧 and 肯定挂科 only propose or foretell.
@@ -176,7 +169,6 @@ fn has_come_about(s: &Statement) -> bool {
     let is_placed =
         |role: Role| role.is_value() || matches!(role, Role::Aspect | Role::Habit | Role::Negator | Role::De);
     !words.is(frame.verb.start, words.classes.happening)
-        || !s.passage.is_chat
         || words.holds(frame.tokens.clone(), is_placed)
         || words.spells(frame.tokens.clone(), words.classes.change_done)
 }
@@ -193,8 +185,8 @@ pub(super) fn is_the_main_clause(s: &Statement, draft: &Draft, _: &Person) -> bo
         s.verb().is_some() && words.ends_in(frame.verb.end - 1, classes.finished) && s.neighbour(1).is_some();
     let is_meant = frame.requested || frame.modal.is_some() || frame.negated() || s.is_done();
     // 我辞职可以吗 and 申请赔偿，要多久 ask about a step that nobody has taken.
-    let is_a_step = draft.slot.spec.change != Change::States && s.verb().is_none()
-        || s.verb().is_some_and(|verb| verb.spec.task && !verb.spec.stative && !verb.takes(Object::Matter));
+    let is_a_step = draft.slot.spec.change != Change::States
+        || s.verb().is_some_and(|verb| verb.spec.task && !verb.takes(Object::Matter));
     let is_asked_about = is_a_step
         && s.passage.asks
         && !draft.slot.is_health()
@@ -207,7 +199,7 @@ pub(super) fn is_the_main_clause(s: &Statement, draft: &Draft, _: &Person) -> bo
     let leads_on = |next: &Frame| {
         let opens = words.role(next.tokens.start) == Role::Adverb
             || words.verb(next.tokens.start).is_some_and(Slot::is_an_attitude);
-        next.subject.is_none() && opens && !words.is(next.tokens.start, classes.additive)
+        opens && !words.is(next.tokens.start, classes.additive)
     };
     let sets_the_scene =
         (draft.slot.spec.seeks || words.is(frame.tokens.end, classes.only_then)) && s.beside(1).is_some_and(leads_on);

@@ -40,17 +40,15 @@ pub(super) fn names_something(s: &Statement, draft: &Draft, _: &Person) -> bool 
         verb.is_an_attitude() || verb.takes(Object::Name) || verb.spec.task && !verb.takes(Object::Matter)
     }) || draft.slot.takes(Object::Destination) && s.wishes()
         || spec.single
-        || draft.attribute.is_some()
         || draft.slot.action() == "be";
     let is_particular = !words.is(last, classes.vague)
         || is_chosen && (head.len() > 1 || words.holds(all.start..last, narrows))
         || draft.slot.changes() && words.is(last, classes.detail);
     let is_tangible = !words.is(last, classes.intangible)
         || head.len() != 1 && words.len(last) == 1
-        || draft.attribute.is_some()
         || draft.slot.takes(Object::Activity) && words.pos(last) == Pos::TimeWord;
     let is_given_at_once = words.is(last, classes.particular) && spec.task && spec.change == Change::States
-        || words.ends_in(last, classes.pastime) && !spec.lasting && !spec.placed && !s.is_habitual();
+        || words.ends_in(last, classes.pastime) && !spec.lasting && !s.is_habitual();
     // 猫有几个爪子 asks, or gives no number.
     let is_had = s.verb().is_some_and(|verb| verb.id == s.builtin().have) && !draft.slot.is_health();
     if is_had && words.starts_in(s.frame.object.start, classes.how_many) {
@@ -78,17 +76,14 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
     let is_of_the_chat = words.starts_in(all.start, classes.ordinal)
         && (words.ends_in(last, classes.passage) || words.ends_in(last, classes.article))
         || words.is(last, classes.passage) && slot.spec.task
-        || all.len() == 1
-            && words.len(last) == 2
-            && words.starts_in(last, classes.pointer)
-            && words.role(last) != Role::Place;
+        || all.len() == 1 && words.len(last) == 2 && words.starts_in(last, classes.pointer);
     let joint = all.clone().rfind(|&at| words.role(at) == Role::De).unwrap_or(all.start);
     let has_a_pointer = (joint..=all.end).any(|at| words.is_pointer(at) && draft.tokens.contains(&at));
     let is_known_by_kind = || {
         let is_listed = words.belongs(last) || words.term(&draft.object.head).is_some_and(|term| term.len > 1);
         let is_missing = s.frame.negated() && slot.id == s.builtin().find;
         let is_wanted = slot.spec.task && !slot.spec.lasting && !slot.takes(Object::Matter) && !is_missing;
-        (s.passage.is_chat || slot.spec.seeks || slot.is_health())
+        (s.passage.is_chat || slot.spec.seeks)
             && !(s.passage.is_an_account && !slot.is_health() && !s.frame.requested)
             && !slot.takes(Object::Activity)
             && (!words.role(last).is_person() || s.passage.is_plain())
@@ -173,7 +168,6 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
 fn is_a_listed_noun(words: &Words, at: usize, head: &Run) -> bool {
     words.is(at, words.classes.short_noun)
         || words.is(at, words.classes.noun_ending) && at > head.start
-        || words.is(at, words.classes.pet)
         || words.belongs(at)
 }
 
@@ -191,8 +185,7 @@ fn is_a_doing(s: &Statement, all: &Run) -> bool {
     let is_a_taste = !words.is(s.frame.verb.start, words.classes.fear)
         || s.frame.subject.is_some() && !words.holds(all.clone(), Role::is_verbal) && words.pos(last) != Pos::VerbNoun;
     let length = words.chars(all).len();
-    let is_a_word =
-        length > 1 || words.pos(last) == Pos::Noun || is_a_listed_noun(words, last, all) || words.term(all).is_some();
+    let is_a_word = length > 1 || words.pos(last) == Pos::Noun || is_a_listed_noun(words, last, all);
     let is_short = length <= MAX_DOING_CHARS || all.len() <= 3;
     is_a_taste && is_a_word && is_short && all.clone().all(fits)
 }
@@ -221,15 +214,15 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
         _ if words.grades(at) || words.grades(at + 1) => true,
         Role::Adverb => !is_had && (at > modifiers.start || verb.spec.seeks || !object.head.is_empty()),
         Role::Negator | Role::Want | Role::Can => !is_had && is_closed(at),
-        Role::Speaker => is_closed(at) || words.role(at + 1) == Role::Kin,
+        Role::Speaker => is_closed(at),
         Role::Coordinator => !words.is(at, words.classes.than),
         Role::Adjective | Role::De | Role::Determiner | Role::UnlistedVerb | Role::Space | Role::Addressee => true,
         role => role.is_nominal() || role.is_value(),
     };
-    let is_short = modifiers.len() <= MAX_DESCRIPTION_TOKENS || is_sought || verb.spec.plan;
+    let is_short = modifiers.len() <= MAX_DESCRIPTION_TOKENS || is_sought;
     // 带早餐的 stands for a thing only where one is chosen.
     let is_a_choice = || {
-        (verb.spec.seeks || verb.spec.lasting && !is_had || verb.spec.placed || verb.changes())
+        (verb.spec.seeks || verb.spec.lasting && !is_had || verb.changes())
             && !words.has(s.frame.verb.clone(), words.classes.lasting_aspect)
             && !words.holds(modifiers.clone(), Role::is_person)
             && !words.is_pointer(modifiers.end.wrapping_sub(2))
@@ -248,7 +241,7 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
     let (is_had, is_be) = (verb.id == s.builtin().have, verb.id == s.builtin().be);
     let fits = |at: usize| match words.role(at) {
         // 买两个包邮 and 还要运费 tell the terms of a sale.
-        _ if at == last && spec.seeks && words.is(at, words.classes.bargain) => false,
+        _ if spec.seeks && words.is(at, words.classes.bargain) => false,
         _ if is_a_listed_noun(words, at, head) || words.grades(at) => true,
         // A name may hold any character, but not a second clause: 不吃黄瓜吃鸡脖.
         role if verb.takes(Object::Name) && words.len(at) == 1 && head.len() > 1 => {
@@ -260,7 +253,7 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         }
         // A verb that follows a verb makes a chain of them: 要保证质量, 用起来超爽.
         Role::Verb | Role::UnlistedVerb if at == s.frame.verb.end && at < last && spec.task && !spec.plan => {
-            words.is(at + 1, words.classes.detail) || words.term(head).is_some()
+            words.term(head).is_some()
         }
         _ if at == last && at > head.start && !verb.takes(Object::Place) && words.is(at, words.classes.side) => false,
         // A bare number may be a price, a count or a model.
@@ -283,10 +276,10 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         }
         Role::Kin if verb.takes(Object::Place) => at < last || words.is(at, words.classes.outsider),
         // In 我有驾照对方没有 the person opens a new clause.
-        Role::Kin if at > head.start && !s.words.ends_at(at + 1) && !s.is_asked_for() => false,
+        Role::Kin if at > head.start && !s.words.ends_at(at + 1) => false,
         // 在医院做医生
         Role::Kin if verb.action() == "do" && !s.frame.place.is_empty() => words.is(at, words.classes.outsider),
-        Role::Kin => is_be || is_had || spec.seeks || at == head.start && (spec.task || spec.stative || spec.lasting),
+        Role::Kin => is_be || is_had || spec.seeks || at == head.start && (spec.task || spec.lasting),
         // 约了看牙
         Role::Verb if spec.plan && at == head.start && at < last => true,
         Role::Verb => words.verb(at).is_some_and(|inner| {
@@ -305,7 +298,7 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         Role::UnlistedVerb if at < last => {
             !words.is(at, words.classes.offer) && (at == head.start || spec.task || is_be)
         }
-        Role::UnlistedVerb if head.len() > 1 => s.passage.is_chat && (spec.task || is_be || words.term(head).is_some()),
+        Role::UnlistedVerb if head.len() > 1 => s.passage.is_chat && (spec.task || is_be),
         Role::UnlistedVerb => {
             s.passage.is_chat && !is_had && (verb.action() != "purchase" || s.is_asked_for() || s.frame.negated())
         }
@@ -324,11 +317,9 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         }
         Role::Mark => !matches!(words.folded(at), "(" | ")"),
         // 有户口 says nothing without its value.
-        Role::Attribute => !is_had || head.len() > 1 || s.passage.is_plain(),
+        Role::Attribute => !is_had,
         // A complaint is had or looked up, and never done.
-        Role::Term if at == last && words.stated_alone(at).is_some_and(Slot::is_health) => {
-            spec.task || spec.stative || s.handed_over(verb, &Phrase::bare(head.clone())).is_health()
-        }
+        Role::Term if at == last && words.stated_alone(at).is_some_and(Slot::is_health) => spec.task || spec.stative,
         Role::Place | Role::Person | Role::Term | Role::Space | Role::Determiner => true,
         _ => false,
     };

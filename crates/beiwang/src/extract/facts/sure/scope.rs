@@ -21,18 +21,18 @@ pub(super) fn has_no_later_condition(s: &Statement, _: &Draft, _: &Person) -> bo
     let (words, classes, clauses) = (&s.passage.words, s.words.classes, &s.words.parsed.clauses);
     let next = clauses.partition_point(|clause| clause.tokens.start < s.frame.tokens.end);
     let is_last = |sentence| clauses.get(next + 1).is_none_or(|later| later.sentence != sentence);
-    clauses.get(next).is_none_or(|Clause { tokens, sentence, closer, .. }| {
+    clauses.get(next).is_none_or(|Clause { tokens, sentence, .. }| {
         let is_a_condition = words.is(tokens.start, classes.unless)
             || words.role(tokens.start) == Role::Conditional && words.is(tokens.end - 1, classes.supposing);
-        !(is_a_condition && clauses[next - 1].sentence == *sentence && is_last(*sentence) && *closer != '?')
+        !(is_a_condition && is_last(*sentence))
     })
 }
 
 /// 我不吃辣就难受 and 我八十岁了才能退休 only say when the rest holds.
 pub(super) fn is_no_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
     let (words, classes, frame) = (&s.words, s.words.classes, s.frame);
-    let orders = s.beside(1).is_some_and(|next| next.requested || next.modal.is_some() || next.negators > 0);
-    let is_supposed = |at: usize| words.is(at, classes.then) && !s.is_done() && s.verb().is_some() && !orders;
+    let orders = s.beside(1).is_some_and(|next| next.negators > 0);
+    let is_supposed = |at: usize| words.is(at, classes.then) && s.verb().is_some() && !orders;
     let is_awaited = |at: usize| words.is(at, classes.only_then) && words.role(at + 1) == Role::Can;
     ![frame.tail.start, frame.tokens.end]
         .into_iter()
@@ -45,7 +45,7 @@ pub(super) fn has_no_earlier_condition(s: &Statement, _: &Draft, _: &Person) -> 
     let follows = |at: usize| words.is(at, classes.then) || words.is(at, classes.only_then);
     let is_bound = s
         .beside(-1)
-        .is_some_and(|before| before.subject.is_none() && words.holds(before.tokens.clone(), Role::is_verbal))
+        .is_some_and(|before| words.holds(before.tokens.clone(), |role| role.is_verbal() || role == Role::Aspect))
         && s.frame.subject.is_some()
         && follows(s.frame.subject_words.end);
     let waits =
@@ -76,7 +76,7 @@ pub(super) fn is_not_undone_later(s: &Statement, draft: &Draft, _: &Person) -> b
     let (words, classes, clauses) = (&s.passage.words, s.words.classes, &s.words.parsed.clauses);
     let is_an_illness = draft.slot.spec.stative && !s.is_asked_for() && draft.slot.is_health();
     let class = if is_an_illness { classes.disproved } else { classes.undoing };
-    if !words.parsed.hits.any(class) || draft.slot.spec.change == Change::Corrects || is_an_illness && draft.negated {
+    if !words.parsed.hits.any(class) || is_an_illness && draft.negated {
         return true;
     }
     if is_an_illness && words.spells(s.lead(), class) {
@@ -108,11 +108,7 @@ pub(super) fn is_not_of_the_past(s: &Statement, draft: &Draft, _: &Person) -> bo
     let is_a_state = draft.slot.spec.single || matches!(s.frame.predicate, Predicate::Located);
     // 刚来北京时我住地下室
     let opening = s.frame.tokens.start.saturating_sub(1).max(s.words.run.start)..s.frame.subject_words.start;
-    if draft.slot.spec.single
-        && draft.slot.spec.stative
-        && !s.is_asked_for()
-        && words.has(opening, words.classes.during)
-    {
+    if draft.slot.spec.single && draft.slot.spec.stative && words.has(opening, words.classes.during) {
         return false;
     }
     // With a subject of its own, it goes on only from a clause that is nothing but a time: 那是2008年.
@@ -132,7 +128,7 @@ pub(super) fn is_not_of_the_past(s: &Statement, draft: &Draft, _: &Person) -> bo
     let was = words.has_role(lead.clone(), Role::Former)
         || words.has(before.verb.clone(), words.classes.ever)
         || dated.any(has_passed);
-    !(was && is_a_state) || s.is_done() || words.holds(s.lead(), |role| matches!(role, Role::Habit | Role::Time))
+    !(was && is_a_state) || words.holds(s.lead(), |role| matches!(role, Role::Habit | Role::Time))
 }
 
 /// 我怀孕的时候爱吃酸 says neither that she is pregnant nor that she likes it now.
@@ -162,14 +158,11 @@ pub(super) fn is_not_of_a_trip(s: &Statement, draft: &Draft, _: &Person) -> bool
                 || words.ends_in(at, words.classes.trip)
         };
         let has_stayed = words.has_role(frame.verb.clone(), Role::Aspect) && frame.tail.is_empty();
-        frame.negators == 0
-            && frame.tokens.clone().any(goes)
-            && !has_stayed
-            && !words.spells(frame.tokens.clone(), words.classes.usual)
+        frame.negators == 0 && frame.tokens.clone().any(goes) && !has_stayed
     };
-    let is_a_home = draft.slot.shelf() == "residence" && spec.stative && s.verb().is_some();
+    let is_a_home = draft.slot.shelf() == "residence" && spec.stative;
     let last = draft.object.words.end.wrapping_sub(1);
-    let is_a_room = words.is_number(last) && draft.object.words.len() == 1;
+    let is_a_room = words.is_number(last);
     // A city is where one sets out from, and a street where one stays.
     let stands_apart =
         s.frame.subject.is_some() && words.role(last) == Role::Place || words.has_role(s.lead(), Role::Habit);
@@ -180,9 +173,8 @@ pub(super) fn is_not_of_a_trip(s: &Statement, draft: &Draft, _: &Person) -> bool
 /// 今晚住朋友家 moves nobody, and 今天不吃药了 ends no treatment.
 pub(super) fn outlasts_the_day(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes, slot) = (&s.words, s.words.classes, draft.slot);
-    let would_replace =
-        slot.spec.stative && slot.spec.single && slot.spec.change == Change::States && !s.is_asked_for()
-            || slot.is_health() && slot.spec.lasting && !slot.spec.stative && draft.negated;
+    let would_replace = slot.spec.stative && slot.spec.single && slot.spec.change == Change::States
+        || slot.is_health() && slot.spec.lasting && !slot.spec.stative && draft.negated;
     let is_near = |at: usize| words.spells(at..at + 1, classes.from_today) && !words.is(at, classes.this_year);
     let is_brief = |at: usize| {
         words.is(at, classes.for_a_while)

@@ -51,11 +51,7 @@ pub(super) fn is_the_listed_one(s: &Statement, draft: &Draft, _: &Person) -> boo
 
 fn is_known(s: &Statement, at: usize) -> bool {
     let words = &s.passage.words;
-    words.belongs(at)
-        || words.term(&(at..at + 1)).is_some()
-        || words.is_a_name(at)
-        || words.is(at, words.classes.short_noun)
-        || words.pos(at) == Pos::Latin
+    words.belongs(at) || words.term(&(at..at + 1)).is_some() || words.is_a_name(at)
 }
 
 /// 会游泳 and 会弹吉他, but not 会难过 or 会乖乖的.
@@ -91,8 +87,6 @@ fn is_shown_by_its_frame(s: &Statement, verb: &Slot, last: usize) -> bool {
     !words.is(frame.verb.start, words.classes.needs_object)
         || verb.spec.change != Change::States
         || verb.spec.plan
-        || verb.is_health()
-        || verb.takes(Object::Clause)
         || s.is_asked_for()
         || words.is_article(frame.object.start)
         || words.holds(frame.verb.end..frame.tokens.end, Role::counts)

@@ -29,7 +29,7 @@ pub(super) fn is_cut_plainly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     // 卖萌的小鸡 is a name, unless something shows that it opens with a verb.
     let modifiers = draft.object.modifiers();
     let may_be_a_name = frame.verb == (frame.tokens.start..frame.tokens.start + 1)
-        && s.verb().is_some_and(|verb| !verb.spec.seeks && !verb.spec.placed && !verb.changes())
+        && s.verb().is_some_and(|verb| !verb.spec.seeks && !verb.changes())
         && words.role(frame.verb.start) != Role::Copula
         && (words.len(frame.verb.start), frame.object.start) == (1, modifiers.start)
         && modifiers.len() == 2
@@ -42,9 +42,7 @@ pub(super) fn is_cut_plainly(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && words.has_role(modifiers, Role::De)
         && !words.has_role(frame.verb.clone(), Role::Aspect)
         && !s.thread.follows_a_fact
-        && (draft.slot.takes(Object::Place) && words.role(last) != Role::Place
-            || words.role(last) == Role::Kin
-            || words.is(last, words.classes.vague));
+        && (draft.slot.takes(Object::Place) || words.role(last) == Role::Kin || words.is(last, words.classes.vague));
     !may_be_a_name
         && !describes_someone
         && s.frame.strain <= if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
@@ -89,22 +87,15 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
                 let is_linked = slot.spec.lasting
                     && slot.spec.link.is_some()
                     && !words.starts_in(frame.verb.start, classes.ailment_verb);
-                let is_stressed = words.has_role(at..frame.verb.start, Role::Copula) && slot.is_health();
+                let is_stressed = words.has_role(at..frame.verb.start, Role::Copula);
                 (role == Role::Habit || !is_linked) && !is_stressed
             }
             _ => !(words.is(at, classes.all_but) || slot.id == s.builtin().have && words.is(at, classes.usual)),
         },
         // 又不是改价 denies a reason, and no doing.
-        Role::Copula
-            if words.before(at) == Role::Negator
-                && frame.modal.is_none()
-                && s.verb().is_some()
-                && !slot.spec.stative =>
-        {
-            false
-        }
+        Role::Copula if words.before(at) == Role::Negator && frame.modal.is_none() && !slot.spec.stative => false,
         // 我是养猫新手 says who one is, and keeps no 猫新手.
-        Role::Copula if s.verb().is_some() && frame.negators == 0 && is_a_kind_of_person(s, draft) => false,
+        Role::Copula if frame.negators == 0 && is_a_kind_of_person(s, draft) => false,
         // With no subject, 是 speaks of something else: 续航才是卖点, 尤其是带芝麻的.
         Role::Copula => {
             frame.subject.is_some()
@@ -112,7 +103,6 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
                 || s.is_asked_for()
                 || slot.is_health()
                 || s.verb().is_none()
-                || slot.is_an_attitude()
                 || frame.topic.is_empty() && !slot.spec.needs_subject
         }
         // 被忽悠买了 has two verbs.
@@ -137,9 +127,7 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
         }
         // 不是随时咳 denies no cough.
         Role::Negator => {
-            s.verb().is_some()
-                || matches!(frame.predicate, Predicate::Attribute(_))
-                || !words.holds(at..frame.verb.start, |role| matches!(role, Role::Habit | Role::Copula))
+            s.verb().is_some() || !words.holds(at..frame.verb.start, |role| matches!(role, Role::Habit | Role::Copula))
         }
         Role::Amount => {
             s.passage.is_chat
@@ -174,8 +162,7 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
     // What stands before the subject is a thing, or a time: 咖啡我不喝了.
     let is_a_clause = frame.marker == Marker::Fronted
         && !frame.object.is_empty()
-        && frame.topic.clone().any(|at| words.role(at) == Role::Verb)
-        && !s.is_asked_for();
+        && frame.topic.clone().any(|at| words.role(at) == Role::Verb);
     // 我喜欢猫狗不喜欢 is two clauses.
     let opens_with_a_liking = words.verb(frame.topic.start).is_some_and(|verb| verb.is_an_attitude())
         && !frame.topic.is_empty()
@@ -194,8 +181,7 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
 fn is_a_kind_of_person(s: &Statement, draft: &Draft) -> bool {
     let (words, object) = (&s.words, &draft.object.words);
     let last = object.end.wrapping_sub(1);
-    object.len() > 1
-        && (words.role(last) == Role::Kin || words.ends_in(last, words.classes.person_ending) && !words.belongs(last))
+    object.len() > 1 && (words.role(last) == Role::Kin || words.ends_in(last, words.classes.person_ending))
 }
 
 /// A tail is a figure, the course of a complaint, or the purpose of an errand: 想去哈尔滨看冰雕.
@@ -211,7 +197,7 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
     }
     // A last 去 sends the listener off: 找朋友去.
     let last = draft.object.words.end.max(tail.end).wrapping_sub(1);
-    let goes = words.len(last) == 1 && words.verb(last).is_some_and(|verb| verb.takes(Object::Destination));
+    let goes = words.verb(last).is_some_and(|verb| verb.takes(Object::Destination));
     if last > frame.verb.start && (goes && frame.subject != Some(Person::Speaker) || words.is(last, classes.hither)) {
         return false;
     }
@@ -255,9 +241,7 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
         };
         // In 买芒果干199 the figure is a price, and in 付款今天能发货吗 the time belongs to what follows.
         let is_loose = slot.spec.task && !frame.object.is_empty() && words.is_number(tail.start)
-            || opening == Role::Time
-                && !words.ends_at(tail.end)
-                && s.beside(1).is_some_and(|it| it.mood != Mood::Plain);
+            || opening == Role::Time && !words.ends_at(tail.end);
         !is_loose
             && (figures < 2 || !slot.takes(Object::Place))
             && (!matches!(frame.predicate, Predicate::Term)
@@ -291,22 +275,19 @@ fn tells_its_outcome(s: &Statement, named: &Frame, next: &Frame) -> bool {
     let is_a_bare_name = matches!(named.predicate, Predicate::Term)
         && named.tail.is_empty()
         && words.stated_alone(named.verb.start).is_some_and(|slot| slot.is_health() && slot.spec.lasting);
-    is_a_bare_name
-        && matches!(next.predicate, Predicate::Verb(_) | Predicate::Unlisted)
-        && (next.subject.is_none() && next.object.is_empty())
-        && words.has(next.tokens.clone(), words.classes.done)
+    is_a_bare_name && next.object.is_empty() && words.has(next.tokens.clone(), words.classes.done)
 }
 
 /// A frame opens its clause, starts afresh in it, or plainly adds to a fact before it.
 pub(super) fn opens_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
-    let is_bare = frame.subject.is_none() && frame.modal.is_none() && !frame.requested;
+    let is_bare = frame.subject.is_none() && frame.modal.is_none();
     let Some(before) = s.beside(-1) else {
         // The wish in 想读高中并且上大学 reaches over the connective, and the denial in 不发烧，呕吐 may over a comma.
         return !is_bare
             || s.neighbour(-1).is_none_or(|before| {
                 let is_wished = before.frame.modal.is_some() && before.clause.closer == UNMARKED;
-                !(is_wished && !spec.seeks && s.verb().is_some() && words.role(frame.tokens.start) == Role::Connective)
+                !(is_wished && s.verb().is_some() && words.role(frame.tokens.start) == Role::Connective)
             }) && !s.may_be_denied();
     };
     // In 牙疼得睡不着 the 得 leads to a result, and is no "must".
@@ -327,10 +308,7 @@ pub(super) fn opens_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || !(spec.lasting
             && is_bare
             && matches!(frame.predicate, Predicate::Term | Predicate::Verb(_) | Predicate::Rule(..)));
-    let is_new = !s.lead().is_empty() && (frame.place.is_empty() || draft.slot.takes(Object::Place))
-        || spec.stative
-        || spec.task
-        || s.is_done();
+    let is_new = !s.lead().is_empty() && frame.place.is_empty() || spec.stative || spec.task || s.is_done();
     let adds = s.verb().is_none() || is_new && (s.passage.is_plain() || draft.slot.is_health());
     is_complete(s, before)
         && !tells_its_outcome(s, before, frame)
@@ -395,10 +373,8 @@ pub(super) fn closes_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     // 吃阿司匹林会哮喘 tells what would follow, and 乙肝梅毒都是阴性 only names what was tested.
     let opening = after.tokens.start;
     let is_a_cause = words.role(opening) == Role::Can && !slot.spec.stative && slot.is_health();
-    let is_a_topic =
-        matches!(frame.predicate, Predicate::Term) && frame.verb.len() > 1 && words.is(opening, words.classes.total);
-    if (is_a_cause || is_a_topic || tells_its_outcome(s, frame, after)) && !words.role(frame.tokens.end - 1).is_final()
-    {
+    let is_a_topic = frame.verb.len() > 1 && words.is(opening, words.classes.total);
+    if is_a_cause || is_a_topic || tells_its_outcome(s, frame, after) {
         return false;
     }
     let has_ended = words.role(frame.tokens.end - 1).is_final();

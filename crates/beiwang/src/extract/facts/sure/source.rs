@@ -29,7 +29,6 @@ pub(super) fn follows_no_strange_label(s: &Statement, _: &Draft, subject: &Perso
         };
         let is_an_example = || words.parsed.hits.ending(label.chars.end, words.classes.exemplifying).is_some();
         (label.closer == ':' || is_a_post() || is_an_example())
-            && text.sentence == clauses[own].sentence
             && words.role(text.tokens.start) == Role::Speaker
             && label_words.clone().any(|at| names_something(at) && words.pos(at) != Pos::Latin)
             && ![words.classes.own_label, words.classes.confirmation]
@@ -61,14 +60,12 @@ pub(super) fn is_no_mere_topic(s: &Statement, draft: &Draft, _: &Person) -> bool
     }
     let own = clauses.partition_point(|clause| clause.tokens.end < draft.tokens.end);
     let beside = |at: usize| clauses.get(at).filter(|clause| clause.sentence == clauses[own].sentence);
-    let label = beside(own.wrapping_sub(1)).filter(|before| {
-        before.tokens.len() <= MAX_LABEL_TOKENS && !words.holds(before.tokens.clone(), Role::is_person)
-    });
+    let label = beside(own.wrapping_sub(1)).filter(|before| before.tokens.len() <= MAX_LABEL_TOKENS);
     let end = draft.object.words.end.max(draft.tokens.start);
     let start = label.unwrap_or(&clauses[own]).tokens.start.max(end.saturating_sub(MAX_CLAUSE_TOKENS));
     // Whoever is named after the heading has it all the same: 换个话题，我失眠了.
     let mut lead = (start..end).rev().take_while(|&at| !words.role(at).is_person());
     let is_disowned = |next: &Clause| words.parsed.hits.ending(next.chars.end, classes.disowning).is_some();
-    let is_disowned = s.frame.subject.is_none() && beside(own + 1).is_some_and(is_disowned);
+    let is_disowned = beside(own + 1).is_some_and(is_disowned);
     !is_disowned && !lead.any(|at| words.is(at, classes.heading))
 }

@@ -32,7 +32,7 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_a_noun = |at: usize| match words.role(at) {
         // In 退款我重新拍 one errand follows another.
         Role::Verb if at == last && joint.is_none() && !words.has_role(s.lead(), Role::Passive) => {
-            is_vouched_for || spec.plan || s.owns_topic() && (frame.negated() || words.before(topic.start) == Role::De)
+            is_vouched_for || spec.plan || s.owns_topic() && frame.negated()
         }
         _ if words.belongs(at) || words.term(&(at..at + 1)).is_some() || words.is(at, classes.short_noun) => true,
         Role::Noun if words.pos(at) == Pos::Latin && words.is_number(at) => false,
@@ -44,7 +44,6 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         Role::Verb | Role::UnlistedVerb | Role::Adjective => {
             let is_a_word = words.len(at) > 1 || head.len() > 1 && words.role(at) != Role::Adjective;
             is_vouched_for && (is_a_word || at < last)
-                || words.pos(at) == Pos::VerbNoun
                 || words.len(at) > 1 && (at < last && words.role(at) != Role::Verb || spec.plan)
         }
         Role::Kin | Role::Person => at < last || frame.marker == Marker::Disposal,
@@ -65,7 +64,6 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || words.is(last, classes.locative) && topic.len() == 1;
     let is_no_possession = s.owns_topic()
         && frame.subject.is_some()
-        && words.before(topic.start) != Role::De
         && !words.belongs(last)
         && (words.role(last) == Role::De || joint.is_none() && (words.role(topic.start).is_verbal() || is_no_noun))
         && !is_declined
@@ -74,7 +72,6 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_an_earlier_order = frame.marker == Marker::None
         && frame.requested
         && joint.is_none()
-        && !is_declined
         && spec.change == Change::States
         && words.has_role(head.clone(), Role::Verb)
         && !words.belongs(last);

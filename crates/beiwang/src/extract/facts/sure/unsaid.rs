@@ -76,9 +76,7 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
                 && s.passage.last_other.is_none()
         }
         // 在上海工作，年薪60万，算什么水平 may be anyone's pay.
-        Predicate::Attribute(_) => {
-            s.passage.is_chat || is_carried || draft.slot.is_health() || !spec.lasting && spec.sensitive.is_none()
-        }
+        Predicate::Attribute(_) => s.passage.is_chat || is_carried || !spec.lasting && spec.sensitive.is_none(),
         _ if s.owns_topic() && s.passage.is_chat => true,
         _ if !s.passage.is_plain() => {
             s.wishes() && (spec.seeks || s.passage.is_chat || s.passage.seeks)
@@ -143,7 +141,7 @@ fn is_a_chat_of_oneself(s: &Statement, verb: &Slot, draft: &Draft, is_carried: b
                 _ if words.role(frame.verb.start) == Role::Can => {
                     is_listed || frame.negated() || words.pos(last) == Pos::Latin
                 }
-                _ => frame.topic.is_empty() || is_listed,
+                _ => frame.topic.is_empty(),
             };
     }
     // 是个女生 and 当个教师 may be said of anyone.
@@ -156,8 +154,8 @@ fn is_a_chat_of_oneself(s: &Statement, verb: &Slot, draft: &Draft, is_carried: b
         && !frame.object.is_empty()
         && words.len(frame.verb.start.wrapping_sub(1)) == 1
         && !frame.tokens.clone().any(|at| words.is(at, classes.done) || words.is(at, classes.not_yet));
-    let is_anyones = spec.task && !(spec.seeks || spec.counted || spec.lasting) && spec.change == Change::States;
-    if is_refused && is_anyones && !draft.slot.is_health() && draft.slot.denied.is_none() {
+    let is_anyones = spec.task && !(spec.seeks || spec.counted) && spec.change == Change::States;
+    if is_refused && is_anyones {
         return false;
     }
     if words.is(frame.verb.start, classes.either_party) {

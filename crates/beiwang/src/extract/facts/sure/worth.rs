@@ -12,7 +12,7 @@ pub(super) fn is_worth_keeping(s: &Statement, draft: &Draft, subject: &Person) -
     let spec = &draft.slot.spec;
     // What a stranger has done matters if it was bought, changed, or done to the user.
     if matches!(subject, Person::Named(_)) && s.is_done() && s.verb().is_some() && !draft.slot.is_health() {
-        return spec.seeks || spec.stative || spec.single || spec.change != Change::States || s.frame.affects_speaker;
+        return spec.seeks || spec.stative || spec.change != Change::States || s.frame.affects_speaker;
     }
     if draft.slot.is_health() {
         return is_of_health(s, draft);
@@ -57,12 +57,12 @@ fn is_a_plan(s: &Statement, draft: &Draft) -> bool {
 /// 我每天跑步, 我不吃辣, 我弹吉他.
 fn is_a_way_of_life(s: &Statement, draft: &Draft) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
-    if spec.seeks && frame.negated() && frame.verb.len() > 1 || s.verb().is_none() {
+    if spec.seeks && frame.negated() || s.verb().is_none() {
         return false;
     }
     let is_timeless = !s.is_done() && !words.has_role(s.lead(), Role::Time);
     // Of what is going on, only a pursuit outlasts the moment: 在上大学, but not 在看电视.
-    if s.is_going_on() && !spec.lasting && !spec.task && !words.has(s.lead(), words.classes.usual) {
+    if s.is_going_on() && !spec.lasting && !spec.task {
         let last = draft.object.words.end.wrapping_sub(1);
         return words.ends_in(last, words.classes.pursuit);
     }
@@ -71,7 +71,7 @@ fn is_a_way_of_life(s: &Statement, draft: &Draft) -> bool {
         || is_timeless
             && (spec.lasting || is_simple && frame.modal.is_none() && words.role(frame.verb.end - 1) != Role::At)
         || is_timeless && frame.subject.is_some() && frame.modal.is_some() && s.passage.is_plain()
-        || frame.negated() && s.passage.is_plain() && (frame.subject.is_some() || spec.lasting || s.is_done())
+        || frame.negated() && s.passage.is_plain() && (frame.subject.is_some() || s.is_done())
 }
 
 /// What is bought, booked, changed, cancelled or switched.
@@ -98,7 +98,7 @@ fn is_a_dealing(s: &Statement, draft: &Draft, subject: &Person) -> bool {
         || !s.is_done()
         || !is_bare && (spec.seeks || words.chars(&draft.object.words).len() != 1);
     // 送几个夹子 may ask for them as well as offer them.
-    let is_own = !words.is(frame.verb.start, words.classes.either_party) || is_settled || frame.affects_speaker;
+    let is_own = !words.is(frame.verb.start, words.classes.either_party) || is_settled;
     changes || spec.placed || (spec.task || spec.plan) && is_particular && is_own
 }
 
