@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Parsed;
+use super::frame::MAX_CLAUSE_TOKENS;
 use super::grammar::{Classes, Role, Sense, Slot, SlotId};
 use super::token::Pos;
 use crate::Entity;
@@ -181,9 +182,18 @@ impl<'p> Words<'p> {
 
     /// Whether the message names a hotel in which nobody is said to work, so that 住 and 搬 are of a stay.
     pub fn tell_of_a_stay(&self) -> bool {
-        let all = self.parsed.words(0..self.parsed.tokens.len());
-        let works = |at: usize| all.verb(at).is_some_and(|slot| slot.shelf() == "workplace");
-        self.parsed.hits.any(self.classes.hotel) && !all.run.clone().any(works)
+        let near = self.around(self.run.start);
+        let works = |at: usize| near.verb(at).is_some_and(|slot| slot.shelf() == "workplace");
+        self.parsed.hits.any(self.classes.hotel) && !near.run.clone().any(works)
+    }
+
+    /// The words on both sides of `at`, whatever their clause. Their number is bounded, which keeps the cost of a message linear.
+    pub fn around(&self, at: usize) -> Self {
+        self.parsed.words(at.saturating_sub(MAX_CLAUSE_TOKENS)..self.parsed.tokens.len().min(at + MAX_CLAUSE_TOKENS))
+    }
+
+    pub fn has_any(&self, role: Role) -> bool {
+        self.has_role(self.run.clone(), role)
     }
 
     /// 这个, 那款.

@@ -30,9 +30,7 @@ pub(super) struct Construction {
 pub(super) fn of(statement: &Statement) -> impl Iterator<Item = &'static Construction> + use<> {
     let passage = statement.passage;
     let when = |applies: bool, constructions: &'static [Construction]| if applies { constructions } else { &[] };
-    let may_seek = passage.seeks
-        || statement.frame.mood == Mood::Question
-        || statement.words.has_role(statement.words.run.clone(), Role::Want);
+    let may_seek = passage.seeks || statement.frame.mood == Mood::Question || statement.words.has_any(Role::Want);
     [
         when(passage.names_a_topic, term::ASKED),
         when(statement.frame.mood == Mood::Plain, change::ALL),

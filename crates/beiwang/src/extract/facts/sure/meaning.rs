@@ -6,7 +6,7 @@ use crate::extract::facts::statement::Statement;
 use crate::extract::facts::thread::WRITING_AGE;
 use crate::lexicon::slot::Object;
 use crate::model::{Change, NAME};
-use crate::parse::frame::{Frame, MAX_CLAUSE_TOKENS, Predicate};
+use crate::parse::frame::{Frame, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::words::Run;
@@ -50,8 +50,8 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
         }
         // A bare name in a long text is seldom of someone whom the user knows, and 小明8岁，爸爸几岁 is arithmetic.
         Person::Named(_) => {
-            let is_a_sum =
-                spec.expects == Some(EntityKind::Quantity) && words.has_role(words.run.clone(), Role::Interrogative);
+            let is_a_sum = spec.expects == Some(EntityKind::Quantity)
+                && words.around(frame.tokens.start).has_any(Role::Interrogative);
             s.passage.is_chat && !is_a_sum
         }
         Person::Speaker => {
@@ -136,9 +136,8 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
     // 你当病人，我当医生
     let casts = |at: usize| words.role(at) == Role::Verb && words.verb(at).is_some_and(|it| it.id == s.builtin().be);
     let is_played = casts(frame.verb.start) && {
-        let (all, verb) = (&s.passage.words, words.folded(frame.verb.start));
-        let mut near = frame.verb.start.saturating_sub(MAX_CLAUSE_TOKENS)..frame.verb.start + MAX_CLAUSE_TOKENS;
-        near.any(|at| all.role(at) == Role::Addressee && all.folded(at + 1) == verb)
+        let (near, verb) = (words.around(frame.verb.start), words.folded(frame.verb.start));
+        near.run.clone().any(|at| near.role(at) == Role::Addressee && near.folded(at + 1) == verb)
     };
     !is_a_guess && !is_played && !is_made_up && !is_longed_for && !is_felt && !is_open && could_write
 }
