@@ -34,7 +34,9 @@ impl Cast<'_> {
     fn own(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
         let is_a_person = |&at: &usize| self.role(at).is_person() || self.is_someone(at);
         let is_own = |&at: &usize| self.voices.at(self.words.parsed.tokens[at].start) == Voice::Own;
-        self.words.tokens.clone().filter(is_a_person).filter(is_own)
+        // A bare 自己 is whoever the talk is about.
+        let names_them = |&at: &usize| !self.words.parsed.tokens[at].is(self.words.parsed.grammar.classes.reflexive);
+        self.words.tokens.clone().filter(is_a_person).filter(is_own).filter(names_them)
     }
 
     fn role(&self, at: usize) -> Role {

@@ -250,6 +250,13 @@ impl Statement<'_, '_> {
                 let is_passing = match &who {
                     // 名字是爷爷起的
                     Person::Relation(who) if words.before(who.start) == Role::Copula => true,
+                    // 同事说他不买了，准备租房 goes on with what he said.
+                    Person::Relation(who)
+                        if words.role(who.end) == Role::Say && words.role(who.end + 1) == Role::Third =>
+                    {
+                        thread.agent_acts = true;
+                        false
+                    }
                     Person::Relation(who) => {
                         words.is(who.end - 1, classes.outsider) && words.before(who.start) != Role::Speaker
                     }

@@ -104,6 +104,7 @@ impl Reading<'_> {
             && !is_for_a_while
             && !self.denies_no_doing()
             && !self.is_of_the_company()
+            && !(self.spec.reach == Reach::Wish && words.spells(self.core.clone(), classes.change_warning))
             && !self.is_of_a_stay()
             && !words.spells(before.clone(), words.classes.make_believe)
             && !is_a_difference

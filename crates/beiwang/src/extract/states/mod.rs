@@ -23,7 +23,7 @@ use crate::{Result, Span, Str};
 const MAX_ENDINGS: usize = 10;
 
 classes! {
-    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_partner, change_ex, change_work, change_part, place_size, province, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on }
+    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_warning, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_partner, change_ex, change_work, change_part, place_size, province, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on }
 }
 
 #[derive(Debug)]
@@ -264,7 +264,9 @@ fn last_person(words: &Words) -> (Option<Person>, usize) {
             continue;
         };
         if !is_an_object && !words.is(end - 1, words.classes.authority) {
-            last = (Some(who), end);
+            // 对门的孩子 is not the user's.
+            let is_described = words.before(at) == Role::De && words.role(at) == Role::Kin;
+            last = (Some(if is_described { Person::Unknown } else { who }), end);
         }
         at = end;
     }

@@ -13,6 +13,10 @@ use crate::{Fact, Str};
 impl Editor<'_> {
     pub(super) fn doubt(&mut self, ending: &Ending) {
         let has_ended_any = self.entries().any(|(_, entry)| entry.ended() == self.stamp);
+        // 数学班不报了 shares 班 and 报 with any other class.
+        let is_long = |name: &Str| name.chars().count() > 1;
+        let is_particular = ending.reach == Reach::Wish && ending.names.iter().any(is_long);
+        let names = ending.names.iter().filter(|name| !is_particular || is_long(name));
         let is_meant = |&(spot, entry): &(Spot, &Entry)| {
             let (row, fact) = (self.row(spot), &entry.fact);
             let is_in_state = ending.states.contains(&fact.slot) || ending.states.contains(&fact.action);
@@ -49,9 +53,7 @@ impl Editor<'_> {
                 && self.protection(spot).is_none()
                 && match ending.reach {
                     Reach::Echo => is_echoed(ending, fact),
-                    _ if ending.names.iter().any(|name| *name != fact.subject && self.is_called(name, fact, row)) => {
-                        true
-                    }
+                    _ if names.clone().any(|name| *name != fact.subject && self.is_called(name, fact, row)) => true,
                     // A compound ends in what it is: 电动牙刷 after 手动牙刷.
                     Reach::All | Reach::Wish if ending.new.is_some() => {
                         is_of_its_kind(ending, fact, self.analyzer.themes())

@@ -206,5 +206,5 @@ fn event<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let line = [if time == start { Said(0..0) } else { Owned(start..time) }, Said(time..last + 1)];
     let object = Phrase::bare(if time == start { name..last + 1 } else { start..time });
     let draft = s.mention(words.slot(s.builtin().event), object, frame.tokens.clone(), line);
-    vec![Draft { subject: Some(frame.subject.clone().unwrap_or(Person::Speaker)), ..draft }]
+    vec![Draft { subject: frame.subject.clone().or(s.thread.agent.clone()), ..draft }]
 }
