@@ -8,7 +8,7 @@ use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::words::{Run, Words};
-use crate::render::joints::{HOPES, OF, WANTS, WANTS_NOT};
+use crate::render::joints::{HOPES, IS, OF, WANTS, WANTS_NOT};
 use crate::{Entity, Str};
 
 /// The wording of `draft`, in which `object` has its place, and the values that it names.
@@ -233,6 +233,8 @@ impl Line<'_, '_> {
                 Role::Time if words.is(at.wrapping_sub(1), classes.lately) => false,
                 Role::Determiner => words.is(at + 1, classes.self_noun),
                 Role::Passive => frame.goal.is_empty(),
+                // 二十七岁女生
+                Role::Amount if spec.say.as_deref() == Some(IS) && matches!(frame.predicate, Predicate::Term) => false,
                 Role::Time | Role::Amount | Role::Former => true,
                 Role::Coordinator => {
                     let next = words.role(at + 1);

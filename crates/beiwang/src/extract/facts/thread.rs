@@ -4,9 +4,10 @@ use super::draft::Draft;
 use super::drift::Drift;
 use super::passage::Passage;
 use super::statement::Statement;
-use crate::model::Change;
-use crate::parse::frame::Predicate;
-use crate::parse::grammar::Role;
+use crate::lexicon::slot::Object;
+use crate::model::{Change, NAME};
+use crate::parse::frame::{Frame, Predicate};
+use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 
 /// Below this age, someone who is described with no subject is hardly the writer.
@@ -121,6 +122,12 @@ impl Statement<'_, '_> {
             }
             None if draft.slot.is_health() && !frame.requested => self.patient(),
             None if spec.needs_subject && spec.single && thread.introduced.is_some() => thread.introduced.clone(),
+            // 在吃减肥药，叫奥利司他 names the drug.
+            None if draft.slot.action() == NAME
+                && self.neighbour(-1).is_some_and(|it| self.ends_in_a_thing(&it.frame)) =>
+            {
+                Some(Person::Unknown)
+            }
             // After 我认识个网友, a bare 住在成都 is as likely the friend's.
             None if thread.has_a_rival && !is_wished && Self::describes_someone(draft) => Some(Person::Unknown),
             None if self.owns_topic() && thread.agent == Some(Person::Unknown) => None,
@@ -148,6 +155,11 @@ impl Statement<'_, '_> {
         };
         let implied = said.is_none() && !frame.requested;
         (said.unwrap_or(Person::Speaker), implied)
+    }
+
+    fn ends_in_a_thing(&self, frame: &Frame) -> bool {
+        let takes_a_thing = |slot: &Slot| slot.id != self.builtin().be && !slot.takes(Object::Place);
+        !frame.object.is_empty() && matches!(frame.predicate, Predicate::Verb(id) if takes_a_thing(self.words.slot(id)))
     }
 
     fn describes_someone(draft: &Draft) -> bool {

@@ -28,7 +28,7 @@ classes! {
         indefinite, inquiry, instead, intangible, interrogative, jest, lasting_aspect, lately, lesson, link, located,
         locative, long_since, longing, make_believe, may_i_ask, measure, memorising, months, misspelt_particle, much, mutual, narrow_verb,
         nearly, needs_a_lesson, needs_its_kind, needs_object, negator, not, not_yet, noun, noun_ending, object_of,
-        occasion, of_a_text, of_age, of_oneself, offer, once_more, only_then, onset, oops, or_else, or_it_is_bad,
+        occasion, of_a_text, of_age, of_oneself, offer, once_more, one_time, only_then, onset, oops, or_else, or_it_is_bad,
         ordinal, outcome, outcry, outsider, own_label, particular, passage, pastime, performs, person_ending, personal,
         pet, plain_verb, pointer, polar, posting, potential, praise, preferring, presents, prone, property, pursuit,
         qualifying, question_particle, rated, rather, reaching, reason, recall, recovered, recurs, reflexive,

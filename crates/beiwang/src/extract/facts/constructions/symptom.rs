@@ -110,7 +110,8 @@ fn with_its_words(s: &Statement, symptom: &Run, all: &[(&Slot, Run)]) -> Option<
     let stop = (symptom.end..words.run.end).find(|&at| ends(at) || leads_in(at) || words.role(at) == Role::Coordinator);
     let stop = stop.unwrap_or(words.run.end);
     let is_whole = ends(stop) && words.role(stop) != Role::Chat || words.folded(stop) == "、";
-    let is_its_own = !is_a_symptom(symptom.end) && (!is_listed || words.role(symptom.end).is_value());
+    let is_its_own =
+        !s.is_a_premise() && !is_a_symptom(symptom.end) && (!is_listed || words.role(symptom.end).is_value());
     let end = if is_whole && is_its_own { stop } else { symptom.end };
     (words.chars(&(start..end)).len() <= MAX_QUOTED_CHARS).then_some(start..end)
 }
@@ -217,7 +218,10 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         words.len(at) > 2 && words.ends_in(at, classes.self_noun) || at == words.run.start && words.is(at, classes.pet)
     };
     let is_of_people = s.frame.subject.is_none() && (words.run.start..symptom.start).any(names_people);
+    // 发烧能吃什么 asks about anyone.
+    let is_supposed = s.is_a_premise() && s.frame.subject.is_none() && words.role(after.start) == Role::Can;
     !is_caused
+        && !is_supposed
         && !is_of_people
         && !follows_its_owner(s, symptom)
         && !is_part_of_more

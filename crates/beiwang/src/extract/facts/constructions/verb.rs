@@ -142,8 +142,8 @@ fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         return Vec::new();
     }
     // 只对头孢过敏 and 我和我妈都花生过敏 keep their order.
-    let is_led = frame.marker == Marker::About && frame.topic.end == frame.verb.start
-        || words.has_role(frame.tokens.start..frame.topic.start, Role::Coordinator);
+    let is_led =
+        frame.topic.end == frame.verb.start || words.has_role(frame.tokens.start..frame.topic.start, Role::Coordinator);
     let things = words
         .phrases(frame.topic.clone())
         .into_iter()
@@ -278,7 +278,8 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             && index == 0
             && words.len(frame.object.start) > 1
             && words.is(frame.object.start, words.classes.indefinite);
-        let start = if is_the_users || is_one_person { frame.object.start } else { thing.words.start };
+        let is_once = index == 0 && words.is(frame.object.start, words.classes.one_time);
+        let start = if is_the_users || is_one_person || is_once { frame.object.start } else { thing.words.start };
         line.extend([Joint(if lacks_its_copula && !is_dated { IS } else { "" }), Said(start..thing.words.end)]);
         // 买椒盐的 buys no salt.
         let is_a_quality = words.role(thing.words.end - 1) == Role::Adjective
