@@ -187,7 +187,7 @@ impl<'p> Words<'p> {
         self.parsed.hits.any(self.classes.hotel) && !near.run.clone().any(works)
     }
 
-    /// The words on both sides of `at`, whatever their clause. Their number is bounded, which keeps the cost of a message linear.
+    /// The words on both sides of `at`, whatever their clause. They are few, to keep a message's cost linear.
     pub fn around(&self, at: usize) -> Self {
         self.parsed.words(at.saturating_sub(MAX_CLAUSE_TOKENS)..self.parsed.tokens.len().min(at + MAX_CLAUSE_TOKENS))
     }

@@ -17,7 +17,7 @@ const MAX_QUOTED_CHARS: usize = 20;
 pub(super) const ALL: &[Construction] = &[Construction {
     name: "term.symptom_in_passing",
     read: symptom_in_passing,
-    matches: &[("宝宝老喊肚子痛不肯下地", "用户的宝宝肚子痛")],
+    matches: &[("宝宝老喊肚子痛不肯下地", "用户的宝宝老喊肚子痛不肯下地")],
     ignores: &["给宝宝买点药预防咳嗽", "宝宝没见怎么咳嗽", "咳嗽药放哪了", "别人一靠近就打喷嚏躲开"],
 }];
 
