@@ -159,7 +159,8 @@ pub(super) fn is_actual(s: &Statement, draft: &Draft, _: &Person) -> bool {
     // 灯可以关了
     let is_an_order = spec.placed && words.has_role(frame.verb.clone(), Role::Aspect);
     // Nobody wishes an illness, so 不要出现损伤 is about something else.
-    !spec.reviewed && (s.is_asked_for() || frame.negated() || is_a_skill || is_an_order)
+    let is_an_illness = draft.slot.is_health() && spec.stative && spec.reviewed;
+    !is_an_illness && (s.is_asked_for() || frame.negated() || is_a_skill || is_an_order)
 }
 
 /// 我们结婚吧 and 肯定挂科 only propose or foretell.

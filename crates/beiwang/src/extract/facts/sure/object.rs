@@ -168,6 +168,7 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
 fn is_a_listed_noun(words: &Words, at: usize, head: &Run) -> bool {
     words.is(at, words.classes.short_noun)
         || words.is(at, words.classes.noun_ending) && at > head.start
+        || words.is(at, words.classes.pet)
         || words.belongs(at)
 }
 

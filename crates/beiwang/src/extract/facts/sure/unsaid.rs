@@ -154,7 +154,7 @@ fn is_a_chat_of_oneself(s: &Statement, verb: &Slot, draft: &Draft, is_carried: b
         && !frame.object.is_empty()
         && words.len(frame.verb.start.wrapping_sub(1)) == 1
         && !frame.tokens.clone().any(|at| words.is(at, classes.done) || words.is(at, classes.not_yet));
-    let is_anyones = spec.task && !(spec.seeks || spec.counted) && spec.change == Change::States;
+    let is_anyones = spec.task && !(spec.seeks || spec.counted || spec.lasting) && spec.change == Change::States;
     if is_refused && is_anyones {
         return false;
     }

@@ -12,7 +12,7 @@ pub(super) fn is_worth_keeping(s: &Statement, draft: &Draft, subject: &Person) -
     let spec = &draft.slot.spec;
     // What a stranger has done matters if it was bought, changed, or done to the user.
     if matches!(subject, Person::Named(_)) && s.is_done() && s.verb().is_some() && !draft.slot.is_health() {
-        return spec.seeks || spec.stative || spec.change != Change::States || s.frame.affects_speaker;
+        return spec.seeks || spec.stative || spec.single || spec.change != Change::States || s.frame.affects_speaker;
     }
     if draft.slot.is_health() {
         return is_of_health(s, draft);
