@@ -94,6 +94,11 @@ impl<'s, 'p> Statement<'s, 'p> {
         self.frame.modal.is_some_and(|at| self.words.role(at) == Role::Want)
     }
 
+    /// Whether its modal is a word of desire.
+    pub fn desires(&self) -> bool {
+        self.frame.modal.is_some_and(|at| self.words.is(at, self.words.classes.desire))
+    }
+
     /// Whether it is wished or requested.
     pub fn is_asked_for(&self) -> bool {
         self.frame.requested || self.wishes()

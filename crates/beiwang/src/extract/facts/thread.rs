@@ -94,7 +94,7 @@ impl Statement<'_, '_> {
         let is_wished = self.is_asked_for();
         let is_ordered =
             frame.requested || self.words.has(frame.verb.start..frame.tokens.end, self.words.classes.suggesting);
-        let is_desired = frame.requested || frame.modal.is_some_and(|at| self.words.is(at, self.words.classes.desire));
+        let is_desired = frame.requested || self.desires();
         let said = match self.named_subject() {
             _ if draft.subject.is_some() => draft.subject.clone(),
             Some(Person::Addressee) if frame.requested => Some(Person::Speaker),

@@ -198,8 +198,7 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
         || words.starts_in(after.start, classes.alike);
     // 手机发烧, 装牙疼, 头疼孩子的学费, 头疼的是预算
     let lead = symptom.start.wrapping_sub(1);
-    let is_no_illness = (words.belongs(lead) || words.is_device(lead))
-        && !words.holds(s.frame.tokens.start..lead, Role::is_verbal)
+    let is_no_illness = words.belongs(lead) && !words.holds(s.frame.tokens.start..lead, Role::is_verbal)
         || words.is(lead, classes.feigning)
         || words.is(symptom.end - 1, classes.figurative) && words.role(after.start) == Role::Kin
         || (words.role(after.start), words.role(after.start + 1)) == (Role::De, Role::Copula);

@@ -297,7 +297,7 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 /// The object is a sum or a measure. A count or a length of time says too little.
 fn verb_amount<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
-    let is_habitual = words.spells(frame.tokens.start..frame.verb.start, words.classes.usual);
+    let is_habitual = words.spells(s.lead(), words.classes.usual);
     let is_a_measure =
         |value: &&Entity| value.kind == EntityKind::Money || value.kind == EntityKind::Quantity && is_habitual;
     let amount = words

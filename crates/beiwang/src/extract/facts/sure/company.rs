@@ -24,7 +24,7 @@ pub(super) fn is_not_of_the_thing_described(s: &Statement, draft: &Draft, subjec
     }
     let is_lacking = frame.negated()
         && (frame.modal.is_some_and(|at| words.role(at) == Role::Can) || draft.slot.id == s.builtin().have);
-    let is_desired = frame.modal.is_some_and(|at| words.is(at, classes.desire));
+    let is_desired = s.desires();
     let opening = words.skip(frame.tokens.start, |role| role == Role::Adverb);
     // In the middle of an account, a bare 给我升级房间 tells what was done.
     let is_softened = words.has(frame.verb.clone(), classes.briefly) || words.is_article(frame.verb.end);
@@ -55,7 +55,7 @@ pub(super) fn outlasts_a_long_account(s: &Statement, draft: &Draft, _: &Person) 
         Some(Person::Speaker) => !words.is(frame.subject_words.start, classes.reflexive),
         Some(_) => words.role(frame.subject_words.start) == Role::Speaker || s.verb().is_none(),
     };
-    let is_desired = frame.modal.is_some_and(|at| words.is(at, classes.desire));
+    let is_desired = s.desires();
     let is_lasting = (spec.lasting || spec.single || s.is_habitual()) && frame.modal.is_none();
     let is_a_dealing = spec.task && (s.wishes() && !spec.seeks || spec.seeks && s.is_done());
     // 我们住二楼 tells of a hotel.
