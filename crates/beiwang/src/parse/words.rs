@@ -175,6 +175,14 @@ impl<'p> Words<'p> {
             || self.attribute(at).is_some_and(|slot| !slot.spec.requirement)
     }
 
+    /// Whether the word at `at` carries meaning, and no pack says which.
+    pub fn is_strange(&self, at: usize) -> bool {
+        matches!(self.role(at), Role::Noun | Role::UnlistedVerb | Role::Adjective | Role::Person)
+            && !self.belongs(at)
+            && !self.is(at, self.classes.body_part)
+            && self.term(&(at..at + 1)).is_none()
+    }
+
     /// Whether the word at `at` is one that makes the verb before it impossible: 不了, 不起.
     pub fn is_impossible(&self, at: usize) -> bool {
         self.len(at) == 2 && self.starts_in(at, self.classes.negator) && self.ends_in(at, self.classes.potential)
@@ -183,7 +191,10 @@ impl<'p> Words<'p> {
     /// Whether the message names a hotel in which nobody is said to work, so that 住 and 搬 are of a stay.
     pub fn tell_of_a_stay(&self) -> bool {
         let near = self.around(self.run.start);
-        let works = |at: usize| near.verb(at).is_some_and(|slot| slot.shelf() == "workplace");
+        let works = |at: usize| {
+            let is_in_a_post = |slot: &Slot| slot.id == self.parsed.grammar.builtin.be && near.role(at) == Role::Verb;
+            near.verb(at).is_some_and(|slot| slot.shelf() == "workplace" || is_in_a_post(slot))
+        };
         self.parsed.hits.any(self.classes.hotel) && !near.run.clone().any(works)
     }
 

@@ -16,6 +16,7 @@ const REACH: usize = 12;
 pub(super) const LONGEST_READ: usize = 128;
 /// Enough for a recovery phrase of 24 words.
 const LONGEST_PHRASE: usize = 256;
+const SHORTEST_SPELT: usize = 4;
 pub(super) const SHORTEST_KEY: usize = 16;
 
 /// Where a label's value starts, and whether a word such as 是 or a colon announces it.
@@ -100,7 +101,7 @@ impl Detector<'_> {
 
     fn secret(&self, label: &Hit) -> Option<Range<usize>> {
         let lead = self.lead(label.end, &[self.is.label_filler]);
-        (self.quoted(lead.at).or_else(|| self.typed_secret(label, &lead)))
+        (self.quoted(lead.at).or_else(|| self.in_pieces(lead.at)).or_else(|| self.typed_secret(label, &lead)))
             .or_else(|| self.dictated(lead.at))
             .or_else(|| self.worded(&lead))
     }
@@ -143,6 +144,20 @@ impl Detector<'_> {
             !remark && chars.iter().any(char::is_ascii_lowercase) && (lead.linked || in_chinese && stands_alone)
         };
         (value.len() >= 3 && telling).then_some(value)
+    }
+
+    /// 大写Z小写hang加1992, 左32右18: typed pieces, with words that say how they join.
+    fn in_pieces(&self, start: usize) -> Option<Range<usize>> {
+        let (mut at, mut end, mut pieces, mut typed) = (start, start, 0, 0);
+        while at - start < LONGEST_READ {
+            let piece = self.typed(at);
+            if !piece.is_empty() && !self.is_count(piece.clone()) {
+                (at, end, pieces, typed) = (piece.end, piece.end, pieces + 1, typed + piece.len());
+            }
+            let Some(joint) = self.hits.longest(at, self.is.secret_joint) else { break };
+            at = joint.end;
+        }
+        (pieces > 1 && typed >= SHORTEST_SPELT).then_some(start..end)
     }
 
     /// 验证码四八二七, 密码六个8.

@@ -33,7 +33,13 @@ impl Detector<'_> {
     /// A password with no label, which starts at `at` and has what password rules demand: Abc@2024.
     pub(super) fn strong_password(&self, at: usize) -> Option<Find> {
         let before = self.text.char_before(at);
-        (!before.is_ascii_graphic() || matches!(before, '-' | ':' | ',' | '"' | '=')).then_some(())?;
+        // admin/Admin@123, but no path.
+        let follows_a_name = || {
+            let name = self.skip_back(at - 1, LONGEST_READ, |c| c.is_ascii_alphanumeric() || c == '_');
+            before == '/' && name < at - 1 && !self.text.char_before(name).is_ascii_graphic()
+        };
+        (!before.is_ascii_graphic() || matches!(before, '-' | ':' | ',' | '"' | '=') || follows_a_name())
+            .then_some(())?;
         let is_symbol = |c: char| matches!(c, '@' | '#' | '$' | '!' | '%' | '&' | '*');
         let in_password = |c: &&char| c.is_ascii_alphanumeric() || is_symbol(**c);
         let range = at..at + self.text.chars()[at..].iter().take(LONGEST_READ).take_while(in_password).count();

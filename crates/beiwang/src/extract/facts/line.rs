@@ -305,7 +305,11 @@ impl Line<'_, '_> {
             spec.seeks && words.chars(&self.draft.object.words).len() == 1 && words.len(frame.verb.start) == 1;
         // 买到 tells how it turned out.
         let has_a_result = self.statement.is_done() && words.is(frame.verb.start + 1, classes.towards);
-        let is_its_own = is_over_time || is_terse || has_a_result || words.is(frame.verb.start, classes.plain_verb);
+        let is_its_own = is_over_time
+            || is_terse
+            || self.statement.scene().is_some()
+            || has_a_result
+            || words.is(frame.verb.start, classes.plain_verb);
         let say = spec.say.as_deref().filter(|_| !holds_the_denial && !is_its_own);
         // 没了 needs its 了, and 不用了 takes no object.
         let is_lost = |at: usize| words.before(at) == Role::Negator && !spec.task;

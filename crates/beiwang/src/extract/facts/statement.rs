@@ -60,6 +60,18 @@ impl<'s, 'p> Statement<'s, 'p> {
         self.neighbour(offset).filter(|other| other.run == *run).map(|other| &other.frame)
     }
 
+    /// The words that say of which occasions it holds, where they have its own verb: the 买鞋 of 我买鞋只买耐克.
+    pub fn scene(&self) -> Option<Run> {
+        let (words, frame, before) = (&self.words, self.frame, self.beside(-1)?);
+        let is_bare =
+            before.negators == 0 && before.modal.is_none() && before.verb.len() == 1 && before.tail.is_empty();
+        let narrows =
+            |at: usize| matches!(words.role(at), Role::Adverb | Role::Habit) && !words.is(at, words.classes.additive);
+        let repeats = words.folded(before.verb.start) == words.folded(frame.verb.start) && !before.object.is_empty();
+        (is_bare && repeats && frame.subject.is_none() && narrows(frame.tokens.start) && !self.is_done())
+            .then_some(before.verb.start..before.object.end)
+    }
+
     /// Whether it only leads into a question: 我有痛风能喝啤酒吗.
     pub fn is_a_premise(&self) -> bool {
         self.passage.frames[self.index].clause.mood == Mood::Question && !self.frame.requested

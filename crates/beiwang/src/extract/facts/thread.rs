@@ -159,7 +159,12 @@ impl Statement<'_, '_> {
 
     fn ends_in_a_thing(&self, frame: &Frame) -> bool {
         let takes_a_thing = |slot: &Slot| slot.id != self.builtin().be && !slot.takes(Object::Place);
-        !frame.object.is_empty() && matches!(frame.predicate, Predicate::Verb(id) if takes_a_thing(self.words.slot(id)))
+        // Nobody names their 跑步.
+        let words = &self.passage.words;
+        let is_a_doing =
+            |at: usize| words.role(at).is_verbal() || words.stated_alone(at).is_some_and(|it| !it.spec.stative);
+        frame.object.clone().last().is_some_and(|last| !is_a_doing(last))
+            && matches!(frame.predicate, Predicate::Verb(id) if takes_a_thing(self.words.slot(id)))
     }
 
     fn describes_someone(draft: &Draft) -> bool {

@@ -168,6 +168,7 @@ impl Marked<'_> {
         let ending = last(object.clone());
         let has_subject =
             frame.fronted && ending.has((governs - Mark::OTHER) | Mark::US) && !ending.has(Mark::TALK | Mark::DATA);
+        let is_a_sigh = || self.words(start..frame.range.end).any(|it| it.word.is(self.parsed.grammar.classes.longing));
         refuse! {
             "forget.forbidden" => marks.has(Mark::NEVER) && !frame.verb.has(KEEPING),
             "forget.part-of-a-sentence" => !is_apart || !is_finished || self.parsed.text.char_at(object.start) == '的',
@@ -178,7 +179,7 @@ impl Marked<'_> {
                 || marks.has(Mark::QUESTION) && !marks.has(Mark::ASK | Mark::POLITE | Mark::ORDER),
             "forget.own-wish" => marks.has(Mark::WISH)
                 && !marks.has(Mark::YOU)
-                && (frame.act == Act::Forget || self.within(frame.object.clone()).has(Mark::SORROW)),
+                && (frame.act == Act::Forget || self.within(frame.object.clone()).has(Mark::SORROW) || is_a_sigh()),
         }
         Ok(())
     }

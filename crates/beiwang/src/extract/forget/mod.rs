@@ -249,7 +249,13 @@ impl<'a> Marked<'a> {
             self.within(before.clone()).has(Mark::TAKE) && !all.has(Mark::OTHER | Mark::ELSEWHERE | Mark::DRAFT);
         let is_mental =
             !self.of(verb).has(Mark::ERASE) && !after.marks.has(Mark::PAST) || all.contains(Mark::YOU | Mark::MEMORY);
+        // No scope covers 除了名字，其他都忘掉.
+        let has_an_exception = self.parsed.hits.any(self.parsed.grammar.classes.except)
+            && self.of(verb).has(Mark::FORGET)
+            && marks.has(Mark::ALL)
+            && all.has(Mark::PERSONAL | Mark::DATA);
         let is_aimed = is_held
+            || has_an_exception
             || is_taken && marks.contains(Mark::ME | Mark::PERSONAL) && is_mental
             || is_taken && marks.contains(Mark::YOU | Mark::THIS) && all.has(Mark::REASON);
         let is_governed = self.last(before.clone(), Mark::NEVER | Mark::UNORDERED).is_some() || marks.has(Mark::NEVER);
@@ -257,6 +263,7 @@ impl<'a> Marked<'a> {
             all.has(Mark::HOW | Mark::MENTION) || after.marks.has(Mark::QUESTION) || clause.closer == '?';
         let thing = self.words(before).filter(|word| self.of(word).has(Mark::PERSONAL)).last();
         let reach = match thing {
+            _ if has_an_exception => Reach::User,
             Some(word) => Reach::Matching(word.start..word.end),
             None if marks.contains(Mark::ME | Mark::DATA) => Reach::User,
             None => Reach::LastMessage,
@@ -321,6 +328,11 @@ impl<'a> Marked<'a> {
             };
         let unsure = |refusal| speaks_of_memory.then_some((Reach::LastMessage, Footing::Doubtful)).ok_or(refusal);
         let (reach, footing) = known.map_or_else(|| self.reach(frame, &object).or_else(unsure), Ok)?;
+        // 把昨天聊的忘掉 must not take today's talk along.
+        let names_a_day = |hit: &Hit| hit.word.is(self.parsed.grammar.classes.another_day);
+        let is_too_wide = matches!(reach, Reach::Session | Reach::User)
+            && self.parsed.hits.within(range.clone()).iter().any(names_a_day);
+        let footing = if is_too_wide { Footing::Doubtful } else { footing };
         let sentence = self.parsed.clauses[index].sentence;
         Ok(Request { rule: reach.name(), range, sentence, act: frame.act, marks: frame.marks, reach, footing })
     }

@@ -189,8 +189,10 @@ impl<'p> Search<'p> {
                 return self.topic(&frame, end + 1);
             }
             if !frame.topic.is_empty() {
-                // 隔壁的老师 is somebody, but nobody we can name.
-                let is_described = words.before(at) == Role::De || words.is(at - 1, words.classes.within_a_place);
+                // 隔壁的老师 or 基金经理 is somebody, but nobody we can name.
+                let is_described = words.before(at) == Role::De
+                    || words.is(at - 1, words.classes.within_a_place)
+                    || words.is_strange(at - 1) && matches!(words.role(at), Role::Kin | Role::Person);
                 if is_described && words.role(at) != Role::Speaker {
                     frame.subject = Some(Person::Unknown);
                 }

@@ -17,9 +17,9 @@ classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
         a_little, ability, acquaintance, additive, advice, ailment_noun, ailment_verb, alike, all_but, allergen,
-        alternative, always, any_such, article, as_for, as_it_stands, as_soon_as, asks_last, assent, audience, authority,
+        alternative, always, another_day, any_such, article, as_for, as_it_stands, as_soon_as, asks_last, assent, audience, authority,
         awaiting, back_reference, bargain, beckoning, becomes, belonging, body_part, briefly, ceases, change_done,
-        child, closing, comes_up, complement, concessive, confirmation, consequent, cooking, copula, correction, cue_feeling,
+        child, closing, comes_up, complement, concessive, concluding, confirmation, consequent, cooking, copula, correction, cue_feeling,
         cue_verdict, customer, dated, decided, degree, demonstrative, desire, detail, disowning, disproved, done,
         during, earlier, either, either_party, epidemic, escort, even, event, ever, except, exclaiming, exemplifying,
         family_history, fear, feels, feigning, figurative, finished, flaw, follow_up, for_a_symptom, for_a_while,

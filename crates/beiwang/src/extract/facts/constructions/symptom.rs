@@ -94,11 +94,12 @@ fn with_its_words(s: &Statement, symptom: &Run, all: &[(&Slot, Run)]) -> Option<
         Role::Copula => words.is(at.wrapping_sub(1), classes.vague),
         role => role.is_person() || words.is(at, classes.child) || words.spells(at..at + 1, classes.of_age),
     };
+    // 又痒又痛 needs both.
     let opens_nothing = |at: usize| {
         matches!(words.role(at), Role::De | Role::Copula)
             || words.role(at).is_idle()
             || only_lists(at)
-            || words.is(at, classes.idle_adverb)
+            || words.is(at, classes.idle_adverb) && words.folded(at) != words.folded(symptom.end)
     };
     let before = symptom.start.wrapping_sub(1);
     let is_listed = (is_a_symptom(before) || only_lists(before) && is_a_symptom(before.wrapping_sub(1)))
@@ -110,8 +111,11 @@ fn with_its_words(s: &Statement, symptom: &Run, all: &[(&Slot, Run)]) -> Option<
     let stop = (symptom.end..words.run.end).find(|&at| ends(at) || leads_in(at) || words.role(at) == Role::Coordinator);
     let stop = stop.unwrap_or(words.run.end);
     let is_whole = ends(stop) && words.role(stop) != Role::Chat || words.folded(stop) == "、";
-    let is_its_own =
-        !s.is_a_premise() && !is_a_symptom(symptom.end) && (!is_listed || words.role(symptom.end).is_value());
+    // The symptom of 咳嗽的情况 only describes the noun.
+    let is_its_own = !s.is_a_premise()
+        && words.role(symptom.end) != Role::De
+        && !is_a_symptom(symptom.end)
+        && (!is_listed || words.role(symptom.end).is_value());
     let end = if is_whole && is_its_own { stop } else { symptom.end };
     (words.chars(&(start..end)).len() <= MAX_QUOTED_CHARS).then_some(start..end)
 }

@@ -193,8 +193,8 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     };
     let topic = match frame.marker {
         _ if lacks_its_preposition || asks_to_hear => return Vec::new(),
-        _ if frame.topic.is_empty() => Said(0..0),
-        _ if slot.spec.impersonal => Owned(frame.topic.clone()),
+        _ if frame.topic.is_empty() => Said(s.scene().unwrap_or_default()),
+        _ if slot.spec.impersonal && !frame.topic.clone().any(|at| words.is_strange(at)) => Owned(frame.topic.clone()),
         Marker::Fronted
             if !slot.spec.needs_subject
                 && !words.holds(frame.tail.clone(), Role::is_verbal)

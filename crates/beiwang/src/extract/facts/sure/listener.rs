@@ -4,7 +4,7 @@ use crate::extract::facts::draft::Draft;
 use crate::extract::facts::passage::is_a_favour;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
-use crate::model::{Change, NAME};
+use crate::model::Change;
 use crate::parse::frame::Predicate;
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
@@ -54,15 +54,18 @@ fn only_points(s: &Statement) -> bool {
 /// 赶紧做饭去.
 fn is_urged(s: &Statement, draft: &Draft) -> bool {
     let (words, spec) = (&s.words, &draft.slot.spec);
-    let is_a_reminder = words.has(s.lead(), words.classes.reminding) && draft.slot.action() != NAME;
     // Nobody can eat, like or learn for the user.
     let is_ones_own = matches!(draft.slot.action().as_str(), "consume" | "learn") || draft.slot.is_an_attitude();
     // 不要学我说话
     let is_forbidden = s.frame.subject.is_none()
         && s.frame.negated()
         && s.frame.modal.is_some_and(|at| s.wishes() && !words.is(at, words.classes.desire));
-    if !s.frame.requested || s.wishes() || is_a_reminder {
+    if !s.frame.requested || s.wishes() {
         return is_forbidden && is_ones_own;
+    }
+    // 记得发顺丰 is an errand, and 记得吃药 is care for the listener.
+    if words.has(s.lead(), words.classes.reminding) {
+        return is_ones_own || spec.lasting;
     }
     // In 给我做饭 and 赶紧叫主人 it is the listener who cooks and calls.
     if s.verb().is_none() {

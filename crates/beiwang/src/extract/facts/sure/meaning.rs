@@ -119,6 +119,8 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         && !words.holds(frame.tail.clone(), Role::is_value);
     // A pain can be felt, but what lasts is only suspected: 我感觉我有洁癖.
     let is_felt = spec.lasting && words.has(s.lead(), words.classes.feels);
+    let is_inferred =
+        words.has(s.lead(), words.classes.concluding) && !(draft.slot.is_health() && frame.subject.is_some());
     // 我有红茶或绿茶 says neither.
     let is_open = words.has(frame.object.clone(), words.classes.either)
         && !frame.negated()
@@ -139,7 +141,7 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         let (near, verb) = (words.around(frame.verb.start), words.folded(frame.verb.start));
         near.run.clone().any(|at| near.role(at) == Role::Addressee && near.folded(at + 1) == verb)
     };
-    !is_a_guess && !is_played && !is_made_up && !is_longed_for && !is_felt && !is_open && could_write
+    !is_a_guess && !is_inferred && !is_played && !is_made_up && !is_longed_for && !is_felt && !is_open && could_write
 }
 
 /// With 能 or 会, only a denial, a skill and an order state anything.

@@ -5,6 +5,7 @@ mod company;
 mod listener;
 mod meaning;
 mod object;
+mod register;
 mod scope;
 mod sense;
 mod shape;
@@ -29,6 +30,7 @@ const OF_ANY_DRAFT: &[Condition] = &[
     ("it is said of the listener", listener::is_not_the_listeners),
     ("it may be said of someone whom the message has named", company::is_not_of_another),
     ("it may be said of the people whom the user deals with", company::is_not_of_their_charges),
+    ("the message may be a headline or a title", register::is_no_headline),
     ("it may be of a text that follows a colon", source::follows_no_strange_label),
     ("it may be of the text that the message talks about", source::is_beside_no_text),
     ("it is a moment in a long account, which a note tells better", company::outlasts_a_long_account),

@@ -297,6 +297,7 @@ pub(super) fn opens_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_fresh = words.starts_afresh(frame.tokens.start)
         || frame.subject == Some(Person::Speaker) && words.is(frame.tokens.start, words.classes.setting)
         || frame.requested
+        || s.scene().is_some()
         || spec.placed && before.negators == 0;
     // 不会因为便宜就买: a denial or a wish may reach over both.
     let is_out_of_denial = before.negators == 0
