@@ -76,10 +76,16 @@ fn pause(text: &Text, token: &Token) -> Option<char> {
     }
 }
 
-/// A Latin word with no space before it is followed by one only for a pause: 固定为JSON 我要解析.
+/// A Latin word or a figure with no space before it is followed by one only for a pause: 我今年58 有高血压.
 fn is_lopsided_space(roles: &[Role], index: usize) -> bool {
-    matches!(roles.get(index..), Some([Role::Space, Role::Speaker | Role::Addressee | Role::Please, ..]))
-        && matches!(roles[..index], [.., before, _] if before != Role::Space && before != Role::Determiner)
+    use Role::{About, Addressee, Habit, Kin, Negator, Please, Space, Speaker, Term, Verb, Want};
+    matches!(
+        roles.get(index..),
+        Some(
+            [Space, Speaker | Addressee | Please, ..]
+                | [Space, About | Habit | Kin | Negator | Term | Verb | Want, _, ..]
+        )
+    ) && matches!(roles[..index], [.., before, _] if !matches!(before, Space | Role::Determiner | Role::Mark))
 }
 
 /// Whether a new clause starts at `index`, though no mark says so.

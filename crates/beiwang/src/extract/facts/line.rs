@@ -301,8 +301,10 @@ impl Line<'_, '_> {
                         || !frame.beneficiary.is_empty()
                         || words.has_role(self.statement.lead(), Role::At)));
         // 买房, where 购买房 would jar.
-        let is_terse =
-            spec.seeks && words.chars(&self.draft.object.words).len() == 1 && words.len(frame.verb.start) == 1;
+        let is_terse = spec.seeks
+            && words.chars(&self.draft.object.words).len() == 1
+            && words.len(frame.verb.start) == 1
+            && !words.is(frame.verb.start, classes.needs_its_kind);
         // 买到 tells how it turned out.
         let has_a_result = self.statement.is_done() && words.is(frame.verb.start + 1, classes.towards);
         let is_its_own = is_over_time
@@ -344,6 +346,7 @@ impl Line<'_, '_> {
                 || only_joins
                 || words.role(at) == Role::Determiner
                     && at + 1 == frame.tail.end
+                    && words.before(at) != Role::Aspect
                     && !words.has_role(frame.tokens.start..at, Role::Amount)
                 || words.is(at, words.classes.idle_adverb)
         };

@@ -120,6 +120,17 @@ impl Statement<'_, '_> {
             None if draft.slot.is_health() && self.is_a_child(frame.topic.clone()) => {
                 Some(Person::Relation(frame.topic.clone()))
             }
+            // 我妈不抽烟，有高血压 goes on describing her.
+            None if draft.slot.is_health()
+                && spec.lasting
+                && thread.follows_a_fact
+                && !thread.patient_is_known
+                && !thread.has_a_rival
+                && matches!(thread.agent, Some(Person::Relation(_)))
+                && self.verb().is_some_and(|verb| verb.id == self.builtin().have) =>
+            {
+                thread.agent.clone()
+            }
             None if draft.slot.is_health() && !frame.requested => self.patient(),
             None if spec.needs_subject && spec.single && thread.introduced.is_some() => thread.introduced.clone(),
             // 在吃减肥药，叫奥利司他 names the drug.

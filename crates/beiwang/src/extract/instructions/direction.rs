@@ -77,8 +77,9 @@ impl<'a> Reader<'a, '_> {
         let tail = self.cued.tail(core.range.end..self.end);
         let mut cues = stop.cues | tail.cues | Cue::QUESTION.when(self.asked && tail.at == self.end);
         cues |= self.cued.whole(&core.range).only(Cue::REPLY.when(spec.group != Group::Requirement));
-        // 可以用表格吗 asks, and lifts nothing.
-        cues = cues.without(Cue::PERMIT.when(cues.has(Cue::QUESTION | Cue::TAG)));
+        // 可以用表格吗 and 希望你能多举例 ask, and lift nothing.
+        let hopes = cues.has(Cue::ASK) && self.cued.any(&(start..stop.at)).has(Cue::HOPE);
+        cues = cues.without(Cue::PERMIT.when(cues.has(Cue::QUESTION | Cue::TAG) || hopes));
         let stance = stance(spec.group, cues);
         // The negator of 不得少于300字 belongs to the bound, so another stop reads it.
         let is_bound = stance == Stance::Ban && spec.group == Group::Length && core.get("n").is_some();
@@ -168,8 +169,8 @@ impl<'a> Reader<'a, '_> {
             // 你怎么老叫我亲爱的 is one complaint.
             let complains = cued.opens(&(hit.start.saturating_sub(3).max(start)..hit.start), Cue::WH);
             let finished = last.has(Cue::CHANGE | Cue::PARTICLE) || last.has(Cue::FEEDBACK) && !complains;
-            let may_address =
-                remark.len() >= MIN_REMARK_CHARS && !last.has(Cue::REPORT | Cue::OTHER | Cue::MUST | Cue::WISH);
+            let may_address = remark.len() >= MIN_REMARK_CHARS
+                && !last.has(Cue::REPORT | Cue::SHOWN | Cue::OTHER | Cue::MUST | Cue::WISH);
             let found = (finished || may_address).then(|| self.read(hit.start, Cue::NONE))??;
             let is_addressed = opener.has(Cue::YOU | Cue::POLITE) && !found.in_task
                 || opener.has(Cue::BAN) && cued.opens(&(hit.end..self.end), Cue::FOR_ME)

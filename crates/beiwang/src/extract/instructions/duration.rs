@@ -53,6 +53,10 @@ impl Reading<'_> {
         {
             return false;
         }
+        // So does that of 聊到股票，先说风险.
+        if self.setting.condition.as_ref().is_some_and(|it| cued.recurs(it)) && !self.setting.task && !is_for_the_work {
+            return false;
+        }
         // In a brief, 之后 and 整个对话 are parts of the work.
         if is_for_the_work && self.one_order && is_long && spec.group != Group::Address {
             return !(own | found.cues).has(Cue::EVERMORE | Cue::EACH);

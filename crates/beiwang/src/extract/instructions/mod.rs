@@ -8,6 +8,7 @@ mod direction;
 mod directive;
 mod duration;
 mod exclusion;
+mod limits;
 mod quoted;
 mod reading;
 mod refusals;

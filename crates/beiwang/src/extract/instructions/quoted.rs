@@ -25,7 +25,7 @@ const MAX_CLAUSES: usize = 2;
 struct Order<'a> {
     clauses: &'a [Clause],
     chars: Range<usize>,
-    /// 以后, 每次, 默认.
+    /// 以后, 每次, 默认, or the 时 of 批改作文时.
     mark: Hit<'a>,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Reading<'a> {
             return None;
         }
         let mut instruction = self.quotation(&order)?;
-        if let Some(condition) = self.setting.condition.clone() {
+        if let Some(condition) = self.setting.condition.clone().filter(|it| it.end <= order.chars.start) {
             instruction = self.wording.conditional(condition, instruction)?;
         }
         self.found.instructions.push(instruction);
@@ -63,7 +63,8 @@ impl<'a> Reading<'a> {
             return None;
         }
         let first = &parsed.clauses[index];
-        let mark = *parsed.hits.within(first.chars.clone()).iter().find(|hit| self.is_a_mark(first, hit))?;
+        let mark = parsed.hits.within(first.chars.clone()).iter().find(|hit| self.is_a_mark(first, hit)).copied();
+        let mark = mark.or_else(|| cued.work_occasion(&first.chars))?;
         let orders =
             |clause: &Clause| cued.whole(&(clause.chars.start.max(mark.start)..clause.chars.end)).has(Cue::ORDER);
         let near = parsed.clauses[index..].iter().take(MAX_CLAUSES).take_while(|it| it.sentence == first.sentence);
@@ -115,7 +116,9 @@ impl<'a> Reading<'a> {
         let asks = is_marked_a_question || asks_how || last.mood == Mood::Question && !is_a_ban && !is_for_me;
         let opening = chars.start..cued.word(rest.clone(), Cue::OTHER).map_or(rest.start, |it| it.at);
         let is_anothers = cued.whole(if is_addressed { &opening } else { chars }).has(Cue::OTHER);
-        let is_of_replies = words.has(Cue::SPEECH.without(Cue::REPLY) | Cue::WORKING)
+        let is_of_its_work = !cued.of(&order.mark).has(Cue::MARK);
+        let is_of_replies = is_of_its_work
+            || words.has(Cue::SPEECH.without(Cue::REPLY) | Cue::WORKING)
             || is_addressed && words.has(Cue::CUSTOM)
             || is_for_me && words.has(Cue::SPEAK | Cue::REPLY) && !is_a_ban;
         refuse! {
@@ -125,12 +128,15 @@ impl<'a> Reading<'a> {
             "reply.reported" => self.setting.reported || is_anothers || last.mood == Mood::Hearsay,
             "reply.question" => asks && !cued.ending(chars).has(Cue::TAG),
             "reply.for-another" => cued.is_to_another(chars),
-            "reply.hope" => cued.opens(chars, Cue::REPORT | Cue::HOPE) && !words.has(Cue::YOU) && !cued.opens(chars, Cue::FOR_ME),
+            "reply.hope" => !is_of_its_work && cued.opens(chars, Cue::REPORT | Cue::HOPE) && !words.has(Cue::YOU) && !cued.opens(chars, Cue::FOR_ME),
             "reply.empty" => self.points_back(&rest),
             "reply.about-goods" => cued.any(chars).has(Cue::GOODS),
             "reply.not-about-replies" => !is_of_replies,
             "reply.grumble" => !is_a_ban && self.complains(order),
-            "reply.remark" => self.is_the_speakers(order) || !is_addressed && (self.is_a_resolve(order) || cued.foretells(chars)),
+            "reply.remark" => match is_of_its_work {
+                true => cued.whole(&rest).has(Cue::CHANGE) || cued.roles(&rest).first().is_some_and(|role| role.is_person() && *role != Role::Addressee),
+                false => self.is_the_speakers(order) || !is_addressed && (self.is_a_resolve(order) || cued.foretells(chars)),
+            },
         }
         Ok(())
     }
@@ -183,7 +189,8 @@ impl<'a> Reading<'a> {
         let text = self.cued.parsed.text;
         let line = self.wording.clean(order.chars.clone())?;
         // Said to nobody, 默认按升序排 may be a term of the work in hand.
-        let reaches_on = self.cued.any(&order.chars).has(Cue::EVERMORE | Cue::YOU | Cue::POLITE | Cue::FOR_ME);
+        let reaches_on = self.cued.of(&order.mark).has(Cue::MARK)
+            && self.cued.any(&order.chars).has(Cue::EVERMORE | Cue::YOU | Cue::POLITE | Cue::FOR_ME);
         Some(Instruction {
             group: Group::Requirement,
             value: line.clone(),

@@ -74,7 +74,7 @@ impl<'a> Reading<'a> {
         while index < cued.parsed.clauses.len() && reading.found.instructions.len() < MAX_INSTRUCTIONS {
             index += reading.clause(index);
         }
-        if given == Cue::NONE && cued.any(&(0..cued.parsed.text.len())).has(Cue::MARK) {
+        if given == Cue::NONE && cued.may_be_quoted() {
             reading.quote_the_rest();
         }
         Orders { refused: refused.take(), ..reading.found }
@@ -281,13 +281,22 @@ impl<'a> Reading<'a> {
             .reader(rules, clause)
             .read(when.end, cues)
             .filter(|found| !found.in_task && !cued.is_report(&condition))?;
-        let end = found.range.end;
-        self.setting.reach(cued, index);
-        self.setting.condition = Some(condition);
-        self.accept(index, Direction { range: clause.chars.start..end, ..found }).then_some(end)
+        // Half of 批改时先说优点再说缺点 is another order, so the whole is left to be quoted.
+        let is_cut_short = found.spec.group == Group::Requirement
+            && found.stance == Stance::Demand
+            && cued.opens(&(found.range.end..cued.parsed.text.len()), Cue::AGAIN);
+        (!is_cut_short).then(|| self.accept_under(condition, index, found))?
     }
 
-    /// The same for a condition that has no mark: 我发英文你就回英文.
+    /// Keeps `found` as holding under `condition`, and gives its end.
+    fn accept_under(&mut self, condition: Range<usize>, index: usize, found: Direction<'a>) -> Option<usize> {
+        let range = self.cued.parsed.clauses[index].chars.start..found.range.end;
+        self.setting.reach(self.cued, index);
+        self.setting.condition = Some(condition);
+        self.accept(index, Direction { range: range.clone(), ..found }).then_some(range.end)
+    }
+
+    /// Reads a direction whose condition has no mark: 我发英文你就回英文.
     fn in_return(&mut self, index: usize, rules: &[Candidate<'a>]) -> Option<usize> {
         let (cued, clause) = (self.cued, &self.cued.parsed.clauses[index]);
         let words = cued.parsed.words(clause.tokens.clone());
@@ -298,11 +307,8 @@ impl<'a> Reading<'a> {
         let condition = Some(opening.at..cued.parsed.tokens[you].start).filter(|it| !it.is_empty())?;
         let found = self.reader(rules, clause).read(condition.end, opening.cues)?;
         // A free-form order is quoted with its condition.
-        (found.spec.group != Group::Requirement && !found.in_task).then_some(())?;
-        let end = found.range.end;
-        self.setting.reach(cued, index);
-        self.setting.condition = Some(condition);
-        self.accept(index, Direction { range: clause.chars.start..end, ..found }).then_some(end)
+        (found.spec.group != Group::Requirement && !found.in_task)
+            .then(|| self.accept_under(condition, index, found))?
     }
 
     /// Reads the directions of a clause from `start` on. With no punctuation, it may hold several.
@@ -406,7 +412,7 @@ impl<'a> Reading<'a> {
             "reply.let-alone" => cued.lets_alone(index),
             "reply.pasted" => setting.pasted || self.voices.at(found.range.start) == Voice::Quoted,
             "reply.not-meant" => self.is_not_meant(clause, &found.range),
-            "reply.reported" => is_hearsay
+            "reply.reported" => cued.roles(&(clause.chars.start..found.range.start)).last() == Some(&Role::Hearsay) || is_hearsay
                 && (!cues.has(Cue::YOU | Cue::POLITE) && !inner.has(Cue::YOU)
                     || previous.is_some_and(|previous| cued.ends_in_saying(&previous.chars))),
             "reply.story" => could_be_story && setting.story && !setting.task && setting.condition.is_none() && !self.has_role()
@@ -462,7 +468,8 @@ impl<'a> Reading<'a> {
                 && !cued.any(&next.chars).has(Cue::FEEDBACK | Cue::SPEECH | Cue::YOU | Cue::BAN)
         };
         let is_an_adverb = found.spec.group == Group::Style && cued.any(&found.range).has(Cue::ADVERBIAL);
-        let brings_news = found.spec.group == Group::Length && cued.ending(&next.chars).has(Cue::CHANGE);
+        let tells = cued.ending(&next.chars).has(Cue::CHANGE) || cued.tokens(&found.range).len() == 1;
+        let brings_news = found.spec.group == Group::Length && tells;
         is_bare && (cued.opens(&next.chars, Cue::NAMELY) || (is_an_adverb || brings_news) && states())
     }
 
@@ -497,7 +504,12 @@ impl<'a> Reading<'a> {
     fn keep(&mut self, index: usize, found: &Direction) -> Option<()> {
         let once = self.is_once(index, found);
         let mut instruction = self.wording.instruction(found, once, !once && self.lasts(found))?;
-        if let Some(condition) = self.setting.condition.clone().filter(|_| !once && found.spec.group != Group::Role) {
+        if let Some(whole) = self.with_its_limits(index, found) {
+            (instruction.text, self.setting.condition) = (self.wording.clean(whole.clone())?, None);
+            self.found.claimed.push(whole);
+        } else if let Some(condition) =
+            self.setting.condition.clone().filter(|_| !once && found.spec.group != Group::Role)
+        {
             instruction = self.wording.conditional(condition, instruction)?;
         }
         // A demand for one turn may also state what is wanted: 现在要推荐药品.
@@ -530,6 +542,11 @@ impl<'a> Cued<'a> {
             .collect()
     }
 
+    fn may_be_quoted(&self) -> bool {
+        self.any(&(0..self.parsed.text.len())).has(Cue::MARK)
+            || self.parsed.hits.any(self.parsed.grammar.classes.whenever)
+    }
+
     /// Whether any rule has a chance. Free-form rules match most text, but count only after a word that calls for them.
     fn may_direct(&self) -> bool {
         let all = &(0..self.parsed.text.len());
@@ -541,8 +558,8 @@ impl<'a> Cued<'a> {
             | Cue::REVOKE
             | Cue::ONCE
             | Cue::NOW;
-        self.any(all)
-            .has(Cue::FRESH.without(Cue::OPENER | Cue::POLITE) | Cue::YOU | Cue::CUSTOM | Cue::REPLYING | Cue::MARK)
+        self.any(all).has(Cue::FRESH.without(Cue::OPENER | Cue::POLITE) | Cue::YOU | Cue::CUSTOM | Cue::REPLYING)
+            || self.may_be_quoted()
             || self.parsed.clauses.iter().any(|clause| self.led(&clause.chars).cues.has(calls))
             || self
                 .rules(all.clone())

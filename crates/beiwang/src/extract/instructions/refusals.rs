@@ -156,12 +156,12 @@ impl<'a> Reader<'a, '_> {
         let verb = hits.longest(name.start, classes.separable).or(hits.longest(name.start, classes.escort));
         let is_a_deed =
             verb.and_then(|verb| hits.exact(verb.end, name.end)).is_some_and(|it| it.is(classes.short_noun));
-        is_bare
-            && (feels
-                || is_a_deed
-                || cued.whole_word(name.clone(), Cue::VERB | Cue::TASK).is_some()
-                || cued.tokens(&name).iter().any(|token| token.pos == Pos::Idiom && token.len() > 3)
-                || cued.roles(&name).iter().all(|role| role.is_final()))
+        is_a_deed
+            || is_bare
+                && (feels
+                    || cued.whole_word(name.clone(), Cue::VERB | Cue::TASK).is_some()
+                    || cued.tokens(&name).iter().any(|token| token.pos == Pos::Idiom && token.len() > 3)
+                    || cued.roles(&name).iter().all(|role| role.is_final()))
     }
 
     /// 你刚才叫我老公 and 叫我老公干什么 ask for no form of address.

@@ -368,7 +368,15 @@ fn keep_in_sentence(pieces: &mut [Piece]) {
             || (piece.words.has(&frames) || piece.closer() == Some(':')) && piece.part == Part::Remark;
         // 我儿子身份证号[…]，要办入学 must not lose the son.
         let names_whom = piece.part == Part::Identifier && piece.words.has(&[Role::Kin]) && !next.words.has_a_subject();
-        pieces[at - 1].kept |= next.kept && (piece.is_spoken() && is_frame || names_whom);
+        // Nor 帮朋友问一下，怀孕三个月能吃螃蟹吗 the friend.
+        let clause = piece.words.part(piece.clause.tokens.clone());
+        let asks_for_another = || {
+            piece.voice == Voice::Own
+                && clause.has(&[Role::Benefit])
+                && clause.has(&[Role::Kin])
+                && clause.ends_with(clause.is.note_consulting)
+        };
+        pieces[at - 1].kept |= next.kept && (piece.is_spoken() && is_frame || names_whom || asks_for_another());
     }
 }
 

@@ -119,9 +119,14 @@ impl<'p> Search<'p> {
             Role::Say | Role::Opinion
                 if words.is(at, classes.vouches) && frame.negators == 0 && frame.topic.is_empty() =>
             {
-                // What one says elsewhere, or as a rule, need not be so: 我在群里说, 我一律说.
+                // What one says to others, or as a rule, need not be so: 我跟儿子说, 我在群里说, 我一律说.
                 let is_a_rule = [classes.usual, classes.total].iter().any(|&class| words.is(at.wrapping_sub(1), class));
-                if words.role(at) == Role::Say && (!frame.place.is_empty() || is_a_rule && words.len(at - 1) > 1) {
+                let is_to_another = matches!(words.before(at), Role::Kin | Role::Person | Role::Third)
+                    && words.role(words.skip(at + 1, |role| role == Role::Aspect)) != Role::Speaker
+                    && (frame.tokens.start..at).any(|at| words.role(at) == Role::Coordinator);
+                if words.role(at) == Role::Say
+                    && (is_to_another || !frame.place.is_empty() || is_a_rule && words.len(at - 1) > 1)
+                {
                     return None;
                 }
                 frame.subject.take_if(|subject| match subject {
@@ -192,7 +197,9 @@ impl<'p> Search<'p> {
                 // 隔壁的老师 or 基金经理 is somebody, but nobody we can name.
                 let is_described = words.before(at) == Role::De
                     || words.is(at - 1, words.classes.within_a_place)
-                    || words.is_strange(at - 1) && matches!(words.role(at), Role::Kin | Role::Person);
+                    || matches!((words.before(at), words.role(at)), (Role::Noun, Role::Kin | Role::Person))
+                        && words.term(&(at - 1..at)).is_none()
+                        && (words.is_strange(at - 1) || frame.topic.len() > 1);
                 if is_described && words.role(at) != Role::Speaker {
                     frame.subject = Some(Person::Unknown);
                 }

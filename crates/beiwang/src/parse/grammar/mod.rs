@@ -21,7 +21,7 @@ classes! {
         awaiting, back_reference, bargain, beckoning, becomes, belonging, body_part, briefly, ceases, change_done,
         child, closing, comes_up, complement, concessive, concluding, confirmation, consequent, cooking, copula, correction, cue_feeling,
         cue_verdict, customer, dated, decided, degree, demonstrative, desire, detail, disowning, disproved, done,
-        during, earlier, either, either_party, epidemic, escort, even, event, ever, except, exclaiming, exemplifying,
+        during, each_time, earlier, either, either_party, epidemic, escort, even, event, ever, except, exclaiming, exemplifying,
         family_history, fear, feels, feigning, figurative, finished, flaw, follow_up, for_a_symptom, for_a_while,
         forbids, forgetful, formal_negator, free, fresh_for, from, from_today, full_form, grade, half_asking, happening,
         heading, hear, hereafter, hither, hotel, household, how_many, ideally, idle_adverb, if_only, imminent, in_part,
@@ -36,7 +36,7 @@ classes! {
         several, short_negator, short_noun, side, sign, skill, slip, so_that, somewhat, sort_ending, steadily, step,
         still, stressed_copula, suggesting, supposing, tag_question, takes_preposition, than, the_rest, then,
         then_take, thereafter, this_year, title, to_death, too_broad, topic, together, total, towards, trip, turning, undoing, universal,
-        unless, upon, usual, vague, variant, vouches, wards_off, warm, warmth, we, what_about, within_a_place,
+        unless, upon, usual, vague, variant, vouches, wards_off, warm, warmth, we, what_about, whenever, within_a_place,
     }
 }
 

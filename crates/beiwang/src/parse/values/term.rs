@@ -61,7 +61,11 @@ impl<'a> Scanner<'a> {
         let fraction = self.fraction(number);
         let number = fraction.unwrap_or(number);
         let next = if self.char(number.end - 1).is_ascii() { self.skip_spaces(number.end) } else { number.end };
-        let quantity = self.quantity(at, number, next);
+        // A space on one side only is a pause: 我今年30 对花生过敏.
+        let is_a_pause = next > number.end
+            && is_han(self.text.char_before(at))
+            && self.word(next, self.words.weak_unit) == Some(next + 1);
+        let quantity = self.quantity(at, number, next).filter(|_| !is_a_pause);
         let term = [quantity, self.money(at, number, next), self.duration(number, next)].into_iter().flatten();
         // Of two that end together the later wins, so 块 is money unless `money` declines it.
         let term = term.max_by_key(|term| term.number.end);

@@ -19,6 +19,7 @@ const ROWS_A_TERM: usize = 16;
 const WISH: &str = "wish";
 /// The action of a fact that tells how another ended.
 const CHANGE: &str = "change";
+const MEDICATION: &str = "medication";
 
 /// The actions that give a thing up.
 const UNDOINGS: [&str; 5] = ["cancel", "refund", "exchange", "modify", "sell"];
@@ -234,7 +235,10 @@ impl Editor<'_> {
                     && ending.names.iter().all(|name| self.has_as_a_word(told, name) || is_of_kind(name))
             }
             Reach::Kind => {
-                is_in_state && !has_new && (is_named || told.kinds.iter().any(|kind| ending.kinds.contains(kind)))
+                is_in_state
+                    && !has_new
+                    && self.may_replace(ending, told)
+                    && (is_named || told.kinds.iter().any(|kind| ending.kinds.contains(kind)))
             }
             Reach::Wish if !is_in_state || is_elsewhen => false,
             Reach::Wish if ending.is_bare() => is_of_this_talk && self.session().turn == row.turn + 1,
@@ -289,6 +293,12 @@ impl Editor<'_> {
                 || name.is_ascii() && word.starts_with(name)
                 || relation.is_some() && self.analyzer.relation(word) == relation
         })
+    }
+
+    /// Only a drug takes the place of a drug: not 改吃粗粮了.
+    fn may_replace(&self, ending: &Ending, told: &Telling) -> bool {
+        let is_a_drug = |new: &str| self.analyzer.sensitivity(new).is_some();
+        !told.states.iter().any(|state| state == MEDICATION) || ending.new.as_deref().is_none_or(is_a_drug)
     }
 
     /// Of all that an ending fits, those that it is sure to mean.

@@ -9,6 +9,7 @@ mod ending;
 mod parting;
 mod referent;
 mod revise;
+mod stranger;
 
 use smallvec::SmallVec;
 
@@ -23,7 +24,9 @@ impl Editor<'_> {
         // What comes in place of something is not told apart from it.
         let apart = analysis.revision.is_none().then(|| self.told_apart(&analysis.facts, &analysis.endings)).flatten();
         let facts = apart.as_deref().unwrap_or(&analysis.facts);
-        let is_meant = |fact: &&Fact| !self.is_a_stay_on_a_trip(fact, &analysis.notes);
+        self.fetch_the_others(facts);
+        let is_meant =
+            |fact: &&Fact| !self.is_a_stay_on_a_trip(fact, &analysis.notes) && !self.may_be_anothers(fact, analysis);
         let meant: SmallVec<[&Fact; 4]> = facts.iter().filter(is_meant).chain(&bound).collect();
         let kept_all = self.learn_all(&analysis.notes, meant.into_iter(), &analysis.endings);
         if let Some((revision, first)) = analysis.revision {

@@ -4,6 +4,7 @@ use super::Construction;
 use crate::EntityKind;
 use crate::extract::facts::draft::Part::{Joint, Lead, Owned, Said, Tail};
 use crate::extract::facts::draft::{Draft, Drafts};
+use crate::extract::facts::passage::Placed;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::parse::frame::{Marker, Predicate};
@@ -320,8 +321,10 @@ fn whereabouts<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
     let is_a_place = frame.place.clone().all(|at| words.role(at) == Role::Place)
         && words.is(frame.place.start.wrapping_sub(1), words.classes.located);
+    // In 我买了套房，在昆山 it is the flat that is there.
+    let gets_a_thing = |before: &Placed| matches!(before.frame.predicate, Predicate::Verb(id) if words.slot(id).spec.seeks || id == s.builtin().have);
     let is_someones = frame.topic.clone().all(|at| words.is(at, words.classes.self_noun))
-        && (frame.subject.is_some() || s.thread.agent.is_some());
+        && (frame.subject.is_some() || s.thread.agent.is_some() && !s.neighbour(-1).is_some_and(gets_a_thing));
     let is_stated = matches!(frame.predicate, Predicate::Located) && is_a_place && is_someones;
     // 我家在武汉 does not say where the speaker is.
     let is_a_home =

@@ -364,6 +364,9 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     if slot.takes(Object::Place) && !frame.place.is_empty() {
         return Vec::new();
     }
+    // 优甲乐吃了三年了
+    let has_gone_on = words.entity(frame.tail.start).is_some_and(|it| it.kind == EntityKind::Duration)
+        && words.role(frame.tail.end.wrapping_sub(1)) == Role::Aspect;
     // With no mark, the noun may as well be the one who acts: 男方同意了.
     let is_acted_on = |thing: &Phrase| match frame.marker {
         Marker::Disposal | Marker::Fronted => true,
@@ -377,7 +380,8 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                     || slot.spec.placed
                     || slot.spec.counted
                     || slot.denied.is_some()
-                    || words.belongs(thing.words.end - 1));
+                    || words.belongs(thing.words.end - 1)
+                    || s.handed_over(slot, thing).is_health() && has_gone_on);
             let is_liked = slot.takes(Object::Activity) && s.thread.follows_a_fact;
             let is_a_thing = !is_somebody
                 && !words.is(thing.words.end - 1, words.classes.body_part)
@@ -392,8 +396,10 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                 && slot.spec.change == Change::States
                 && !words.has_role(frame.tokens.clone(), Role::Aspect)
                 && !words.belongs(thing.words.end - 1);
+            // The son of 儿子房间的灯关了 switches nothing.
+            let is_theirs = slot.spec.placed && s.is_anothers() && words.has_role(frame.topic.clone(), Role::De);
             frame.requested && !s.has_a_circumstance()
-                || is_a_thing && !is_its_doing && (is_ordered || is_liked || is_declined)
+                || is_a_thing && !is_its_doing && !is_theirs && (is_ordered || is_liked || is_declined)
         }
     };
     let things = words.phrases(frame.topic.clone()).into_iter().filter(is_acted_on);

@@ -135,13 +135,27 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         && !s.is_asked_for()
         && words.spells(frame.verb.end..words.run.end.min(frame.tokens.end + WISH_TOKENS), words.classes.if_only);
     let is_made_up = words.spells(s.lead(), words.classes.make_believe);
-    // 你当病人，我当医生
-    let casts = |at: usize| words.role(at) == Role::Verb && words.verb(at).is_some_and(|it| it.id == s.builtin().be);
-    let is_played = casts(frame.verb.start) && {
-        let (near, verb) = (words.around(frame.verb.start), words.folded(frame.verb.start));
-        near.run.clone().any(|at| near.role(at) == Role::Addressee && near.folded(at + 1) == verb)
+    !is_a_guess && !is_inferred && !is_a_part(s) && !is_made_up && !is_longed_for && !is_felt && !is_open && could_write
+}
+
+/// 我是病人，你来当医生 hands out parts.
+fn is_a_part(s: &Statement) -> bool {
+    let near = s.words.around(s.frame.verb.start);
+    let casts = |at: usize| near.verb(at).is_some_and(|it| it.id == s.builtin().be) || near.role(at) == Role::Copula;
+    let casts_the_listener = |at: usize| {
+        let verb = at + 1 + usize::from(near.is(at + 1, near.classes.hither));
+        let part = verb + 1..near.skip(verb + 1, |role| !role.is_edge());
+        let is_of_people = |at: usize| near.role(at) == Role::Kin || near.ends_in(at, near.classes.person_ending);
+        // 我是新手，你是专家吗 asks, and 你是一位律师 is a brief for the user's own case.
+        let is_given = part.len() == 1 && is_of_people(part.start) && near.role(part.end) != Role::Particle;
+        near.role(at) == Role::Addressee
+            && casts(verb)
+            && (is_given || near.role(verb) == Role::Verb && near.folded(verb) == near.folded(s.frame.verb.start))
     };
-    !is_a_guess && !is_inferred && !is_played && !is_made_up && !is_longed_for && !is_felt && !is_open && could_write
+    casts(s.frame.verb.start)
+        && s.frame.object.len() < 3
+        && !near.has_role(s.frame.object.clone(), Role::Person)
+        && near.run.clone().any(casts_the_listener)
 }
 
 /// With 能 or 会, only a denial, a skill and an order state anything.
@@ -203,7 +217,10 @@ pub(super) fn is_the_main_clause(s: &Statement, draft: &Draft, _: &Person) -> bo
             || words.verb(next.tokens.start).is_some_and(Slot::is_an_attitude);
         opens && !words.is(next.tokens.start, classes.additive)
     };
-    let sets_the_scene =
-        (draft.slot.spec.seeks || words.is(frame.tokens.end, classes.only_then)) && s.beside(1).is_some_and(leads_on);
+    // 每次打开空调都有异味
+    let is_each_time = words.has(s.lead(), classes.each_time) && s.words.is(frame.tokens.end, classes.total);
+    let sets_the_scene = is_each_time
+        || (draft.slot.spec.seeks || words.is(frame.tokens.end, classes.only_then))
+            && s.beside(1).is_some_and(leads_on);
     !is_supposed && (!is_marked || is_a_complaint) && (is_meant || !is_finished && !is_asked_about && !sets_the_scene)
 }

@@ -225,6 +225,7 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
     let is_a_choice = || {
         (verb.spec.seeks || verb.spec.lasting && !is_had || verb.changes())
             && !words.is(s.frame.verb.start, words.classes.needs_its_kind)
+            && !(s.is_done() && s.frame.topic.is_empty())
             && !words.has(s.frame.verb.clone(), words.classes.lasting_aspect)
             && !words.holds(modifiers.clone(), Role::is_person)
             && !words.is_pointer(modifiers.end.wrapping_sub(2))

@@ -180,7 +180,13 @@ pub(super) fn outlasts_the_day(s: &Statement, draft: &Draft, _: &Person) -> bool
         words.is(at, classes.for_a_while)
             || words.entity(at).and_then(Entity::period).is_some_and(|period| !period.recurs() && is_near(at))
     };
+    // 我住朋友家，就这两天
+    let only_says_how_long = |next: &Placed| {
+        let words = &s.passage.words;
+        words.has(next.run.clone(), classes.for_a_while)
+            && !words.holds(next.run.clone(), |role| role.is_nominal() || role.is_verbal() || role == Role::Adjective)
+    };
     !would_replace
         || words.spells(s.frame.tokens.start..s.frame.verb.end, classes.onset)
-        || !s.lead().chain(s.frame.tail.clone()).any(is_brief)
+        || !s.lead().chain(s.frame.tail.clone()).any(is_brief) && !s.neighbour(1).is_some_and(only_says_how_long)
 }

@@ -70,6 +70,23 @@ pub(super) const RULES: &[Recast] = &[
         examples: ["我养了只柯基", "我只喝温水"],
     },
     Recast {
+        name: "determiner.handful",
+        from: &[Disposal],
+        to: Determiner,
+        applies: |w, c| {
+            let follows_a_verb = w.role(-1) == Verb || w.role(-1) == Aspect && w.role(-2) == Verb;
+            w.is(0, c.measure) && follows_a_verb && w.role(1).is_nominal() && w.role(2).is_edge()
+        },
+        examples: ["我买了把吉他", "吃完了把碗洗了"],
+    },
+    Recast {
+        name: "adverb.newly",
+        from: &[Adjective],
+        to: Adverb,
+        applies: |w, c| w.is(0, c.as_it_stands) && w.role(1) == Verb && w.role(2) == Aspect && !w.role(-1).counts(),
+        examples: ["我新买了个加湿器", "我有个新加湿器"],
+    },
+    Recast {
         name: "connective.but",
         from: &[Can],
         to: Connective,
