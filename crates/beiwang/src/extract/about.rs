@@ -1,7 +1,9 @@
 //! Follows whom the talk is about, from one message to the next.
 
+use smallvec::SmallVec;
+
 use super::Analyzer;
-use super::note::Wording;
+use super::note::{self, Wording};
 use crate::model::{Change, Context, SPEAKER, Sensitivity};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::voice::{Voice, Voices};
@@ -27,16 +29,23 @@ pub(super) struct About {
 /// The people of a message, in the user's own voice.
 struct Cast<'a> {
     words: Wording<'a>,
-    voices: &'a Voices<'a>,
+    /// Their positions.
+    people: SmallVec<[usize; 8]>,
 }
 
-impl Cast<'_> {
-    fn own(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
-        let is_a_person = |&at: &usize| self.role(at).is_person() || self.is_someone(at);
-        let is_own = |&at: &usize| self.voices.at(self.words.parsed.tokens[at].start) == Voice::Own;
+impl<'a> Cast<'a> {
+    fn of(parsed: &'a Parsed<'a>, voices: &Voices, is: &'a note::Classes) -> Self {
+        let words = Wording { parsed, is, tokens: 0..parsed.tokens.len() };
+        let is_a_person = |&at: &usize| parsed.roles[at].is_person() || words.is_someone(at);
+        let is_own = |&at: &usize| voices.at(parsed.tokens[at].start) == Voice::Own;
         // A bare 自己 is whoever the talk is about.
-        let names_them = |&at: &usize| !self.words.parsed.tokens[at].is(self.words.parsed.grammar.classes.reflexive);
-        self.words.tokens.clone().filter(is_a_person).filter(is_own).filter(names_them)
+        let names_them = |&at: &usize| !parsed.tokens[at].is(parsed.grammar.classes.reflexive);
+        let people = words.tokens.clone().filter(is_a_person).filter(is_own).filter(names_them).collect();
+        Self { words, people }
+    }
+
+    fn own(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        self.people.iter().copied()
     }
 
     fn role(&self, at: usize) -> Role {
@@ -183,7 +192,7 @@ impl Analyzer {
         let Some(patient) = context.about.as_deref().filter(|_| context.ailing || context.foremost.is_some()) else {
             return;
         };
-        let cast = Cast { words: Wording { parsed, is: &self.notes, tokens: 0..parsed.tokens.len() }, voices };
+        let cast = Cast::of(parsed, voices, &self.notes);
         if cast.turn_to_the_user().is_some() {
             return;
         }
@@ -216,7 +225,7 @@ impl Analyzer {
 
     /// The one person or pet in mind after this message, and whether advice is sought for them.
     pub(super) fn about_after(&self, parsed: &Parsed, voices: &Voices, context: &Context, facts: &[Fact]) -> About {
-        let cast = Cast { words: Wording { parsed, is: &self.notes, tokens: 0..parsed.tokens.len() }, voices };
+        let cast = Cast::of(parsed, voices, &self.notes);
         let (words, said) = (&cast.words, |at: usize| parsed.text.said(parsed.tokens[at].range()));
         let turned = cast.turn_to_the_user();
         let named = cast

@@ -34,13 +34,14 @@ impl Analyzer {
     pub(crate) fn redact_note(&self, note: &str) -> Option<(Box<str>, impl Fn(usize) -> usize + use<>)> {
         // An answer is judged as it was when it was given: after its question, and not in one breath with it.
         let (question, said) = note.split_at(end_of_asked(note));
-        let (asking, in_question) = self.redactor.redact(&self.lexicon, question, Asked::default());
-        let (redacted, pii) =
-            self.redactor.redact(&self.lexicon, said, self.redactor.after_assistant(Asked::default(), &asking));
+        let asking = (!question.is_empty()).then(|| self.redactor.redact(&self.lexicon, question, Asked::default()));
+        let asked = asking.as_ref().map(|(asking, _)| self.redactor.after_assistant(Asked::default(), asking));
+        let (redacted, pii) = self.redactor.redact(&self.lexicon, said, asked.unwrap_or_default());
+        let (asking, in_question) = asking.as_ref().map_or(("", &[][..]), |(it, pii)| (it.text().source(), pii));
         let byte = |at| question.len() + said.char_indices().nth(at).map_or(said.len(), |(byte, _)| byte);
         let first = if in_question.is_empty() { byte(pii.first()?.span.start()) } else { 0 };
         let masked = first..byte(pii.iter().map(|it| it.span.end()).max().unwrap_or(0));
-        let text = Box::<str>::from([asking.text().source(), redacted.text().source()].concat());
+        let text = Box::<str>::from([asking, redacted.text().source()].concat());
         let (before, after) = (note.len(), text.len());
         Some((text, move |end: usize| if end <= masked.start { end } else { end.max(masked.end) + after - before }))
     }
@@ -59,7 +60,7 @@ impl Analyzer {
 
     /// Whether the line of `fact` shows an identifier, as it can by joining a label to its value. 我的工号后天改成4827.
     pub(super) fn shows_an_identifier(&self, fact: &Fact) -> bool {
-        !self.redactor.redact(&self.lexicon, &fact.counted_line(1), Asked::default()).1.is_empty()
+        !self.redactor.redact(&self.lexicon, fact.text(), Asked::default()).1.is_empty()
     }
 
     /// What the assistant waits for after `message`. Only the last [`Asked::WINDOW`] messages have a say in it.
@@ -92,8 +93,7 @@ impl Analyzer {
             }
             // A subject or an object may come from another clause.
             let is_alone = parsed.clauses.len() == 1 || !self.signs.may_show(parsed.hits);
-            fact.traits.sensitive =
-                last.1.or_else(|| if is_alone { None } else { self.sensitivity(&fact.counted_line(1)) });
+            fact.traits.sensitive = last.1.or_else(|| if is_alone { None } else { self.sensitivity(&fact.counted_line(1)) });
         }
         facts
     }

@@ -83,9 +83,11 @@ impl Words<'_> {
     fn part(&self, start: usize, at: usize, follows_noun: bool, name: bool) -> Option<Part> {
         let (classes, short) = (self.classes, self.len(at) == 1);
         let next = self.role(at + 1);
-        let is_a_noun = self.is(at, classes.short_noun) && !follows_noun
-            || self.is(at, classes.noun_ending) && follows_noun
-            || self.belongs(at) && !short;
+        let is_a_noun = || {
+            self.is(at, classes.short_noun) && !follows_noun
+                || self.is(at, classes.noun_ending) && follows_noun
+                || !short && self.belongs(at)
+        };
         match self.role(at) {
             _ if !follows_noun && self.grades(at) => part(Some(0), 0, None),
             Role::Noun if !follows_noun && self.is_article(at) => part(Some(0), 0, None),
@@ -101,9 +103,9 @@ impl Words<'_> {
             }
             Role::Term => part(Some(2), 1, Some(0)),
             Role::Kin | Role::Person if follows_noun => part(Some(3), 3, Some(0)),
-            Role::Noun if short && self.pos(at) != Pos::Noun && !is_a_noun && !name => part(Some(2), 1, Some(2)),
+            Role::Noun if short && self.pos(at) != Pos::Noun && !name && !is_a_noun() => part(Some(2), 1, Some(2)),
             Role::Noun | Role::Place | Role::Attribute | Role::Kin | Role::Person => part(Some(0), 0, Some(0)),
-            Role::Adjective | Role::UnlistedVerb | Role::Verb if is_a_noun => part(Some(1), 1, Some(0)),
+            Role::Adjective | Role::UnlistedVerb | Role::Verb if is_a_noun() => part(Some(1), 1, Some(0)),
             Role::Adjective | Role::UnlistedVerb | Role::Verb if name && short => part(Some(2), 2, Some(1)),
             Role::Adjective => {
                 let judges = self.is(at, classes.praise) || self.is(at, classes.flaw);

@@ -59,8 +59,8 @@ impl Detector<'_> {
     pub(super) fn key(&self, word: Range<usize>) -> Option<Find> {
         let rest = self.text.folded(word.start..self.text.len());
         let in_key = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.' | '+' | '/' | '=');
-        let prefixed = self.redactor.key_prefixes.iter().any(|prefix| rest.starts_with(prefix.as_str()))
-            && rest.chars().take(SHORTEST_KEY).filter(|&c| in_key(c)).count() == SHORTEST_KEY;
+        let prefixed = rest.chars().take(SHORTEST_KEY).take_while(|&c| in_key(c)).count() == SHORTEST_KEY
+            && self.redactor.key_prefixes.iter().any(|prefix| rest.starts_with(prefix.as_str()));
         let changes = |pair: &&[char]| pair[0].is_ascii_digit() != pair[1].is_ascii_digit();
         let random = word.len() >= 20 && self.text.chars()[word.clone()].windows(2).filter(changes).count() >= 4;
         (prefixed || random).then(|| Find { range: word.start..self.skip(word.end, in_key), kind: PiiKind::Password })

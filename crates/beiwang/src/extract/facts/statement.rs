@@ -145,13 +145,15 @@ impl<'s, 'p> Statement<'s, 'p> {
         let frame = self.frame;
         let marks = |at: usize| self.words.role(at) == Role::Aspect;
         // 也一起买了吧 only proposes it.
-        let is_proposed = frame.subject.is_none()
-            && self.verb().is_some_and(|slot| slot.spec.task)
-            && self.words.has(frame.verb.end..frame.tokens.end, self.words.classes.suggesting);
+        let is_proposed = || {
+            frame.subject.is_none()
+                && self.verb().is_some_and(|slot| slot.spec.task)
+                && self.words.has(frame.verb.end..frame.tokens.end, self.words.classes.suggesting)
+        };
         !frame.requested
-            && !is_proposed
             && frame.modal.is_none()
             && frame.verb.clone().chain(frame.tail.clone()).any(marks)
+            && !is_proposed()
     }
 
     /// Whether its 了 only says that the day is near: 明天就出院了.

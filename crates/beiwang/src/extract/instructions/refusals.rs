@@ -176,7 +176,13 @@ impl<'a> Reader<'a, '_> {
                 || matches!(role, Role::Verb | Role::Adverb | Role::Please | Role::Want) && token.len() > 1
         };
         let is_a_clause = cued.tokens(&name).iter().zip(cued.roles(&name)).skip(1).any(says_more);
-        is_recalled && !found.cues.has(is_asked_for) || is_a_clause || cued.any(&name).has(Cue::WH)
+        // 你应该叫鸡哥 names the assistant.
+        let names_the_listener =
+            found.cues.has(Cue::YOU) && found.cues.has(Cue::MUST) && !cued.roles(&found.range).contains(&Role::Speaker);
+        is_recalled && !found.cues.has(is_asked_for)
+            || names_the_listener
+            || is_a_clause
+            || cued.any(&name).has(Cue::WH)
     }
 
     /// 你是个学霸, 你当你是女神 and 你又变身学霸了 are remarks, and cast nobody.

@@ -105,9 +105,10 @@ pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person)
             && s.frame.subject.is_none()
     };
     // 恶心，不理你了
-    let is_thrown_at_the_listener =
-        s.frame.subject.is_none() && s.words.run.len() <= 2 && words.around(s.words.run.start).has_any(Role::Addressee);
-    let is_meant = || !is_exclaimed && (s.passage.asks || !describes() && !is_thrown_at_the_listener);
+    let is_thrown_at_the_listener = || {
+        s.frame.subject.is_none() && s.words.run.len() <= 2 && words.around(s.words.run.start).has_any(Role::Addressee)
+    };
+    let is_meant = || !is_exclaimed && (s.passage.asks || !describes() && !is_thrown_at_the_listener());
     if is_a_figure && !is_meant() && !s.thread.patient_is_known {
         return false;
     }
