@@ -93,7 +93,8 @@ impl Analyzer {
             }
             // A subject or an object may come from another clause.
             let is_alone = parsed.clauses.len() == 1 || !self.signs.may_show(parsed.hits);
-            fact.traits.sensitive = last.1.or_else(|| if is_alone { None } else { self.sensitivity(&fact.counted_line(1)) });
+            fact.traits.sensitive =
+                last.1.or_else(|| if is_alone { None } else { self.sensitivity(&fact.counted_line(1)) });
         }
         facts
     }

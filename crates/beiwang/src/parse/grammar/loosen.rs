@@ -12,6 +12,7 @@ impl Grammar {
     /// Loosens `tokens`, and gives the role of each.
     pub fn loosen<'l>(&self, text: &Text, hits: &Hits<'l>, tokens: &mut Vec<Token<'l>>) -> (Vec<Role>, Recasts) {
         let mut roles = Vec::with_capacity(tokens.len() + 4);
+        tokens.iter_mut().for_each(|token| token.pos = self.corrected_pos(token));
         let mut loosened: Option<Vec<Token>> = None;
         for (index, token) in tokens.iter().enumerate() {
             let mut rest = *token;
@@ -32,6 +33,16 @@ impl Grammar {
         }
         let recasts = self.recast(tokens, &mut roles);
         (roles, recasts)
+    }
+
+    /// The dictionary takes 超市 for a verb, and 冷笑 for a noun.
+    fn corrected_pos(&self, token: &Token) -> Pos {
+        let is_wrong = token.is(self.classes.part_of_speech) && token.kind().is_none();
+        match is_wrong.then(|| token.value(self.classes.part_of_speech)).flatten() {
+            Some("noun") => Pos::Noun,
+            Some("verb") => Pos::Verb,
+            _ => token.pos,
+        }
     }
 
     /// In 买过期货 the dictionary finds 过期, and leaves one character over.

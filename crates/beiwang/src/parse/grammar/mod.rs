@@ -29,7 +29,7 @@ classes! {
         locative, long_since, longing, make_believe, may_i_ask, measure, memorising, months, misspelt_particle, much, mutual, narrow_verb,
         nearly, needs_a_lesson, needs_its_kind, needs_object, negator, not, not_yet, noun, noun_ending, object_of,
         occasion, of_a_text, of_age, of_oneself, offer, once_more, one_time, only_then, onset, oops, or_else, or_it_is_bad,
-        ordinal, outcome, outcry, outsider, own_label, particular, passage, pastime, performs, person_ending, personal,
+        ordinal, outcome, outcry, outsider, own_label, part_of_speech, particular, passage, pastime, performs, person_ending, personal,
         pet, plain_verb, pointer, polar, posting, potential, praise, preferring, presents, prone, property, pursuit,
         qualifying, question_particle, rated, rather, reaching, reason, recall, recovered, recurs, reflexive,
         regardless, reminding, replaces, reply_play, resigned, second_thought, self_kin, self_noun, separable, setting,
