@@ -49,7 +49,7 @@ cues! {
     STANDING = "cue_standing", THIS_TALK = "cue_this_talk", DOUBT = "cue_doubt", ROLE_ORDER = "cue_casting", OF = "cue_of",
     LET_ALONE = "cue_let_alone", EVEN = "cue_even", PREPOSITION = "cue_preposition", SERIES = "cue_series", WORK = "cue_work",
     INSTEAD = "cue_instead", GOODS = "cue_goods", FEELING = "cue_feeling", HOPE = "cue_hope", NAMELY = "cue_namely",
-    ADVERBIAL = "cue_adverbial", BOND = "cue_bond", YET = "cue_yet", MARK = "cue_mark", DIRECTING = "cue_directing", WORKING = "cue_working", SERVING = "cue_serving",
+    ADVERBIAL = "cue_adverbial", BOND = "cue_bond", YET = "cue_yet", MARK = "cue_mark", DIRECTING = "cue_directing", WORKING = "cue_working", SERVING = "cue_serving", CONSULTING = "cue_consulting",
     UNMEANT = "cue_unmeant", VERDICT = "cue_verdict", NOT = "cue_not", MANNER = "cue_manner", DEGREE = "cue_degree", HAVING = "cue_having", SIZE = "reply_size", UNWELCOME = "cue_unwelcome",
 }
 
@@ -67,8 +67,16 @@ impl Cue {
     /// What shows that a phrase is about speech or writing.
     pub const SPEECH: Self = Self::of(&[Self::ANY_THING, Self::PART, Self::VERB, Self::REPLY, Self::REPLYING]);
     /// What shows that a clause orders something.
-    pub const ORDER: Self =
-        Self::of(&[Self::BAN, Self::RELEASE, Self::POLITE, Self::MUST, Self::INSIST, Self::FOR_ME, Self::DIRECTING]);
+    pub const ORDER: Self = Self::of(&[
+        Self::BAN,
+        Self::RELEASE,
+        Self::POLITE,
+        Self::MUST,
+        Self::INSIST,
+        Self::FOR_ME,
+        Self::DIRECTING,
+        Self::CONSULTING,
+    ]);
     /// What ends a phrase, so that no free-form value runs past it.
     pub const FINAL: Self =
         Self::of(&[Self::CLOSING, Self::PARTICLE, Self::CHANGE, Self::TAG, Self::QUESTION, Self::RULE]);

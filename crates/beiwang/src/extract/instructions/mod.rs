@@ -9,6 +9,7 @@ mod directive;
 mod duration;
 mod exclusion;
 mod limits;
+mod occasion;
 mod quoted;
 mod reading;
 mod refusals;

@@ -1,4 +1,4 @@
-//! A lasting order that no rule reads is kept in the user's own words, if it has every sign of one.
+//! A standing order that no rule reads is kept in the user's own words, if it has every sign of one.
 
 use std::ops::Range;
 
@@ -25,8 +25,9 @@ const MAX_CLAUSES: usize = 2;
 struct Order<'a> {
     clauses: &'a [Clause],
     chars: Range<usize>,
-    /// 以后, 每次, 默认, or the 时 of 批改作文时.
+    /// 以后, 每次, 默认, or that of an occasion.
     mark: Hit<'a>,
+    is_of_its_work: bool,
 }
 
 impl<'a> Reading<'a> {
@@ -64,7 +65,9 @@ impl<'a> Reading<'a> {
         }
         let first = &parsed.clauses[index];
         let mark = parsed.hits.within(first.chars.clone()).iter().find(|hit| self.is_a_mark(first, hit)).copied();
-        let mark = mark.or_else(|| cued.work_occasion(&first.chars))?;
+        let occasion = cued.occasion(&first.chars);
+        let mark = mark.or(occasion.map(|it| it.mark))?;
+        let is_of_its_work = occasion.is_some_and(|it| it.is_of_its_work);
         let orders =
             |clause: &Clause| cued.whole(&(clause.chars.start.max(mark.start)..clause.chars.end)).has(Cue::ORDER);
         let near = parsed.clauses[index..].iter().take(MAX_CLAUSES).take_while(|it| it.sentence == first.sentence);
@@ -77,7 +80,7 @@ impl<'a> Reading<'a> {
         let end = clauses[clauses.len() - 1].chars.end;
         let chars = first.chars.start..cued.aside(&(mark.end..end)).unwrap_or(end);
         let is_read = self.found.claimed.iter().any(|read| read.start < chars.end && chars.start < read.end);
-        (!is_read && ORDER_CHARS.contains(&chars.len())).then_some(Order { clauses, chars, mark })
+        (!is_read && ORDER_CHARS.contains(&chars.len())).then_some(Order { clauses, chars, mark, is_of_its_work })
     }
 
     /// After a deed or a time, 以后 means "after". After 这个软件, 默认 tells how that is.
@@ -116,10 +119,10 @@ impl<'a> Reading<'a> {
         let asks = is_marked_a_question || asks_how || last.mood == Mood::Question && !is_a_ban && !is_for_me;
         let opening = chars.start..cued.word(rest.clone(), Cue::OTHER).map_or(rest.start, |it| it.at);
         let is_anothers = cued.whole(if is_addressed { &opening } else { chars }).has(Cue::OTHER);
-        let is_of_its_work = !cued.of(&order.mark).has(Cue::MARK);
+        let is_of_its_work = order.is_of_its_work;
         let is_of_replies = is_of_its_work
             || words.has(Cue::SPEECH.without(Cue::REPLY) | Cue::WORKING)
-            || is_addressed && words.has(Cue::CUSTOM)
+            || is_addressed && (words.has(Cue::CUSTOM) || cued.recurs(chars) && !cued.of(&order.mark).has(Cue::MARK))
             || is_for_me && words.has(Cue::SPEAK | Cue::REPLY) && !is_a_ban;
         refuse! {
             "reply.pasted" => self.setting.pasted || matches!(self.voices.at(chars.start), Voice::Quoted | Voice::Pasted),
@@ -134,7 +137,7 @@ impl<'a> Reading<'a> {
             "reply.not-about-replies" => !is_of_replies,
             "reply.grumble" => !is_a_ban && self.complains(order),
             "reply.remark" => match is_of_its_work {
-                true => cued.whole(&rest).has(Cue::CHANGE) || cued.roles(&rest).first().is_some_and(|role| role.is_person() && *role != Role::Addressee),
+                true => cued.whole(&rest).has(Cue::CHANGE) || cued.roles(&rest).iter().find(|role| !role.is_edge()).is_some_and(|role| role.is_person() && *role != Role::Addressee),
                 false => self.is_the_speakers(order) || !is_addressed && (self.is_a_resolve(order) || cued.foretells(chars)),
             },
         }
@@ -150,7 +153,7 @@ impl<'a> Reading<'a> {
     }
 
     /// 每次都回这个表情, 每次回复都一样: with 每次, a 都 alone orders nothing.
-    fn complains(&self, Order { clauses, chars, mark }: &Order) -> bool {
+    fn complains(&self, Order { clauses, chars, mark, .. }: &Order) -> bool {
         let (cued, rest) = (self.cued, mark.end..chars.end);
         let (words, is_for_me) = (cued.whole(chars), cued.any(&rest).has(Cue::FOR_ME));
         let is_plain_order = words.has(Cue::POLITE | Cue::INSIST | Cue::HELP | Cue::ONCE | Cue::CLOSING) || is_for_me;
@@ -163,7 +166,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Whether 我 is who will do it. In 以后我发英文你就翻译 it only gives the occasion.
-    fn is_the_speakers(&self, Order { clauses, chars, mark }: &Order) -> bool {
+    fn is_the_speakers(&self, Order { clauses, chars, mark, .. }: &Order) -> bool {
         let (cued, before, after) = (self.cued, chars.start..mark.start, mark.end..chars.end);
         let opens_the_rest = cued.roles(&after).first() == Some(&Role::Speaker);
         let stands_before = cued.roles(&before).contains(&Role::Speaker) && !cued.any(&before).has(Cue::FOR_ME);

@@ -543,8 +543,8 @@ impl<'a> Cued<'a> {
     }
 
     fn may_be_quoted(&self) -> bool {
-        self.any(&(0..self.parsed.text.len())).has(Cue::MARK)
-            || self.parsed.hits.any(self.parsed.grammar.classes.whenever)
+        let cues = self.any(&(0..self.parsed.text.len()));
+        cues.has(Cue::MARK) || self.may_have_an_occasion(cues)
     }
 
     /// Whether any rule has a chance. Free-form rules match most text, but count only after a word that calls for them.

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::cues::{Cue, Cued, Stop};
 use crate::EntityKind;
-use crate::lexicon::Hit;
 use crate::parse::clause::{Clause, Mood};
 use crate::parse::grammar::Role;
 use crate::parse::token::{Pos, Token};
@@ -85,7 +84,7 @@ impl Setting {
     }
 }
 
-impl<'a> Cued<'a> {
+impl Cued<'_> {
     /// The words of `clause`, if it says when something holds: 如果我用英文提问, 写代码的时候.
     pub fn condition(&self, clause: &Clause) -> Option<Range<usize>> {
         let (lead, end) = (self.lead(clause.chars.clone(), Cue::NONE), clause.chars.end);
@@ -100,33 +99,6 @@ impl<'a> Cued<'a> {
         stop.cues.has(Cue::FOR_GOOD)
             && !stop.cues.has(Cue::NEGATED | Cue::MUST | Cue::INSIST)
             && self.parsed.hits.longest(stop.at, self.parsed.grammar.classes.comes_up).is_some()
-    }
-
-    /// The word that closes an occasion of the assistant's own work at the start of `chars`: the 时 of 批改作文时.
-    pub fn work_occasion(&self, chars: &Range<usize>) -> Option<Hit<'a>> {
-        let whenever = self.parsed.grammar.classes.whenever;
-        let hits = self.parsed.hits.within(chars.clone());
-        let when = hits.iter().find(|hit| hit.word.is(whenever) && hit.end <= chars.end && self.is_whole(hit))?;
-        // The user writes and reckons too: 写论文的时候别熬夜.
-        let is_of_words = self.whole(&(when.end..chars.end)).has(Cue::SPEECH) || self.opens(chars, Cue::HELP);
-        let works = |stop: &Stop| {
-            let start = self
-                .word(stop.at..when.start, Cue::FOR_ME)
-                .filter(|it| it.at < when.start && self.opens(&(stop.at..it.at), Cue::HELP))
-                .map_or(stop.at, |it| it.at);
-            let deed = start..when.start;
-            !stop.cues.has(Cue::NEGATED | Cue::ONCE | Cue::WISH)
-                && self.opens(&deed, Cue::SERVING | Cue::WORKING.when(is_of_words))
-                && !self.roles(&deed).iter().any(|role| matches!(role, Role::Aspect | Role::Determiner | Role::Third))
-        };
-        self.lead(chars.start..when.start, Cue::NONE).iter().any(works).then_some(*when)
-    }
-
-    /// Whether `condition` is one that comes again and again in a conversation.
-    pub fn recurs(&self, condition: &Range<usize>) -> bool {
-        self.any(condition).has(Cue::CUSTOM)
-            || self.parsed.hits.longest(condition.start, self.parsed.grammar.classes.comes_up).is_some()
-            || self.work_occasion(condition).is_some()
     }
 
     /// Whether `clause` asks for one piece of work or one answer.
