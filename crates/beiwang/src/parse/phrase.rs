@@ -128,6 +128,7 @@ impl Words<'_> {
             Role::Verb if short => part(Some(14), if follows_noun && next != Role::De { 7 } else { 2 }, Some(4)),
             Role::Verb if follows_noun => part(Some(if next.is_nominal() { 11 } else { 6 }), 6, Some(0)),
             Role::Verb => part(Some(4), 2, Some(0)),
+            Role::Determiner if self.lists_kin(at) => part(Some(1), 1, None),
             Role::Determiner if follows_noun => part(None, 3, None),
             Role::Determiner => part(Some(0), 0, None),
             // 两斤苹果一箱牛奶
@@ -163,6 +164,11 @@ impl Words<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The second 一个 of 一个儿子一个女儿.
+    fn lists_kin(&self, at: usize) -> bool {
+        self.is(at, self.classes.indefinite) && self.before(at) == Role::Kin && self.role(at + 1) == Role::Kin
     }
 
     /// Whether the word at `at` says how bad the illness after it is: 轻度哮喘, 严重的鼻炎.
@@ -208,7 +214,7 @@ impl Words<'_> {
                 Role::Amount => {
                     self.role(start) == Role::Amount && self.before(at) == Role::Noun && !has_de(at..run.end)
                 }
-                _ => false,
+                _ => self.lists_kin(at),
             };
             if is_joint && start < at {
                 phrases.push(self.phrase(start..at));

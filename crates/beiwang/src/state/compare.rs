@@ -95,6 +95,12 @@ pub(super) fn closeness(change: &Fact, earlier: &Fact, age: u32) -> Option<(u8, 
     if earlier.negated || earlier.change == Change::Retires {
         return None;
     }
+    // 时间改到七点 corrects no 人数改成六个.
+    if earlier.change == Change::Corrects
+        && change.attribute().zip(earlier.attribute()).is_some_and(|(new, old)| new != old)
+    {
+        return None;
+    }
     let (key, values) = (Key { item: undated(&earlier.item), ..Key::of(earlier) }, &earlier.values);
     let (corrects, lasting) = (change.change == Change::Corrects, earlier.traits.lasting);
     let (names_item, in_slot) = (!change.item.is_empty(), key.slot == change.slot);

@@ -76,7 +76,7 @@ impl Statement<'_, '_> {
                 patient.or(self.thread.mentioned.clone()).unwrap_or(Person::Pronoun(at))
             }
             // After 我同事离婚了, a bare 女儿 is the colleague's.
-            Person::Relation(_) if self.is_of_an_acquaintance() => Person::Unknown,
+            Person::Relation(_) if self.is_of_an_acquaintance() || self.is_a_childs_sibling() => Person::Unknown,
             who => who,
         })
     }
@@ -86,6 +86,12 @@ impl Statement<'_, '_> {
         let follows_one =
             matches!(&self.thread.agent, Some(Person::Relation(last)) if words.is(last.end - 1, classes.acquaintance));
         follows_one && !words.has_role(self.frame.subject_words.clone(), Role::Speaker)
+    }
+
+    /// In 我有两个女儿，姐姐八岁 the sister is a daughter.
+    fn is_a_childs_sibling(&self) -> bool {
+        let (words, first) = (&self.passage.words, self.frame.subject_words.start);
+        words.is(first, words.classes.sibling) && words.has(words.around(first).run.start..first, words.classes.child)
     }
 
     /// Whom `draft` is about, and whether nothing in the message says so.
@@ -150,6 +156,8 @@ impl Statement<'_, '_> {
             None if (is_wished || !spec.lasting && !spec.stative) && !thread.agent_acts => match &thread.agent {
                 Some(Person::Speaker) | None => thread.agent.clone(),
                 Some(_) if spec.lasting || self.is_habitual() => Some(Person::Unknown),
+                // Nobody learns for another: 女儿不跳舞了，想学画画.
+                Some(_) if draft.slot.action() == "learn" && !frame.requested => Some(Person::Unknown),
                 Some(_)
                     if is_desired
                         || is_wished && self.owns_topic()

@@ -44,6 +44,18 @@ impl<'a> Calendar<'a> {
             if past.is_some_and(|past| self.parsed.roles[past..token].contains(&Role::Say)) {
                 break;
             }
+            // 我今年39 would run into 我2026年39. The note's own date says which year it is.
+            let words = self.parsed.words(0..self.parsed.tokens.len());
+            if words.is(token, words.classes.this_year)
+                && (words.is_number(token + 1)
+                    || words.entity(token + 1).is_some_and(|it| {
+                        it.min().is_some()
+                            && it.kind == crate::EntityKind::Quantity
+                            && it.unit().is_none_or(str::is_empty)
+                    }))
+            {
+                continue;
+            }
             past = days_of(found).is_some_and(|[_, last]| last < self.today).then_some(token);
             replacements.extend(self.within(found).unwrap_or_default());
         }

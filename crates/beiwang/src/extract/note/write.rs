@@ -66,7 +66,19 @@ fn goes_on_about_someone(pieces: &[&Piece], read: &Read) -> bool {
     let is_the_users = read.facts.iter().any(|fact| fact.subject == crate::model::SPEAKER && fact.traits.lasting);
     let leans = (read.context.foremost.is_some() && !says_i && !is_the_users && !stands_alone(pieces))
         || if is_answer { read.answer.is_of_the_one_in_mind } else { has_a_pronoun || complains };
-    leans && !first.has_a_subject() && !names_someone(pieces[0])
+    let is_of_a_thing =
+        !is_answer && first.opening().is_some_and(|at| first.parsed.words(first.tokens.clone()).belongs(at));
+    leans && !is_of_a_thing && !has_another_pronoun(first, read) && !first.has_a_subject() && !names_someone(pieces[0])
+}
+
+/// 他 is not the daughter.
+fn has_another_pronoun(words: &Wording, read: &Read) -> bool {
+    let (parsed, is) = (words.parsed, words.is);
+    let pronoun = words.opening().filter(|&at| parsed.roles[at] == Role::Third);
+    let whom = read.context.about.as_deref().and_then(|whom| parsed.lexicon.word(whom));
+    let whom = whom.map(|word| word.value(is.relation).and_then(|name| parsed.lexicon.word(name)).unwrap_or(word));
+    let fitting = whom.and_then(|word| word.value(is.pronoun_for));
+    pronoun.zip(fitting).is_some_and(|(at, fitting)| !fitting.contains(parsed.text.folded(parsed.tokens[at].range())))
 }
 
 fn length(pieces: &[&Piece]) -> usize {

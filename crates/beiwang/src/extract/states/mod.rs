@@ -66,7 +66,9 @@ impl States {
             if reading.spec.unsure && reading.subject.as_ref().map_or(is_own, is_asked_to) {
                 return reading.ending(Str::const_new(SPEAKER));
             }
-            let goes_on = reading.spec.reach == Reach::All && (context.ailing || is_personal);
+            // Whoever is parted from is not the one who parts: 跟男朋友分了.
+            let has_a_companion = reading.words.has_role(reading.words.run.start..reading.core.end, Role::Coordinator);
+            let goes_on = reading.spec.reach == Reach::All && (context.ailing || is_personal) && !has_a_companion;
             let unsaid = context.about.as_deref().filter(|_| goes_on).unwrap_or(SPEAKER);
             let in_mind = || context.about.clone().filter(|_| matches!(reading.subject, Some(Person::Pronoun(_))));
             reading.ending(subject(parsed, index, reading.subject.clone(), unsaid).or_else(in_mind)?)
@@ -91,6 +93,10 @@ impl States {
         // In 那算了，优惠券不用了 the second clause says what is dropped.
         if endings.iter().any(|it| !it.is_bare() && !it.is_unsure) {
             endings.retain(|it| !it.is_bare());
+        }
+        // In 说错了，不是62，是64 the second says what the slip was.
+        if endings.iter().any(|it| it.reach == Reach::Word && !it.is_unsure) {
+            endings.retain(|it| it.reach != Reach::Word || !it.is_unsure);
         }
         endings.sort_by_key(|it| it.is_unsure);
         endings

@@ -33,10 +33,10 @@ classes! {
         pet, plain_verb, pointer, polar, posting, potential, praise, preferring, presents, prone, property, pursuit,
         qualifying, question_particle, rated, rather, reaching, reason, recall, recovered, recurs, reflexive,
         regardless, reminding, replaces, reply_play, resigned, second_thought, self_kin, self_noun, separable, setting,
-        several, short_negator, short_noun, side, sign, skill, slip, so_that, somewhat, sort_ending, steadily, step,
+        several, short_negator, short_noun, sibling, side, sign, skill, slip, so_that, somewhat, sort_ending, steadily, step,
         still, stressed_copula, suggesting, supposing, tag_question, takes_preposition, than, the_rest, then,
         then_take, thereafter, this_year, title, to_death, too_broad, topic, together, total, towards, trip, turning, undoing, universal,
-        unless, upon, usual, vague, variant, vouches, wards_off, warm, warmth, we, what_about, whenever, within_a_place,
+        unless, upon, usual, vague, variant, voice_pupil, vouches, wards_off, warm, warmth, we, what_about, whenever, within_a_place,
     }
 }
 

@@ -4,9 +4,9 @@ use compact_str::format_compact;
 
 use crate::model::{Ending, NEED, SPEAKER};
 use crate::state::compare::IN_MIND_TURNS;
-use crate::state::facts::Spot;
+use crate::state::facts::{ROWS_A_KEY, Spot};
 use crate::state::row::Fate;
-use crate::state::{Editor, Entry, Event, EventKind, Row};
+use crate::state::{Editor, Entry, Event, EventKind, Row, Term};
 use crate::text::fold;
 use crate::{Fact, Intent, Note, Span, Str};
 
@@ -25,7 +25,7 @@ impl Editor<'_> {
             && self.live_facts().any(is_a_trip)
     }
 
-    fn is_of_the_last_turn(&self, row: &Row) -> bool {
+    pub(in crate::state) fn is_of_the_last_turn(&self, row: &Row) -> bool {
         row.source == self.tag && row.turn + 1 == self.session().turn
     }
 
@@ -56,7 +56,12 @@ impl Editor<'_> {
 
     /// Completes the facts that lean on an earlier message. One that cannot be completed is dropped.
     pub(super) fn bind(&mut self, unbound: &[Fact]) -> Vec<Fact> {
-        let bind = |fact: &Fact| if fact.subject == SPEAKER { self.bind_object(fact) } else { self.bind_subject(fact) };
+        let denials = unbound.iter().filter(|fact| fact.negated && fact.subject != SPEAKER && !fact.item.is_empty());
+        self.fetch(denials.take(crate::state::notes::MAX_A_MESSAGE).map(|fact| Term::item(&fact.item)), ROWS_A_KEY);
+        let bind = |fact: &Fact| match fact.subject == SPEAKER {
+            true => self.bind_object(fact),
+            false => self.bind_subject(fact).or_else(|| self.bind_denial(fact)),
+        };
         let bound: Vec<Fact> = unbound.iter().take(crate::state::notes::MAX_A_MESSAGE).filter_map(bind).collect();
         if bound.len() < unbound.len() {
             self.note(Event::new(EventKind::Ignored, "it is not clear who or what is meant"));
@@ -126,6 +131,17 @@ impl Editor<'_> {
         let is_rivalled =
             self.rows().any(|(_, row)| row.facts.is_empty() && self.is_of_the_last_turn(row) && is_another(row));
         (!is_rivalled && people.all(|other| other.subject == person.subject)).then(|| fact.said_of(person))?
+    }
+
+    /// With nobody in mind, 他不喜欢奥特曼了 is said of the one who was known to.
+    fn bind_denial(&self, fact: &Fact) -> Option<Fact> {
+        let is_in_mind = self.in_mind().any(|entry| entry.fact.subject != SPEAKER);
+        let is_denied = |old: &&Fact| {
+            !old.negated && (&old.slot, &old.item) == (&fact.slot, &fact.item) && self.may_mean(&fact.subject, old)
+        };
+        let mut holders = self.live_facts().map(|(_, entry)| &entry.fact).filter(is_denied);
+        let holder = holders.next().filter(|_| fact.negated && !fact.item.is_empty() && !is_in_mind)?;
+        (holders.next().is_none() && !holder.traits.critical).then(|| fact.said_of(holder))?
     }
 
     /// 不买了 is said of the last thing to be bought, unless two were named together.

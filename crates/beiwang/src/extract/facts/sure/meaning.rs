@@ -52,7 +52,9 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
         Person::Named(_) => {
             let is_a_sum = spec.expects == Some(EntityKind::Quantity)
                 && words.around(frame.tokens.start).has_any(Role::Interrogative);
-            s.passage.is_chat && !is_a_sum
+            let is_an_exercise = words.is(frame.subject_words.start, classes.voice_pupil)
+                && words.has_role(frame.object.clone(), Role::Amount);
+            s.passage.is_chat && !is_a_sum && !is_an_exercise
         }
         Person::Speaker => {
             // 我家是男宝宝, and a parent says 我们 of a child who is ill.

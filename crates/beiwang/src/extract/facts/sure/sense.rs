@@ -44,6 +44,19 @@ pub(super) fn is_the_listed_one(s: &Statement, draft: &Draft, _: &Person) -> boo
         }
         // 控制不住
         _ if verb.takes(Object::Place) && last < frame.verb.start && frame.place.is_empty() => words.is_a_name(last),
+        // 留学技巧, 住房公积金贷款
+        _ if verb.takes(Object::Place)
+            && verb.spec.stative
+            && frame.link.is_empty()
+            && frame.subject.is_none()
+            && frame.verb.len() == 1
+            && last >= frame.verb.end =>
+        {
+            let is_simple = all.len() <= 2 && words.len(frame.verb.start) == 1;
+            is_simple
+                || s.thread.follows_a_fact
+                || all.clone().any(|at| words.is_a_name(at) || words.role(at) == Role::Place)
+        }
         _ => true,
     };
     has_its_object && is_shown_by_its_frame(s, verb, last)

@@ -8,7 +8,7 @@ use crate::lexicon::slot::Object;
 use crate::parse::Mood;
 use crate::parse::clause::UNMARKED;
 use crate::parse::frame::{Frame, Marker, Predicate};
-use crate::parse::grammar::Role;
+use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::phrase::Strain;
 
@@ -373,7 +373,8 @@ pub(super) fn closes_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     }
     // 吃阿司匹林会哮喘 tells what would follow, and 乙肝梅毒都是阴性 only names what was tested.
     let opening = after.tokens.start;
-    let is_a_cause = words.role(opening) == Role::Can && !slot.spec.stative && slot.is_health();
+    let ails = || after.tokens.clone().any(|at| words.stated_alone(at).is_some_and(Slot::is_health));
+    let is_a_cause = words.role(opening) == Role::Can && !slot.spec.stative && (slot.is_health() || ails());
     let is_a_topic = frame.verb.len() > 1 && words.is(opening, words.classes.total);
     if is_a_cause || is_a_topic || tells_its_outcome(s, frame, after) {
         return false;
