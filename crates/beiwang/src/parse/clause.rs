@@ -30,7 +30,9 @@ pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token
     for index in 0..=tokens.len() {
         let (closer, next) = match tokens.get(index).map_or(Some('\0'), |token| pause(text, token)) {
             Some(mark) => (mark, index + 1),
-            None if is_lopsided_space(&roles[first..], index - first) => (' ', index + 1),
+            None if is_lopsided_space(&roles[first..], index - first) || ends_an_age(text, tokens, roles, index) => {
+                (' ', index + 1)
+            }
             None if index > first && begins_anew(&grammar.classes, tokens, roles, index) => (UNMARKED, index),
             None if index > first + 1
                 && roles[first] == Role::Conditional
@@ -76,16 +78,18 @@ fn pause(text: &Text, token: &Token) -> Option<char> {
     }
 }
 
-/// A Latin word or a figure with no space before it is followed by one only for a pause: 我今年58 有高血压.
+/// A Latin word with no space before it is followed by one only for a pause: 固定为JSON 我要解析.
 fn is_lopsided_space(roles: &[Role], index: usize) -> bool {
-    use Role::{About, Addressee, Habit, Kin, Negator, Please, Space, Speaker, Term, Verb, Want};
-    matches!(
-        roles.get(index..),
-        Some(
-            [Space, Speaker | Addressee | Please, ..]
-                | [Space, About | Habit | Kin | Negator | Term | Verb | Want, _, ..]
-        )
-    ) && matches!(roles[..index], [.., before, _] if !matches!(before, Space | Role::Determiner | Role::Mark))
+    matches!(roles.get(index..), Some([Role::Space, Role::Speaker | Role::Addressee | Role::Please, ..]))
+        && matches!(roles[..index], [.., before, _] if before != Role::Space && before != Role::Determiner)
+}
+
+/// So is an age: 我今年58 有高血压.
+fn ends_an_age(text: &Text, tokens: &[Token], roles: &[Role], index: usize) -> bool {
+    matches!(roles.get(index..), Some([Role::Space, _, _, ..]))
+        && matches!(roles[..index], [.., before, _] if before == Role::Time || before.is_person())
+        && text.folded(tokens[index - 1].range()).bytes().all(|byte| byte.is_ascii_digit())
+        && !roles[index + 1].is_value()
 }
 
 /// Whether a new clause starts at `index`, though no mark says so.

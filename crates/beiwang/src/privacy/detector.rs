@@ -100,7 +100,7 @@ impl<'a> Detector<'a> {
                     self.piece_of_a_number(at..end, is_begun).inspect(|it| is_begun |= it.kind != PiiKind::Digits)
                 })
                 .or_else(|| self.ip_address(at))
-                .or_else(|| self.strong_password(at));
+                .or_else(|| self.strong_password(at).or_else(|| self.password_of_an_account(at)));
             names.extend(find.is_none().then(|| self.pinyin_name(at..end)).flatten());
             at = find.as_ref().map_or(end, |find| find.range.end.max(end));
             finds.extend(find);

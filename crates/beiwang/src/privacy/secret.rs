@@ -78,7 +78,7 @@ impl Detector<'_> {
     }
 
     /// The characters from `start` that could be typed into a password box.
-    fn typed(&self, start: usize) -> Range<usize> {
+    pub(super) fn typed(&self, start: usize) -> Range<usize> {
         let end = start + (start..).take(LONGEST_READ).take_while(|&at| self.is_typed(at)).count();
         start..self.skip_back(end, end - start, |c| matches!(c, ',' | '.' | ';' | '?'))
     }

@@ -6,9 +6,10 @@ use once_cell::sync::Lazy;
 use regex::Regex;
 
 use super::Find;
-use super::detector::Detector;
+use super::detector::{Detector, FEWEST_DIGITS};
 use super::secret::{LONGEST_READ, SHORTEST_KEY};
 use crate::PiiKind;
+use crate::text::MASK;
 
 /// Syllables of pinyin, roughly, and then digits.
 static PINYIN_AND_DIGITS: Lazy<Regex> = Lazy::new(|| {
@@ -33,13 +34,8 @@ impl Detector<'_> {
     /// A password with no label, which starts at `at` and has what password rules demand: Abc@2024.
     pub(super) fn strong_password(&self, at: usize) -> Option<Find> {
         let before = self.text.char_before(at);
-        // admin/Admin@123, but no path.
-        let follows_a_name = || {
-            let name = self.skip_back(at - 1, LONGEST_READ, |c| c.is_ascii_alphanumeric() || c == '_');
-            before == '/' && name < at - 1 && !self.text.char_before(name).is_ascii_graphic()
-        };
-        (!before.is_ascii_graphic() || matches!(before, '-' | ':' | ',' | '"' | '=') || follows_a_name())
-            .then_some(())?;
+        let is_apart = !before.is_ascii_graphic() || matches!(before, '-' | ':' | ',' | '"' | '=');
+        (is_apart || self.name_before_slash(at).is_some()).then_some(())?;
         let is_symbol = |c: char| matches!(c, '@' | '#' | '$' | '!' | '%' | '&' | '*');
         let in_password = |c: &&char| c.is_ascii_alphanumeric() || is_symbol(**c);
         let range = at..at + self.text.chars()[at..].iter().take(LONGEST_READ).take_while(in_password).count();
@@ -53,6 +49,24 @@ impl Detector<'_> {
         let goes_on = matches!(self.text.char_at(range.end), '.' | '(' | '=' | '/')
             && self.text.char_at(range.end + 1).is_ascii_graphic();
         (strong && !goes_on).then_some(Find { range, kind: PiiKind::Password })
+    }
+
+    /// The start of the user name in admin/Admin@123, given that of the password. A path has more before it.
+    fn name_before_slash(&self, at: usize) -> Option<usize> {
+        (self.text.char_before(at) == '/').then_some(())?;
+        let name = self.skip_back(at - 1, LONGEST_READ, |c| c.is_ascii_alphanumeric() || matches!(c, '_' | MASK));
+        let before = self.text.char_before(name);
+        (name < at - 1 && (!before.is_ascii_graphic() || before == ':')).then_some(name)
+    }
+
+    /// Any word of letters and digits, after a name that is known for an account's: 账号lisi/woaini1314.
+    pub(super) fn password_of_an_account(&self, at: usize) -> Option<Find> {
+        let (name, range) = (self.name_before_slash(at)?, self.typed(at));
+        let is_an_account = self.text.char_at(name) == MASK || self.label(name, self.is.handle_label).is_some();
+        let value = self.text.folded(range.clone());
+        let is_mixed = self.has_digit(range.clone()) && value.contains(|c: char| c.is_ascii_lowercase());
+        (is_an_account && is_mixed && range.len() >= FEWEST_DIGITS && !value.contains(['/', '.']))
+            .then_some(Find { range, kind: PiiKind::Password })
     }
 
     /// A key with no label, which starts with `word`: it has a vendor's prefix, or looks random.

@@ -157,7 +157,7 @@ impl Statement<'_, '_> {
                 Some(Person::Speaker) | None => thread.agent.clone(),
                 Some(_) if spec.lasting || self.is_habitual() => Some(Person::Unknown),
                 // Nobody learns for another: 女儿不跳舞了，想学画画.
-                Some(_) if draft.slot.action() == "learn" && !frame.requested => Some(Person::Unknown),
+                Some(_) if draft.slot.action() == "learn" && self.wishes() => Some(Person::Unknown),
                 Some(_)
                     if is_desired
                         || is_wished && self.owns_topic()

@@ -328,11 +328,11 @@ impl<'a> Marked<'a> {
             };
         let unsure = |refusal| speaks_of_memory.then_some((Reach::LastMessage, Footing::Doubtful)).ok_or(refusal);
         let (reach, footing) = known.map_or_else(|| self.reach(frame, &object).or_else(unsure), Ok)?;
-        // 把昨天聊的忘掉 must not take today's talk along.
+        // Only the words that forget everything reach 昨天聊的, so the user must say those.
         let names_a_day = |hit: &Hit| hit.word.is(self.parsed.grammar.classes.another_day);
-        let is_too_wide = matches!(reach, Reach::Session | Reach::User)
+        let is_too_wide = matches!(reach, Reach::Session | Reach::User | Reach::LastMessage)
             && self.parsed.hits.within(range.clone()).iter().any(names_a_day);
-        let footing = if is_too_wide { Footing::Doubtful } else { footing };
+        let (reach, footing) = if is_too_wide { (Reach::User, Footing::Doubtful) } else { (reach, footing) };
         let sentence = self.parsed.clauses[index].sentence;
         Ok(Request { rule: reach.name(), range, sentence, act: frame.act, marks: frame.marks, reach, footing })
     }

@@ -26,9 +26,11 @@ impl Reading<'_> {
         let limits = |before: &&Clause| {
             is_of_the_rest && is_unread(before) || found.stance == Stance::Ban && self.orders_its_scope(before)
         };
-        // The rest is not under the condition that went before.
-        let leaves_a_condition = is_of_the_rest && self.setting.condition.is_some();
-        let start = before.filter(limits).map(|it| it.chars.start).or(leaves_a_condition.then_some(found.range.start));
+        // Where the part is read already, the line of the rest needs only its 其他.
+        let follows_its_part = self.setting.condition.is_some()
+            || self.found.instructions.last().is_some_and(|last| last.group == Group::Requirement);
+        let own = (is_of_the_rest && follows_its_part).then_some(found.range.start);
+        let start = before.filter(limits).map(|it| it.chars.start).or(own);
         let end = after.filter(|after| self.makes_an_exception(after, found)).map(|after| after.chars.end);
         let whole = start.unwrap_or(found.range.start)..end.unwrap_or(found.range.end);
         let is_a_rule = !matches!(found.spec.group, Group::Role | Group::Address) && !found.in_task;
@@ -49,7 +51,7 @@ impl Reading<'_> {
         hands_over && cued.opens(chars, Cue::CUSTOM) || orders
     }
 
-    /// 除非我用英文问, or the 但别太多 after a permission.
+    /// 除非我用英文问, 术语除外, or the 但别太多 after a permission.
     fn makes_an_exception(&self, clause: &Clause, found: &Direction) -> bool {
         let (cued, classes) = (self.cued, &self.cued.parsed.grammar.classes);
         let (first, clauses) = (&cued.parsed.tokens[clause.tokens.start], &cued.parsed.clauses);
@@ -58,6 +60,10 @@ impl Reading<'_> {
             clauses.iter().rfind(|it| it.sentence == clause.sentence).is_some_and(|it| it.chars == clause.chars);
         let permits = found.stance == Stance::Permit || found.spec.effect == Some(Effect::Lift);
         let tempers = first.is(classes.turning) && cued.led(&clause.chars).cues.has(Cue::EXCESS);
-        is_last && (first.is(classes.unless) || first.is(classes.except) || permits && tempers)
+        is_last
+            && (first.is(classes.unless)
+                || cued.parsed.hits.ending(clause.chars.end, classes.excepted).is_some()
+                || first.is(classes.except)
+                || permits && tempers)
     }
 }

@@ -46,8 +46,9 @@ impl<'a> Cued<'a> {
                     let then = self.tokens(chars).iter().find(|word| word.is(classes.then))?;
                     self.any(&(then.end..chars.end)).has(Cue::FOR_ME | Cue::SPEECH | Cue::WORKING).then_some(false)?
                 }
-                // 推荐电影不要剧透, where 推荐部电影 would ask for one.
+                // 推荐电影不要剧透, where 推荐部电影 and 推荐餐厅不要太远 ask for one.
                 () if cues.has(Cue::BAN)
+                    && !self.opens(&(mark.end..chars.end), Cue::DEGREE)
                     && matches!(self.roles(&before), [_, Role::Noun])
                     && !self.tokens(&before)[1].is(classes.locative) =>
                 {
@@ -74,7 +75,7 @@ impl<'a> Cued<'a> {
             let deed = favour.map_or(stop.at, |it| it.at)..chars.end;
             let is_particular = |role: &Role| matches!(role, Role::Aspect | Role::Determiner | Role::Third);
             !stop.cues.has(Cue::NEGATED | Cue::ONCE | Cue::WISH)
-                && self.opens(&deed, work | Cue::WORKING.when(favour.is_some()))
+                && (self.opens(&deed, work) || favour.is_some() && self.opens(&deed, Cue::WORKING | Cue::TASK))
                 && !self.roles(&deed).iter().any(is_particular)
         };
         self.lead(chars.clone(), Cue::NONE).iter().any(names_work)

@@ -120,8 +120,10 @@ impl<'a> Reading<'a> {
         let opening = chars.start..cued.word(rest.clone(), Cue::OTHER).map_or(rest.start, |it| it.at);
         let is_anothers = cued.whole(if is_addressed { &opening } else { chars }).has(Cue::OTHER);
         let is_of_its_work = order.is_of_its_work;
+        // The 写 of 写作业的时候别玩手机 only names the occasion.
+        let ordered = if cued.of(&order.mark).has(Cue::MARK) { words } else { cued.whole(&rest) };
         let is_of_replies = is_of_its_work
-            || words.has(Cue::SPEECH.without(Cue::REPLY) | Cue::WORKING)
+            || ordered.has(Cue::SPEECH.without(Cue::REPLY) | Cue::WORKING)
             || is_addressed && (words.has(Cue::CUSTOM) || cued.recurs(chars) && !cued.of(&order.mark).has(Cue::MARK))
             || is_for_me && words.has(Cue::SPEAK | Cue::REPLY) && !is_a_ban;
         refuse! {

@@ -216,6 +216,14 @@ impl Analyzer {
         self.lexicon.word(word)?.value(self.states.0.change_kind_name)
     }
 
+    /// Brand names are too many to list, so any word may be a drug that is not known for something else.
+    pub(crate) fn may_be_a_drug(&self, word: &str) -> bool {
+        let last = word.char_indices().last().and_then(|(at, _)| self.lexicon.word(&word[at..]));
+        let ends_in_a_food = last.is_some_and(|last| last.is(self.parser.grammar.classes.short_noun));
+        self.sensitivity(word).is_some()
+            || !ends_in_a_food && self.themes.of(&crate::text::fold::<Str>(word)).is_empty()
+    }
+
     /// Whether `attribute` is a number by which a thing is known: 订单号.
     pub(crate) fn is_a_reference(&self, attribute: &str) -> bool {
         self.lexicon.word(attribute).is_some_and(|word| word.is(self.states.0.change_reference))

@@ -194,12 +194,8 @@ impl<'p> Search<'p> {
                 return self.topic(&frame, end + 1);
             }
             if !frame.topic.is_empty() {
-                // 隔壁的老师 or 基金经理 is somebody, but nobody we can name.
-                let is_described = words.before(at) == Role::De
-                    || words.is(at - 1, words.classes.within_a_place)
-                    || matches!((words.before(at), words.role(at)), (Role::Noun, Role::Kin | Role::Person))
-                        && words.term(&(at - 1..at)).is_none()
-                        && (words.is_strange(at - 1) || frame.topic.len() > 1);
+                // 隔壁的老师 is somebody, but nobody we can name.
+                let is_described = words.before(at) == Role::De || words.is(at - 1, words.classes.within_a_place);
                 if is_described && words.role(at) != Role::Speaker {
                     frame.subject = Some(Person::Unknown);
                 }

@@ -21,7 +21,7 @@ classes! {
         awaiting, back_reference, bargain, beckoning, becomes, belonging, body_part, briefly, ceases, change_done,
         child, closing, comes_up, complement, concessive, concluding, confirmation, consequent, cooking, copula, correction, cue_feeling,
         cue_verdict, customer, dated, decided, degree, demonstrative, desire, detail, disowning, disproved, done,
-        during, each_time, earlier, either, either_party, epidemic, escort, even, event, ever, except, exclaiming, exemplifying,
+        during, each_time, earlier, either, either_party, epidemic, escort, even, event, ever, except, excepted, exclaiming, exemplifying,
         family_history, fear, feels, feigning, figurative, finished, flaw, follow_up, for_a_symptom, for_a_while,
         forbids, forgetful, formal_negator, free, fresh_for, from, from_today, full_form, grade, half_asking, happening,
         heading, hear, hereafter, hither, hotel, household, how_many, ideally, idle_adverb, if_only, imminent, in_part,

@@ -297,8 +297,8 @@ impl Editor<'_> {
 
     /// Only a drug takes the place of a drug: not 改吃粗粮了.
     fn may_replace(&self, ending: &Ending, told: &Telling) -> bool {
-        let is_a_drug = |new: &str| self.analyzer.sensitivity(new).is_some();
-        !told.states.iter().any(|state| state == MEDICATION) || ending.new.as_deref().is_none_or(is_a_drug)
+        !told.states.iter().any(|state| state == MEDICATION)
+            || ending.new.as_deref().is_none_or(|new| self.analyzer.may_be_a_drug(new))
     }
 
     /// Of all that an ending fits, those that it is sure to mean.

@@ -1,6 +1,6 @@
 //! A new session starts with nobody in mind, but the profile may show that a fact with no subject is someone else's.
 
-use crate::model::{NAME, SPEAKER};
+use crate::model::{NAME, SPEAKER, Sensitivity};
 use crate::state::{DAY, Editor, Entry, Term};
 use crate::{Analysis, Fact};
 
@@ -14,7 +14,7 @@ impl Editor<'_> {
     /// Takes in hand the rows that [`Self::may_be_anothers`] reads.
     pub(super) fn fetch_the_others(&mut self, facts: &[Fact]) {
         if facts.iter().any(is_assumed) {
-            let is_ill = facts.iter().any(is_an_illness);
+            let is_ill = facts.iter().any(is_of_health);
             let slots = [NAME].into_iter().chain(ILLNESSES.into_iter().filter(|_| is_ill));
             self.fetch(slots.map(|slot| Term::slot("", slot)), ROWS_A_SLOT);
         }
@@ -22,27 +22,34 @@ impl Editor<'_> {
 
     /// After 我家猫叫年糕, it is not the user who is ill in 带年糕去看了，是肠胃炎. Only the note is kept.
     pub(super) fn may_be_anothers(&self, fact: &Fact, analysis: &Analysis) -> bool {
-        let describes = || fact.negated || self.analyzer.is_of_the_person(fact);
+        let describes = fact.negated || self.analyzer.is_of_the_person(fact);
+        let is_ill =
+            is_of_health(fact) && !fact.traits.critical && self.analyzer.slot(&fact.slot).is_some_and(|it| it.stative);
         is_assumed(fact)
             && self.speaker.is_none()
-            && (is_an_illness(fact) && self.was_another_ill_last()
-                || describes() && self.names_another(&analysis.redacted))
+            && (is_ill && self.was_another_ill_last() || describes && self.follows_anothers_name(fact, analysis))
     }
 
-    /// Whether `message` holds the name that an earlier session gave to a relative or a pet.
-    fn names_another(&self, message: &str) -> bool {
-        let is_said = |name: &str| name.chars().nth(1).is_some() && message.contains(name);
-        self.live_facts().any(|(spot, Entry { fact, .. })| {
-            fact.slot == NAME
-                && fact.subject != SPEAKER
+    /// Whether a name that an earlier session gave to a relative or a pet leads up to `fact`.
+    fn follows_anothers_name(&self, fact: &Fact, analysis: &Analysis) -> bool {
+        let before = analysis.redacted.char_indices().nth(fact.span.start());
+        let (before, own) = analysis.redacted.split_at(before.map_or(analysis.redacted.len(), |(byte, _)| byte));
+        // A cat may be called 芒果.
+        let is_a_thing = |name: &str| analysis.facts.iter().any(|it| it.object() == Some(name));
+        let leads = |name: &str| {
+            name.chars().nth(1).is_some() && (before.contains(name) || own.starts_with(name)) && !is_a_thing(name)
+        };
+        self.live_facts().any(|(spot, Entry { fact: old, .. })| {
+            old.slot == NAME
+                && old.subject != SPEAKER
                 && self.row(spot).source != self.tag
-                && fact.object().is_some_and(is_said)
+                && old.object().is_some_and(leads)
         })
     }
 
     /// Within a session the context knows who is ill.
     fn was_another_ill_last(&self) -> bool {
-        self.live_facts().rfind(|(_, entry)| is_an_illness(&entry.fact)).is_some_and(|(spot, entry)| {
+        self.live_facts().rfind(|(_, entry)| ILLNESSES.contains(&&*entry.fact.slot)).is_some_and(|(spot, entry)| {
             let row = self.row(spot);
             entry.fact.subject != SPEAKER
                 && entry.fact.traits.passing > 0
@@ -57,6 +64,6 @@ fn is_assumed(fact: &Fact) -> bool {
     fact.implied && fact.subject == SPEAKER
 }
 
-fn is_an_illness(fact: &Fact) -> bool {
-    ILLNESSES.contains(&&*fact.slot)
+fn is_of_health(fact: &Fact) -> bool {
+    fact.traits.sensitive == Some(Sensitivity::Health)
 }

@@ -65,7 +65,7 @@ fn is_urged(s: &Statement, draft: &Draft) -> bool {
     }
     // 记得发顺丰 is an errand, and 记得吃药 is care for the listener.
     if words.has(s.lead(), words.classes.reminding) {
-        return is_ones_own || spec.lasting;
+        return s.frame.subject != Some(Person::Speaker) && (is_ones_own || spec.lasting);
     }
     // In 给我做饭 and 赶紧叫主人 it is the listener who cooks and calls.
     if s.verb().is_none() {

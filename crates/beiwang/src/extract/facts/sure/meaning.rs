@@ -34,6 +34,7 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
         _ if spec.impersonal => true,
         Person::Addressee | Person::Unknown => false,
         Person::Pronoun(_) => true,
+        Person::Relation(_) | Person::Named(_) if ends_a_compound(s) => false,
         Person::Relation(who) if who.start == frame.subject_words.start && words.is(who.start, classes.self_kin) => {
             false
         }
@@ -92,6 +93,18 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
                 && (is_said || !words.parsed.hits.any(classes.audience))
         }
     }
+}
+
+/// The 经理 of 基金经理买了股票 is not the user's. In 海鲜女儿不吃 the noun is the object.
+fn ends_a_compound(s: &Statement) -> bool {
+    let (words, frame) = (&s.words, s.frame);
+    let at = frame.subject_words.start;
+    !frame.topic.is_empty()
+        && frame.topic.end == at
+        && !frame.object.is_empty()
+        && words.role(at) != Role::Speaker
+        && words.before(at) == Role::Noun
+        && !s.has_a_circumstance()
 }
 
 pub(super) fn stands(s: &Statement, draft: &Draft, _: &Person) -> bool {

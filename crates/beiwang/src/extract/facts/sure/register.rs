@@ -19,7 +19,13 @@ pub(super) fn is_no_headline(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_medical =
         |&at: &usize| near.is(at, near.classes.body_part) || near.term_slots(at..at + 1).any(Slot::is_health);
     let is_a_complaint = || !draft.is_mention || near.run.clone().filter(is_medical).nth(1).is_some();
+    // 现居上海 从事外贸 喜欢跑步
+    let is_a_profile = spec.lasting
+        && s.frame.topic.is_empty()
+        && near.role(0) == Role::Verb
+        && near.verb(0).is_some_and(|it| it.spec.stative);
     is_an_order
+        || is_a_profile
         || spec.asked
         || draft.slot.is_health() && is_a_complaint()
         || near.run.clone().any(|at| is_of_talk(&near, at))

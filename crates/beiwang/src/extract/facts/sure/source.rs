@@ -28,7 +28,13 @@ pub(super) fn follows_no_strange_label(s: &Statement, _: &Draft, subject: &Perso
                 && !words.has_role(label_words.clone(), Role::Speaker)
         };
         let is_an_example = || words.parsed.hits.ending(label.chars.end, words.classes.exemplifying).is_some();
-        (label.closer == ':' || is_a_post() || is_an_example())
+        // 骗子一上来就说，我是警察
+        let is_anothers_word = || {
+            matches!(words.role(label_words.end - 1), Role::Say | Role::Hearsay)
+                && (words.role(label_words.start).is_nominal() || words.role(label_words.start) == Role::Third)
+                && !words.has(label_words.clone(), words.classes.authority)
+        };
+        (label.closer == ':' || is_anothers_word() || is_a_post() || is_an_example())
             && words.role(text.tokens.start) == Role::Speaker
             && label_words.clone().any(|at| names_something(at) && words.pos(at) != Pos::Latin)
             && ![words.classes.own_label, words.classes.confirmation]
