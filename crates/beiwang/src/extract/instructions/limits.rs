@@ -31,7 +31,7 @@ impl Reading<'_> {
             || self.found.instructions.last().is_some_and(|last| last.group == Group::Requirement);
         let own = (is_of_the_rest && follows_its_part).then_some(found.range.start);
         let start = before.filter(limits).map(|it| it.chars.start).or(own);
-        let end = after.filter(|after| self.makes_an_exception(after, found)).map(|after| after.chars.end);
+        let end = after.filter(|_| self.makes_an_exception(index + 1, found)).map(|after| after.chars.end);
         let whole = start.unwrap_or(found.range.start)..end.unwrap_or(found.range.end);
         let is_a_rule = !matches!(found.spec.group, Group::Role | Group::Address) && !found.in_task;
         (is_a_rule && start.or(end).is_some() && whole.len() <= MAX_SENTENCE_CHARS).then_some(whole)
@@ -52,12 +52,12 @@ impl Reading<'_> {
     }
 
     /// 除非我用英文问, 术语除外, or the 但别太多 after a permission.
-    fn makes_an_exception(&self, clause: &Clause, found: &Direction) -> bool {
+    fn makes_an_exception(&self, index: usize, found: &Direction) -> bool {
         let (cued, classes) = (self.cued, &self.cued.parsed.grammar.classes);
-        let (first, clauses) = (&cued.parsed.tokens[clause.tokens.start], &cued.parsed.clauses);
+        let (clause, next) = (&cued.parsed.clauses[index], cued.parsed.clauses.get(index + 1));
+        let first = &cued.parsed.tokens[clause.tokens.start];
         // A 除非 that opens a pair belongs to what follows it.
-        let is_last =
-            clauses.iter().rfind(|it| it.sentence == clause.sentence).is_some_and(|it| it.chars == clause.chars);
+        let is_last = next.is_none_or(|next| next.sentence != clause.sentence);
         let permits = found.stance == Stance::Permit || found.spec.effect == Some(Effect::Lift);
         let tempers = first.is(classes.turning) && cued.led(&clause.chars).cues.has(Cue::EXCESS);
         is_last

@@ -126,6 +126,10 @@ impl<'a> Reading<'a> {
             || ordered.has(Cue::SPEECH.without(Cue::REPLY) | Cue::WORKING)
             || is_addressed && (words.has(Cue::CUSTOM) || cued.recurs(chars) && !cued.of(&order.mark).has(Cue::MARK))
             || is_for_me && words.has(Cue::SPEAK | Cue::REPLY) && !is_a_ban;
+        let names_a_doer = || {
+            let first = cued.roles(&rest).iter().find(|role| !role.is_edge());
+            first.is_some_and(|role| role.is_person() && *role != Role::Addressee)
+        };
         refuse! {
             "reply.pasted" => self.setting.pasted || matches!(self.voices.at(chars.start), Voice::Quoted | Voice::Pasted),
             "reply.not-meant" => self.is_not_meant(last, chars),
@@ -133,13 +137,14 @@ impl<'a> Reading<'a> {
             "reply.reported" => self.setting.reported || is_anothers || last.mood == Mood::Hearsay,
             "reply.question" => asks && !cued.ending(chars).has(Cue::TAG),
             "reply.for-another" => cued.is_to_another(chars),
-            "reply.hope" => !is_of_its_work && cued.opens(chars, Cue::REPORT | Cue::HOPE) && !words.has(Cue::YOU) && !cued.opens(chars, Cue::FOR_ME),
+            "reply.hope" => !is_of_its_work && cued.opens(chars, Cue::REPORT | Cue::HOPE)
+                && !words.has(Cue::YOU) && !cued.opens(chars, Cue::FOR_ME),
             "reply.empty" => self.points_back(&rest),
             "reply.about-goods" => cued.any(chars).has(Cue::GOODS),
             "reply.not-about-replies" => !is_of_replies,
             "reply.grumble" => !is_a_ban && self.complains(order),
             "reply.remark" => match is_of_its_work {
-                true => cued.whole(&rest).has(Cue::CHANGE) || cued.roles(&rest).iter().find(|role| !role.is_edge()).is_some_and(|role| role.is_person() && *role != Role::Addressee),
+                true => cued.whole(&rest).has(Cue::CHANGE) || names_a_doer(),
                 false => self.is_the_speakers(order) || !is_addressed && (self.is_a_resolve(order) || cued.foretells(chars)),
             },
         }

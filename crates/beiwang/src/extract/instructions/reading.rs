@@ -412,8 +412,8 @@ impl<'a> Reading<'a> {
             "reply.let-alone" => cued.lets_alone(index),
             "reply.pasted" => setting.pasted || self.voices.at(found.range.start) == Voice::Quoted,
             "reply.not-meant" => self.is_not_meant(clause, &found.range),
-            "reply.reported" => cued.roles(&(clause.chars.start..found.range.start)).last() == Some(&Role::Hearsay) || is_hearsay
-                && (!cues.has(Cue::YOU | Cue::POLITE) && !inner.has(Cue::YOU)
+            "reply.reported" => cued.roles(&(clause.chars.start..found.range.start)).last() == Some(&Role::Hearsay)
+                || is_hearsay && (!cues.has(Cue::YOU | Cue::POLITE) && !inner.has(Cue::YOU)
                     || previous.is_some_and(|previous| cued.ends_in_saying(&previous.chars))),
             "reply.story" => could_be_story && setting.story && !setting.task && setting.condition.is_none() && !self.has_role()
                 || setting.condition.as_ref().is_some_and(is_own_habit) && !aimed && found.stance == Stance::Demand,
@@ -504,8 +504,9 @@ impl<'a> Reading<'a> {
     fn keep(&mut self, index: usize, found: &Direction) -> Option<()> {
         let once = self.is_once(index, found);
         let mut instruction = self.wording.instruction(found, once, !once && self.lasts(found))?;
-        if let Some(whole) = self.with_its_limits(index, found) {
-            (instruction.text, self.setting.condition) = (self.wording.clean(whole.clone())?, None);
+        let limited = self.with_its_limits(index, found);
+        if let Some((text, whole)) = limited.and_then(|whole| Some((self.wording.clean(whole.clone())?, whole))) {
+            (instruction.text, self.setting.condition) = (text, None);
             self.found.claimed.push(whole);
         } else if let Some(condition) =
             self.setting.condition.clone().filter(|_| !once && found.spec.group != Group::Role)

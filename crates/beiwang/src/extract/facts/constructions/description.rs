@@ -322,7 +322,10 @@ fn whereabouts<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let is_a_place = frame.place.clone().all(|at| words.role(at) == Role::Place)
         && words.is(frame.place.start.wrapping_sub(1), words.classes.located);
     // In 我买了套房，在昆山 it is the flat that is there.
-    let gets_a_thing = |before: &Placed| matches!(before.frame.predicate, Predicate::Verb(id) if words.slot(id).spec.seeks || id == s.builtin().have);
+    let gets_a_thing = |before: &Placed| match before.frame.predicate {
+        Predicate::Verb(id) => words.slot(id).spec.seeks || id == s.builtin().have,
+        _ => false,
+    };
     let is_someones = frame.topic.clone().all(|at| words.is(at, words.classes.self_noun))
         && (frame.subject.is_some() || s.thread.agent.is_some() && !s.neighbour(-1).is_some_and(gets_a_thing));
     let is_stated = matches!(frame.predicate, Predicate::Located) && is_a_place && is_someones;

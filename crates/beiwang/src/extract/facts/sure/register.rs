@@ -38,6 +38,7 @@ fn is_of_talk(words: &Words, at: usize) -> bool {
         Role::Speaker | Role::Addressee | Role::Please | Role::Benefit | Role::Particle | Role::Chat => true,
         Role::Aspect | Role::Habit | Role::Interrogative | Role::Determiner | Role::Disposal | Role::De => true,
         Role::Negator => at == 0,
+        // 是 is speech, and 为 or 成为 is print.
         Role::Copula => words.len(at) == 1 && !words.is(at, classes.towards),
         Role::Want => at == 0 || words.is(at, classes.desire),
         Role::Kin => at == 0 && !words.is(at, classes.outsider),
