@@ -21,6 +21,7 @@ use once_cell::sync::Lazy;
 
 use crate::lexicon::{Lexicon, Source, Themes};
 use crate::model::{Change, Context, Reach, SPEAKER};
+use crate::parse::grammar::Role;
 use crate::parse::voice::{Voice, Voices};
 use crate::parse::{Parsed, Parser, segment};
 use crate::privacy::{Redacted, Redactor, Signs};
@@ -149,6 +150,7 @@ impl Analyzer {
         let drafting = forget::is_drafting(&voices, context, &facts);
         Analysis {
             revealed: about.clone().filter(|_| is_revealed),
+            says_i: parsed.roles.contains(&Role::Speaker),
             owns_a_slip: context.questions.is_empty() && about::opens_with_a_slip(&parsed),
             redacted: parsed.text.source().to_owned(),
             pii: Vec::new(),

@@ -15,6 +15,11 @@ impl Analyzer {
         self.listed("pronoun_for", self.relation(word).unwrap_or(word))
     }
 
+    /// Whether it is a colleague or a friend, and nobody whom the user looks after.
+    pub(crate) fn is_an_acquaintance(&self, word: &str) -> bool {
+        self.lexicon.word(word).is_some_and(|word| word.is(self.parser.grammar.classes.acquaintance))
+    }
+
     fn listed(&self, class: &str, word: &str) -> Option<&str> {
         self.lexicon.word(&fold::<Str>(word))?.value(self.lexicon.class(class)?)
     }

@@ -71,6 +71,9 @@ pub struct Analysis {
     /// Whether the user says that their last message was a slip.
     #[serde(skip)]
     pub(crate) owns_a_slip: bool,
+    /// Whether the message has a 我, in any part.
+    #[serde(skip)]
+    pub(crate) says_i: bool,
     /// The index of a fact that is said in place of an earlier one.
     #[serde(skip)]
     pub(crate) revision: Option<(Revision, usize)>,

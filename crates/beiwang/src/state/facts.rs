@@ -322,17 +322,14 @@ impl Editor<'_> {
 
     /// The earlier fact that a correction or a cancellation is most likely about.
     fn target(&self, change: &Fact) -> Option<Spot> {
-        // After 师傅说周六来, a bare 不对，是周日 is about that note, and about no earlier plan.
-        let is_a_dated_note = |row: &Row| row.facts.is_empty() && row.days().is_some() && self.is_of_the_last_turn(row);
-        if is_bare(change) && change.values.len() == 1 && change.change == Change::Corrects && change.days().is_some() {
-            let newest = self.rows().rfind(|(_, row)| row.born != self.stamp);
-            newest.filter(|(_, row)| is_a_dated_note(row)).is_none().then_some(())?;
-        }
+        let is_a_new_day =
+            is_bare(change) && change.values.len() == 1 && change.change == Change::Corrects && change.days().is_some();
         let ranked = self.live_facts().filter(|&(spot, _)| self.is_of_speaker(spot)).filter_map(|(spot, entry)| {
             let age = self.turns_unmentioned(spot);
             Some(((closeness(change, &entry.fact, age)?, Reverse(age), entry.born), spot))
         });
-        ranked.max_by_key(|&(rank, _)| rank).map(|(_, spot)| spot)
+        let best = ranked.max_by_key(|&(rank, _)| rank).map(|(_, spot)| spot);
+        best.filter(|&spot| !is_a_new_day || !self.has_another_day_since(self.row(spot)))
     }
 
     fn correct(&mut self, correction: &Fact) {

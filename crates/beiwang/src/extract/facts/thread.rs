@@ -91,7 +91,9 @@ impl Statement<'_, '_> {
     /// In 我有两个女儿，姐姐八岁 the sister is a daughter.
     fn is_a_childs_sibling(&self) -> bool {
         let (words, first) = (&self.passage.words, self.frame.subject_words.start);
-        words.is(first, words.classes.sibling) && words.has(words.around(first).run.start..first, words.classes.child)
+        let kin = (words.around(first).run.start..first).find(|&at| words.role(at) == Role::Kin);
+        words.is(first, words.classes.sibling)
+            && kin.is_some_and(|at| words.is(at, words.classes.child) && words.before(at) == Role::Amount)
     }
 
     /// Whom `draft` is about, and whether nothing in the message says so.
@@ -157,7 +159,13 @@ impl Statement<'_, '_> {
                 Some(Person::Speaker) | None => thread.agent.clone(),
                 Some(_) if spec.lasting || self.is_habitual() => Some(Person::Unknown),
                 // Nobody learns for another: 女儿不跳舞了，想学画画.
-                Some(_) if draft.slot.action() == "learn" && self.wishes() => Some(Person::Unknown),
+                Some(Person::Relation(who))
+                    if draft.slot.action() == "learn"
+                        && self.wishes()
+                        && self.passage.words.is(who.end - 1, self.words.classes.child) =>
+                {
+                    Some(Person::Unknown)
+                }
                 Some(_)
                     if is_desired
                         || is_wished && self.owns_topic()

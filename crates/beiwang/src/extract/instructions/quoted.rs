@@ -28,6 +28,8 @@ struct Order<'a> {
     /// 以后, 每次, 默认, or that of an occasion.
     mark: Hit<'a>,
     is_of_its_work: bool,
+    /// Where the thing starts that it allows: the 意译 of 翻译的时候可以意译.
+    allowed: Option<usize>,
 }
 
 impl<'a> Reading<'a> {
@@ -68,8 +70,11 @@ impl<'a> Reading<'a> {
         let occasion = cued.occasion(&first.chars);
         let mark = mark.or(occasion.map(|it| it.mark))?;
         let is_of_its_work = occasion.is_some_and(|it| it.is_of_its_work);
-        let orders =
-            |clause: &Clause| cued.whole(&(clause.chars.start.max(mark.start)..clause.chars.end)).has(Cue::ORDER);
+        let allowed =
+            cued.whole_word(mark.end..first.chars.end, Cue::PERMIT).filter(|_| is_of_its_work).map(|it| it.at);
+        let orders = |clause: &Clause| {
+            allowed.is_some() || cued.whole(&(clause.chars.start.max(mark.start)..clause.chars.end)).has(Cue::ORDER)
+        };
         let near = parsed.clauses[index..].iter().take(MAX_CLAUSES).take_while(|it| it.sentence == first.sentence);
         let ordering = index + near.into_iter().position(orders)?;
         // Where the user set no mark, the order goes on until they speak of themselves.
@@ -80,7 +85,13 @@ impl<'a> Reading<'a> {
         let end = clauses[clauses.len() - 1].chars.end;
         let chars = first.chars.start..cued.aside(&(mark.end..end)).unwrap_or(end);
         let is_read = self.found.claimed.iter().any(|read| read.start < chars.end && chars.start < read.end);
-        (!is_read && ORDER_CHARS.contains(&chars.len())).then_some(Order { clauses, chars, mark, is_of_its_work })
+        (!is_read && ORDER_CHARS.contains(&chars.len())).then_some(Order {
+            clauses,
+            chars,
+            mark,
+            is_of_its_work,
+            allowed,
+        })
     }
 
     /// After a deed or a time, 以后 means "after". After 这个软件, 默认 tells how that is.
@@ -130,6 +141,12 @@ impl<'a> Reading<'a> {
             let first = cued.roles(&rest).iter().find(|role| !role.is_edge());
             first.is_some_and(|role| role.is_person() && *role != Role::Addressee)
         };
+        // 用的是APA格式, 先查词典是我的习惯
+        let only_tells = || {
+            cued.roles(&rest)
+                .windows(2)
+                .any(|pair| matches!(pair, [Role::De, Role::Copula] | [Role::Copula, Role::Speaker]))
+        };
         refuse! {
             "reply.pasted" => self.setting.pasted || matches!(self.voices.at(chars.start), Voice::Quoted | Voice::Pasted),
             "reply.not-meant" => self.is_not_meant(last, chars),
@@ -142,6 +159,7 @@ impl<'a> Reading<'a> {
             "reply.empty" => self.points_back(&rest),
             "reply.about-goods" => cued.any(chars).has(Cue::GOODS),
             "reply.not-about-replies" => !is_of_replies,
+            "reply.remark" => !cued.of(&order.mark).has(Cue::MARK) && only_tells(),
             "reply.grumble" => !is_a_ban && self.complains(order),
             "reply.remark" => match is_of_its_work {
                 true => cued.whole(&rest).has(Cue::CHANGE) || names_a_doer(),
@@ -201,15 +219,19 @@ impl<'a> Reading<'a> {
         // Said to nobody, 默认按升序排 may be a term of the work in hand.
         let reaches_on = self.cued.of(&order.mark).has(Cue::MARK)
             && self.cued.any(&order.chars).has(Cue::EVERMORE | Cue::YOU | Cue::POLITE | Cue::FOR_ME);
+        let (group, effect, slot) = match order.allowed {
+            Some(thing) => (Group::Prohibition, Effect::Lift, thing..order.chars.end.max(thing)),
+            None => (Group::Requirement, Effect::Set, order.chars.clone()),
+        };
         Some(Instruction {
-            group: Group::Requirement,
+            group,
             value: line.clone(),
-            effect: Effect::Set,
+            effect,
             once: false,
             text: line,
             span: text.span(order.chars.clone()),
             rule: if self.cued.whole(&order.chars).has(Cue::BAN | Cue::RELEASE) { BAN } else { DEMAND }.into(),
-            slot: text.folded(order.chars.clone()).into(),
+            slot: text.folded(slot).into(),
             settles: false,
             revises: false,
             lasting: reaches_on && !self.cued.any(&(0..text.len())).has(Cue::THIS_TALK),

@@ -66,9 +66,7 @@ fn goes_on_about_someone(pieces: &[&Piece], read: &Read) -> bool {
     let is_the_users = read.facts.iter().any(|fact| fact.subject == crate::model::SPEAKER && fact.traits.lasting);
     let leans = (read.context.foremost.is_some() && !says_i && !is_the_users && !stands_alone(pieces))
         || if is_answer { read.answer.is_of_the_one_in_mind } else { has_a_pronoun || complains };
-    let is_of_a_thing =
-        !is_answer && first.opening().is_some_and(|at| first.parsed.words(first.tokens.clone()).belongs(at));
-    leans && !is_of_a_thing && !has_another_pronoun(first, read) && !first.has_a_subject() && !names_someone(pieces[0])
+    leans && !has_another_pronoun(first, read) && !first.has_a_subject() && !names_someone(pieces[0])
 }
 
 /// 他 is not the daughter.

@@ -171,8 +171,19 @@ impl Reading<'_> {
                     && (words.ends_in(at, classes.person_ending)
                         || at == words.run.start && words.pos(at) == Pos::PersonTag)
             });
+        // 电影里的狗, 楼下的流浪猫, 有只狗
+        let lead = words.run.start..self.core.start;
+        let is_at_home = |at: usize| words.role(at) == Role::Speaker || words.ends_in(at, classes.household);
+        let sets_it_apart = |at: usize| {
+            matches!(words.role(at), Role::Noun | Role::Place)
+                || words.role(at) == Role::Amount && words.before(at).is_verbal() && words.role(at + 1) != Role::De
+        };
+        let is_a_stray = (lead.end.saturating_sub(1)..=lead.end).any(|at| words.ends_in(at, classes.pet))
+            && lead.clone().any(|at| sets_it_apart(at) && !words.ends_in(at, classes.pet))
+            && !lead.clone().any(is_at_home);
         matches!(self.spec.reach, Reach::All | Reach::Kind)
             && (is_anothers_life
+                || is_a_stray
                 || (words.run.start..self.core.start).any(|at| is_for_another(at) || is_another_home(at)))
     }
 

@@ -271,8 +271,9 @@ impl Editor<'_> {
                 is_named && matches!(&*told.values, [only] if only.period().is_none())
             }
             Reach::Value => {
-                let is_named = is_named || ending.names.is_empty() && ending.pointer.is_none() && is_in_mind;
                 let new = ending.new_value.as_ref()?;
+                let is_in_mind = is_in_mind && !(new.period().is_some() && self.has_another_day_since(row));
+                let is_named = is_named || ending.names.is_empty() && ending.pointer.is_none() && is_in_mind;
                 let mut alike = told.values.iter().filter(|old| old.measures_like(new));
                 let is_replaced = alike.next().is_some_and(|old| !same_value(old, new)) && alike.next().is_none();
                 is_replaced
@@ -312,7 +313,10 @@ impl Editor<'_> {
             (fits.iter().all(|fit| fit.row == last), self.row((last, 0)).source == self.tag);
         match ending.reach {
             // 车卖了 leaves open which of two cars.
-            Reach::All if !ending.names.is_empty() => fits.retain(|fit| fit.is_named || is_one),
+            Reach::All if !ending.names.is_empty() => {
+                let is_alone = is_one && fits.iter().filter(|fit| matches!(fit.place, Place::Fact(_))).count() < 2;
+                fits.retain(|fit| fit.is_named || is_alone);
+            }
             Reach::All => {}
             Reach::Kind => fits.retain(|_| is_one),
             // A wish may have been told several times, but two dates are two plans.

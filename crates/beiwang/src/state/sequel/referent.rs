@@ -25,7 +25,17 @@ impl Editor<'_> {
             && self.live_facts().any(is_a_trip)
     }
 
-    pub(in crate::state) fn is_of_the_last_turn(&self, row: &Row) -> bool {
+    /// After 师傅说周六来, a bare 改到周日 is about that note. 周六要下雨 and 六点太早了 are still about `plan`.
+    pub(in crate::state) fn has_another_day_since(&self, plan: &Row) -> bool {
+        let is_today = |[first, _]: [_; 2]| Some(first) == self.licence.said.day();
+        self.rows().rfind(|(_, row)| row.born != self.stamp).is_some_and(|(_, last)| {
+            last.facts.is_empty()
+                && self.is_of_the_last_turn(last)
+                && last.days().is_some_and(|days| Some(days) != plan.days() && !is_today(days))
+        })
+    }
+
+    fn is_of_the_last_turn(&self, row: &Row) -> bool {
         row.source == self.tag && row.turn + 1 == self.session().turn
     }
 
@@ -133,14 +143,14 @@ impl Editor<'_> {
         (!is_rivalled && people.all(|other| other.subject == person.subject)).then(|| fact.said_of(person))?
     }
 
-    /// With nobody in mind, 他不喜欢奥特曼了 is said of the one who was known to.
+    /// As the first words of a session, 他不喜欢奥特曼了 is said of the one who was known to.
     fn bind_denial(&self, fact: &Fact) -> Option<Fact> {
-        let is_in_mind = self.in_mind().any(|entry| entry.fact.subject != SPEAKER);
+        let opens_the_talk = self.session().turn == 1 && fact.span.start() == 0;
         let is_denied = |old: &&Fact| {
             !old.negated && (&old.slot, &old.item) == (&fact.slot, &fact.item) && self.may_mean(&fact.subject, old)
         };
         let mut holders = self.live_facts().map(|(_, entry)| &entry.fact).filter(is_denied);
-        let holder = holders.next().filter(|_| fact.negated && !fact.item.is_empty() && !is_in_mind)?;
+        let holder = holders.next().filter(|_| fact.negated && !fact.item.is_empty() && opens_the_talk)?;
         (holders.next().is_none() && !holder.traits.critical).then(|| fact.said_of(holder))?
     }
 

@@ -5,7 +5,7 @@ use crate::state::{DAY, Editor, Entry, Term};
 use crate::{Analysis, Fact};
 
 /// For how long after somebody fell ill an illness with no subject may be news of them.
-const ILLNESS_SECONDS: i64 = 14 * DAY;
+const ILLNESS_SECONDS: i64 = 7 * DAY;
 /// How many of the newest names and illnesses are read.
 const ROWS_A_SLOT: usize = 8;
 const ILLNESSES: [&str; 2] = ["symptom", "condition"];
@@ -23,8 +23,11 @@ impl Editor<'_> {
     /// After 我家猫叫年糕, it is not the user who is ill in 带年糕去看了，是肠胃炎. Only the note is kept.
     pub(super) fn may_be_anothers(&self, fact: &Fact, analysis: &Analysis) -> bool {
         let describes = fact.negated || self.analyzer.is_of_the_person(fact);
-        let is_ill =
-            is_of_health(fact) && !fact.traits.critical && self.analyzer.slot(&fact.slot).is_some_and(|it| it.stative);
+        // A fever does not turn into diabetes, and whoever says 我 speaks for themselves.
+        let is_ill = is_of_health(fact)
+            && fact.traits.passing > 0
+            && self.analyzer.slot(&fact.slot).is_some_and(|it| it.stative)
+            && !analysis.says_i;
         is_assumed(fact)
             && self.speaker.is_none()
             && (is_ill && self.was_another_ill_last() || describes && self.follows_anothers_name(fact, analysis))
@@ -52,6 +55,7 @@ impl Editor<'_> {
         self.live_facts().rfind(|(_, entry)| ILLNESSES.contains(&&*entry.fact.slot)).is_some_and(|(spot, entry)| {
             let row = self.row(spot);
             entry.fact.subject != SPEAKER
+                && !self.analyzer.is_an_acquaintance(&entry.fact.subject)
                 && entry.fact.traits.passing > 0
                 && row.source != self.tag
                 && self.licence.said.at - row.said.at < ILLNESS_SECONDS
