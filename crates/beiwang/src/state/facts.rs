@@ -321,7 +321,7 @@ impl Editor<'_> {
     }
 
     /// The earlier fact that a correction or a cancellation is most likely about.
-    fn target(&self, change: &Fact) -> Option<Spot> {
+    pub(super) fn target(&self, change: &Fact) -> Option<Spot> {
         let is_a_new_day =
             is_bare(change) && change.values.len() == 1 && change.change == Change::Corrects && change.days().is_some();
         let ranked = self.live_facts().filter(|&(spot, _)| self.is_of_speaker(spot)).filter_map(|(spot, entry)| {
@@ -335,6 +335,9 @@ impl Editor<'_> {
     fn correct(&mut self, correction: &Fact) {
         let has_time = |fact: &Fact| fact.values.iter().any(|value| value.kind == EntityKind::Time);
         let Some(target) = self.target(correction) else {
+            if let Some((target, amended)) = self.bind_detail(correction) {
+                return self.replace(target, amended);
+            }
             let is_unexplained = is_bare(correction) && correction.values.is_empty();
             if let Some((target, amended)) = is_unexplained.then(|| self.bind_correction(correction)).flatten() {
                 return self.replace(target, amended);

@@ -224,6 +224,11 @@ impl Analyzer {
             || !ends_in_a_food && self.themes.of(&crate::text::fold::<Str>(word)).is_empty()
     }
 
+    /// Whether `attribute` is a property of something arranged: 时间, 人数.
+    pub(crate) fn is_a_detail(&self, attribute: &str) -> bool {
+        self.lexicon.word(attribute).is_some_and(|word| word.is(self.parser.grammar.classes.detail))
+    }
+
     /// Whether `attribute` is a number by which a thing is known: 订单号.
     pub(crate) fn is_a_reference(&self, attribute: &str) -> bool {
         self.lexicon.word(attribute).is_some_and(|word| word.is(self.states.0.change_reference))

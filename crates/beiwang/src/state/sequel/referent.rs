@@ -154,6 +154,16 @@ impl Editor<'_> {
         (holders.next().is_none() && !holder.traits.critical).then(|| fact.said_of(holder))?
     }
 
+    /// 时间改到七点半 names no thing, so like a bare 改到七点半 it changes the arrangement in mind.
+    pub(in crate::state) fn bind_detail(&self, correction: &Fact) -> Option<(Spot, Fact)> {
+        correction.attribute().filter(|name| self.analyzer.is_a_detail(name) && !correction.values.is_empty())?;
+        let bare = Fact { attribute: None, slot: Str::default(), item: Str::default(), ..correction.clone() };
+        let is_arranged =
+            |&spot: &Spot| self.turns_unmentioned(spot) <= IN_MIND_TURNS && !self.at(spot).fact.traits.lasting;
+        let target = self.target(&bare).filter(is_arranged)?;
+        Some((target, self.at(target).fact.amended(&bare)))
+    }
+
     /// 不买了 is said of the last thing to be bought, unless two were named together.
     fn bind_object(&self, fact: &Fact) -> Option<Fact> {
         let speaker = self.speaker.as_deref().unwrap_or(SPEAKER);

@@ -56,6 +56,14 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
             false
         }
         Predicate::Term if words.is(frame.verb.start, words.classes.epidemic) && is_remarked_on => is_carried,
+        // 现在有流感
+        Predicate::Verb(id)
+            if id == s.builtin().have
+                && words.has(frame.object.clone(), words.classes.epidemic)
+                && frame.object.len() == 1 =>
+        {
+            is_carried
+        }
         // 说说双鱼座
         Predicate::Term if spec.say.is_some() && words.has_role(s.lead(), Role::Say) => false,
         // 感冒能喝酒吗 asks about anyone.
