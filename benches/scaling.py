@@ -39,6 +39,7 @@ SHAPES = {
     "instructions": ("", "以后不要用英文回答"),
     "lead-ins": ("", "请你以后，"),
     "forget requests": ("", "忘掉我的预算，"),
+    "refused forget requests": ("", "除了名字都忘掉，"),
     "times": ("", "明天下午三点到"),
     "names": ("", "张三和王老师、"),
     "organisations": ("", "北京大学"),

@@ -13,6 +13,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -97,9 +98,9 @@ impl Forgetting {
             let is_own = |clause: &&Clause| {
                 voices.at(clause.chars.start) == Voice::Own && clause.chars.len() <= MAX_CLAUSE_CHARS
             };
-            let is_refused = |clause: &&Clause| {
-                found.refused.iter().any(|(chars, name)| UNREAD.contains(name) && chars.end == clause.chars.end)
-            };
+            let unread = found.refused.iter().filter(|(_, name)| UNREAD.contains(name));
+            let ends: BTreeSet<usize> = unread.map(|(chars, _)| chars.end).collect();
+            let is_refused = |clause: &&Clause| ends.contains(&clause.chars.end);
             if let Some(request) =
                 parsed.clauses.iter().filter(is_refused).filter(is_own).find_map(|it| marked.unread(it))
             {

@@ -372,6 +372,7 @@ fn keep_in_sentence(pieces: &mut [Piece]) {
         let clause = piece.words.part(piece.clause.tokens.clone());
         let asks_for_another = || {
             piece.voice == Voice::Own
+                && clause.tokens.len() <= LONGEST_PIECE
                 && clause.has(&[Role::Benefit])
                 && clause.has(&[Role::Kin])
                 && clause.ends_with(clause.is.note_consulting)
