@@ -124,8 +124,10 @@ impl<'p> Search<'p> {
                 let is_to_another = matches!(words.before(at), Role::Kin | Role::Person | Role::Third)
                     && words.role(words.skip(at + 1, |role| role == Role::Aspect)) != Role::Speaker
                     && (frame.tokens.start..at).any(|at| words.role(at) == Role::Coordinator);
+                // 今天讲花生过敏 gives a topic.
+                let is_a_lecture = frame.subject.is_none() && words.before(at) == Role::Time && next.is_nominal();
                 if words.role(at) == Role::Say
-                    && (is_to_another || !frame.place.is_empty() || is_a_rule && words.len(at - 1) > 1)
+                    && (is_to_another || is_a_lecture || !frame.place.is_empty() || is_a_rule && words.len(at - 1) > 1)
                 {
                     return None;
                 }

@@ -2,6 +2,7 @@
 
 use super::person::{HINTED, MARGIN};
 use super::{Reader, is_word, scorer};
+use crate::lexicon::Hit;
 use crate::parse::token::Pos;
 
 /// What a pet name must gain over the ordinary reading, its context included.
@@ -44,6 +45,26 @@ impl Reader<'_> {
     /// Whether 我叫 or the like says outright that a name starts at token `index`.
     pub(super) fn is_named(&self, index: usize) -> bool {
         self.follows(self.tokens[index].start, self.is.name_giver)
+    }
+
+    /// 我叫李德发: what stands between 我叫 and the next pause is one name, whatever else its characters can mean.
+    pub(super) fn announced(&self, index: usize, surname: &Hit) -> Option<usize> {
+        let (is, first) = (self.is, &self.tokens[index]);
+        (self.hits.any(is.name_giver) && self.is_named(index)).then_some(())?;
+        // 叫我付钱 reports an order.
+        let may_be_ordered = self.hits.ending(first.start, is.speaker).is_some();
+        (!may_be_ordered || !self.is_everyday(surname)).then_some(())?;
+        let token_at = |at: usize| self.tokens[index..].iter().take(5).find(|token| at < token.end);
+        let is_in_a_word = |at: usize| token_at(at).is_some_and(is_word);
+        let opens_a_clause = |at: usize| self.hits.longest(at, is.speaker).is_some();
+        let closes = |&end: &usize| {
+            let pause = self.hits.longest(end, is.particle).map_or(end, |particle| particle.end);
+            (surname.end..end).all(is_in_a_word) && (!is_in_a_word(pause) || opens_a_clause(pause))
+        };
+        let end = [surname.end + 1, surname.end + 2].into_iter().find(closes)?;
+        let is_a_common_word = first.end == end && first.pos != Pos::PersonTag;
+        let ends_otherwise = [is.particle, is.after_a_name].iter().any(|&class| self.hits.ending(end, class).is_some());
+        (!is_a_common_word && !ends_otherwise).then_some(end)
     }
 
     /// 我女儿叫朵朵, 我叫子轩: two characters that close the clause after 叫, and are no everyday word.

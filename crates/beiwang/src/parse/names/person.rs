@@ -63,7 +63,10 @@ impl Reader<'_> {
                 () if hit.word.is(is.person_prefix) => {
                     self.prefixed(index, hit.end).or_else(|| self.pet_name(index, hit.end))
                 }
-                () if hit.word.is(is.surname) => self.titled(index, hit).or_else(|| self.full_name(index, hit, listed)),
+                () if hit.word.is(is.surname) => {
+                    let scored = self.titled(index, hit).or_else(|| self.full_name(index, hit, listed));
+                    scored.max(self.announced(index, hit))
+                }
                 () => None,
             };
             end = end.max(found);

@@ -125,15 +125,18 @@ fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         .tail
         .clone()
         .any(|at| [classes.flaw, classes.recovered, classes.recurs].iter().any(|&class| words.is(at, class)));
+    // 金牛座和白羊座分手了 says nothing of the user.
+    let kinds = frame.verb.clone().filter_map(|at| words.stated_alone(at));
+    let kinds = kinds.filter(|slot| slot.spec.say.is_some() && slot.spec.single);
+    if kinds.clone().enumerate().any(|(at, one)| kinds.clone().take(at).any(|other| other.id == one.id)) {
+        return Vec::new();
+    }
     let drafts = frame.verb.clone().filter_map(|at| {
         let slot = words
             .stated_alone(at)
             .filter(|slot| !slot.takes(Object::Owner) && (frame.topic.is_empty() || slot.is_health()))?;
-        // 求天秤座 and 金牛座和白羊座 say of nobody what they are.
-        let has_a_rival =
-            frame.verb.clone().any(|other| other != at && words.stated_alone(other).is_some_and(|it| it.id == slot.id));
-        (slot.spec.say.is_none() || frame.modal.is_none() && !frame.passive && !(slot.spec.single && has_a_rival))
-            .then_some(())?;
+        // 求天秤座 says of nobody what they are.
+        (slot.spec.say.is_none() || frame.modal.is_none() && !frame.passive).then_some(())?;
         // 装修很旧 describes the decor.
         (slot.is_health() || !has_an_outcome).then_some(())?;
         let (term, link) = (at..at + 1, link(s, slot, &(at..at + 1)));

@@ -35,11 +35,11 @@ impl Scanner<'_> {
         let cleft = self.text.char_before(range.start) == '是'
             && rest.len() > 1
             && (rest.last() == Some(&'的') || matches!(rest, [_, '的', _] | [_, '的', _, _]));
-        if done.is_some() || cleft || self.mentions(clause, self.words.past_cue) {
-            Tense::Past
-        } else {
-            Tense::Unmarked
-        }
+        // In 已经买了周六的票 only the buying is over.
+        let is_reserved =
+            matches!(rest, ['的' | '那', _, ..]) && self.mentions(clause.start..range.start, self.words.reserving);
+        let told = if is_reserved { range.end..clause.end } else { clause };
+        if done.is_some() || cleft || self.mentions(told, self.words.past_cue) { Tense::Past } else { Tense::Unmarked }
     }
 
     /// Whether the 三天后 in `range` counts from now, and not from an event as in 吃药半小时后 or 三天后他来了.
