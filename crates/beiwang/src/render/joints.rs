@@ -3,6 +3,7 @@
 pub(crate) const OF: &str = "的";
 pub(crate) const HOME: &str = "家";
 pub(crate) const IS: &str = "是";
+pub(crate) const CASE_IS: &str = "的情况是";
 pub(crate) const IS_NOT: &str = "不是";
 pub(crate) const WANTS: &str = "要";
 pub(crate) const WANTS_NOT: &str = "不要";

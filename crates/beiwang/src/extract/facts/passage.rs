@@ -23,6 +23,8 @@ pub(super) struct Passage<'p> {
     pub words: Words<'p>,
     pub frames: Vec<Placed<'p>>,
     pub is_chat: bool,
+    /// It is what the assistant confirms, and so the user's affair whatever words it is in.
+    pub is_a_reply: bool,
     /// It runs on through words that no verb of the packs reads, as a story does.
     pub is_a_story: bool,
     /// It has several clauses, and one describes something other than the user, as a review or a complaint does.
@@ -130,7 +132,7 @@ impl<'p> Passage<'p> {
             }
             confirming = confirming.filter(|_| advice.is_none());
         }
-        Self { is_chat: true, ..Self::of(parsed, runs) }
+        Self { is_chat: true, is_a_reply: true, ..Self::of(parsed, runs) }
     }
 
     fn of(parsed: &'p Parsed<'p>, runs: Vec<(&'p Clause, Run)>) -> Self {
@@ -143,6 +145,7 @@ impl<'p> Passage<'p> {
             words,
             frames,
             is_chat,
+            is_a_reply: false,
             is_a_story: false,
             describes: false,
             is_an_account: false,

@@ -10,7 +10,7 @@ use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::phrase::Phrase;
 use crate::parse::token::Pos;
-use crate::render::joints::{ASIDE, IS, LISTED, OF, TOWARDS};
+use crate::render::joints::{ASIDE, CASE_IS, IS, LISTED, OF, TOWARDS};
 use crate::{Entity, EntityKind};
 
 pub(super) const ALL: &[Construction] = &[
@@ -191,10 +191,14 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             && words.len(at) > 1
             && !words.is(at, words.classes.vague)
     };
+    let is_known = || !frame.topic.clone().any(|at| words.is_strange(at));
+    // The shop of 已确认：该网店的行为构成侵权 is not the user's, though the case is.
+    let is_a_case = s.passage.is_a_reply && slot.spec.impersonal && frame.subject.is_none() && !is_known();
     let topic = match frame.marker {
         _ if lacks_its_preposition || asks_to_hear => return Vec::new(),
         _ if frame.topic.is_empty() => Said(s.scene().unwrap_or_default()),
-        _ if slot.spec.impersonal && !frame.topic.clone().any(|at| words.is_strange(at)) => Owned(frame.topic.clone()),
+        _ if is_a_case => Said(frame.topic.clone()),
+        _ if slot.spec.impersonal && (s.passage.is_a_reply || is_known()) => Owned(frame.topic.clone()),
         Marker::Fronted
             if !slot.spec.needs_subject
                 && !words.holds(frame.tail.clone(), Role::is_verbal)
@@ -263,6 +267,9 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             .filter(|&at| words.role(at) != Role::Negator || frame.negated())
             .map(|at| Said(at..at + 1));
         let mut line = vec![topic.clone(), Lead, if is_cleft { Said(frame.verb.clone()) } else { Verb }];
+        if is_a_case {
+            line.insert(0, Joint(CASE_IS));
+        }
         line.extend(link.filter(|_| !frame.requested));
         // 选的理科
         let lacks_its_copula = is_cleft && frame.link.len() == 1;

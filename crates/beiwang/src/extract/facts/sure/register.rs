@@ -27,6 +27,7 @@ pub(super) fn is_no_headline(s: &Statement, draft: &Draft, _: &Person) -> bool {
     is_an_order
         || is_a_profile
         || spec.asked
+        || s.passage.is_a_reply
         || draft.slot.is_health() && is_a_complaint()
         || near.run.clone().any(|at| is_of_talk(&near, at))
         || near.run.clone().filter(|&at| near.is_strange(at)).count() < HEADLINE_WORDS
