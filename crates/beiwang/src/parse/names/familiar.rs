@@ -44,13 +44,13 @@ impl Reader<'_> {
 
     /// Whether 我叫 or the like says outright that a name starts at token `index`.
     pub(super) fn is_named(&self, index: usize) -> bool {
-        self.follows(self.tokens[index].start, self.is.name_giver)
+        self.hits.any(self.is.name_giver) && self.follows(self.tokens[index].start, self.is.name_giver)
     }
 
     /// 我叫李德发: what stands between 我叫 and the next pause is one name, whatever else its characters can mean.
     pub(super) fn announced(&self, index: usize, surname: &Hit) -> Option<usize> {
         let (is, first) = (self.is, &self.tokens[index]);
-        (self.hits.any(is.name_giver) && self.is_named(index)).then_some(())?;
+        self.is_named(index).then_some(())?;
         // 叫我付钱 reports an order.
         let may_be_ordered = self.hits.ending(first.start, is.speaker).is_some();
         (!may_be_ordered || !self.is_everyday(surname)).then_some(())?;
@@ -70,7 +70,7 @@ impl Reader<'_> {
     /// 我女儿叫朵朵, 我叫子轩: two characters that close the clause after 叫, and are no everyday word.
     pub(super) fn given_alone(&self, index: usize) -> Option<usize> {
         let start = self.tokens[index].start;
-        (self.hits.any(self.is.name_giver) && self.is_named(index)).then_some(())?;
+        self.is_named(index).then_some(())?;
         let next = self.boundary(index, start + 2)?;
         let (first, second) = (self.text.char_at(start), self.text.char_at(start + 1));
         let closes = self.tokens.get(next).is_none_or(|token| !is_word(token));
