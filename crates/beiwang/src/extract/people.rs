@@ -15,6 +15,12 @@ impl Analyzer {
         self.listed("pronoun_for", self.relation(word).unwrap_or(word))
     }
 
+    /// Whether folded words start with 他 or 她.
+    pub(crate) fn opens_with_a_pronoun(&self, words: &str) -> bool {
+        let first = words.chars().next().map_or("", |c| &words[..c.len_utf8()]);
+        self.lexicon.word(first).zip(self.lexicon.class("third")).is_some_and(|(word, class)| word.is(class))
+    }
+
     /// Whether it is a colleague or a friend, and nobody whom the user looks after.
     pub(crate) fn is_an_acquaintance(&self, word: &str) -> bool {
         self.lexicon.word(word).is_some_and(|word| word.is(self.parser.grammar.classes.acquaintance))

@@ -74,20 +74,18 @@ impl Call<'_> {
     /// `names` holds the words of `text` for each thing to forget.
     pub fn selector(&self, text: &str, names: &[Vec<Str>]) -> Selector {
         let (analyzer, text) = (self.analyzer(), fold::<String>(text));
-        let own = names.iter().flatten().next().and_then(|word| text.split(word.as_str()).next()).is_some_and(says_my);
+        let before = names.iter().flatten().next().and_then(|word| text.split(word.as_str()).next());
+        let (is_mine, is_of_the_past) = analyzer.whose_and_when(before.unwrap_or_default());
         let name = |word: &Str| {
-            let mut kinds = analyzer.kinds_named(word, own);
+            let mut kinds = analyzer.kinds_named(word, is_mine);
             kinds.extend(analyzer.themes().named(word).map(|theme| Name::theme(analyzer, theme)));
             Name { word: word.clone(), kinds }
         };
-        Selector { names: names.iter().map(|words| words.iter().map(name).collect()).collect(), own }
+        let names = names.iter().map(|words| words.iter().map(name).collect()).collect();
+        Selector { names, own: is_mine || is_of_the_past, is_of_the_past }
     }
 }
 
 fn cue_of(message: &Redacted, analysis: &mut Analysis) -> Cue {
     Cue::new(message.text(), std::mem::take(&mut analysis.focus), std::mem::take(&mut analysis.query))
-}
-
-fn says_my(before: &str) -> bool {
-    before.trim_end_matches(['的', '对']).ends_with('我')
 }

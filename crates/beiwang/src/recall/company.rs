@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::passage::Passage;
 use crate::Analyzer;
-use crate::model::SPEAKER;
+use crate::model::{Change, SPEAKER};
 use crate::render::note::leans_on_the_talk;
 use crate::state::{Row, Standing};
 use crate::text::Sketch;
@@ -14,6 +14,8 @@ use crate::text::Sketch;
 pub(super) const THREAD_TURNS: u32 = 4;
 /// For how many turns a change that names nothing is about what was just said.
 const JUST_SAID_TURNS: u32 = 2;
+/// A talk that opens with no subject may go on from so many of the last sentences before it.
+const LAST_SENTENCES: u32 = 2;
 /// Only so many of the newest changes go with one passage.
 const MOST_SEQUELS: usize = 2;
 /// A sentence must share two more pairs of characters for each so many that it has, or it does so by chance.
@@ -59,13 +61,15 @@ pub(super) fn sequels(passages: &[Passage], place: usize, analyzer: &Analyzer) -
 
 impl Passage<'_> {
     /// Whether it tells of a change, and has a word of `earlier`, or with no one else named has its theme or came next.
-    /// For a lasting fact of the user from an earlier day, its theme is enough.
+    /// For a lasting fact of the user from an earlier day, its theme is enough. The first words of a talk may go on
+    /// from the last of the one before.
     pub fn may_overtake(&self, earlier: &Self, analyzer: &Analyzer) -> bool {
         let (row, old) = (self.row, earlier.row);
         // A state that is claimed for good may be ended by news with no word of change: 入职第三天 after 失业.
         let is_later_news = || earlier.describes_the_user() && row.said.day() > old.said.day();
         let is_later = row.born > old.born && row.speaker == old.speaker && self.standing == Standing::Live;
-        if !is_later || !row.turns() && !is_later_news() {
+        let may_go_on = || follows(row) && self.id - earlier.id <= LAST_SENTENCES && !is_one_talk(row, old);
+        if !is_later || !row.turns() && !is_later_news() && !may_go_on() {
             return false;
         }
         let words = self.folded_words();
@@ -79,9 +83,12 @@ impl Passage<'_> {
             let person = |passage: &Self| analyzer.person_in(&passage.folded);
             person(self).is_some_and(|one| person(earlier).is_some_and(|other| one != other))
         };
+        let is_discreet = || !self.is_sensitive(analyzer) || earlier.is_sensitive(analyzer);
+        if may_go_on() && length <= SHORT_CHARS && self.goes_on_from(earlier, analyzer) && is_discreet() {
+            return true;
+        }
         if !row.turns() {
-            let is_discreet = || !self.is_sensitive(analyzer) || earlier.is_sensitive(analyzer);
-            return length <= SHORT_CHARS && shares_a_theme() && !is_of_another() && is_discreet();
+            return is_later_news() && length <= SHORT_CHARS && shares_a_theme() && !is_of_another() && is_discreet();
         }
         let tells = |c: char| !analyzer.is_filler(c) && !c.is_ascii_digit() && !VAGUE.contains(&c);
         let may_have = |c| earlier.sketch.may_hold(Sketch::of_char(c)) && tells(c);
@@ -101,6 +108,22 @@ impl Passage<'_> {
         };
         let is_next = is_one_talk(row, old) && row.turn.saturating_sub(old.turn) <= JUST_SAID_TURNS;
         shares_a_word() || (is_next || length <= SHORT_CHARS && shares_a_theme()) && !is_of_another()
+    }
+
+    /// Whether it leaves to `earlier` what changed (加到100了), what was measured (今天量的128) or who is meant (她).
+    fn goes_on_from(&self, earlier: &Self, analyzer: &Analyzer) -> bool {
+        let (words, person) = (self.folded_words(), analyzer.person_in(&earlier.folded));
+        let gives_a_figure = |passage: &Self| {
+            let words = passage.folded_words();
+            let ends = words.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| words[at + 1..].chars().next());
+            ends.into_iter().any(|next| next.is_none_or(|c| !c.is_ascii_digit() && !VAGUE.contains(&c)))
+        };
+        if analyzer.opens_with_a_pronoun(words) {
+            return person.is_some();
+        }
+        // A fact of its own shows that it has a subject of its own.
+        self.facts.iter().all(|(entry, _)| entry.fact.change != Change::States || entry.fact.object().is_none())
+            && (self.row.turns() || gives_a_figure(self) && gives_a_figure(earlier))
     }
 
     fn describes_the_user(&self) -> bool {

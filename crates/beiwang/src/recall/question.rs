@@ -12,6 +12,7 @@ use crate::{Analyzer, Str};
 /// Each has a bit in a match.
 pub(super) const MAX_SIGNS: usize = 128;
 const MAX_THEMES_A_PART: usize = 4;
+const MEDICINE: &str = "medicine";
 const PAIR_WEIGHT: f32 = 0.35;
 const CHARACTER_WEIGHT: f32 = 0.08;
 /// For a key term of the turn that the question points back at.
@@ -32,6 +33,8 @@ pub(crate) struct Question {
     pub(super) signs: Vec<Sign>,
     /// The signs that are themes.
     pub(super) themes: Match,
+    /// Those among them that a medicine draws.
+    pub(super) cautions: Match,
     /// Who asks, in a group.
     pub(super) speaker: Option<Str>,
 }
@@ -154,7 +157,12 @@ impl Question {
             }
         }
         signs.truncate(MAX_SIGNS);
-        Self { cue, themes: such(&signs, |sign| matches!(sign.kind, Kind::Theme(_))), signs, speaker }
+        let themes = such(&signs, |sign| matches!(sign.kind, Kind::Theme(_)));
+        let is_named = |theme: &u16| signs.iter().any(|it| it.kind == Kind::Theme(*theme) && it.weight == THEME_WEIGHT);
+        let medicine = (themes != 0).then(|| analyzer.themes().named(MEDICINE).filter(is_named)).flatten();
+        let drawn = medicine.map_or(&[][..], |theme| analyzer.themes().draws(theme));
+        let cautions = such(&signs, |sign| matches!(sign.kind, Kind::Theme(theme) if drawn.contains(&theme)));
+        Self { cue, themes, cautions, signs, speaker }
     }
 
     /// The names in `text` that this part of the question does not give: they lead from a hit to what else is known of it.

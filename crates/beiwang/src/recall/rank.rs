@@ -292,6 +292,11 @@ impl<'a> Ranking<'a> {
     fn clears_floor(&self, passage: &Passage, matched: Match, part: u8, whole: f32) -> bool {
         let query = &self.question.cue.query;
         let is_stale = passage.standing == Standing::Stale && !query.about_past;
+        // Whatever the rest of a question about a medicine says, a lasting illness may forbid it.
+        let lasts = |fact: &Fact| fact.traits.lasting && fact.traits.passing == 0 && !fact.negated;
+        if matched & self.question.cautions != 0 && passage.facts.iter().any(|(entry, _)| lasts(&entry.fact)) {
+            return true;
+        }
         let floor = if is_stale {
             STALE_FLOOR
         } else if query.probes {

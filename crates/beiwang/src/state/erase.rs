@@ -94,6 +94,7 @@ impl Editor<'_> {
             Erasure::User | Erasure::Session if self.is_one_of_many() => self.erase_said(&mut tally, |_| true),
             Erasure::User | Erasure::Session => self.clear(matches!(erasure, Erasure::User), &mut tally),
             Erasure::Instructions => self.erase_instructions(&mut tally),
+            Erasure::Matching(selector) if selector.is_of_the_past && self.erase_history(selector, &mut tally) => {}
             Erasure::Matching(selector) => self.erase_matching(selector, &mut tally),
             Erasure::LastMessage => self.erase_last_message(&mut tally),
             Erasure::Id(id) => self.erase_id(id, &mut tally),
@@ -247,6 +248,19 @@ impl Editor<'_> {
         }
         self.erase_items(self.address.session.is_none(), true, tally, |item| item.topic().is_none());
         self.session_mut().drop_echoes();
+    }
+
+    /// Erases the values that what `selector` names no longer has, and says whether there were any.
+    fn erase_history(&mut self, selector: &Selector, tally: &mut Tally) -> bool {
+        let speaker = self.speaker.clone().unwrap_or(SPEAKER.into());
+        let named = self.state.rows.resident().flat_map(|(_, row)| &row.facts);
+        let (live, ended): (Vec<_>, Vec<_>) =
+            named.filter(|it| selector.finds_fact(&it.fact, &speaker)).partition(|it| it.is_live());
+        let is_over = |old: &&Entry| old.overtaken().is_some() && live.iter().all(|it| it.fact != old.fact);
+        let past: Vec<Fact> = ended.into_iter().filter(is_over).map(|entry| entry.fact.clone()).collect();
+        let erased = self.erase_facts(tally, |fact| past.contains(fact)).len();
+        tally.erased += erased;
+        erased > 0
     }
 
     fn erase_matching(&mut self, selector: &Selector, tally: &mut Tally) {

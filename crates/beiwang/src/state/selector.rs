@@ -9,6 +9,8 @@ pub(crate) struct Selector {
     pub names: Vec<Vec<Name>>,
     /// Whether it says "my", which spares what is known of other people.
     pub own: bool,
+    /// Whether it says "the old", which spares the present one if there has been another.
+    pub is_of_the_past: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -41,7 +41,7 @@ const OPENING_CHARS: usize = 3;
 const UNREAD: [Refusal; 2] = ["forget.part-of-a-sentence", "forget.not-a-memory"];
 
 classes! {
-    struct Classes { memory_kind, forget_members }
+    struct Classes { memory_kind, forget_members, outdated }
 }
 
 #[derive(Debug)]

@@ -82,6 +82,13 @@ impl Analyzer {
         Ok(self.forgetting.terms(self.forgetting.marked(&parsed, &self.signs), 0..parsed.text.len()))
     }
 
+    /// Whether the folded words `before` a target call it the user's (我的), and whether a former one (旧, 以前的).
+    pub(crate) fn whose_and_when(&self, before: &str) -> (bool, bool) {
+        let before = before.trim_end_matches(['的', '对']);
+        let mut endings = before.char_indices().rev().take(3).filter_map(|(at, _)| self.lexicon.word(&before[at..]));
+        (before.ends_with('我'), endings.any(|word| word.is(self.forgetting.classes.outdated)))
+    }
+
     /// The kinds of memory that a folded word is a name for: 住址 and 住 for the residence.
     /// As the user's `own` (我的宠物), so is a word that only hints at one.
     pub(crate) fn kinds_named(&self, term: &str, own: bool) -> Vec<Str> {

@@ -219,6 +219,8 @@ fn read_together(first: &mut Piece, second: &mut Piece) {
         Part::Other(Voice::Quoted) if introduces || first.voice == Voice::Quoted && first.part == Part::Tells => {
             (first.part, second.part) = (Part::Tells, Part::Tells);
         }
+        // 打错了，36
+        Part::Fragment if first.is_spoken() && first.words.is_a_slip() => second.part = Part::Tells,
         Part::Other(Voice::Task) if first.is_for_the_family() && second.words.roles()[0] == Role::Third => {
             (first.part, second.part) = (Part::Tells, Part::Tells);
         }
@@ -345,9 +347,11 @@ fn keep_in_sentence(pieces: &mut [Piece]) {
         supposed.filter(|piece| !piece.words.has_a_requirement()).for_each(|piece| piece.part = Part::Asks);
     }
     let is_a_list = pieces.iter().filter(|piece| piece.part == Part::Fragment).count() > 1;
-    let mut has_told = false;
+    let (mut has_told, will_tell) = (false, pieces.iter().any(|piece| piece.part == Part::Tells));
     for piece in pieces.iter_mut() {
-        has_told |= piece.part == Part::Tells || is_a_list && piece.part == Part::Fragment;
+        // 和好了，不离了 and 把他换了，现在是王律师
+        let is_an_event = will_tell && piece.part == Part::Remark && piece.words.is_an_event();
+        has_told |= piece.part == Part::Tells || is_an_event || is_a_list && piece.part == Part::Fragment;
         piece.kept = has_told && matches!(piece.part, Part::Tells | Part::Fragment | Part::Remark);
     }
     // A question in the middle of a story is part of it.
@@ -365,7 +369,8 @@ fn keep_in_sentence(pieces: &mut [Piece]) {
             [Role::Conditional, Role::Hearsay, Role::Unsure, Role::Former, Role::Say, Role::Opinion, Role::Stranger];
         let (piece, next) = (&pieces[at - 1], &pieces[at]);
         let is_frame = piece.is_governed() && next.is_governed()
-            || (piece.words.has(&frames) || piece.closer() == Some(':')) && piece.part == Part::Remark;
+            || (piece.words.has(&frames) || piece.closer() == Some(':')) && piece.part == Part::Remark
+            || piece.words.is_a_slip();
         // 我儿子身份证号[…]，要办入学 must not lose the son.
         let names_whom = piece.part == Part::Identifier && piece.words.has(&[Role::Kin]) && !next.words.has_a_subject();
         // Nor 帮朋友问一下，怀孕三个月能吃螃蟹吗 the friend.

@@ -236,7 +236,22 @@ impl<'a> Wording<'a> {
     pub fn guesses(&self) -> bool {
         self.parsed.tokens[self.tokens.end - 1].is(self.is.note_guess)
             && !self.has(&[Role::Speaker, Role::Amount, Role::Time, Role::Want])
+            && !self.tokens.clone().any(|at| self.parsed.words(self.tokens.clone()).is_number(at))
             && !self.requests()
+            && !self.parsed.tokens[self.tokens.start].is(self.parsed.grammar.classes.preferring)
+    }
+
+    /// Whether it says only that the user has slipped: 记错了.
+    pub fn is_a_slip(&self) -> bool {
+        self.find(self.is.slip).is_some_and(|slip| slip.end == self.tokens.end)
+            && self.content().is_empty()
+            && !self.has(&[Role::Addressee])
+    }
+
+    /// Whether it tells that something was done to someone, in words too general to stand alone.
+    pub fn is_an_event(&self) -> bool {
+        self.has(&[Role::Aspect]) && self.has(&[Role::Third, Role::Speaker]) && !self.has(&[Role::Addressee])
+            && self.has(&[Role::Verb, Role::UnlistedVerb])
     }
 
     pub fn ends_with(&self, class: Class) -> bool {

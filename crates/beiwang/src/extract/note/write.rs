@@ -42,6 +42,7 @@ pub(super) fn notes(pieces: &[Piece], read: &Read, calendar: &Calendar) -> Vec<N
         let follows = !lead.is_empty()
             || !read.context.questions.is_empty()
             || adds
+            || first.words.is_a_slip()
             || taken.iter().all(names_no_one) && !stands_alone(taken);
         let is_short = length(taken) <= NEWS_CHARS;
         let note = write(lead, referent.filter(needs), taken, calendar);

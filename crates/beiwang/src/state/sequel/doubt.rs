@@ -66,7 +66,7 @@ impl Editor<'_> {
                                     && ending.pointer.is_none()
                                     && is_in_mind)
                     }
-                    Reach::Word => !has_ended_any && row.source == self.tag && row.turn + 1 == self.session().turn,
+                    Reach::Word => !has_ended_any && self.may_hold_the_slip(row),
                     _ => ending.names.is_empty(),
                 }
         };

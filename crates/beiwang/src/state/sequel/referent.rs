@@ -39,6 +39,12 @@ impl Editor<'_> {
         row.source == self.tag && row.turn + 1 == self.session().turn
     }
 
+    /// Whether a slip that is owned to now can lie in `row`. As a session opens, it is in the last that was said.
+    pub(super) fn may_hold_the_slip(&self, row: &Row) -> bool {
+        let is_the_last = || self.rows().all(|(_, other)| other.born <= row.born || other.born == self.stamp);
+        self.is_of_the_last_turn(row) || self.session().turn == 1 && row.born != self.stamp && is_the_last()
+    }
+
     /// In a group, `fact` with the name of whoever said it in the place of 用户.
     pub(in crate::state) fn of_speaker(&self, fact: &Fact) -> Option<Fact> {
         let name = self.speaker.as_deref()?;
@@ -86,8 +92,7 @@ impl Editor<'_> {
             let has_no_subject =
                 row.live_note().is_some_and(|note| !note.text.contains('我')) && !entry.clauses().is_empty();
             let is_of_this_talk = row.source == self.tag && self.licence.said.at - row.said.at < TALK_SECONDS;
-            is_of_this_talk
-                && (has_no_subject || was_a_slip && row.turn + 1 == self.session().turn)
+            (is_of_this_talk && has_no_subject || was_a_slip && self.may_hold_the_slip(row))
                 && self.analyzer.is_of_the_person(&entry.fact)
                 && self.protection(spot).is_none()
         };

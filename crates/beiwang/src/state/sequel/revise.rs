@@ -8,10 +8,11 @@ use crate::state::{Editor, Entry, Event, EventKind, Key, Origin};
 
 impl Editor<'_> {
     /// The one fact of this turn or the last that passes `test`, unless there are more.
-    fn just_said(&self, test: impl Fn(&Entry) -> bool) -> Option<Spot> {
+    fn just_said(&self, is_a_slip: bool, test: impl Fn(&Entry) -> bool) -> Option<Spot> {
         let is_recent = |spot| {
             let row = self.row(spot);
-            row.origin == Origin::User && row.source == self.tag && row.turn.saturating_add(1) >= self.session().turn
+            let is_near = row.source == self.tag && row.turn.saturating_add(1) >= self.session().turn;
+            row.origin == Origin::User && (is_near || is_a_slip && self.may_hold_the_slip(row))
         };
         let stands = |entry: &Entry| !entry.fact.negated && entry.fact.change == Change::States;
         let mut found = self
@@ -37,7 +38,8 @@ impl Editor<'_> {
                 && news.iter().all(|said| Key::of(said) != Key::of(old))
                 && (revision == Revision::Slip || old.is_a_plan())
         };
-        let Some(spot) = self.just_said(is_meant).filter(|&spot| self.protection(spot).is_none()) else { return };
+        let meant = self.just_said(revision == Revision::Slip, is_meant);
+        let Some(spot) = meant.filter(|&spot| self.protection(spot).is_none()) else { return };
         let old = self.end(spot, fate);
         self.note(match self.knows(new) {
             true => Event::new(EventKind::Replaced, "it was taken back").about(new.text()).against(Some(old)),
@@ -100,7 +102,7 @@ impl Editor<'_> {
             None if fact.is_a_plan() => fact.annotated(correction),
             None => None,
         };
-        let spot = self.just_said(|entry| entry.born != self.stamp && amend(entry).is_some())?;
+        let spot = self.just_said(false, |entry| entry.born != self.stamp && amend(entry).is_some())?;
         Some((spot, amend(self.at(spot))?))
     }
 }

@@ -2,13 +2,15 @@
 
 use crate::model::{NAME, SPEAKER, Sensitivity};
 use crate::state::{DAY, Editor, Entry, Term};
-use crate::{Analysis, Fact};
+use crate::text::fold;
+use crate::{Analysis, Fact, Str};
 
 /// For how long after somebody fell ill an illness with no subject may be news of them.
 const ILLNESS_SECONDS: i64 = 7 * DAY;
 /// How many of the newest names and illnesses are read.
 const ROWS_A_SLOT: usize = 8;
-const ILLNESSES: [&str; 2] = ["symptom", "condition"];
+const CONDITION: &str = "condition";
+const ILLNESSES: [&str; 2] = ["symptom", CONDITION];
 
 impl Editor<'_> {
     /// Takes in hand the rows that [`Self::may_be_anothers`] reads.
@@ -24,13 +26,15 @@ impl Editor<'_> {
     pub(super) fn may_be_anothers(&self, fact: &Fact, analysis: &Analysis) -> bool {
         let describes = fact.negated || self.analyzer.is_of_the_person(fact);
         // A fever does not turn into diabetes, and whoever says 我 speaks for themselves.
-        let is_ill = is_of_health(fact)
-            && fact.traits.passing > 0
-            && self.analyzer.slot(&fact.slot).is_some_and(|it| it.stative)
-            && !analysis.says_i;
+        let is_passing = fact.traits.passing > 0 && self.analyzer.slot(&fact.slot).is_some_and(|it| it.stative);
+        let is_their_illness = || {
+            is_of_health(fact)
+                && !analysis.says_i
+                && (is_passing && self.was_another_ill_last() || self.awaits_anothers_diagnosis())
+        };
         is_assumed(fact)
             && self.speaker.is_none()
-            && (is_ill && self.was_another_ill_last() || describes && self.follows_anothers_name(fact, analysis))
+            && (is_their_illness() || describes && self.follows_anothers_name(fact, analysis))
     }
 
     /// Whether a name that an earlier session gave to a relative or a pet leads up to `fact`.
@@ -48,6 +52,17 @@ impl Editor<'_> {
                 && self.row(spot).source != self.tag
                 && old.object().is_some_and(leads)
         })
+    }
+
+    /// Whether the last talk ended on a relative who is unwell, and did not say with what: 我妈住院了.
+    fn awaits_anothers_diagnosis(&self) -> bool {
+        let Some((_, last)) = self.rows().next_back() else { return false };
+        let Some(words) = last.live_note().map(|note| fold::<Str>(&note.text)) else { return false };
+        self.session().turn == 1
+            && self.licence.said.at - last.said.at < ILLNESS_SECONDS
+            && last.facts.iter().all(|entry| entry.fact.subject != SPEAKER && entry.fact.slot != CONDITION)
+            && self.analyzer.person_in(&words).is_some_and(|who| !self.analyzer.is_an_acquaintance(who))
+            && self.analyzer.sensitivity(&words) == Some(Sensitivity::Health)
     }
 
     /// Within a session the context knows who is ill.
