@@ -7,7 +7,7 @@ use super::note::{self, Wording};
 use crate::model::{Change, Context, SPEAKER, Sensitivity};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::voice::{Voice, Voices};
-use crate::parse::{Mood, Parsed};
+use crate::parse::{Clause, Mood, Parsed};
 use crate::render::joints::OF;
 use crate::{Fact, Str};
 
@@ -159,10 +159,20 @@ impl<'a> Cast<'a> {
     }
 }
 
+/// Whether a clause says only 不是我.
+fn disowns(parsed: &Parsed) -> bool {
+    let is_bare = |clause: &Clause| {
+        matches!(parsed.roles[clause.tokens.clone()], [Role::Negator, Role::Copula, Role::Speaker])
+            && clause.mood == Mood::Plain
+    };
+    parsed.clauses.iter().any(is_bare)
+}
+
 /// Whether the first clause says only that the user has slipped, as 医生搞错了 and 我说错了单号 do not.
 pub(super) fn opens_with_a_slip(parsed: &Parsed) -> bool {
     let slip = parsed.grammar.classes.slip;
-    parsed.hits.any(slip)
+    disowns(parsed)
+        || parsed.hits.any(slip)
         && parsed.clauses.first().is_some_and(|clause| {
             let words = parsed.words(clause.tokens.clone());
             let is_slight = |role: Role| role == Role::Speaker || role.is_idle() || role.is_adverbial();
@@ -270,7 +280,10 @@ impl Analyzer {
         let is_named_at_last = cast.role(governor) == Role::Copula
             && cast.role(governor + 1) == Role::Speaker
             && cast.opens_a_clause(governor)
-            && (cast.role(at + 1).is_edge() || cast.role(at + 1) == Role::Term || is_only_ill(at + 1))
+            && (cast.role(at + 1).is_edge()
+                || cast.role(at + 1) == Role::Term
+                || is_only_ill(at + 1)
+                || disowns(parsed) && is_unwell())
             && !context.questions.iter().any(|question| question.contains('谁'));
         About {
             whom: Some(said(at).into()),

@@ -30,7 +30,10 @@ pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token
     for index in 0..=tokens.len() {
         let (closer, next) = match tokens.get(index).map_or(Some('\0'), |token| pause(text, token)) {
             Some(mark) => (mark, index + 1),
-            None if is_lopsided_space(&roles[first..], index - first) || ends_an_age(text, tokens, roles, index) => {
+            None if is_lopsided_space(&roles[first..], index - first)
+                || ends_an_age(text, tokens, roles, index)
+                || parts_a_figure(&grammar.classes, hits, tokens, roles, index) =>
+            {
                 (' ', index + 1)
             }
             None if index > first && begins_anew(&grammar.classes, tokens, roles, index) => (UNMARKED, index),
@@ -90,6 +93,16 @@ fn ends_an_age(text: &Text, tokens: &[Token], roles: &[Role], index: usize) -> b
         && matches!(roles[..index], [.., before, _] if before == Role::Time || before.is_person())
         && text.folded(tokens[index - 1].range()).bytes().all(|byte| byte.is_ascii_digit())
         && !roles[index + 1].is_value()
+}
+
+/// A figure is no part of the small talk before it, nor an age of the name: 打错了 36, 叫朵朵 5岁.
+fn parts_a_figure(classes: &Classes, hits: &Hits, tokens: &[Token], roles: &[Role], index: usize) -> bool {
+    let is_an_age = || tokens.get(index + 1).is_some_and(|next| hits.ending(next.end, classes.of_age).is_some());
+    match roles.get(index.wrapping_sub(1)..) {
+        Some([Role::Chat, Role::Space, ..]) => true,
+        Some([Role::Person | Role::Place, Role::Space, ..]) => is_an_age(),
+        _ => false,
+    }
 }
 
 /// Whether a new clause starts at `index`, though no mark says so.

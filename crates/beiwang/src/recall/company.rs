@@ -4,11 +4,11 @@
 use smallvec::SmallVec;
 
 use super::passage::Passage;
-use crate::Analyzer;
 use crate::model::{Change, SPEAKER};
 use crate::render::note::leans_on_the_talk;
 use crate::state::{Row, Standing};
-use crate::text::Sketch;
+use crate::text::{Sketch, fold};
+use crate::{Analyzer, Str};
 
 /// How many turns a thread of short follow-ups may run.
 pub(super) const THREAD_TURNS: u32 = 4;
@@ -121,8 +121,13 @@ impl Passage<'_> {
         if analyzer.opens_with_a_pronoun(words) {
             return person.is_some();
         }
-        // A fact of its own shows that it has a subject of its own.
+        // A fact or a new theme shows that it has a subject of its own: 楼下超市关门了.
+        let names_nothing = |clause: &str| {
+            let themes = analyzer.themes().of(&fold::<Str>(clause));
+            themes.is_empty() || themes.iter().any(|theme| earlier.wide_themes(analyzer).contains(theme))
+        };
         self.facts.iter().all(|(entry, _)| entry.fact.change != Change::States || entry.fact.object().is_none())
+            && self.row.note.iter().flat_map(|note| note.clauses()).any(names_nothing)
             && (self.row.turns() || gives_a_figure(self) && gives_a_figure(earlier))
     }
 

@@ -1,5 +1,6 @@
 //! The few words of our own that join the user's words into the line of a fact.
 
+pub(crate) const ONES_OWN: &str = "自己的";
 pub(crate) const OF: &str = "的";
 pub(crate) const HOME: &str = "家";
 pub(crate) const IS: &str = "是";

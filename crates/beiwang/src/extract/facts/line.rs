@@ -141,7 +141,8 @@ impl Line<'_, '_> {
     fn is_part_of_a_word(&self, at: usize, run: &Run) -> bool {
         let is_a_stub = |at: usize| self.words.len(at) == 1 && self.words.role(at) == Role::Noun;
         let follows_a_name = matches!(self.words.before(at), Role::Noun | Role::Adjective | Role::Person | Role::Place);
-        at > run.start && follows_a_name || run.contains(&(at + 1)) && is_a_stub(at + 1)
+        let is_a_home = self.words.is(at + 1, self.words.classes.household);
+        at > run.start && follows_a_name || run.contains(&(at + 1)) && is_a_stub(at + 1) && !is_a_home
     }
 
     /// Whether the time at `at` is that of a habit (一般十一点), and so no date.
@@ -278,7 +279,9 @@ impl Line<'_, '_> {
             && frame.modal.is_none()
             && !self.statement.is_done()
             && (is_an_order || words.has(frame.verb.end..frame.tokens.end, classes.suggesting));
-        (frame.requested || is_urged || is_chosen)
+        // 八点叫我起床
+        let is_arranged = matches!(frame.predicate, Predicate::Rule(..)) && spec.plan && spec.say.is_some();
+        (frame.requested || is_urged || is_chosen || is_arranged && frame.modal.is_none())
             && !frame.negated()
             && !spec.counted
             && !says_so

@@ -190,12 +190,15 @@ impl<'s, 'p> Statement<'s, 'p> {
         let figure = |offset: isize| {
             let frame = &self.neighbour(offset).filter(|it| it.clause.mood == Mood::Plain)?.frame;
             let start = words.skip(frame.tokens.start, |role| role.is_adverbial());
+            // 每天一片 is another dose than 一片.
+            let is_idle = |&at: &usize| at < start && words.is(at, words.classes.idle_adverb);
+            let first = frame.tokens.clone().find(|at| !is_idle(at))?;
             let is_counted = frame.topic.is_empty() || words.is(frame.topic.end - 1, words.classes.self_noun);
             let is_bare =
                 matches!(frame.predicate, Predicate::Bare) && frame.subject.is_none() && frame.mood == Mood::Plain;
             let is_corrected = words.has(frame.tokens.clone(), words.classes.correction);
             (is_bare && is_counted && !is_corrected && start < frame.verb.start && words.role(start).is_value())
-                .then_some(start..frame.verb.start)
+                .then_some(first..frame.verb.start)
         };
         let mut before: SmallVec<[Run; 2]> = (1..=MAX_ASIDES as isize).map_while(|offset| figure(-offset)).collect();
         // With anything before them, they may as well belong to that.

@@ -209,7 +209,10 @@ impl Statement<'_, '_> {
 
     /// In 咳嗽一周了，会传染给孩子吗 nothing says who coughs.
     fn patient(&self) -> Option<Person> {
-        if self.passage.family_history.is_some_and(|at| at < self.frame.tokens.end) {
+        let is_the_carers = self.thread.patient_is_known && self.thread.patient != Some(Person::Speaker);
+        if self.passage.family_history.is_some_and(|at| at < self.frame.tokens.end)
+            || is_the_carers && self.tells_of_caring()
+        {
             return Some(Person::Unknown);
         }
         let is_other_ahead = self.passage.last_other.is_some_and(|at| at >= self.frame.tokens.start);
@@ -338,7 +341,12 @@ impl Statement<'_, '_> {
             brought_in.is_some_and(|at| !frame.verb.contains(&at)) && is_there || self.names_a_third_party();
         match brought_in {
             Some(at) if words.role(at) == Role::Kin || words.is(at, classes.pet) => {
-                thread.introduced = Some(Person::Relation(at..at + 1));
+                // A friend's cat is not the user's, though a husband's is.
+                let is_own = match self.named_subject() {
+                    Some(Person::Relation(who)) => self.passage.words.is(who.end - 1, classes.of_the_household),
+                    who => matches!(who, None | Some(Person::Speaker)),
+                };
+                thread.introduced = Some(if is_own { Person::Relation(at..at + 1) } else { Person::Unknown });
                 if words.role(at) == Role::Kin
                     && !self.wishes()
                     && self.verb().is_some_and(|slot| slot.id == self.builtin().have)
@@ -367,6 +375,17 @@ impl Statement<'_, '_> {
                     && !is_what_one_is
                     && !is_a_name_given
             })
+    }
+
+    /// Whether it is of the one who looks after the patient: 天天陪床, 累得头疼.
+    fn tells_of_caring(&self) -> bool {
+        self.frame.subject.is_none() && self.words.spells(self.words.run.clone(), self.words.classes.caring)
+    }
+
+    /// 刚满月, or a bare 3个月.
+    fn tells_of_infancy(&self) -> bool {
+        let (words, run) = (&self.words, self.frame.tokens.clone());
+        words.spells(run.clone(), words.classes.infancy) || run.len() == 1 && words.spells(run, words.classes.months)
     }
 
     fn tells_of_the_body(&self) -> bool {
@@ -423,7 +442,12 @@ impl Statement<'_, '_> {
             (_, Some(who)) if is_child(&who) && thread.patient_is_known && thread.patient == Some(Person::Speaker) => {
                 (Person::Unknown, true)
             }
+            _ if self.tells_of_caring() && thread.patient != Some(Person::Speaker) => (Person::Unknown, false),
             _ if thread.patient_is_known => return,
+            // In 我妈帮我带女儿，她有糖尿病 either may be ill.
+            (Some(adult @ Person::Relation(_)), Some(who)) if is_child(&who) && !is_child(&adult) && !inquires => {
+                (Person::Unknown, false)
+            }
             // 16岁男孩打人 is no patient.
             (_, Some(Person::Relation(who)))
                 if words.role(who.start) != Role::Kin
@@ -440,6 +464,7 @@ impl Statement<'_, '_> {
                 (thread.introduced.clone().unwrap_or(Person::Unknown), true)
             }
             _ if age.and_then(|age| age.max()).is_some_and(|years| years < WRITING_AGE) => (Person::Unknown, false),
+            (None, None) if thread.patient.is_none() && self.tells_of_infancy() => (Person::Unknown, false),
             (Some(who @ Person::Relation(_)), _) if matches!(frame.predicate, Predicate::Bare) => (who, true),
             (_, Some(Person::Pronoun(_))) if thread.patient.is_some() => return,
             (_, Some(_)) => (Person::Unknown, false),

@@ -241,11 +241,12 @@ impl<'a> Wording<'a> {
             && !self.parsed.tokens[self.tokens.start].is(self.parsed.grammar.classes.preferring)
     }
 
-    /// Whether it says only that the user has slipped: 记错了.
+    /// Whether it says only that the user has slipped: 记错了, 不是我.
     pub fn is_a_slip(&self) -> bool {
-        self.find(self.is.slip).is_some_and(|slip| slip.end == self.tokens.end)
+        let is_owned_to = self.find(self.is.slip).is_some_and(|slip| slip.end == self.tokens.end)
             && self.content().is_empty()
-            && !self.has(&[Role::Addressee])
+            && !self.has(&[Role::Addressee]);
+        is_owned_to || self.roles() == [Role::Negator, Role::Copula, Role::Speaker]
     }
 
     /// Whether it tells that something was done to someone, in words too general to stand alone.

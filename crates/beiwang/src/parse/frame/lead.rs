@@ -78,6 +78,8 @@ impl<'p> Search<'p> {
             Role::Want => frame.modal = Some(at),
             Role::Can => frame.modal = frame.modal.or(Some(at)),
             Role::Please if words.is(at, classes.reminding) && matches!(next, Role::Speaker | Role::Kin) => {}
+            // 请记住我女儿叫朵朵 asks only for attention.
+            Role::Please if next == Role::Opinion => {}
             // In 没钱请律师 it is "hire".
             Role::Please if words.len(at) == 1 && at > words.run.start && next.is_nominal() => return None,
             Role::Please => frame.requested = true,
@@ -125,7 +127,7 @@ impl<'p> Search<'p> {
                     && words.role(words.skip(at + 1, |role| role == Role::Aspect)) != Role::Speaker
                     && (frame.tokens.start..at).any(|at| words.role(at) == Role::Coordinator);
                 // 今天讲花生过敏 gives a topic.
-                let is_a_lecture = frame.subject.is_none() && words.before(at) == Role::Time && next.is_nominal();
+                let is_a_lecture = frame.subject.is_none() && words.is(at, classes.lecturing) && next.is_nominal();
                 if words.role(at) == Role::Say
                     && (is_to_another || is_a_lecture || !frame.place.is_empty() || is_a_rule && words.len(at - 1) > 1)
                 {

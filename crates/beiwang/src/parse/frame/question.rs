@@ -77,6 +77,16 @@ fn premise(words: &Words) -> Option<Run> {
         | (Role::Aspect | Role::Term, Role::Determiner) => true,
         (Role::Amount, role) if role.is_verbal() || role == Role::Adjective => words.before(at - 1) == Role::Attribute,
         (_, Role::Copula) => words.is(at + 1, classes.follow_up),
+        // 怀孕三个月|这个能用吗, 对虾过敏|里面有虾吗
+        (Role::Amount | Role::De, Role::Determiner) => words.is_pointer(at) && words.role(run.start) == Role::Speaker,
+        (Role::Verb, Role::Determiner | Role::Noun) => {
+            words.verb(at - 1).is_some_and(|slot| slot.takes(Object::About))
+                && (words.is_pointer(at) || words.is(at, classes.locative))
+        }
+        // 我是老师|有优惠吗
+        (Role::Kin | Role::Term, Role::Verb) => {
+            words.before(at - 1) == Role::Copula && words.before(at - 2) == Role::Speaker
+        }
         _ => false,
     };
     let onset = (run.start + 1..run.end).find(|&at| opens(at))?;

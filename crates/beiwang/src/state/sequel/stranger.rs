@@ -62,7 +62,8 @@ impl Editor<'_> {
             && self.licence.said.at - last.said.at < ILLNESS_SECONDS
             && last.facts.iter().all(|entry| entry.fact.subject != SPEAKER && entry.fact.slot != CONDITION)
             && self.analyzer.person_in(&words).is_some_and(|who| !self.analyzer.is_an_acquaintance(who))
-            && self.analyzer.sensitivity(&words) == Some(Sensitivity::Health)
+            && (last.facts.iter().any(|entry| is_of_health(&entry.fact))
+                || self.analyzer.sensitivity(&words) == Some(Sensitivity::Health))
     }
 
     /// Within a session the context knows who is ill.

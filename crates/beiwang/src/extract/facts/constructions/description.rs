@@ -139,7 +139,10 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         && frame.link.clone().any(|at| words.verb(at).is_some_and(|verb| verb.id == s.builtin().have))
         && (words.role(frame.object.start).is_value() || words.is_number(frame.object.start))
         && slot.spec.lasting;
-    let is_no_value = is_counted || is_qualified || is_an_aim || is_a_remainder;
+    // 名字是妈妈取的 tells how it came about.
+    let is_a_story = words.before(frame.object.end).is_verbal() && words.role(frame.object.end) == Role::De
+        && words.role(frame.object.start).is_person();
+    let is_no_value = is_a_story || is_counted || is_qualified || is_an_aim || is_a_remainder;
     if is_of_a_thing && !is_owned || !is_a_name || is_no_value || frame.marker == Marker::Fronted {
         return Vec::new();
     }
@@ -153,6 +156,9 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let drafts = things.into_iter().map(|thing| {
         let line = if is_required { [Joint(REQUIRES), Said(name.clone())] } else { [Lead, Owned(name.clone())] };
         let mut draft = s.draft(slot, thing.clone(), line);
+        if is_of_a_thing && owner.is_empty() && is_of_the_home(s) {
+            draft.line.insert(0, Joint(HOME));
+        }
         draft.line.extend(frame.link.clone().filter(is_kept).map(|at| Said(at..at + 1)));
         let place = frame.link.clone().rfind(|&at| words.is(at, words.classes.located));
         let link = match place.filter(|_| slot.takes(Object::Place)) {
@@ -176,6 +182,11 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         draft
     });
     drafts.collect()
+}
+
+/// Whether its subject is 我家.
+fn is_of_the_home(s: &Statement) -> bool {
+    s.frame.subject == Some(Person::Speaker) && s.words.ends_in(s.frame.subject_words.end - 1, s.words.classes.household)
 }
 
 fn is_copula(s: &Statement) -> bool {
@@ -209,7 +220,11 @@ fn identity<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let slot = s.handed_over(be, &kind);
         let verb = slot.spec.link.as_deref().filter(|_| !frame.negated()).or(slot.spec.say.as_deref()).unwrap_or(IS);
         // In 我是在家生的 the 是 only stresses a verb.
-        let is_a_kind = slot.id != be.id || is_a_kind_of_person(s, &kind) && words.role(frame.object.end) != Role::De;
+        let is_stressed = words.role(frame.object.end) == Role::De;
+        let is_a_kind = match slot.id == be.id {
+            true => is_a_kind_of_person(s, &kind) && !is_stressed,
+            false => !is_stressed || slot.spec.say.is_some() || slot.is_health(),
+        };
         // In 又不是我结婚 it stresses who does it.
         let is_a_clause = frame.subject.is_none() && words.role(frame.object.start) == Role::Speaker;
         (is_a_kind && !is_a_clause).then(|| s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), Tail]))
@@ -330,9 +345,7 @@ fn whereabouts<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         && (frame.subject.is_some() || s.thread.agent.is_some() && !s.neighbour(-1).is_some_and(gets_a_thing));
     let is_stated = matches!(frame.predicate, Predicate::Located) && is_a_place && is_someones;
     // 我家在武汉 does not say where the speaker is.
-    let is_a_home =
-        frame.subject == Some(Person::Speaker) && words.ends_in(frame.subject_words.end - 1, words.classes.household);
-    let line = [Joint(if is_a_home { HOME } else { "" }), Lead];
+    let line = [Joint(if is_of_the_home(s) { HOME } else { "" }), Lead];
     is_stated
         .then(|| s.draft(words.slot(s.builtin().state), Phrase::bare(frame.place.clone()), line))
         .into_iter()

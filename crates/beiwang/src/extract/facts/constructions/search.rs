@@ -104,9 +104,12 @@ fn is_demanded(s: &Statement, at: usize) -> bool {
 
 fn demand<'p>(s: &Statement<'_, 'p>, run: Run) -> Draft<'p> {
     let words = &s.words;
-    let start = run.start - usize::from(words.before(run.start) == Role::Negator);
-    let negated = words.role(start) == Role::Negator;
-    let (slot, object) = (words.slot(s.builtin().require), Phrase::bare(start + usize::from(negated)..run.end));
+    // 不要有花生, 不能太贵
+    let is_between = |at: &usize| matches!(words.role(*at), Role::Want | Role::Can | Role::Adverb | Role::Copula);
+    let denial = (words.run.start..run.start).rfind(|at| !is_between(at)).filter(|&at| words.role(at) == Role::Negator);
+    let (start, is_own) = (denial.unwrap_or(run.start), words.role(run.start) == Role::Negator);
+    let negated = denial.is_some() != is_own;
+    let (slot, object) = (words.slot(s.builtin().require), Phrase::bare(run.start + usize::from(is_own)..run.end));
     Draft {
         negated,
         subject: Some(Person::Speaker),

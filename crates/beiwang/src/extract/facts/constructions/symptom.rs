@@ -223,7 +223,11 @@ fn is_plainly_had(s: &Statement, symptom: &Run) -> bool {
     let is_of_people = s.frame.subject.is_none() && (words.run.start..symptom.start).any(names_people);
     // 发烧能吃什么 asks about anyone.
     let is_supposed = s.is_a_premise() && s.frame.subject.is_none() && words.role(after.start) == Role::Can;
+    // 宝宝喝了便秘 does not say what was drunk.
+    let lacks_its_cause = words.role(lead) == Role::Aspect
+        && words.verb(lead.wrapping_sub(1)).is_some_and(|verb| matches!(verb.action().as_str(), "consume" | "use"));
     !is_caused
+        && !lacks_its_cause
         && !is_supposed
         && !is_of_people
         && !follows_its_owner(s, symptom)

@@ -10,7 +10,7 @@ use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::phrase::Phrase;
 use crate::parse::token::Pos;
-use crate::render::joints::{ASIDE, CASE_IS, IS, LISTED, OF, TOWARDS};
+use crate::render::joints::{ASIDE, CASE_IS, IS, LISTED, OF, ONES_OWN, TOWARDS};
 use crate::{Entity, EntityKind};
 
 pub(super) const ALL: &[Construction] = &[
@@ -286,12 +286,17 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             && words.len(frame.object.start) > 1
             && words.is(frame.object.start, words.classes.indefinite);
         let is_once = index == 0 && words.is(frame.object.start, words.classes.one_time);
+        // Nor is 不喜欢我的头发 one against hair.
+        let is_ones_own = slot.is_an_attitude() && index == 0 && words.role(frame.object.start) == Role::Speaker
+            && words.role(thing.words.start) != Role::Kin;
+        line.push(Joint(if is_ones_own && !is_the_users { ONES_OWN } else { "" }));
         let start = if is_the_users || is_one_person || is_once { frame.object.start } else { thing.words.start };
         line.extend([Joint(if lacks_its_copula && !is_dated { IS } else { "" }), Said(start..thing.words.end)]);
         // 买椒盐的 buys no salt.
         let is_a_quality = words.role(thing.words.end - 1) == Role::Adjective
             || words.ends_in(thing.words.end - 1, words.classes.variant);
         let is_stressed = slot.changes() && words.has_role(s.lead(), Role::Copula);
+        let is_a_quality = is_a_quality || words.starts_in(thing.words.start, words.classes.formal_negator);
         let names_a_sort = index == last && frame.tail.is_empty() && (slot.spec.task && !is_stressed || is_a_quality);
         let is_closed = words.role(frame.object.end) == Role::De && words.role(thing.words.end - 1) != Role::De;
         line.push(Joint(if names_a_sort && is_closed { OF } else { "" }));

@@ -59,6 +59,7 @@ const OF_A_FRAME: &[Condition] = &[
     ("it only says when something else holds", meaning::is_the_main_clause),
     ("it is the condition of what follows", scope::is_no_condition),
     ("a condition stands before it", scope::has_no_earlier_condition),
+    ("it is only hoped for", scope::is_no_mere_aim),
     ("it may say what going without would do", scope::is_no_going_without),
     ("it tells the listener what to do", listener::is_no_advice),
     ("nothing shows that it is said of the user", unsaid::is_said_of_someone),

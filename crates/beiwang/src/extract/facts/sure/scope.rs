@@ -53,6 +53,16 @@ pub(super) fn has_no_earlier_condition(s: &Statement, _: &Draft, _: &Person) -> 
     s.is_done() || !is_bound && !s.neighbour(-1).is_some_and(waits)
 }
 
+/// 我有个梦想，开一家书店 has opened none.
+pub(super) fn is_no_mere_aim(s: &Statement, _: &Draft, _: &Person) -> bool {
+    let words = &s.passage.words;
+    let announces = |before: &Placed| {
+        let last = before.run.end - 1 - usize::from(words.role(before.run.end - 1) == Role::Copula);
+        words.is(last, words.classes.aim) && before.frame.negators == 0 && before.frame.mood == Mood::Plain
+    };
+    s.is_asked_for() || s.is_done() || s.frame.subject.is_some() || !s.neighbour(-1).is_some_and(announces)
+}
+
 /// Who says 不抽烟不行 or 不喝咖啡写不出东西 does both.
 pub(super) fn is_no_going_without(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes, frame) = (&s.words, s.words.classes, s.frame);

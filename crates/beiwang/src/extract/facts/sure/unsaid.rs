@@ -76,7 +76,7 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
                 || s.passage.is_plain() && (is_told || !spec.lasting || !s.passage.asks)
         }
         // 律师，我想问 calls one, and 是会计把账算错了 blames one.
-        Predicate::Term if words.is(frame.verb.start, words.classes.title) => false,
+        Predicate::Term if words.is(frame.verb.start, words.classes.title) => is_carried && is_particular,
         _ if spec.say.is_some() && spec.alone && (s.beside(1).is_some() || frame.negated()) => is_carried,
         Predicate::Rule(..) if spec.needs_subject && !is_carried => {
             age(s, draft).is_some_and(|years| years >= WRITING_AGE)

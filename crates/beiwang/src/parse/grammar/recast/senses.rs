@@ -31,10 +31,24 @@ pub(super) const RULES: &[Recast] = &[
         examples: ["我就是个运营", "我就是想退货"],
     },
     Recast {
+        name: "causative.demand",
+        from: &[Want],
+        to: Causative,
+        applies: |w, _| w.verb(0).is_some() && w.role(1) == Speaker && matches!(w.role(2), Verb | UnlistedVerb | Term),
+        examples: ["婆婆却要我辞职", "我要我的快递"],
+    },
+    Recast {
+        name: "noun.post",
+        from: &[Kin],
+        to: Noun,
+        applies: |w, c| w.is(-1, c.promoted),
+        examples: ["去年升经理", "去年找经理"],
+    },
+    Recast {
         name: "determiner.formal",
         from: &[Can],
         to: Determiner,
-        applies: |w, c| w.is(0, c.demonstrative) && w.role(-1).is_edge() && w.role(1) == Noun,
+        applies: |w, c| w.is(0, c.demonstrative) && w.role(-1).is_edge() && (w.role(1) == Noun || w.is(1, c.outsider)),
         examples: ["该网店不发货", "该吃药了"],
     },
     Recast {
