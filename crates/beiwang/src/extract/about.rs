@@ -173,12 +173,12 @@ pub(super) fn opens_with_a_slip(parsed: &Parsed) -> bool {
     let slip = parsed.grammar.classes.slip;
     disowns(parsed)
         || parsed.hits.any(slip)
-        && parsed.clauses.first().is_some_and(|clause| {
-            let words = parsed.words(clause.tokens.clone());
-            let is_slight = |role: Role| role == Role::Speaker || role.is_idle() || role.is_adverbial();
-            words.has(words.run.clone(), slip)
-                && words.run.clone().all(|at| words.is(at, slip) || is_slight(words.role(at)))
-        })
+            && parsed.clauses.first().is_some_and(|clause| {
+                let words = parsed.words(clause.tokens.clone());
+                let is_slight = |role: Role| role == Role::Speaker || role.is_idle() || role.is_adverbial();
+                words.has(words.run.clone(), slip)
+                    && words.run.clone().all(|at| words.is(at, slip) || is_slight(words.role(at)))
+            })
 }
 
 impl Analyzer {

@@ -24,6 +24,16 @@ impl Words<'_> {
             || self.ends_in(at, self.classes.title)
     }
 
+    /// Whether news that ends before `end`, in a message that has named nobody, may be of the 他 or 她 that comes
+    /// next: 辞职了，她想在家带孩子.
+    pub fn leave_it_to_a_pronoun(&self, end: usize) -> bool {
+        let near = self.around(end);
+        near.role(near.skip(end, Role::is_edge)) == Role::Third
+            && !near.holds(near.run.start..end, Role::is_person)
+            && !near.has_any(Role::Speaker)
+            && !near.spells(near.run.start..end, self.classes.joint_event)
+    }
+
     /// Reads 我, 我女儿, 我朋友小王 or 张三的妻子, and gives the position after it.
     pub fn person(&self, start: usize) -> Option<(Person, usize)> {
         let mut person = match self.role(start) {

@@ -196,6 +196,8 @@ impl Words<'_> {
                     && (self.before(at).is_verbal()
                         || matches!(self.before(at), Role::Aspect | Role::Want | Role::Copula | Role::Determiner))
                     && !self.ends_at(at + 1)
+                    // 喜欢双马尾
+                    && !self.verb(at.wrapping_sub(1)).is_some_and(Slot::is_an_attitude)
             }
             role => role == Role::Space,
         }

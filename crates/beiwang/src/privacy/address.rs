@@ -180,6 +180,8 @@ impl Detector<'_> {
         static THREE_PARTS: Lazy<Regex> = Lazy::new(|| {
             Regex::new("^[0-9a-z][0-9]?-[0-9a-z]-[0-9]+0[0-9](?:[^0-9]|$)").expect("the pattern is valid")
         });
+        static FLAT: Lazy<Regex> =
+            Lazy::new(|| Regex::new("^[a-z]?[1-9][0-9]?(?:0[1-9]|1[1-8])$").expect("the pattern is valid"));
         let has_a_dash = self.text.char_at(at + 1) == '-' || self.text.char_at(at + 2) == '-';
         let three_parts = || {
             has_a_dash
@@ -194,6 +196,9 @@ impl Detector<'_> {
         let (first, last) = (code.split(['-', '#']).next()?, code.rsplit(['-', '#']).next()?);
         let flat =
             first.len() <= 3 && first.len() < last.len() && (3..=4).contains(&last.len()) && !last.ends_with("00");
+        // 万达公寓A1205, but not 创意中心2025 or 单身公寓1500.
+        let is_a_year = code.len() == 4 && (code.starts_with("19") || code.starts_with("20"));
+        let flat = flat || estate.is_some_and(|it| it.word.len > 1) && FLAT.is_match(code) && !is_a_year;
         let start = estate.map_or(at, |estate| self.name_start(estate.start));
         let numbered = code.ends_with(|c: char| c.is_ascii_digit()) && !self.has_unit(end);
         (numbered && (labelled || flat)).then_some(Find { range: start..end, kind: PiiKind::Address })

@@ -4,7 +4,7 @@ use super::cues::Cue;
 use super::direction::{Direction, Reader, Stance};
 use crate::extract::refusal::{Refusal, refuse};
 use crate::lexicon::{Hit, Needs, Subject};
-use crate::parse::grammar::Role;
+use crate::parse::grammar::{Role, Slot};
 use crate::parse::token::{Pos, Token};
 use crate::{Effect, EntityKind, Group};
 
@@ -278,7 +278,12 @@ impl<'a> Reader<'a, '_> {
             && cued.opens(core, Cue::COMMENT)
             && !cued.opens(core, Cue::GIVE)
             && !cued.any(&found.range).has(Cue::INDEFINITE | Cue::FOR_GOOD);
+        // 我写代码的时候喜欢听歌
+        let words = cued.parsed.words(0..cued.parsed.tokens.len());
+        let is_a_liking = words.verb(words.run_of(core.clone()).start).is_some_and(Slot::is_an_attitude)
+            && !cued.any(&found.range).has(Cue::YOU | Cue::SPEECH);
         cued.any(core).has(Cue::GRUMBLE)
+            || is_a_liking
             || says_how
             || !to_you && cued.foretells(&found.range)
             || !is_ordered && (is_pointed_at || cued.roles(core).last() == Some(&Role::De))

@@ -8,6 +8,7 @@ use super::Classes;
 use super::cues::{Cue, Cued};
 use super::direction::{Direction, Stance};
 use crate::lexicon::{Hit, InstructionSpec, Subject, template_parts};
+use crate::parse::grammar::Role;
 use crate::parse::rules::number;
 use crate::parse::token::Pos;
 use crate::render::instruction::{conditional, deed, giving, line, not_so, not_too};
@@ -159,7 +160,10 @@ impl Wording<'_> {
         let core = found.core.range.clone();
         let near = self.cued.parsed.hits.within(core.start.saturating_sub(MAX_PIECE_CHARS)..core.start);
         let piece = near.iter().find(|hit| self.cued.of(hit).has(Cue::PIECE))?;
-        self.clean(piece.start..core.end).filter(|_| !self.cued.any(&(piece.end..core.end)).has(Cue::REPLY))
+        let is_its_length = found.core.get("n").is_some()
+            && !self.cued.roles(&(piece.start..core.start)).contains(&Role::Mark)
+            && !self.cued.any(&(piece.end..core.end)).has(Cue::REPLY);
+        is_its_length.then(|| self.clean(piece.start..core.end))?
     }
 
     fn fill(&self, spec: &InstructionSpec, template: &str, found: &Direction) -> Option<Str> {

@@ -251,7 +251,9 @@ impl<'a> Wording<'a> {
 
     /// Whether it tells that something was done to someone, in words too general to stand alone.
     pub fn is_an_event(&self) -> bool {
-        self.has(&[Role::Aspect]) && self.has(&[Role::Third, Role::Speaker]) && !self.has(&[Role::Addressee])
+        self.has(&[Role::Aspect])
+            && self.has(&[Role::Third, Role::Speaker])
+            && !self.has(&[Role::Addressee])
             && self.has(&[Role::Verb, Role::UnlistedVerb])
     }
 

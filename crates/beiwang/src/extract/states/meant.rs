@@ -183,6 +183,7 @@ impl Reading<'_> {
             && !lead.clone().any(is_at_home);
         matches!(self.spec.reach, Reach::All | Reach::Kind)
             && (is_anothers_life
+                || self.spec.thing == Thing::None && words.leave_it_to_a_pronoun(words.run.end) && !self.spec.shared
                 || is_a_stray
                 || (words.run.start..self.core.start).any(|at| is_for_another(at) || is_another_home(at)))
     }

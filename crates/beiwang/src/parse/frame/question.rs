@@ -85,7 +85,8 @@ fn premise(words: &Words) -> Option<Run> {
         }
         // 我是老师|有优惠吗
         (Role::Kin | Role::Term, Role::Verb) => {
-            words.before(at - 1) == Role::Copula && words.before(at - 2) == Role::Speaker
+            words.verb(at).is_some_and(|slot| slot.id == words.parsed.grammar.builtin.have)
+                && (words.before(at - 1), words.role(at.wrapping_sub(3))) == (Role::Copula, Role::Speaker)
         }
         _ => false,
     };

@@ -92,8 +92,13 @@ impl Grammar {
         if token.len() < 2 || opaque || token.word.is_some_and(|word| word.whole) {
             return None;
         }
-        // 电影吧
-        if is(token.end - 1, self.classes.suggesting) && !is_han(text.char_at(token.end)) {
+        // 看电影吧, but 去书吧.
+        let is_a_place = || {
+            let verb = || hits.exact(token.start - 1, token.start).and_then(|word| self.sense(word).verb);
+            let goes = before == Some(Verb) && verb().is_some_and(|id| self.slots[id].takes(Object::Destination));
+            token.len() == 2 && (goes || before == Some(At))
+        };
+        if is(token.end - 1, self.classes.suggesting) && !is_han(text.char_at(token.end)) && !is_a_place() {
             let (first, rest) = (token.start..token.end - 1, token.end - 1..token.end);
             return Some([Token::new(first, Pos::Unknown, hits), Token::new(rest, Pos::Particle, hits)]);
         }
@@ -104,6 +109,10 @@ impl Grammar {
         let second = sense.and_then(|sense| sense.role);
         let is_term = sense.is_some_and(|sense| !sense.terms.is_empty());
         let apart = match (self.role(&first), second) {
+            // 买辆车, but 买门票.
+            _ if before == Some(Verb) && first.is(self.classes.measure) && rest.is(self.classes.short_noun) => {
+                matches!(token.pos, Pos::Numeral | Pos::Pronoun)
+            }
             (Negator, Some(Want | Can | Copula | Verb | At | Term | Causative)) => true,
             // 没用过
             (Negator, None) => {

@@ -140,7 +140,8 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         && (words.role(frame.object.start).is_value() || words.is_number(frame.object.start))
         && slot.spec.lasting;
     // 名字是妈妈取的 tells how it came about.
-    let is_a_story = words.before(frame.object.end).is_verbal() && words.role(frame.object.end) == Role::De
+    let is_a_story = words.before(frame.object.end).is_verbal()
+        && words.role(frame.object.end) == Role::De
         && words.role(frame.object.start).is_person();
     let is_no_value = is_a_story || is_counted || is_qualified || is_an_aim || is_a_remainder;
     if is_of_a_thing && !is_owned || !is_a_name || is_no_value || frame.marker == Marker::Fronted {
@@ -186,7 +187,8 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 
 /// Whether its subject is 我家.
 fn is_of_the_home(s: &Statement) -> bool {
-    s.frame.subject == Some(Person::Speaker) && s.words.ends_in(s.frame.subject_words.end - 1, s.words.classes.household)
+    s.frame.subject == Some(Person::Speaker)
+        && s.words.ends_in(s.frame.subject_words.end - 1, s.words.classes.household)
 }
 
 fn is_copula(s: &Statement) -> bool {

@@ -10,6 +10,7 @@ use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
+use crate::parse::token::Pos;
 use crate::parse::words::Run;
 
 pub(super) const ASKED: &[Construction] = &[Construction {
@@ -69,14 +70,21 @@ fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_whole = words.term(&(at..at + 1)).is_some_and(|word| word.whole) && !words.is(at, classes.too_broad);
         let goes_on = drafts.pop_if(|last| last.tokens.end == at && slot.spec.counted).map(|last| last.tokens.start);
         let is_of_its_name = |&at: &usize| {
-            !is_whole
-                && matches!(words.role(at), Role::Noun | Role::Person | Role::Place)
+            let is_its_author =
+                slot.spec.counted && (words.role(at) == Role::Person || words.pos(at) == Pos::PersonTag);
+            (!is_whole && matches!(words.role(at), Role::Noun | Role::Person | Role::Place) || is_its_author)
                 && !words.is(at, classes.briefly)
         };
         let start = goes_on.or((frame.tokens.start..at).rev().take_while(is_of_its_name).last()).unwrap_or(at);
         // 你会英语吗 asks about the listener.
         let is_of_the_listener = slot.spec.counted && words.has_role(words.run.start..at, Role::Addressee) && !inquires;
-        if !is_of_the_listener && (is_whole || words.chars(&(start..at + 1)).len() > 2) {
+        // The 颚方程 of 薛定颚方程 is the end of a name that the dictionary lacks.
+        let is_a_scrap = start < at
+            && (words.len(start) == 1 || words.role(start) == Role::Person)
+            && words.len(start.wrapping_sub(1)) == 1
+            && matches!(words.before(start), Role::UnlistedVerb | Role::Noun)
+            && !words.is(start - 1, classes.briefly);
+        if !is_of_the_listener && !is_a_scrap && (is_whole || words.chars(&(start..at + 1)).len() > 2) {
             let line = [Joint(slot.spec.say.as_deref().unwrap_or_default()), Said(start..at + 1)];
             drafts.push(Draft {
                 subject: Some(Person::Speaker),

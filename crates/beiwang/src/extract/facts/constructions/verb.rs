@@ -287,7 +287,9 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             && words.is(frame.object.start, words.classes.indefinite);
         let is_once = index == 0 && words.is(frame.object.start, words.classes.one_time);
         // Nor is 不喜欢我的头发 one against hair.
-        let is_ones_own = slot.is_an_attitude() && index == 0 && words.role(frame.object.start) == Role::Speaker
+        let is_ones_own = slot.is_an_attitude()
+            && index == 0
+            && (words.role(frame.object.start), words.role(frame.object.start + 1)) == (Role::Speaker, Role::De)
             && words.role(thing.words.start) != Role::Kin;
         line.push(Joint(if is_ones_own && !is_the_users { ONES_OWN } else { "" }));
         let start = if is_the_users || is_one_person || is_once { frame.object.start } else { thing.words.start };

@@ -79,6 +79,9 @@ pub(super) fn is_not_of_another(s: &Statement, draft: &Draft, subject: &Person) 
     // 我有个客户想买保险
     let brings_them_in = |before: &Frame| matches!(before.predicate, Predicate::Verb(id) if id == s.builtin().have);
     let goes_on = s.thread.drift == Drift::ToAPerson && s.beside(-1).is_some_and(brings_them_in);
+    if is_assumed && spec.single && s.words.leave_it_to_a_pronoun(frame.tokens.end) {
+        return false;
+    }
     if goes_on && *subject == Person::Speaker && frame.subject.is_none() && !frame.requested {
         return false;
     }

@@ -51,14 +51,14 @@ pub(super) fn names_something(s: &Statement, draft: &Draft, _: &Person) -> bool 
         || words.ends_in(last, classes.pastime) && !spec.lasting && !s.is_habitual();
     // 猫有几个爪子 asks, or gives no number.
     let is_had = s.verb().is_some_and(|verb| verb.id == s.builtin().have) && !draft.slot.is_health();
-    if is_had && words.starts_in(s.frame.object.start, classes.how_many) {
+    if is_had && (words.starts_in(s.frame.object.start, classes.how_many) || words.is(last, classes.stock)) {
         return false;
     }
     is_particular
         && is_tangible
         && !is_given_at_once
         && !words.has(all.clone(), classes.the_rest)
-        && !(spec.counted && words.holds(head.clone(), Role::is_person))
+        && !(spec.counted && !draft.is_mention && words.holds(head.clone(), Role::is_person))
 }
 
 /// Only the chat itself says what 这个标题, 第二个, 你的回答 and 他 are. 这台相机 at least says what is wanted.
@@ -119,7 +119,11 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
                 all.clone().all(is_a_word) && is_claimed && !is_medical && !ends_in_a_verb && frame.modal.is_none()
             }
             NAME => {
+                // 我叫王明来了
+                let is_called_on = words.role(all.start) == Role::Person
+                    && words.holds(all.start + 1..s.frame.tokens.end, Role::is_verbal);
                 !words.holds(all.clone(), is_of_grammar)
+                    && !is_called_on
                     && !matches!(words.role(all.end - 1), Role::Mark | Role::Particle)
             }
             _ => true,

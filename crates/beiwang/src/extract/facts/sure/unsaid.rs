@@ -40,7 +40,7 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
         // A message that only names an illness, a trade or a people looks it up.
         Predicate::Term
             if spec.lasting
-                && (draft.slot.is_health() || spec.single)
+                && (draft.slot.is_health() || spec.single || spec.say.is_some())
                 && frame.verb.len() == 1
                 && s.passage.is_only(&frame.verb) =>
         {
@@ -66,6 +66,12 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
         }
         // 说说双鱼座
         Predicate::Term if spec.say.is_some() && words.has_role(s.lead(), Role::Say) => false,
+        // 是女的 may be said of anyone, and 现在是律师 is not.
+        Predicate::Term if spec.say.is_some() && words.spells(s.lead(), words.classes.copula) => {
+            let is_placed = words.has_role(s.lead(), Role::Habit)
+                || s.neighbour(1).is_some() && s.beside(1).is_none() && !frame.negated();
+            is_carried || is_placed && !words.is(frame.verb.start, words.classes.title)
+        }
         // 感冒能喝酒吗 asks about anyone.
         _ if s.is_a_premise() && !is_particular => false,
         // An illness that is only named, or is told of at length, is as often a relative's.
@@ -76,7 +82,7 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
                 || s.passage.is_plain() && (is_told || !spec.lasting || !s.passage.asks)
         }
         // 律师，我想问 calls one, and 是会计把账算错了 blames one.
-        Predicate::Term if words.is(frame.verb.start, words.classes.title) => is_carried && is_particular,
+        Predicate::Term if words.is(frame.verb.start, words.classes.title) => false,
         _ if spec.say.is_some() && spec.alone && (s.beside(1).is_some() || frame.negated()) => is_carried,
         Predicate::Rule(..) if spec.needs_subject && !is_carried => {
             age(s, draft).is_some_and(|years| years >= WRITING_AGE)

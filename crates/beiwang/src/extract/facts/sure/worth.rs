@@ -17,6 +17,9 @@ pub(super) fn is_worth_keeping(s: &Statement, draft: &Draft, subject: &Person) -
     if draft.slot.is_health() {
         return is_of_health(s, draft);
     }
+    if is_one_meal(s, draft) || is_an_urge(s, draft) {
+        return false;
+    }
     // 在开车
     let is_of_the_moment =
         s.is_going_on() && matches!(s.frame.predicate, Predicate::Term) && !s.words.has_role(s.lead(), Role::Habit);
@@ -29,6 +32,29 @@ pub(super) fn is_worth_keeping(s: &Statement, draft: &Draft, subject: &Person) -
         || is_a_way_of_life(s, draft) && (*subject == Person::Speaker || s.passage.is_plain())
         || is_a_dealing(s, draft, subject)
         || is_news(s, draft)
+}
+
+/// 中午吃了肯德基 and 我在吃包子 say nothing of a diet.
+fn is_one_meal(s: &Statement, draft: &Draft) -> bool {
+    let (words, frame) = (&s.words, s.frame);
+    let is_dated = s.lead().any(|at| words.spells(at..at + 1, words.classes.from_today));
+    let recurs = s.lead().any(|at| words.role(at) == Role::Habit && !words.is(at, words.classes.idle_adverb))
+        || words.spells(s.lead(), words.classes.usual)
+        || words.holds(frame.tail.clone(), Role::is_value);
+    draft.slot.action() == "consume" && !frame.negated() && !recurs && !s.is_asked_for() && (s.is_done() || is_dated)
+}
+
+/// In 我要发火 the 要 leads to a verb that no pack lists, and asks for no thing.
+fn is_an_urge(s: &Statement, draft: &Draft) -> bool {
+    let (words, head) = (&s.words, &draft.object.head);
+    words.role(s.frame.verb.start) == Role::Want
+        && words.len(s.frame.verb.start) == 1
+        && !words.has_role(s.lead(), Role::Time)
+        && !head.is_empty()
+        && head.start == s.frame.verb.end
+        && words.role(head.start) == Role::UnlistedVerb
+        && words.term(head).is_none()
+        && !words.belongs(head.end - 1)
 }
 
 /// In the story of an illness, what was absent or was measured belongs to some day of it.

@@ -38,6 +38,9 @@ impl Scanner<'_> {
         // In 已经买了周六的票 only the buying is over.
         let is_reserved =
             matches!(rest, ['的' | '那', _, ..]) && self.mentions(clause.start..range.start, self.words.reserving);
+        if is_reserved && self.mentions(range.end..self.text.len().min(clause.end + SCENE), self.words.missed) {
+            return Tense::Past;
+        }
         let told = if is_reserved { range.end..clause.end } else { clause };
         if done.is_some() || cleft || self.mentions(told, self.words.past_cue) { Tense::Past } else { Tense::Unmarked }
     }
