@@ -51,9 +51,7 @@ impl Queries {
         let mut telling = Sieve::of(|_| true);
         fillers.flat_map(|word| word.text.chars()).for_each(|c| telling.refuse(c));
         let mut people = HashMap::<char, Vec<Str>>::default();
-        for word in
-            lexicon.words().iter().filter(|word| word.len > 1 && (word.is(classes.kin) || word.is(classes.relation)))
-        {
+        for word in lexicon.words().iter().filter(|word| word.is(classes.kin) || word.is(classes.relation)) {
             people.entry(word.text.chars().next().unwrap_or_default()).or_default().push(word.text.clone());
         }
         people.values_mut().for_each(|words| words.sort_by_key(|word| std::cmp::Reverse(word.len())));
@@ -159,7 +157,9 @@ impl Analyzer {
     /// The first of the user's people whom folded text names, by the one name of their relation.
     pub(crate) fn person_in<'a>(&'a self, text: &str) -> Option<&'a str> {
         let word_at = |(at, c): (usize, char)| {
-            self.queries.people.get(&c)?.iter().find(|word| text[at..].starts_with(word.as_str()))
+            let word = self.queries.people.get(&c)?.iter().find(|word| text[at..].starts_with(word.as_str()))?;
+            // One character is a person in 我妈, and not in 姑且.
+            (word.len() > c.len_utf8() || text[..at].ends_with('我')).then_some(word)
         };
         text.char_indices()
             .filter(|&(_, c)| self.queries.people_start.passes(c))

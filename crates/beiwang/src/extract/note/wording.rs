@@ -83,7 +83,12 @@ impl<'a> Wording<'a> {
         let is_slight = |at: usize| {
             matches!(self.parsed.roles[at], Particle | Aspect | De | Addressee | Space | Mark | Adverb | Connective)
         };
-        self.outside(&polite).all(|at| is_slight(at) || is_addressed(at))
+        self.outside(&polite).all(|at| is_slight(at) || is_addressed(at)) && !self.tells_of_a_recovery()
+    }
+
+    /// 早就好了 and 已经好了, but not 太好了 or 那就好了.
+    fn tells_of_a_recovery(&self) -> bool {
+        self.find(self.is.note_recovered).is_some() && !self.has(&[Role::Addressee])
     }
 
     /// Whether a dropped identifier and its label are all that there is.
@@ -109,6 +114,7 @@ impl<'a> Wording<'a> {
         let is_pointed =
             self.opening().is_some_and(|at| role(at) == Determiner && self.after(at, self.is.note_anaphor).is_some());
         let tells = match content[..] {
+            _ if self.tells_of_a_recovery() => true,
             [] => false,
             _ if is_to_the_assistant && self.is_personal() => things > 1,
             _ if is_to_the_assistant => things > 2 && is_event,

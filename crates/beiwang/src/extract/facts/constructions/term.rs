@@ -82,7 +82,8 @@ fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_a_scrap = start < at
             && (words.len(start) == 1 || words.role(start) == Role::Person)
             && words.len(start.wrapping_sub(1)) == 1
-            && matches!(words.before(start), Role::UnlistedVerb | Role::Noun)
+            && (matches!(words.before(start), Role::UnlistedVerb | Role::Noun)
+                || words.before(start) == Role::Verb && words.len(start) == 1)
             && !words.is(start - 1, classes.briefly);
         if !is_of_the_listener && !is_a_scrap && (is_whole || words.chars(&(start..at + 1)).len() > 2) {
             let line = [Joint(slot.spec.say.as_deref().unwrap_or_default()), Said(start..at + 1)];
