@@ -150,6 +150,7 @@ impl Analyzer {
         let drafting = forget::is_drafting(&voices, context, &facts);
         Analysis {
             revealed: about.clone().filter(|_| is_revealed),
+            belied: self.states.belied(&parsed, is_own),
             says_i: parsed.roles.contains(&Role::Speaker),
             owns_a_slip: context.questions.is_empty() && about::opens_with_a_slip(&parsed),
             redacted: parsed.text.source().to_owned(),

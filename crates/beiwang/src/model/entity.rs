@@ -110,6 +110,9 @@ impl Period {
 pub(crate) struct Phrasing {
     /// The unit that is not named: the week of 周三, the year of 11月.
     pub unnamed: Option<Grain>,
+    /// Whether it is said to be earlier than the time that it replaces. Only its own message needs that.
+    #[serde(skip)]
+    pub is_sooner: bool,
     /// Whether its date is only the likeliest one.
     pub guessed_date: bool,
     /// Whether its hour could as well be twelve hours away: 三点.

@@ -23,7 +23,7 @@ pub(crate) use ending::{Ending, Reach, Telling};
 pub(crate) use entity::{Bounds, Grain, Period, Phrasing, Value};
 pub use entity::{Entity, EntityKind};
 pub use fact::Fact;
-pub(crate) use fact::{Change, Line, MAX_LINE_CHARS, NAME, NEED, Revision, SPEAKER, Sensitivity, Traits};
+pub(crate) use fact::{Change, Line, MAX_LINE_CHARS, MEDICATION, NAME, NEED, Revision, SPEAKER, Sensitivity, Traits};
 pub use instruction::{Effect, Forget, Group, Instruction, Scope};
 pub use note::Note;
 pub use pii::{Pii, PiiKind};
@@ -74,6 +74,9 @@ pub struct Analysis {
     /// Whether the message has a 我, in any part.
     #[serde(skip)]
     pub(crate) says_i: bool,
+    /// The item of each fact that its people are at odds with, and whether that fact is a denial.
+    #[serde(skip)]
+    pub(crate) belied: Vec<(Str, bool)>,
     /// The index of a fact that is said in place of an earlier one.
     #[serde(skip)]
     pub(crate) revision: Option<(Revision, usize)>,

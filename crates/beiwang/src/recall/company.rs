@@ -14,7 +14,7 @@ use crate::{Analyzer, Str};
 pub(super) const THREAD_TURNS: u32 = 4;
 /// For how many turns a change that names nothing is about what was just said.
 const JUST_SAID_TURNS: u32 = 2;
-/// A talk that opens with no subject may go on from so many of the last sentences before it.
+/// A session that opens with no subject may go on from so many of the last sentences before it.
 const LAST_SENTENCES: u32 = 2;
 /// Only so many of the newest changes go with one passage.
 const MOST_SEQUELS: usize = 2;
@@ -68,7 +68,10 @@ impl Passage<'_> {
         // A state that is claimed for good may be ended by news with no word of change: 入职第三天 after 失业.
         let is_later_news = || earlier.describes_the_user() && row.said.day() > old.said.day();
         let is_later = row.born > old.born && row.speaker == old.speaker && self.standing == Standing::Live;
-        let may_go_on = || follows(row) && self.id - earlier.id <= LAST_SENTENCES && !is_one_talk(row, old);
+        let may_go_on = || {
+            let reach = if row.turn <= 1 { LAST_SENTENCES } else { 1 };
+            follows(row) && self.id.abs_diff(earlier.id) <= reach && !is_one_talk(row, old)
+        };
         if !is_later || !row.turns() && !is_later_news() && !may_go_on() {
             return false;
         }

@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 use super::passage::{Passage, novelty, passages};
 use super::rank::Ranking;
 use super::{Question, profile};
+use crate::model::MEDICATION;
 use crate::render::dated::{self, Dating};
-use crate::state::{Entry, Kept, Row, Snapshot, Standing};
+use crate::state::{DAY, Entry, Kept, Row, Snapshot, Standing};
 use crate::text::fold;
 use crate::{Analyzer, Fact, Note, Str};
 
@@ -26,6 +27,7 @@ const JUST_SAID_TURNS: u32 = 4;
 const LAST_SAID: usize = 3;
 /// A fact of this talk is in play while it weighs this much, and was said within these seconds.
 const IN_PLAY: (f64, i64) = (0.5, 6 * 3600);
+const COURSE_SECONDS: i64 = 14 * DAY;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
@@ -87,7 +89,23 @@ impl<'a> Page<'a> {
     }
 
     pub fn add_note(&mut self, passage: &'a Passage<'a>) {
-        self.lines.push((passage, None));
+        if self.lines.iter().all(|&(told, entry)| !std::ptr::eq(told, passage) || entry.is_some()) {
+            self.lines.push((passage, None));
+        }
+    }
+
+    /// An allergy is always told, so a later note that may take it back is too: 青霉素那个我记错了.
+    fn add_critical(&mut self, all: &'a [Passage<'a>], passage: &'a Passage<'a>, entry: &'a Entry, limits: Limits) {
+        self.add_fact(passage, entry);
+        let Some(object) = entry.fact.object().map(fold::<Cow<str>>) else { return };
+        let mut later = all.iter().rev().take_while(|it| it.id > passage.id);
+        let takes_it_back = |it: &&Passage| {
+            let names_it = it.folded_words().contains(&*object);
+            it.row.turns() && it.facts.is_empty() && names_it && it.may_overtake(passage, self.analyzer)
+        };
+        if let Some(news) = later.find(takes_it_back).filter(|_| self.notes() < limits.notes) {
+            self.add_note(news);
+        }
     }
 
     /// Whether the fact has something that its sentence leaves to the ones before: 改到四点, 她也是.
@@ -231,7 +249,11 @@ impl<'a> Page<'a> {
             let text = match entry {
                 None => dating.note(row.speaker.as_deref(), passage.words()),
                 Some(entry) => {
-                    let depends_on_its_day = entry.fact.traits.passing > 0 || entry.fact.has_unsettled_date();
+                    // Few say when a course of tablets is over.
+                    let may_have_run_out =
+                        entry.fact.slot == MEDICATION && snapshot.now.at - row.said.at > COURSE_SECONDS;
+                    let depends_on_its_day =
+                        entry.fact.traits.passing > 0 || entry.fact.has_unsettled_date() || may_have_run_out;
                     let is_dated = passage.standing != Standing::Live
                         || dating.said < dating.today
                             && (depends_on_its_day || !is_fixed(line) && self.may_be_outdated(passage));
@@ -274,7 +296,7 @@ pub(crate) fn recall(
     live(&passages)
         .rev()
         .filter(|(_, entry)| entry.is_critical())
-        .for_each(|(passage, entry)| page.add_fact(passage, entry));
+        .for_each(|(passage, entry)| page.add_critical(&passages, passage, entry, limits));
     if question.cue.query.wants_profile {
         let has_more = profile::fill(&mut page, &passages, limits) || snapshot.count as usize > snapshot.rows.len();
         return (page.finish(), Some(has_more));

@@ -65,7 +65,7 @@ pub(crate) type Stamp = u32;
 /// Stands for a session in what outlives it.
 pub(crate) type Tag = u32;
 
-const DAY: i64 = 86_400;
+pub(crate) const DAY: i64 = 86_400;
 
 /// Whose word a remembered item rests on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

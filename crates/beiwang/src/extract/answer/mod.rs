@@ -16,7 +16,7 @@ use std::ops::Range;
 use super::Analyzer;
 use super::note::{self, Wording};
 use crate::lexicon::classes;
-use crate::model::{Context, Ending, Reach};
+use crate::model::{Context, Ending, Reach, SPEAKER};
 use crate::parse::Parsed;
 use crate::parse::grammar::Role;
 use crate::parse::voice::{Voice, Voices};
@@ -36,7 +36,7 @@ classes! {
     pub(super) struct Classes {
         answer_advice, answer_because, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside, answer_diet, answer_either, answer_light_verb,
         answer_material, answer_no, answer_offer, answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet, answer_presence,
-        answer_refusal, answer_request, answer_self, answer_slight, answer_tail, answer_topic, answer_unsure,
+        answer_refusal, answer_request, answer_self, answer_send, answer_slight, answer_tail, answer_topic, answer_unsure,
         answer_what, answer_yes, answer_you, answer_pronoun, answer_pause, answer_murmur, answer_naming, surname_noun, surname_verb, person_prefix,
     }
 }
@@ -50,6 +50,8 @@ pub(super) struct Answer {
     pub asked: Option<String>,
     /// Whether the questions are about someone whom only the context names.
     pub is_of_the_one_in_mind: bool,
+    /// Whether they are put to the user, while advice is sought for another adult: 那您睡得怎么样.
+    pub may_be_the_users: bool,
     /// The characters that decline to answer.
     pub refused: Vec<Range<usize>>,
     /// The places whose facts are known better than the words alone tell them.
@@ -72,6 +74,7 @@ impl Answer {
         // After 医生排除了什么病, 肺结核 is no diagnosis.
         let describes = |fact: &Fact| fact.implied && fact.traits.lasting;
         facts.retain(|fact| !describes(fact) || !self.unread.iter().any(|&span| overlaps(span, fact.span)));
+        facts.retain(|fact| !(self.may_be_the_users && fact.implied && fact.subject != SPEAKER));
         if !self.facts.is_empty() {
             facts.append(&mut self.facts);
             facts.sort_by_key(|fact| fact.span.start());
@@ -109,6 +112,9 @@ impl Analyzer {
         let pairs = restate::pair(&questions, &replies);
 
         let mut answer = Answer { is_of_the_one_in_mind: questions.iter().all(|it| it.leans), ..Answer::default() };
+        let is_a_child = |whom: &str| self.lexicon.word(whom).is_some_and(|it| it.is(parsed.grammar.classes.child));
+        answer.may_be_the_users = context.about.as_deref().is_some_and(|whom| !is_a_child(whom))
+            && questions.iter().all(|it| it.words.has(&[Role::Addressee]) && !it.is_about_another());
         let inner = Context { questions: Vec::new(), ..context.clone() };
         for (index, sentence, is_denied) in restate::sentences(&questions, &replies, &pairs) {
             let span = parsed.text.span(replies[index].words.chars());

@@ -28,7 +28,9 @@ impl Analyzer {
     /// The context in which the message after this reply of the assistant's is read.
     pub(crate) fn context_after_reply(&self, reply: &Redacted, context: &Context) -> Context {
         let is_short = reply.text().len() <= LONGEST_PROMPT;
-        let awaits_material = is_short && (context.awaits_material || reply.hits().any(self.answers.answer_material));
+        let asks_for_it = reply.hits().any(self.answers.answer_material)
+            || context.drafting && reply.hits().any(self.answers.answer_send);
+        let awaits_material = is_short && (context.awaits_material || asks_for_it);
         let mut after = Context { awaits_material, ..context.clone() };
         let questions = if context.playing { Vec::new() } else { self.open_questions(reply, &mut after) };
         // 在吗 or 请稍等 leaves the question before it open.
@@ -80,7 +82,9 @@ impl Analyzer {
                 continue;
             }
             let is_approval = own.ends_with(self.answers.answer_approval)
-                && own.outside(&[self.answers.answer_approval]).all(|at| !parsed.roles[at].is_nominal());
+                && own.outside(&[self.answers.answer_approval]).all(|at| !parsed.roles[at].is_nominal())
+                // 睡得怎么样
+                && own.find(parsed.grammar.classes.so_that).is_none();
             let first = lead.take().filter(|lead| clause.chars.end - lead.chars.start <= LONGEST_QUESTION);
             let whole = own.part(first.unwrap_or(clause).tokens.start..clause.tokens.end);
             // 改到周五，可以吗 is worth keeping, but not the approval of a piece of advice.

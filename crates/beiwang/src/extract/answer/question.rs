@@ -104,7 +104,13 @@ impl<'a> Question<'a> {
                 || parsed.tokens[at].value(is.answer_either).is_some_and(|verb| !verb.is_empty());
             is_predicate && words.after(at, is.answer_slight).is_none()
         };
-        let subject = || words.tokens.clone().take_while(|&at| !is_asked(at) && parsed.roles[at] != Role::About);
+        // So does what follows 哪家 or 希望.
+        let leads_on = |at: usize| {
+            parsed.roles[at] == Role::About
+                || parsed.roles[at] == Role::Want && words.after(at, is.answer_slight).is_none()
+                || parsed.tokens[at].is(is.answer_what)
+        };
+        let subject = || words.tokens.clone().take_while(|&at| !is_asked(at) && !leads_on(at));
         let another = subject().find_map(|at| match parsed.roles[at] {
             _ if parsed.tokens[at].is(is.answer_patient) => Some((at, About::Unsaid)),
             _ if parsed.tokens[at].is(is.answer_pet) => Some((at, About::Another(of_the_user(said(at), true)))),

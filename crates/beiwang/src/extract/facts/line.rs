@@ -8,7 +8,7 @@ use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::words::{Run, Words};
-use crate::render::joints::{HOPES, IS, OF, WANTS, WANTS_NOT};
+use crate::render::joints::{ASIDE, HOPES, IS, OF, WANTS, WANTS_NOT};
 use crate::{Entity, Str};
 
 /// The wording of `draft`, in which `object` has its place, and the values that it names.
@@ -35,6 +35,11 @@ pub(super) fn write<'p>(
             Part::Verb => line.verb(),
             Part::Tail => line.tail(),
         }
+    }
+    if let Some(exception) = statement.exception() {
+        line.joint(ASIDE[0]);
+        line.said(exception);
+        line.joint(ASIDE[1]);
     }
     (line.wording, line.values)
 }

@@ -173,7 +173,11 @@ impl<'s, 'p> Statement<'s, 'p> {
         let Some(last) = frame.topic.clone().last().filter(|_| frame.marker == Marker::None) else { return false };
         let follows_subject =
             frame.subject.is_some() && words.skip(frame.subject_words.end, Role::is_value) >= frame.topic.start;
-        !words.is_pointer(frame.topic.start) && (follows_subject || frame.subject.is_none() && words.belongs(last))
+        // 我单身没有房
+        let is_a_state = words.stated_alone(last).is_some_and(|slot| slot.spec.lasting && !slot.is_health());
+        !words.is_pointer(frame.topic.start)
+            && !is_a_state
+            && (follows_subject || frame.subject.is_none() && words.belongs(last))
     }
 
     /// The slot that takes over from a general verb when its object is a term: 有 and 高血压.
@@ -182,6 +186,20 @@ impl<'s, 'p> Statement<'s, 'p> {
         let is_described = slot.id != self.builtin().be && self.words.has_role(object.modifiers(), Role::De);
         let takes_over = |other: &&Slot| other.after.contains(&slot.id) && !(is_described && other.action() == "be");
         self.words.term_slots(object.head.clone()).filter(takes_over).last().unwrap_or(slot)
+    }
+
+    /// The clause that ends its sentence with an exception: 除了鸡肉, 青霉素除外.
+    pub fn exception(&self) -> Option<Run> {
+        let (words, classes, clauses) = (&self.passage.words, self.words.classes, &self.words.parsed.clauses);
+        (words.parsed.hits.any(classes.except) || words.parsed.hits.any(classes.excepted)).then_some(())?;
+        let next = clauses.partition_point(|clause| clause.tokens.start < self.frame.tokens.end);
+        let (own, clause) = (clauses.get(next.checked_sub(1)?)?, clauses.get(next)?);
+        let (run, is_last) =
+            (clause.tokens.clone(), clauses.get(next + 1).is_none_or(|it| it.sentence != own.sentence));
+        let excepts =
+            is_last && words.is(run.start, classes.except) && !words.holds(run.start + 1..run.end, Role::is_adverbial)
+                || words.ends_in(run.end - 1, classes.excepted);
+        (excepts && clause.sentence == own.sentence && clause.mood == Mood::Plain).then_some(run)
     }
 
     /// The clauses around it that hold nothing but a time or an amount: 今晚六点，订个包间，6个人.
@@ -205,6 +223,13 @@ impl<'s, 'p> Statement<'s, 'p> {
         if self.neighbour(-1 - before.len() as isize).is_some() {
             before.clear();
         }
-        before.into_iter().rev().chain((1..=MAX_ASIDES as isize).map_while(figure)).collect()
+        let mut after: SmallVec<[Run; 2]> = (1..=MAX_ASIDES as isize).map_while(figure).collect();
+        // 每天一片，医生让我减到半片
+        let amends =
+            |at: usize| words.role(at).is_verbal() && words.leads_to_a_value(at) && words.role(at + 1) == Role::Amount;
+        if self.neighbour(after.len() as isize + 1).is_some_and(|next| next.run.clone().any(amends)) {
+            after.clear();
+        }
+        before.into_iter().rev().chain(after).collect()
     }
 }

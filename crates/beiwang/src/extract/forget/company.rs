@@ -160,7 +160,13 @@ impl<'a> Marked<'a> {
         let is_a_subject = !request.marks.has(URGING)
             && (is_unpaused && !after.first().is_some_and(gives_a_reason)
                 || after.first().is_some_and(|next| self.tells_its_effect(next, request)));
-        let may_edit = context.drafting && erases && request.reach != Reach::User && !all.has(Mark::REASON);
+        // 把我的个人信息去掉 may be work on the draft, and 忘掉前面的，重新写 only starts it again.
+        let is_of_the_draft = match request.reach {
+            Reach::User => erases && request.marks.has(Mark::TAKE) && !request.marks.has(Mark::YOU),
+            Reach::Session => erases || is_loose && strange().next().is_some(),
+            _ => erases,
+        };
+        let may_edit = context.drafting && is_of_the_draft && !all.has(Mark::REASON);
         let is_unmeant = is_taken_back || is_a_subject || self.sets_a_cue(request) || is_anothers || is_played;
         Ok(!(is_doubted || is_on_occasion || is_told || may_edit || is_unmeant || self.runs_on(request)))
     }

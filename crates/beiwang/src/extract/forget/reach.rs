@@ -220,6 +220,10 @@ fn whole(frame: &Frame, object: &Object) -> Result<(Reach, Footing), Refusal> {
         refuse! { "forget.not-a-memory" => !is_mental && !has(Mark::SENTENCE | Mark::SAID) }
         return Ok((Reach::LastMessage, footing));
     }
+    // 以前那个 is one thing, and nothing says which.
+    if is_one && has(Mark::EARLIER) && !has(Mark::SAID | Mark::ME) && (has(Mark::THIS) || is_refused) && is_mental {
+        return Ok((Reach::Session, Footing::Doubtful));
+    }
     if object.marks.contains(Mark::SENTENCE | Mark::MEMORY) && !has(Mark::ALL | Mark::TALK) {
         return Ok((Reach::LastMessage, Footing::Weak));
     }

@@ -53,7 +53,7 @@ impl<'a> Reading<'a> {
         }
         let mut instruction = self.quotation(&order)?;
         if let Some(condition) = self.setting.condition.clone().filter(|it| it.end <= order.chars.start) {
-            instruction = self.wording.conditional(condition, instruction)?;
+            instruction = self.wording.conditional(condition, instruction, false)?;
         }
         self.found.instructions.push(instruction);
         self.found.claimed.push(order.chars);

@@ -511,7 +511,11 @@ impl<'a> Reading<'a> {
         } else if let Some(condition) =
             self.setting.condition.clone().filter(|_| !once && found.spec.group != Group::Role)
         {
-            instruction = self.wording.conditional(condition, instruction)?;
+            instruction = self.wording.conditional(
+                condition,
+                instruction,
+                found.cues.has(Cue::CHANGE | Cue::NOW | Cue::REVOKE),
+            )?;
         }
         // A demand for one turn may also state what is wanted: 现在要推荐药品.
         let wants = self.cued.parsed.hits.longest(found.core.range.start, self.wording.classes.verb).is_some();

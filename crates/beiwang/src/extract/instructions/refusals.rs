@@ -316,6 +316,9 @@ impl<'a> Reader<'a, '_> {
         {
             return Ok(false);
         }
+        // In 专业术语可以用英文 the 用 belongs to what follows.
+        let is_cut_short = found.stance == Stance::Permit || spec.effect == Some(Effect::Lift);
+        refuse! { "reply.part-of-a-sentence" => is_cut_short && cued.ending(&found.range).has(Cue::GIVE) }
         let (next, asks) = (self.after(found), self.questions && cued.whole(rest).has(Cue::WH));
         refuse! { "reply.question" => asks && next.at > rest.start }
         // A bare word may be the subject of what follows it: 清单都用表格.

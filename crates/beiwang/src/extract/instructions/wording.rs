@@ -82,16 +82,23 @@ impl Wording<'_> {
             rule: found.rule.name.clone(),
             slot,
             settles: spec.settles,
-            revises: found.stance == Stance::Ban || self.cued.any(&found.range).has(Cue::INSTEAD),
+            revises: found.stance == Stance::Ban
+                || self.cued.any(&found.range).has(Cue::INSTEAD)
+                || group == Group::Length
+                    && found.core.get("n").is_none()
+                    && self.cued.opens(&found.range, Cue::NEGATED),
             lasting,
         })
     }
 
     /// `instruction` as it holds only under `condition`, which makes a demand one of its own.
-    pub fn conditional(&self, condition: Range<usize>, instruction: Instruction) -> Option<Instruction> {
+    ///
+    /// A permission that `changes` nothing is an exception, and leaves the ban in force.
+    pub fn conditional(&self, condition: Range<usize>, instruction: Instruction, changes: bool) -> Option<Instruction> {
         let text = conditional(&self.clean(condition.clone())?, &instruction.text);
         let start = self.cued.parsed.text.span(condition.clone()).start();
-        if instruction.group == Group::Prohibition || instruction.effect == Effect::Lift {
+        let is_an_exception = (instruction.group, instruction.effect) == (Group::Prohibition, Effect::Lift) && !changes;
+        if (instruction.group == Group::Prohibition || instruction.effect == Effect::Lift) && !is_an_exception {
             return is_bounded(&text).then_some(Instruction { text, ..instruction });
         }
         is_bounded(&text).then(|| Instruction {

@@ -232,7 +232,8 @@ fn read_together(first: &mut Piece, second: &mut Piece) {
             let runs_on = first.closer() == Some(UNMARKED)
                 && second.words.roles()[0] == Role::Connective
                 && words.has(&[Role::Amount]);
-            if second.words.is_all(is.note_tag) || second.words.has(&[Role::Amount]) || runs_on {
+            let tells_more = second.words.has(&[Role::Amount]) || second.words.tells_what_became_of_it();
+            if second.words.is_all(is.note_tag) || tells_more || runs_on {
                 second.part = Part::Remark;
             } else if is_described || is_scene {
                 first.part = Part::Asks;
@@ -373,14 +374,16 @@ fn keep_in_sentence(pieces: &mut [Piece]) {
             || piece.words.is_a_slip();
         // 我儿子身份证号[…]，要办入学 must not lose the son.
         let names_whom = piece.part == Part::Identifier && piece.words.has(&[Role::Kin]) && !next.words.has_a_subject();
-        // Nor 帮朋友问一下，怀孕三个月能吃螃蟹吗 the friend.
+        // Nor 帮朋友问一下，怀孕三个月 the friend, or 我弟能判几年，偷了一辆车 the brother.
         let clause = piece.words.part(piece.clause.tokens.clone());
         let asks_for_another = || {
+            let is_a_relation = |at: usize| clause.parsed.roles[at] == Role::Kin && clause.is_someone(at);
+            let is_asked_about =
+                piece.part != Part::Courtesy && piece.part != Part::Direction && !next.words.has_a_subject();
             piece.voice == Voice::Own
                 && clause.tokens.len() <= LONGEST_PIECE
-                && clause.has(&[Role::Benefit])
-                && clause.has(&[Role::Kin])
-                && clause.ends_with(clause.is.note_consulting)
+                && clause.tokens.clone().any(is_a_relation)
+                && (is_asked_about || clause.has(&[Role::Benefit]) && clause.ends_with(clause.is.note_consulting))
         };
         pieces[at - 1].kept |= next.kept && (piece.is_spoken() && is_frame || names_whom || asks_for_another());
     }

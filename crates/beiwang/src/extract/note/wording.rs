@@ -84,6 +84,8 @@ impl<'a> Wording<'a> {
             matches!(self.parsed.roles[at], Particle | Aspect | De | Addressee | Space | Mark | Adverb | Connective)
         };
         self.outside(&polite).all(|at| is_slight(at) || is_addressed(at)) && !self.tells_of_a_recovery()
+            // 是老师
+            && self.roles() != [Role::Copula, Role::Kin]
     }
 
     /// 早就好了 and 已经好了, but not 太好了 or 那就好了.
@@ -249,10 +251,18 @@ impl<'a> Wording<'a> {
 
     /// Whether it says only that the user has slipped: 记错了, 不是我.
     pub fn is_a_slip(&self) -> bool {
-        let is_owned_to = self.find(self.is.slip).is_some_and(|slip| slip.end == self.tokens.end)
+        let is_owned_to = [self.is.slip, self.is.correction].iter().any(|&slip| self.ends_with(slip))
             && self.content().is_empty()
             && !self.has(&[Role::Addressee]);
         is_owned_to || self.roles() == [Role::Negator, Role::Copula, Role::Speaker]
+    }
+
+    /// Whether a question runs on from something that has happened, or has not: 上周停了可以拔牙吗, 量了没有.
+    pub fn tells_what_became_of_it(&self) -> bool {
+        let is_open = |role: &Role| matches!(role, Role::Interrogative | Role::Can | Role::Addressee | Role::Want);
+        let head = &self.roles()[..self.roles().iter().position(is_open).unwrap_or(self.tokens.len())];
+        let goes_on = |rest: &[Role]| rest.iter().any(|role| !role.is_final());
+        (1..head.len()).any(|at| head[at] == Role::Aspect && goes_on(&self.roles()[at + 1..]))
     }
 
     /// Whether it tells that something was done to someone, in words too general to stand alone.

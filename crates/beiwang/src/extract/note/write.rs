@@ -67,7 +67,11 @@ fn goes_on_about_someone(pieces: &[&Piece], read: &Read) -> bool {
     let is_the_users = read.facts.iter().any(|fact| fact.subject == crate::model::SPEAKER && fact.traits.lasting);
     let leans = (read.context.foremost.is_some() && !says_i && !is_the_users && !stands_alone(pieces))
         || if is_answer { read.answer.is_of_the_one_in_mind } else { has_a_pronoun || complains };
-    leans && !has_another_pronoun(first, read) && !first.has_a_subject() && !names_someone(pieces[0])
+    leans
+        && (has_a_pronoun || !read.answer.may_be_the_users)
+        && !has_another_pronoun(first, read)
+        && !first.has_a_subject()
+        && !names_someone(pieces[0])
 }
 
 /// 他 is not the daughter.

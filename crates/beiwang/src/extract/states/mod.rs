@@ -23,7 +23,7 @@ use crate::{Result, Span, Str};
 const MAX_ENDINGS: usize = 10;
 
 classes! {
-    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_warning, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_partner, change_ex, change_work, change_part, place_size, province, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on }
+    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_warning, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_partner, change_ex, change_work, change_part, place_size, province, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on, change_belies, change_alone }
 }
 
 #[derive(Debug)]
@@ -100,6 +100,29 @@ impl States {
         }
         endings.sort_by_key(|it| it.is_unsure);
         endings
+    }
+
+    /// The items of the facts that are at odds with the user's own people: 单身 for 我老公. Each is with whether such a
+    /// fact is a denial.
+    pub fn belied(&self, parsed: &Parsed, own: impl Fn(usize) -> bool) -> Vec<(Str, bool)> {
+        if !parsed.hits.any(self.0.change_belies) {
+            return Vec::new();
+        }
+        let is_a_denial = |item: &str| !parsed.lexicon.word(item).is_some_and(|word| word.is(self.0.change_alone));
+        let is_meant = |clause: &&Clause| own(clause.chars.start) && clause.mood == Mood::Plain;
+        let person = |clause: &Clause| {
+            let words = parsed.words(clause.tokens.clone());
+            let is_unreal = words.holds(words.run.clone(), |role| matches!(role, Role::Former | Role::Unsure));
+            let start = words.skip(words.run.start, |role| role.is_idle() || role.is_adverbial() || role.is_value());
+            match words.person(start)? {
+                (Person::Relation(who), _) if words.role(start) == Role::Speaker && !is_unreal => {
+                    parsed.tokens[who.start].word
+                }
+                _ => None,
+            }
+        };
+        let people = parsed.clauses.iter().filter(is_meant).filter_map(person).take(MAX_ENDINGS);
+        people.flat_map(|word| word.values(self.0.change_belies)).map(|item| (item.into(), is_a_denial(item))).collect()
     }
 
     /// Whether the message goes on to say that the change at `span` failed: 想改到22号，结果没票了.

@@ -128,8 +128,14 @@ impl<'p> Search<'p> {
                     && (frame.tokens.start..at).any(|at| words.role(at) == Role::Coordinator);
                 // 今天讲花生过敏 gives a topic.
                 let is_a_lecture = frame.subject.is_none() && words.is(at, classes.lecturing) && next.is_nominal();
+                // 老板让我留下，说给我买车
+                let is_a_promise = frame.subject.is_none() && next == Role::Benefit;
                 if words.role(at) == Role::Say
-                    && (is_to_another || is_a_lecture || !frame.place.is_empty() || is_a_rule && words.len(at - 1) > 1)
+                    && (is_to_another
+                        || is_a_promise
+                        || is_a_lecture
+                        || !frame.place.is_empty()
+                        || is_a_rule && words.len(at - 1) > 1)
                 {
                     return None;
                 }

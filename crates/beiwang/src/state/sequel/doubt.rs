@@ -2,11 +2,11 @@
 //! sentence stays as a note, to be shown with its date beside the later one.
 
 use crate::lexicon::Themes;
-use crate::model::{Change, Ending, Reach, Telling};
+use crate::model::{Change, Ending, Reach, SPEAKER, Telling};
 use crate::state::compare::{IN_MIND_TURNS, falls_within};
-use crate::state::facts::Spot;
+use crate::state::facts::{ROWS_A_KEY, Spot};
 use crate::state::row::Fate;
-use crate::state::{Editor, Entry, Event, EventKind, Row};
+use crate::state::{Editor, Entry, Event, EventKind, Row, Term};
 use crate::text::{fold, is_han};
 use crate::{Fact, Str};
 
@@ -70,7 +70,28 @@ impl Editor<'_> {
                     _ => ending.names.is_empty(),
                 }
         };
-        let spots: Vec<Spot> = self.live_facts().filter(is_meant).map(|(spot, _)| spot).collect();
+        self.withdraw(self.live_facts().filter(is_meant).map(|(spot, _)| spot).collect());
+    }
+
+    /// After 我女儿会翻身了, nobody claims that the user has no child.
+    pub(super) fn doubt_belied(&mut self, belied: &[(Str, bool)]) {
+        if belied.is_empty() {
+            return;
+        }
+        self.fetch(belied.iter().map(|(item, _)| Term::item(item)), ROWS_A_KEY);
+        let is_belied = |&(spot, Entry { fact, .. }): &(Spot, &Entry)| {
+            let row = self.row(spot);
+            belied.iter().any(|(item, is_a_denial)| fact.item == *item && fact.negated == *is_a_denial)
+                && fact.subject == self.speaker.as_deref().unwrap_or(SPEAKER)
+                && matches!(fact.action(), "have" | "circumstance")
+                && row.born != self.stamp
+                && self.is_later_than(row.said, row.born)
+                && self.protection(spot).is_none()
+        };
+        self.withdraw(self.live_facts().filter(is_belied).map(|(spot, _)| spot).collect());
+    }
+
+    fn withdraw(&mut self, spots: Vec<Spot>) {
         for spot in spots {
             let line = self.end(spot, Fate::Doubted);
             self.note(

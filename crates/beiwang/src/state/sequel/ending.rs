@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::lexicon::slot::Object;
-use crate::model::{Change, Ending, Reach, SPEAKER, Telling, Traits, Wording};
+use crate::model::{Change, Ending, MEDICATION, Reach, SPEAKER, Telling, Traits, Wording};
 use crate::render::joints::{CALLED_OFF, MENTIONED, NEEDS_NO_MORE};
 use crate::state::compare::{IN_MIND_TURNS, falls_within, same_value};
 use crate::state::facts::Spot;
@@ -19,7 +19,6 @@ const ROWS_A_TERM: usize = 16;
 const WISH: &str = "wish";
 /// The action of a fact that tells how another ended.
 const CHANGE: &str = "change";
-const MEDICATION: &str = "medication";
 
 /// The actions that give a thing up.
 const UNDOINGS: [&str; 5] = ["cancel", "refund", "exchange", "modify", "sell"];

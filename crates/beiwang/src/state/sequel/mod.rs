@@ -29,6 +29,7 @@ impl Editor<'_> {
             |fact: &&Fact| !self.is_a_stay_on_a_trip(fact, &analysis.notes) && !self.may_be_anothers(fact, analysis);
         let meant: SmallVec<[&Fact; 4]> = facts.iter().filter(is_meant).chain(&bound).collect();
         let kept_all = self.learn_all(&analysis.notes, meant.into_iter(), &analysis.endings);
+        self.doubt_belied(&analysis.belied);
         if let Some((revision, first)) = analysis.revision {
             self.revise(revision, &facts[first..]);
         }

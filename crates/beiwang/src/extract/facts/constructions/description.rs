@@ -12,7 +12,7 @@ use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
 use crate::parse::token::Pos;
-use crate::render::joints::{HOME, IS, IS_NOT, REQUIRES};
+use crate::render::joints::{HOME, IS, IS_NOT, OF, REQUIRES};
 
 const MAX_OWNER_TOKENS: usize = 3;
 
@@ -89,7 +89,10 @@ fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             [super::term::body_part(s), Said(frame.verb.start..last.map_or(frame.verb.end, |last| last + 1))]
         }
     };
-    let mut draft = s.draft(slot, Phrase::bare(frame.object.clone()), [Lead].into_iter().chain(said).chain([Tail]));
+    // In 70岁了一周没吃饭 the week is no part of the age.
+    let is_closed = slot.spec.expects == Some(EntityKind::Quantity) && words.role(frame.tail.start) == Role::Aspect;
+    let tail = if is_closed && !frame.tail.is_empty() { Said(frame.tail.start..frame.tail.start + 1) } else { Tail };
+    let mut draft = s.draft(slot, Phrase::bare(frame.object.clone()), [Lead].into_iter().chain(said).chain([tail]));
     draft.negated ^= spec.denies || super::term::is_over(s);
     let item = spec.item.clone();
     vec![Draft { rule: Some(name), attribute: spec.attribute.as_deref(), item, ..draft }]
@@ -223,13 +226,13 @@ fn identity<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let verb = slot.spec.link.as_deref().filter(|_| !frame.negated()).or(slot.spec.say.as_deref()).unwrap_or(IS);
         // In 我是在家生的 the 是 only stresses a verb.
         let is_stressed = words.role(frame.object.end) == Role::De;
-        let is_a_kind = match slot.id == be.id {
-            true => is_a_kind_of_person(s, &kind) && !is_stressed,
-            false => !is_stressed || slot.spec.say.is_some() || slot.is_health(),
-        };
+        let is_a_kind = slot.id != be.id || is_a_kind_of_person(s, &kind) && !is_stressed;
+        // 是离异的 needs its 的, and 是双鱼座的 does not.
+        let closing = Joint(if is_stressed && slot.spec.say.is_none() && !slot.is_health() { OF } else { "" });
         // In 又不是我结婚 it stresses who does it.
         let is_a_clause = frame.subject.is_none() && words.role(frame.object.start) == Role::Speaker;
-        (is_a_kind && !is_a_clause).then(|| s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), Tail]))
+        (is_a_kind && !is_a_clause)
+            .then(|| s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), closing, Tail]))
     });
     drafts.collect()
 }

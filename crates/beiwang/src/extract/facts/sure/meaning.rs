@@ -58,8 +58,9 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
             s.passage.is_chat && !is_a_sum && !is_an_exercise
         }
         Person::Speaker => {
-            // 我家是男宝宝, and a parent says 我们 of a child who is ill.
-            let is_of_a_child = draft.slot.action() == "be"
+            // 我家是男宝宝, 我家有乙肝病史, and a parent says 我们 of a child who is ill.
+            let is_of_a_child = (draft.slot.action() == "be"
+                || draft.slot.is_health() && s.verb().is_some_and(|it| it.id == s.builtin().have))
                 && frame.subject_words.clone().any(|at| words.ends_in(at, classes.household))
                 || draft.slot.is_health()
                     && (spec.stative || !spec.task)

@@ -120,8 +120,10 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
             }
             NAME => {
                 // 我叫王明来了
+                let next = s.words.skip(all.end, |role| role == Role::Time || role.is_adverbial());
                 let is_called_on = words.role(all.start) == Role::Person
-                    && words.holds(all.start + 1..s.frame.tokens.end, Role::is_verbal);
+                    && (words.holds(all.start + 1..s.frame.tokens.end, Role::is_verbal)
+                        || s.words.ends_in(next, words.classes.hither));
                 !words.holds(all.clone(), is_of_grammar)
                     && !is_called_on
                     && !matches!(words.role(all.end - 1), Role::Mark | Role::Particle)

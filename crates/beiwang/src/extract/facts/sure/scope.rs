@@ -106,7 +106,10 @@ pub(super) fn is_not_undone_later(s: &Statement, draft: &Draft, _: &Person) -> b
             let amends = words.entity(at.end).is_some_and(|it| it.kind != EntityKind::Duration)
                 && words.role(at.end).is_value()
                 || words.is_number(at.end);
-            *mood == Mood::Plain && !is_open && !names_a_thing && !amends
+            // 上周停了可以拔牙吗, but not 停了吗.
+            let is_stated =
+                *mood == Mood::Plain || *mood == Mood::Question && !words.parsed.words(tokens.clone()).ends_at(at.end);
+            is_stated && !is_open && !names_a_thing && !amends
         })
     };
     !clauses[own..].iter().take(1 + REACH).any(undoes)
@@ -148,6 +151,17 @@ pub(super) fn is_of_no_other_time(s: &Statement, draft: &Draft, _: &Person) -> b
         words.role(at) == Role::Term
             && words.is(at + 1 + usize::from(words.role(at + 1) == Role::Amount), words.classes.during)
     };
+    // 我血压高的时候吃硝苯地平, 我怀孕的时候有甲减，吃优甲乐.
+    let is_a_course = draft.slot.is_health() && draft.slot.spec.lasting && !draft.slot.spec.stative && !s.is_done();
+    let earlier = s.neighbour(-1).map_or(words.run.start, |before| before.run.start)..s.frame.verb.start;
+    let is_then = |at: usize| {
+        s.passage.words.is(at, words.classes.during)
+            && s.passage.words.role(at) != Role::Former
+            && s.passage.words.role(at) != Role::Habit
+    };
+    if is_a_course && !words.has_role(s.lead(), Role::Habit) && !s.is_going_on() && earlier.clone().any(is_then) {
+        return false;
+    }
     let is_in_its_line = |at: usize| !draft.is_mention && s.frame.tokens.start <= at && at < s.frame.verb.start;
     !(words.run.start.max(draft.tokens.end.saturating_sub(MAX_CLAUSE_TOKENS))..draft.tokens.end)
         .any(|at| sets_a_time(at) && !is_in_its_line(at))

@@ -365,6 +365,10 @@ pub(super) fn closes_clearly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     if slot.is_health() && words.spells(rest, words.classes.recovered) {
         return false;
     }
+    // 我吃头孢没事
+    if slot.is_health() && slot.spec.task && !s.is_done() && words.starts_in(frame.object.end, words.classes.effect) {
+        return false;
+    }
     let Some(after) = after.filter(|after| !words.starts_afresh(after.tokens.start)) else { return true };
     // In 没有药物过敏 the object belongs to the next word.
     let takes_the_object = |id| words.slot(id).takes(Object::About) && after.verb.start == frame.object.end;

@@ -41,7 +41,9 @@ fn is_one_meal(s: &Statement, draft: &Draft) -> bool {
     let recurs = s.lead().any(|at| words.role(at) == Role::Habit && !words.is(at, words.classes.idle_adverb))
         || words.spells(s.lead(), words.classes.usual)
         || words.holds(frame.tail.clone(), Role::is_value);
-    draft.slot.action() == "consume" && !frame.negated() && !recurs && !s.is_asked_for() && (s.is_done() || is_dated)
+    // Beside an illness, it may be a drug that no pack lists.
+    let is_food = draft.slot.action() == "consume" && !s.passage.tells_of_illness;
+    is_food && !frame.negated() && !recurs && !s.is_asked_for() && (s.is_done() || is_dated)
 }
 
 /// In 我要发火 the 要 leads to a verb that no pack lists, and asks for no thing.

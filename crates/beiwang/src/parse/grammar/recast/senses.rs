@@ -34,8 +34,23 @@ pub(super) const RULES: &[Recast] = &[
         name: "causative.demand",
         from: &[Want],
         to: Causative,
-        applies: |w, _| w.verb(0).is_some() && w.role(1) == Speaker && matches!(w.role(2), Verb | UnlistedVerb | Term),
+        applies: |w, _| {
+            w.verb(0).is_some()
+                && w.len(0) == 1
+                && w.role(1) == Speaker
+                && matches!(w.role(2), Verb | UnlistedVerb | Term)
+        },
         examples: ["婆婆却要我辞职", "我要我的快递"],
+    },
+    Recast {
+        name: "want.only",
+        from: &[Conditional],
+        to: Want,
+        applies: |w, _| {
+            let is_a_description = |de: isize| w.role(de) == De && w.role(de + 1).is_final();
+            w.verb(0).is_some() && (2..=3).any(is_a_description) && !w.role(1).is_person() && w.role(1) != Copula
+        },
+        examples: ["我只要红色的", "只要是红色的都行"],
     },
     Recast {
         name: "noun.post",

@@ -99,6 +99,7 @@ impl Scanner<'_> {
         let cuts = [day, phrase.day_end.unwrap_or(phrase.end), phrase.clock_start.unwrap_or(phrase.end)];
         Phrasing {
             unnamed: phrase.steps.first().and_then(|step| step.frame()).map(Cycle::grain),
+            is_sooner: self.ending(start, self.words.sooner).is_some(),
             guessed_half: phrase.has_bare_hour(),
             past_midnight: phrase.overrun() > 0,
             cuts: cuts.map(|at| u8::try_from(self.text.said(start..at).len()).unwrap_or_default()),

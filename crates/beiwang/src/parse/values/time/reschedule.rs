@@ -62,7 +62,7 @@ fn merge<'a>(new: &Closed<'a>, old: &Closed<'a>) -> Option<(Period, [&'a str; 4]
     }
     let past_midnight = hour.period.phrasing.past_midnight;
     let shift = i32::from(past_midnight) - i32::from(day.period.phrasing.past_midnight);
-    let start = Cycle::Day.add(day.start.date(), shift)?.to_datetime(clock);
+    let start = Cycle::Day.add(day.start.date(), shift + 7 * weeks_to_the_old(new, old))?.to_datetime(clock);
     let every = match &new.period.every {
         None => old.period.every.as_deref().and_then(|rule| moved(rule, new, start, shift, hour.has_hours())),
         own => own.clone(),
@@ -71,7 +71,8 @@ fn merge<'a>(new: &Closed<'a>, old: &Closed<'a>) -> Option<(Period, [&'a str; 4]
     let ends_in_part = hour.period.phrasing.ends_in_part;
     // A recurrence stays one, even where its new hour leaves it no rule.
     let recurs = every.is_none() && day.period.recurs();
-    let phrasing = Phrasing { guessed_half, past_midnight, ends_in_part, recurs, ..day.period.phrasing };
+    let phrasing =
+        Phrasing { is_sooner: false, guessed_half, past_midnight, ends_in_part, recurs, ..day.period.phrasing };
     let period = Period {
         start: Some(start),
         end: start.checked_add(hour.length).ok(),
@@ -81,6 +82,17 @@ fn merge<'a>(new: &Closed<'a>, old: &Closed<'a>) -> Option<(Period, [&'a str; 4]
         phrasing,
     };
     Some((period, [lead.words[0], day.words[1], part, hour.words[3]]))
+}
+
+/// After 下周三, a bare 改到周四 stays in that week.
+fn weeks_to_the_old(new: &Closed, old: &Closed) -> i32 {
+    let (said, before) = (new.period.phrasing, old.period.phrasing);
+    let is_bare = said.unnamed == Some(Grain::Week) && !said.is_sooner && !new.period.recurs();
+    let monday = |time: &Closed| time.start.date() - i32::from(time.start.weekday().to_monday_zero_offset()).days();
+    if !is_bare || old.period.recurs() || before.guessed_date || old.length.as_hours() > 24 {
+        return 0;
+    }
+    ((monday(old) - monday(new)).get_days() / 7).max(0)
 }
 
 /// `rule`, moved to `start`, which midnight has put `shift` days later. A single date, such as 下周四, leaves none.

@@ -1,0 +1,162 @@
+//! Whose health a message tells, from one frame to the next.
+
+use super::{Thread, WRITING_AGE};
+use crate::extract::facts::draft::Draft;
+use crate::extract::facts::statement::Statement;
+use crate::parse::Mood;
+use crate::parse::frame::Predicate;
+use crate::parse::grammar::Role;
+use crate::parse::person::Person;
+
+impl Statement<'_, '_> {
+    pub fn is_given_to_a_patient(&self, draft: &Draft) -> bool {
+        draft.slot.is_health() && !self.frame.beneficiary.is_empty() && !self.is_asked_for()
+    }
+
+    /// In 咳嗽一周了，会传染给孩子吗 nothing says who coughs.
+    pub(super) fn patient(&self) -> Option<Person> {
+        let is_the_carers = self.thread.patient_is_known && self.thread.patient != Some(Person::Speaker);
+        if self.passage.family_history.is_some_and(|at| at < self.frame.tokens.end)
+            || is_the_carers && self.tells_of_caring()
+        {
+            return Some(Person::Unknown);
+        }
+        let is_other_ahead = self.passage.last_other.is_some_and(|at| at >= self.frame.tokens.start);
+        self.thread.patient.clone().or(is_other_ahead.then_some(Person::Unknown))
+    }
+
+    /// The patient of a symptom at `at`, which may stand anywhere in its frame.
+    pub(super) fn patient_before(&self, at: usize) -> Option<Person> {
+        let named = self.people(self.frame.tokens.start..at).last();
+        match named {
+            Some((Person::Relation(who), _)) if self.is_a_child(who.clone()) => Some(Person::Relation(who)),
+            Some((_, start)) if start == self.frame.subject_words.start && self.frame.subject.is_some() => {
+                self.named_subject()
+            }
+            Some((Person::Pronoun(_), _)) | None => self.patient(),
+            Some(_) => Some(Person::Unknown),
+        }
+    }
+
+    /// Whether `who` is told of in their own right, and not as one who tends the patient: 我35了, 老二才六个月.
+    fn turns_from_the_patient(&self, who: &Person) -> bool {
+        let (words, frame) = (&self.passage.words, self.frame);
+        let name = |who: &Person| match who {
+            Person::Relation(run) | Person::Named(run) => Some(words.said(run)),
+            _ => None,
+        };
+        let is_a_child = |who: &Person| matches!(who, Person::Relation(who) if self.is_a_child(who.clone()));
+        let Some(patient) = self.thread.patient.as_ref().filter(|patient| *patient != who) else { return false };
+        let tends = |role| matches!(role, Role::Benefit | Role::Say | Role::Opinion | Role::Causative | Role::Want);
+        let is_another = match who {
+            Person::Speaker => !is_a_child(patient) || words.has(frame.tokens.clone(), words.classes.bearing),
+            Person::Relation(run) => {
+                !words.is(run.end - 1, words.classes.outsider) && name(who) != name(patient) && !is_a_child(who)
+            }
+            _ => false,
+        };
+        is_another
+            && frame.mood == Mood::Plain
+            && !words.holds(frame.tokens.clone(), tends)
+            && !words.has(frame.tokens.clone(), words.classes.escort)
+    }
+
+    /// Whether it is of the one who looks after the patient: 天天陪床, 累得头疼.
+    fn tells_of_caring(&self) -> bool {
+        self.frame.subject.is_none() && self.words.spells(self.words.run.clone(), self.words.classes.caring)
+    }
+
+    /// 刚满月, or a bare 3个月.
+    fn tells_of_infancy(&self) -> bool {
+        let (words, run) = (&self.words, self.frame.tokens.clone());
+        words.spells(run.clone(), words.classes.infancy) || run.len() == 1 && words.spells(run, words.classes.months)
+    }
+
+    fn tells_of_the_body(&self) -> bool {
+        let (words, frame) = (&self.words, self.frame);
+        let next = frame.subject_words.end;
+        matches!(frame.predicate, Predicate::Rule(..))
+            || words.has_role(frame.tokens.clone(), Role::Passive)
+            || words.role(next) == Role::Attribute
+            || words.is(next, words.classes.body_part)
+    }
+
+    /// Whether 我家 is followed by a word that no pack lists, which is as likely a person as a thing.
+    fn names_one_of_the_household(&self) -> bool {
+        let (words, next) = (&self.words, self.frame.subject_words.end);
+        words.ends_in(next.wrapping_sub(1), words.classes.household)
+            && matches!(words.role(next), Role::Noun | Role::Determiner)
+    }
+
+    pub(super) fn follow_patient(&self, kept: &[Draft], thread: &mut Thread) {
+        let (words, frame) = (&self.words, self.frame);
+        let age = frame
+            .tokens
+            .clone()
+            .filter_map(|at| words.entity(at).filter(|_| words.spells(at..at + 1, words.classes.of_age)))
+            .next_back();
+        let is_ill = frame.tokens.clone().any(|at| words.term_slots(at..at + 1).any(|slot| slot.is_health()))
+            || kept.iter().any(|draft| draft.slot.is_health());
+        let subject = self.named_subject().filter(|_| self.people(frame.subject_words.clone()).next().is_some());
+        let last =
+            self.people(frame.tokens.clone()).filter(|(who, _)| *who != Person::Speaker).last().map(|(who, _)| who);
+        let is_child = |who: &Person| matches!(who, Person::Relation(who) if self.is_a_child(who.clone()));
+        let inquires = words.has(frame.tokens.clone(), words.classes.inquiry) && !frame.beneficiary.is_empty();
+        let (patient, is_known) = match (subject, last) {
+            // 患者是我父亲
+            (Some(Person::Relation(_)), Some(who))
+                if words.role(frame.verb.start) == Role::Copula && words.role(frame.object.start) == Role::Speaker =>
+            {
+                (who, true)
+            }
+            // 我家那位有高血压
+            (Some(Person::Speaker), _) if self.names_one_of_the_household() => (Person::Unknown, true),
+            // After 我也被传染了 or 我血糖正常 it is not clear who takes the medicine.
+            (Some(Person::Speaker), _)
+                if thread.patient_is_known && thread.patient != Some(Person::Speaker) && self.tells_of_the_body() =>
+            {
+                (Person::Unknown, false)
+            }
+            (Some(Person::Speaker), _) if is_ill && words.has(frame.subject_words.clone(), words.classes.we) => {
+                (thread.patient.clone().filter(|_| thread.patient_is_known).unwrap_or(Person::Unknown), true)
+            }
+            // Another's illness is an aside, after which it is not clear who is meant.
+            (Some(who), _) if is_ill && thread.tells_of_a_child && !is_child(&who) => (Person::Unknown, false),
+            (Some(who), last) if (is_ill || age.is_some()) && (who != Person::Speaker || last.is_none()) => (who, true),
+            (_, Some(who)) if is_child(&who) && thread.patient_is_known && thread.patient == Some(Person::Speaker) => {
+                (Person::Unknown, true)
+            }
+            _ if self.tells_of_caring() && thread.patient != Some(Person::Speaker) => (Person::Unknown, false),
+            (Some(who), _) if thread.patient_is_known && self.turns_from_the_patient(&who) => (Person::Unknown, false),
+            _ if thread.patient_is_known => return,
+            // In 我妈帮我带女儿，她有糖尿病 either may be ill.
+            (Some(adult @ Person::Relation(_)), Some(who)) if is_child(&who) && !is_child(&adult) && !inquires => {
+                (Person::Unknown, false)
+            }
+            // 16岁男孩打人 is no patient.
+            (_, Some(Person::Relation(who)))
+                if words.role(who.start) != Role::Kin
+                    && frame
+                        .tokens
+                        .clone()
+                        .any(|at| at != who.start && (words.role(at).is_verbal() || words.role(at) == Role::Noun))
+                    && !is_ill =>
+            {
+                (Person::Unknown, false)
+            }
+            (_, Some(who)) if is_child(&who) || inquires => (who, true),
+            _ if age.is_some() && thread.introduced.is_some() => {
+                (thread.introduced.clone().unwrap_or(Person::Unknown), true)
+            }
+            _ if age.and_then(|age| age.max()).is_some_and(|years| years < WRITING_AGE) => (Person::Unknown, false),
+            (None, None) if thread.patient.is_none() && self.tells_of_infancy() => (Person::Unknown, false),
+            (Some(who @ Person::Relation(_)), _) if matches!(frame.predicate, Predicate::Bare) => (who, true),
+            (_, Some(Person::Pronoun(_))) if thread.patient.is_some() => return,
+            (_, Some(_)) => (Person::Unknown, false),
+            (Some(who), None) if thread.patient.is_none() => (who, false),
+            _ => return,
+        };
+        thread.tells_of_a_child |= is_child(&patient);
+        (thread.patient, thread.patient_is_known) = (Some(patient), is_known);
+    }
+}
