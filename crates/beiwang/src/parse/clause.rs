@@ -121,6 +121,10 @@ fn begins_anew(classes: &Classes, tokens: &[Token], roles: &[Role], index: usize
         }
         // 之前不让你用拼音现在可以了
         (Role::Noun, Role::Habit) => roles.get(index + 1) == Some(&Role::Chat) && roles[..index].len() > 2,
+        // 我是老师你呢
+        (before, Role::Addressee) if tokens.get(index + 1).is_some_and(|next| next.is(classes.what_about)) => {
+            before.is_nominal() || before.is_value() || matches!(before, Role::De) || before == Role::Aspect && index > 1 && !roles[index - 2].is_verbal()
+        }
         (Role::De, Role::Connective) => false,
         (before, Role::Connective | Role::Conditional) => {
             !before.is_person() && !matches!(before, Role::Connective | Role::Want | Role::Can | Role::Please)

@@ -1,6 +1,7 @@
 //! What a message is made of: values, words, names and clauses.
 
 pub(crate) mod clause;
+mod emoticons;
 pub(crate) mod frame;
 pub(crate) mod grammar;
 pub(crate) mod mood;

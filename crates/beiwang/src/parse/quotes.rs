@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::emoticons;
 use super::token::Pos;
 use crate::text::{Text, is_han};
 
@@ -23,6 +24,7 @@ pub(crate) fn find(text: &Text) -> Vec<(Range<usize>, Pos)> {
     while at < text.len() {
         let c = text.char_at(at);
         let foreign = matches!(c, '`' | '【' | '[' | '>' | '#' | 'h').then(|| foreign_end(text, at)).flatten();
+        let foreign = foreign.or_else(|| emoticons::end(text, at));
         let stretch = foreign.map(|end| (end, Pos::Foreign)).or_else(|| {
             let pair = PAIRS.iter().position(|&(open, _)| open == c).filter(|&pair| !unclosed[pair])?;
             let length = text.chars()[at + 1..].iter().position(|&c| c == PAIRS[pair].1);

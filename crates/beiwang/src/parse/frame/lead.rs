@@ -40,6 +40,14 @@ impl<'p> Search<'p> {
     fn after_phrase(&mut self, start: usize, extra: Strain, taking: impl Fn(usize) -> Frame<'p>) {
         for (end, strain) in self.words.phrase_ends(start, false).into_iter().rev() {
             let frame = taking(end);
+            // In 今天我的快递到了 the subject starts at 我的.
+            let owns = |at: usize| {
+                (self.words.role(at), self.words.role(at + 1)) == (Role::Speaker, Role::De)
+                    && !matches!(self.words.before(at), Role::Benefit | Role::Coordinator | Role::Verb | Role::UnlistedVerb)
+            };
+            if frame.topic == (start..end) && frame.marker == Marker::None && (start + 1..end).any(owns) {
+                continue;
+            }
             let hidden = if frame.topic == (start..end) && frame.marker == Marker::None {
                 self.hidden_predicate(start, end)
             } else {

@@ -75,7 +75,9 @@ impl Grammar {
         let opaque = matches!(token.pos, Pos::Entity(..) | Pos::Quote | Pos::Foreign | Pos::Latin);
         // 好的 and 好了 are small talk only at the start of a clause: 效果好的面霜, 约好了.
         let follows = matches!(before, Some(Noun | Attribute | Adverb | Verb | UnlistedVerb));
-        if follows && token.len() == 2 && self.role(token) == Chat && is(token.start, self.classes.praise) {
+        let closes = is(token.start + 1, self.classes.suggesting) && !is_han(text.char_at(token.end));
+        let praises = is(token.start, self.classes.praise) && !closes;
+        if follows && token.len() == 2 && self.role(token) == Chat && praises {
             let (first, rest) = (token.start..token.start + 1, token.start + 1..token.end);
             return Some([Token::new(first, Pos::Adjective, hits), Token::new(rest, Pos::Particle, hits)]);
         }

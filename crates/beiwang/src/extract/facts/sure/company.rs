@@ -112,7 +112,12 @@ pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person)
         s.frame.subject.is_none() && s.words.run.len() <= 2 && words.around(s.words.run.start).has_any(Role::Addressee)
     };
     let is_meant = || !is_exclaimed && (s.passage.asks || !describes() && !is_thrown_at_the_listener());
-    if is_a_figure && !is_meant() && !s.thread.patient_is_known {
+    // 发热大 rates a machine.
+    let is_rated = || {
+        let rating = words.skip(term + 1, Role::is_adverbial);
+        s.frame.subject.is_none() && words.is(rating, classes.rating) && words.role(rating + 1).is_edge()
+    };
+    if is_a_figure && (is_rated() || !is_meant()) && !s.thread.patient_is_known {
         return false;
     }
     let is_placed = || s.words.holds(s.words.run.start..term + 2, tells_when);

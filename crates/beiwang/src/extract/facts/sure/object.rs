@@ -131,6 +131,21 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
             _ => true,
         };
     };
+    // 没有我头痛三天了 opens with a "no", and 安排给我发货 with a favour. Neither has 我 in its object.
+    let opening = words.skip(frame.object.start, |role| role == Role::Benefit);
+    let holds_a_clause = !frame.object.is_empty()
+        && words.role(opening) == Role::Speaker
+        && !words.has_role(frame.object.clone(), Role::De)
+        && (verb.id == s.builtin().have || words.before(opening) == Role::Benefit && verb.spec.plan);
+    // 退款 and 付款 hold their own objects, so 退款重拍 is two steps, and 退货运费 a name.
+    let is_complete = words.is(frame.verb.start, words.classes.own_object)
+        && !frame.object.is_empty()
+        && !words.role(frame.object.start).counts()
+        && !(frame.verb.len() == 1 && words.is(all.start, words.classes.own_object))
+        && !words.has_role(frame.object.clone(), Role::De);
+    if holds_a_clause || is_complete {
+        return false;
+    }
     // 讨厌死了
     if words.ends_in(all.end.wrapping_sub(1), words.classes.to_death) && words.is(all.end, words.classes.done) {
         return false;
@@ -260,6 +275,8 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         Role::Verb | Role::UnlistedVerb if verb.takes(Object::Optional) && words.before(head.start) == Role::Aspect => {
             verb.action() == "apply"
         }
+        // 孩子不爱吃青菜医生 calls the doctor.
+        _ if at == last && at > head.start && verb.takes(Object::Name) && words.is_a_form_of_address(at) => false,
         // A verb that follows a verb makes a chain of them: 要保证质量, 用起来超爽.
         Role::Verb | Role::UnlistedVerb if at == s.frame.verb.end && at < last && spec.task && !spec.plan => {
             words.term(head).is_some()

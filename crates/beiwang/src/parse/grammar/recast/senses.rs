@@ -320,6 +320,30 @@ pub(super) const RULES: &[Recast] = &[
         examples: ["请问能把大床房换成双床房吗", "请问能带宠物吗"],
     },
     Recast {
+        name: "chat.vocative",
+        from: &[Noun, Kin, Adjective],
+        to: Chat,
+        applies: |w, c| w.is(0, c.vocative) && w.role(-1).is_edge() && w.role(1) == Speaker && !w.is(1, c.reflexive),
+        examples: ["兄弟我想退货", "我兄弟想退货"],
+    },
+    Recast {
+        name: "chat.cry",
+        from: &[Noun],
+        to: Chat,
+        applies: |w, c| {
+            let follows_a_state = w.role(-1) == Term || (w.role(-2), w.role(-1)) == (Term, Aspect);
+            w.is(0, c.typed_cry) && w.role(1).is_edge() && (follows_a_state || w.role(-1) == Particle)
+        },
+        examples: ["我头疼555", "我住555"],
+    },
+    Recast {
+        name: "connective.besides",
+        from: &[Coordinator],
+        to: Connective,
+        applies: |w, _| w.verb(0).is_some() && w.role(-1) == End && w.role(1) == Speaker,
+        examples: ["还有我不吃辣", "老婆还有我都不吃辣"],
+    },
+    Recast {
         name: "chat.resigned",
         from: &[Negator],
         to: Chat,
