@@ -109,8 +109,12 @@ fn parts_a_figure(classes: &Classes, hits: &Hits, tokens: &[Token], roles: &[Rol
 fn begins_anew(classes: &Classes, tokens: &[Token], roles: &[Role], index: usize) -> bool {
     match (roles[index - 1], roles[index]) {
         (_, Role::Particle | Role::Space | Role::Mark) => false,
-        // The 的话 of 把我说的话当真 is a thing.
-        (Role::Particle, _) if matches!(roles[..index - 1], [.., Role::Disposal, _, Role::Say]) => false,
+        // The 的话 of 我说的话 is a thing.
+        (Role::Particle, _)
+            if matches!(roles[..index - 1], [.., who, Role::Say] if who.is_person()) && tokens[index - 1].len() > 1 =>
+        {
+            false
+        }
         // 啊 also punctuates a list, and 吧 ends 酒吧; a clause needs a word that can open one.
         (Role::Particle, next) => !next.is_nominal() || tokens[index - 1].is(classes.closing),
         // 太亮了调暗一点
@@ -123,7 +127,10 @@ fn begins_anew(classes: &Classes, tokens: &[Token], roles: &[Role], index: usize
         (Role::Noun, Role::Habit) => roles.get(index + 1) == Some(&Role::Chat) && roles[..index].len() > 2,
         // 我是老师你呢
         (before, Role::Addressee) if tokens.get(index + 1).is_some_and(|next| next.is(classes.what_about)) => {
-            before.is_nominal() || before.is_value() || matches!(before, Role::De) || before == Role::Aspect && index > 1 && !roles[index - 2].is_verbal()
+            before.is_nominal()
+                || before.is_value()
+                || matches!(before, Role::De)
+                || before == Role::Aspect && index > 1 && !roles[index - 2].is_verbal()
         }
         (Role::De, Role::Connective) => false,
         (before, Role::Connective | Role::Conditional) => {

@@ -12,7 +12,8 @@ static EMOTICON: Lazy<Regex> = Lazy::new(|| {
     let (eye, mouth) = (r"[\^tqo0=\-@*><;+~≥≤≧≦╥ㄒ⊙°•･・´`╯╰→←]", r"[_﹏▽ω∀д□ー皿︿]");
     let arm = r"[o\\/╮╭╯╰ヾノﾉ~*#|]*";
     let face = format!(r"{eye}+ ?{mouth}+ ?{eye}+|\^[.o\-vw]?\^|=[ .。w3]=|-[.。]-|t[.^]t|>[.。]?<");
-    let pattern = format!(r"^(?:{arm}\(?\*?(?:{face})[*#|]*\)?{arm}|/:[!-~]{{1,8}}|h{{2,}}|[eu]+m{{2,}}|(?:ha){{2,}}|w{{3,}})");
+    let pattern =
+        format!(r"^(?:{arm}\(?\*?(?:{face})[*#|]*\)?{arm}|/:[!-~]{{1,8}}|h{{2,}}|[eu]+m{{2,}}|(?:ha){{2,}}|w{{3,}})");
     Regex::new(&pattern).expect("the pattern is valid")
 });
 

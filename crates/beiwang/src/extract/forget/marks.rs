@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::frame::VERBS;
-use crate::lexicon::{Hit, Lexicon, Subject};
+use crate::lexicon::{Hit, Lexicon, Subject, Word};
 use crate::parse::Parsed;
 use crate::privacy::Signs;
 use crate::{Error, ErrorKind, Result};
@@ -98,7 +98,12 @@ pub(super) fn table(lexicon: &Lexicon) -> Result<Vec<Mark>> {
         let unknown = || Error::new(ErrorKind::InvalidPack, format!("the class \"forget\" has no key {key:?}"));
         Mark::from_name(&key.to_uppercase()).ok_or_else(unknown)
     };
-    lexicon.words().iter().map(|word| word.values(class).map(named).collect()).collect()
+    let small_talk = [(lexicon.require("lead_in")?, Mark::FILLER), (lexicon.require("send_off")?, Mark::PARTICLE)];
+    let marks = |word: &Word| {
+        let shared = small_talk.iter().filter(|(class, _)| word.is(*class)).map(|&(_, mark)| Ok(mark));
+        word.values(class).map(named).chain(shared).collect()
+    };
+    lexicon.words().iter().map(marks).collect()
 }
 
 /// How far some words reach, and all their marks.

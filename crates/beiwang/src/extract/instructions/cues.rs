@@ -138,9 +138,11 @@ impl CueTable {
     pub fn load(lexicon: &Lexicon) -> Result<Self> {
         let classes = CLASSES.iter().map(|name| lexicon.require(name)).collect::<Result<Vec<_>>>()?;
         let any = classes.iter().copied().collect();
+        let (lead_in, send_off) = (lexicon.require("lead_in")?, lexicon.require("send_off")?);
         let cues = lexicon.words().iter().map(|word| {
             let classes = if word.is_any(&any) { classes.as_slice() } else { &[] };
-            Cue(classes.iter().enumerate().map(|(bit, &class)| u128::from(word.is(class)) << bit).sum())
+            let own = Cue(classes.iter().enumerate().map(|(bit, &class)| u128::from(word.is(class)) << bit).sum());
+            own | Cue::FILLER.when(word.is(lead_in)) | Cue::PARTICLE.when(word.is(send_off))
         });
         Ok(Self(cues.collect()))
     }

@@ -117,6 +117,12 @@ impl<'a> Reader<'a, '_> {
         if cued.of(word).has(Cue::WH) && word.end < self.end {
             return false;
         }
+        let is_attached = cued.parsed.hits.ending(word.start, cued.parsed.grammar.classes.attaches).is_some()
+            && cued.of(word).has(Cue::PARTICLE | Cue::CLOSING)
+            && cued.any(core).has(Cue::PART | Cue::ALL);
+        if is_attached && !cued.of(word).has(Cue::DOUBT) {
+            return false;
+        }
         if cued.whole_word(rest.clone(), Cue::FINAL | Cue::CUT).is_some()
             || cued.tail(rest.clone()).cues.has(Cue::REVOKE)
             || cued.of(word).has(Cue::LASTING | Cue::ONCE) && cued.ends(word.end..self.end)

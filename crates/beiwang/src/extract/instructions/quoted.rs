@@ -213,9 +213,22 @@ impl<'a> Reading<'a> {
             || cued.whole(&rest).has(Cue::MUST | Cue::INSIST) && (!is_bidden || cued.of(mark).has(Cue::EACH))
     }
 
+    /// The order without the 对了 before it and the 啊 after it.
+    fn without_small_talk(&self, Order { chars, mark, .. }: &Order) -> Range<usize> {
+        let words = || self.cued.tokens(chars).iter().zip(self.cued.roles(chars));
+        let is_a_tag = |token: &Token| self.cued.word(token.range(), Cue::TAG).is_some_and(|tag| tag.at == token.end);
+        let first = words().find(|(token, role)| !role.is_idle() || token.start >= mark.start);
+        let last = words().rfind(|(token, role)| {
+            let is_spoken_of = self.cued.roles(&(chars.start..token.start)).last().is_some_and(|it| *it == Role::Say);
+            !(role.is_final() || is_a_tag(token)) || is_spoken_of || token.end <= mark.end
+        });
+        first.map_or(chars.start, |(token, _)| token.start)
+            ..last.map_or(chars.end, |(token, _)| token.end.min(chars.end))
+    }
+
     fn quotation(&self, order: &Order) -> Option<Instruction> {
         let text = self.cued.parsed.text;
-        let line = self.wording.clean(order.chars.clone())?;
+        let line = self.wording.clean(self.without_small_talk(order))?;
         // Said to nobody, 默认按升序排 may be a term of the work in hand.
         let reaches_on = self.cued.of(&order.mark).has(Cue::MARK)
             && self.cued.any(&order.chars).has(Cue::EVERMORE | Cue::YOU | Cue::POLITE | Cue::FOR_ME);

@@ -191,8 +191,9 @@ pub(super) fn copy(words: &Wording, calendar: &Calendar, out: &mut String) -> bo
 fn close(piece: &Piece, next: Option<&Piece>, out: &mut String) {
     let (parsed, end) = (piece.words.parsed, piece.words.chars().end);
     let following = parsed.tokens[piece.words.tokens.end..].iter().find(|token| token.pos != Pos::Space);
-    let is_link =
-        |token: &&crate::parse::token::Token| token.pos == Pos::Foreign && parsed.text.folded(token.range()).starts_with("http");
+    let is_link = |token: &&crate::parse::token::Token| {
+        token.pos == Pos::Foreign && parsed.text.folded(token.range()).starts_with("http")
+    };
     if let Some(link) = following.filter(is_link).filter(|link| link.len() <= LONGEST_NOTE) {
         out.push_str(parsed.text.said(end..link.end));
     }

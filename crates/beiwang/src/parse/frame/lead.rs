@@ -43,7 +43,10 @@ impl<'p> Search<'p> {
             // In 今天我的快递到了 the subject starts at 我的.
             let owns = |at: usize| {
                 (self.words.role(at), self.words.role(at + 1)) == (Role::Speaker, Role::De)
-                    && !matches!(self.words.before(at), Role::Benefit | Role::Coordinator | Role::Verb | Role::UnlistedVerb)
+                    && !matches!(
+                        self.words.before(at),
+                        Role::Benefit | Role::Coordinator | Role::Verb | Role::UnlistedVerb
+                    )
             };
             if frame.topic == (start..end) && frame.marker == Marker::None && (start + 1..end).any(owns) {
                 continue;

@@ -302,7 +302,10 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_a_quality = is_a_quality
             || words.starts_in(thing.words.start, words.classes.formal_negator)
             || !words.holds(thing.words.clone(), |role| role.is_verbal() || role.is_person())
-                && (slot.is_an_attitude() && !words.holds(s.lead(), |role| role == Role::Copula) && !words.has(s.lead(), words.classes.degree) || is_cleft);
+                && (slot.is_an_attitude()
+                    && !words.holds(s.lead(), |role| role == Role::Copula)
+                    && !words.has(s.lead(), words.classes.degree)
+                    || is_cleft);
         let names_a_sort = index == last && frame.tail.is_empty() && (slot.spec.task && !is_stressed || is_a_quality);
         let is_closed = words.role(frame.object.end) == Role::De && words.role(thing.words.end - 1) != Role::De;
         line.push(Joint(if names_a_sort && is_closed { OF } else { "" }));

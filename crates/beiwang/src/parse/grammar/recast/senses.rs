@@ -47,8 +47,8 @@ pub(super) const RULES: &[Recast] = &[
         from: &[Conditional],
         to: Want,
         applies: |w, _| {
-            let is_a_description = |de: isize| w.role(de) == De && w.role(de + 1).is_final();
-            w.verb(0).is_some() && (2..=3).any(is_a_description) && !w.role(1).is_person() && w.role(1) != Copula
+            let is_a_description = |de: isize| w.role(de) == De && w.role(de + 1).is_edge();
+            w.verb(0).is_some() && (2..=4).any(is_a_description) && !w.role(1).is_person() && w.role(1) != Copula
         },
         examples: ["我只要红色的", "只要是红色的都行"],
     },
