@@ -12,21 +12,28 @@ use crate::text::Text;
 /// The closer of a clause that runs into the next with no mark.
 pub(crate) const UNMARKED: char = '_';
 
+/// In a message of this length, a 。 is as often a comma: dictation puts one at every breath.
+const SHORT_MESSAGE: usize = 40;
+
 /// The words between two pauses. It is never empty, and holds no clause punctuation.
 #[derive(Clone, Debug)]
 pub(crate) struct Clause {
     pub tokens: Range<usize>,
     pub chars: Range<usize>,
+    /// How many tokens after it only sigh: the 啊 of 戒烟了啊. No rule reads them, but a note keeps them.
+    pub sighs: usize,
     /// The folded mark that ends it: a space for a pause, `_` for none, NUL at the end of the message.
     pub closer: char,
     /// Clauses of one sentence share this number.
     pub sentence: usize,
+    /// Sentences that run on about one subject share this one too.
+    pub chain: usize,
     pub mood: Mood,
 }
 
 pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token], roles: &[Role]) -> Vec<Clause> {
     let mut clauses = Vec::with_capacity(4);
-    let (mut first, mut sentence) = (0, 0);
+    let (mut first, mut sentence, mut chain) = (0, 0, 0);
     for index in 0..=tokens.len() {
         let (closer, next) = match tokens.get(index).map_or(Some('\0'), |token| pause(text, token)) {
             Some(mark) => (mark, index + 1),
@@ -52,15 +59,43 @@ pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token
         while !range.is_empty() && roles[range.end - 1] == Role::Space {
             range.end -= 1;
         }
+        let is_a_sigh = |&at: &usize| closer != UNMARKED && is_a_sigh(&grammar.classes, tokens, roles, at);
+        let sighs = (range.start + 1..range.end).rev().take_while(is_a_sigh).count();
+        range.end -= sighs;
         if !range.is_empty() {
             let chars = tokens[range.start].start..tokens[range.end - 1].end;
-            clauses.push(Clause { tokens: range, chars, closer, sentence, mood: Mood::Plain });
+            clauses.push(Clause { tokens: range, chars, sighs, closer, sentence, chain, mood: Mood::Plain });
         }
-        sentence += usize::from(matches!(closer, '。' | '.' | '!' | '?' | ';' | '\n'));
+        let ends_a_sentence = matches!(closer, '。' | '.' | '!' | '?' | ';' | '\n');
+        sentence += usize::from(ends_a_sentence);
+        chain += usize::from(ends_a_sentence && !(closer == '。' && runs_on(text, &roles[next..])));
         first = next;
     }
+    drop_pleasantries(&grammar.classes, tokens, &mut clauses);
     mood::assign(grammar, text, hits, tokens, roles, &mut clauses);
     clauses
+}
+
+/// Whether the words after a 。 go on from those before it: 请了个律师。叫刘明.
+fn runs_on(text: &Text, rest: &[Role]) -> bool {
+    let first = || rest.iter().find(|role| !role.is_adverbial() && !role.is_idle() && **role != Role::Time);
+    text.len() <= SHORT_MESSAGE && !matches!(first(), Some(Role::Speaker | Role::Kin | Role::Person))
+}
+
+/// A message reads the same with 你好 before it or 谢谢 after it.
+fn drop_pleasantries(classes: &Classes, tokens: &[Token], clauses: &mut Vec<Clause>) {
+    let says_more = |clause: &Clause| !tokens[clause.tokens.clone()].iter().all(|token| token.is(classes.pleasantry));
+    if let Some((first, last)) = clauses.iter().position(says_more).zip(clauses.iter().rposition(says_more)) {
+        clauses.truncate(last + 1);
+        clauses.drain(..first);
+    }
+}
+
+/// Not the 呀 of 结尾加呀, which is spoken of.
+fn is_a_sigh(classes: &Classes, tokens: &[Token], roles: &[Role], index: usize) -> bool {
+    let follows =
+        |class| tokens[index - 1].is(class) || roles[index - 1].counts() && index > 1 && tokens[index - 2].is(class);
+    tokens[index].is(classes.sigh) && roles[index - 1] != Role::Say && !follows(classes.attaches)
 }
 
 /// The mark, if `token` ends a clause.
@@ -83,8 +118,14 @@ fn pause(text: &Text, token: &Token) -> Option<char> {
 
 /// A Latin word with no space before it is followed by one only for a pause: 固定为JSON 我要解析.
 fn is_lopsided_space(roles: &[Role], index: usize) -> bool {
-    matches!(roles.get(index..), Some([Role::Space, Role::Speaker | Role::Addressee | Role::Please, ..]))
-        && matches!(roles[..index], [.., before, _] if before != Role::Space && before != Role::Determiner)
+    use Role::*;
+    let (Some([Space, next, ..]), [.., before, _]) = (roles.get(index..), &roles[..index]) else { return false };
+    match next {
+        Speaker | Addressee | Please => !matches!(before, Space | Determiner),
+        // After an object, so is whatever opens a clause: 我是HR 平时要筛简历.
+        Third | Habit | Connective | Conditional | Passive => matches!(before, Verb | Copula | Aspect),
+        _ => false,
+    }
 }
 
 /// So is an age: 我今年58 有高血压.

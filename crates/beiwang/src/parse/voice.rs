@@ -191,7 +191,10 @@ impl<'a> Listener<'a> {
                     self.paste_all_before(rule);
                 }
                 let points_on = matches!(signal, Signal::Editing | Signal::MaterialFollows) && !is_quoted;
-                self.voices.awaits_material = points_on && is_last && index == 0 && found.end >= clause.chars.end;
+                self.voices.awaits_material = points_on
+                    && is_last
+                    && self.parsed.clauses[..index].iter().all(|it| self.parsed.is_chat(it))
+                    && found.end >= clause.chars.end;
                 if points_on {
                     self.lasting = pasted;
                 } else if signal != Signal::Task || text.len() > SHORT_MESSAGE {

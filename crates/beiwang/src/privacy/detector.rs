@@ -19,7 +19,7 @@ classes! {
         account_label, account_word, account_verb, number_part, version_label, coordinate_label, address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
         currency, currency_sign, measure_unit, counter, duration_unit, not_unit, label_lead, label_noun,
         ask_for, ask_polite, ask_which, ask_sent, ask_again, ask_close, ask_never, ask_settled, asked_label,
-        self_lead, answer_lead, answer_close, other_label, talk,
+        self_lead, answer_lead, answer_close, particle, other_label, talk,
         money_lead, measure_lead, value_link, bound_before, bound_after,
     }
 }

@@ -73,11 +73,17 @@ impl Detector<'_> {
     fn is_called(&self, value: &Range<usize>, label: &Hit) -> bool {
         let next = self.past_space(value.end);
         let mut words = self.hits.within(next..label.start).iter().take_while(|hit| hit.start <= next + 1);
-        let is_equated = words.any(|hit| hit.word.is(self.is.label_link)) && !is_han(self.text.char_at(label.end));
+        let is_equated = words.any(|hit| hit.word.is(self.is.label_link)) && self.is_last_word(label);
         let is_used =
             [self.is.secret_verb, self.is.label_link].iter().any(|&verb| self.label(value.start, verb).is_some());
         let modifies = self.is_all(next..label.start, self.is.label_filler);
         is_equated && (value.len() >= 6 || self.is_coined(value)) || is_used && !modifies && self.is_coined(value)
+    }
+
+    /// Whether `label` is the last word of its clause, as it is not in 密码本.
+    fn is_last_word(&self, label: &Hit) -> bool {
+        let end = self.hits.longest(label.end, self.is.particle).map_or(label.end, |particle| particle.end);
+        !is_han(self.text.char_at(end))
     }
 
     /// 4827，这是验证码.
@@ -85,7 +91,7 @@ impl Detector<'_> {
         let end = clause.checked_sub(1)?;
         let start = self.skip_back(end, 4 * NEXT_SENTENCE, |c| c.is_ascii_graphic() && !ends_clause(c));
         let value = self.values(start..end).last().filter(|value| value.end == end && self.is_coined(value))?;
-        let is_bare = self.is_all(clause..label.start, self.is.answer_lead) && !is_han(self.text.char_at(label.end));
+        let is_bare = self.is_all(clause..label.start, self.is.answer_lead) && self.is_last_word(label);
         (is_bare && self.label(label.start, self.is.label_link).is_some()).then_some(value)
     }
 

@@ -92,8 +92,9 @@ pub(super) fn opening<'a>(
             None if is_a_value(&core) => Says::Value,
             None => Says::Statement,
         };
-        let says = if says == Says::Yes && only_murmurs(&words, is, questions) { Says::Vague } else { says };
-        replies.push(Reply { words, core, says });
+        if says != Says::Yes || !only_murmurs(&words, is, questions) {
+            replies.push(Reply { words, core, says });
+        }
     }
     replies
 }

@@ -210,7 +210,11 @@ impl<'p> Passage<'p> {
                 }
         };
         passage.describes = parsed.clauses.len() > 1 && passage.frames.iter().any(describes);
-        passage.is_an_account = passage.describes && parsed.clauses.len() > 2 && !passage.asks && !is_sought_outright;
+        let is_told = |clause: &&Clause| !parsed.roles[clause.tokens.clone()].iter().all(|role| role.is_idle());
+        passage.is_an_account = passage.describes
+            && parsed.clauses.iter().filter(is_told).count() > 2
+            && !passage.asks
+            && !is_sought_outright;
         let described = passage.frames.iter().filter(|placed| describes(placed)).count();
         passage.is_a_long_account = !is_chat && described >= LONG_ACCOUNT_FRAMES && !is_asked_of_the_assistant;
         passage.seeks &=

@@ -45,13 +45,10 @@ impl<'s, 'p> Statement<'s, 'p> {
         }
     }
 
-    /// The frame that stands `offset` frames away in the same sentence.
+    /// The frame that stands `offset` frames away in the same chain of sentences.
     pub fn neighbour(&self, offset: isize) -> Option<&'s Placed<'p>> {
-        let sentence = self.passage.frames[self.index].clause.sentence;
-        self.passage
-            .frames
-            .get(self.index.wrapping_add_signed(offset))
-            .filter(|other| other.clause.sentence == sentence)
+        let chain = self.passage.frames[self.index].clause.chain;
+        self.passage.frames.get(self.index.wrapping_add_signed(offset)).filter(|other| other.clause.chain == chain)
     }
 
     /// The same, in the same clause.

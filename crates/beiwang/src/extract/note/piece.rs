@@ -67,7 +67,7 @@ pub(super) struct Piece<'a> {
 impl Piece<'_> {
     /// The mark that follows it, if it ends its clause.
     pub fn closer(&self) -> Option<char> {
-        (self.words.tokens.end == self.clause.tokens.end).then_some(self.clause.closer)
+        (self.words.tokens.end >= self.clause.tokens.end).then_some(self.clause.closer)
     }
 
     /// Whether it could be taken for the user's plain word without the piece before it.
@@ -140,10 +140,11 @@ fn cut<'a>(read: &Read<'a>, is: &'a Classes) -> Vec<Piece<'a>> {
     let mut directions = directions.into_iter().peekable();
     let mut pieces: Vec<Piece> = Vec::with_capacity(parsed.clauses.len());
     for clause in &parsed.clauses {
-        let whole = Wording { parsed, is, tokens: clause.tokens.clone() };
+        let whole = Wording { parsed, is, tokens: clause.tokens.start..clause.tokens.end + clause.sighs };
         let (first, mut inquiry_end) = (pieces.len(), 0);
-        for at in clause.tokens.clone().filter(|&at| parsed.roles[at] != Role::Space) {
-            let start = parsed.tokens[at].start;
+        for at in whole.tokens.clone().filter(|&at| parsed.roles[at] != Role::Space) {
+            // A sigh goes with the word before it.
+            let start = parsed.tokens[at.min(clause.tokens.end - 1)].start;
             while directions.next_if(|chars| chars.end <= start).is_some() {}
             let is_direction = directions.peek().is_some_and(|chars| chars.start <= start);
             let (voice, part) = (read.voices.at(start), if is_direction { Part::Direction } else { Part::Tells });

@@ -32,15 +32,15 @@ classes! {
         needs_its_kind, needs_object, negator, not, not_yet, noun, noun_ending, object_of, occasion, of_a_text, of_age,
         of_oneself, of_the_household, offer, once_more, one_time, only_then, onset, oops, or_else, or_it_is_bad,
         ordinal, outcome, outcry, outsider, own_label, own_object, parent, part_of_speech, particular, passage, pastime,
-        performs, person_ending, personal, pet, plain_verb, pointer, polar, posting, potential, praise, preferring,
-        presents, promoted, prone, property, pursuit, qualifying, question_particle, rated, rather, rating, reaching,
-        reason, recall, recovered, recurs, reflexive, regardless, reminding, replaces, reply_play, resigned,
+        performs, person_ending, personal, pet, plain_verb, pleasantry, pointer, polar, posting, potential, praise,
+        preferring, presents, promoted, prone, property, pursuit, qualifying, question_particle, rated, rather, rating,
+        reaching, reason, recall, recovered, recurs, reflexive, regardless, reminding, replaces, reply_play, resigned,
         second_thought, self_kin, self_noun, separable, setting, several, short_negator, short_noun, sibling, side,
-        sign, skill, slip, so_that, somewhat, sort_ending, steadily, step, still, stock, stressed_copula, suggesting,
-        supposing, sweetheart, tag_question, takes_preposition, than, the_rest, then, then_take, thereafter, this_year,
-        title, to_death, together, too_broad, topic, total, towards, trip, turning, typed_cry, undoing, universal,
-        unless, upon, usual, vague, variant, vocative, voice_pupil, vouches, wards_off, warm, warmth, we, what_about,
-        whenever, within_a_place,
+        sigh, sign, skill, slip, so_that, somewhat, sort_ending, steadily, step, still, stock, stressed_copula,
+        suggesting, supposing, sweetheart, tag_question, takes_preposition, than, the_rest, then, then_take, thereafter,
+        this_year, title, to_death, together, too_broad, topic, total, towards, trip, turning, typed_cry, undoing,
+        universal, unless, upon, usual, vague, variant, vocative, voice_pupil, vouches, wards_off, warm, warmth, we,
+        what_about, whenever, within_a_place,
     }
 }
 

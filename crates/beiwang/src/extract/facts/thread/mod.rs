@@ -45,7 +45,7 @@ impl Thread {
             let agent = Some(Person::Addressee);
             return Self { agent, has_a_rival: true, follows_a_fact: false, ..self };
         }
-        let sentence = |index: usize| passage.frames.get(index).map(|placed| placed.clause.sentence);
+        let sentence = |index: usize| passage.frames.get(index).map(|placed| placed.clause.chain);
         if sentence(index) == sentence(index.wrapping_sub(1)) {
             return self;
         }
