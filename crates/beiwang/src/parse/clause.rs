@@ -38,6 +38,7 @@ pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token
         let (closer, next) = match tokens.get(index).map_or(Some('\0'), |token| pause(text, token)) {
             Some(mark) => (mark, index + 1),
             None if is_lopsided_space(&roles[first..], index - first)
+                || is_a_loose_comma(text, tokens, roles, index)
                 || ends_an_age(text, tokens, roles, index)
                 || parts_a_figure(&grammar.classes, hits, tokens, roles, index) =>
             {
@@ -59,7 +60,8 @@ pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token
         while !range.is_empty() && roles[range.end - 1] == Role::Space {
             range.end -= 1;
         }
-        let is_a_sigh = |&at: &usize| closer != UNMARKED && is_a_sigh(&grammar.classes, tokens, roles, at);
+        let is_a_sigh =
+            |&at: &usize| closer != UNMARKED && is_a_sigh(&grammar.classes, tokens, roles, at, closer == '?');
         let sighs = (range.start + 1..range.end).rev().take_while(is_a_sigh).count();
         range.end -= sighs;
         if !range.is_empty() {
@@ -68,7 +70,7 @@ pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token
         }
         let ends_a_sentence = matches!(closer, '。' | '.' | '!' | '?' | ';' | '\n');
         sentence += usize::from(ends_a_sentence);
-        chain += usize::from(ends_a_sentence && !(closer == '。' && runs_on(text, &roles[next..])));
+        chain += usize::from(ends_a_sentence && !(matches!(closer, '。' | '\n') && runs_on(text, &roles[next..])));
         first = next;
     }
     drop_pleasantries(&grammar.classes, tokens, &mut clauses);
@@ -76,7 +78,7 @@ pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token
     clauses
 }
 
-/// Whether the words after a 。 go on from those before it: 请了个律师。叫刘明.
+/// Whether the words after a 。 or a line break go on from those before it: 请了个律师。叫刘明.
 fn runs_on(text: &Text, rest: &[Role]) -> bool {
     let first = || rest.iter().find(|role| !role.is_adverbial() && !role.is_idle() && **role != Role::Time);
     text.len() <= SHORT_MESSAGE && !matches!(first(), Some(Role::Speaker | Role::Kin | Role::Person))
@@ -92,10 +94,12 @@ fn drop_pleasantries(classes: &Classes, tokens: &[Token], clauses: &mut Vec<Clau
 }
 
 /// Not the 呀 of 结尾加呀, which is spoken of.
-fn is_a_sigh(classes: &Classes, tokens: &[Token], roles: &[Role], index: usize) -> bool {
+fn is_a_sigh(classes: &Classes, tokens: &[Token], roles: &[Role], index: usize, asks: bool) -> bool {
     let follows =
         |class| tokens[index - 1].is(class) || roles[index - 1].counts() && index > 1 && tokens[index - 2].is(class);
-    tokens[index].is(classes.sigh) && roles[index - 1] != Role::Say && !follows(classes.attaches)
+    // 停了呢 and 停了啦 add nothing to their 了.
+    let echoes = tokens[index].is(classes.after_done) && tokens[index - 1].is(classes.done) && !asks;
+    (tokens[index].is(classes.sigh) || echoes) && roles[index - 1] != Role::Say && !follows(classes.attaches)
 }
 
 /// The mark, if `token` ends a clause.
@@ -128,7 +132,15 @@ fn is_lopsided_space(roles: &[Role], index: usize) -> bool {
     }
 }
 
-/// So is an age: 我今年58 有高血压.
+/// Some people type 、 for every comma. It lists nothing after a 了, or before a word that opens a clause.
+fn is_a_loose_comma(text: &Text, tokens: &[Token], roles: &[Role], index: usize) -> bool {
+    use Role::*;
+    let Some(&[before, Coordinator, next, ..]) = roles.get(index.wrapping_sub(1)..) else { return false };
+    let opens = matches!(next, Please | Conditional | Connective | Chat) || next == Speaker && !before.is_person();
+    text.char_at(tokens[index].start) == '、' && (opens || matches!(before, Aspect | Chat))
+}
+
+/// A space after an age is a pause: 我今年58 有高血压.
 fn ends_an_age(text: &Text, tokens: &[Token], roles: &[Role], index: usize) -> bool {
     matches!(roles.get(index..), Some([Role::Space, _, _, ..]))
         && matches!(roles[..index], [.., before, _] if before == Role::Time || before.is_person())

@@ -131,6 +131,7 @@ impl Line<'_, '_> {
                 Role::Speaker if words.role(at + 1) == Role::Kin => Piece::Words(""),
                 Role::Speaker if !words.is(at, classes.reflexive) => Piece::Words(SPEAKER),
                 Role::Aspect if self.statement.is_to_come() => Piece::Words(""),
+                Role::Aspect => Piece::Words(in_full(words, at)),
                 Role::Kin if words.len(at) == 1 && !self.is_part_of_a_word(at, &run) => {
                     Piece::Words(in_full(words, at))
                 }

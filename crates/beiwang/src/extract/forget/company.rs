@@ -7,6 +7,7 @@ use super::frame::{Act, CLOSE, LEAD, PERSON, URGING, is_reported};
 use super::marks::{Mark, Marked};
 use super::reach::{Footing, Reach};
 use crate::extract::refusal::{Refusal, refuse};
+use crate::lexicon::Hit;
 use crate::model::Context;
 use crate::parse::Clause;
 use crate::parse::grammar::Role;
@@ -105,8 +106,11 @@ impl<'a> Marked<'a> {
         let lead: usize = before.iter().filter(|remark| !remark.harmless).map(|remark| remark.chars.len()).sum();
         let is_of_others = is_wide && !all.has(Mark::REASON) && (all.has(Mark::OTHER) || lead > LONG_LEAD_CHARS);
         // A change in the user's life is reason enough to drop one thing: 我换单位了.
-        let is_a_change =
-            |remark: &Remark| !remark.marks.has(Mark::OTHER) && self.last(remark.chars.clone(), Mark::PAST).is_some();
+        // The 啦 of 好好度假啦 only urges.
+        let tells = |word: &Hit| !word.word.is(self.parsed.grammar.classes.after_done);
+        let is_a_change = |remark: &Remark| {
+            !remark.marks.has(Mark::OTHER) && self.last(remark.chars.clone(), Mark::PAST).is_some_and(tells)
+        };
         let is_unexplained =
             strange().any(|remark| !(matches!(request.reach, Reach::Matching(_)) && is_a_change(remark)));
         // 在群里就当不知道我的年龄 may only name an occasion.

@@ -130,6 +130,16 @@ pub(super) const RULES: &[Recast] = &[
         examples: ["我喜欢吃鱼阿", "我喜欢阿杜"],
     },
     Recast {
+        name: "aspect.cheerful",
+        from: &[Particle],
+        to: Aspect,
+        applies: |w, c| {
+            let has_happened = w.role(-1) == Verb && w.verb(-1).is_some_and(|slot| !slot.spec.stative);
+            w.is(0, c.done) && (has_happened || w.is(-1, c.happening) || w.role(-1) == Amount && w.role(-2) == Aspect)
+        },
+        examples: ["我辞职啦", "我是学生啦"],
+    },
+    Recast {
         name: "disposal.then",
         from: &[Determiner],
         to: Disposal,
