@@ -171,9 +171,10 @@ fn disowns(parsed: &Parsed) -> bool {
 /// Whether the first clause says only that the user has slipped, as 医生搞错了 and 我说错了单号 do not.
 pub(super) fn opens_with_a_slip(parsed: &Parsed) -> bool {
     let slip = parsed.grammar.classes.slip;
+    let is_a_murmur = |clause: &Clause| parsed.roles[clause.tokens.clone()].iter().all(|role| *role == Role::Particle);
     disowns(parsed)
         || parsed.hits.any(slip)
-            && parsed.clauses.first().is_some_and(|clause| {
+            && parsed.clauses.iter().find(|clause| !is_a_murmur(clause)).is_some_and(|clause| {
                 let words = parsed.words(clause.tokens.clone());
                 let is_slight = |role: Role| role == Role::Speaker || role.is_idle() || role.is_adverbial();
                 words.has(words.run.clone(), slip)

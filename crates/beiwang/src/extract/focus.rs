@@ -85,8 +85,10 @@ impl Parsed<'_> {
             Some([period.start?.date(), period.end?.checked_sub(SignedDuration::from_secs(1)).ok()?.date()])
         });
         let mut focus = Focus { days, ..Focus::default() };
+        let opening = self.clauses.first().map_or(0, |first| first.chars.start);
         for (token, &role) in self.tokens.iter().zip(&self.roles) {
-            focus.points_back |= token.is(classes.back_reference);
+            // 那个， only clears the throat.
+            focus.points_back |= token.is(classes.back_reference) && token.start >= opening;
             let names_something = match role {
                 Role::Noun => {
                     matches!(

@@ -99,12 +99,20 @@ impl Parser {
             entities.sort_by_key(|found| found.range.start);
             tokens = token::overlay(&tokens, token::stretches(&entities), hits);
         }
-        let quotes = quotes::find(text);
+        let mut quotes = quotes::find(text);
+        // A person's name after the @ may be the subject of what follows.
+        quotes.retain(|(range, _)| {
+            let mut named = tokens.iter().skip_while(|it| it.start < range.start).take_while(|it| it.end <= range.end);
+            text.char_at(range.start) != '@' || !named.any(|token| self.grammar.role(token).is_person())
+        });
         if !quotes.is_empty() {
             tokens = token::overlay(&tokens, quotes.into_iter(), hits);
         }
-        let (roles, recasts) = self.grammar.loosen(text, hits, &mut tokens);
+        let (mut roles, recasts) = self.grammar.loosen(text, hits, &mut tokens);
         let clauses = clause::split(&self.grammar, text, hits, &tokens, &roles);
+        // What the first clause leaves out is small talk, whatever its words: 那个，我住在杭州.
+        let opening = clauses.first().map_or(0, |first| first.tokens.start);
+        roles[..opening].iter_mut().filter(|role| !role.is_edge()).for_each(|role| *role = Role::Chat);
         let mut token_at = Vec::with_capacity(text.len() + 1);
         (0..).zip(&tokens).for_each(|(index, token)| token_at.resize(token.start + 1, index));
         token_at.resize(text.len() + 1, tokens.len() as u32);

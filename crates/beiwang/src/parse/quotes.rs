@@ -10,6 +10,7 @@ const PAIRS: [(char, char); 7] =
     [('“', '”'), ('‘', '’'), ('「', '」'), ('『', '』'), ('《', '》'), ('"', '"'), ('`', '`')];
 const MAX_EMOTICON_CHARS: usize = 4;
 const MAX_HASHTAG_CHARS: usize = 32;
+const MAX_MENTION_CHARS: usize = 16;
 const FENCE: &str = "```";
 /// How the parts of our own memorandum begin, folded.
 const ECHOES: [&str; 3] = ["【memorandum】", "【anchor】", "[记忆锚点]"];
@@ -23,7 +24,7 @@ pub(crate) fn find(text: &Text) -> Vec<(Range<usize>, Pos)> {
     let mut at = 0;
     while at < text.len() {
         let c = text.char_at(at);
-        let foreign = matches!(c, '`' | '【' | '[' | '>' | '#' | 'h').then(|| foreign_end(text, at)).flatten();
+        let foreign = matches!(c, '`' | '【' | '[' | '>' | '#' | 'h' | '@').then(|| foreign_end(text, at)).flatten();
         let foreign = foreign.or_else(|| emoticons::end(text, at));
         let stretch = foreign.map(|end| (end, Pos::Foreign)).or_else(|| {
             let pair = PAIRS.iter().position(|&(open, _)| open == c).filter(|&pair| !unclosed[pair])?;
@@ -42,7 +43,7 @@ pub(crate) fn find(text: &Text) -> Vec<(Range<usize>, Pos)> {
     found
 }
 
-/// Where the code block, echo, `>` line, link or tag that starts at `at` ends.
+/// Where the code block, echo, `>` line, link, mention or tag that starts at `at` ends.
 fn foreign_end(text: &Text, at: usize) -> Option<usize> {
     let rest = text.folded(at..text.len());
     let through = |skip: usize, closer: &str| {
@@ -57,9 +58,19 @@ fn foreign_end(text: &Text, at: usize) -> Option<usize> {
         Some(through(0, "\n"))
     } else if rest.starts_with("http://") || rest.starts_with("https://") {
         Some(at + text.chars()[at..].iter().take_while(|c| c.is_ascii_graphic() && **c != ',').count())
+    } else if rest.starts_with('@') {
+        mention_end(text, at)
     } else {
         tag_end(text, at)
     }
+}
+
+/// In a group, a message opens or closes with @ and the bot's name, which a space sets off.
+fn mention_end(text: &Text, at: usize) -> Option<usize> {
+    let name = text.chars()[at + 1..].iter().take(MAX_MENTION_CHARS).take_while(|c| c.is_alphanumeric() || **c == '_');
+    let end = at + 1 + name.count();
+    let is_set_off = if at == 0 { text.char_at(end) == ' ' } else { text.char_before(at) == ' ' && end == text.len() };
+    (end > at + 1 && is_set_off).then_some(end)
 }
 
 /// Where the emoticon ([微笑]) or hashtag (#话题#) that starts at `at` ends.

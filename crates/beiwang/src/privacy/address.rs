@@ -110,8 +110,9 @@ impl Detector<'_> {
 
     /// Takes in the 弥敦道520号 before the name of a building that starts at `at`.
     fn with_street_number(&self, at: usize) -> usize {
-        let number = self.skip_back(at, LONGEST_NUMBER, |c| c.is_ascii_digit());
-        let on_street = self.text.char_at(at) == '号' && number < at && is_han(self.text.char_before(number));
+        let number = self.skip_back(at, LONGEST_NUMBER, |c| c.is_ascii_digit() || c == ' ');
+        let on_street =
+            self.text.char_at(at) == '号' && self.has_digit(number..at) && is_han(self.text.char_before(number));
         if on_street { self.name_start(number - 1) } else { at }
     }
 
@@ -119,7 +120,11 @@ impl Detector<'_> {
     fn with_building(&self, end: usize) -> usize {
         let name = self.text.chars()[end..].iter().take(LONGEST_NAME).take_while(|&&c| is_han(c)).count();
         let named = |&at: &usize| self.hits.ending(at, self.is.address_estate).is_some();
-        let inside = (end + 1..=end + name).filter(named).map(|at| (at, self.chain(at).end)).find(|(at, end)| end > at);
+        let inside = (end + 1..=end + name)
+            .filter(named)
+            .map(|at| self.past_space(at))
+            .map(|at| (at, self.chain(at).end))
+            .find(|(at, end)| end > at);
         inside.map_or(end, |(_, end)| end)
     }
 

@@ -102,11 +102,14 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
     }
 }
 
-/// 有儿子嘛 and 会微积分嘛 are questions without their mark.
+/// 有儿子嘛, 会过敏嘛 and 灯关了嘛 are questions without their mark.
 fn may_ask(s: &Statement, draft: &Draft) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
-    let is_a_state = spec.stative || words.role(frame.verb.start) == Role::Can;
-    s.verb().is_some() && !frame.negated() && is_a_state && words.is(frame.tokens.end - 1, words.classes.half_asking)
+    let is_a_state =
+        s.verb().is_some() && spec.stative || words.has_role(frame.tokens.start..frame.verb.end, Role::Can);
+    !frame.negated()
+        && (is_a_state || s.is_done() && spec.task)
+        && words.is(frame.tokens.end - 1, words.classes.half_asking)
 }
 
 /// Whether a bare verb and its object are as likely a saying or a word of another sense: 关我屁事, 爱无国界.
