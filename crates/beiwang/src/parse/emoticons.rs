@@ -1,8 +1,10 @@
-//! Faces and laughter that are typed with letters and symbols: T_T, (╯﹏╰), hhh. They end a clause as an emoji does.
+//! Faces and laughter that are typed with letters and symbols: T_T, (╯﹏╰), hhh, /呲牙. They end a clause as an emoji does.
 
 use once_cell::sync::Lazy;
 use regex::Regex;
 
+use crate::lexicon::Class;
+use crate::privacy::Redacted;
 use crate::text::{Text, is_han};
 
 const MAX_CHARS: usize = 16;
@@ -17,8 +19,21 @@ static EMOTICON: Lazy<Regex> = Lazy::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
-/// Where the emoticon that starts at `at` ends. In Latin text the same characters may be a name or code.
-pub(super) fn end(text: &Text, at: usize) -> Option<usize> {
+/// Where the emoticon that starts at `at` ends.
+pub(super) fn end(message: &Redacted, sticker: Class, at: usize) -> Option<usize> {
+    let text = message.text();
+    let named = || message.hits().longest(at + 1, sticker).map(|name| name.end);
+    let closes = |end: &usize| !is_han(text.char_at(*end));
+    match text.char_at(at) {
+        '/' => named().filter(closes),
+        '(' => named().filter(|&end| matches!(text.char_at(end), ')' | '\0')).map(|end| text.len().min(end + 1)),
+        _ => None,
+    }
+    .or_else(|| drawn(text, at))
+}
+
+/// In Latin text the same characters may be a name or code.
+fn drawn(text: &Text, at: usize) -> Option<usize> {
     let (before, first) = (text.char_before(at), text.char_at(at));
     let is_latin = |c: char| c.is_ascii_alphabetic() || matches!(c, '_' | '.' | '@' | '/');
     if is_han(first) || matches!(first, ',' | '。' | '?' | '!' | ' ' | '0'..='9') || is_latin(before) {

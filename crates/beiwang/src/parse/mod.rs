@@ -99,7 +99,7 @@ impl Parser {
             entities.sort_by_key(|found| found.range.start);
             tokens = token::overlay(&tokens, token::stretches(&entities), hits);
         }
-        let mut quotes = quotes::find(text);
+        let mut quotes = quotes::find(message, self.grammar.classes.sticker);
         // A person's name after the @ may be the subject of what follows.
         quotes.retain(|(range, _)| {
             let mut named = tokens.iter().skip_while(|it| it.start < range.start).take_while(|it| it.end <= range.end);

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use super::emoticons;
 use super::token::Pos;
+use crate::lexicon::Class;
+use crate::privacy::Redacted;
 use crate::text::{Text, is_han};
 
 const PAIRS: [(char, char); 7] =
@@ -16,16 +18,16 @@ const FENCE: &str = "```";
 const ECHOES: [&str; 3] = ["【memorandum】", "【anchor】", "[记忆锚点]"];
 const ECHO_END: &str = "[当前问题]";
 
-/// The quoted and foreign stretches of `text`, in order. An unclosed mark quotes nothing.
-pub(crate) fn find(text: &Text) -> Vec<(Range<usize>, Pos)> {
-    let mut found = Vec::new();
+/// The quoted and foreign stretches of `message`, in order. An unclosed mark quotes nothing.
+pub(crate) fn find(message: &Redacted, sticker: Class) -> Vec<(Range<usize>, Pos)> {
+    let (text, mut found) = (message.text(), Vec::new());
     // A closing mark that was missing once is missing from there on, which keeps this linear.
     let mut unclosed = [false; PAIRS.len()];
     let mut at = 0;
     while at < text.len() {
         let c = text.char_at(at);
         let foreign = matches!(c, '`' | '【' | '[' | '>' | '#' | 'h' | '@').then(|| foreign_end(text, at)).flatten();
-        let foreign = foreign.or_else(|| emoticons::end(text, at));
+        let foreign = foreign.or_else(|| emoticons::end(message, sticker, at));
         let stretch = foreign.map(|end| (end, Pos::Foreign)).or_else(|| {
             let pair = PAIRS.iter().position(|&(open, _)| open == c).filter(|&pair| !unclosed[pair])?;
             let length = text.chars()[at + 1..].iter().position(|&c| c == PAIRS[pair].1);

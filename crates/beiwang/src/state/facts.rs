@@ -11,7 +11,7 @@ use super::{Cue, DAY, Editor, Entry, Event, EventKind, Key, Origin, Row, RowId, 
 use crate::lexicon::slot::Object;
 use crate::model::{Change, NEED};
 use crate::text::fold;
-use crate::{Entity, EntityKind, Fact, Sensitive, Str};
+use crate::{Entity, EntityKind, Fact, Sensitive, Str, Topic};
 
 /// A row, and the place of a fact in it.
 pub(super) type Spot = (RowId, usize);
@@ -138,7 +138,21 @@ impl Editor<'_> {
         if fate == Fate::Changed {
             self.keep_neighbours(spot);
         }
+        if matches!(fate, Fate::Changed | Fate::Doubted | Fate::Withdrawn) {
+            self.end_its_topic(spot);
+        }
         self.at(spot).fact.counted_line(1)
+    }
+
+    /// After 我毕业了, the topic 大学生 would go on saying what the fact no longer does.
+    fn end_its_topic(&mut self, spot: Spot) {
+        let (fact, stamp) = (&self.at(spot).fact, self.stamp);
+        let names_it =
+            |topic: &&Topic| fact.action() == "be" && fact.object().is_some_and(|it| it.ends_with(&*topic.text));
+        let outdated = self.session().ledger.topics().find(names_it).cloned();
+        if let Some(topic) = outdated {
+            self.session_mut().ledger.end(stamp, |item| item.topic() == Some(&topic));
+        }
     }
 
     /// The other facts of a clause that goes into the past have no note left to tell them in a later session.

@@ -217,7 +217,10 @@ impl<'a> Reading<'a> {
     fn without_small_talk(&self, Order { chars, mark, .. }: &Order) -> Range<usize> {
         let words = || self.cued.tokens(chars).iter().zip(self.cued.roles(chars));
         let is_a_tag = |token: &Token| self.cued.word(token.range(), Cue::TAG).is_some_and(|tag| tag.at == token.end);
-        let first = words().find(|(token, role)| !role.is_idle() || token.start >= mark.start);
+        let first = words().find(|(token, role)| {
+            let calls = token.is(self.cued.parsed.grammar.classes.vocative);
+            !role.is_idle() && !calls || token.start >= mark.start
+        });
         let last = words().rfind(|(token, role)| {
             let is_spoken_of = self.cued.roles(&(chars.start..token.start)).last().is_some_and(|it| *it == Role::Say);
             !(role.is_final() || is_a_tag(token)) || is_spoken_of || token.end <= mark.end

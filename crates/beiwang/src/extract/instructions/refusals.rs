@@ -282,7 +282,13 @@ impl<'a> Reader<'a, '_> {
         let words = cued.parsed.words(0..cued.parsed.tokens.len());
         let is_a_liking = words.verb(words.run_of(core.clone()).start).is_some_and(Slot::is_an_attitude)
             && !cued.any(&found.range).has(Cue::YOU | Cue::SPEECH);
+        // In 以后别用markdown，微信里全是星号 the second clause gives the reason.
+        let describes = cues.has(Cue::DIRECTED)
+            && found.range.start == core.start
+            && matches!(cued.roles(core), [Role::Noun, .., Role::Copula, Role::Noun])
+            && !cued.whole(core).has(Cue::ORDER | Cue::REPLY);
         cued.any(core).has(Cue::GRUMBLE)
+            || describes && found.spec.needs == Needs::Replies
             || is_a_liking
             || says_how
             || !to_you && cued.foretells(&found.range)

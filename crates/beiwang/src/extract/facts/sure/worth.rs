@@ -17,7 +17,7 @@ pub(super) fn is_worth_keeping(s: &Statement, draft: &Draft, subject: &Person) -
     if draft.slot.is_health() {
         return is_of_health(s, draft);
     }
-    if is_one_meal(s, draft) || is_an_urge(s, draft) || asks_for_company(s, draft) {
+    if is_one_meal(s, draft) || is_an_urge(s, draft) {
         return false;
     }
     // 在开车
@@ -41,19 +41,11 @@ fn is_one_meal(s: &Statement, draft: &Draft) -> bool {
     let recurs = s.lead().any(|at| words.role(at) == Role::Habit && !words.is(at, words.classes.idle_adverb))
         || words.spells(s.lead(), words.classes.usual)
         || words.holds(frame.tail.clone(), Role::is_value);
+    // 现在吃香菜了 tells of a new habit.
+    let is_a_change = words.has(s.lead(), words.classes.nowadays) && words.has(frame.tail.clone(), words.classes.done);
     // Beside an illness, it may be a drug that no pack lists.
     let is_food = draft.slot.action() == "consume" && !s.passage.tells_of_illness;
-    is_food && !frame.negated() && !recurs && !s.is_asked_for() && (s.is_done() || is_dated)
-}
-
-/// 找刘畅 and 给我介绍个对象 order no service, as 找个律师 does.
-fn asks_for_company(s: &Statement, draft: &Draft) -> bool {
-    let (words, last) = (&s.passage.words, draft.object.head.end.wrapping_sub(1));
-    let is_a_name = words.role(last) == Role::Person
-        && draft.slot.id == s.builtin().find
-        && !words.ends_in(last, words.classes.person_ending);
-    let is_a_wish = s.frame.subject.is_some() && s.desires() || s.is_habitual();
-    draft.slot.spec.seeks && !is_a_wish && (is_a_name || words.is(last, words.classes.sweetheart))
+    is_food && !frame.negated() && !recurs && !is_a_change && !s.is_asked_for() && (s.is_done() || is_dated)
 }
 
 /// In 我要发火 the 要 leads to a verb that no pack lists, and asks for no thing.

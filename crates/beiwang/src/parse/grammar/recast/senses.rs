@@ -337,6 +337,34 @@ pub(super) const RULES: &[Recast] = &[
         examples: ["兄弟我想退货", "我兄弟想退货"],
     },
     Recast {
+        name: "chat.parting_call",
+        from: &[Kin, Term, Noun],
+        to: Chat,
+        applies: |w, c| {
+            let is_a_call = w.is(0, c.title) || w.is(0, c.vocative) || w.is(0, c.authority) && w.role(0) != Noun;
+            is_a_call && w.is(-1, c.sigh) && w.role(1).is_edge()
+        },
+        examples: ["我有高血压啊医生", "我有高血压的医生"],
+    },
+    Recast {
+        name: "chat.hesitant",
+        from: &[Determiner],
+        to: Chat,
+        applies: |w, c| {
+            let tells_of_oneself = matches!(w.role(2), Copula | At | About | Causative)
+                || w.verb(2).is_some_and(|slot| slot.spec.single && slot.spec.stative);
+            w.is(0, c.hesitation) && w.role(-1).is_edge() && w.role(1) == Speaker && tells_of_oneself
+        },
+        examples: ["那个我是护士", "那个我不要了"],
+    },
+    Recast {
+        name: "de.playful",
+        from: &[Particle],
+        to: De,
+        applies: |w, c| w.is(0, c.playful_de) && w.role(-1) == Speaker && w.role(1).is_nominal(),
+        examples: ["我滴手机丢了", "我是护士滴"],
+    },
+    Recast {
         name: "chat.cry",
         from: &[Noun],
         to: Chat,
