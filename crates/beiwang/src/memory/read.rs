@@ -74,7 +74,7 @@ impl Call<'_> {
     /// `names` holds the words of `text` for each thing to forget.
     pub fn selector(&self, text: &str, names: &[Vec<Str>]) -> Selector {
         let (analyzer, text) = (self.analyzer(), fold::<String>(text));
-        let before = names.iter().flatten().next().and_then(|word| text.split(word.as_str()).next());
+        let before = names.iter().flatten().filter_map(|word| text.find(word.as_str())).min().map(|at| &text[..at]);
         let (is_mine, is_of_the_past) = analyzer.whose_and_when(before.unwrap_or_default());
         let name = |word: &Str| {
             let mut kinds = analyzer.kinds_named(word, is_mine);

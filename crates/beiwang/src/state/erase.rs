@@ -9,7 +9,7 @@ use super::markers::{Clear, Markers, bare};
 use super::{
     Age, Editor, Entry, Event, EventKind, Key, Moment, Origin, Print, Row, Selector, Session, Stamp, UserState,
 };
-use crate::model::SPEAKER;
+use crate::model::{SPEAKER, Sensitivity};
 use crate::render::confirmation::{self, Done};
 use crate::render::conflict::group_name;
 use crate::text::fold;
@@ -265,7 +265,13 @@ impl Editor<'_> {
 
     fn erase_matching(&mut self, selector: &Selector, tally: &mut Tally) {
         let (analyzer, speaker) = (self.analyzer, self.speaker.clone().unwrap_or(SPEAKER.into()));
-        let picked = self.erase_facts(tally, |fact| selector.finds_fact(fact, &speaker));
+        // A theme that takes a sentence takes its fact too: 帕萨特 for 我的车. An illness goes only when it or health is named.
+        let is_of_its_theme = |fact: &Fact| {
+            let line = || [&*fact.subject, &fact.predicate_line()].concat();
+            let is_an_illness = fact.traits.lasting && fact.traits.sensitive == Some(Sensitivity::Health);
+            !is_an_illness && !selector.spares(fact, &speaker) && selector.finds_text(&line(), analyzer)
+        };
+        let picked = self.erase_facts(tally, |fact| selector.finds_fact(fact, &speaker) || is_of_its_theme(fact));
         // 忘掉我住哪 names a slot, and other sentences may give its value.
         let values =
             picked.iter().filter(|fact| fact.traits.lasting && fact.values.iter().all(|it| it.min().is_none()));

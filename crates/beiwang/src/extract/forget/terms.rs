@@ -96,7 +96,10 @@ impl Analyzer {
         let sense = self.parser.grammar.sense(word);
         let filled =
             sense.attribute.into_iter().chain(sense.verb).map(|slot| self.parser.grammar.slots[slot].shelf().as_str());
-        let hinted = word.values(self.parser.grammar.classes.recall).filter(|_| own);
+        let hints = || word.values(self.parser.grammar.classes.recall);
+        // A question about 药 recalls allergies too, but 我的药 names none.
+        let is_aside = |kind: &str| self.slot(kind).is_some_and(|slot| slot.critical) && hints().nth(1).is_some();
+        let hinted = hints().filter(|kind| own && !is_aside(kind));
         let listed = self.lexicon.class("memory_kind").into_iter().flat_map(|class| word.values(class));
         filled.chain(hinted).chain(listed).map(Str::from).collect()
     }
