@@ -84,7 +84,7 @@ impl Analyzer {
 
     /// Whether the folded words `before` a target call it the user's (我的), and whether a former one (旧, 以前的).
     pub(crate) fn whose_and_when(&self, before: &str) -> (bool, bool) {
-        let before = before.trim_end_matches(['的', '对']);
+        let before = before.trim_end_matches(['的', '对', '在', '哪', '是', '有']);
         let mut endings = before.char_indices().rev().take(3).filter_map(|(at, _)| self.lexicon.word(&before[at..]));
         (before.ends_with('我'), endings.any(|word| word.is(self.forgetting.classes.outdated)))
     }
