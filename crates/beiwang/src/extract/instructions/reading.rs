@@ -11,7 +11,7 @@ use super::setting::Setting;
 use super::wording::Wording;
 use crate::extract::orders::Orders;
 use crate::extract::refusal::{Refusal, Refused, refuse};
-use crate::lexicon::{Family, Gives, MAX_CLAUSE_CHARS, Needs, Subject};
+use crate::lexicon::{Family, Gives, Hit, MAX_CLAUSE_CHARS, Needs, Subject};
 use crate::parse::clause::{Clause, Mood, UNMARKED};
 use crate::parse::grammar::Role;
 use crate::parse::rules::number;
@@ -260,7 +260,12 @@ impl<'a> Reading<'a> {
     fn under_condition(&mut self, index: usize, rules: &[Candidate<'a>]) -> Option<usize> {
         let (cued, clause) = (self.cued, &self.cued.parsed.clauses[index]);
         let mut hits = cued.parsed.hits.within(clause.chars.clone()).iter();
-        let when = hits.find(|hit| cued.of(hit).has(Cue::WHEN) && cued.is_whole(hit))?;
+        // The 的话 of 你跟我说的话 is a thing.
+        let is_spoken = |hit: &Hit| {
+            hit.word.is(cued.parsed.grammar.classes.supposing)
+                && matches!(cued.roles(&(clause.chars.start..hit.start)), [.., who, Role::Say] if who.is_person())
+        };
+        let when = hits.find(|hit| cued.of(hit).has(Cue::WHEN) && cued.is_whole(hit) && !is_spoken(hit))?;
         let mut lead = cued.lead(clause.chars.start..when.start, self.inherited());
         // The 中 of 中文 leads nothing in.
         lead.retain(|stop| cued.parsed.is_boundary(stop.at));

@@ -130,6 +130,13 @@ pub(super) const RULES: &[Recast] = &[
         examples: ["我喜欢吃鱼阿", "我喜欢阿杜"],
     },
     Recast {
+        name: "particle.after_chat",
+        from: &[De],
+        to: Particle,
+        applies: |w, _| w.role(-1) == Chat && w.role(-2).is_edge() && w.role(1).is_person(),
+        examples: ["是这样的我住杭州", "是这样的人"],
+    },
+    Recast {
         name: "aspect.cheerful",
         from: &[Particle],
         to: Aspect,
