@@ -161,10 +161,7 @@ impl<'a> Cast<'a> {
 
 /// Whether a clause says only 不是我.
 fn disowns(parsed: &Parsed) -> bool {
-    let is_bare = |clause: &Clause| {
-        matches!(parsed.roles[clause.tokens.clone()], [Role::Negator, Role::Copula, Role::Speaker])
-            && clause.mood == Mood::Plain
-    };
+    let is_bare = |clause: &Clause| parsed.roles[clause.tokens.clone()] == Role::NOT_ME && clause.mood == Mood::Plain;
     parsed.clauses.iter().any(is_bare)
 }
 

@@ -163,11 +163,7 @@ fn begins_anew(classes: &Classes, tokens: &[Token], roles: &[Role], index: usize
     match (roles[index - 1], roles[index]) {
         (_, Role::Particle | Role::Space | Role::Mark) => false,
         // The 的话 of 我说的话 is a thing.
-        (Role::Particle, _)
-            if matches!(roles[..index - 1], [.., who, Role::Say] if who.is_person()) && tokens[index - 1].len() > 1 =>
-        {
-            false
-        }
+        (Role::Particle, _) if Role::end_in_someone_saying(&roles[..index - 1]) && tokens[index - 1].len() > 1 => false,
         // 啊 also punctuates a list, and 吧 ends 酒吧; a clause needs a word that can open one.
         (Role::Particle, next) => !next.is_nominal() || tokens[index - 1].is(classes.closing),
         // 太亮了调暗一点

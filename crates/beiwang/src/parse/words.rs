@@ -76,6 +76,11 @@ impl<'p> Words<'p> {
         self.skip(at, |role| role.is_final() || matches!(role, Role::Aspect | Role::Space)) >= self.run.end
     }
 
+    /// Where `run` ends without its closing particles and small talk, unless it has nothing else.
+    pub fn bare_end(&self, run: Run) -> usize {
+        run.clone().rfind(|&at| !self.role(at).is_final()).map_or(run.end, |last| last + 1)
+    }
+
     pub fn len(&self, at: usize) -> usize {
         self.parsed.tokens.get(at).map_or(0, |token| token.len())
     }

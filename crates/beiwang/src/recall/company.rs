@@ -115,14 +115,13 @@ impl Passage<'_> {
 
     /// Whether it leaves to `earlier` what changed (加到100了), what was measured (今天量的128) or who is meant (她).
     fn goes_on_from(&self, earlier: &Self, analyzer: &Analyzer) -> bool {
-        let (words, person) = (self.folded_words(), analyzer.person_in(&earlier.folded));
         let gives_a_figure = |passage: &Self| {
             let words = passage.folded_words();
             let ends = words.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| words[at + 1..].chars().next());
             ends.into_iter().any(|next| next.is_none_or(|c| !c.is_ascii_digit() && !VAGUE.contains(&c)))
         };
-        if analyzer.opens_with_a_pronoun(words) {
-            return person.is_some();
+        if analyzer.opens_with_a_pronoun(self.folded_words()) {
+            return analyzer.person_in(&earlier.folded).is_some();
         }
         // A fact or a new theme shows that it has a subject of its own: 楼下超市关门了.
         let names_nothing = |clause: &str| {

@@ -124,9 +124,13 @@ impl<'s, 'p> Statement<'s, 'p> {
     }
 
     pub fn is_habitual(&self) -> bool {
+        self.recurs() || self.is_going_on()
+    }
+
+    /// Whether a word such as 每天 or 平时 stands before its predicate.
+    pub fn recurs(&self) -> bool {
         let (words, classes) = (&self.words, self.words.classes);
         self.lead().any(|at| words.role(at) == Role::Habit && !words.is(at, classes.idle_adverb))
-            || self.is_going_on()
             || words.spells(self.lead(), classes.usual)
     }
 

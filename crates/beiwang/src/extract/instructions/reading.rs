@@ -263,7 +263,7 @@ impl<'a> Reading<'a> {
         // The 的话 of 你跟我说的话 is a thing.
         let is_spoken = |hit: &Hit| {
             hit.word.is(cued.parsed.grammar.classes.supposing)
-                && matches!(cued.roles(&(clause.chars.start..hit.start)), [.., who, Role::Say] if who.is_person())
+                && Role::end_in_someone_saying(cued.roles(&(clause.chars.start..hit.start)))
         };
         let when = hits.find(|hit| cued.of(hit).has(Cue::WHEN) && cued.is_whole(hit) && !is_spoken(hit))?;
         let mut lead = cued.lead(clause.chars.start..when.start, self.inherited());

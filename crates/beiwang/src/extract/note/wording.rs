@@ -254,7 +254,7 @@ impl<'a> Wording<'a> {
         let is_owned_to = [self.is.slip, self.is.correction].iter().any(|&slip| self.ends_with(slip))
             && self.content().is_empty()
             && !self.has(&[Role::Addressee]);
-        is_owned_to || self.roles() == [Role::Negator, Role::Copula, Role::Speaker]
+        is_owned_to || self.roles() == Role::NOT_ME
     }
 
     /// Whether a question runs on from something that has happened, or has not: 上周停了可以拔牙吗, 量了没有.

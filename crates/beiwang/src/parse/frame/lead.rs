@@ -48,14 +48,11 @@ impl<'p> Search<'p> {
                         Role::Benefit | Role::Coordinator | Role::Verb | Role::UnlistedVerb
                     )
             };
-            if frame.topic == (start..end) && frame.marker == Marker::None && (start + 1..end).any(owns) {
+            let is_an_unmarked_topic = frame.topic == (start..end) && frame.marker == Marker::None;
+            if is_an_unmarked_topic && (start + 1..end).any(owns) {
                 continue;
             }
-            let hidden = if frame.topic == (start..end) && frame.marker == Marker::None {
-                self.hidden_predicate(start, end)
-            } else {
-                0
-            };
+            let hidden = if is_an_unmarked_topic { self.hidden_predicate(start, end) } else { 0 };
             self.lead(&frame.strained(strain + extra + hidden), end);
         }
     }
@@ -305,7 +302,7 @@ impl<'p> Search<'p> {
     /// A clause may end with no predicate: 我在杭州, 6个人, 本人女.
     fn without_predicate(&mut self, frame: &Frame<'p>, end: usize) {
         let words = &self.words;
-        let end = (frame.tokens.start..end).rfind(|&at| !words.role(at).is_final()).map_or(end, |last| last + 1);
+        let end = words.bare_end(frame.tokens.start..end);
         let (predicate, strain) = match () {
             () if !frame.place.is_empty() && frame.place.end == end => (Predicate::Located, 3),
             () if (frame.tokens.start == words.run.start || words.before(frame.tokens.start) == Role::Space)

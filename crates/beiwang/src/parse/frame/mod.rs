@@ -160,7 +160,7 @@ impl<'p> Words<'p> {
 
     pub fn rule_matches(&self) -> SmallVec<[RuleMatch<'p>; 1]> {
         // A capture that runs to the end would take in the 谢谢 of 我叫沈月谢谢.
-        let end = self.run.clone().rfind(|&at| !self.role(at).is_final()).map_or(self.run.end, |last| last + 1);
+        let end = self.bare_end(self.run.clone());
         (self.parsed.fact_rules(self.chars(&(self.run.start..end))))
             .filter_map(|(rule, spec, found)| {
                 let object = Some(self.run_of(found.get("object")?)).filter(|object| !object.is_empty())?;

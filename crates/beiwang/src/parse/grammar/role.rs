@@ -119,6 +119,14 @@ impl Role {
         }
     }
 
+    /// The words 不是我.
+    pub const NOT_ME: [Self; 3] = [Self::Negator, Self::Copula, Self::Speaker];
+
+    /// Whether `roles` end in 我说 or the like, which makes a 的话 after them a thing and no condition.
+    pub fn end_in_someone_saying(roles: &[Self]) -> bool {
+        matches!(roles, [.., who, Self::Say] if who.is_person())
+    }
+
     pub fn is_value(self) -> bool {
         matches!(self, Self::Time | Self::Amount)
     }

@@ -34,18 +34,18 @@ pub(super) fn is_worth_keeping(s: &Statement, draft: &Draft, subject: &Person) -
         || is_news(s, draft)
 }
 
-/// 中午吃了肯德基 and 我在吃包子 say nothing of a diet.
+/// 中午吃了肯德基 and 今晚吃烧鸡 say nothing of a diet.
 fn is_one_meal(s: &Statement, draft: &Draft) -> bool {
     let (words, frame) = (&s.words, s.frame);
+    // Beside an illness, it may be a drug that no pack lists.
+    if draft.slot.action() != "consume" || s.passage.tells_of_illness {
+        return false;
+    }
     let is_dated = s.lead().any(|at| words.spells(at..at + 1, words.classes.from_today));
-    let recurs = s.lead().any(|at| words.role(at) == Role::Habit && !words.is(at, words.classes.idle_adverb))
-        || words.spells(s.lead(), words.classes.usual)
-        || words.holds(frame.tail.clone(), Role::is_value);
+    let recurs = s.recurs() || words.holds(frame.tail.clone(), Role::is_value);
     // 现在吃香菜了 tells of a new habit.
     let is_a_change = words.has(s.lead(), words.classes.nowadays) && words.has(frame.tail.clone(), words.classes.done);
-    // Beside an illness, it may be a drug that no pack lists.
-    let is_food = draft.slot.action() == "consume" && !s.passage.tells_of_illness;
-    is_food && !frame.negated() && !recurs && !is_a_change && !s.is_asked_for() && (s.is_done() || is_dated)
+    !frame.negated() && !recurs && !is_a_change && !s.is_asked_for() && (s.is_done() || is_dated)
 }
 
 /// In 我要发火 the 要 leads to a verb that no pack lists, and asks for no thing.

@@ -45,8 +45,8 @@ impl Thread {
             let agent = Some(Person::Addressee);
             return Self { agent, has_a_rival: true, follows_a_fact: false, ..self };
         }
-        let sentence = |index: usize| passage.frames.get(index).map(|placed| placed.clause.chain);
-        if sentence(index) == sentence(index.wrapping_sub(1)) {
+        let chain = |index: usize| passage.frames.get(index).map(|placed| placed.clause.chain);
+        if chain(index) == chain(index.wrapping_sub(1)) {
             return self;
         }
         let agent = match self.agent {

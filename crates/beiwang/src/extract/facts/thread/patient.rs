@@ -38,6 +38,10 @@ impl Statement<'_, '_> {
         }
     }
 
+    fn is_the_users_child(&self, who: &Person) -> bool {
+        matches!(who, Person::Relation(who) if self.is_a_child(who.clone()))
+    }
+
     /// Whether `who` is told of in their own right, and not as one who tends the patient: 我35了, 老二才六个月.
     fn turns_from_the_patient(&self, who: &Person) -> bool {
         let (words, frame) = (&self.passage.words, self.frame);
@@ -45,13 +49,16 @@ impl Statement<'_, '_> {
             Person::Relation(run) | Person::Named(run) => Some(words.said(run)),
             _ => None,
         };
-        let is_a_child = |who: &Person| matches!(who, Person::Relation(who) if self.is_a_child(who.clone()));
         let Some(patient) = self.thread.patient.as_ref().filter(|patient| *patient != who) else { return false };
         let tends = |role| matches!(role, Role::Benefit | Role::Say | Role::Opinion | Role::Causative | Role::Want);
         let is_another = match who {
-            Person::Speaker => !is_a_child(patient) || words.has(frame.tokens.clone(), words.classes.bearing),
+            Person::Speaker => {
+                !self.is_the_users_child(patient) || words.has(frame.tokens.clone(), words.classes.bearing)
+            }
             Person::Relation(run) => {
-                !words.is(run.end - 1, words.classes.outsider) && name(who) != name(patient) && !is_a_child(who)
+                !words.is(run.end - 1, words.classes.outsider)
+                    && name(who) != name(patient)
+                    && !self.is_the_users_child(who)
             }
             _ => false,
         };
@@ -100,7 +107,7 @@ impl Statement<'_, '_> {
         let subject = self.named_subject().filter(|_| self.people(frame.subject_words.clone()).next().is_some());
         let last =
             self.people(frame.tokens.clone()).filter(|(who, _)| *who != Person::Speaker).last().map(|(who, _)| who);
-        let is_child = |who: &Person| matches!(who, Person::Relation(who) if self.is_a_child(who.clone()));
+        let is_child = |who: &Person| self.is_the_users_child(who);
         let inquires = words.has(frame.tokens.clone(), words.classes.inquiry) && !frame.beneficiary.is_empty();
         let (patient, is_known) = match (subject, last) {
             // 患者是我父亲

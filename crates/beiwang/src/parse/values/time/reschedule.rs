@@ -88,11 +88,11 @@ fn merge<'a>(new: &Closed<'a>, old: &Closed<'a>) -> Option<(Period, [&'a str; 4]
 fn weeks_to_the_old(new: &Closed, old: &Closed) -> i32 {
     let (said, before) = (new.period.phrasing, old.period.phrasing);
     let is_bare = said.unnamed == Some(Grain::Week) && !said.is_sooner && !new.period.recurs();
-    let monday = |time: &Closed| time.start.date() - i32::from(time.start.weekday().to_monday_zero_offset()).days();
     if !is_bare || old.period.recurs() || before.guessed_date || old.length.as_hours() > 24 {
         return 0;
     }
-    ((monday(old) - monday(new)).get_days() / 7).max(0)
+    let monday = |time: &Closed| Some(Cycle::Week.around(time.start.date(), 0)?.start.date());
+    monday(old).zip(monday(new)).map_or(0, |(old, new)| ((old - new).get_days() / 7).max(0))
 }
 
 /// `rule`, moved to `start`, which midnight has put `shift` days later. A single date, such as 下周四, leaves none.
