@@ -266,10 +266,11 @@ impl Editor<'_> {
     fn erase_matching(&mut self, selector: &Selector, tally: &mut Tally) {
         let (analyzer, speaker) = (self.analyzer, self.speaker.clone().unwrap_or(SPEAKER.into()));
         // A theme that takes a sentence takes its fact too: 帕萨特 for 我的车. An illness goes only when it or health is named.
+        let stands = |fact: &Fact| {
+            fact.traits.lasting && fact.traits.sensitive == Some(Sensitivity::Health) || selector.spares(fact, &speaker)
+        };
         let is_of_its_theme = |fact: &Fact| {
-            let line = || [&*fact.subject, &fact.predicate_line()].concat();
-            let is_an_illness = fact.traits.lasting && fact.traits.sensitive == Some(Sensitivity::Health);
-            !is_an_illness && !selector.spares(fact, &speaker) && selector.finds_text(&line(), analyzer)
+            !stands(fact) && selector.finds_text(&[&*fact.subject, &fact.predicate_line()].concat(), analyzer)
         };
         let picked = self.erase_facts(tally, |fact| selector.finds_fact(fact, &speaker) || is_of_its_theme(fact));
         // 忘掉我住哪 names a slot, and other sentences may give its value.
@@ -288,7 +289,7 @@ impl Editor<'_> {
         self.erase_clauses(tally, |row, clauses| {
             let facts = |number| row.facts.iter().filter(move |entry| entry.clauses().contains(&number));
             let is_named = |number: usize| {
-                let is_spared = facts(number).any(|entry| selector.spares(&entry.fact, &speaker));
+                let is_spared = facts(number).any(|entry| stands(&entry.fact));
                 !is_spared && selector.finds_text(clauses[number], analyzer)
                     || facts(number).next().is_none() && gives_a_value(clauses[number])
             };

@@ -40,6 +40,8 @@ pub(super) struct Frame {
     pub object: Range<usize>,
     /// Whether the object comes first with no 把, where it could be a subject.
     pub fronted: bool,
+    /// Whether a 哈 follows, which may soften an order, or tease about a lapse.
+    pub softened: bool,
     pub range: Range<usize>,
 }
 
@@ -100,7 +102,10 @@ impl Marked<'_> {
             _ if own.has(Mark::VOID) => Act::Void,
             _ => Act::Forget,
         };
-        let frame = Frame { act, verb: own, marks, object, fronted, range: lead.at..close.at };
+        let softened = close.at == clause.chars.end
+            && clause.sighs > 0
+            && self.first(close.at..self.parsed.text.len(), Mark::ORDER).is_some();
+        let frame = Frame { act, verb: own, marks, object, fronted, softened, range: lead.at..close.at };
         Some(self.vet(&frame, start, clause).map(|()| frame))
     }
 
@@ -174,7 +179,7 @@ impl Marked<'_> {
             "forget.part-of-a-sentence" => !is_apart || !is_finished || self.parsed.text.char_at(object.start) == '的',
             "forget.told-as-done" => has_subject
                 || marks.has(Mark::PAST) && self.within(start..object.start.max(start)).has(Mark::NEARLY)
-                || is_reported(marks) && !marks.has(Mark::TAKE) && frame.act == Act::Forget,
+                || is_reported(marks) && !marks.has(Mark::TAKE) && frame.act == Act::Forget && !frame.softened,
             "forget.asked-about" => self.within(object).has(Mark::HOW | Mark::MENTION)
                 || marks.has(Mark::QUESTION) && !marks.has(Mark::ASK | Mark::POLITE | Mark::ORDER),
             "forget.own-wish" => marks.has(Mark::WISH)

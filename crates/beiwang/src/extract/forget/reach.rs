@@ -61,6 +61,11 @@ impl Marked<'_> {
         let most = match frame.act {
             // 删除我的部分信息 does not say which part.
             _ if object.marks.has(Mark::SOME) && object.target.is_empty() => Footing::Doubtful,
+            // 刚才说的都忘了哈 orders or teases, and 你连我的名字都忘了哈 only teases.
+            Act::Forget if is_reported && frame.softened && !(frame.marks.has(Mark::TAKE) && is_mine) => {
+                refuse! { "forget.told-as-done" => !object.target.is_empty() || object.marks.is_empty() }
+                Footing::Doubtful
+            }
             // 结石已经清除了
             Act::Erase if is_reported && frame.fronted && frame.verb.has(Mark::BODILY) && is_of_a_thing => {
                 return Err("forget.told-as-done");

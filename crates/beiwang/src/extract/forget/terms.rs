@@ -90,17 +90,18 @@ impl Analyzer {
     }
 
     /// The kinds of memory that a folded word is a name for: 住址 and 住 for the residence.
-    /// As the user's `own` (我的宠物), so is a word that only hints at one.
+    /// As the user's `own` (我的宠物), so is a word that hints at just one.
     pub(crate) fn kinds_named(&self, term: &str, own: bool) -> Vec<Str> {
         let Some(word) = self.lexicon.word(term) else { return Vec::new() };
         let sense = self.parser.grammar.sense(word);
+        // The verb 忌口 shares its shelf with every liking, so a word's listed kind outranks its verb.
+        let verb = sense.verb.filter(|_| !word.is(self.forgetting.classes.memory_kind));
         let filled =
-            sense.attribute.into_iter().chain(sense.verb).map(|slot| self.parser.grammar.slots[slot].shelf().as_str());
+            sense.attribute.into_iter().chain(verb).map(|slot| self.parser.grammar.slots[slot].shelf().as_str());
         let hints = || word.values(self.parser.grammar.classes.recall);
-        // A question about 药 recalls allergies too, but 我的药 names none.
-        let is_aside = |kind: &str| self.slot(kind).is_some_and(|slot| slot.critical) && hints().nth(1).is_some();
-        let hinted = hints().filter(|kind| own && !is_aside(kind));
-        let listed = self.lexicon.class("memory_kind").into_iter().flat_map(|class| word.values(class));
+        // A question about 忌口 recalls illnesses too, but 我的忌口 names none.
+        let hinted = hints().filter(|_| own && hints().nth(1).is_none());
+        let listed = word.values(self.forgetting.classes.memory_kind);
         filled.chain(hinted).chain(listed).map(Str::from).collect()
     }
 }

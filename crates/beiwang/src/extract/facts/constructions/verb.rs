@@ -303,6 +303,7 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             || words.starts_in(thing.words.start, words.classes.formal_negator)
             || !words.holds(thing.words.clone(), |role| role.is_verbal() || role.is_person())
                 && (slot.is_an_attitude()
+                    && (frame.link.is_empty() || words.pos(thing.words.end - 1) != Pos::Noun)
                     && !words.holds(s.lead(), |role| role == Role::Copula)
                     && !words.has(s.lead(), words.classes.degree)
                     || is_cleft);

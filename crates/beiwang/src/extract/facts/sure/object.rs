@@ -139,7 +139,9 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && (verb.id == s.builtin().have || words.before(opening) == Role::Benefit && verb.spec.plan);
     // 退款 and 付款 hold their own objects, so 退款重拍 is two steps, and 退货运费 a name.
     let is_a_pair = frame.verb.len() == 1 && words.is(all.start, words.classes.own_object);
-    let is_particular = words.role(frame.object.start).counts() || words.has_role(frame.object.clone(), Role::De);
+    let is_particular = words.role(frame.object.start).counts()
+        || words.has_role(frame.object.clone(), Role::De)
+        || s.wishes() && frame.subject.is_some() && !words.holds(frame.object.clone(), |role| role != Role::Noun);
     let is_complete = words.is(frame.verb.start, words.classes.own_object)
         && !frame.object.is_empty()
         && !is_a_pair

@@ -75,14 +75,17 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && spec.change == Change::States
         && words.has_role(head.clone(), Role::Verb)
         && !words.belongs(last);
-    // A verb that needs no object takes only a known thing for one: not 小通我想退货.
+    let is_a_pet_name = words.starts_in(topic.start, classes.person_prefix)
+        || matches!(words.parsed.text.chars()[words.chars(&head)], [first, again] if first == again);
+    // A verb that needs no object takes only a plain noun for one: not 小通我想退货.
     let may_call = frame.object.is_empty()
         && frame.marker == Marker::Fronted
         && joint.is_none()
         && spec.change == Change::States
         && s.verb().is_some_and(|verb| verb.takes(Object::Optional))
         && words.is_strange(last)
-        && words.pos(last) != Pos::Latin;
+        && words.pos(last) != Pos::Latin
+        && (words.pos(last) != Pos::Noun || is_a_pet_name);
     head.clone().all(is_a_noun)
         && !may_call
         && !is_an_earlier_order

@@ -17,6 +17,13 @@ pub(super) const RULES: &[Recast] = &[
         examples: ["我害怕是心衰", "我怕我妈"],
     },
     Recast {
+        name: "doubt.too_shy",
+        from: &[Chat],
+        to: Unsure,
+        applies: |w, c| w.is(0, c.shy) && (w.role(1).is_verbal() || w.role(1) == Say),
+        examples: ["不好意思说英文", "不好意思我要退货"],
+    },
+    Recast {
         name: "doubt.exaggerated",
         from: &[Adverb],
         to: Unsure,
