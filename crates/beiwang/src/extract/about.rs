@@ -116,7 +116,10 @@ impl<'a> Cast<'a> {
             self.role(at.wrapping_sub(1)) == Role::Copula && self.role(at.wrapping_sub(2)) == Role::Speaker;
         let accompanies =
             parsed.tokens.get(at + 1).is_some_and(|next| next.is(is.note_escort)) && self.role(at + 2) == Role::Speaker;
-        is_greeted || is_the_user || accompanies
+        let is_their_name = self.role(at) == Role::Person
+            && (self.role(at.wrapping_sub(2)), self.role(at.wrapping_sub(1))) == (Role::Speaker, Role::Causative)
+            && self.role(at + 1).is_edge();
+        is_greeted || is_the_user || is_their_name || accompanies
     }
 
     fn is_served(&self, at: usize) -> bool {

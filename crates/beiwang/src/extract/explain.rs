@@ -188,7 +188,19 @@ fn kind(pos: Pos) -> String {
 mod tests {
     use crate::extract::check::FIXED_TIME;
     use crate::parse::grammar::recast;
+    use crate::parse::seam;
     use crate::{Analyzer, Settings};
+
+    #[test]
+    fn each_seam_is_found_in_its_message_and_not_in_its_near_miss() {
+        let analyzer = Analyzer::new(&Settings::default()).unwrap();
+        let cut = |message: &str| {
+            let explanation = analyzer.explain(&message.replace('|', ""), FIXED_TIME.parse().unwrap()).unwrap();
+            let clauses = explanation.clauses.iter().map(|words| words.iter().map(|word| &*word.text).collect());
+            clauses.collect::<Vec<String>>().join("|")
+        };
+        assert_eq!(seam::examples().map(cut).collect::<Vec<_>>(), seam::examples().collect::<Vec<_>>());
+    }
 
     #[test]
     fn each_recast_rule_is_shown_for_its_sentence_and_not_for_its_near_miss() {

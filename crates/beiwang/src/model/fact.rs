@@ -17,6 +17,7 @@ pub(crate) const NEED: &str = "need";
 
 /// The slot of what someone is called.
 pub(crate) const NAME: &str = "name";
+pub(crate) const AGE: &str = "age";
 pub(crate) const MEDICATION: &str = "medication";
 
 pub(crate) const MAX_LINE_CHARS: usize = 40;

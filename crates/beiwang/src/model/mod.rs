@@ -23,7 +23,9 @@ pub(crate) use ending::{Ending, Reach, Telling};
 pub(crate) use entity::{Bounds, Grain, Period, Phrasing, Value};
 pub use entity::{Entity, EntityKind};
 pub use fact::Fact;
-pub(crate) use fact::{Change, Line, MAX_LINE_CHARS, MEDICATION, NAME, NEED, Revision, SPEAKER, Sensitivity, Traits};
+pub(crate) use fact::{
+    AGE, Change, Line, MAX_LINE_CHARS, MEDICATION, NAME, NEED, Revision, SPEAKER, Sensitivity, Traits,
+};
 pub use instruction::{Effect, Forget, Group, Instruction, Scope};
 pub use note::Note;
 pub use pii::{Pii, PiiKind};

@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use super::grammar::{Classes, Grammar, Role};
-use super::mood;
+use super::grammar::{Classes, Role};
 pub(crate) use super::mood::Mood;
 use super::token::{Pos, Token};
+use super::{Parsed, mood, seam};
 use crate::lexicon::Hits;
 use crate::text::Text;
 
 /// The closer of a clause that runs into the next with no mark.
 pub(crate) const UNMARKED: char = '_';
+/// The same, where a comma belongs: the next clause owes nothing to this one.
+pub(crate) const SEAM: char = '|';
 
 /// In a message of this length, a 。 is as often a comma: dictation puts one at every breath.
 const SHORT_MESSAGE: usize = 40;
@@ -22,7 +24,7 @@ pub(crate) struct Clause {
     pub chars: Range<usize>,
     /// How many tokens after it only sigh: the 啊 of 戒烟了啊. No rule reads them, but a note keeps them.
     pub sighs: usize,
-    /// The folded mark that ends it: a space for a pause, `_` for none, NUL at the end of the message.
+    /// The folded mark that ends it: a space for a pause, [`UNMARKED`] or [`SEAM`] for none, NUL at the end of the message.
     pub closer: char,
     /// Clauses of one sentence share this number.
     pub sentence: usize,
@@ -31,10 +33,13 @@ pub(crate) struct Clause {
     pub mood: Mood,
 }
 
-pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token], roles: &[Role]) -> Vec<Clause> {
-    let mut clauses = Vec::with_capacity(4);
+pub(super) fn split(parsed: &Parsed) -> Vec<Clause> {
+    let &Parsed { grammar, text, hits, ref tokens, ref roles, .. } = parsed;
+    let (words, mut clauses) = (parsed.words(0..tokens.len()), Vec::<Clause>::with_capacity(4));
+    let is_unpunctuated = !text.chars().contains(&',');
     let (mut first, mut sentence, mut chain) = (0, 0, 0);
     for index in 0..=tokens.len() {
+        let is_led = clauses.last().is_some_and(|last| last.closer == SEAM);
         let (closer, next) = match tokens.get(index).map_or(Some('\0'), |token| pause(text, token)) {
             Some(mark) => (mark, index + 1),
             None if is_lopsided_space(&roles[first..], index - first)
@@ -51,6 +56,9 @@ pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token
             {
                 (UNMARKED, index)
             }
+            None if (seam::Open { message: &words, first, is_led, is_unpunctuated }).ends_before(index) => {
+                (SEAM, index)
+            }
             None => continue,
         };
         let mut range = first..index;
@@ -60,8 +68,7 @@ pub(crate) fn split(grammar: &Grammar, text: &Text, hits: &Hits, tokens: &[Token
         while !range.is_empty() && roles[range.end - 1] == Role::Space {
             range.end -= 1;
         }
-        let is_a_sigh =
-            |&at: &usize| closer != UNMARKED && is_a_sigh(&grammar.classes, tokens, roles, at, closer == '?');
+        let is_a_sigh = |&at: &usize| next > index && is_a_sigh(&grammar.classes, tokens, roles, at, closer == '?');
         let sighs = (range.start + 1..range.end).rev().take_while(is_a_sigh).count();
         range.end -= sighs;
         if !range.is_empty() {

@@ -10,6 +10,7 @@ pub(crate) mod person;
 pub(crate) mod phrase;
 mod quotes;
 pub(crate) mod rules;
+pub(crate) mod seam;
 pub(crate) mod segment;
 pub(crate) mod token;
 mod values;
@@ -108,14 +109,17 @@ impl Parser {
         if !quotes.is_empty() {
             tokens = token::overlay(&tokens, quotes.into_iter(), hits);
         }
-        let (mut roles, recasts) = self.grammar.loosen(text, hits, &mut tokens);
-        let clauses = clause::split(&self.grammar, text, hits, &tokens, &roles);
-        // What the first clause leaves out is small talk, whatever its words: 那个，我住在杭州.
-        let opening = clauses.first().map_or(0, |first| first.tokens.start);
-        roles[..opening].iter_mut().filter(|role| !role.is_edge()).for_each(|role| *role = Role::Chat);
+        let (roles, recasts) = self.grammar.loosen(text, hits, &mut tokens);
         let mut token_at = Vec::with_capacity(text.len() + 1);
         (0..).zip(&tokens).for_each(|(index, token)| token_at.resize(token.start + 1, index));
         token_at.resize(text.len() + 1, tokens.len() as u32);
-        Parsed { lexicon, grammar: &self.grammar, text, hits, entities, tokens, token_at, roles, recasts, clauses, now }
+        let (grammar, clauses) = (&self.grammar, Vec::new());
+        let mut parsed =
+            Parsed { lexicon, grammar, text, hits, entities, tokens, token_at, roles, recasts, clauses, now };
+        parsed.clauses = clause::split(&parsed);
+        // What the first clause leaves out is small talk, whatever its words: 那个，我住在杭州.
+        let opening = parsed.clauses.first().map_or(0, |first| first.tokens.start);
+        parsed.roles[..opening].iter_mut().filter(|role| !role.is_edge()).for_each(|role| *role = Role::Chat);
+        parsed
     }
 }

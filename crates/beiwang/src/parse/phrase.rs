@@ -8,6 +8,8 @@ use super::words::{Run, Words};
 
 /// How unlikely a reading is. Taking a verb for a noun adds to it, and so does starting a new predicate.
 pub(crate) type Strain = u32;
+/// A frame that strains its words more than this may have been cut in the wrong places.
+pub(crate) const PLAIN_STRAIN: Strain = 7;
 
 const MAX_PHRASE_TOKENS: usize = 20;
 

@@ -9,7 +9,7 @@ use super::markers::{Clear, Markers, bare};
 use super::{
     Age, Editor, Entry, Event, EventKind, Key, Moment, Origin, Print, Row, Selector, Session, Stamp, UserState,
 };
-use crate::model::{SPEAKER, Sensitivity};
+use crate::model::{AGE, NAME, SPEAKER, Sensitivity};
 use crate::render::confirmation::{self, Done};
 use crate::render::conflict::group_name;
 use crate::text::fold;
@@ -385,7 +385,13 @@ impl Editor<'_> {
                 let is_gone = |number| gone.iter().any(|entry| entry.clauses().contains(&number));
                 let said = row.note.iter().flat_map(|note| note.clauses()).enumerate();
                 clauses.extend(said.filter(|&(number, _)| is_gone(number)).map(|(_, clause)| bare(clause).into()));
-                row.cut_with_followers(is_gone);
+                // What follows an illness may give it away, but nothing goes on from one's name or age.
+                let stands_apart = |it: &Entry| it.fact.subject == SPEAKER && [NAME, AGE].contains(&&*it.fact.slot);
+                if gone.iter().all(stands_apart) {
+                    row.cut(is_gone)
+                } else {
+                    row.cut_with_followers(is_gone)
+                };
             },
         );
         // A note may open with a clause of the one before, to say whom it is about.

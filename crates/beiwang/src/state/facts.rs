@@ -9,7 +9,7 @@ use super::compare::{closeness, displaces, is_bare, repeats};
 use super::row::{End, Fate};
 use super::{Cue, DAY, Editor, Entry, Event, EventKind, Key, Origin, Row, RowId, Term};
 use crate::lexicon::slot::Object;
-use crate::model::{Change, NEED};
+use crate::model::{Change, NAME, NEED};
 use crate::text::fold;
 use crate::{Entity, EntityKind, Fact, Sensitive, Str, Topic};
 
@@ -252,15 +252,16 @@ impl Editor<'_> {
     }
 
     /// Whether one names a place and the other what may be in it, and no change is told: 在腾讯工作 and 在东莞上班, 湖南人 and 长沙人.
+    /// A second name may likewise be that of a second cat or colleague.
     fn may_hold_beside(&self, new: &Fact, old: &Fact) -> bool {
         let size = |fact: &Fact| {
             let place = fact.values.iter().find(|it| it.kind == EntityKind::Place && fact.object() == Some(it.text()));
             place.map(|place| self.analyzer.size_of_place(place.text()))
         };
         let tells_a_change = || self.source(new.span).row.is_none_or(|id| self.row((id, 0)).turns());
-        self.analyzer.slot(&new.slot).is_some_and(|slot| slot.object == Object::Place)
+        let is_a_place = self.analyzer.slot(&new.slot).is_some_and(|slot| slot.object == Object::Place);
+        (is_a_place && size(new) != size(old) || new.slot == NAME && self.analyzer.may_be_several(&new.subject))
             && [new, old].iter().all(|it| !it.negated && it.change == Change::States)
-            && size(new) != size(old)
             && !tells_a_change()
     }
 

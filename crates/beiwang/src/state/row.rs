@@ -229,7 +229,7 @@ impl Row {
     }
 
     /// Takes out the clauses that `doomed` picks by their number, and says whether there were any.
-    fn cut(&mut self, doomed: impl Fn(usize) -> bool) -> bool {
+    pub fn cut(&mut self, doomed: impl Fn(usize) -> bool) -> bool {
         let Some(note) = self.note.as_mut().filter(|note| (0..note.ends.len()).any(&doomed)) else { return false };
         let (mut text, mut ends) = (String::new(), SmallVec::new());
         for (_, clause) in note.clauses().enumerate().filter(|&(number, _)| !doomed(number)) {

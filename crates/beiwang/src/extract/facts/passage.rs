@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::parse::frame::{Frame, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
-use crate::parse::phrase::Strain;
+use crate::parse::phrase::PLAIN_STRAIN;
 use crate::parse::token::Pos;
 use crate::parse::words::{Run, Words};
 use crate::parse::{Clause, Mood, Parsed};
@@ -15,8 +15,6 @@ const CHAT_CHARS: usize = 40;
 const BRIEF_CHARS: usize = 50;
 const STORY_CHARS: usize = 24;
 const LONG_ACCOUNT_FRAMES: usize = 3;
-/// A frame that strains its words more than this may have been cut in the wrong places.
-pub(super) const PLAIN_STRAIN: Strain = 7;
 
 pub(super) struct Passage<'p> {
     /// The whole message.

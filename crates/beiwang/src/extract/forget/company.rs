@@ -109,7 +109,10 @@ impl<'a> Marked<'a> {
         // The 啦 of 好好度假啦 only urges.
         let tells = |word: &Hit| !word.word.is(self.parsed.grammar.classes.after_done);
         let is_a_change = |remark: &Remark| {
-            !remark.marks.has(Mark::OTHER) && self.last(remark.chars.clone(), Mark::PAST).is_some_and(tells)
+            let words = self.parsed.words(remark.clause.tokens.clone());
+            let is_so_now = remark.marks.has(Mark::ME) && words.spells(words.run.clone(), words.classes.nowadays);
+            !remark.marks.has(Mark::OTHER)
+                && (is_so_now || self.last(remark.chars.clone(), Mark::PAST).is_some_and(tells))
         };
         let is_unexplained =
             strange().any(|remark| !(matches!(request.reach, Reach::Matching(_)) && is_a_change(remark)));

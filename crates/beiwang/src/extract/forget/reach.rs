@@ -56,6 +56,7 @@ impl Marked<'_> {
         let footing = if footing >= Footing::Weak && object.is_anchored() { Footing::Anchored } else { footing };
         let is_mine = object.marks.has(Mark::ME | Mark::TO_YOU | Mark::US) || object.is_held();
         let is_reported = is_reported(frame.marks);
+        let is_alone = self.parsed.clauses.len() == 1 && !frame.marks.has(Mark::YOU);
         let is_of_a_thing = !object.is_anchored()
             && !object.marks.has(Mark::MATTER | Mark::SENTENCE | Mark::DATA | Mark::TALK | Mark::MEMORY);
         let most = match frame.act {
@@ -78,6 +79,16 @@ impl Marked<'_> {
                     && !frame.marks.has((URGING - Mark::ASK) | Mark::QUESTION | Mark::RESULT) =>
             {
                 return Err("forget.told-as-done");
+            }
+            // With nothing else said, 把刚才说的忘了 is more likely an order.
+            Act::Forget
+                if is_reported
+                    && !is_mine
+                    && is_alone
+                    && object.target.is_empty()
+                    && object.marks.has(Mark::JUST_NOW) =>
+            {
+                Footing::Doubtful
             }
             // 你把我的名字忘了 complains, and 把刚才的内容忘了 owns up.
             Act::Forget if is_reported && (frame.marks.has(Mark::YOU) || !is_mine) => {

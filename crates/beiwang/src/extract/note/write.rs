@@ -5,7 +5,7 @@ use super::dates::Calendar;
 use super::piece::Piece;
 use super::wording::Wording;
 use crate::Note;
-use crate::parse::clause::UNMARKED;
+use crate::parse::clause::{SEAM, UNMARKED};
 use crate::parse::grammar::Role;
 use crate::parse::token::Pos;
 use crate::privacy::digit;
@@ -209,8 +209,8 @@ fn close(piece: &Piece, next: Option<&Piece>, out: &mut String) {
         (Some('?'), Some(mark)) => mark,
         _ if next.is_none() => "",
         _ if next.is_some_and(|next| next.follows_a_gap) => GAP,
-        (None | Some(UNMARKED), _) if is_adjacent => "",
-        (Some(closer), Some(mark)) if !closer.is_whitespace() && closer != UNMARKED => mark,
+        (None | Some(UNMARKED | SEAM), _) if is_adjacent => "",
+        (Some(closer), Some(mark)) if !closer.is_whitespace() && !matches!(closer, UNMARKED | SEAM) => mark,
         _ if next.is_some_and(would_join_figures) => PAUSE,
         _ => " ",
     });

@@ -66,6 +66,12 @@ impl Reading<'_> {
             return (spec.thing != Thing::Needed || !names.is_empty() || new.is_some() && spec.reach != Reach::Value)
                 .then_some(Ending { subject, names, ..ending });
         }
+        if spec.reach == Reach::Word && old.is_none() {
+            let slips = parsed.tokens.iter().take(2).any(|token| token.is(words.classes.slip));
+            let is_own = !parsed.roles.contains(&Role::Addressee);
+            let new_value = words.entity(words.run_of(new?).start).cloned();
+            return (slips && is_own).then_some(Ending { subject, new_value, ..ending });
+        }
         if spec.reach == Reach::Alike {
             let is_a_thing = words.run_of(new?).all(|at| words.role(at) == Role::Noun && words.pos(at) != Pos::Pronoun);
             return is_a_thing.then_some(Ending { subject, ..ending });

@@ -95,7 +95,7 @@ impl States {
             endings.retain(|it| !it.is_bare());
         }
         // In 说错了，不是62，是64 the second says what the slip was.
-        if endings.iter().any(|it| it.reach == Reach::Word && !it.is_unsure) {
+        if endings.iter().any(|it| it.reach == Reach::Word && !it.is_unsure && !it.names.is_empty()) {
             endings.retain(|it| it.reach != Reach::Word || !it.is_unsure);
         }
         endings.sort_by_key(|it| it.is_unsure);
@@ -210,6 +210,12 @@ impl States {
                     return None;
                 }
                 let (subject, start) = last_person(&parsed.words(clause.tokens.start..core.start));
+                // 她跟我分手了 is the user's news too.
+                let is_with_the_user = words.before(core.start - usize::from(core.start > 0)) == Role::Coordinator
+                    && words.before(core.start) == Role::Speaker
+                    && words.starts_in(core.start, words.classes.joint_event);
+                let (subject, start) =
+                    if is_with_the_user { (Some(Person::Speaker), core.start) } else { (subject, start) };
                 // People leave out commas: 太慢了别送了.
                 let pause = (clause.tokens.start..core.start).rfind(|&at| {
                     words.is(at, words.classes.done) && !words.role(at + 1).is_value() && words.role(at + 1) != Role::De
@@ -247,6 +253,15 @@ impl Analyzer {
             || !ends_in_a_food && self.themes.of(&crate::text::fold::<Str>(word)).is_empty()
     }
 
+    /// Whether two different words name things of one kind: two allergens, two drugs, two school years.
+    pub(crate) fn are_alike(&self, one: &str, other: &str) -> bool {
+        let (grammar, word) = (&self.parser.grammar, |it| self.lexicon.word(&crate::text::fold::<Str>(it)));
+        word(one).zip(word(other)).is_some_and(|(one, other)| {
+            let shares_a_slot = grammar.sense(one).terms.iter().any(|slot| grammar.sense(other).terms.contains(slot));
+            one.id != other.id && (shares_a_slot || [one, other].iter().all(|it| it.is(grammar.classes.allergen)))
+        })
+    }
+
     /// Whether `attribute` is a property of something arranged: 时间, 人数.
     pub(crate) fn is_a_detail(&self, attribute: &str) -> bool {
         self.lexicon.word(attribute).is_some_and(|word| word.is(self.parser.grammar.classes.detail))
@@ -273,6 +288,13 @@ impl Analyzer {
         let is_one_name = place.chars().count() <= LONGEST_NAME;
         let mut endings = place.char_indices().filter_map(|(at, _)| self.lexicon.word(&place[at..]));
         endings.find_map(|word| word.value(classes.place_size)).filter(|_| is_one_name)
+    }
+
+    /// Whether people often have more than one `who`.
+    pub(crate) fn may_be_several(&self, who: &str) -> bool {
+        let classes = &self.parser.grammar.classes;
+        let several = [classes.acquaintance, classes.pet, classes.sibling];
+        self.lexicon.word(who).is_some_and(|word| several.iter().any(|&class| word.is(class)))
     }
 
     pub(crate) fn is_a_spouse(&self, word: &str) -> bool {

@@ -11,7 +11,7 @@ use crate::state::row::{End, Fate, Quote};
 use crate::state::{Editor, Entry, Event, EventKind, Origin, Row, RowId, Term};
 use crate::text::fold;
 use crate::time::Now;
-use crate::{Entity, Fact, Span, Str};
+use crate::{Entity, EntityKind, Fact, Span, Str};
 
 /// How many of the newest rows are read for each word, slot and theme.
 const ROWS_A_TERM: usize = 16;
@@ -264,6 +264,19 @@ impl Editor<'_> {
             Reach::Wish => {
                 is_named && ending.names.iter().all(|name| name.chars().count() == 1 || self.has_as_a_word(told, name))
             }
+            // 打错了，是蟹 does not repeat the wrong word, which must be the only one of that kind.
+            Reach::Word if ending.names.is_empty() => match (&row.facts[..], ending.new.as_deref()) {
+                ([only], Some(new)) => {
+                    let is_a_place = |it: &Entity, name: &str| it.kind == EntityKind::Place && it.text() == name;
+                    let are_places = |old| {
+                        only.fact.values.iter().any(|it| is_a_place(it, old))
+                            && ending.new_value.as_ref().is_some_and(|it| is_a_place(it, new))
+                    };
+                    self.may_hold_the_slip(row)
+                        && only.fact.object().is_some_and(|old| self.analyzer.are_alike(old, new) || are_places(old))
+                }
+                _ => false,
+            },
             Reach::Word | Reach::Alike | Reach::Echo => is_named && is_in_mind,
             // 加到2000 gives no unit.
             Reach::Value if ending.new_value.is_none() => {
@@ -336,6 +349,9 @@ impl Editor<'_> {
         let correction =
             Fact { values, object: ending.new.clone(), span: ending.span, rule: ending.rule.clone(), ..old.clone() };
         let amended = match ending.reach {
+            Reach::Word if ending.names.is_empty() => {
+                old.reworded(&fold::<Str>(old.object().unwrap_or_default()), &correction)
+            }
             Reach::Word => old.reworded(&ending.names.concat(), &correction),
             _ if correction.values.is_empty() => old.renumbered(&correction),
             _ => Some(old.amended(&Fact { object: old.object.clone(), ..correction })),

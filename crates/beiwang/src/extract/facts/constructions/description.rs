@@ -7,6 +7,7 @@ use crate::extract::facts::draft::{Draft, Drafts};
 use crate::extract::facts::passage::Placed;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
+use crate::model::AGE;
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
@@ -310,7 +311,7 @@ fn day_of<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 fn age_in_months<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
     let read = || {
-        let slot = words.slot(words.parsed.grammar.slots.named("age")?);
+        let slot = words.slot(words.parsed.grammar.slots.named(AGE)?);
         let age = frame
             .tokens
             .clone()
@@ -350,9 +351,10 @@ fn whereabouts<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         && (frame.subject.is_some() || s.thread.agent.is_some() && !s.neighbour(-1).is_some_and(gets_a_thing));
     let is_stated = matches!(frame.predicate, Predicate::Located) && is_a_place && is_someones;
     // 我家在武汉 does not say where the speaker is.
-    let line = [Joint(if is_of_the_home(s) { HOME } else { "" }), Lead];
+    let home = words.parsed.grammar.slots.named("home").filter(|_| is_of_the_home(s));
+    let line = [Joint(if home.is_some() { HOME } else { "" }), Lead];
     is_stated
-        .then(|| s.draft(words.slot(s.builtin().state), Phrase::bare(frame.place.clone()), line))
+        .then(|| s.draft(words.slot(home.unwrap_or(s.builtin().state)), Phrase::bare(frame.place.clone()), line))
         .into_iter()
         .collect()
 }

@@ -168,8 +168,14 @@ pub(super) fn is_not_of_their_charges(s: &Statement, _: &Draft, subject: &Person
     let says_what_they_are = |before: &&Placed| {
         before.frame.subject == Some(Person::Speaker) && s.passage.words.role(before.frame.verb.start) == Role::Copula
     };
+    // With no comma, the second kind of person is read as a part of the first: 我是老师学生|对青霉素过敏.
+    let ends_in_two_kinds = |before: &Placed| {
+        let (words, end) = (&s.passage.words, before.frame.tokens.end);
+        end == s.frame.tokens.start && (end - 2..end).all(|at| matches!(words.role(at), Role::Term | Role::Kin))
+    };
     *subject != Person::Speaker
         || s.frame.subject.is_some()
-        || !names_a_kind
-        || !(1..=CHARGE_REACH).any(|back| s.neighbour(-back).filter(says_what_they_are).is_some())
+        || !(1..=CHARGE_REACH)
+            .filter_map(|back| s.neighbour(-back).filter(says_what_they_are))
+            .any(|before| names_a_kind || ends_in_two_kinds(before))
 }

@@ -13,6 +13,8 @@ use crate::parse::words::Run;
 
 /// How many words past its frame a wish may end: 该有多好.
 const WISH_TOKENS: usize = 3;
+/// A greater age is that of the owner.
+const OLDEST_PET: f64 = 22.0;
 const OLDEST_AGE: f64 = 120.0;
 
 pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> bool {
@@ -146,6 +148,8 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         || !spec.single
         || age(s, draft).is_none_or(|years| (WRITING_AGE / 2.0..OLDEST_AGE).contains(&years))
             && !(spec.needs_subject && words.spells(draft.object.words.clone(), words.classes.months));
+    let is_a_pet = matches!(subject, Person::Relation(who) if s.passage.words.is(who.end - 1, words.classes.pet));
+    let could_write = could_write && !(is_a_pet && age(s, draft).is_some_and(|years| years > OLDEST_PET));
     let is_longed_for = (spec.stative || spec.lasting)
         && !draft.slot.is_health()
         && !s.is_asked_for()

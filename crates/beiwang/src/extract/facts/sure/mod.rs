@@ -74,6 +74,7 @@ const OF_A_FRAME: &[Condition] = &[
     ("the words after its object are not all understood", shape::has_a_plain_tail),
     ("it may be part of the words before it", shape::opens_clearly),
     ("its clause runs on, and does not show where it ends", shape::shows_where_it_ends),
+    ("its last noun may belong to the words after it", shape::keeps_to_its_own_nouns),
     ("the words after it may change it", shape::closes_clearly),
 ];
 

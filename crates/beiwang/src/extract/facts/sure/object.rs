@@ -105,7 +105,9 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
     // A pack's rule may capture any words, but a trade is a name: not 做手术查出来的, nor 给我做好的.
     let Some(verb) = s.verb() else {
         let is_a_word = |at: usize| {
-            words.role(at) != Role::De && (words.len(at) > 1 || all.len() > 1 && !words.role(at).is_verbal())
+            let is_its_verb = at == all.start && all.len() == 2;
+            words.role(at) != Role::De
+                && (words.len(at) > 1 || is_its_verb || all.len() > 1 && !words.role(at).is_verbal())
         };
         let ends_in_a_verb = all.len() > 2 && words.role(all.end - 1).is_verbal();
         let is_of_grammar = |role| matches!(role, Role::De | Role::Copula | Role::Interrogative | Role::Determiner);

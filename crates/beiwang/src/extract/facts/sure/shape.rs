@@ -2,15 +2,15 @@
 
 use crate::EntityKind;
 use crate::extract::facts::draft::Draft;
-use crate::extract::facts::passage::PLAIN_STRAIN;
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
 use crate::parse::Mood;
-use crate::parse::clause::UNMARKED;
+use crate::parse::clause::{SEAM, UNMARKED};
 use crate::parse::frame::{Frame, Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
-use crate::parse::phrase::Strain;
+use crate::parse::phrase::{PLAIN_STRAIN, Strain};
+use crate::parse::token::Pos;
 
 /// A short order or wish has fewer ways to be read.
 const MAX_STRAIN_IN_CHAT: Strain = 12;
@@ -341,6 +341,26 @@ pub(super) fn shows_where_it_ends(s: &Statement, draft: &Draft, _: &Person) -> b
     let is_more_than_a_step =
         spec.task || spec.lasting || spec.plan || spec.stative || s.wishes() || s.is_done() || s.is_habitual();
     is_someones && is_more_than_a_step && (!ends_in_its_verb || is_marked)
+}
+
+/// With no mark after it, a second noun may be the topic of the next words: 开了家花店|文案给我来三条.
+pub(super) fn keeps_to_its_own_nouns(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, object) = (&s.words, &draft.object);
+    let runs_on = s.beside(1).map_or_else(
+        || s.neighbour(0).is_some_and(|it| it.clause.closer == SEAM),
+        |next| next.mood == Mood::Question || next.requested,
+    );
+    let last = object.words.end.wrapping_sub(1);
+    let is_one_name = || {
+        let nouns = object.words.clone().filter(|&at| words.role(at).is_nominal() || words.pos(at) == Pos::TimeWord);
+        let is_known = words.role(last) != Role::Noun
+            || words.len(last) == 1
+            || words.pos(last) == Pos::Latin
+            || words.ends_in(last, words.classes.person_ending)
+            || object.words.len() == 2 && (words.is_a_name(last - 1) || words.pos(last - 1) == Pos::Latin);
+        is_known || nouns.count() < 2 || words.before(last) == Role::De && object.words.len() <= 3
+    };
+    !runs_on || s.verb().is_none() || object.words.end != s.frame.tokens.end || is_one_name()
 }
 
 /// A frame ends its clause, or what follows is plainly something else.

@@ -87,6 +87,25 @@ impl Statement<'_, '_> {
         })
     }
 
+    /// The 李明 of 我叫李明 is nobody new.
+    fn gives_the_name(&self, at: usize) -> bool {
+        let frame = self.frame;
+        let is_claimed = self.words.role(frame.verb.start) == Role::Copula
+            && frame.object == (at..at + 1)
+            && self.words.role(at) == Role::Person;
+        frame.object.contains(&at) && matches!(frame.predicate, Predicate::Rule(..)) || is_claimed
+    }
+
+    /// Whoever says 我是乐乐的妈妈 goes on about either of the two, but 两个孩子的妈妈 about herself.
+    fn introduces_by_another(&self) -> bool {
+        let (words, object) = (&self.words, self.frame.object.clone());
+        words.role(self.frame.verb.start) == Role::Copula
+            && object.len() > 2
+            && (words.before(object.end - 1), words.before(object.end)) == (Role::De, Role::Kin)
+            && !words.is(object.end - 1, words.classes.outsider) | words.is(object.end - 1, words.classes.parent)
+            && !words.holds(object, Role::counts)
+    }
+
     /// The thread after this statement, which gave the `kept` drafts.
     pub fn thread_after(&self, kept: &[Draft]) -> Thread {
         let (words, frame) = (&self.words, self.frame);
@@ -106,8 +125,7 @@ impl Statement<'_, '_> {
         };
         let others = self.people(frame.tokens.clone()).filter(counts);
         // After 我朋友叫张伟, 他 is the friend, whose name alone would read as the user's.
-        let others =
-            others.filter(|(_, at)| !matches!(frame.predicate, Predicate::Rule(..)) || !frame.object.contains(at));
+        let others = others.filter(|(_, at)| !self.gives_the_name(*at));
         // 他 may be either of two, and is never the speaker: 我是张强的妻子.
         let is_the_speaker = frame.subject == Some(Person::Speaker) && words.role(frame.verb.start) == Role::Copula;
         // 一个女孩 is not the user's child.
@@ -178,8 +196,9 @@ impl Statement<'_, '_> {
         });
         // A thing that is only wished for is not there to be described, unless it is searched for: 找份工作，月薪八千.
         let is_there = !self.is_asked_for() || self.verb().is_some_and(|slot| slot.id == self.builtin().find);
-        thread.has_a_rival |=
-            brought_in.is_some_and(|at| !frame.verb.contains(&at)) && is_there || self.names_a_third_party();
+        thread.has_a_rival |= brought_in.is_some_and(|at| !frame.verb.contains(&at)) && is_there
+            || self.names_a_third_party()
+            || self.introduces_by_another();
         match brought_in {
             Some(at) if words.role(at) == Role::Kin || words.is(at, classes.pet) => {
                 // A friend's cat is not the user's, though a husband's is.
@@ -187,7 +206,10 @@ impl Statement<'_, '_> {
                     Some(Person::Relation(who)) => self.passage.words.is(who.end - 1, classes.of_the_household),
                     who => matches!(who, None | Some(Person::Speaker)),
                 };
-                thread.introduced = Some(if is_own { Person::Relation(at..at + 1) } else { Person::Unknown });
+                // One age or name is not that of 两个孩子.
+                let is_one =
+                    words.entity(at.wrapping_sub(1)).and_then(|count| count.max()).is_none_or(|count| count <= 1.0);
+                thread.introduced = Some(if is_own && is_one { Person::Relation(at..at + 1) } else { Person::Unknown });
                 if words.role(at) == Role::Kin
                     && !self.wishes()
                     && self.verb().is_some_and(|slot| slot.id == self.builtin().have)
@@ -206,9 +228,7 @@ impl Statement<'_, '_> {
         !matches!(frame.predicate, Predicate::Bare)
             && self.people(frame.tokens.clone()).any(|(who, at)| {
                 let is_what_one_is = frame.object.contains(&at) && words.role(frame.verb.start) == Role::Copula;
-                let is_a_name_given = frame.object.contains(&at)
-                    && frame.subject.is_some()
-                    && matches!(frame.predicate, Predicate::Rule(..));
+                let is_a_name_given = frame.subject.is_some() && self.gives_the_name(at);
                 !matches!(who, Person::Speaker | Person::Addressee)
                     && !frame.subject_words.contains(&at)
                     && !frame.place.contains(&at)

@@ -60,6 +60,7 @@ impl Statement<'_, '_> {
                     && name(who) != name(patient)
                     && !self.is_the_users_child(who)
             }
+            Person::Pronoun(_) => *patient == Person::Speaker,
             _ => false,
         };
         is_another
@@ -105,8 +106,9 @@ impl Statement<'_, '_> {
         let is_ill = frame.tokens.clone().any(|at| words.term_slots(at..at + 1).any(|slot| slot.is_health()))
             || kept.iter().any(|draft| draft.slot.is_health());
         let subject = self.named_subject().filter(|_| self.people(frame.subject_words.clone()).next().is_some());
-        let last =
-            self.people(frame.tokens.clone()).filter(|(who, _)| *who != Person::Speaker).last().map(|(who, _)| who);
+        let others =
+            self.people(frame.tokens.clone()).filter(|(who, at)| *who != Person::Speaker && !self.gives_the_name(*at));
+        let last = others.last().map(|(who, _)| who);
         let is_child = |who: &Person| self.is_the_users_child(who);
         let inquires = words.has(frame.tokens.clone(), words.classes.inquiry) && !frame.beneficiary.is_empty();
         let (patient, is_known) = match (subject, last) {
@@ -158,6 +160,8 @@ impl Statement<'_, '_> {
             _ if age.and_then(|age| age.max()).is_some_and(|years| years < WRITING_AGE) => (Person::Unknown, false),
             (None, None) if thread.patient.is_none() && self.tells_of_infancy() => (Person::Unknown, false),
             (Some(who @ Person::Relation(_)), _) if matches!(frame.predicate, Predicate::Bare) => (who, true),
+            // 我是会计，她在学钢琴，对芒果过敏
+            (Some(who @ Person::Pronoun(_)), _) if self.turns_from_the_patient(&who) => (Person::Unknown, false),
             (_, Some(Person::Pronoun(_))) if thread.patient.is_some() => return,
             (_, Some(_)) => (Person::Unknown, false),
             (Some(who), None) if thread.patient.is_none() => (who, false),
