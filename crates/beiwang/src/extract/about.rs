@@ -4,11 +4,12 @@ use smallvec::SmallVec;
 
 use super::Analyzer;
 use super::note::{self, Wording};
-use crate::model::{Change, Context, SPEAKER, Sensitivity};
+use crate::model::{Change, Context, NAME, SPEAKER, Sensitivity};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::voice::{Voice, Voices};
 use crate::parse::{Clause, Mood, Parsed};
 use crate::render::joints::OF;
+use crate::text::Text;
 use crate::{Fact, Str};
 
 /// In words.
@@ -116,10 +117,7 @@ impl<'a> Cast<'a> {
             self.role(at.wrapping_sub(1)) == Role::Copula && self.role(at.wrapping_sub(2)) == Role::Speaker;
         let accompanies =
             parsed.tokens.get(at + 1).is_some_and(|next| next.is(is.note_escort)) && self.role(at + 2) == Role::Speaker;
-        let is_their_name = self.role(at) == Role::Person
-            && (self.role(at.wrapping_sub(2)), self.role(at.wrapping_sub(1))) == (Role::Speaker, Role::Causative)
-            && self.role(at + 1).is_edge();
-        is_greeted || is_the_user || is_their_name || accompanies
+        is_greeted || is_the_user || accompanies
     }
 
     fn is_served(&self, at: usize) -> bool {
@@ -239,9 +237,20 @@ impl Analyzer {
         let cast = Cast::of(parsed, voices, &self.notes);
         let (words, said) = (&cast.words, |at: usize| parsed.text.said(parsed.tokens[at].range()));
         let turned = cast.turn_to_the_user();
-        let named = cast
-            .own()
-            .filter(|&at| cast.is_someone(at) && !cast.is_no_one_else(at) && turned.is_none_or(|turn| turn < at));
+        let is_own_name = |at: usize| {
+            facts.iter().any(|it| it.subject == SPEAKER && it.slot == NAME && it.object() == Some(said(at)))
+        };
+        // Whoever answers 有家族史吗 with 我爸 is still the patient.
+        let asks_in_passing =
+            |question: &str| self.lexicon.scan(&Text::new(question)).any(parsed.grammar.classes.passing_question);
+        let is_an_aside = context.questions.iter().any(|question| asks_in_passing(question));
+        let named = cast.own().filter(|&at| {
+            cast.is_someone(at)
+                && !is_an_aside
+                && !is_own_name(at)
+                && !cast.is_no_one_else(at)
+                && turned.is_none_or(|turn| turn < at)
+        });
         let served = named.clone().find(|&at| cast.is_served(at)).or_else(|| cast.unlisted_client());
         let passing = named.clone().next().filter(|_| !context.ailing);
         let Some(at) = served.or_else(|| named.clone().find(|&at| cast.may_go_on(at))).or(passing) else {
@@ -270,6 +279,9 @@ impl Analyzer {
         };
         // In 我是替我母亲问的 the user is only the go-between.
         let is_asked_for = served.is_some() && words.find(self.notes.note_consulting).is_some();
+        let is_escorted =
+            cast.governor(at).is_some_and(|before| parsed.tokens[before].is(parsed.grammar.classes.escort));
+        let is_brought = (served.is_some() || is_escorted) && parsed.hits.any(parsed.grammar.classes.visit);
         let was_ailing = context.ailing && context.about.as_deref() == Some(said(at));
         let governor = cast.governor(at).unwrap_or(usize::MAX);
         let is_cleft = is_asked_for && cast.role(governor.wrapping_sub(1)) == Role::Copula;
@@ -291,6 +303,7 @@ impl Analyzer {
             foremost: Context::FOREMOST.filter(|_| served.is_some() || cast.may_go_on(at)),
             ailing: is_alone
                 && (was_ailing
+                    || is_brought
                     || is_asked_for
                     || is_named_at_last
                     || !cast.own().any(|at| cast.is_the_user(at)) && is_unwell()),

@@ -13,7 +13,7 @@ classes! {
     pub(super) struct Classes {
         label_link, label_filler, identifier_label, date_label, weak_unit,
         handle_label, handle_prefix, personal_label, known_name, lock_label, keying, memorising, way_in, unlocking, other_code, secret_verb, payee_lead, latin_street, latin_door,
-        secret_joint, secret_label, key_label, key_prefix, key_block, not_secret, not_label, biometric_label, biometric_data,
+        secret_joint, secret_label, expiry_label, key_label, key_prefix, key_block, not_secret, not_label, biometric_label, biometric_data,
         email_at, email_at_loose, email_dot, email_provider,
         plate_region, plate_ending, plate_force,
         account_label, account_word, account_verb, number_part, version_label, coordinate_label, address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
@@ -66,6 +66,7 @@ impl<'a> Detector<'a> {
         if digits >= FEWEST_DIGITS {
             self.coordinates(&mut finds);
             self.numbers(&mut finds);
+            self.card_expiries(&mut finds);
         }
         if self.asked.wanted != 0 {
             self.answers(&mut guesses, finds.is_empty() && names.is_empty());

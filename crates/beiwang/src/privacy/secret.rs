@@ -99,6 +99,16 @@ impl Detector<'_> {
         short && self.text.char_before(value.end).is_ascii_digit() && self.has_unit(value.end)
     }
 
+    /// A bare 有效期 names a secret only in a message that gives a card's number.
+    pub(super) fn card_expiries(&self, finds: &mut Vec<Find>) {
+        if self.hits.any(self.is.expiry_label) && finds.iter().any(|find| find.kind == PiiKind::BankCard) {
+            let labels = self.hits.all().iter().filter(|hit| hit.word.is(self.is.expiry_label));
+            let values = labels.map(|label| self.typed(self.lead(label.end, &[self.is.label_filler]).at));
+            let dates = values.filter(|value| value.len() > 3 && self.has_digit(value.clone()));
+            finds.extend(dates.map(|range| Find { range, kind: PiiKind::Password }));
+        }
+    }
+
     fn secret(&self, label: &Hit) -> Option<Range<usize>> {
         let lead = self.lead(label.end, &[self.is.label_filler]);
         (self.quoted(lead.at).or_else(|| self.in_pieces(lead.at)).or_else(|| self.typed_secret(label, &lead)))

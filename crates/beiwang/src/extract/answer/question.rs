@@ -77,6 +77,12 @@ impl<'a> Question<'a> {
                 (About::Unsaid, Some(whom)) if word(whom).is_some_and(|word| word.is(is.answer_patient)) => {
                     About::Unclear
                 }
+                // The assistant calls the user's mother 阿姨.
+                (About::Another(_), Some(whom))
+                    if question.words.parsed.tokens[question.named.start].is(is.answer_elder) =>
+                {
+                    About::Another(of_the_user(whom, false))
+                }
                 (About::Unsaid, None) if reply_names_someone => About::Unclear,
                 (About::Unsaid, Some(whom)) if context.ailing => {
                     let is_a_pet = word(whom).is_some_and(|word| word.is(is.answer_pet));
@@ -85,7 +91,9 @@ impl<'a> Question<'a> {
                 }
                 (About::User, _) if context.ailing => About::Unclear,
                 // After 想给老公买礼物, an age may be his. An illness would have been said to be.
-                (About::Unsaid, Some(_)) if !question.words.has(&[Role::Term]) => About::Unclear,
+                (About::Unsaid, Some(_)) if !question.words.has(&[Role::Term]) || context.foremost.is_some() => {
+                    About::Unclear
+                }
                 (About::Unsaid, _) if question.words.find(is.answer_patient).is_some() => About::Unclear,
                 (About::Unsaid, _) => About::User,
                 (about, _) => about.clone(),

@@ -75,7 +75,8 @@ pub(super) fn is_not_of_another(s: &Statement, draft: &Draft, subject: &Person) 
         && frame.subject.is_none()
         && draft.subject.is_none()
         && !s.is_asked_for()
-        && !s.owns_topic();
+        && !s.owns_topic()
+        && s.thread.described != Some(Person::Speaker);
     // 我有个客户想买保险
     let brings_them_in = |before: &Frame| matches!(before.predicate, Predicate::Verb(id) if id == s.builtin().have);
     let goes_on = s.thread.drift == Drift::ToAPerson && s.beside(-1).is_some_and(brings_them_in);

@@ -29,7 +29,10 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
         || s.lead().any(|at| words.is(at, classes.not) && words.role(at + 1) == Role::Benefit)
         || frame.subject == Some(Person::Addressee) && words.has(s.lead(), classes.desire)
         || !frame.object.is_empty() && words.has_role(frame.verb.clone(), Role::Aspect);
-    if s.passage.is_a_brief && !is_own || frame.requested && is_told && !draft.is_mention {
+    // In 想给我爸买保险，有糖尿病 nobody requires the illness.
+    let requires_an_illness = draft.slot.id == s.builtin().require
+        && words.stated_alone(draft.object.words.end.wrapping_sub(1)).is_some_and(|it| it.is_health());
+    if requires_an_illness || s.passage.is_a_brief && !is_own || frame.requested && is_told && !draft.is_mention {
         return false;
     }
     match subject {

@@ -7,6 +7,7 @@ use super::draft::Draft;
 use super::drift::Drift;
 use super::passage::Passage;
 use super::statement::Statement;
+use crate::model::MEDICATION;
 use crate::parse::frame::Predicate;
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
@@ -29,6 +30,8 @@ pub(super) struct Thread {
     introduced: Option<Person>,
     /// Whether someone or something has been named since the last subject, which a bare description may be of.
     has_a_rival: bool,
+    /// Whom the frames just before have described, with nobody else beside them: 我爸住南京.
+    pub described: Option<Person>,
     pub drift: Drift,
     /// Whom 他 and 她 mean.
     mentioned: Option<Person>,
@@ -43,7 +46,7 @@ impl Thread {
     pub fn entering(self, passage: &Passage, index: usize) -> Self {
         if passage.follows_a_casting(index) {
             let agent = Some(Person::Addressee);
-            return Self { agent, has_a_rival: true, follows_a_fact: false, ..self };
+            return Self { agent, described: None, has_a_rival: true, follows_a_fact: false, ..self };
         }
         let chain = |index: usize| passage.frames.get(index).map(|placed| placed.clause.chain);
         if chain(index) == chain(index.wrapping_sub(1)) {
@@ -58,6 +61,7 @@ impl Thread {
             agent,
             agent_acts: false,
             introduced: None,
+            described: None,
             has_a_rival: false,
             drift: if self.drift == Drift::ToAPerson { self.drift } else { Drift::None },
             device: None,
@@ -118,6 +122,7 @@ impl Statement<'_, '_> {
         thread.drift = self.drift_after(kept);
         self.follow_agent(&mut thread);
         self.follow_patient(kept, &mut thread);
+        thread.described = self.described_after(kept);
         // In 女儿判给她 the pronoun is someone beside the daughter.
         let counts = |(who, at): &(Person, usize)| match who {
             Person::Pronoun(_) => self.is_anothers() && *at > frame.subject_words.end,
@@ -192,7 +197,11 @@ impl Statement<'_, '_> {
         let is_a_word_for_someone =
             |at: usize| words.role(at) == Role::Term && words.ends_in(at, classes.person_ending);
         let brought_in = last.filter(|&at| {
-            (brings_in || has_kin) && (matches!(words.role(at), Role::Kin | Role::Noun) || is_a_word_for_someone(at))
+            (brings_in || has_kin)
+                && !words
+                    .term_slots(at..at + 1)
+                    .any(|slot| slot.is_health() && slot.spec.task && slot.action() != MEDICATION)
+                && (matches!(words.role(at), Role::Kin | Role::Noun) || is_a_word_for_someone(at))
         });
         // A thing that is only wished for is not there to be described, unless it is searched for: 找份工作，月薪八千.
         let is_there = !self.is_asked_for() || self.verb().is_some_and(|slot| slot.id == self.builtin().find);

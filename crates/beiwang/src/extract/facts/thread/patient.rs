@@ -3,6 +3,7 @@
 use super::{Thread, WRITING_AGE};
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
+use crate::model::NEED;
 use crate::parse::Mood;
 use crate::parse::frame::Predicate;
 use crate::parse::grammar::Role;
@@ -96,6 +97,56 @@ impl Statement<'_, '_> {
             && matches!(words.role(next), Role::Noun | Role::Determiner)
     }
 
+    /// The people of this frame whose health might be told next. Not the shop, the flatmate or what the user is.
+    fn possible_patients(&self) -> impl Iterator<Item = (Person, usize)> {
+        let (words, frame, classes) = (&self.words, self.frame, self.words.classes);
+        let is_own = frame.subject == Some(Person::Speaker)
+            || frame.subject.is_none() && self.thread.agent == Some(Person::Speaker);
+        self.people(frame.tokens.clone()).filter(move |&(ref who, at)| {
+            let is_what_one_is = words.role(frame.verb.start) == Role::Copula
+                && frame.object.contains(&at)
+                && !self.introduces_by_another();
+            let is_incidental = words.is(at, classes.institution)
+                || words.before(at) == Role::Coordinator && words.is(at, classes.acquaintance);
+            let is_only_thought_of = frame.object.contains(&at)
+                && (frame.negated() || self.verb().is_some_and(|verb| verb.is_an_attitude() || verb.shelf() == NEED));
+            *who != Person::Speaker
+                && !self.gives_the_name(at)
+                && !(is_own && (is_what_one_is || is_incidental || is_only_thought_of))
+        })
+    }
+
+    pub(super) fn described_after(&self, kept: &[Draft]) -> Option<Person> {
+        let (words, frame) = (&self.words, self.frame);
+        let is_alone = self.possible_patients().all(|(_, at)| frame.subject_words.contains(&at))
+            && !words.has_role(frame.subject_words.end.max(frame.tokens.start)..frame.tokens.end, Role::Speaker);
+        let describes = kept.iter().any(|draft| {
+            draft.slot.spec.lasting && (draft.slot.id != self.builtin().have || draft.negated) || draft.slot.is_health()
+        }) || words.spells(frame.tokens.clone(), words.classes.how_one_lives)
+            || words.is_number(frame.subject_words.end) && words.ends_at(frame.subject_words.end + 1);
+        (is_alone && describes && frame.mood == Mood::Plain && !self.wishes()).then_some(())?;
+        match self.named_subject() {
+            None => self.thread.described.clone(),
+            who => who.filter(|who| {
+                matches!(who, Person::Speaker | Person::Relation(_))
+                    && self.people(frame.subject_words.clone()).next().is_some()
+            }),
+        }
+    }
+
+    /// Whether the user tells of being a parent, after which either they or the child may be ill.
+    fn tells_of_parenthood(&self) -> bool {
+        let (words, frame) = (&self.words, self.frame);
+        let has_children = self.verb().is_some_and(|verb| verb.id == self.builtin().have);
+        let is_several = || frame.object.clone().filter_map(|at| words.entity(at)?.max()).any(|count| count > 1.0);
+        words.spells(frame.tokens.clone(), words.classes.parenting)
+            && !matches!(frame.subject, Some(Person::Relation(_)))
+            || !frame.beneficiary.is_empty() && words.is(frame.verb.start, words.classes.escort)
+            || has_children
+                && frame.object.clone().any(|at| words.is(at, words.classes.child))
+                && (self.thread.described == Some(Person::Speaker) || is_several())
+    }
+
     pub(super) fn follow_patient(&self, kept: &[Draft], thread: &mut Thread) {
         let (words, frame) = (&self.words, self.frame);
         let age = frame
@@ -106,9 +157,7 @@ impl Statement<'_, '_> {
         let is_ill = frame.tokens.clone().any(|at| words.term_slots(at..at + 1).any(|slot| slot.is_health()))
             || kept.iter().any(|draft| draft.slot.is_health());
         let subject = self.named_subject().filter(|_| self.people(frame.subject_words.clone()).next().is_some());
-        let others =
-            self.people(frame.tokens.clone()).filter(|(who, at)| *who != Person::Speaker && !self.gives_the_name(*at));
-        let last = others.last().map(|(who, _)| who);
+        let last = self.possible_patients().last().map(|(who, _)| who);
         let is_child = |who: &Person| self.is_the_users_child(who);
         let inquires = words.has(frame.tokens.clone(), words.classes.inquiry) && !frame.beneficiary.is_empty();
         let (patient, is_known) = match (subject, last) {
@@ -142,6 +191,7 @@ impl Statement<'_, '_> {
             (Some(adult @ Person::Relation(_)), Some(who)) if is_child(&who) && !is_child(&adult) && !inquires => {
                 (Person::Unknown, false)
             }
+            (_, Some(who)) if is_child(&who) && self.tells_of_parenthood() => (Person::Unknown, false),
             // 16岁男孩打人 is no patient.
             (_, Some(Person::Relation(who)))
                 if words.role(who.start) != Role::Kin

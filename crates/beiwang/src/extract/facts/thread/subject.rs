@@ -94,13 +94,13 @@ impl Statement<'_, '_> {
             // 我妈不抽烟，有高血压 goes on describing her.
             None if draft.slot.is_health()
                 && spec.lasting
-                && thread.follows_a_fact
-                && !thread.patient_is_known
-                && !thread.has_a_rival
-                && matches!(thread.agent, Some(Person::Relation(_)))
-                && self.verb().is_some_and(|verb| verb.id == self.builtin().have) =>
+                && !frame.requested
+                && thread.described.is_some()
+                && (!thread.patient_is_known || spec.stative && spec.passing == 0)
+                && self.passage.is_chat
+                && self.passage.family_history.is_none() =>
             {
-                thread.agent.clone()
+                thread.described.clone()
             }
             None if draft.slot.is_health() && !frame.requested => self.patient(),
             None if spec.needs_subject && spec.single && thread.introduced.is_some() => thread.introduced.clone(),

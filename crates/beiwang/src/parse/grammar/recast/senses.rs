@@ -505,7 +505,9 @@ pub(super) const RULES: &[Recast] = &[
         to: Verb,
         applies: |w, c| {
             w.verb(0).is_some()
-                && (w.is(-1, c.locative) || w.role(-1).is_person() && w.role(-2).is_edge() && !w.role(1).is_person())
+                && (w.is(-1, c.locative)
+                    || w.role(-1).is_person() && w.role(-2).is_edge() && !w.role(1).is_person()
+                    || matches!(w.role(-1), Mark | Connective) && w.role(1) == Term && w.role(2).is_edge())
                 && w.role(1) != Determiner
         },
         examples: ["冰箱里还有鸡蛋", "买牛奶还有鸡蛋"],
