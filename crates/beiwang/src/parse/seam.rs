@@ -5,7 +5,7 @@
 
 use once_cell::unsync::Lazy;
 
-use super::frame::{Frame, MAX_CLAUSE_TOKENS, Predicate};
+use super::frame::{Frame, MAX_CLAUSE_TOKENS, Marker, Predicate};
 use super::grammar::Role::*;
 use super::mood::Mood;
 use super::phrase::PLAIN_STRAIN;
@@ -51,7 +51,7 @@ const SEAMS: &[Seam] = &[
                 && !w.is(at, w.classes.reflexive)
                 && !is_an_owner
                 && !w.is(at + 1, w.classes.then)
-                && predicate(w, at + 1).is_some_and(|at| is_a_state(w, at))
+                && predicate(w, at + 1).is_some_and(|at| is_a_state(w, at) && (w.role(at) != Verb || has_more(w, at)))
         },
         examples: ["帮我写段自我介绍|我叫林婉清", "帮我推荐几部电影我没看过的"],
     },
@@ -64,7 +64,8 @@ const SEAMS: &[Seam] = &[
                     && w.role(at + 1) != De
                     && !w.is(at, w.classes.reflexive)
                     && !w.is(at + 1, w.classes.then))
-                && tells(w, at + 1)
+// The object of 猫我不喜欢 stands before the 我.
+&& predicate(w, at + 1).is_some_and(|verb| has_more(w, verb))
                 || w.is(at, w.classes.follow_up) && !w.is(at, w.classes.outcome)
         },
         examples: ["孩子咳嗽三天了|帮我挂个号", "你发个链接给我"],
@@ -90,10 +91,13 @@ const SEAMS: &[Seam] = &[
         after: After::Statement,
         opens: |w, at| {
             let is_someone = matches!(w.role(at), Addressee | Third)
-                || w.role(at) == Kin && w.role(at + 1) != Noun && !matches!(w.before(at), Noun | Place | Person);
+                || w.role(at) == Kin
+                    && w.role(at + 1) != Noun
+                    && !matches!(w.before(at), Noun | Place | Person)
+                    && !w.has_role(w.run.start..at, Copula);
             is_someone && w.role(at + 1) != De && !w.is(at + 1, w.classes.then) && tells(w, at + 1)
         },
-        examples: ["我是老师|女儿对青霉素过敏", "我是小学老师的助手"],
+        examples: ["我有糖尿病|女儿对青霉素过敏", "我是新手爸爸有个问题"],
     },
     Seam {
         after: After::Statement,
@@ -105,7 +109,8 @@ const SEAMS: &[Seam] = &[
                 && (w.run.start..at).any(|at| w.verb(at).is_some_and(|it| it.spec.stative) || w.role(at) == Copula);
             let leads = holds_anyway
                 || is_a_time && !comes(w, at) && !w.is(at, c.setting) && w.role(at + 1) != De
-                || [c.desire, c.carries_on].iter().any(|&it| w.is(at, it));
+                || [c.desire, c.carries_on].iter().any(|&it| w.is(at, it))
+                || (w.role(at), w.role(at + 1)) == (Negator, Want);
             // In 我买菜只去早市 the errand only sets the scene.
             let is_a_scene = w.is(at, c.carries_on) && w.verb(at - 2).is_some_and(|slot| slot.spec.seeks);
             leads && !is_a_scene && !comes(w, at + 1) && tells(w, at + usize::from(w.role(at) != Coordinator))
@@ -117,7 +122,12 @@ const SEAMS: &[Seam] = &[
         opens: |w, at| {
             let at = at + usize::from(w.role(at) == Negator);
             let is_a_state = w.role(at) == Verb
-                && w.verb(at).is_some_and(|slot| slot.spec.lasting && (slot.spec.stative || w.before(at) == Negator));
+                && w.verb(at).is_some_and(|slot| {
+                    // 过敏 takes the words before it, and 生活 is as often a noun.
+                    let leads_nowhere =
+                        slot.takes(Object::About) || slot.takes(Object::Place) && !matches!(w.role(at + 1), At | Place);
+                    slot.spec.lasting && !leads_nowhere && (slot.spec.stative || w.before(at) == Negator)
+                });
             let is_led = w.role(at) == About && w.len(at) == 1 || w.is(at, w.classes.located);
             (is_a_state || is_led)
                 && !w.ends_at(at + 1)
@@ -158,6 +168,11 @@ const SEAMS: &[Seam] = &[
 
 fn tells(words: &Words, at: usize) -> bool {
     predicate(words, at).is_some()
+}
+
+/// Whether more follows the predicate at `at` than the 吃 of 爱吃.
+fn has_more(words: &Words, at: usize) -> bool {
+    !words.ends_at(at + 1 + usize::from(words.role(at + 1).is_verbal() && words.len(at + 1) == 1))
 }
 
 /// Whether the predicate at `at` says who someone is, or what they have, like or suffer from.
@@ -239,6 +254,9 @@ impl Open<'_, '_> {
             return false;
         }
         let (before, words) = (message.parsed.words(self.first..at), message.parsed.words(self.first..end));
+        if reaches_on(&before) {
+            return false;
+        }
         let frame = Lazy::new(|| self.whole_frame(&before));
         let is_a_statement = || frame.as_ref().is_some_and(|frame| lasts(&before, frame));
         let is_closed = is_closed(&before, &words);
@@ -267,6 +285,27 @@ impl Open<'_, '_> {
     }
 }
 
+/// Whether something in `words` may govern all that follows: 小时候, 明年, or the wish of 我希望我….
+fn reaches_on(words: &Words) -> bool {
+    let (run, classes) = (words.run.clone(), words.classes);
+    let opening = words.skip(run.start, |role| role == Speaker);
+    let is_elsewhen = words.role(opening) == Time
+        && !words.spells(opening..opening + 1, classes.this_year)
+        && !words.spells(run.clone(), classes.from_now_on);
+    let is_embedded = |at: usize| {
+        let is_an_object = matches!(words.before(at), Benefit | Coordinator | Disposal | Causative);
+        words.role(at) == Speaker
+            && words.role(at + 1) != De
+            && !is_an_object
+            && !words.before(at).is_edge()
+            && words.before(at) != Connective
+    };
+    // 老板叫李明 tells him to do what follows.
+    let tells_someone =
+        words.role(run.start) == Kin && words.has_any(Causative) && words.is(run.start, classes.acquaintance);
+    tells_someone || words.has_any(Former) || is_elsewhen || run.clone().any(is_embedded)
+}
+
 /// Not 送了, which waits for its object, nor 吃海鲜, which may be the topic of what follows.
 fn is_finished(words: &Words) -> bool {
     let (run, last) = (words.run.clone(), words.run.end - 1);
@@ -274,7 +313,8 @@ fn is_finished(words: &Words) -> bool {
         Aspect => words.is(last, words.classes.done) && !words.before(last).is_verbal(),
         role => role.is_nominal() || matches!(role, Adjective | Amount),
     };
-    let is_a_doing = words.role(run.start).is_verbal() && run.len() <= 3 && !words.has_any(Aspect);
+    let is_a_doing =
+        matches!(words.role(run.start), Verb | UnlistedVerb | Benefit) && run.len() <= 3 && !words.has_any(Aspect);
     // The verb of 去青岛的机票 is only part of a name.
     let described = run.clone().find(|&at| words.role(at) == De);
     let is_a_name = described
@@ -295,9 +335,15 @@ fn lasts(words: &Words, frame: &Frame) -> bool {
     let is_of_the_moment = frame.object.clone().any(|at| words.is_pointer(at))
         || words.has_role(frame.tail.clone(), Aspect) && frame.object.is_empty();
     frame.modal.is_none()
+        && !(words.has(words.run.clone(), words.classes.not_yet) && !frame.place.is_empty())
         && match frame.predicate {
             Predicate::Verb(id) => words.slot(id).spec.lasting && !may_be_a_subject && !is_of_the_moment,
-            Predicate::Term => !words.has(frame.tokens.clone(), words.classes.from),
+            // 他跟我离婚了孩子归谁 only supposes.
+            Predicate::Term => {
+                let is_an_event =
+                    words.has_any(Aspect) && !words.stated_alone(frame.verb.start).is_some_and(|slot| slot.is_health());
+                !is_an_event && !words.has(frame.tokens.clone(), words.classes.from)
+            }
             _ => true,
         }
 }
@@ -312,10 +358,19 @@ fn is_whole(words: &Words, frame: &Frame) -> bool {
             // In 我有个朋友想借钱 the object goes on to act, and in 找一家评分在4分以上的 it has only begun.
             let goes_on = words.role(last).is_person() && words.role(frame.verb.start) != Copula
                 || words.role(last) == Attribute && slot.spec.task
-                || words.role(last).is_verbal() && words.pos(last) != Pos::VerbNoun && !slot.is_an_attitude();
+                || words.role(last).is_verbal()
+                    && words.pos(last) != Pos::VerbNoun
+                    && (!slot.is_an_attitude() || words.verb(last).is_some_and(|it| it.spec.critical));
+            // The second person of 我是护士病人有糖尿病 may be the next subject.
+            let is_someone = |&at: &usize| matches!(words.role(at), Kin | Term);
+            let is_two =
+                frame.object.clone().filter(is_someone).count() > 1 && !words.has_role(frame.object.clone(), De);
+            let goes_on = goes_on || words.role(frame.verb.start) == Copula && (is_two || !frame.tail.is_empty());
             let is_placed = slot.takes(Object::Place) && !frame.place.is_empty();
             match () {
-                () if slot.takes(Object::Clause) || slot.takes(Object::Matter) => false,
+                () if frame.marker == Marker::Fronted || slot.takes(Object::Clause) || slot.takes(Object::Matter) => {
+                    false
+                }
                 () if frame.object.is_empty() => is_placed || slot.takes(Object::About) && !frame.topic.is_empty(),
                 () => !goes_on,
             }
@@ -337,7 +392,7 @@ fn is_closed(before: &Words, words: &Words) -> bool {
             !comes(words, at + usize::from(next == Time))
                 && !words.is_a_form_of_address(last)
                 && words.len(last) > 1
-                && (!matches!(next, Kin | Noun) || words.len(last) > 2)
+                && (words.len(last) > 2 || !matches!(next, Kin | Noun) && (next != Adverb || words.len(at) > 1))
         }
         Place => {
             before.before(last) == At && (next.is_verbal() && words.len(at) > 1 || matches!(next, Negator | Benefit))

@@ -265,6 +265,12 @@ impl Editor<'_> {
 
     fn erase_matching(&mut self, selector: &Selector, tally: &mut Tally) {
         let (analyzer, speaker) = (self.analyzer, self.speaker.clone().unwrap_or(SPEAKER.into()));
+        let now = self.licence.said.now();
+        let is_a_lookalike = |text: &str| {
+            let mut held = selector.terms().filter(|term| text.contains(&*term.word)).peekable();
+            held.peek().is_some()
+                && now.is_some_and(|now| held.all(|term| analyzer.only_looks_like(&term.word, text, now)))
+        };
         // A theme that takes a sentence takes its fact too: 帕萨特 for 我的车. An illness goes only when it or health is named.
         let stands = |fact: &Fact| {
             fact.traits.lasting && fact.traits.sensitive == Some(Sensitivity::Health) || selector.spares(fact, &speaker)
@@ -272,7 +278,17 @@ impl Editor<'_> {
         let is_of_its_theme = |fact: &Fact| {
             !stands(fact) && selector.finds_text(&[&*fact.subject, &fact.predicate_line()].concat(), analyzer)
         };
-        let picked = self.erase_facts(tally, |fact| selector.finds_fact(fact, &speaker) || is_of_its_theme(fact));
+        let picked = self.erase_facts(tally, |fact| {
+            // 我和我妈都对青霉素过敏 is still the user's allergy once she is forgotten.
+            let is_only_shared = fact.traits.critical
+                && fact.subject == speaker
+                && selector
+                    .terms()
+                    .any(|term| analyzer.relation(&term.word).is_some() && fact.predicate_line().contains(&*term.word));
+            (selector.finds_fact(fact, &speaker) || is_of_its_theme(fact))
+                && !is_only_shared
+                && !is_a_lookalike(&fact.counted_line(1))
+        });
         // 忘掉我住哪 names a slot, and other sentences may give its value.
         let values =
             picked.iter().filter(|fact| fact.traits.lasting && fact.values.iter().all(|it| it.min().is_none()));
@@ -290,7 +306,7 @@ impl Editor<'_> {
             let facts = |number| row.facts.iter().filter(move |entry| entry.clauses().contains(&number));
             let is_named = |number: usize| {
                 let is_spared = facts(number).any(|entry| stands(&entry.fact));
-                !is_spared && selector.finds_text(clauses[number], analyzer)
+                !is_spared && selector.finds_text(clauses[number], analyzer) && !is_a_lookalike(clauses[number])
                     || facts(number).next().is_none() && gives_a_value(clauses[number])
             };
             let named: Vec<usize> = (0..clauses.len()).filter(|&number| is_named(number)).collect();

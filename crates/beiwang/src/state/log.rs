@@ -78,6 +78,6 @@ impl Unredacted {
     }
 }
 
-fn fingerprint(text: &str) -> Print {
+pub(super) fn fingerprint(text: &str) -> Print {
     (digest(&[text]) as u32).max(1)
 }

@@ -149,14 +149,20 @@ impl<'a> Marked<'a> {
         let only_retracts = |remark: &Remark| {
             self.front(remark.chars.clone(), LEAD | CLOSE | Mark::RETRACT | Mark::GLUE).at == remark.chars.end
         };
-        let is_taken_back = after.iter().any(|remark| {
-            remark.marks.has(Mark::RETRACT)
-                && match request.reach {
-                    Reach::Matching(_) => only_retracts(remark),
-                    Reach::ThisMessage | Reach::LastMessage => false,
-                    Reach::User | Reach::Session | Reach::Instructions => true,
-                }
-        });
+        let classes = &self.parsed.grammar.classes;
+        // 忘掉我的家人，儿子的留着 leaves it open who is to go.
+        let names_several =
+            self.parsed.hits.within(request.range.clone()).iter().any(|hit| hit.word.is(classes.family));
+        let spares_some = names_several && (all.has(Mark::RETRACT) || self.parsed.hits.any(classes.reminding));
+        let is_taken_back = spares_some
+            || after.iter().any(|remark| {
+                remark.marks.has(Mark::RETRACT)
+                    && match request.reach {
+                        Reach::Matching(_) => only_retracts(remark),
+                        Reach::ThisMessage | Reach::LastMessage => false,
+                        Reach::User | Reach::Session | Reach::Instructions => true,
+                    }
+            });
         // A game must not shut the user out of forgetting, so a request that comes alone still counts.
         let is_played = voice == Voice::Played
             && !request.marks.has(Mark::AS_IF)

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::Forgetting;
 use super::marks::{Mark, Marked};
 use crate::extract::Analyzer;
-use crate::lexicon::{Class, Lexicon, Subject};
+use crate::lexicon::{Class, Lexicon, Subject, Word};
 use crate::parse::grammar::Role;
 use crate::parse::token::Pos;
 use crate::time::Now;
@@ -80,6 +80,25 @@ impl Analyzer {
         let (message, _) = self.redact(text)?;
         let parsed = self.parse(&message, now);
         Ok(self.forgetting.terms(self.forgetting.marked(&parsed, &self.signs), 0..parsed.text.len()))
+    }
+
+    /// Whether `text` holds `word`, the name of a person or a pet, only inside other words: 老婆饼, 热狗.
+    pub(crate) fn only_looks_like(&self, word: &str, text: &str, now: Now) -> bool {
+        let (grammar, Ok((message, _))) = (&self.parser.grammar, self.redact(text)) else { return false };
+        let is_someone = |word: &Word| word.is(grammar.classes.kin) || word.is(grammar.classes.pet);
+        self.lexicon.word(word).is_some_and(is_someone) && {
+            let parsed = self.parse(&message, now);
+            let words = parsed.words(0..parsed.tokens.len());
+            let mut holders = words.run.clone().filter(|&at| words.folded(at).contains(word)).peekable();
+            let opens_a_compound = |at: usize| {
+                words.role(at + 1) == Role::Noun
+                    && words.len(at + 1) == 1
+                    && words.ends_at(at + 2)
+                    && words.before(at).is_verbal()
+            };
+            holders.peek().is_some()
+                && !holders.any(|at| parsed.tokens[at].word.is_some_and(is_someone) && !opens_a_compound(at))
+        }
     }
 
     /// Whether the folded words `before` a target call it the user's (我的), and whether a former one (旧, 以前的).

@@ -406,8 +406,15 @@ impl<'a> Reading<'a> {
             || inner.has(Cue::POLITE);
         let is_explicit =
             spec.needs == Needs::Standing && found.stance != Stance::Demand && cues.only(Cue::NEGATED) != Cue::DENIAL;
-        let could_be_story =
-            !matches!(spec.needs, Needs::Nothing | Needs::Task) && spec.effect.is_none() && !aimed && !is_explicit;
+        // After a word about oneself, 请用繁体字 and 不要用markdown can only be about the replies.
+        let is_of_writing = (spec.group == Group::Language && cues.has(Cue::POLITE)
+            || found.stance == Stance::Ban && found.rule.name == "format")
+            && previous.is_some_and(|before| cued.roles(&before.chars).first() == Some(&Role::Speaker));
+        let could_be_story = !is_of_writing
+            && !matches!(spec.needs, Needs::Nothing | Needs::Task)
+            && spec.effect.is_none()
+            && !aimed
+            && !is_explicit;
         let is_own_habit = |condition| cued.roles(condition).first() == Some(&Role::Speaker);
         let is_free = spec.group == Group::Requirement && spec.needs == Needs::Replies;
         let people =

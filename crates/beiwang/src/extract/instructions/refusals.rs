@@ -24,6 +24,7 @@ impl<'a> Reader<'a, '_> {
             "reply.question" => cues.has(Cue::QUESTION) && is_asked
                 || free_form && inner.has(Cue::WH) && (cued.any(core).has(Cue::WISH) || !cues.has(Cue::NEGATED | Cue::INSIST | Cue::HEADING))
                 || spec.group == Group::Role && tail.has(Cue::DOUBT) && !cued.any(&found.range).has(Cue::ROLE_ORDER | Cue::POLITE),
+            "reply.of-a-relative" => spec.group == Group::Language && self.goes_on_about_a_relative(found),
             "reply.own-wish" => spec.group == Group::Language && matches!(cued.roles(&found.range), [Role::Speaker, Role::Say, _])
                 || cues.has(Cue::WISH)
                 && !cues.has(Cue::REPLY | Cue::SPEAK)
@@ -139,6 +140,18 @@ impl<'a> Reader<'a, '_> {
             && !matches!(found.spec.group, Group::Style | Group::Length);
         let is_denied = cues.only(Cue::NEGATED) == Cue::DENIAL && cues.has(Cue::NOT);
         is_denied && !is_terse && !is_listed
+    }
+
+    /// 我婆婆是广东人，只说粤语
+    fn goes_on_about_a_relative(&self, found: &Direction) -> bool {
+        let (cued, clauses) = (self.cued, &self.cued.parsed.clauses);
+        let before = clauses.partition_point(|clause| clause.chars.end <= found.range.start).checked_sub(1);
+        let cues = found.cues | cued.any(&found.range);
+        cues.has(Cue::ONLY)
+            && !cues.has(Cue::YOU | Cue::REPLY | Cue::MUST | Cue::POLITE | Cue::CLOSING)
+            && before.is_some_and(|at| {
+                matches!(cued.roles(&clauses[at].chars), [Role::Speaker, Role::Kin, ..] | [Role::Kin, ..])
+            })
     }
 
     /// Whether the 叫我 of a would-be form of address means "makes me": 叫我心寒, 叫我评论.

@@ -78,7 +78,16 @@ impl Setting {
         };
         self.task |= task;
         self.reported |= reported;
-        let is_aside = cued.opens(chars, Cue::CUT) || words.has(Cue::YOU | Cue::REPLY | Cue::LANGUAGE);
+        // Whoever says who they are tells no story: 我是护士，请用繁体字.
+        let is_an_introduction = matches!(
+            cued.roles(chars),
+            [Role::Speaker, Role::Copula, Role::Term | Role::Kin | Role::Person]
+                | [Role::Speaker, Role::Causative, Role::Person]
+                | [Role::Speaker, Role::Time, Role::Amount]
+                | [Role::Speaker, Role::Amount]
+        );
+        let is_aside =
+            is_an_introduction || cued.opens(chars, Cue::CUT) || words.has(Cue::YOU | Cue::REPLY | Cue::LANGUAGE);
         self.story = !words.has(Cue::FEEDBACK) && (self.story || !is_aside);
         self.condition = cued.condition(clause);
     }
@@ -124,7 +133,10 @@ impl Cued<'_> {
     /// Whether `chars` has someone else say something, or be told it.
     pub fn is_report(&self, chars: &Range<usize>) -> bool {
         let mut names = self.tokens(chars).iter().filter(|token| token.kind() == Some(EntityKind::Person));
+        // The 叫 of 我叫李明 tells nobody to do anything.
+        let gives_a_name = matches!(self.roles(chars), [.., Role::Causative, Role::Person]);
         self.any(chars).has(Cue::REPORT)
+            && !gives_a_name
             && (self.whole(chars).has(Cue::OTHER) || names.any(|name| !self.opens(&(name.end..chars.end), Cue::OF)))
     }
 

@@ -74,14 +74,25 @@ impl States {
             reading.ending(subject(parsed, index, reading.subject.clone(), unsaid).or_else(in_mind)?)
         };
         // After 需要袋子吗, 不要了 is only an answer.
-        let answers =
-            |ending: &Ending| ending.reach == Reach::Wish && ending.names.is_empty() && !context.questions.is_empty();
+        let answers = |ending: &Ending| {
+            let is_a_slip = ending.reach == Reach::Word && !ending.is_unsure;
+            (ending.reach == Reach::Wish || is_a_slip) && ending.names.is_empty() && !context.questions.is_empty()
+        };
         let mut endings: Vec<Ending> = readings
             .filter(|(_, it)| !it.is_anothers())
             .filter_map(ending)
             .filter(|it| !answers(it))
             .take(MAX_ENDINGS)
             .collect();
+        // The 她 of 她跟我分手了 may be an earlier partner.
+        let is_of_an_ex = context
+            .about
+            .as_deref()
+            .and_then(|whom| parsed.lexicon.word(whom))
+            .is_some_and(|it| it.is(self.0.change_ex));
+        if (is_of_an_ex || !context.questions.is_empty()) && parsed.roles.first() == Some(&Role::Third) {
+            endings.retain(|it| it.subject != SPEAKER);
+        }
         // After 雨刮要一起换吗, 不换了 may be only the answer.
         let is_asked = |name: &Str| context.questions.iter().any(|question| question.contains(name.as_str()));
         for ending in endings
@@ -213,7 +224,9 @@ impl States {
                 // 她跟我分手了 is the user's news too.
                 let is_with_the_user = words.before(core.start - usize::from(core.start > 0)) == Role::Coordinator
                     && words.before(core.start) == Role::Speaker
-                    && words.starts_in(core.start, words.classes.joint_event);
+                    && words.starts_in(core.start, words.classes.joint_event)
+                    && index == 0
+                    && words.ends_at(core.end);
                 let (subject, start) =
                     if is_with_the_user { (Some(Person::Speaker), core.start) } else { (subject, start) };
                 // People leave out commas: 太慢了别送了.

@@ -185,7 +185,9 @@ impl Reader<'_> {
     /// The cost of what lies between `surname` and `end` as a given name, if it could be one.
     fn given_cost(&self, index: usize, surname: &Hit, end: usize, lead_in: f32) -> Option<f32> {
         let is_one = |start, class| self.hits.exact(start, end).is_some_and(|word| word.is(class));
-        if lead_in < LABELLED && is_one(end - 1, self.is.not_name_ending) || is_one(end - 1, self.is.particle) {
+        if lead_in < LABELLED && is_one(end - 1, self.is.not_name_ending)
+            || [self.is.particle, self.is.never_name_ending].iter().any(|&class| is_one(end - 1, class))
+        {
             return None;
         }
         let cost = match *self.text.chars().get(surname.end..end)? {

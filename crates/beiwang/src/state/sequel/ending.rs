@@ -11,7 +11,7 @@ use crate::state::row::{End, Fate, Quote};
 use crate::state::{Editor, Entry, Event, EventKind, Origin, Row, RowId, Term};
 use crate::text::fold;
 use crate::time::Now;
-use crate::{Entity, EntityKind, Fact, Span, Str};
+use crate::{Entity, Fact, Span, Str};
 
 /// How many of the newest rows are read for each word, slot and theme.
 const ROWS_A_TERM: usize = 16;
@@ -175,6 +175,13 @@ impl Editor<'_> {
         // 不是皇家，是渴望 goes by the wrong word, whomever that was said of.
         let is_theirs = |fact: &Fact| ending.reach == Reach::Word || self.is_about(ending, &fact.subject);
         let facts = facts.filter(|(_, Entry { fact, .. })| !fact.negated && is_theirs(fact));
+        if ending.reach == Reach::Word && ending.names.is_empty() {
+            let slip = self.slip_in(row, ending).filter(|number| facts.clone().any(|(seen, _)| seen == *number));
+            return slip
+                .map(|number| Fit { row: id, place: Place::Fact(number), is_dated: false, is_named: true })
+                .into_iter()
+                .collect();
+        }
         let facts = facts.map(|(number, entry)| (Place::Fact(number), self.telling_of(&entry.fact, said)));
         let note = row.live_note().filter(|_| row.origin != Origin::Assistant);
         let clauses = note.into_iter().flat_map(|note| {
@@ -264,19 +271,6 @@ impl Editor<'_> {
             Reach::Wish => {
                 is_named && ending.names.iter().all(|name| name.chars().count() == 1 || self.has_as_a_word(told, name))
             }
-            // 打错了，是蟹 does not repeat the wrong word, which must be the only one of that kind.
-            Reach::Word if ending.names.is_empty() => match (&row.facts[..], ending.new.as_deref()) {
-                ([only], Some(new)) => {
-                    let is_a_place = |it: &Entity, name: &str| it.kind == EntityKind::Place && it.text() == name;
-                    let are_places = |old| {
-                        only.fact.values.iter().any(|it| is_a_place(it, old))
-                            && ending.new_value.as_ref().is_some_and(|it| is_a_place(it, new))
-                    };
-                    self.may_hold_the_slip(row)
-                        && only.fact.object().is_some_and(|old| self.analyzer.are_alike(old, new) || are_places(old))
-                }
-                _ => false,
-            },
             Reach::Word | Reach::Alike | Reach::Echo => is_named && is_in_mind,
             // 加到2000 gives no unit.
             Reach::Value if ending.new_value.is_none() => {

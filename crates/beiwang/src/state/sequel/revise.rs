@@ -1,10 +1,11 @@
 //! A change of mind that does not say what it takes back: 还是买小米吧, 改成6000, 改成双床房.
 
-use crate::Fact;
-use crate::model::{Change, NEED, Revision};
+use crate::model::{Change, Ending, NEED, Revision};
 use crate::state::facts::Spot;
-use crate::state::row::{End, Fate};
-use crate::state::{Editor, Entry, Event, EventKind, Key, Origin};
+use crate::state::log::fingerprint;
+use crate::state::row::{End, Fate, Quote};
+use crate::state::{Editor, Entry, Event, EventKind, Key, Origin, Row};
+use crate::{Entity, EntityKind, Fact};
 
 impl Editor<'_> {
     /// The one fact of this turn or the last that passes `test`, unless there are more.
@@ -19,6 +20,26 @@ impl Editor<'_> {
             .live_facts()
             .filter(|&(spot, it)| is_recent(spot) && self.is_of_speaker(spot) && stands(it) && test(it));
         found.next().filter(|_| found.next().is_none()).map(|(spot, _)| spot)
+    }
+
+    /// The fact of `row` that 打错了，是蟹 puts right: the only one whose object is of that kind.
+    pub(super) fn slip_in(&self, row: &Row, ending: &Ending) -> Option<usize> {
+        let (session, new) = (self.session(), ending.new.as_deref()?);
+        // The slip may lie in a question that its note has left out, so the note must be the whole of the last message.
+        (session.log[session.last_turn()?].print == fingerprint(&row.note.as_ref()?.text)).then_some(())?;
+        let is_a_place = |it: &Entity, name: &str| it.kind == EntityKind::Place && it.text() == name;
+        let is_alike = |fact: &Fact| {
+            fact.object().is_some_and(|old| {
+                self.analyzer.are_alike(old, new)
+                    || fact.values.iter().any(|it| is_a_place(it, old))
+                        && ending.new_value.as_ref().is_some_and(|it| is_a_place(it, new))
+            })
+        };
+        let mut alike = (0..row.facts.len()).filter(|&number| is_alike(&row.facts[number].fact));
+        let is_read = |clause| row.facts.iter().any(|entry| entry.clauses().contains(&clause));
+        alike
+            .next()
+            .filter(|_| alike.next().is_none() && (0..row.note.iter().flat_map(Quote::clauses).count()).all(is_read))
     }
 
     /// Ends the fact that the first of `news` takes the place of, in a slot that would have held both.

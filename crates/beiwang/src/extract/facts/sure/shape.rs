@@ -357,7 +357,11 @@ pub(super) fn keeps_to_its_own_nouns(s: &Statement, draft: &Draft, _: &Person) -
             || words.len(last) == 1
             || words.pos(last) == Pos::Latin
             || words.ends_in(last, words.classes.person_ending)
-            || object.words.len() == 2 && (words.is_a_name(last - 1) || words.pos(last - 1) == Pos::Latin);
+            || object.words.len() == 2
+                && (words.is(last, words.classes.belonging)
+                    || words.is_device(last)
+                    || words.is_a_name(last - 1)
+                    || words.pos(last - 1) == Pos::Latin);
         is_known || nouns.count() < 2 || words.before(last) == Role::De && object.words.len() <= 3
     };
     !runs_on || s.verb().is_none() || object.words.end != s.frame.tokens.end || is_one_name()

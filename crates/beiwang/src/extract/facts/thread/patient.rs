@@ -71,8 +71,10 @@ impl Statement<'_, '_> {
     }
 
     /// Whether it is of the one who looks after the patient: 天天陪床, 累得头疼.
-    fn tells_of_caring(&self) -> bool {
-        self.frame.subject.is_none() && self.words.spells(self.words.run.clone(), self.words.classes.caring)
+    pub(super) fn tells_of_caring(&self) -> bool {
+        let (words, classes) = (&self.words, self.words.classes);
+        let is_the_mothers = self.thread.tells_of_a_child && words.spells(words.run.clone(), classes.expecting);
+        self.frame.subject.is_none() && (is_the_mothers || words.spells(words.run.clone(), classes.caring))
     }
 
     /// 刚满月, or a bare 3个月.
@@ -109,6 +111,7 @@ impl Statement<'_, '_> {
             let is_incidental = words.is(at, classes.institution)
                 || words.before(at) == Role::Coordinator && words.is(at, classes.acquaintance);
             let is_only_thought_of = frame.object.contains(&at)
+                && self.beside(1).is_none()
                 && (frame.negated() || self.verb().is_some_and(|verb| verb.is_an_attitude() || verb.shelf() == NEED));
             *who != Person::Speaker
                 && !self.gives_the_name(at)

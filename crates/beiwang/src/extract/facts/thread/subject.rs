@@ -96,6 +96,7 @@ impl Statement<'_, '_> {
                 && spec.lasting
                 && !frame.requested
                 && thread.described.is_some()
+                && !self.tells_of_caring()
                 && (!thread.patient_is_known || spec.stative && spec.passing == 0)
                 && self.passage.is_chat
                 && self.passage.family_history.is_none() =>
