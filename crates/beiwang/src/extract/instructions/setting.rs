@@ -134,7 +134,7 @@ impl Cued<'_> {
     pub fn is_report(&self, chars: &Range<usize>) -> bool {
         let mut names = self.tokens(chars).iter().filter(|token| token.kind() == Some(EntityKind::Person));
         // The 叫 of 我叫李明 tells nobody to do anything.
-        let gives_a_name = matches!(self.roles(chars), [.., Role::Causative, Role::Person]);
+        let gives_a_name = matches!(self.roles(chars), [Role::Speaker, .., Role::Causative, Role::Person]);
         self.any(chars).has(Cue::REPORT)
             && !gives_a_name
             && (self.whole(chars).has(Cue::OTHER) || names.any(|name| !self.opens(&(name.end..chars.end), Cue::OF)))
