@@ -240,16 +240,8 @@ impl Analyzer {
         let is_own_name = |at: usize| {
             facts.iter().any(|it| it.subject == SPEAKER && it.slot == NAME && it.object() == Some(said(at)))
         };
-        // Whoever answers 有家族史吗 with 我爸 is still the patient.
-        let asks_in_passing =
-            |question: &str| self.lexicon.scan(&Text::new(question)).any(parsed.grammar.classes.passing_question);
-        let is_an_aside = context.questions.iter().any(|question| asks_in_passing(question));
         let named = cast.own().filter(|&at| {
-            cast.is_someone(at)
-                && !is_an_aside
-                && !is_own_name(at)
-                && !cast.is_no_one_else(at)
-                && turned.is_none_or(|turn| turn < at)
+            cast.is_someone(at) && !is_own_name(at) && !cast.is_no_one_else(at) && turned.is_none_or(|turn| turn < at)
         });
         let served = named.clone().find(|&at| cast.is_served(at)).or_else(|| cast.unlisted_client());
         let passing = named.clone().next().filter(|_| !context.ailing);
@@ -270,6 +262,18 @@ impl Analyzer {
                 is_revealed: false,
             };
         };
+        // Whoever answers 有家族史吗 with 我爸 has not changed patients.
+        let asks_in_passing =
+            |question: &Str| self.lexicon.scan(&Text::new(question)).any(parsed.grammar.classes.passing_question);
+        if served.is_none() && !words.has(&[Role::Third]) && context.questions.iter().any(asks_in_passing) {
+            let whom = context.about.clone().filter(|_| context.ailing).or_else(|| Some(said(at).into()));
+            return About {
+                whom,
+                foremost: context.foremost.filter(|_| context.ailing),
+                ailing: context.ailing,
+                is_revealed: false,
+            };
+        }
         // 我室友阿凯 is one person.
         let is_alone =
             named.clone().all(|other| said(other) == said(at) || other.abs_diff(at) == 1 || !cast.may_go_on(other));
@@ -279,9 +283,6 @@ impl Analyzer {
         };
         // In 我是替我母亲问的 the user is only the go-between.
         let is_asked_for = served.is_some() && words.find(self.notes.note_consulting).is_some();
-        let is_escorted =
-            cast.governor(at).is_some_and(|before| parsed.tokens[before].is(parsed.grammar.classes.escort));
-        let is_brought = (served.is_some() || is_escorted) && parsed.hits.any(parsed.grammar.classes.visit);
         let was_ailing = context.ailing && context.about.as_deref() == Some(said(at));
         let governor = cast.governor(at).unwrap_or(usize::MAX);
         let is_cleft = is_asked_for && cast.role(governor.wrapping_sub(1)) == Role::Copula;
@@ -303,7 +304,6 @@ impl Analyzer {
             foremost: Context::FOREMOST.filter(|_| served.is_some() || cast.may_go_on(at)),
             ailing: is_alone
                 && (was_ailing
-                    || is_brought
                     || is_asked_for
                     || is_named_at_last
                     || !cast.own().any(|at| cast.is_the_user(at)) && is_unwell()),

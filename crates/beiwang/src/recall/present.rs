@@ -120,7 +120,7 @@ impl<'a> Page<'a> {
     }
 
     /// Whether the sentence tells something that none of its facts does.
-    pub fn tells_more(&self, passage: &Passage, question: &Question) -> bool {
+    fn tells_more(&self, passage: &Passage, question: &Question) -> bool {
         if passage.facts.is_empty() {
             return true;
         }
@@ -298,8 +298,7 @@ pub(crate) fn recall(
         .filter(|(_, entry)| entry.is_critical())
         .for_each(|(passage, entry)| page.add_critical(&passages, passage, entry, limits));
     if question.cue.query.wants_profile {
-        let has_more =
-            profile::fill(&mut page, &passages, question, limits) || snapshot.count as usize > snapshot.rows.len();
+        let has_more = profile::fill(&mut page, &passages, limits) || snapshot.count as usize > snapshot.rows.len();
         return (page.finish(), Some(has_more));
     }
     let mut ranking = Ranking::new(question, &passages, snapshot, analyzer);

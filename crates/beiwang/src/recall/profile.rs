@@ -1,8 +1,8 @@
 //! The answer to 你都记得我什么: the most important first.
 
-use super::Question;
 use super::passage::Passage;
 use super::present::{Limits, Page, live};
+use crate::Analyzer;
 use crate::model::SPEAKER;
 use crate::state::Standing;
 
@@ -10,7 +10,7 @@ use crate::state::Standing;
 const MAX_FACTS: usize = 16;
 
 /// Says whether anything was left out.
-pub(super) fn fill<'a>(page: &mut Page<'a>, passages: &'a [Passage<'a>], question: &Question, limits: Limits) -> bool {
+pub(super) fn fill<'a>(page: &mut Page<'a>, passages: &'a [Passage<'a>], limits: Limits) -> bool {
     let mut facts: Vec<_> = live(passages).rev().collect();
     facts.sort_by_key(|(passage, entry)| {
         let is_who_they_are = entry.is_vital() && entry.fact.subject == SPEAKER;
@@ -22,8 +22,8 @@ pub(super) fn fill<'a>(page: &mut Page<'a>, passages: &'a [Passage<'a>], questio
     let room = if limits.notes == 0 { 0 } else { limits.notes.max(MAX_FACTS.saturating_sub(facts.len()) / 2) };
     let mut is_partial = false;
     for &(passage, entry) in facts.iter().take(MAX_FACTS) {
-        // The facts of 我住北京，我妈一个人在老家，有高血压 would leave most of it out.
-        if page.tells_more(passage, question) && !passage.words().is_empty() {
+        // The facts of 我住北京，我妈一个人在老家，有高血压 would leave out the illness.
+        if leaves_out_something_grave(passage, page.analyzer) {
             if page.notes() < room {
                 page.add_note(passage);
             } else {
@@ -35,4 +35,12 @@ pub(super) fn fill<'a>(page: &mut Page<'a>, passages: &'a [Passage<'a>], questio
     let room = room.saturating_sub(page.notes());
     notes.iter().take(room).for_each(|passage| page.add_note(passage));
     is_partial || facts.len() > MAX_FACTS || notes.len() > room
+}
+
+/// Whether a clause that gave no fact, and is still shown, tells of health or of something as sensitive.
+fn leaves_out_something_grave(passage: &Passage, analyzer: &Analyzer) -> bool {
+    let is_read = |number| passage.row.facts.iter().any(|entry| entry.clauses().contains(&number));
+    let mut clauses = passage.row.note.iter().flat_map(|note| note.clauses()).enumerate();
+    !passage.words().is_empty()
+        && clauses.any(|(number, clause)| !is_read(number) && analyzer.sensitivity(clause).is_some())
 }

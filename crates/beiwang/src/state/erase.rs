@@ -6,6 +6,7 @@ use super::arbitrate::{is_ban, is_carried};
 use super::kept::{fact_id, instruction_id, note_id, pending_id};
 use super::ledger::{Body, Item};
 use super::markers::{Clear, Markers, bare};
+use super::selector::Name;
 use super::{
     Age, Editor, Entry, Event, EventKind, Key, Moment, Origin, Print, Row, Selector, Session, Stamp, UserState,
 };
@@ -276,18 +277,14 @@ impl Editor<'_> {
             fact.traits.lasting && fact.traits.sensitive == Some(Sensitivity::Health) || selector.spares(fact, &speaker)
         };
         let is_of_its_theme = |fact: &Fact| {
-            !stands(fact) && selector.finds_text(&[&*fact.subject, &fact.predicate_line()].concat(), analyzer)
+            let is_of_its_field =
+                |name: &Vec<Name>| matches!(&name[..], [only] if analyzer.is_of_its_field(&only.word, fact));
+            !stands(fact)
+                && (selector.finds_text(&[&*fact.subject, &fact.predicate_line()].concat(), analyzer)
+                    || selector.names.iter().any(is_of_its_field))
         };
         let picked = self.erase_facts(tally, |fact| {
-            // 我和我妈都对青霉素过敏 is still the user's allergy once she is forgotten.
-            let is_only_shared = fact.traits.critical
-                && fact.subject == speaker
-                && selector
-                    .terms()
-                    .any(|term| analyzer.relation(&term.word).is_some() && fact.predicate_line().contains(&*term.word));
-            (selector.finds_fact(fact, &speaker) || is_of_its_theme(fact))
-                && !is_only_shared
-                && !is_a_lookalike(&fact.counted_line(1))
+            (selector.finds_fact(fact, &speaker) || is_of_its_theme(fact)) && !is_a_lookalike(&fact.counted_line(1))
         });
         // 忘掉我住哪 names a slot, and other sentences may give its value.
         let values =
@@ -306,7 +303,9 @@ impl Editor<'_> {
             let facts = |number| row.facts.iter().filter(move |entry| entry.clauses().contains(&number));
             let is_named = |number: usize| {
                 let is_spared = facts(number).any(|entry| stands(&entry.fact));
-                !is_spared && selector.finds_text(clauses[number], analyzer) && !is_a_lookalike(clauses[number])
+                !is_spared
+                    && selector.finds_text(clauses[number], analyzer)
+                    && (facts(number).next().is_none() || !is_a_lookalike(clauses[number]))
                     || facts(number).next().is_none() && gives_a_value(clauses[number])
             };
             let named: Vec<usize> = (0..clauses.len()).filter(|&number| is_named(number)).collect();

@@ -51,6 +51,7 @@ pub(super) struct Answer {
     /// Whether the questions are about someone whom only the context names.
     pub is_of_the_one_in_mind: bool,
     /// Whether they are put to the user, while advice is sought for another adult: 那您睡得怎么样.
+    /// So may a question to 阿姨 be.
     pub may_be_the_users: bool,
     /// The characters that decline to answer.
     pub refused: Vec<Range<usize>>,
@@ -114,7 +115,8 @@ impl Analyzer {
         let mut answer = Answer { is_of_the_one_in_mind: questions.iter().all(|it| it.leans), ..Answer::default() };
         let is_a_child = |whom: &str| self.lexicon.word(whom).is_some_and(|it| it.is(parsed.grammar.classes.child));
         answer.may_be_the_users = context.about.as_deref().is_some_and(|whom| !is_a_child(whom))
-            && questions.iter().all(|it| it.words.has(&[Role::Addressee]) && !it.is_about_another());
+            && questions.iter().all(|it| it.words.has(&[Role::Addressee]) && !it.is_about_another())
+            || questions.iter().any(Question::names_someone_unclear);
         let inner = Context { questions: Vec::new(), ..context.clone() };
         for (index, sentence, is_denied) in restate::sentences(&questions, &replies, &pairs) {
             let span = parsed.text.span(replies[index].words.chars());

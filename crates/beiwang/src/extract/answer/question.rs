@@ -77,11 +77,13 @@ impl<'a> Question<'a> {
                 (About::Unsaid, Some(whom)) if word(whom).is_some_and(|word| word.is(is.answer_patient)) => {
                     About::Unclear
                 }
-                // The assistant calls the user's mother 阿姨.
-                (About::Another(_), Some(whom))
-                    if question.words.parsed.tokens[question.named.start].is(is.answer_elder) =>
+                // The assistant's 阿姨 may be the user or their mother, and is seldom their aunt.
+                (About::Another(_), whom)
+                    if question.words.parsed.tokens[question.named.start]
+                        .word
+                        .is_some_and(|it| it.is(is.answer_elder) && Some(&*it.text) != whom) =>
                 {
-                    About::Another(of_the_user(whom, false))
+                    About::Unclear
                 }
                 (About::Unsaid, None) if reply_names_someone => About::Unclear,
                 (About::Unsaid, Some(whom)) if context.ailing => {
@@ -91,9 +93,7 @@ impl<'a> Question<'a> {
                 }
                 (About::User, _) if context.ailing => About::Unclear,
                 // After 想给老公买礼物, an age may be his. An illness would have been said to be.
-                (About::Unsaid, Some(_)) if !question.words.has(&[Role::Term]) || context.foremost.is_some() => {
-                    About::Unclear
-                }
+                (About::Unsaid, Some(_)) if !question.is_of_health() || context.foremost.is_some() => About::Unclear,
                 (About::Unsaid, _) if question.words.find(is.answer_patient).is_some() => About::Unclear,
                 (About::Unsaid, _) => About::User,
                 (about, _) => about.clone(),
@@ -137,6 +137,19 @@ impl<'a> Question<'a> {
         };
         let leans = parsed.roles[named.clone()] == [Role::Third];
         Some(Self { words, is, about, leans, named })
+    }
+
+    pub fn names_someone_unclear(&self) -> bool {
+        self.about == About::Unclear
+            && self.named.clone().any(|at| self.words.parsed.tokens[at].is(self.is.answer_elder))
+    }
+
+    fn is_of_health(&self) -> bool {
+        let words = self.words.parsed.words(self.words.tokens.clone());
+        words
+            .run
+            .clone()
+            .any(|at| words.role(at) == Role::Term || words.verb(at).is_some_and(|slot| slot.spec.critical))
     }
 
     pub fn is_about_another(&self) -> bool {

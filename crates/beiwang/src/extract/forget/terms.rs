@@ -10,8 +10,9 @@ use crate::extract::Analyzer;
 use crate::lexicon::{Class, Lexicon, Subject, Word};
 use crate::parse::grammar::Role;
 use crate::parse::token::Pos;
+use crate::text::fold;
 use crate::time::Now;
-use crate::{Result, Str};
+use crate::{Fact, Result, Str};
 
 /// The words that each key of `class` stands for too.
 pub(super) fn members(lexicon: &Lexicon, class: Class) -> HashMap<Str, Vec<Str>> {
@@ -96,9 +97,29 @@ impl Analyzer {
                     && words.ends_at(at + 2)
                     && words.before(at).is_verbal()
             };
+            // 遛狗
+            let is_done_to_it = |at: usize| words.role(at).is_verbal() || words.role(at) == Role::Term;
             holders.peek().is_some()
-                && !holders.any(|at| parsed.tokens[at].word.is_some_and(is_someone) && !opens_a_compound(at))
+                && !holders.any(|at| {
+                    is_done_to_it(at) || parsed.tokens[at].word.is_some_and(is_someone) && !opens_a_compound(at)
+                })
         }
+    }
+
+    /// Whether `fact` is of a slot that `term` hints at, and on its wider theme: 爱喝奶茶 for 口味, but not 爱钓鱼.
+    pub(crate) fn is_of_its_field(&self, term: &str, fact: &Fact) -> bool {
+        let (grammar, Some(word)) = (&self.parser.grammar, self.lexicon.word(term)) else { return false };
+        // As a verb, 忌口 names only what is avoided.
+        let verb = grammar.sense(word).verb.map(|slot| &grammar.slots[slot]);
+        let is_hinted =
+            word.values(grammar.classes.recall).chain(verb.map(|it| it.shelf().as_str())).any(|slot| slot == fact.slot);
+        let field = self
+            .themes
+            .named(term)
+            .and_then(|theme| self.themes.widened([theme].into_iter().collect()).get(1).copied());
+        is_hinted
+            && verb.is_none_or(|verb| fact.negated != (*verb.action() == fact.action))
+            && field.is_some_and(|field| self.themes.of(&fold::<Str>(&fact.predicate_line())).contains(&field))
     }
 
     /// Whether the folded words `before` a target call it the user's (我的), and whether a former one (旧, 以前的).

@@ -408,7 +408,7 @@ impl<'a> Reading<'a> {
             spec.needs == Needs::Standing && found.stance != Stance::Demand && cues.only(Cue::NEGATED) != Cue::DENIAL;
         // After a word about oneself, 请用繁体字 and 不要用markdown can only be about the replies.
         let is_of_writing = (spec.group == Group::Language && cues.has(Cue::POLITE)
-            || found.stance == Stance::Ban && found.rule.name == "format")
+            || cues.has(Cue::BAN) && !cues.has(Cue::ASK | Cue::DENIAL | Cue::RELEASE) && found.rule.name == "format")
             && previous.is_some_and(|before| cued.roles(&before.chars).first() == Some(&Role::Speaker));
         let could_be_story = !is_of_writing
             && !matches!(spec.needs, Needs::Nothing | Needs::Task)
@@ -429,6 +429,9 @@ impl<'a> Reading<'a> {
                     || previous.is_some_and(|previous| cued.ends_in_saying(&previous.chars))),
             "reply.story" => could_be_story && setting.story && !setting.task && setting.condition.is_none() && !self.has_role()
                 || setting.condition.as_ref().is_some_and(is_own_habit) && !aimed && found.stance == Stance::Demand,
+            // 用英文回答还是中文回答好呢
+            "reply.question" => (clause.mood == Mood::Question || cued.parsed.hits.ending(clause.chars.end, cued.parsed.grammar.classes.what_about).is_some())
+                && cued.parsed.hits.longest(found.range.end, cued.parsed.grammar.classes.alternative).is_some(),
             "reply.counts-words" => self.only_counts(found),
             "reply.own-manner" => self.is_own_manner(index, found),
             "reply.in-an-account" => self.is_in_an_account(index, found),

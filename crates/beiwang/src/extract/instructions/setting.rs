@@ -78,16 +78,7 @@ impl Setting {
         };
         self.task |= task;
         self.reported |= reported;
-        // Whoever says who they are tells no story: 我是护士，请用繁体字.
-        let is_an_introduction = matches!(
-            cued.roles(chars),
-            [Role::Speaker, Role::Copula, Role::Term | Role::Kin | Role::Person]
-                | [Role::Speaker, Role::Causative, Role::Person]
-                | [Role::Speaker, Role::Time, Role::Amount]
-                | [Role::Speaker, Role::Amount]
-        );
-        let is_aside =
-            is_an_introduction || cued.opens(chars, Cue::CUT) || words.has(Cue::YOU | Cue::REPLY | Cue::LANGUAGE);
+        let is_aside = cued.opens(chars, Cue::CUT) || words.has(Cue::YOU | Cue::REPLY | Cue::LANGUAGE);
         self.story = !words.has(Cue::FEEDBACK) && (self.story || !is_aside);
         self.condition = cued.condition(clause);
     }

@@ -17,10 +17,10 @@ classes! {
     /// The classes that matter only in certain positions, and so give no role.
     pub(crate) struct Classes {
         a_little, ability, acquaintance, additive, advice, after_done, ailment_noun, ailment_verb, aim, alike, all_but,
-        allergen, alternative, always, another_day, anothers_child, any_such, anyone, article, as_for, as_it_stands,
-        as_soon_as, asks_last, assent, attaches, audience, authority, awaiting, back_reference, bargain, bearing,
-        beckoning, becomes, belonging, body_part, briefly, caring, carries_on, ceases, change_done, child, closing,
-        comes_up, complement, concessive, concluding, confirmation, consequent, cooking, copula, correction,
+        allergen, alternative, always, another_day, anothers_child, answer_patient, any_such, anyone, article, as_for,
+        as_it_stands, as_soon_as, asks_last, assent, attaches, audience, authority, awaiting, back_reference, bargain,
+        bearing, beckoning, becomes, belonging, body_part, briefly, caring, carries_on, ceases, change_done, child,
+        closing, comes_up, complement, concessive, concluding, confirmation, consequent, cooking, copula, correction,
         cue_feeling, cue_verdict, customer, dated, decided, degree, demonstrative, desire, detail, disowning, disproved,
         done, during, each_time, earlier, effect, either, either_party, epidemic, escort, even, event, ever, except,
         excepted, exclaiming, exemplifying, expecting, family, family_history, fear, feels, feigning, figurative,
@@ -30,8 +30,8 @@ classes! {
         infancy, inquiry, instead, institution, intangible, interrogative, jest, joint_event, kin, lasting_aspect,
         lately, lecturing, lesson, link, located, locative, long_since, longing, make_believe, may_i_ask, measure,
         memorising, misspelt_particle, months, much, mutual, narrow_verb, nearly, needs_a_lesson, needs_its_kind,
-        needs_object, negator, not, not_yet, noun, noun_ending, nowadays, object_of, occasion, of_a_text, of_age,
-        of_oneself, of_the_household, offer, once_more, one_time, only_then, onset, oops, or_else, or_it_is_bad,
+        needs_object, negator, next_of_kin, not, not_yet, noun, noun_ending, nowadays, object_of, occasion, of_a_text,
+        of_age, of_oneself, of_the_household, offer, once_more, one_time, only_then, onset, oops, or_else, or_it_is_bad,
         ordinal, outcome, outcry, outsider, own_label, own_object, parent, parenting, part_of_speech, particular,
         passage, passing_question, pastime, performs, person_ending, person_prefix, personal, pet, plain_verb,
         playful_de, pleasantry, pointer, polar, posting, potential, praise, preferring, presents, promoted, prone,
@@ -41,8 +41,8 @@ classes! {
         somewhat, sort_ending, steadily, step, sticker, still, stock, stressed_copula, suggesting, supposing,
         tag_question, takes_preposition, than, the_rest, then, then_take, thereafter, this_year, title, to_death,
         together, too_broad, topic, total, towards, trip, turning, turns_to_now, typed_cry, undoing, universal, unless,
-        upon, usual, vague, variant, visit, vocative, voice_pupil, vouches, wards_off, warm, warmth, we, what_about,
-        whenever, within_a_place,
+        upon, usual, vague, variant, vocative, voice_pupil, vouches, wards_off, warm, warmth, we, what_about, whenever,
+        within_a_place,
     }
 }
 

@@ -118,7 +118,7 @@ fn leads_in(words: &Words, at: usize) -> bool {
         || words.is(at, classes.desire)
         || words.is(at, classes.carries_on)
         || (words.role(at), words.role(at + 1)) == (Negator, Want);
-    leads && !comes(words, at + 1) && tells(words, at + usize::from(words.role(at) != Coordinator))
+    leads && !comes(words, at + 1) && tells(words, at + 1)
 }
 
 fn adds_a_state(words: &Words, at: usize) -> bool {

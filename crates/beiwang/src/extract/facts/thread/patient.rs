@@ -104,10 +104,16 @@ impl Statement<'_, '_> {
         let (words, frame, classes) = (&self.words, self.frame, self.words.classes);
         let is_own = frame.subject == Some(Person::Speaker)
             || frame.subject.is_none() && self.thread.agent == Some(Person::Speaker);
+        // 我是孩子奶奶 and 我是病人家属 leave the patient to be someone else.
+        let last = frame.object.end.wrapping_sub(1);
+        let is_someones_kin = words.ends_in(last, classes.next_of_kin)
+            || words.role(last) == Role::Kin
+                && !words.is(last, classes.answer_patient)
+                && !words.is(last, classes.outsider)
+                && !words.has_role(frame.object.clone(), Role::Amount);
         self.people(frame.tokens.clone()).filter(move |&(ref who, at)| {
-            let is_what_one_is = words.role(frame.verb.start) == Role::Copula
-                && frame.object.contains(&at)
-                && !self.introduces_by_another();
+            let is_what_one_is =
+                words.role(frame.verb.start) == Role::Copula && frame.object.contains(&at) && !is_someones_kin;
             let is_incidental = words.is(at, classes.institution)
                 || words.before(at) == Role::Coordinator && words.is(at, classes.acquaintance);
             let is_only_thought_of = frame.object.contains(&at)
@@ -128,8 +134,18 @@ impl Statement<'_, '_> {
         }) || words.spells(frame.tokens.clone(), words.classes.how_one_lives)
             || words.is_number(frame.subject_words.end) && words.ends_at(frame.subject_words.end + 1);
         (is_alone && describes && frame.mood == Mood::Plain && !self.wishes()).then_some(())?;
+        // In 我室友养猫，对猫毛过敏 the habit is the other's, and the trouble the user's.
+        let is_a_habit = |draft: &Draft| {
+            !draft.slot.is_health()
+                && (draft.slot.is_an_attitude() || !draft.slot.spec.stative && !draft.slot.spec.single)
+        };
+        let who = self.named_subject().or_else(|| self.thread.described.clone());
+        let has_a_pet = words.has(frame.verb.end..frame.tokens.end, words.classes.pet);
+        if who != Some(Person::Speaker) && (has_a_pet || kept.iter().any(|draft| is_a_habit(draft) && !draft.negated)) {
+            return None;
+        }
         match self.named_subject() {
-            None => self.thread.described.clone(),
+            None => who,
             who => who.filter(|who| {
                 matches!(who, Person::Speaker | Person::Relation(_))
                     && self.people(frame.subject_words.clone()).next().is_some()

@@ -92,17 +92,7 @@ impl Statement<'_, '_> {
                 Some(Person::Relation(frame.topic.clone()))
             }
             // 我妈不抽烟，有高血压 goes on describing her.
-            None if draft.slot.is_health()
-                && spec.lasting
-                && !frame.requested
-                && thread.described.is_some()
-                && !self.tells_of_caring()
-                && (!thread.patient_is_known || spec.stative && spec.passing == 0)
-                && self.passage.is_chat
-                && self.passage.family_history.is_none() =>
-            {
-                thread.described.clone()
-            }
+            None if self.adds_to_a_description(draft) => thread.described.clone(),
             None if draft.slot.is_health() && !frame.requested => self.patient(),
             None if spec.needs_subject && spec.single && thread.introduced.is_some() => thread.introduced.clone(),
             // 在吃减肥药，叫奥利司他 names the drug.
@@ -146,6 +136,27 @@ impl Statement<'_, '_> {
         };
         let implied = said.is_none() && !frame.requested;
         (said.unwrap_or(Person::Speaker), implied)
+    }
+
+    /// Whether `draft` is a lasting matter of health that goes with whoever was just described.
+    fn adds_to_a_description(&self, draft: &Draft) -> bool {
+        let (spec, before) = (&draft.slot.spec, self.passage.words.around(self.frame.tokens.start));
+        // In 我爸一个人住，我在北京上班，有高血压 the user's own clause is only an aside.
+        let is_an_aside = || {
+            self.thread.described == Some(Person::Speaker)
+                && self.thread.patient != Some(Person::Speaker)
+                && (before.run.start..self.frame.tokens.start).any(|at| {
+                    before.role(at) == Role::Kin && (before.before(at) == Role::Speaker || before.before(at).is_edge())
+                })
+        };
+        self.thread.described.is_some()
+            && draft.slot.is_health()
+            && spec.lasting
+            && !self.frame.requested
+            && self.passage.is_chat
+            && self.passage.family_history.is_none()
+            && !self.tells_of_caring()
+            && (spec.critical || !self.thread.patient_is_known && !is_an_aside())
     }
 
     fn ends_in_a_thing(&self, frame: &Frame) -> bool {
