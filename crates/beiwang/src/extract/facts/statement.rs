@@ -197,9 +197,10 @@ impl<'s, 'p> Statement<'s, 'p> {
         let (own, clause) = (clauses.get(next.checked_sub(1)?)?, clauses.get(next)?);
         let (run, is_last) =
             (clause.tokens.clone(), clauses.get(next + 1).is_none_or(|it| it.sentence != own.sentence));
-        let excepts =
-            is_last && words.is(run.start, classes.except) && !words.holds(run.start + 1..run.end, Role::is_adverbial)
-                || words.ends_in(run.end - 1, classes.excepted);
+        let excepts = is_last
+            && words.is(run.start, classes.except)
+            && !words.holds(run.start + 1..run.end, |role| role.is_adverbial() || role == Role::Want)
+            || words.ends_in(run.end - 1, classes.excepted);
         (excepts && clause.sentence == own.sentence && clause.mood == Mood::Plain).then_some(run)
     }
 

@@ -272,7 +272,8 @@ impl<'a> Cued<'a> {
                 && self.parsed.token_starting(at + 1).is_some()
                 && !self.parsed.is_boundary(word.at)
                 && !self.opens(&(word.at..range.end), Cue::AGAIN);
-            let is_shy = word.cues.has(Cue::FILLER) && self.roles(&(at..word.at)) == [Role::Unsure];
+            let is_shy = self.roles(&(at..word.at)) == [Role::Unsure]
+                && self.parsed.hits.longest(at, self.parsed.grammar.classes.shy).is_some();
             if complains || is_miscut || is_shy || negated && word.cues.has(Cue::ONLY | Cue::NEGATED) {
                 break;
             }

@@ -432,6 +432,9 @@ impl<'a> Reading<'a> {
             // 用英文回答还是中文回答好呢
             "reply.question" => (clause.mood == Mood::Question || cued.parsed.hits.ending(clause.chars.end, cued.parsed.grammar.classes.what_about).is_some())
                 && cued.parsed.hits.longest(found.range.end, cued.parsed.grammar.classes.alternative).is_some(),
+            "reply.one-off" => self.carried.has(Cue::DIRECTED) && self.carried.has(Cue::LASTING) && !self.brief && !self.has_role()
+                && (spec.group, found.stance) == (Group::Requirement, Stance::Demand)
+                && !cued.is_general(clause),
             "reply.counts-words" => self.only_counts(found),
             "reply.own-manner" => self.is_own_manner(index, found),
             "reply.in-an-account" => self.is_in_an_account(index, found),

@@ -101,6 +101,22 @@ impl Cued<'_> {
             && self.parsed.hits.longest(stop.at, self.parsed.grammar.classes.comes_up).is_some()
     }
 
+    /// Whether `clause` speaks of replies in general. The 以后 of 以后都用中文，帮我查个天气 reaches no other.
+    pub fn is_general(&self, clause: &Clause) -> bool {
+        let (words, own) = (self.parsed.words(clause.tokens.clone()), self.whole(&clause.chars));
+        let picks_one = |at: usize| {
+            words.is_article(at) || words.is_pointer(at) || words.is(at, words.classes.briefly) || words.is_a_name(at)
+        };
+        let is_particular = self.opens(&clause.chars, Cue::NOW) || words.run.clone().any(picks_one);
+        let is_a_manner = own.has(Cue::ANY_THING | Cue::VERB | Cue::REPLY | Cue::MUST | Cue::INSIST | Cue::WHEN | Cue::MANNER)
+            || words.starts_in(words.run.start, words.classes.much)
+            || self.any(&clause.chars).has(Cue::LANGUAGE)
+|| words.has(words.run.clone(), words.classes.total)
+// 不懂就问我
+|| words.starts_in(words.run.start, words.classes.negator) && words.spells(words.run.clone(), words.classes.then);
+        own.has(Cue::FOR_GOOD | Cue::PART) || is_a_manner && !is_particular
+    }
+
     /// Whether `clause` asks for one piece of work or one answer.
     pub fn is_task(&self, clause: &Clause) -> bool {
         let (chars, parsed) = (&clause.chars, self.parsed);

@@ -63,7 +63,9 @@ impl Reader<'_> {
         };
         let end = [surname.end + 1, surname.end + 2].into_iter().find(closes)?;
         let is_a_common_word = first.end == end && first.pos != Pos::PersonTag;
-        let ends_otherwise = [is.particle, is.after_a_name].iter().any(|&class| self.hits.ending(end, class).is_some());
+        let ends_otherwise = [is.particle, is.after_a_name, is.never_name_ending]
+            .iter()
+            .any(|&class| self.hits.ending(end, class).is_some());
         (!is_a_common_word && !ends_otherwise).then_some(end)
     }
 

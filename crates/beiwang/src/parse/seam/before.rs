@@ -131,7 +131,8 @@ pub(super) fn is_closed(before: &Words, words: &Words) -> bool {
     match words.role(last) {
         // 我叫王明去买菜 sends him.
         Person => {
-            !comes(words, at + usize::from(next == Time))
+            next != Benefit
+                && !comes(words, at + usize::from(next == Time))
                 && !words.is_a_form_of_address(last)
                 && words.len(last) > 1
                 && (words.len(last) > 2 || !matches!(next, Kin | Noun) && (next != Adverb || words.len(at) > 1))
@@ -145,10 +146,22 @@ pub(super) fn is_closed(before: &Words, words: &Words) -> bool {
                 && (next == Term || before.has_any(Time) || before.run.len() == 1)
         }
         Verb => {
-            words.verb(last).is_some_and(|slot| slot.spec.critical)
-                && next == Noun
-                && words.len(at) > 1
-                && !words.is(at, words.classes.vague)
+            // What may still be said of the allergy: 过敏很严重, 过敏反应, 过敏是假的.
+            let goes_on = match next {
+                Noun => {
+                    words.len(at) == 1
+                        || words.is(at, words.classes.vague)
+                        || words.starts_in(at, words.classes.of_an_allergy)
+                }
+                Adverb | Habit | Amount => {
+                    words.ends_at(words.skip(at, |role| matches!(role, Adverb | Habit | Amount | Adjective)))
+                }
+                Copula | Negator | Unsure | Adjective | Can | Term | Conditional => true,
+                _ => words.ends_at(at + 1),
+            };
+            // 我对虾过敏用日语怎么说
+            let is_quoted = words.has_role(at..words.run.end, Say) && words.has_role(at..words.run.end, Interrogative);
+            !goes_on && !is_quoted && words.verb(last).is_some_and(|slot| slot.spec.critical)
         }
         Aspect => {
             words.is(last, words.classes.done)

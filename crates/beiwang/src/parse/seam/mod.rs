@@ -66,7 +66,12 @@ impl<'p> Open<'_, 'p> {
             After::ClosedStatement => is_closed(&before, &words) && (seam.opens)(&words, at) && is_a_statement(),
             _ if !self.is_unpunctuated || !(seam.opens)(&words, at) => false,
             After::Anything => is_finished(&before) || is_a_statement(),
-            After::Order => is_finished(&before) && before.spells(before.run.clone(), classes.from_now_on),
+            After::Order => {
+                // After a verb, only 我才 and 现在帮我 cannot be its object.
+                let is_no_object = words.role(at) == Speaker || words.role(at + 1) == Benefit;
+                before.spells(before.run.clone(), classes.from_now_on)
+                    && (is_finished(&before) || is_no_object && words.before(at).is_verbal() && words.len(at - 1) == 1)
+            }
             After::Frame => frame.is_some(),
             After::Statement => is_a_statement(),
         };

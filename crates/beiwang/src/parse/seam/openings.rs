@@ -74,7 +74,8 @@ fn tells_of_the_speaker(words: &Words, at: usize) -> bool {
 fn turns_to_a_request(words: &Words, at: usize) -> bool {
     let opens = match words.role(at) {
         Please => words.len(at) > 1,
-        Benefit => words.role(at + 1) == Speaker,
+        // 我叫王明给我带饭 sends him.
+        Benefit => words.role(at + 1) == Speaker && words.before(at) != Person,
         _ => is_the_speaker(words, at) && words.role(at + 1) != De,
     };
     // The object of 猫我不喜欢 stands before the 我.
@@ -158,7 +159,9 @@ fn asks(words: &Words, at: usize) -> bool {
 fn has_a_predicate(words: &Words, at: usize) -> bool {
     let goes_on = matches!(words.role(at), Aspect | De | Coordinator)
         || words.is(at, words.classes.setting) && words.before(at) != Aspect;
-    !goes_on && !describes(words, at) && tells(words, at)
+    // Nothing that follows 对青霉素过敏 is its object, so it needs no predicate of its own.
+    let ends_an_allergy = words.before(at) == Verb && words.has_role(words.run.start..at, About);
+    !goes_on && !describes(words, at) && (ends_an_allergy || tells(words, at))
 }
 
 fn tells(words: &Words, at: usize) -> bool {

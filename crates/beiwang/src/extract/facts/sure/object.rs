@@ -125,7 +125,8 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
                 let next = s.words.skip(all.end, |role| role == Role::Time || role.is_adverbial());
                 let is_called_on = words.role(all.start) == Role::Person
                     && (words.holds(all.start + 1..s.frame.tokens.end, Role::is_verbal)
-                        || s.words.ends_in(next, words.classes.hither));
+                        || s.words.ends_in(next, words.classes.hither)
+                        || s.words.role(next) == Role::Benefit);
                 !words.holds(all.clone(), is_of_grammar)
                     && !is_called_on
                     && !matches!(words.role(all.end - 1), Role::Mark | Role::Particle)
@@ -179,6 +180,9 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
     {
         return true;
     }
+    if runs_past_a_name(s, verb, &all) {
+        return false;
+    }
     // What is suffered, taken or undergone is a term of the packs, or a single word.
     let is_known = !draft.slot.is_health()
         || verb.takes(Object::About)
@@ -188,6 +192,29 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_a_thing = |thing: &Phrase| is_a_description(s, verb, thing) && is_a_name(s, verb, &thing.head);
     let is_listed = words.has_role(frame.object.clone(), Role::Coordinator) && !draft.slot.is_health();
     is_known && is_a_thing(&draft.object) && (!is_listed || words.phrases(frame.object.clone()).iter().all(is_a_thing))
+}
+
+/// With no comma, the next clause reads as more of the object: 有高血压|播放王菲的歌, 住在杭州|那个多少钱.
+fn runs_past_a_name(s: &Statement, verb: &Slot, all: &Run) -> bool {
+    let (words, rest) = (&s.passage.words, all.start + 1..all.end);
+    let is_an_illness = words.role(all.start) == Role::Term
+        && words.stated_alone(all.start).is_some_and(|it| it.is_health() && it.spec.lasting);
+    if rest.is_empty() || words.role(rest.start) == Role::De {
+        false
+    } else if is_an_illness && verb.id == s.builtin().have {
+        words.term(all).is_none()
+    } else {
+        let is_of_a_clause = |role: Role| {
+            role.is_person() || role.is_verbal() || matches!(role, Role::Determiner | Role::Term | Role::Adjective)
+        };
+        verb.shelf() == "residence"
+            && words.role(all.start) == Role::Place
+            && !words.has_role(rest.clone(), Role::De)
+            && words.holds(rest.clone(), is_of_a_clause)
+            && !words.is_pointer(all.end - 1)
+            && !words.ends_in(all.end - 1, words.classes.locative)
+            && !words.ends_in(all.end - 1, words.classes.household)
+    }
 }
 
 /// Whether the packs know the word at `at` for a noun, whatever its role.

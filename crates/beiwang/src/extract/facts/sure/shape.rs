@@ -129,6 +129,8 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
         Role::Negator => {
             s.verb().is_some() || !words.holds(at..frame.verb.start, |role| matches!(role, Role::Habit | Role::Copula))
         }
+        // 今年35岁 is a clause of its own.
+        Role::Amount if words.spells(at..at + 1, classes.of_age) && words.before(at) == Role::Time => false,
         Role::Amount => {
             s.passage.is_chat
                 && !words.is_pointer(at.wrapping_sub(1))
@@ -364,7 +366,11 @@ pub(super) fn keeps_to_its_own_nouns(s: &Statement, draft: &Draft, _: &Person) -
                     || words.pos(last - 1) == Pos::Latin);
         is_known || nouns.count() < 2 || words.before(last) == Role::De && object.words.len() <= 3
     };
-    !runs_on || s.verb().is_none() || object.words.end != s.frame.tokens.end || is_one_name()
+    !runs_on
+        || !matches!(s.frame.predicate, Predicate::Verb(_) | Predicate::Attribute(_))
+        || draft.is_mention
+        || object.words.end != s.frame.tokens.end
+        || is_one_name()
 }
 
 /// A frame ends its clause, or what follows is plainly something else.
