@@ -24,7 +24,7 @@ pub(crate) struct Clause {
     pub chars: Range<usize>,
     /// How many tokens after it only sigh: the 啊 of 戒烟了啊. No rule reads them, but a note keeps them.
     pub sighs: usize,
-    /// The folded mark that ends it: a space for a pause, [`UNMARKED`] or [`SEAM`] for none, NUL at the end of the message.
+    /// The folded mark that ends it: a space for a pause, [`UNMARKED`] or [`SEAM`] for none, NUL at the very end.
     pub closer: char,
     /// Clauses of one sentence share this number.
     pub sentence: usize,

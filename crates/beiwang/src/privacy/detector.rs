@@ -12,11 +12,14 @@ use crate::text::{Text, is_han};
 classes! {
     pub(super) struct Classes {
         label_link, label_filler, identifier_label, date_label, weak_unit,
-        handle_label, handle_prefix, personal_label, known_name, lock_label, keying, memorising, way_in, unlocking, other_code, secret_verb, payee_lead, latin_street, latin_door,
-        secret_joint, secret_label, expiry_label, key_label, key_prefix, key_block, not_secret, not_label, biometric_label, biometric_data,
+        handle_label, handle_prefix, personal_label, known_name, lock_label, keying, memorising, way_in, unlocking,
+        other_code, secret_verb, payee_lead, latin_street, latin_door,
+        secret_joint, secret_label, expiry_label, key_label, key_prefix, key_block, not_secret, not_label,
+        biometric_label, biometric_data,
         email_at, email_at_loose, email_dot, email_provider,
         plate_region, plate_ending, plate_force,
-        account_label, account_word, account_verb, number_part, version_label, coordinate_label, address_part, address_street, address_estate, address_lead, not_door, region, region_suffix,
+        account_label, account_word, account_verb, number_part, version_label, coordinate_label, address_part,
+        address_street, address_estate, address_lead, not_door, region, region_suffix,
         currency, currency_sign, measure_unit, counter, duration_unit, not_unit, label_lead, label_noun,
         ask_for, ask_polite, ask_which, ask_sent, ask_again, ask_close, ask_never, ask_settled, asked_label,
         self_lead, answer_lead, answer_close, particle, other_label, talk,

@@ -415,6 +415,9 @@ impl<'a> Reading<'a> {
             && spec.effect.is_none()
             && !aimed
             && !is_explicit;
+        let follows_a_lasting_order =
+            self.carried.has(Cue::DIRECTED) && self.carried.has(Cue::LASTING) && !self.brief && !self.has_role();
+        let is_a_demand = (spec.group, found.stance) == (Group::Requirement, Stance::Demand);
         let is_own_habit = |condition| cued.roles(condition).first() == Some(&Role::Speaker);
         let is_free = spec.group == Group::Requirement && spec.needs == Needs::Replies;
         let people =
@@ -429,12 +432,8 @@ impl<'a> Reading<'a> {
                     || previous.is_some_and(|previous| cued.ends_in_saying(&previous.chars))),
             "reply.story" => could_be_story && setting.story && !setting.task && setting.condition.is_none() && !self.has_role()
                 || setting.condition.as_ref().is_some_and(is_own_habit) && !aimed && found.stance == Stance::Demand,
-            // 用英文回答还是中文回答好呢
-            "reply.question" => (clause.mood == Mood::Question || cued.parsed.hits.ending(clause.chars.end, cued.parsed.grammar.classes.what_about).is_some())
-                && cued.parsed.hits.longest(found.range.end, cued.parsed.grammar.classes.alternative).is_some(),
-            "reply.one-off" => self.carried.has(Cue::DIRECTED) && self.carried.has(Cue::LASTING) && !self.brief && !self.has_role()
-                && (spec.group, found.stance) == (Group::Requirement, Stance::Demand)
-                && !cued.is_general(clause),
+            "reply.question" => cued.offers_a_choice(clause, found.range.end),
+            "reply.one-off" => follows_a_lasting_order && is_a_demand && !cued.is_general(clause),
             "reply.counts-words" => self.only_counts(found),
             "reply.own-manner" => self.is_own_manner(index, found),
             "reply.in-an-account" => self.is_in_an_account(index, found),

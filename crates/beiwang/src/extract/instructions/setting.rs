@@ -108,13 +108,23 @@ impl Cued<'_> {
             words.is_article(at) || words.is_pointer(at) || words.is(at, words.classes.briefly) || words.is_a_name(at)
         };
         let is_particular = self.opens(&clause.chars, Cue::NOW) || words.run.clone().any(picks_one);
-        let is_a_manner = own.has(Cue::ANY_THING | Cue::VERB | Cue::REPLY | Cue::MUST | Cue::INSIST | Cue::WHEN | Cue::MANNER)
-            || words.starts_in(words.run.start, words.classes.much)
+        let (run, classes) = (words.run.clone(), words.classes);
+        // 不懂就问我
+        let is_a_rule = words.starts_in(run.start, classes.negator) && words.spells(run.clone(), classes.then);
+        let is_a_manner = own
+            .has(Cue::ANY_THING | Cue::VERB | Cue::REPLY | Cue::MUST | Cue::INSIST | Cue::WHEN | Cue::MANNER)
             || self.any(&clause.chars).has(Cue::LANGUAGE)
-|| words.has(words.run.clone(), words.classes.total)
-// 不懂就问我
-|| words.starts_in(words.run.start, words.classes.negator) && words.spells(words.run.clone(), words.classes.then);
+            || words.starts_in(run.start, classes.much)
+            || words.has(run, classes.total)
+            || is_a_rule;
         own.has(Cue::FOR_GOOD | Cue::PART) || is_a_manner && !is_particular
+    }
+
+    /// Whether `clause` asks which of two to take, and the first ends at `end`: 用英文回答还是中文回答好呢.
+    pub fn offers_a_choice(&self, clause: &Clause, end: usize) -> bool {
+        let (hits, classes) = (self.parsed.hits, &self.parsed.grammar.classes);
+        hits.longest(end, classes.alternative).is_some()
+            && (clause.mood == Mood::Question || hits.ending(clause.chars.end, classes.what_about).is_some())
     }
 
     /// Whether `clause` asks for one piece of work or one answer.

@@ -23,7 +23,8 @@ use crate::{EntityKind, Result};
 classes! {
     struct Classes {
         surname, surname_noun, surname_verb, person_title, person_prefix, name_label, before_person, after_person,
-        speaks, calling_suffix, name_giver, after_a_name, speaker, particle, interrogative, foreign_ending, latin_name, before_measure, person, nickname, given_name, not_person, not_name_ending, never_name_ending, venue,
+        speaks, calling_suffix, name_giver, after_a_name, speaker, particle, interrogative, foreign_ending, latin_name,
+        before_measure, person, nickname, given_name, not_person, not_name_ending, never_name_ending, venue,
         org, org_suffix, org_legal_suffix, org_trade, org_own_name, org_link, org_realm,
         room, room_or_word, province, region, region_or_word, before_place, region_suffix, landmark_suffix,
         reference_label, name_joint, local_level, district_ending, room_link,
