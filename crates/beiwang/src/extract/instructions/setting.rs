@@ -104,20 +104,23 @@ impl Cued<'_> {
     /// Whether `clause` speaks of replies in general. The 以后 of 以后都用中文，帮我查个天气 reaches no other.
     pub fn is_general(&self, clause: &Clause) -> bool {
         let (words, own) = (self.parsed.words(clause.tokens.clone()), self.whole(&clause.chars));
-        let picks_one = |at: usize| {
-            words.is_article(at) || words.is_pointer(at) || words.is(at, words.classes.briefly) || words.is_a_name(at)
-        };
-        let is_particular = self.opens(&clause.chars, Cue::NOW) || words.run.clone().any(picks_one);
         let (run, classes) = (words.run.clone(), words.classes);
+        let picks_one = |at: usize| {
+            words.is_article(at) || words.is_pointer(at) || words.is(at, classes.briefly) || words.is_a_name(at)
+        };
+        let is_particular = self.opens(&clause.chars, Cue::NOW) || run.clone().any(picks_one);
         // 不懂就问我
         let is_a_rule = words.starts_in(run.start, classes.negator) && words.spells(run.clone(), classes.then);
-        let is_a_manner = own
-            .has(Cue::ANY_THING | Cue::VERB | Cue::REPLY | Cue::MUST | Cue::INSIST | Cue::WHEN | Cue::MANNER)
+        // 点评犀利一些
+        let is_a_degree = words.is(run.end - 1, classes.a_little) && words.before(run.end - 1) == Role::Adjective;
+        let is_a_manner = own.has(Cue::SPEECH | Cue::DIRECTING | Cue::MUST | Cue::INSIST | Cue::WHEN | Cue::MANNER)
             || self.any(&clause.chars).has(Cue::LANGUAGE)
             || words.starts_in(run.start, classes.much)
-            || words.has(run, classes.total)
             || is_a_rule;
-        own.has(Cue::FOR_GOOD | Cue::PART) || is_a_manner && !is_particular
+        own.has(Cue::FOR_GOOD | Cue::PART)
+            || is_a_degree
+            || words.has(run, classes.total)
+            || is_a_manner && !is_particular
     }
 
     /// Whether `clause` asks which of two to take, and the first ends at `end`: 用英文回答还是中文回答好呢.
