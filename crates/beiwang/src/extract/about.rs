@@ -92,10 +92,8 @@ impl<'a> Cast<'a> {
     }
 
     fn is_asked_about(&self, at: usize) -> bool {
-        let clauses = &self.words.parsed.clauses;
-        clauses
-            .get(clauses.partition_point(|clause| clause.tokens.end <= at))
-            .is_some_and(|it| it.mood == Mood::Question)
+        let parsed = self.words.parsed;
+        parsed.clauses.get(parsed.clause_index(at)).is_some_and(|it| it.mood == Mood::Question)
     }
 
     /// Where the user says that the talk turns to them: 我自己, 说说我.

@@ -65,6 +65,11 @@ pub(crate) struct Parsed<'a> {
 }
 
 impl Parsed<'_> {
+    /// The index of the clause that holds the token `at`, or else of the first one after it.
+    pub fn clause_index(&self, at: usize) -> usize {
+        self.clauses.partition_point(|clause| clause.tokens.end <= at)
+    }
+
     /// A reply as the user would have said it, with 您 for the speaker.
     pub fn with_persons_swapped(mut self) -> Self {
         for role in &mut self.roles {

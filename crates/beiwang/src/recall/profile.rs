@@ -37,10 +37,7 @@ pub(super) fn fill<'a>(page: &mut Page<'a>, passages: &'a [Passage<'a>], limits:
     is_partial || facts.len() > MAX_FACTS || notes.len() > room
 }
 
-/// Whether a clause that gave no fact, and is still shown, tells of health or of something as sensitive.
+/// Whether a note that is still shown tells of health, or of something as sensitive, in a clause that gave no fact.
 fn leaves_out_something_grave(passage: &Passage, analyzer: &Analyzer) -> bool {
-    let is_read = |number| passage.row.facts.iter().any(|entry| entry.clauses().contains(&number));
-    let mut clauses = passage.row.note.iter().flat_map(|note| note.clauses()).enumerate();
-    !passage.words().is_empty()
-        && clauses.any(|(number, clause)| !is_read(number) && analyzer.sensitivity(clause).is_some())
+    !passage.words().is_empty() && passage.row.unread_clauses().any(|clause| analyzer.sensitivity(clause).is_some())
 }

@@ -218,6 +218,13 @@ impl Row {
         self.note.is_none() && self.facts.is_empty()
     }
 
+    /// The clauses of its note that gave no fact.
+    pub fn unread_clauses(&self) -> impl Iterator<Item = &str> {
+        let is_read = |number| self.facts.iter().any(|entry| entry.clauses().contains(&number));
+        let clauses = self.note.iter().flat_map(Quote::clauses).enumerate();
+        clauses.filter_map(move |(number, clause)| (!is_read(number)).then_some(clause))
+    }
+
     /// Whether its note tells of a change.
     pub fn turns(&self) -> bool {
         self.note.as_ref().is_some_and(|note| note.turns)

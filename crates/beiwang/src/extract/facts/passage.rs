@@ -78,10 +78,8 @@ impl<'p> Passage<'p> {
                 || words.role(at) == Role::Addressee
                     && words.role(words.skip(at + 1, |role| role.is_adverbial() || role == Role::Time)) == Role::Copula
         };
-        let is_near = |at: usize| {
-            let clauses = &words.parsed.clauses;
-            clauses[clauses.partition_point(|clause| clause.tokens.end <= at)].sentence == placed.clause.sentence
-        };
+        let is_near =
+            |at: usize| words.parsed.clauses[words.parsed.clause_index(at)].sentence == placed.clause.sentence;
         (read..placed.frame.tokens.start).any(|at| casts(at) && is_near(at))
     }
 

@@ -30,9 +30,7 @@ pub(super) fn of(statement: &Statement, draft: &Draft, from: usize) -> Option<Re
 
 /// 你记错了 and 尺寸不对 take back nothing of the user's.
 fn is_said_of_oneself(words: &Words, marker: usize) -> bool {
-    let clauses = &words.parsed.clauses;
-    let first =
-        clauses.get(clauses.partition_point(|clause| clause.tokens.end <= marker)).map_or(0, |it| it.tokens.start);
+    let first = words.parsed.clauses.get(words.parsed.clause_index(marker)).map_or(0, |it| it.tokens.start);
     (first..marker).rev().take(REACH).map(|at| words.role(at)).all(|role| {
         role.is_adverbial() || role.is_idle() || matches!(role, Role::Speaker | Role::Copula | Role::Determiner)
     })

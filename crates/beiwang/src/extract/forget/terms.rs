@@ -85,25 +85,26 @@ impl Analyzer {
 
     /// Whether `text` holds `word`, the name of a person or a pet, only inside other words: 老婆饼, 热狗.
     pub(crate) fn only_looks_like(&self, word: &str, text: &str, now: Now) -> bool {
-        let (grammar, Ok((message, _))) = (&self.parser.grammar, self.redact(text)) else { return false };
+        let grammar = &self.parser.grammar;
         let is_someone = |word: &Word| word.is(grammar.classes.kin) || word.is(grammar.classes.pet);
-        self.lexicon.word(word).is_some_and(is_someone) && {
-            let parsed = self.parse(&message, now);
-            let words = parsed.words(0..parsed.tokens.len());
-            let mut holders = words.run.clone().filter(|&at| words.folded(at).contains(word)).peekable();
-            let opens_a_compound = |at: usize| {
-                words.role(at + 1) == Role::Noun
-                    && words.len(at + 1) == 1
-                    && words.ends_at(at + 2)
-                    && words.before(at).is_verbal()
-            };
-            // 遛狗
-            let is_done_to_it = |at: usize| words.role(at).is_verbal() || words.role(at) == Role::Term;
-            holders.peek().is_some()
-                && !holders.any(|at| {
-                    is_done_to_it(at) || parsed.tokens[at].word.is_some_and(is_someone) && !opens_a_compound(at)
-                })
+        if !self.lexicon.word(word).is_some_and(is_someone) {
+            return false;
         }
+        let Ok((message, _)) = self.redact(text) else { return false };
+        let parsed = self.parse(&message, now);
+        let words = parsed.words(0..parsed.tokens.len());
+        let mut holders = words.run.clone().filter(|&at| words.folded(at).contains(word)).peekable();
+        let opens_a_compound = |at: usize| {
+            words.role(at + 1) == Role::Noun
+                && words.len(at + 1) == 1
+                && words.ends_at(at + 2)
+                && words.before(at).is_verbal()
+        };
+        // 遛狗
+        let is_done_to_it = |at: usize| words.role(at).is_verbal() || words.role(at) == Role::Term;
+        holders.peek().is_some()
+            && !holders
+                .any(|at| is_done_to_it(at) || parsed.tokens[at].word.is_some_and(is_someone) && !opens_a_compound(at))
     }
 
     /// Whether `fact` is of a slot that `term` hints at, and on its wider theme: 爱喝奶茶 for 口味, but not 爱钓鱼.

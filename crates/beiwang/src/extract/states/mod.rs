@@ -222,7 +222,7 @@ impl States {
                 }
                 let (subject, start) = last_person(&parsed.words(clause.tokens.start..core.start));
                 // 她跟我分手了 is the user's news too.
-                let is_with_the_user = words.before(core.start - usize::from(core.start > 0)) == Role::Coordinator
+                let is_with_the_user = words.before(core.start.wrapping_sub(1)) == Role::Coordinator
                     && words.before(core.start) == Role::Speaker
                     && words.starts_in(core.start, words.classes.joint_event)
                     && index == 0

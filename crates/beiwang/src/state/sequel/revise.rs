@@ -3,7 +3,7 @@
 use crate::model::{Change, Ending, NEED, Revision};
 use crate::state::facts::Spot;
 use crate::state::log::fingerprint;
-use crate::state::row::{End, Fate, Quote};
+use crate::state::row::{End, Fate};
 use crate::state::{Editor, Entry, Event, EventKind, Key, Origin, Row};
 use crate::{Entity, EntityKind, Fact};
 
@@ -36,10 +36,7 @@ impl Editor<'_> {
             })
         };
         let mut alike = (0..row.facts.len()).filter(|&number| is_alike(&row.facts[number].fact));
-        let is_read = |clause| row.facts.iter().any(|entry| entry.clauses().contains(&clause));
-        alike
-            .next()
-            .filter(|_| alike.next().is_none() && (0..row.note.iter().flat_map(Quote::clauses).count()).all(is_read))
+        alike.next().filter(|_| alike.next().is_none() && row.unread_clauses().next().is_none())
     }
 
     /// Ends the fact that the first of `news` takes the place of, in a slot that would have held both.

@@ -152,13 +152,20 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         || age(s, draft).is_none_or(|years| (WRITING_AGE / 2.0..OLDEST_AGE).contains(&years))
             && !(spec.needs_subject && words.spells(draft.object.words.clone(), words.classes.months));
     let is_a_pet = matches!(subject, Person::Relation(who) if s.passage.words.is(who.end - 1, words.classes.pet));
-    let could_write = could_write && !(is_a_pet && age(s, draft).is_some_and(|years| years > OLDEST_PET));
+    let has_a_likely_age = could_write && !(is_a_pet && age(s, draft).is_some_and(|years| years > OLDEST_PET));
     let is_longed_for = (spec.stative || spec.lasting)
         && !draft.slot.is_health()
         && !s.is_asked_for()
         && words.spells(frame.verb.end..words.run.end.min(frame.tokens.end + WISH_TOKENS), words.classes.if_only);
     let is_made_up = words.spells(s.lead(), words.classes.make_believe);
-    !is_a_guess && !is_inferred && !is_a_part(s) && !is_made_up && !is_longed_for && !is_felt && !is_open && could_write
+    !is_a_guess
+        && !is_inferred
+        && !is_a_part(s)
+        && !is_made_up
+        && !is_longed_for
+        && !is_felt
+        && !is_open
+        && has_a_likely_age
 }
 
 /// 我是病人，你来当医生 hands out parts.

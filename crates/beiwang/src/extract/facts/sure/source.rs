@@ -15,7 +15,7 @@ const MAX_LABEL_TOKENS: usize = 4;
 /// Not 群里有人发的：本人32岁，坐标成都. A colon leads to the user's own 我 only after a label that says so.
 pub(super) fn follows_no_strange_label(s: &Statement, _: &Draft, subject: &Person) -> bool {
     let (words, clauses) = (&s.passage.words, &s.words.parsed.clauses);
-    let own = clauses.partition_point(|clause| clause.tokens.end <= s.frame.tokens.start);
+    let own = s.words.parsed.clause_index(s.frame.tokens.start);
     let introduces = |label: &Clause, text: &Clause| {
         let label_words = label.tokens.start.max(label.tokens.end.saturating_sub(MAX_CLAUSE_TOKENS))..label.tokens.end;
         let names_something =

@@ -106,7 +106,7 @@ impl Statement<'_, '_> {
         words.role(self.frame.verb.start) == Role::Copula
             && object.len() > 2
             && (words.before(object.end - 1), words.before(object.end)) == (Role::De, Role::Kin)
-            && !words.is(object.end - 1, words.classes.outsider) | words.is(object.end - 1, words.classes.parent)
+            && (!words.is(object.end - 1, words.classes.outsider) || words.is(object.end - 1, words.classes.parent))
             && !words.holds(object, Role::counts)
     }
 

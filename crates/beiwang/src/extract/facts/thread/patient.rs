@@ -125,32 +125,34 @@ impl Statement<'_, '_> {
         })
     }
 
+    /// Whom a later clause with no subject goes on describing: the mother of 我妈是护士，对头孢过敏.
     pub(super) fn described_after(&self, kept: &[Draft]) -> Option<Person> {
         let (words, frame) = (&self.words, self.frame);
-        let is_alone = self.possible_patients().all(|(_, at)| frame.subject_words.contains(&at))
-            && !words.has_role(frame.subject_words.end.max(frame.tokens.start)..frame.tokens.end, Role::Speaker);
+        let is_alone = || {
+            self.possible_patients().all(|(_, at)| frame.subject_words.contains(&at))
+                && !words.has_role(frame.subject_words.end.max(frame.tokens.start)..frame.tokens.end, Role::Speaker)
+        };
         let describes = kept.iter().any(|draft| {
             draft.slot.spec.lasting && (draft.slot.id != self.builtin().have || draft.negated) || draft.slot.is_health()
         }) || words.spells(frame.tokens.clone(), words.classes.how_one_lives)
             || words.is_number(frame.subject_words.end) && words.ends_at(frame.subject_words.end + 1);
-        (is_alone && describes && frame.mood == Mood::Plain && !self.wishes()).then_some(())?;
+        (describes && frame.mood == Mood::Plain && is_alone() && !self.wishes()).then_some(())?;
         // In 我室友养猫，对猫毛过敏 the habit is the other's, and the trouble the user's.
         let is_a_habit = |draft: &Draft| {
             !draft.slot.is_health()
                 && (draft.slot.is_an_attitude() || !draft.slot.spec.stative && !draft.slot.spec.single)
         };
-        let who = self.named_subject().or_else(|| self.thread.described.clone());
+        let named = self.named_subject();
+        let who = named.clone().or_else(|| self.thread.described.clone());
         let has_a_pet = words.has(frame.verb.end..frame.tokens.end, words.classes.pet);
         if who != Some(Person::Speaker) && (has_a_pet || kept.iter().any(|draft| is_a_habit(draft) && !draft.negated)) {
             return None;
         }
-        match self.named_subject() {
-            None => who,
-            who => who.filter(|who| {
-                matches!(who, Person::Speaker | Person::Relation(_))
+        who.filter(|who| {
+            named.is_none()
+                || matches!(who, Person::Speaker | Person::Relation(_))
                     && self.people(frame.subject_words.clone()).next().is_some()
-            }),
-        }
+        })
     }
 
     /// Whether the user tells of being a parent, after which either they or the child may be ill.
