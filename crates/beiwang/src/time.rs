@@ -36,6 +36,9 @@ pub(crate) struct Now {
 }
 
 impl Now {
+    /// For reading words on which no clock bears.
+    pub const ANY: Self = Self { instant: Timestamp::UNIX_EPOCH, local: DateTime::constant(2000, 1, 1, 0, 0, 0, 0) };
+
     /// Another moment, given in Unix seconds, at the same offset.
     pub fn moved_to(self, second: i64) -> Option<Self> {
         let instant = Timestamp::from_second(second).ok()?;

@@ -164,6 +164,7 @@ impl Analyzer {
                 playing: voices.playing,
                 awaits_material: voices.awaits_material,
                 drafting,
+                offers_to_forget: false,
                 about,
                 foremost,
                 ailing,

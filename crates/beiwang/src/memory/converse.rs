@@ -320,7 +320,7 @@ impl Call<'_> {
         let is_today = follows.is_some_and(|last| last.local.date() == self.now.local.date());
         let (mut messages, before) =
             (Vec::<(Heard, Age)>::with_capacity(newest + 1 - unread), editor.session().talk_after(kept));
-        let mut is_private = last_turn.is_some_and(|step| step.kind == StepKind::Private);
+        let mut is_private = last_turn.is_some_and(|step| step.kind.is_private());
         for index in unread..=newest {
             let (sighting, given) = (history.sightings[index], history.texts[index].1);
             let reread = undone.iter().position(|step| (step.role(), step.print) == (sighting.role, sighting.print));

@@ -19,6 +19,9 @@ pub(crate) struct Context {
     /// Whether a text is being worked on, so that 把我的名字删掉 may be an edit to it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub drafting: bool,
+    /// Whether the assistant's last reply offered to forget what it was told.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub offers_to_forget: bool,
     /// The relation, pet or name that the user last spoke of, until the talk returns to the user.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<Str>,

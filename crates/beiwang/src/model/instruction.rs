@@ -129,6 +129,9 @@ pub struct Forget {
     /// Whether it is about the person (关于我的一切) and not just this conversation.
     #[serde(skip)]
     pub(crate) whole_user: bool,
+    /// Whether it is about all the talk so far (以前说过的都), which at the start of a conversation is that of others.
+    #[serde(skip)]
+    pub(crate) reaches_back: bool,
     /// Whether the message meant is the one before (刚才那句).
     #[serde(skip)]
     pub(crate) previous: bool,

@@ -22,7 +22,9 @@ pub(crate) fn after(done: Done, bans_stand: bool) -> String {
         Done::MessageNotKept => "这条消息不会记入记忆。",
         Done::User => "已清除关于您的记忆。",
         Done::Session => "已清除本次对话的记忆。",
-        Done::SessionOfMany => "已清除本次对话的记忆，其他对话中记下的信息仍然保留。",
+        Done::SessionOfMany => {
+            "已清除本次对话的记忆，其他对话中记下的信息仍然保留。如果您要全部删除，请说“忘掉关于我的一切”。"
+        }
         Done::Instructions => "已清除您提过的回答要求。",
         Done::NoInstructions => "没有找到您提过的回答要求。",
         Done::Matching => "已删除相关的记忆。",

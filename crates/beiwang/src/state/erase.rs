@@ -8,7 +8,8 @@ use super::ledger::{Body, Item};
 use super::markers::{Clear, Markers, bare};
 use super::selector::Name;
 use super::{
-    Age, Editor, Entry, Event, EventKind, Key, Moment, Origin, Print, Row, Selector, Session, Stamp, UserState,
+    Age, Editor, Entry, Event, EventKind, Key, Moment, Origin, Print, Row, Selector, Session, Stamp, StepKind,
+    UserState,
 };
 use crate::model::{AGE, NAME, SPEAKER, Sensitivity};
 use crate::render::confirmation::{self, Done};
@@ -35,6 +36,8 @@ struct Tally {
     markers: Markers,
     /// How many live or pending items went. A sentence with facts counts as those.
     erased: usize,
+    /// Whether a fact went that had already ended.
+    erased_history: bool,
     /// Whether `hybrid` kept a prohibition from it.
     spared_bans: bool,
 }
@@ -58,6 +61,10 @@ impl Editor<'_> {
 
     /// Carries out a spoken request, then learns what the message goes on to say.
     pub(super) fn hear_forget(&mut self, analysis: &Analysis, erasure: &Erasure, print: Print) {
+        let is_the_first_word =
+            || self.licence.age == Age::Live && self.session().turn == 1 && self.conversation().len() == 1;
+        let means_earlier_talks = analysis.forget.as_ref().is_some_and(|it| it.reaches_back) && is_the_first_word();
+        let erasure = if means_earlier_talks { &Erasure::User } else { erasure };
         if !matches!(self.licence.age, Age::Reread(_)) {
             let tally = self.erase(erasure, Some(print));
             if matches!(self.licence.age, Age::Live | Age::Retried | Age::Backdated) {
@@ -96,7 +103,7 @@ impl Editor<'_> {
             Erasure::User | Erasure::Session => self.clear(matches!(erasure, Erasure::User), &mut tally),
             Erasure::Instructions => self.erase_instructions(&mut tally),
             Erasure::Matching(selector) if selector.is_of_the_past && self.erase_history(selector, &mut tally) => {}
-            Erasure::Matching(selector) => self.erase_matching(selector, &mut tally),
+            Erasure::Matching(selector) => self.erase_matching(&self.with_bearers(selector), &mut tally),
             Erasure::LastMessage => self.erase_last_message(&mut tally),
             Erasure::Id(id) => self.erase_id(id, &mut tally),
         }
@@ -261,20 +268,45 @@ impl Editor<'_> {
         let past: Vec<Fact> = ended.into_iter().filter(is_over).map(|entry| entry.fact.clone()).collect();
         let erased = self.erase_facts(tally, |fact| past.contains(fact)).len();
         tally.erased += erased;
-        erased > 0
+        let analyzer = self.analyzer;
+        self.erase_clauses(tally, |row, clauses| {
+            let is_past = |&number: &usize| {
+                let clause = clauses[number];
+                !row.facts.iter().any(|entry| entry.is_live() && entry.clauses().contains(&number))
+                    && selector.finds_text(clause, analyzer)
+                    && analyzer.tells_of_the_past(clause)
+            };
+            (0..clauses.len()).filter(is_past).collect()
+        });
+        tally.erased > 0
+    }
+
+    /// Adds whoever bears a name that `selector` gives: the son, for 浩浩.
+    fn with_bearers(&self, selector: &Selector) -> Selector {
+        let entries = || self.state.rows.resident().flat_map(|(_, row)| &row.facts);
+        let namings = || entries().map(|it| &it.fact).filter(|fact| fact.slot == NAME && !fact.negated);
+        let is_given = |fact: &&Fact| {
+            let name: Str = fold(fact.object().unwrap_or_default());
+            selector.names.iter().any(|it| matches!(&it[..], [only] if only.word == name))
+        };
+        // 女儿 may be either of two.
+        let is_the_only = |fact: &&Fact| namings().all(|it| it.subject != fact.subject || it.object == fact.object);
+        let is_another = |fact: &&Fact| fact.subject != self.speaker.as_deref().unwrap_or(SPEAKER);
+        let bearers = namings().filter(is_given).filter(is_another).filter(is_the_only);
+        let bearers = bearers.map(|fact| vec![Name { word: fold(&fact.subject), kinds: Vec::new() }]);
+        Selector { names: selector.names.iter().cloned().chain(bearers).collect(), ..*selector }
     }
 
     fn erase_matching(&mut self, selector: &Selector, tally: &mut Tally) {
         let (analyzer, speaker) = (self.analyzer, self.speaker.clone().unwrap_or(SPEAKER.into()));
-        let now = self.licence.said.now();
         let is_a_lookalike = |text: &str| {
             let mut held = selector.terms().filter(|term| text.contains(&*term.word)).peekable();
-            held.peek().is_some()
-                && now.is_some_and(|now| held.all(|term| analyzer.only_looks_like(&term.word, text, now)))
+            held.peek().is_some() && held.all(|term| analyzer.only_looks_like(&term.word, text))
         };
-        // A theme that takes a sentence takes its fact too: 帕萨特 for 我的车. An illness goes only when it or health is named.
+        // A theme that takes a sentence takes its fact too: 帕萨特 for 我的车. An illness goes only when it or its kind is named.
         let stands = |fact: &Fact| {
-            fact.traits.lasting && fact.traits.sensitive == Some(Sensitivity::Health) || selector.spares(fact, &speaker)
+            let is_an_illness = fact.traits.lasting && fact.traits.sensitive == Some(Sensitivity::Health);
+            is_an_illness && !selector.names_its_kind(fact, analyzer) || selector.spares(fact, &speaker)
         };
         let is_of_its_theme = |fact: &Fact| {
             let is_of_its_field =
@@ -343,6 +375,7 @@ impl Editor<'_> {
         let own = |step: &super::Step| {
             let mut rows = self.state.rows.resident().filter(|(_, row)| row.born == step.stamp);
             step.is_turn()
+                && step.kind != StepKind::Hesitant
                 && (self.speaker.is_none() || rows.any(|(_, row)| row.speaker.as_deref() == self.speaker.as_deref()))
         };
         let steps = &session.log[session.log.iter().rposition(own).unwrap_or_default()..];
@@ -395,6 +428,7 @@ impl Editor<'_> {
                 for entry in &gone {
                     tally.markers.mark_fact(Key::of(&entry.fact));
                     tally.erased += usize::from(entry.is_live());
+                    tally.erased_history |= !entry.is_live();
                     lines.push(entry.fact.counted_line(1));
                 }
                 let is_gone = |number| gone.iter().any(|entry| entry.clauses().contains(&number));
@@ -453,7 +487,7 @@ impl Editor<'_> {
             _ if tally.erased == 0 && tally.spared_bans => Done::Nothing,
             Erasure::Instructions if tally.erased == 0 => Done::NoInstructions,
             Erasure::Instructions => Done::Instructions,
-            _ if tally.erased == 0 => Done::NoMatch,
+            _ if tally.erased == 0 && !tally.erased_history => Done::NoMatch,
             _ => Done::Matching,
         }
     }

@@ -178,7 +178,8 @@ impl Editor<'_> {
                 self.note(Event::new(EventKind::Ignored, "it may be a request to forget, so nothing of it is kept"));
                 self.report.confirmation =
                     heard.doubt().filter(|_| matches!(self.licence.age, Age::Live | Age::Backdated));
-                kind = StepKind::Private;
+                let points_back = analysis.doubtful_forget.as_ref().is_some_and(|forget| forget.previous);
+                kind = if points_back { StepKind::Hesitant } else { StepKind::Private };
             }
             Content::Turn { analysis, cue, .. } => kind = self.hear_turn(analysis, cue),
             Content::Reply { facts, .. } => self.hear_reply(facts),
@@ -213,7 +214,7 @@ impl Editor<'_> {
     }
 
     fn follows_private_turn(&self) -> bool {
-        self.session().last_turn().is_some_and(|turn| self.session().log[turn].kind == StepKind::Private)
+        self.session().last_turn().is_some_and(|turn| self.session().log[turn].kind.is_private())
     }
 
     fn begin_turn(&mut self) {

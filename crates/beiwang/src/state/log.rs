@@ -19,7 +19,15 @@ pub(crate) enum StepKind {
     Refused,
     /// A turn that asked to forget. The reply to it teaches nothing, since it may repeat the words.
     Private,
+    /// A private turn that may have asked to forget the one before, which its confirmation must still reach.
+    Hesitant,
     Reply,
+}
+
+impl StepKind {
+    pub fn is_private(self) -> bool {
+        matches!(self, Self::Private | Self::Hesitant)
+    }
 }
 
 /// One message. What it contributed is in the rows and the ledgers, under its stamp.

@@ -44,7 +44,16 @@ impl Selector {
     pub(super) fn finds_text(&self, text: &str, analyzer: &Analyzer) -> bool {
         let names_kinds = self.terms().any(|term| !term.kinds.is_empty());
         let kinds = if names_kinds { kinds_of_text(text, analyzer) } else { Vec::new() };
-        self.finds(&[text], &kinds.iter().map(Str::as_str).collect::<Vec<_>>())
+        let split = self.terms().map(|term| term.word.as_str()).filter(|word| analyzer.splits(word, text));
+        self.finds(&split.chain([text]).collect::<Vec<_>>(), &kinds.iter().map(Str::as_str).collect::<Vec<_>>())
+    }
+
+    /// Whether it names the illness or allergy `fact` by its field (妇科) or by what narrows that down (药物过敏).
+    pub(super) fn names_its_kind(&self, fact: &Fact, analyzer: &Analyzer) -> bool {
+        let is_a_kind =
+            |name: &&Vec<Name>| name.len() > 1 || name.iter().any(|it| analyzer.names_a_field_of_health(&it.word));
+        let names = self.names.iter().filter(is_a_kind).cloned().collect();
+        Self { names, ..*self }.finds_text(&[&*fact.subject, &fact.predicate_line()].concat(), analyzer)
     }
 
     /// Whether `words` hold any part of what it names.

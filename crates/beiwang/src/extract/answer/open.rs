@@ -1,8 +1,5 @@
 //! Finds the questions that a reply of the assistant's leaves open.
 
-use jiff::Timestamp;
-use jiff::civil::DateTime;
-
 use crate::Str;
 use crate::extract::Analyzer;
 use crate::extract::note::Wording;
@@ -21,8 +18,6 @@ const LONGEST_QUESTION: usize = 40;
 const LONGEST_LEAD: usize = 8;
 /// A reply longer than this has done the work, and waits for no text.
 const LONGEST_PROMPT: usize = 80;
-/// Questions are kept as words, so no clock bears on them.
-const ANY_TIME: Now = Now { instant: Timestamp::UNIX_EPOCH, local: DateTime::constant(2000, 1, 1, 0, 0, 0, 0) };
 
 impl Analyzer {
     /// The context in which the message after this reply of the assistant's is read.
@@ -31,7 +26,8 @@ impl Analyzer {
         let asks_for_it = reply.hits().any(self.answers.answer_material)
             || context.drafting && reply.hits().any(self.answers.answer_send);
         let awaits_material = is_short && (context.awaits_material || asks_for_it);
-        let mut after = Context { awaits_material, ..context.clone() };
+        let offers_to_forget = !context.playing && self.forgetting.is_offered(reply);
+        let mut after = Context { awaits_material, offers_to_forget, ..context.clone() };
         let questions = if context.playing { Vec::new() } else { self.open_questions(reply, &mut after) };
         // 在吗 or 请稍等 leaves the question before it open.
         if !questions.is_empty() || reply.text().len() > LONGEST_LEAD {
@@ -52,7 +48,7 @@ impl Analyzer {
             return Vec::new();
         }
         let tail = Redacted::again(&self.lexicon, text.said(start..text.len()));
-        let parsed = self.parse(&tail, ANY_TIME);
+        let parsed = self.parse(&tail, Now::ANY);
         let words = |clause: &Clause| Wording { parsed: &parsed, is: &self.notes, tokens: clause.tokens.clone() };
         let mut questions = Vec::new();
         let mut lead: Option<&Clause> = None;

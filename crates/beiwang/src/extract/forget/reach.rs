@@ -6,6 +6,7 @@ use super::frame::{Act, Frame, URGING, is_reported};
 use super::marks::{Mark, Marked};
 use super::object::Object;
 use crate::extract::refusal::{Refusal, refuse};
+use crate::parse::grammar::Role;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Reach {
@@ -90,6 +91,16 @@ impl Marked<'_> {
             {
                 Footing::Doubtful
             }
+            // Nobody's 存款的事 slips their mind.
+            Act::Forget
+                if is_reported
+                    && is_alone
+                    && frame.marks.has(Mark::TAKE)
+                    && !is_mine
+                    && self.is_a_private_matter(object) =>
+            {
+                Footing::Doubtful
+            }
             // 你把我的名字忘了 complains, and 把刚才的内容忘了 owns up.
             Act::Forget if is_reported && (frame.marks.has(Mark::YOU) || !is_mine) => {
                 return Err("forget.told-as-done");
@@ -138,6 +149,12 @@ impl Marked<'_> {
         Ok((reach, footing.min(most)))
     }
 
+    /// Whether `object` is a personal word and no more, taken as a subject: 存款的事, 跟健康有关的.
+    fn is_a_private_matter(self, object: &Object) -> bool {
+        object.marks.has(Mark::MATTER | Mark::ABOUT)
+            && self.first(object.target.clone(), Mark::PERSONAL).is_some_and(|word| word.end == object.target.end)
+    }
+
     /// The footing of a request that names one thing.
     fn part(self, frame: &Frame, object: &Object) -> Result<Footing, Refusal> {
         let (marks, inner) = (object.marks, self.within(object.target.clone()));
@@ -149,6 +166,13 @@ impl Marked<'_> {
         let is_a_matter = marks.has(Mark::MATTER | Mark::SENTENCE | Mark::DATA | Mark::ABOUT | Mark::MEMORY)
             || frame.fronted
                 && self.first(object.target.end..frame.object.end.max(object.target.end), Mark::THIS).is_some();
+        let words = self.parsed.words(0..self.parsed.tokens.len());
+        let run = words.run_of(object.target.clone());
+        let is_a_name = run.len() == 1 && words.role(run.start) == Role::Person;
+        // 面试的事 is in no file, though 明天开会的事 may be in a calendar.
+        let is_an_affair = marks.contains(Mark::MATTER | Mark::GLUE)
+            && words.spells(words.run_of(object.target.end..frame.object.end), words.classes.affair)
+            && !words.has_role(run, Role::Time);
         // 别让你男朋友知道
         let is_the_knower = frame.fronted
             && frame.verb.has(Mark::KEEP | Mark::HOLD)
@@ -186,7 +210,7 @@ impl Marked<'_> {
             Act::Forget if is_mine && (frame.verb.has(Mark::FORGET | Mark::UNHEARD) || frame.is_urged()) => {
                 if frame.is_to_you() { Footing::Plain } else { Footing::Weak }
             }
-            Act::Forget if frame.verb.has(Mark::FORGET) && !frame.fronted => Footing::Weak,
+            Act::Forget if frame.verb.has(Mark::FORGET) && (!frame.fronted || is_an_affair) => Footing::Weak,
             Act::Forget
                 if frame.is_urged()
                     && (is_a_matter || frame.marks.has(Mark::YOU) && frame.verb.has(Mark::LAPSE | Mark::FORGET)) =>
@@ -195,12 +219,17 @@ impl Marked<'_> {
             }
             Act::Erase
                 if is_mine && is_a_matter
+                    || is_an_affair
                     || is_personal && marks.has(Mark::EARLIER) && !marks.has(Mark::DRAFT)
                     || object.is_told() =>
             {
                 Footing::Weak
             }
             Act::Erase if is_personal => Footing::Doubtful,
+            Act::Forget if self.is_a_private_matter(object) && frame.marks.has(Mark::TAKE) => Footing::Doubtful,
+            // 把浩浩的信息都删掉 may be said of a customer's file, and 把小美忘了吧 to oneself.
+            Act::Erase if is_a_name && marks.contains(Mark::DATA | Mark::ALL) => Footing::Doubtful,
+            Act::Forget if is_a_name && frame.is_urged() && frame.marks.has(Mark::TAKE) => Footing::Doubtful,
             _ => return Err("forget.not-a-memory"),
         })
     }

@@ -8,6 +8,7 @@ use super::Forgetting;
 use super::marks::{Mark, Marked};
 use crate::extract::Analyzer;
 use crate::lexicon::{Class, Lexicon, Subject, Word};
+use crate::model::Sensitivity;
 use crate::parse::grammar::Role;
 use crate::parse::token::Pos;
 use crate::text::fold;
@@ -22,7 +23,17 @@ pub(super) fn members(lexicon: &Lexicon, class: Class) -> HashMap<Str, Vec<Str>>
             .filter(|&key| key != word.text)
             .for_each(|key| members.entry(key.into()).or_default().push(word.text.clone()));
     }
-    members
+    let with_theirs = |key: &Str| {
+        let mut all = members[key].clone();
+        let mut done = 0;
+        while let Some(member) = all.get(done) {
+            let theirs = members.get(member).into_iter().flatten();
+            all.extend(theirs.filter(|it| *it != key && !all.contains(it)).cloned().collect::<Vec<_>>());
+            done += 1;
+        }
+        (key.clone(), all)
+    };
+    members.keys().map(with_theirs).collect()
 }
 
 impl Forgetting {
@@ -30,7 +41,10 @@ impl Forgetting {
     pub(super) fn terms(&self, marked: Marked, target: Range<usize>) -> Vec<Vec<Str>> {
         let parsed = marked.parsed;
         let noise = Mark::NOISE | Mark::GLUE | Mark::THIS | Mark::ME | Mark::SAID | Mark::JUST_NOW | Mark::MATTER;
-        let (mut named, mut at) = (vec![Vec::<Str>::new()], target.start);
+        // The 上一份 of 上一份工作 says which one, and no memory has the word.
+        let former = parsed.hits.longest(target.start, self.classes.outdated);
+        let former = former.filter(|it| it.end < target.end && parsed.is_boundary(it.end));
+        let (mut named, mut at) = (vec![Vec::<Str>::new()], former.map_or(target.start, |it| it.end));
         while at < target.end {
             let token = &parsed.tokens[parsed.tokens.partition_point(|token| token.end <= at)];
             // The name of a kind may be cut into several words: 做什么, 我家人.
@@ -84,14 +98,14 @@ impl Analyzer {
     }
 
     /// Whether `text` holds `word`, the name of a person or a pet, only inside other words: 老婆饼, 热狗.
-    pub(crate) fn only_looks_like(&self, word: &str, text: &str, now: Now) -> bool {
+    pub(crate) fn only_looks_like(&self, word: &str, text: &str) -> bool {
         let grammar = &self.parser.grammar;
         let is_someone = |word: &Word| word.is(grammar.classes.kin) || word.is(grammar.classes.pet);
         if !self.lexicon.word(word).is_some_and(is_someone) {
             return false;
         }
         let Ok((message, _)) = self.redact(text) else { return false };
-        let parsed = self.parse(&message, now);
+        let parsed = self.parse(&message, Now::ANY);
         let words = parsed.words(0..parsed.tokens.len());
         let mut holders = words.run.clone().filter(|&at| words.folded(at).contains(word)).peekable();
         let opens_a_compound = |at: usize| {
@@ -126,8 +140,52 @@ impl Analyzer {
     /// Whether the folded words `before` a target call it the user's (我的), and whether a former one (旧, 以前的).
     pub(crate) fn whose_and_when(&self, before: &str) -> (bool, bool) {
         let before = before.trim_end_matches(['的', '对', '在', '哪', '是', '有']);
-        let mut endings = before.char_indices().rev().take(3).filter_map(|(at, _)| self.lexicon.word(&before[at..]));
-        (before.ends_with('我'), endings.any(|word| word.is(self.forgetting.classes.outdated)))
+        let endings = before.char_indices().rev().take(3).filter_map(|(at, _)| self.lexicon.word(&before[at..]));
+        let ends_in = |class| endings.clone().any(|word| word.is(class));
+        // 目前 ends in 前.
+        (before.ends_with('我'), ends_in(self.forgetting.classes.outdated) && !ends_in(self.forgetting.classes.present))
+    }
+
+    /// Whether `clause` puts what it tells in the past: 我以前住北京.
+    pub(crate) fn tells_of_the_past(&self, clause: &str) -> bool {
+        let Ok((message, _)) = self.redact(clause) else { return false };
+        let parsed = self.parse(&message, Now::ANY);
+        let words = parsed.words(0..parsed.tokens.len());
+        words.has_any(Role::Former) || words.has(words.run.clone(), self.forgetting.classes.outdated)
+    }
+
+    /// Whether `text` has the two characters of `word` as a verb and its object, with more between: 坐过两年牢.
+    pub(crate) fn splits(&self, word: &str, text: &str) -> bool {
+        const LONGEST_GAP: usize = 4;
+        let mut halves = word.chars();
+        let (Some(verb), Some(object), None) = (halves.next(), halves.next(), halves.next()) else { return false };
+        if !text.split_once(verb).is_some_and(|(_, rest)| rest.contains(object)) {
+            return false;
+        }
+        let Ok((message, _)) = self.redact(text) else { return false };
+        let parsed = self.parse(&message, Now::ANY);
+        parsed.clauses.iter().any(|clause| {
+            let words = parsed.words(clause.tokens.clone());
+            let is_inflected = |at: usize| {
+                let next = parsed.tokens[at].start + 1;
+                words.len(at) == 1 && words.role(at + 1) == Role::Amount
+                    || parsed.hits.longest(next, words.classes.aspect).is_some()
+            };
+            let is_the_object = |at: usize| words.folded(at).ends_with(object) && words.role(at + 1) != Role::Noun;
+            let mut verbs = words.run.clone().filter(|&at| words.folded(at).starts_with(verb) && is_inflected(at));
+            verbs.any(|at| (at..=at + LONGEST_GAP).any(is_the_object))
+        })
+    }
+
+    /// Whether `word` names a whole field of health, as 妇科 does and 血压 or 感冒 does not.
+    pub(crate) fn names_a_field_of_health(&self, word: &str) -> bool {
+        let states_something = self.lexicon.word(word).is_some_and(|word| {
+            let sense = self.parser.grammar.sense(word);
+            !sense.terms.is_empty() || sense.attribute.is_some() || sense.verb.is_some()
+        });
+        let wider = self.themes.named(word).map(|theme| self.themes.widened([theme].into_iter().collect()));
+        let health = self.themes.named(Sensitivity::Health.name());
+        !states_something && wider.zip(health).is_some_and(|(wider, health)| wider[1..].contains(&health))
     }
 
     /// The kinds of memory that a folded word is a name for: 住址 and 住 for the residence.

@@ -1,0 +1,49 @@
+//! The assistant's offer to forget, and a yes to it.
+//!
+//! A yes is no request of its own, so it erases nothing, and gets the words to say.
+
+use super::frame::{Act, CLOSE, LEAD};
+use super::marks::{Mark, Marked};
+use super::reach::{Footing, Reach};
+use super::{Forgetting, Request};
+use crate::lexicon::Class;
+use crate::privacy::Redacted;
+
+impl Forgetting {
+    /// Whether `reply` ends by asking if it should forget: 需要我忘掉吗.
+    pub fn is_offered(&self, reply: &Redacted) -> bool {
+        let (text, hits) = (reply.text(), reply.hits());
+        let Some(offer) = hits.all().iter().rfind(|hit| hit.word.is(self.classes.answer_offer)) else { return false };
+        let is_last = !text.chars()[offer.end..text.len().saturating_sub(1).max(offer.end)]
+            .iter()
+            .any(|c| matches!(c, '。' | '?' | '!' | '\n'));
+        let marks: Mark = hits.within(offer.end..text.len()).iter().map(|hit| self.marks[hit.word.id]).collect();
+        let is_of_a_memory = marks.has(Mark::IN_MEMORY | Mark::MEMORY | Mark::PERSONAL | Mark::DATA)
+            && !marks.has(Mark::DRAFT | Mark::ELSEWHERE);
+        is_last && (marks.has(Mark::FORGET) || marks.has(Mark::ERASE) && is_of_a_memory)
+    }
+}
+
+impl<'a> Marked<'a> {
+    /// The whole message, if it only agrees: 好的, 是的，删掉.
+    pub fn assent(self, yes: Class) -> Option<Request<'a>> {
+        let parsed = self.parsed;
+        let slight = (LEAD - Mark::NEVER) | CLOSE | Mark::COURTESY | Mark::RESULT | Mark::TAKE | Mark::THIS;
+        let agreeing = slight | Mark::FORGET | Mark::LAPSE | Mark::ERASE;
+        let only_agrees =
+            parsed.clauses.iter().all(|clause| self.front(clause.chars.clone(), agreeing).at == clause.chars.end);
+        let range = 0..parsed.text.len();
+        let marks = self.within(range.clone());
+        let declines = marks.has(Mark::NEVER | Mark::RETRACT | Mark::QUESTION | Mark::VOID);
+        let says_yes = marks.has(agreeing - slight) || parsed.hits.longest(0, yes).is_some();
+        (only_agrees && says_yes && !declines).then(|| Request {
+            rule: Reach::LastMessage.name(),
+            range,
+            sentence: 0,
+            act: Act::Forget,
+            marks,
+            reach: Reach::LastMessage,
+            footing: Footing::Doubtful,
+        })
+    }
+}
