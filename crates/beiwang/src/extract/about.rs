@@ -124,6 +124,27 @@ impl<'a> Cast<'a> {
         })
     }
 
+    /// Whom the goods that are spoken of are made for: 猫 for 猫粮.
+    fn shopped_for(&self) -> Option<&'a str> {
+        let (parsed, class) = (self.words.parsed, self.words.parsed.grammar.classes.meant_for);
+        parsed.hits.any(class).then_some(())?;
+        parsed.hits.all().iter().find_map(|hit| hit.word.value(class))
+    }
+
+    /// Whom a clause after the first says that it is all for: 给我爸问的.
+    fn named_afterwards(&self) -> Option<usize> {
+        let parsed = self.words.parsed;
+        let is_their_errand = |&at: &usize| {
+            parsed.clause_index(at) > 0
+                && self.is_someone(at)
+                && self.is_served(at)
+                && parsed.tokens.get(at + 1).is_some_and(|verb| verb.is(parsed.grammar.classes.errand))
+                && self.role(at + 2) == Role::De
+                && self.role(at + 3).is_edge()
+        };
+        self.own().find(is_their_errand)
+    }
+
     /// Whatever noun stands between 替 and 问 is a person.
     fn unlisted_client(&self) -> Option<usize> {
         let at = self.words.find(self.words.is.note_consulting)?.start.checked_sub(1)?;
@@ -192,6 +213,31 @@ impl Analyzer {
         Fact { subject: whom.into(), wording: fact.wording.with_opening(&opening), ..fact.clone() }
     }
 
+    /// In 65岁，有高血压，给我爸问的 what has no subject is the father's.
+    pub(super) fn give_to_one_named_afterwards(&self, parsed: &Parsed, voices: &Voices, facts: &mut Vec<Fact>) {
+        let is_unowned = |fact: &Fact| fact.implied && self.is_of_the_person(fact);
+        if !parsed.roles.contains(&Role::Benefit) || !facts.iter().any(is_unowned) {
+            return;
+        }
+        let Some(at) = Cast::of(parsed, voices, &self.notes).named_afterwards() else { return };
+        let whom = parsed.text.said(parsed.tokens[at].range());
+        for fact in facts.iter_mut().filter(|fact| is_unowned(fact)) {
+            *fact = Fact { implied: false, ..self.given_to(whom, fact) };
+        }
+        facts.retain(Fact::fits);
+    }
+
+    /// Whom the message brings in as one of their kind, so that a known one may be another: 一只猫, 个女儿.
+    pub(super) fn newcomers(&self, parsed: &Parsed, facts: &[Fact]) -> Vec<Str> {
+        let words = parsed.words(0..parsed.tokens.len());
+        let is_brought_in = |whom: &&Str| {
+            let is_counted = |at: usize| words.before(at).counts() && !words.is_pointer(at - 1);
+            words.run.clone().any(|at| words.folded(at) == *whom && is_counted(at))
+        };
+        let named = facts.iter().filter(|fact| fact.slot == NAME && fact.subject != SPEAKER);
+        named.map(|fact| &fact.subject).filter(is_brought_in).cloned().collect()
+    }
+
     /// After 孩子发烧了, a bare 对头孢过敏 is the child's. Where the message also says 我, it is not clear whose it is.
     ///
     /// After 我弟弟想贷款, a bare 开了一家五金店 may be anyone's, so only its note is kept.
@@ -248,6 +294,9 @@ impl Analyzer {
             let is_the_users = cast.tells_of_the_user() && !has_a_pronoun;
             // Whoever asks for a patient says 我 all along (我很担心), so it takes a fact of their own to turn the talk.
             let has_a_fact = || facts.iter().any(|fact| self.is_of_the_person(fact));
+            if let Some(whom) = cast.shopped_for().filter(|_| context.about.is_none() && !has_a_fact()) {
+                return About { whom: Some(whom.into()), foremost: Context::FOREMOST, ..About::default() };
+            }
             if context.about.is_none() || turned.is_some() || is_the_users && (!context.ailing || has_a_fact()) {
                 return About::default();
             }

@@ -109,6 +109,7 @@ impl Analyzer {
         let (mut facts, mut unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
         let revised_at = revision.and_then(|(revision, first)| Some((revision, facts.get(first)?.span.start())));
         facts.retain(|fact| fact.change != Change::Corrects || !self.states.is_set_back(&parsed, fact.span));
+        self.give_to_one_named_afterwards(&parsed, &voices, &mut facts);
         self.give_to_patient(&parsed, &voices, context, &mut facts);
         let mut answer = self.answer(&parsed, &voices, &directions.claimed, context, now);
         answer.amend(&mut facts, &mut unbound);
@@ -150,6 +151,7 @@ impl Analyzer {
         let drafting = forget::is_drafting(&voices, context, &facts);
         Analysis {
             revealed: about.clone().filter(|_| is_revealed),
+            newcomers: self.newcomers(&parsed, &facts),
             belied: self.states.belied(&parsed, is_own),
             says_i: parsed.roles.contains(&Role::Speaker),
             owns_a_slip: context.questions.is_empty() && about::opens_with_a_slip(&parsed),

@@ -60,11 +60,14 @@ impl Queries {
         Ok(Self { classes, relations, people, people_start, telling })
     }
 
-    fn weight(&self, token: &Token) -> f32 {
+    fn weight(&self, token: &Token, folded: &str) -> f32 {
+        // Whatever the dictionary says of 朵朵 or 静静, it is most likely a name.
+        let is_doubled = || token.len() == 2 && folded.chars().next() == folded.chars().next_back();
         let weight = match token.pos {
             _ if token.is(self.classes.unsearched) || token.is(self.classes.filler) => 0.0,
             _ if token.is(self.classes.relation) => return 1.0,
             _ if token.is(self.classes.weak_word) => 0.35,
+            Pos::Measure | Pos::Adverb | Pos::Numeral if token.word.is_none() && is_doubled() => 1.0,
             Pos::Pronoun | Pos::Preposition | Pos::Conjunction | Pos::Particle | Pos::Measure | Pos::Adverb => 0.0,
             Pos::Space | Pos::Mark | Pos::Mask | Pos::Foreign => 0.0,
             Pos::Numeral | Pos::Locative | Pos::TimeWord | Pos::Entity(EntityKind::Time, _) => 0.4,
@@ -94,8 +97,9 @@ impl Queries {
         let ends = rest.enumerate().filter(|&(at, _)| at < END_TOKENS || at + END_TOKENS >= count);
         self.add_part(&mut query, parsed, ends.map(|(_, token)| token), false);
 
-        let names_a_thing =
-            |token: &Token| self.weight(token) > 0.0 && !token.is(classes.about_me) && !token.is(classes.remembering);
+        let names_a_thing = |token: &Token| {
+            self.weight(token, text(token)) > 0.0 && !token.is(classes.about_me) && !token.is(classes.remembering)
+        };
         (query.personal, query.about_past) = (hits.any(classes.personal_question), hits.any(classes.past_question));
         query.wants_profile =
             query.personal && hits.any(classes.remembering) && !parsed.tokens.iter().any(names_a_thing);
@@ -122,7 +126,8 @@ impl Queries {
             if folded.is_empty() {
                 folded.reserve(parsed.text.source().len().min(USUAL_BYTES));
             }
-            let (text, weight) = (parsed.text.folded(token.range()), self.weight(token));
+            let text = parsed.text.folded(token.range());
+            let weight = self.weight(token, text);
             folded.push_str(if token.pos == Pos::Foreign { " " } else { text });
             let text = if token.pos == Pos::Quote { text.trim_matches(|c: char| !c.is_alphanumeric()) } else { text };
             if weight == 0.0 || text.is_empty() || query.words[first..].iter().any(|word| word.forms[0] == text) {

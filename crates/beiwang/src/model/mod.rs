@@ -70,6 +70,9 @@ pub struct Analysis {
     /// Whom the talk turns out to have been about: 我是帮我外婆问的.
     #[serde(skip)]
     pub(crate) revealed: Option<Str>,
+    /// Those whom it brings in and names, of whose kind another may be known: the 猫 of 又养了一只猫叫花花.
+    #[serde(skip)]
+    pub(crate) newcomers: Vec<Str>,
     /// Whether the user says that their last message was a slip.
     #[serde(skip)]
     pub(crate) owns_a_slip: bool,

@@ -84,6 +84,12 @@ impl Wording {
         self.pieces().any(|other| other == piece)
     }
 
+    /// The same line with `new` in the place of its fixed words `old`, if it has those.
+    pub fn retyped(&self, old: &str, new: &str) -> Option<Self> {
+        let is_plain = !new.contains(|c| c < ' ');
+        (is_plain && self.0.contains(old)).then(|| Self(self.0.replacen(old, new, 1).into()))
+    }
+
     /// The same words, said of someone else.
     pub fn with_opening(&self, opening: &str) -> Self {
         let mut wording = Self::about(opening);

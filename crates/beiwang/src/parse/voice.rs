@@ -283,7 +283,10 @@ impl<'a> Listener<'a> {
     }
 
     fn is_an_exercise(&self) -> bool {
-        let asks = self.parsed.clauses.last().is_some_and(|clause| clause.mood != Mood::Plain);
+        let asks = self.parsed.clauses.last().is_some_and(|clause| {
+            let words = self.parsed.words(clause.tokens.clone());
+            clause.mood != Mood::Plain || words.starts_in(words.run.start, words.classes.how_many)
+        });
         let is_short = self.parsed.text.len() <= ARTICLE;
         asks && is_short && self.parsed.entities.len() > 1 && !self.parsed.roles.contains(&Role::Speaker)
     }

@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 use super::passage::{Passage, novelty, passages};
 use super::rank::Ranking;
 use super::{Question, profile};
-use crate::model::MEDICATION;
+use crate::model::{MEDICATION, NAME, SPEAKER};
 use crate::render::dated::{self, Dating};
+use crate::render::joints::OF;
 use crate::state::{DAY, Entry, Kept, Row, Snapshot, Standing};
 use crate::text::fold;
 use crate::{Analyzer, Fact, Note, Str};
@@ -19,6 +20,8 @@ use crate::{Analyzer, Fact, Note, Str};
 const UNTOLD_CHARS: usize = 6;
 /// The same for a clause that gave no fact.
 const UNREAD_CHARS: usize = 2;
+/// A clause with no more than this beside its value only gives that: 是 and a comma.
+const BARE_VALUE_CHARS: usize = 2;
 /// A question with more words than this, none of them of the user, stands on its own.
 const LEANING_WORDS: usize = 2;
 /// A question that names nothing is about the sentences of these last turns.
@@ -110,9 +113,19 @@ impl<'a> Page<'a> {
 
     /// Whether the fact has something that its sentence leaves to the ones before: 改到四点, 她也是.
     fn says_more(&self, passage: &Passage, entry: &Entry) -> bool {
-        let subject = Some(entry.fact.subject())
-            .filter(|&subject| subject != crate::model::SPEAKER && passage.row.speaker.is_none());
+        let subject = Some(entry.fact.subject()).filter(|&subject| subject != SPEAKER && passage.row.speaker.is_none());
+        // The 是29 of 打错了，是29 does not say what is.
+        let is_a_bare_value = || {
+            let clause = passage.row.note.iter().flat_map(|note| note.clauses()).nth(entry.clauses().start);
+            let line = entry.fact.predicate_line();
+            clause.is_some_and(|it| {
+                let has_little_else = |object: &str| it.chars().count() <= object.chars().count() + BARE_VALUE_CHARS;
+                entry.fact.object().is_some_and(has_little_else)
+                    && line.chars().any(|c| !OF.contains(c) && !passage.words().contains(c))
+            })
+        };
         entry.clauses().is_empty()
+            || passage.row.turns() && is_a_bare_value()
             || subject
                 .into_iter()
                 .chain(entry.fact.object())
@@ -157,7 +170,10 @@ impl<'a> Page<'a> {
         // 老大8岁 goes with 我有两个孩子, whatever the words of the question.
         let leaves_someone_out =
             facts.iter().any(|&(worth, entry)| worth < 0.4 * best && entry.fact.subject != facts[0].1.fact.subject);
-        facts.retain(|&mut (worth, entry)| worth >= 0.4 * best && !self.has(passage, entry));
+        // Whoever is asked about by name is asked about in all that the sentence tells of them.
+        let bearer = facts.first().map(|(_, it)| &it.fact).filter(|it| it.slot == NAME && it.subject != SPEAKER);
+        let is_the_bearers = |entry: &Entry| bearer.is_some_and(|it| it.subject == entry.fact.subject);
+        facts.retain(|&mut (worth, entry)| (worth >= 0.4 * best || is_the_bearers(entry)) && !self.has(passage, entry));
         let tells_more = leaves_someone_out || ranking.is_a_sequel(passage) || self.tells_more(passage, question);
         let room = limits.facts.saturating_sub(self.facts());
         let lines = || facts.iter().map(|(_, entry)| entry.fact.counted_line(1).chars().count() + 3).sum::<usize>();

@@ -15,6 +15,7 @@ pub(crate) const TOWARDS: &str = "对";
 pub(crate) const CHANGED_TO: &str = "改为";
 pub(crate) const CALLED_OFF: &str = "取消了";
 pub(crate) const NEEDS_NO_MORE: &str = "不再需要";
+pub(crate) const PLANS_NO_MORE: &str = "不再打算";
 pub(crate) const MENTIONED: &str = "提到过";
 pub(crate) const TURNED: &str = "调";
 /// What a setting with no figure is of: 调成制冷.

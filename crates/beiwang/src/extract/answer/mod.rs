@@ -16,7 +16,7 @@ use std::ops::Range;
 use super::Analyzer;
 use super::note::{self, Wording};
 use crate::lexicon::classes;
-use crate::model::{Context, Ending, Reach, SPEAKER};
+use crate::model::{Context, Ending, Reach, SPEAKER, Sensitivity};
 use crate::parse::Parsed;
 use crate::parse::grammar::Role;
 use crate::parse::voice::{Voice, Voices};
@@ -35,7 +35,7 @@ const LONGEST_QUESTIONS: usize = 48;
 classes! {
     pub(super) struct Classes {
         answer_advice, answer_because, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside,
-        answer_diet, answer_either, answer_elder, answer_light_verb, answer_material, answer_no, answer_offer,
+        answer_diet, answer_family, answer_either, answer_elder, answer_light_verb, answer_material, answer_no, answer_offer,
         answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet, answer_presence,
         answer_refusal, answer_request, answer_self, answer_send, answer_slight, answer_tail, answer_topic,
         answer_unsure, answer_what, answer_yes, answer_you, answer_pronoun, answer_pause, answer_murmur, answer_naming,
@@ -55,6 +55,8 @@ pub(super) struct Answer {
     /// Whether they are put to the user, while advice is sought for another adult: 那您睡得怎么样.
     /// So may a question to 阿姨 be.
     pub may_be_the_users: bool,
+    /// Whether a question is about the family's illnesses, so that one with no subject may be anyone's.
+    is_of_the_family: bool,
     /// The characters that decline to answer.
     pub refused: Vec<Range<usize>>,
     /// The places whose facts are known better than the words alone tell them.
@@ -77,6 +79,8 @@ impl Answer {
         // After 医生排除了什么病, 肺结核 is no diagnosis.
         let describes = |fact: &Fact| fact.implied && fact.traits.lasting;
         facts.retain(|fact| !describes(fact) || !self.unread.iter().any(|&span| overlaps(span, fact.span)));
+        let is_an_illness = |fact: &Fact| fact.traits.sensitive == Some(Sensitivity::Health) && !fact.traits.critical;
+        facts.retain(|fact| !(self.is_of_the_family && describes(fact) && is_an_illness(fact)));
         facts.retain(|fact| !(self.may_be_the_users && fact.implied && fact.subject != SPEAKER));
         if !self.facts.is_empty() {
             facts.append(&mut self.facts);
@@ -119,6 +123,7 @@ impl Analyzer {
         answer.may_be_the_users = context.about.as_deref().is_some_and(|whom| !is_a_child(whom))
             && questions.iter().all(|it| it.words.has(&[Role::Addressee]) && !it.is_about_another())
             || questions.iter().any(Question::names_someone_unclear);
+        answer.is_of_the_family = questions.iter().any(Question::is_of_the_family);
         let inner = Context { questions: Vec::new(), ..context.clone() };
         for (index, sentence, is_denied) in restate::sentences(&questions, &replies, &pairs) {
             let span = parsed.text.span(replies[index].words.chars());

@@ -144,6 +144,11 @@ impl<'a> Question<'a> {
             && self.named.clone().any(|at| self.words.parsed.tokens[at].is(self.is.answer_elder))
     }
 
+    pub fn is_of_the_family(&self) -> bool {
+        let words = self.words.parsed.words(self.words.tokens.clone());
+        words.spells(words.run.clone(), self.is.answer_family)
+    }
+
     fn is_of_health(&self) -> bool {
         let words = self.words.parsed.words(self.words.tokens.clone());
         words

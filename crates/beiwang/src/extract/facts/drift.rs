@@ -77,6 +77,7 @@ impl Statement<'_, '_> {
             words.role(frame.tokens.start) == Role::Speaker && at <= frame.tokens.start + 2 && self.is_of_oneself(at);
         is_a_person
             && !is_the_user
+            && !words.is(at.wrapping_sub(1), classes.promoted)
             && !words.is(at, classes.institution)
             && !is_accounted_for
             && !words.is_a_form_of_address(at)

@@ -16,6 +16,7 @@ use crate::parse::words::{Run, Words};
 const MAX_ASIDES: usize = 3;
 /// How far down a list of terms a denial may reach.
 const MAX_LISTED: usize = 8;
+const MAX_FORERUNNERS: isize = 4;
 
 pub(super) struct Statement<'s, 'p> {
     pub passage: &'s Passage<'p>,
@@ -51,7 +52,17 @@ impl<'s, 'p> Statement<'s, 'p> {
         self.passage.frames.get(self.index.wrapping_add_signed(offset)).filter(|other| other.clause.chain == chain)
     }
 
-    /// The same, in the same clause.
+    /// The frames before it that it shares its unsaid subject with, nearest first.
+    pub fn forerunners(&self) -> impl Iterator<Item = &'s Placed<'p>> {
+        let mut goes_on = self.frame.subject.is_none();
+        (1..=MAX_FORERUNNERS).map_while(move |back| {
+            let before = self.neighbour(-back).filter(|_| goes_on)?;
+            goes_on = before.frame.subject.is_none();
+            Some(before)
+        })
+    }
+
+    /// The frame that stands `offset` frames away in the same clause.
     pub fn beside(&self, offset: isize) -> Option<&'s Frame<'p>> {
         let run = &self.passage.frames[self.index].run;
         self.neighbour(offset).filter(|other| other.run == *run).map(|other| &other.frame)

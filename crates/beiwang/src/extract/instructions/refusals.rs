@@ -188,7 +188,8 @@ impl<'a> Reader<'a, '_> {
             *role == Role::Speaker
                 || matches!(role, Role::Verb | Role::Adverb | Role::Please | Role::Want) && token.len() > 1
         };
-        let is_a_clause = cued.tokens(&name).iter().zip(cued.roles(&name)).skip(1).any(says_more);
+        let is_a_clause = cued.tokens(&name).iter().zip(cued.roles(&name)).skip(1).any(says_more)
+            || matches!(cued.roles(&name), [Role::Kin, rest @ ..] if rest.iter().any(|role| role.is_verbal()));
         // 你应该叫鸡哥 names the assistant.
         let names_the_listener =
             found.cues.has(Cue::YOU) && found.cues.has(Cue::MUST) && !cued.roles(&found.range).contains(&Role::Speaker);

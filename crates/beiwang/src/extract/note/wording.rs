@@ -117,6 +117,8 @@ impl<'a> Wording<'a> {
             self.opening().is_some_and(|at| role(at) == Determiner && self.after(at, self.is.note_anaphor).is_some());
         let tells = match content[..] {
             _ if self.tells_of_a_recovery() => true,
+            // 我家白天没人, 我的朋友很少
+            _ if self.has(&[Speaker]) && !is_to_the_assistant && self.find(self.is.note_lacking).is_some() => true,
             [] => false,
             _ if is_to_the_assistant && self.is_personal() => things > 1,
             _ if is_to_the_assistant => things > 2 && is_event,
@@ -218,10 +220,19 @@ impl<'a> Wording<'a> {
             || self.content().len() >= STORY_WORDS
                 && self.has(&[Aspect, Passive, Negator, Term])
                 && !self.has(&[Addressee]);
+        // 我的订单为什么还没发货 takes for granted that it has not.
+        let asks_why = pivot.and_then(|at| self.after(at, self.is.note_why)).is_some_and(|end| {
+            let rest = self.part(end..self.tokens.end);
+            is_own
+                && rest.has(&[Negator])
+                && !rest.has(&[Addressee, Can])
+                && !rest.content().is_empty()
+                && self.content().len() > 1
+        });
         let wonders = self.has(&[Speaker]) && self.find(self.is.note_wondering).is_some();
         wonders
             || self.find(self.is.note_probe).is_none()
-                && (pivot.is_some() && is_case && !is_asked || wants_advice || is_story)
+                && (pivot.is_some() && is_case && !is_asked || wants_advice || is_story || asks_why)
     }
 
     /// Whether there is a question word or a closing 吗, apart from a leading 请问.

@@ -271,7 +271,8 @@ impl Analyzer {
         let (grammar, word) = (&self.parser.grammar, |it| self.lexicon.word(&crate::text::fold::<Str>(it)));
         word(one).zip(word(other)).is_some_and(|(one, other)| {
             let shares_a_slot = grammar.sense(one).terms.iter().any(|slot| grammar.sense(other).terms.contains(slot));
-            one.id != other.id && (shares_a_slot || [one, other].iter().all(|it| it.is(grammar.classes.allergen)))
+            let both_are = |class| one.is(class) && other.is(class);
+            one.id != other.id && (shares_a_slot || both_are(grammar.classes.allergen) || both_are(grammar.classes.pet))
         })
     }
 

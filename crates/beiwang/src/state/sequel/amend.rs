@@ -1,6 +1,6 @@
 //! Rewrites a fact that is already known: with corrected values, or about another subject or thing.
 
-use crate::model::{Entity, EntityKind, Fact, Piece, Value, Wording};
+use crate::model::{Entity, EntityKind, Fact, Grain, Piece, Value, Wording};
 use crate::parse::completed;
 use crate::render::joints::{CALLED_OFF, CHANGED_TO, TAKES};
 use crate::text::Text;
@@ -21,7 +21,14 @@ impl Fact {
                     let new = completed(new, &fact.values[index]);
                     let old = std::mem::replace(&mut fact.values[index], new.clone());
                     let in_object = fact.object().is_some_and(|object| object.contains(old.text()));
-                    reworded &= fact.wording.has(Piece::Value(index)) || in_object && fact.wording.has(Piece::Object);
+                    // A birthday is written as it was typed.
+                    let is_settled =
+                        new.period().is_some_and(|it| !it.relative || it.phrasing.unnamed == Some(Grain::Year));
+                    let retyped = fact.wording.retyped(&old.text, &new.text).filter(|_| in_object && is_settled);
+                    reworded &= fact.wording.has(Piece::Value(index))
+                        || in_object && fact.wording.has(Piece::Object)
+                        || retyped.is_some();
+                    fact.wording = retyped.unwrap_or(fact.wording);
                     fact.object = fact.object.map(|object| object.replacen(&*old.text, &new.text, 1).into());
                 }
                 // 三箱牛奶 must not gain the 两盒 of 换成两盒酸奶.

@@ -4,10 +4,11 @@
 
 use compact_str::format_compact;
 
-use crate::model::{Change, Ending};
+use crate::model::{Change, Ending, NAME};
 use crate::state::compare::{IN_MIND_TURNS, undated};
 use crate::state::facts::Spot;
 use crate::state::{Editor, Term};
+use crate::text::fold;
 use crate::{Fact, Str};
 
 /// How many of the newest rows of a slot are compared.
@@ -40,6 +41,22 @@ impl Editor<'_> {
             }
         }
         apart
+    }
+
+    /// `facts`, if they name a second cat or daughter. Its name stands beside the first one's, and what would replace
+    /// that one's age is left to the note.
+    pub(super) fn beside_their_kind(&mut self, facts: &[Fact], newcomers: &[Str]) -> Option<Vec<Fact>> {
+        let naming = facts.iter().find(|fact| fact.slot == NAME && newcomers.contains(&fact.subject))?;
+        self.fetch([Term::slot("", NAME)], ROWS_A_SLOT);
+        let known: Vec<&Fact> = self.peers(naming).into_iter().map(|spot| &self.at(spot).fact).collect();
+        known.iter().find(|first| first.item.is_empty() && first.object != naming.object)?;
+        let has_one_value = |fact: &Fact| self.analyzer.slot(&fact.slot).is_some_and(|slot| slot.single);
+        let placed = facts.iter().filter_map(|fact| match fact.subject == naming.subject {
+            true if fact.slot == NAME => Some(Fact { item: fold(fact.object()?), ..fact.clone() }),
+            true if has_one_value(fact) => None,
+            _ => Some(fact.clone()),
+        });
+        Some(placed.collect())
     }
 
     /// An order number is that of the thing last spoken of, and outlives its session as the order does.

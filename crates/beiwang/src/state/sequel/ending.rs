@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::lexicon::slot::Object;
 use crate::model::{Change, Ending, MEDICATION, Reach, SPEAKER, Telling, Traits, Wording};
-use crate::render::joints::{CALLED_OFF, MENTIONED, NEEDS_NO_MORE};
+use crate::render::joints::{CALLED_OFF, MENTIONED, NEEDS_NO_MORE, PLANS_NO_MORE};
 use crate::state::compare::{IN_MIND_TURNS, falls_within, same_value};
 use crate::state::facts::Spot;
 use crate::state::row::{End, Fate, Quote};
@@ -430,10 +430,12 @@ impl Editor<'_> {
                 && old.values.iter().all(|value| value.period().is_none() || old.object() != Some(value.text()));
             // A car is no longer needed, where an operation is called off.
             let is_a_thing = slot.is_some_and(|slot| slot.seeks && !slot.plan);
-            news.wording = old.worded_as(if (old.traits.plan || old.days().is_some()) && !is_a_thing {
-                CALLED_OFF
-            } else {
-                NEEDS_NO_MORE
+            let is_a_deed =
+                slot.is_some_and(|slot| slot.object == Object::Optional && old.item.is_empty() || slot.alone);
+            news.wording = old.worded_as(match () {
+                () if (old.traits.plan || old.days().is_some()) && !is_a_thing => CALLED_OFF,
+                () if is_a_deed => PLANS_NO_MORE,
+                () => NEEDS_NO_MORE,
             });
             (news.action, news.object, news.negated) = (old.action.clone(), old.settled_object(), true);
             return Some(self.with_its_day(news, old)).filter(|news| is_worded && news.fits());

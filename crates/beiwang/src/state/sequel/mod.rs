@@ -24,6 +24,8 @@ impl Editor<'_> {
         // What comes in place of something is not told apart from it.
         let apart = analysis.revision.is_none().then(|| self.told_apart(&analysis.facts, &analysis.endings)).flatten();
         let facts = apart.as_deref().unwrap_or(&analysis.facts);
+        let beside = analysis.revision.is_none().then(|| self.beside_their_kind(facts, &analysis.newcomers)).flatten();
+        let facts = beside.as_deref().unwrap_or(facts);
         self.fetch_the_others(facts);
         let is_meant =
             |fact: &&Fact| !self.is_a_stay_on_a_trip(fact, &analysis.notes) && !self.may_be_anothers(fact, analysis);

@@ -1,6 +1,6 @@
 //! A change of mind that does not say what it takes back: 还是买小米吧, 改成6000, 改成双床房.
 
-use crate::model::{Change, Ending, NEED, Revision};
+use crate::model::{Change, Ending, NAME, NEED, Revision};
 use crate::state::facts::Spot;
 use crate::state::log::fingerprint;
 use crate::state::row::{End, Fate};
@@ -28,9 +28,13 @@ impl Editor<'_> {
         // The slip may lie in a question that its note has left out, so the note must be the whole of the last message.
         (session.log[session.last_turn()?].print == fingerprint(&row.note.as_ref()?.text)).then_some(())?;
         let is_a_place = |it: &Entity, name: &str| it.kind == EntityKind::Place && it.text() == name;
+        let is_of_its_kind = |fact: &Fact| {
+            fact.slot == NAME && ending.new_value.as_ref().is_some_and(|it| it.kind == EntityKind::Person)
+        };
         let is_alike = |fact: &Fact| {
             fact.object().is_some_and(|old| {
                 self.analyzer.are_alike(old, new)
+                    || is_of_its_kind(fact)
                     || fact.values.iter().any(|it| is_a_place(it, old))
                         && ending.new_value.as_ref().is_some_and(|it| is_a_place(it, new))
             })

@@ -40,6 +40,8 @@ const OF_ANY_DRAFT: &[Condition] = &[
     ("a later clause undoes it", scope::is_not_undone_later),
     ("it is only named as a topic", source::is_no_mere_topic),
     ("it is said of another time", scope::is_of_no_other_time),
+    ("it goes on from a time of life that is over", scope::is_of_no_bygone_age),
+    ("a later clause says that it is over", scope::is_not_over),
     ("it is said of a thing, or as a figure of speech", company::is_no_symptom_of_a_thing),
     ("a personal identifier is never stored", object::is_free_of_identifiers),
     ("a quotation is not the user's own word", object::is_free_of_sentences),

@@ -15,6 +15,8 @@ use crate::{Entity, EntityKind};
 const REACH: usize = 2;
 /// How many words past its frame the outcome of going without may end: 根本睡不着.
 const OUTCOME_TOKENS: usize = 5;
+/// How many complaints may be listed before the word that all are over.
+const COMPLAINTS: isize = 5;
 
 /// Not 我明天去要是还疼的话, nor 我不喝酒除非应酬.
 pub(super) fn has_no_later_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
@@ -40,7 +42,7 @@ pub(super) fn is_no_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
 }
 
 /// Not 中了彩票我就买房, nor 等退休了，我要学国画.
-pub(super) fn has_no_earlier_condition(s: &Statement, _: &Draft, _: &Person) -> bool {
+pub(super) fn has_no_earlier_condition(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes) = (&s.passage.words, s.words.classes);
     let follows = |at: usize| words.is(at, classes.then) || words.is(at, classes.only_then);
     let is_bound = s
@@ -48,9 +50,20 @@ pub(super) fn has_no_earlier_condition(s: &Statement, _: &Draft, _: &Person) -> 
         .is_some_and(|before| words.holds(before.tokens.clone(), |role| role.is_verbal() || role == Role::Aspect))
         && s.frame.subject.is_some()
         && follows(s.frame.subject_words.end);
-    let waits =
-        |before: &Placed| words.is(before.run.start, classes.awaiting) && words.is(before.run.end - 1, classes.done);
-    s.is_done() || !is_bound && !s.neighbour(-1).is_some_and(waits)
+    let waits = |before: &Placed| {
+        let (first, frame) = (before.run.start, &before.frame);
+        let has_come = words.has(frame.verb.start.min(frame.tokens.end - 1)..frame.tokens.end, classes.done);
+        has_come && (words.is(first, classes.awaiting) || words.is(first, classes.hereafter))
+    };
+    // 宝宝醒了就把夜灯打开 and 我喜欢把窗帘拉上 switch nothing now.
+    let is_a_routine = draft.slot.spec.placed
+        && s.beside(-1).is_some_and(|before| {
+            let joint = before.verb.start..s.frame.verb.start;
+            let likes = words.verb(before.verb.start).is_some_and(Slot::is_an_attitude) && before.object.is_empty();
+            likes || before.subject.is_some() && joint.clone().any(|at| words.is(at, classes.then))
+        });
+    let is_awaited = s.neighbour(-1).is_some_and(waits) || s.forerunners().any(waits);
+    !is_a_routine && (s.is_done() || !is_bound && !is_awaited)
 }
 
 /// 我有个梦想，开一家书店 has opened none.
@@ -142,6 +155,40 @@ pub(super) fn is_not_of_the_past(s: &Statement, draft: &Draft, _: &Person) -> bo
         || words.has(before.verb.clone(), words.classes.ever)
         || dated.any(has_passed);
     !(was && is_a_state) || words.holds(s.lead(), |role| matches!(role, Role::Habit | Role::Time))
+}
+
+/// In 我小时候喜欢画画，想当画家 a time of life reaches every clause up to a 现在. An allergy outlasts it.
+pub(super) fn is_of_no_bygone_age(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, classes) = (&s.passage.words, s.words.classes);
+    let reaches_it = |before: &Placed| {
+        let between = before.frame.tokens.end..s.frame.verb.start.max(s.frame.tokens.start);
+        let turns = |at: usize| words.role(at) == Role::Time || words.is(at, classes.since_then);
+        words.has(before.frame.tokens.clone(), classes.bygone_age) && !between.clone().any(turns)
+    };
+    !words.parsed.hits.any(classes.bygone_age)
+        || draft.slot.spec.critical
+        || s.frame.requested
+        || !s.forerunners().any(reaches_it)
+}
+
+/// Not 我发烧，头疼，现在都好了.
+pub(super) fn is_not_over(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, classes) = (&s.passage.words, s.words.classes);
+    let is_a_complaint = draft.slot.is_health() && draft.slot.spec.passing > 0 && !draft.negated;
+    let is_dated = words.has_role(s.lead(), Role::Time);
+    if !is_a_complaint || is_dated || !words.parsed.hits.any(classes.all_well) {
+        return true;
+    }
+    let is_all_well = |later: &Placed| {
+        let says_no_more = |at: usize| {
+            let role = words.role(at);
+            role.is_idle() || role.is_adverbial() || matches!(role, Role::Time | Role::Aspect | Role::Adjective)
+        };
+        later.clause.mood == Mood::Plain
+            && words.spells(later.run.clone(), classes.all_well)
+            && later.run.clone().all(says_no_more)
+    };
+    !(1..=COMPLAINTS).map_while(|ahead| s.neighbour(ahead)).any(is_all_well)
 }
 
 /// 我怀孕的时候爱吃酸 says neither that she is pregnant nor that she likes it now.

@@ -137,6 +137,11 @@ impl Statement<'_, '_> {
         let is_anyone = |at: usize| is_the_speaker || words.is(at, words.classes.child) && words.role(at) != Role::Kin;
         let one =
             others.map(|(who, at)| if is_anyone(at) { Person::Unknown } else { who }).reduce(|_, _| Person::Unknown);
+        // In 我老公打我，还打孩子 the husband is still spoken of.
+        let has_an_unsaid_subject = frame.subject.is_none()
+            && matches!(self.thread.agent, Some(Person::Relation(_)))
+            && self.people(frame.tokens.start..frame.tokens.start + 1).next().is_none();
+        let one = one.map(|who| if has_an_unsaid_subject { Person::Unknown } else { who });
         thread.mentioned = one.or(thread.mentioned);
         thread
     }
@@ -218,7 +223,13 @@ impl Statement<'_, '_> {
                 // One age or name is not that of 两个孩子.
                 let is_one =
                     words.entity(at.wrapping_sub(1)).and_then(|count| count.max()).is_none_or(|count| count <= 1.0);
-                thread.introduced = Some(if is_own && is_one { Person::Relation(at..at + 1) } else { Person::Unknown });
+                // Nor is the child of 撞了个小孩.
+                let is_met = words.is(at, classes.anyone)
+                    && !self.verb().is_some_and(|slot| slot.spec.stative || slot.spec.lasting)
+                    && !words.has(frame.tokens.clone(), classes.bearing)
+                    && words.is_article(at.wrapping_sub(1));
+                thread.introduced =
+                    Some(if is_own && is_one && !is_met { Person::Relation(at..at + 1) } else { Person::Unknown });
                 if words.role(at) == Role::Kin
                     && !self.wishes()
                     && self.verb().is_some_and(|slot| slot.id == self.builtin().have)

@@ -30,6 +30,11 @@ impl Statement<'_, '_> {
     pub(super) fn patient_before(&self, at: usize) -> Option<Person> {
         let named = self.people(self.frame.tokens.start..at).last();
         match named {
+            Some((Person::Relation(_), start))
+                if start == self.frame.subject_words.start && self.is_anothers() && self.is_anothers_relation() =>
+            {
+                Some(Person::Unknown)
+            }
             Some((Person::Relation(who), _)) if self.is_a_child(who.clone()) => Some(Person::Relation(who)),
             Some((_, start)) if start == self.frame.subject_words.start && self.frame.subject.is_some() => {
                 self.named_subject()
@@ -210,6 +215,16 @@ impl Statement<'_, '_> {
             _ if thread.patient_is_known => return,
             // In 我妈帮我带女儿，她有糖尿病 either may be ill.
             (Some(adult @ Person::Relation(_)), Some(who)) if is_child(&who) && !is_child(&adult) && !inquires => {
+                (Person::Unknown, false)
+            }
+            // So may either in 我老公打我，还打孩子，他有躁郁症.
+            (None, Some(who))
+                if is_child(&who)
+                    && frame.subject.is_none()
+                    && words.holds(frame.tokens.clone(), Role::is_verbal)
+                    && !words.is(frame.tokens.start, words.classes.child)
+                    && matches!(&self.thread.agent, Some(adult @ Person::Relation(_)) if !is_child(adult)) =>
+            {
                 (Person::Unknown, false)
             }
             (_, Some(who)) if is_child(&who) && self.tells_of_parenthood() => (Person::Unknown, false),

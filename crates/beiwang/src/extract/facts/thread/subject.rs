@@ -23,7 +23,7 @@ impl Statement<'_, '_> {
         })
     }
 
-    fn is_anothers_relation(&self) -> bool {
+    pub(super) fn is_anothers_relation(&self) -> bool {
         let (words, classes, first) = (&self.passage.words, self.words.classes, self.frame.subject_words.start);
         let is_an_acquaintance =
             |who: &Person| matches!(who, Person::Relation(last) if words.is(last.end - 1, classes.acquaintance));
@@ -45,9 +45,12 @@ impl Statement<'_, '_> {
                     && words.role(at + 1) == Role::De
                     && !words.is(at + 2, classes.parent)
         };
+        let last_to_have_a_subject =
+            (1..=2).map_while(|back| self.neighbour(-back)).map(|it| &it.frame).find(|it| it.subject.is_some());
         !words.has_role(self.frame.subject_words.clone(), Role::Speaker)
             && (self.thread.agent.as_ref().is_some_and(is_an_acquaintance)
-                || self.neighbour(-1).is_some_and(|before| has_a_family(&before.frame))
+                || last_to_have_a_subject.is_some_and(has_a_family)
+                || words.is(first, classes.pupils_company) && self.thread.tells_of_a_child
                 || words.is(first, classes.anyone) && (words.around(first).run.start..first).any(is_met))
     }
 
@@ -91,6 +94,8 @@ impl Statement<'_, '_> {
             None if draft.slot.is_health() && self.is_a_child(frame.topic.clone()) => {
                 Some(Person::Relation(frame.topic.clone()))
             }
+            // In 我养了只狗，对鸡肉过敏 either may be ill, as only the user can be from its hair.
+            None if draft.slot.is_health() && self.may_be_the_pets(draft) => Some(Person::Unknown),
             // 我妈不抽烟，有高血压 goes on describing her.
             None if self.adds_to_a_description(draft) => thread.described.clone(),
             None if draft.slot.is_health() && !frame.requested => self.patient(),
@@ -101,6 +106,8 @@ impl Statement<'_, '_> {
             {
                 Some(Person::Unknown)
             }
+            // In 我换医生了，现在是王医生 it is the new one who is.
+            None if self.words.role(frame.verb.start) == Role::Copula && self.follows_a_swap() => Some(Person::Unknown),
             // After 我认识个网友, a bare 住在成都 is as likely the friend's.
             None if thread.has_a_rival && !is_wished && Self::describes_someone(draft) => Some(Person::Unknown),
             None if self.owns_topic() && thread.agent == Some(Person::Unknown) => None,
@@ -157,6 +164,25 @@ impl Statement<'_, '_> {
             && self.passage.family_history.is_none()
             && !self.tells_of_caring()
             && (spec.critical || !self.thread.patient_is_known && !is_an_aside())
+    }
+
+    /// Whether the frame before says that one person has taken the place of another: 换医生了.
+    fn follows_a_swap(&self) -> bool {
+        let words = &self.passage.words;
+        let is_someone = |at: usize| words.role(at) == Role::Kin || words.ends_in(at, words.classes.person_ending);
+        self.neighbour(-1).is_some_and(|before| {
+            let swap = before.frame.tokens.clone().find(|&at| words.is(at, words.classes.replaces));
+            swap.is_some_and(|verb| {
+                (before.frame.tokens.start..before.frame.tokens.end)
+                    .any(|at| at + 1 >= verb && words.role(at) != Role::Speaker && is_someone(at))
+            })
+        })
+    }
+
+    fn may_be_the_pets(&self, draft: &Draft) -> bool {
+        let (words, pet) = (&self.passage.words, self.words.classes.pet);
+        let is_a_pet = matches!(&self.thread.introduced, Some(Person::Relation(who)) if words.is(who.start, pet));
+        is_a_pet && !words.spells(draft.tokens.clone(), pet) && !words.spells(draft.tokens.clone(), words.classes.coat)
     }
 
     fn ends_in_a_thing(&self, frame: &Frame) -> bool {
