@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::Analyzer;
-use crate::lexicon::{Lexicon, Themes, classes};
+use crate::lexicon::{Hit, Lexicon, Subject, Themes, classes};
 use crate::model::{Focus, Query, QueryPart, QueryWord};
 use crate::parse::Parsed;
 use crate::parse::grammar::Role;
@@ -22,7 +22,7 @@ const END_TOKENS: usize = 64;
 const USUAL_BYTES: usize = 256;
 
 classes! {
-    struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation, kin, asking, probing, seeking_advice }
+    struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation, kin, asking, probing, seeking_advice, advising, knowing, advice_on }
 }
 
 #[derive(Debug)]
@@ -109,6 +109,14 @@ impl Queries {
         query.probes = hits.any(classes.asking)
             && (hits.any(classes.probing)
                 || !hits.any(classes.seeking_advice) && parsed.roles.iter().enumerate().any(is_about_me));
+        let advises = hits.any(classes.advising) && !hits.any(classes.knowing) && !hits.any(classes.probing);
+        query.advice_on = advises.then(|| {
+            // The 车 of 晕车 and the 酒 of 酒店 are no words.
+            let is_a_word =
+                |hit: &&Hit| hit.word.len > 1 || parsed.is_boundary(hit.start) && parsed.is_boundary(hit.end);
+            let words = hits.all().iter().filter(|hit| hit.word.is(classes.advice_on)).filter(is_a_word);
+            words.filter_map(|hit| hit.word.value(classes.advice_on)).map(Str::from).take(MAX_WORDS_A_PART).collect()
+        });
         query.leans = hits.any(classes.asking) && query.words.iter().all(|word| word.weight < 0.5);
         query
     }

@@ -29,6 +29,8 @@ pub(super) struct ThemeSpec {
     within: Entries,
     /// Themes whose memories bear on a question of this one.
     draws: Entries,
+    /// Themes whose memories any advice on this one must take into account.
+    heeds: Entries,
 }
 
 /// Indexes of themes. They hold only for the packs that are loaded, so store ids instead.
@@ -64,6 +66,7 @@ struct Entry {
     id: Str,
     within: ThemeSet,
     draws: ThemeSet,
+    heeds: ThemeSet,
 }
 
 impl Themes {
@@ -165,6 +168,15 @@ impl Themes {
     pub fn draws(&self, theme: u16) -> &[u16] {
         &self.catalogue.entries[usize::from(theme)].draws
     }
+
+    /// The themes that advice on these, or on the wider ones that they lie within, must take into account.
+    pub fn heeded(&self, themes: ThemeSet) -> ThemeSet {
+        let mut heeded = ThemeSet::new();
+        for theme in self.widened(themes) {
+            add_new(&mut heeded, self.catalogue.entries[usize::from(theme)].heeds.iter().copied());
+        }
+        heeded
+    }
 }
 
 impl Catalogue {
@@ -184,7 +196,9 @@ impl Catalogue {
         let find = |id: &str| self.by_id.get(id).copied().ok_or_else(|| place.error(format_args!("no theme {id:?}")));
         let find_all = |ids: &Entries| ids.0.iter().map(|(id, _)| find(id)).collect::<Result<ThemeSet>>();
         let (theme, within, draws) = (find(id)?, find_all(&spec.within)?, find_all(&spec.draws)?);
+        let heeds = find_all(&spec.heeds)?;
         let entry = &mut self.entries[usize::from(theme)];
+        add_new(&mut entry.heeds, heeds);
         add_new(&mut entry.within, within);
         add_new(&mut entry.draws, draws);
         Ok(())

@@ -17,6 +17,8 @@ pub(crate) struct Query {
     pub probes: bool,
     /// Whether it asks something and names nothing, so that it is about whatever was last said: 那怎么办.
     pub leans: bool,
+    /// If it asks what the user should do, the ids of themes that only its commonest words point at: `food` for 吃.
+    pub advice_on: Option<SmallVec<[Str; 2]>>,
     /// Whether it asks for all that is remembered.
     pub wants_profile: bool,
 }

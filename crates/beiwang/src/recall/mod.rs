@@ -2,6 +2,7 @@
 
 mod company;
 mod gather;
+mod heed;
 mod passage;
 mod present;
 mod profile;

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
+use crate::lexicon::ThemeSet;
+use crate::model::Query;
 use crate::state::{Cue, Term};
 use crate::text::{Sketch, fold, is_han};
 use crate::{Analyzer, Str};
@@ -12,6 +14,7 @@ use crate::{Analyzer, Str};
 /// Each has a bit in a match.
 pub(super) const MAX_SIGNS: usize = 128;
 const MAX_THEMES_A_PART: usize = 4;
+const MAX_HEEDED: usize = 16;
 const MEDICINE: &str = "medicine";
 const PAIR_WEIGHT: f32 = 0.35;
 const CHARACTER_WEIGHT: f32 = 0.08;
@@ -33,7 +36,7 @@ pub(crate) struct Question {
     pub(super) signs: Vec<Sign>,
     /// The signs that are themes.
     pub(super) themes: Match,
-    /// Those among them that a medicine draws.
+    /// Those among them that its answer must take into account.
     pub(super) cautions: Match,
     /// Who asks, in a group.
     pub(super) speaker: Option<Str>,
@@ -114,6 +117,19 @@ pub(super) fn such(signs: &[Sign], test: impl Fn(&Sign) -> bool) -> Match {
     signs.iter().rfold(0, |bits, sign| bits << 1 | Match::from(test(sign)))
 }
 
+/// The themes that the answer must take into account, for a question that is `asked_on` these. Whatever is asked of
+/// a medicine, an illness may forbid it.
+fn heeded(query: &Query, mut asked_on: ThemeSet, analyzer: &Analyzer) -> ThemeSet {
+    let themes = analyzer.themes();
+    match &query.advice_on {
+        Some(ids) => asked_on.extend(ids.iter().filter_map(|id| themes.named(id))),
+        None => asked_on.retain(|theme| themes.id(*theme) == MEDICINE),
+    }
+    let mut heeded = themes.heeded(asked_on);
+    heeded.truncate(MAX_HEEDED);
+    heeded
+}
+
 impl Question {
     /// `earlier` has the key terms of the turn before.
     pub fn new<'a>(
@@ -132,14 +148,19 @@ impl Question {
         let words = &cue.query.words;
         words.iter().for_each(|word| add(Kind::word(word.forms.iter().cloned()), word.weight, Some(word.part)));
         earlier.filter(|_| cue.focus.points_back).for_each(|term| add(Kind::word([fold(term)]), EARLIER_WEIGHT, None));
+        let mut asked_on = ThemeSet::new();
         for (number, part) in (0..).zip(&cue.query.parts) {
             let mut themes = analyzer.themes().narrowly_of(&part.folded);
             themes.reverse();
             themes.truncate(MAX_THEMES_A_PART);
+            asked_on.extend_from_slice(&themes);
             themes.iter().for_each(|&theme| add(Kind::Theme(theme), THEME_WEIGHT, Some(number)));
             let drawn = themes.iter().flat_map(|&theme| analyzer.themes().draws(theme)).take(2 * MAX_THEMES_A_PART);
             drawn.for_each(|&theme| add(Kind::Theme(theme), DRAWN_THEME_WEIGHT, Some(number)));
         }
+        let heeded = heeded(&cue.query, asked_on, analyzer);
+        let drawn_by = (!cue.query.parts.is_empty()).then_some(0);
+        heeded.iter().for_each(|&theme| add(Kind::Theme(theme), DRAWN_THEME_WEIGHT, drawn_by));
         cue.focus.slots.iter().for_each(|slot| add(Kind::Slot(slot.clone()), SLOT_WEIGHT, None));
         cue.focus.days.into_iter().for_each(|days| add(Kind::Days(days), DAYS_WEIGHT, None));
         for (number, word) in words.iter().enumerate() {
@@ -158,10 +179,7 @@ impl Question {
         }
         signs.truncate(MAX_SIGNS);
         let themes = such(&signs, |sign| matches!(sign.kind, Kind::Theme(_)));
-        let is_named = |theme: &u16| signs.iter().any(|it| it.kind == Kind::Theme(*theme) && it.weight == THEME_WEIGHT);
-        let medicine = (themes != 0).then(|| analyzer.themes().named(MEDICINE).filter(is_named)).flatten();
-        let drawn = medicine.map_or(&[][..], |theme| analyzer.themes().draws(theme));
-        let cautions = such(&signs, |sign| matches!(sign.kind, Kind::Theme(theme) if drawn.contains(&theme)));
+        let cautions = such(&signs, |sign| matches!(sign.kind, Kind::Theme(theme) if heeded.contains(&theme)));
         Self { cue, themes, cautions, signs, speaker }
     }
 

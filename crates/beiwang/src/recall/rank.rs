@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::passage::Passage;
 use super::question::{Kind, MAX_SIGNS, Match, Sign, such};
-use super::{Question, company};
+use super::{Question, company, heed};
 use crate::render::dated;
 use crate::state::{Snapshot, Stamp, Standing};
 use crate::text::{Sketch, fold_char};
@@ -87,6 +87,8 @@ struct Waiting {
     /// Its gain now, but for its novelty. Whatever may change that takes it away.
     worth: Option<f32>,
     clears_floor: bool,
+    /// Whether advice must take it into account, however weak a match it is.
+    is_heeded: bool,
     is_led_to: bool,
     /// The share of the best's score that it has for going with a chosen passage.
     company: f32,
@@ -97,7 +99,7 @@ struct Waiting {
 impl Waiting {
     /// Whether it may be chosen.
     fn is_open(&self) -> bool {
-        self.clears_floor || self.is_led_to || self.company > 0.0
+        self.clears_floor || self.is_heeded || self.is_led_to || self.company > 0.0
     }
 
     fn keep_company(&mut self, share: f32) {
@@ -241,6 +243,7 @@ impl<'a> Ranking<'a> {
             chars: 0,
             inherited,
         };
+        let heeded = heed::places(question, passages, &matches, analyzer);
         let mut waiting = Vec::with_capacity(passages.len() * parts.len());
         for (part, asked) in (0..).zip(parts) {
             let person = analyzer.person_in(&asked.folded);
@@ -265,6 +268,7 @@ impl<'a> Ranking<'a> {
                     compared: 0,
                     worth: None,
                     clears_floor,
+                    is_heeded: part == 0 && heeded.contains(&place),
                     is_led_to: false,
                     company: 0.0,
                     unvetted: None,
@@ -292,11 +296,7 @@ impl<'a> Ranking<'a> {
     fn clears_floor(&self, passage: &Passage, matched: Match, part: u8, whole: f32) -> bool {
         let query = &self.question.cue.query;
         let is_stale = passage.standing == Standing::Stale && !query.about_past;
-        // Whatever the rest of a question about a medicine says, a lasting illness may forbid it.
-        let lasts = |fact: &Fact| fact.traits.lasting && fact.traits.passing == 0 && !fact.negated;
-        if matched & self.question.cautions != 0 && passage.facts.iter().any(|(entry, _)| lasts(&entry.fact)) {
-            return true;
-        }
+
         let floor = if is_stale {
             STALE_FLOOR
         } else if query.probes {
@@ -339,7 +339,8 @@ impl<'a> Ranking<'a> {
         let urgency = |(at, it): (usize, &Waiting)| {
             let gain = it.worth? * it.novelty;
             let share = self.bests[usize::from(it.part)].map_or(1.0, |best| (gain / best).min(1.0));
-            (share >= tail && gain > 0.0).then(|| (share * EARLIER_PART.powi(it.part.into()), gain, at))
+            ((share >= tail || it.is_heeded) && gain > 0.0)
+                .then(|| (share * EARLIER_PART.powi(it.part.into()), gain, at))
         };
         let open = self.waiting.iter().enumerate().filter(|(_, it)| it.is_open());
         // Of two as good, the later is the newer.
@@ -356,7 +357,7 @@ impl<'a> Ranking<'a> {
                 it.keep_company(SEQUEL);
             } else if thread.contains(&it.place) && it.company == 0.0 {
                 it.keep_company(THREAD);
-                it.unvetted = Some(chosen.place).filter(|_| !it.clears_floor);
+                it.unvetted = Some(chosen.place).filter(|_| !it.clears_floor && !it.is_heeded);
             } else if thread.contains(&it.place) {
                 it.unvetted.take_if(|_| passages[it.place].may_go_with(&passages[chosen.place], analyzer));
             }

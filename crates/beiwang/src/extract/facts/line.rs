@@ -222,7 +222,12 @@ impl Line<'_, '_> {
                         && !frame.subject_words.contains(&(at - 1));
                     let only_goes_on = at == self.statement.words.run.start && words.is(at, classes.thereafter);
                     let is_to_come = words.is(at, classes.imminent) && frame.subject.is_some() && !frame.requested;
+                    // 一点辣都吃不了
+                    let ends_a_denial = words.is(at, classes.regardless)
+                        && frame.negated()
+                        && self.last.is_some_and(|last| words.is(last, classes.a_little));
                     (is_still
+                        || ends_a_denial
                         || is_to_come
                         || words.role(at + 1).counts() && words.starts_in(at, classes.ordinal)
                         || !words.is(at, classes.idle_adverb))
