@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 use super::Analyzer;
 use crate::lexicon::{Hit, Lexicon, Subject, Themes, classes};
 use crate::model::{Focus, Query, QueryPart, QueryWord};
-use crate::parse::Parsed;
 use crate::parse::grammar::Role;
 use crate::parse::token::{Pos, Token};
+use crate::parse::{Mood, Parsed};
 use crate::privacy::Redacted;
 use crate::text::{Sieve, is_alphanumeric};
 use crate::time::Now;
@@ -22,7 +22,7 @@ const END_TOKENS: usize = 64;
 const USUAL_BYTES: usize = 256;
 
 classes! {
-    struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation, kin, asking, probing, seeking_advice, advising, knowing, advice_on }
+    struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation, kin, asking, probing, seeking_advice, advising, knowing, how_to, advice_on }
 }
 
 #[derive(Debug)]
@@ -109,7 +109,10 @@ impl Queries {
         query.probes = hits.any(classes.asking)
             && (hits.any(classes.probing)
                 || !hits.any(classes.seeking_advice) && parsed.roles.iter().enumerate().any(is_about_me));
-        let advises = hits.any(classes.advising) && !hits.any(classes.knowing) && !hits.any(classes.probing);
+        let asks = || parsed.clauses.iter().any(|clause| clause.mood == Mood::Question);
+        let advises = !hits.any(classes.knowing)
+            && !hits.any(classes.probing)
+            && (hits.any(classes.advising) || !query.probes && !hits.any(classes.how_to) && asks());
         query.advice_on = advises.then(|| {
             // The 车 of 晕车 and the 酒 of 酒店 are no words.
             let is_a_word =

@@ -38,6 +38,8 @@ pub(crate) struct Question {
     pub(super) themes: Match,
     /// Those among them that its answer must take into account.
     pub(super) cautions: Match,
+    /// Those of the cautions that it has no other reason to match.
+    pub(super) only_cautions: Match,
     /// Who asks, in a group.
     pub(super) speaker: Option<Str>,
 }
@@ -148,7 +150,7 @@ impl Question {
         let words = &cue.query.words;
         words.iter().for_each(|word| add(Kind::word(word.forms.iter().cloned()), word.weight, Some(word.part)));
         earlier.filter(|_| cue.focus.points_back).for_each(|term| add(Kind::word([fold(term)]), EARLIER_WEIGHT, None));
-        let mut asked_on = ThemeSet::new();
+        let (mut asked_on, mut matching) = (ThemeSet::new(), ThemeSet::new());
         for (number, part) in (0..).zip(&cue.query.parts) {
             let mut themes = analyzer.themes().narrowly_of(&part.folded);
             themes.reverse();
@@ -156,9 +158,11 @@ impl Question {
             asked_on.extend_from_slice(&themes);
             themes.iter().for_each(|&theme| add(Kind::Theme(theme), THEME_WEIGHT, Some(number)));
             let drawn = themes.iter().flat_map(|&theme| analyzer.themes().draws(theme)).take(2 * MAX_THEMES_A_PART);
-            drawn.for_each(|&theme| add(Kind::Theme(theme), DRAWN_THEME_WEIGHT, Some(number)));
+            drawn.clone().for_each(|&theme| add(Kind::Theme(theme), DRAWN_THEME_WEIGHT, Some(number)));
+            matching.extend(themes.iter().chain(drawn).copied());
         }
         let heeded = heeded(&cue.query, asked_on, analyzer);
+
         let drawn_by = (!cue.query.parts.is_empty()).then_some(0);
         heeded.iter().for_each(|&theme| add(Kind::Theme(theme), DRAWN_THEME_WEIGHT, drawn_by));
         cue.focus.slots.iter().for_each(|slot| add(Kind::Slot(slot.clone()), SLOT_WEIGHT, None));
@@ -180,7 +184,9 @@ impl Question {
         signs.truncate(MAX_SIGNS);
         let themes = such(&signs, |sign| matches!(sign.kind, Kind::Theme(_)));
         let cautions = such(&signs, |sign| matches!(sign.kind, Kind::Theme(theme) if heeded.contains(&theme)));
-        Self { cue, themes, cautions, signs, speaker }
+        let only_cautions =
+            cautions & such(&signs, |it| !matches!(it.kind, Kind::Theme(theme) if matching.contains(&theme)));
+        Self { cue, themes, cautions, only_cautions, signs, speaker }
     }
 
     /// The names in `text` that this part of the question does not give: they lead from a hit to what else is known of it.

@@ -244,6 +244,9 @@ impl<'a> Ranking<'a> {
             inherited,
         };
         let heeded = heed::places(question, passages, &matches, analyzer);
+        for (_, matched) in matches.iter_mut().enumerate().filter(|(place, _)| !heeded.contains(place)) {
+            *matched &= !question.only_cautions;
+        }
         let mut waiting = Vec::with_capacity(passages.len() * parts.len());
         for (part, asked) in (0..).zip(parts) {
             let person = analyzer.person_in(&asked.folded);
