@@ -26,6 +26,10 @@ impl Analyzer {
         self.lexicon.word(word).is_some_and(|word| word.is(self.parser.grammar.classes.acquaintance))
     }
 
+    pub(crate) fn is_a_pet(&self, word: &str) -> bool {
+        self.lexicon.word(word).is_some_and(|word| word.is(self.parser.grammar.classes.pet))
+    }
+
     /// Whether it is a doctor, a shop or the like, whose doings are told as the user's own affair.
     pub(crate) fn is_an_outsider(&self, word: &str) -> bool {
         self.lexicon.word(word).is_some_and(|word| word.is(self.parser.grammar.classes.outsider))

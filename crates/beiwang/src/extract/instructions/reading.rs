@@ -418,6 +418,10 @@ impl<'a> Reading<'a> {
         let follows_a_lasting_order =
             self.carried.has(Cue::DIRECTED) && self.carried.has(Cue::LASTING) && !self.brief && !self.has_role();
         let is_a_demand = (spec.group, found.stance) == (Group::Requirement, Stance::Demand);
+        // The 聊电视剧 of 以后聊电视剧千万别剧透 is an occasion.
+        let only_leads_to_a_ban = is_a_demand
+            && cued.ending(&found.core.range).has(Cue::INSIST)
+            && cued.opens(&(found.core.range.end..cued.parsed.text.len()), Cue::BAN);
         let is_own_habit = |condition| cued.roles(condition).first() == Some(&Role::Speaker);
         let is_free = spec.group == Group::Requirement && spec.needs == Needs::Replies;
         let people =
@@ -437,7 +441,7 @@ impl<'a> Reading<'a> {
             "reply.counts-words" => self.only_counts(found),
             "reply.own-manner" => self.is_own_manner(index, found),
             "reply.in-an-account" => self.is_in_an_account(index, found),
-            "reply.runs-on" => is_free && (matches!(cued.roles(&found.core.range), [Role::Connective, ..]) || people(&found.core.range) > 2)
+            "reply.runs-on" => only_leads_to_a_ban || is_free && (matches!(cued.roles(&found.core.range), [Role::Connective, ..]) || people(&found.core.range) > 2)
                 || name.as_ref().is_some_and(|name| cued.roles(name).contains(&Role::Addressee))
                 || cued.roles(&found.core.range).windows(3).any(|roles| matches!(roles, [Role::Speaker, Role::Adverb, Role::Want | Role::Interrogative])),
             "reply.term-of-a-task" => is_free && self.brief && (cues.has(Cue::HEADING) || !cues.has(Cue::EVERMORE)) && !(self.has_role() && found.stance == Stance::Ban),

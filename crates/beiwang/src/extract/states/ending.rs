@@ -141,7 +141,11 @@ impl Reading<'_> {
         }
         let is_a_name = |words: &Words, at: usize| {
             let slight = [self.classes.change_idle, self.classes.change_lead, self.classes.change_light];
-            (words.role(at).is_nominal() && words.pos(at) != Pos::Pronoun || words.role(at).is_verbal())
+            // The dictionary takes 大黄 for an adjective.
+            let opens_as_a_name = at == words.run.start && words.role(at) == Role::Adjective && words.len(at) > 1;
+            (words.role(at).is_nominal() && words.pos(at) != Pos::Pronoun
+                || words.role(at).is_verbal()
+                || opens_as_a_name)
                 && words.before(at) != Role::Benefit
                 && (self.spec.told == Told::Decided || !is_a_scrap(words, at) && !self.only_describes(words, at))
                 && !words.is_number(at)
@@ -158,7 +162,7 @@ impl Reading<'_> {
             return vec![parsed.text.folded(verb.start..verb.end).into()];
         }
         let within = |run: Run, nominal: bool| {
-            run.filter(move |&at| is_a_name(words, at) && words.role(at).is_nominal() == nominal)
+            run.filter(move |&at| is_a_name(words, at) && words.role(at).is_verbal() != nominal)
                 .map(|at| Str::from(words.folded(at)))
         };
         let (after, lead) =

@@ -2,13 +2,17 @@
 //! sentence stays as a note, to be shown with its date beside the later one.
 
 use crate::lexicon::Themes;
-use crate::model::{Change, Ending, Reach, SPEAKER, Telling};
+use crate::model::{Change, Ending, NAME, Reach, SPEAKER, Telling};
 use crate::state::compare::{IN_MIND_TURNS, falls_within};
 use crate::state::facts::{ROWS_A_KEY, Spot};
 use crate::state::row::Fate;
 use crate::state::{Editor, Entry, Event, EventKind, Row, Term};
 use crate::text::{fold, is_han};
 use crate::{Fact, Str};
+
+/// The state that a rule ends when someone of the user's is replaced.
+const ACQUAINTANCE: &str = "acquaintance";
+const KEEP: &str = "keep";
 
 impl Editor<'_> {
     pub(super) fn doubt(&mut self, ending: &Ending) {
@@ -40,19 +44,29 @@ impl Editor<'_> {
             let is_of_who_left = ending.reach == Reach::All
                 && ending.names.contains(&ending.subject)
                 && fact.object() == Some(&ending.subject);
+            // 豆包送人了 after 我的猫叫豆包, and 换了个老板 after 我老板叫王强.
+            let is_of_who_is_gone = ending.reach == Reach::All
+                && ending.names.iter().any(|name| match ending.states.iter().any(|state| state == ACQUAINTANCE) {
+                    true => *name == fact.subject,
+                    false => ending.states.iter().any(|state| state == KEEP) && self.is_a_pets_name(name, fact),
+                });
             // An allergy is doubted only by a rule that names it.
             let is_guarded = fact.traits.critical && !(ending.reach == Reach::Echo && is_in_state);
-            (can_change || is_of_who_left)
+            (can_change || is_of_who_left || is_of_who_is_gone)
                 && !is_the_new
                 && fact.negated == ending.is_of_denials
                 && !(is_guarded || fact.change == Change::Retires || row.pinned)
                 && row.live_note().is_some()
                 && !entry.clauses().is_empty()
-                && (ending.reach == Reach::Word || is_of_who_left || self.is_about(ending, &fact.subject))
+                && (ending.reach == Reach::Word
+                    || is_of_who_left
+                    || is_of_who_is_gone
+                    || self.is_about(ending, &fact.subject))
                 && self.may_end(ending, row)
                 && self.protection(spot).is_none()
                 && match ending.reach {
                     Reach::Echo => is_echoed(ending, fact),
+                    _ if is_of_who_is_gone => true,
                     _ if names.clone().any(|name| *name != fact.subject && self.is_called(name, fact, row)) => true,
                     // A compound ends in what it is: 电动牙刷 after 手动牙刷.
                     Reach::All | Reach::Wish if ending.new.is_some() => {
@@ -89,6 +103,10 @@ impl Editor<'_> {
                 && self.protection(spot).is_none()
         };
         self.withdraw(self.live_facts().filter(is_belied).map(|(spot, _)| spot).collect());
+    }
+
+    fn is_a_pets_name(&self, name: &str, fact: &Fact) -> bool {
+        fact.slot == NAME && fact.object() == Some(name) && self.analyzer.is_a_pet(&fact.subject)
     }
 
     fn withdraw(&mut self, spots: Vec<Spot>) {
@@ -130,7 +148,7 @@ impl Editor<'_> {
             || is_split
             || (line.contains(name) || kind.is_some())
                 && row.said.now().is_some_and(|said| self.analyzer.tellings(&line, said).iter().any(is_told))
-            || row.facts.iter().any(|it| it.fact.slot == crate::model::NAME && it.fact.object() == Some(name))
+            || row.facts.iter().any(|it| it.fact.slot == NAME && it.fact.object() == Some(name))
     }
 }
 
