@@ -7,6 +7,7 @@
 mod company;
 mod frame;
 mod marks;
+mod naming;
 mod object;
 mod offer;
 mod reach;

@@ -408,7 +408,9 @@ impl<'a> Reading<'a> {
             spec.needs == Needs::Standing && found.stance != Stance::Demand && cues.only(Cue::NEGATED) != Cue::DENIAL;
         // After a word about oneself, 请用繁体字 and 不要用markdown can only be about the replies.
         let is_of_writing = (spec.group == Group::Language && cues.has(Cue::POLITE)
-            || cues.has(Cue::BAN) && !cues.has(Cue::ASK | Cue::DENIAL | Cue::RELEASE) && found.rule.name == "format")
+            || cues.has(Cue::BAN)
+                && !cues.has(Cue::ASK | Cue::DENIAL | Cue::RELEASE)
+                && (spec.group, spec.needs) == (Group::OutputFormat, Needs::Context))
             && previous.is_some_and(|before| cued.roles(&before.chars).first() == Some(&Role::Speaker));
         let could_be_story = !is_of_writing
             && !matches!(spec.needs, Needs::Nothing | Needs::Task)
@@ -420,7 +422,7 @@ impl<'a> Reading<'a> {
         let is_a_demand = (spec.group, found.stance) == (Group::Requirement, Stance::Demand);
         // The 聊电视剧 of 以后聊电视剧千万别剧透 is an occasion.
         let only_leads_to_a_ban = is_a_demand
-            && cued.ending(&found.core.range).has(Cue::INSIST)
+            && found.core.get("topic").is_some()
             && cued.opens(&(found.core.range.end..cued.parsed.text.len()), Cue::BAN);
         let is_own_habit = |condition| cued.roles(condition).first() == Some(&Role::Speaker);
         let is_free = spec.group == Group::Requirement && spec.needs == Needs::Replies;

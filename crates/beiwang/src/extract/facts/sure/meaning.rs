@@ -29,10 +29,7 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
         || s.lead().any(|at| words.is(at, classes.not) && words.role(at + 1) == Role::Benefit)
         || frame.subject == Some(Person::Addressee) && words.has(s.lead(), classes.desire)
         || !frame.object.is_empty() && words.has_role(frame.verb.clone(), Role::Aspect);
-    // In 想给我爸买保险，有糖尿病 nobody requires the illness.
-    let requires_an_illness = draft.slot.id == s.builtin().require
-        && words.stated_alone(draft.object.words.end.wrapping_sub(1)).is_some_and(|it| it.is_health());
-    if requires_an_illness || s.passage.is_a_brief && !is_own || frame.requested && is_told && !draft.is_mention {
+    if s.passage.is_a_brief && !is_own || frame.requested && is_told && !draft.is_mention {
         return false;
     }
     match subject {
@@ -116,6 +113,12 @@ fn ends_a_compound(s: &Statement) -> bool {
 pub(super) fn stands(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_later = |at: usize| !(draft.tokens.end..=draft.tokens.end + 1).contains(&at);
     draft.slot.spec.stative || s.passage.called_off.is_none_or(is_later)
+}
+
+/// In 想给我爸买保险，有糖尿病 nobody requires the illness.
+pub(super) fn requires_no_illness(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let last = draft.object.words.end.wrapping_sub(1);
+    draft.slot.id != s.builtin().require || !s.passage.words.stated_alone(last).is_some_and(|it| it.is_health())
 }
 
 pub(super) fn is_current(s: &Statement, draft: &Draft, _: &Person) -> bool {

@@ -27,6 +27,7 @@ pub(super) const TAKEN_BACK: &str = "an afterthought takes it back";
 
 const OF_ANY_DRAFT: &[Condition] = &[
     ("it is not clear whom it is about", meaning::has_a_subject),
+    ("an illness is no requirement", meaning::requires_no_illness),
     ("it is said of the listener", listener::is_not_the_listeners),
     ("it may be said of someone whom the message has named", company::is_not_of_another),
     ("it may be said of the people whom the user deals with", company::is_not_of_their_charges),
