@@ -285,10 +285,21 @@ impl<'a> Listener<'a> {
     fn is_an_exercise(&self) -> bool {
         let asks = self.parsed.clauses.last().is_some_and(|clause| {
             let words = self.parsed.words(clause.tokens.clone());
-            clause.mood != Mood::Plain || words.starts_in(words.run.start, words.classes.how_many)
+            clause.mood != Mood::Plain
+                || [words.run.start, words.run.end - 1].iter().any(|&at| words.starts_in(at, words.classes.how_many))
         });
         let is_short = self.parsed.text.len() <= ARTICLE;
-        asks && is_short && self.parsed.entities.len() > 1 && !self.parsed.roles.contains(&Role::Speaker)
+        // A sum may be told in the first person, if it counts one thing twice: 我有12颗糖，给了弟弟5颗.
+        let counts_one_thing = || {
+            let mut units = self.parsed.entities.iter().map(|found| found.entity.unit());
+            let first = units.next().flatten();
+            first.is_some()
+                && units.all(|unit| unit == first)
+                && !self.parsed.hits.any(self.parsed.grammar.classes.of_age)
+        };
+        asks && is_short
+            && self.parsed.entities.len() > 1
+            && (!self.parsed.roles.contains(&Role::Speaker) || counts_one_thing())
     }
 
     fn has_quote(&self, clause: &Clause) -> bool {

@@ -404,6 +404,14 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                     || slot.denied.is_some()
                     || words.belongs(thing.words.end - 1)
                     || s.handed_over(slot, thing).is_health() && has_gone_on);
+            // 上课跟不上 says when, and not what.
+            if slot.spec.counted
+                && thing.words.len() == 1
+                && words.role(thing.words.start).is_verbal()
+                && words.term(&thing.words).is_none()
+            {
+                return false;
+            }
             let is_liked = slot.takes(Object::Activity) && s.thread.follows_a_fact;
             let is_a_thing = !is_somebody
                 && !words.is(thing.words.end - 1, words.classes.body_part)

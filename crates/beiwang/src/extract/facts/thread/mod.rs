@@ -141,7 +141,13 @@ impl Statement<'_, '_> {
         let has_an_unsaid_subject = frame.subject.is_none()
             && matches!(self.thread.agent, Some(Person::Relation(_)))
             && self.people(frame.tokens.start..frame.tokens.start + 1).next().is_none();
-        let one = one.map(|who| if has_an_unsaid_subject { Person::Unknown } else { who });
+        // So is he in 我前夫不给抚养费，孩子跟我.
+        let is_only_in_passing = |who: &Person| {
+            kept.is_empty()
+                && self.is_the_users_child(who)
+                && matches!(&self.thread.mentioned, Some(adult @ Person::Relation(_)) if !self.is_the_users_child(adult))
+        };
+        let one = one.map(|who| if has_an_unsaid_subject || is_only_in_passing(&who) { Person::Unknown } else { who });
         thread.mentioned = one.or(thread.mentioned);
         thread
     }

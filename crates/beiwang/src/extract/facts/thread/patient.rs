@@ -44,7 +44,7 @@ impl Statement<'_, '_> {
         }
     }
 
-    fn is_the_users_child(&self, who: &Person) -> bool {
+    pub(super) fn is_the_users_child(&self, who: &Person) -> bool {
         matches!(who, Person::Relation(who) if self.is_a_child(who.clone()))
     }
 
