@@ -11,6 +11,7 @@ use serde::Deserialize;
 use smallvec::SmallVec;
 
 use super::{Entries, Finder, Lexicon, Place};
+use crate::model::Sensitivity;
 use crate::text::fold;
 use crate::{Error, ErrorKind, Result, Str};
 
@@ -31,6 +32,8 @@ pub(super) struct ThemeSpec {
     draws: Entries,
     /// Themes whose memories any advice on this one must take into account.
     heeds: Entries,
+    /// Whether advice on it has nothing to do with the body, whatever else the question names.
+    impersonal: bool,
 }
 
 /// Indexes of themes. They hold only for the packs that are loaded, so store ids instead.
@@ -67,6 +70,7 @@ struct Entry {
     within: ThemeSet,
     draws: ThemeSet,
     heeds: ThemeSet,
+    impersonal: bool,
 }
 
 impl Themes {
@@ -171,9 +175,13 @@ impl Themes {
 
     /// The themes that advice on these, or on the wider ones that they lie within, must take into account.
     pub fn heeded(&self, themes: ThemeSet) -> ThemeSet {
+        let (themes, entry) = (self.widened(themes), |theme: &u16| &self.catalogue.entries[usize::from(*theme)]);
+        // 跑步耳机 and 猫吃什么 are no matters of the user's body.
+        let health = self.named(Sensitivity::Health.name()).filter(|_| themes.iter().any(|it| entry(it).impersonal));
+        let is_of_the_body = |heeds: &ThemeSet| health.is_some_and(|it| self.widened(heeds.clone()).contains(&it));
         let mut heeded = ThemeSet::new();
-        for theme in self.widened(themes) {
-            add_new(&mut heeded, self.catalogue.entries[usize::from(theme)].heeds.iter().copied());
+        for heeds in themes.iter().map(|theme| &entry(theme).heeds).filter(|heeds| !is_of_the_body(heeds)) {
+            add_new(&mut heeded, heeds.iter().copied());
         }
         heeded
     }
@@ -199,6 +207,7 @@ impl Catalogue {
         let heeds = find_all(&spec.heeds)?;
         let entry = &mut self.entries[usize::from(theme)];
         add_new(&mut entry.heeds, heeds);
+        entry.impersonal |= spec.impersonal;
         add_new(&mut entry.within, within);
         add_new(&mut entry.draws, draws);
         Ok(())

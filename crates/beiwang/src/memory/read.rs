@@ -1,7 +1,7 @@
 //! Reads one message in the light of those before it.
 
 use super::call::Call;
-use crate::model::Asked;
+use crate::model::{Asked, Which};
 use crate::privacy::Redacted;
 use crate::state::{Content, Cue, Erasure, Heard, Moment, Name, Print, Selector, Step, Talk};
 use crate::text::fold;
@@ -75,14 +75,14 @@ impl Call<'_> {
     pub fn selector(&self, text: &str, names: &[Vec<Str>]) -> Selector {
         let (analyzer, text) = (self.analyzer(), fold::<String>(text));
         let before = names.iter().flatten().filter_map(|word| text.find(word.as_str())).min().map(|at| &text[..at]);
-        let (is_mine, is_of_the_past) = analyzer.whose_and_when(before.unwrap_or_default());
+        let (is_mine, which) = analyzer.whose_and_when(before.unwrap_or_default());
         let name = |word: &Str| {
             let mut kinds = analyzer.kinds_named(word, is_mine);
             kinds.extend(analyzer.themes().named(word).map(|theme| Name::theme(analyzer, theme)));
             Name { word: word.clone(), kinds }
         };
         let names = names.iter().map(|words| words.iter().map(name).collect()).collect();
-        Selector { names, own: is_mine || is_of_the_past, is_of_the_past }
+        Selector { names, own: is_mine || which != Which::Any, which }
     }
 }
 

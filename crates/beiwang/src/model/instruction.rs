@@ -129,9 +129,6 @@ pub struct Forget {
     /// Whether it is about the person (关于我的一切) and not just this conversation.
     #[serde(skip)]
     pub(crate) whole_user: bool,
-    /// Whether it is about all the talk so far (以前说过的都), which at the start of a conversation is that of others.
-    #[serde(skip)]
-    pub(crate) reaches_back: bool,
     /// Whether the message meant is the one before (刚才那句).
     #[serde(skip)]
     pub(crate) previous: bool,
@@ -140,6 +137,16 @@ pub struct Forget {
     pub(crate) terms: Vec<Vec<Str>>,
     pub(crate) span: Span,
     pub(crate) rule: Str,
+}
+
+/// Which of the values that a thing has had a request means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Which {
+    Any,
+    /// The earlier ones, or else the only one that is known: 旧地址.
+    Old,
+    /// The earlier ones alone: 上一份工作.
+    Preceding,
 }
 
 /// How much a [`Forget`] request covers.

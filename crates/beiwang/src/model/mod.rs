@@ -26,6 +26,7 @@ pub use fact::Fact;
 pub(crate) use fact::{
     AGE, Change, Line, MAX_LINE_CHARS, MEDICATION, NAME, NEED, Revision, SPEAKER, Sensitivity, Traits,
 };
+pub(crate) use instruction::Which;
 pub use instruction::{Effect, Forget, Group, Instruction, Scope};
 pub use note::Note;
 pub use pii::{Pii, PiiKind};

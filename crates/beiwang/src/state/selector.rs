@@ -1,5 +1,6 @@
 //! The words that name what to forget, and the items that answer to them.
 
+use crate::model::Which;
 use crate::text::fold;
 use crate::{Analyzer, EntityKind, Fact, Str};
 
@@ -9,8 +10,7 @@ pub(crate) struct Selector {
     pub names: Vec<Vec<Name>>,
     /// Whether it says "my", which spares what is known of other people.
     pub own: bool,
-    /// Whether it says "the old", which spares the present one if there has been another.
-    pub is_of_the_past: bool,
+    pub which: Which,
 }
 
 #[derive(Clone, Debug)]
@@ -50,8 +50,15 @@ impl Selector {
 
     /// Whether it names the illness or allergy `fact` by its field (妇科) or by what narrows that down (药物过敏).
     pub(super) fn names_its_kind(&self, fact: &Fact, analyzer: &Analyzer) -> bool {
-        let is_a_kind =
-            |name: &&Vec<Name>| name.len() > 1 || name.iter().any(|it| analyzer.names_a_field_of_health(&it.word));
+        // A compound ends in what it is, so 药物过敏 is no drug for an allergy.
+        let slot = analyzer.themes().named(&fact.slot).map(|theme| Name::theme(analyzer, theme));
+        let is_of_its_slot =
+            |head: &Name| head.kinds.iter().any(|kind| *kind == fact.slot || Some(kind) == slot.as_ref());
+        let is_a_kind = |name: &&Vec<Name>| match &name[..] {
+            [field] => analyzer.names_a_field_of_health(&field.word),
+            [.., head] => is_of_its_slot(head),
+            [] => false,
+        };
         let names = self.names.iter().filter(is_a_kind).cloned().collect();
         Self { names, ..*self }.finds_text(&[&*fact.subject, &fact.predicate_line()].concat(), analyzer)
     }

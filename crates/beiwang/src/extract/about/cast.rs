@@ -119,7 +119,11 @@ impl<'a> Cast<'a> {
     pub fn named_afterwards(&self) -> Option<usize> {
         let parsed = self.words.parsed;
         let is_their_errand = |&at: &usize| {
-            parsed.clause_index(at) > 0
+            let clause = parsed.clause_index(at);
+            let lead = parsed.words(parsed.clauses.get(clause).map_or(at, |it| it.tokens.start)..at);
+            clause > 0
+                && !lead.has_any(Role::Negator)
+                && !lead.has(lead.run.clone(), lead.classes.additive)
                 && self.is_someone(at)
                 && self.is_served(at)
                 && parsed.tokens.get(at + 1).is_some_and(|verb| verb.is(parsed.grammar.classes.errand))

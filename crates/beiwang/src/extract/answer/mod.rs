@@ -16,7 +16,7 @@ use std::ops::Range;
 use super::Analyzer;
 use super::note::{self, Wording};
 use crate::lexicon::classes;
-use crate::model::{Context, Ending, Reach, SPEAKER, Sensitivity};
+use crate::model::{Context, Ending, MEDICATION, Reach, SPEAKER, Sensitivity};
 use crate::parse::Parsed;
 use crate::parse::grammar::Role;
 use crate::parse::voice::{Voice, Voices};
@@ -79,7 +79,9 @@ impl Answer {
         // After 医生排除了什么病, 肺结核 is no diagnosis.
         let describes = |fact: &Fact| fact.implied && fact.traits.lasting;
         facts.retain(|fact| !describes(fact) || !self.unread.iter().any(|&span| overlaps(span, fact.span)));
-        let is_an_illness = |fact: &Fact| fact.traits.sensitive == Some(Sensitivity::Health) && !fact.traits.critical;
+        let is_an_illness = |fact: &Fact| {
+            fact.traits.sensitive == Some(Sensitivity::Health) && !fact.traits.critical && fact.slot != MEDICATION
+        };
         facts.retain(|fact| !(self.is_of_the_family && describes(fact) && is_an_illness(fact)));
         facts.retain(|fact| !(self.may_be_the_users && fact.implied && fact.subject != SPEAKER));
         if !self.facts.is_empty() {

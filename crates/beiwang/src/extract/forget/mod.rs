@@ -43,7 +43,7 @@ const OPENING_CHARS: usize = 3;
 const UNREAD: [Refusal; 2] = ["forget.part-of-a-sentence", "forget.not-a-memory"];
 
 classes! {
-    struct Classes { memory_kind, forget_members, outdated, present, answer_offer, agreeing }
+    struct Classes { memory_kind, forget_members, outdated, preceding, present, answer_offer, agreeing }
 }
 
 #[derive(Debug)]
@@ -186,20 +186,9 @@ impl Forgetting {
         let points_back = request.reach == Reach::ThisMessage
             && (!says_more || is_a_retort || opens)
             && !marked.within(request.range.clone()).has(Mark::AHEAD);
-        let marks = marked.within(request.range.clone()) | request.marks;
-        // 把我们的聊天记录都删了 may tell what the user did elsewhere.
-        let reaches_back = request.reach == Reach::Session
-            && marks.has(Mark::ALL)
-            && marks.has(Mark::EARLIER | Mark::US)
-            && marks.has(Mark::SAID | Mark::TALK)
-            && !marks.has(Mark::JUST_NOW | Mark::CURRENT | Mark::DRAFT)
-            && (request.act == Act::Forget || request.act == Act::Erase && marks.has(Mark::YOU | Mark::POLITE))
-            && !frame::is_reported(request.marks)
-            && !says_more;
         Some(Forget {
             scope,
             target,
-            reaches_back,
             whole_user: request.reach == Reach::User,
             previous: request.reach == Reach::LastMessage || points_back,
             terms,

@@ -2,8 +2,9 @@
 
 use crate::extract::Analyzer;
 use crate::lexicon::Word;
-use crate::model::Sensitivity;
+use crate::model::{Sensitivity, Which};
 use crate::parse::grammar::Role;
+use crate::parse::person::Person;
 use crate::text::fold;
 use crate::time::Now;
 use crate::{Fact, Str};
@@ -49,13 +50,18 @@ impl Analyzer {
             && field.is_some_and(|field| self.themes.of(&fold::<Str>(&fact.predicate_line())).contains(&field))
     }
 
-    /// Whether the folded words `before` a target call it the user's (我的), and whether a former one (旧, 以前的).
-    pub(crate) fn whose_and_when(&self, before: &str) -> (bool, bool) {
+    /// Whether the folded words `before` a target call it the user's (我的), and which one they mean.
+    pub(crate) fn whose_and_when(&self, before: &str) -> (bool, Which) {
         let before = before.trim_end_matches(['的', '对', '在', '哪', '是', '有']);
         let endings = before.char_indices().rev().take(3).filter_map(|(at, _)| self.lexicon.word(&before[at..]));
         let ends_in = |class| endings.clone().any(|word| word.is(class));
-        // 目前 ends in 前.
-        (before.ends_with('我'), ends_in(self.forgetting.classes.outdated) && !ends_in(self.forgetting.classes.present))
+        let classes = &self.forgetting.classes;
+        let which = match () {
+            () if ends_in(classes.outdated) => Which::Old,
+            () if ends_in(classes.preceding) && !ends_in(classes.present) => Which::Preceding,
+            () => Which::Any,
+        };
+        (before.ends_with('我'), which)
     }
 
     /// Whether `clause` puts what it tells in the past: 我以前住北京.
@@ -63,7 +69,27 @@ impl Analyzer {
         let Ok((message, _)) = self.redact(clause) else { return false };
         let parsed = self.parse(&message, Now::ANY);
         let words = parsed.words(0..parsed.tokens.len());
-        words.has_any(Role::Former) || words.has(words.run.clone(), self.forgetting.classes.outdated)
+        let classes = &self.forgetting.classes;
+        words.has_any(Role::Former)
+            || [classes.outdated, classes.preceding].iter().any(|&class| words.has(words.run.clone(), class))
+    }
+
+    /// Whether `clause` only says that someone whom `words` do not name is like the user: 我姐也离过婚.
+    pub(crate) fn says_so_of_another_too<'w>(&self, clause: &str, mut words: impl Iterator<Item = &'w str>) -> bool {
+        let Some(who) =
+            self.person_in(clause).filter(|who| !words.any(|word| who.contains(word) || word.contains(who)))
+        else {
+            return false;
+        };
+        let Ok((message, _)) = self.redact(clause) else { return false };
+        let parsed = self.parse(&message, Now::ANY);
+        let words = parsed.words(0..parsed.tokens.len());
+        let is_alike = |(_, end): (_, usize)| {
+            words.is(end, words.classes.additive)
+                && words.is(end, words.classes.regardless)
+                && !words.holds(end..words.run.end, |role| matches!(role, Role::Speaker | Role::Say | Role::Chat))
+        };
+        !self.is_an_outsider(who) && words.person(0).filter(|(who, _)| *who != Person::Speaker).is_some_and(is_alike)
     }
 
     /// Whether `text` has the two characters of `word` as a verb and its object, with more between: 坐过两年牢.
@@ -83,7 +109,8 @@ impl Analyzer {
                 words.len(at) == 1 && words.role(at + 1) == Role::Amount
                     || parsed.hits.longest(next, words.classes.aspect).is_some()
             };
-            let is_the_object = |at: usize| words.folded(at).ends_with(object) && words.role(at + 1) != Role::Noun;
+            let is_the_object =
+                |at: usize| words.folded(at).ends_with(object) && !matches!(words.role(at + 1), Role::Noun | Role::De);
             let mut verbs = words.run.clone().filter(|&at| words.folded(at).starts_with(verb) && is_inflected(at));
             verbs.any(|at| (at..=at + LONGEST_GAP).any(is_the_object))
         })

@@ -2,7 +2,7 @@
 //!
 //! A yes is no request of its own, so it erases nothing, and gets the words to say.
 
-use super::frame::{Act, CLOSE, LEAD};
+use super::frame::{Act, CLOSE, LEAD, VERBS};
 use super::marks::{Mark, Marked};
 use super::reach::{Footing, Reach};
 use super::{Forgetting, Request};
@@ -10,17 +10,19 @@ use crate::lexicon::Class;
 use crate::privacy::Redacted;
 
 impl Forgetting {
-    /// Whether `reply` ends by asking if it should forget: 需要我忘掉吗.
+    /// Whether `reply` ends by asking if it should forget what was just said: 需要我忘掉吗, 要我删掉这条信息吗.
     pub fn is_offered(&self, reply: &Redacted) -> bool {
         let (text, hits) = (reply.text(), reply.hits());
         let Some(offer) = hits.all().iter().rfind(|hit| hit.word.is(self.classes.answer_offer)) else { return false };
-        let is_last = !text.chars()[offer.end..text.len().saturating_sub(1).max(offer.end)]
-            .iter()
-            .any(|c| matches!(c, '。' | '?' | '!' | '\n'));
-        let marks: Mark = hits.within(offer.end..text.len()).iter().map(|hit| self.marks[hit.word.id]).collect();
-        let is_of_a_memory = marks.has(Mark::IN_MEMORY | Mark::MEMORY | Mark::PERSONAL | Mark::DATA)
-            && !marks.has(Mark::DRAFT | Mark::ELSEWHERE);
-        is_last && (marks.has(Mark::FORGET) || marks.has(Mark::ERASE) && is_of_a_memory)
+        let pointing = Mark::THIS | Mark::SENTENCE | Mark::DATA | Mark::MEMORY | Mark::IN_MEMORY | Mark::GLUE;
+        let allowed = VERBS | CLOSE | Mark::TAKE | Mark::RESULT | pointing;
+        let (mut at, mut marks) = (offer.end, Mark::empty());
+        while let Some(word) = hits.at(at).iter().find(|hit| self.marks[hit.word.id].has(allowed)) {
+            (at, marks) = (word.end, marks | self.marks[word.word.id]);
+        }
+        let names_nothing_else = !text.chars()[at..].iter().any(|c| c.is_alphanumeric());
+        let is_of_a_memory = marks.has(Mark::IN_MEMORY | Mark::MEMORY | Mark::DATA);
+        names_nothing_else && (marks.has(Mark::FORGET) || marks.has(Mark::ERASE) && is_of_a_memory)
     }
 }
 

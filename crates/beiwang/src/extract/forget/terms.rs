@@ -40,7 +40,7 @@ impl Forgetting {
         let parsed = marked.parsed;
         let noise = Mark::NOISE | Mark::GLUE | Mark::THIS | Mark::ME | Mark::SAID | Mark::JUST_NOW | Mark::MATTER;
         // The 上一份 of 上一份工作 says which one, and no memory has the word.
-        let former = parsed.hits.longest(target.start, self.classes.outdated);
+        let former = parsed.hits.longest(target.start, self.classes.preceding);
         let former = former.filter(|it| it.end < target.end && parsed.is_boundary(it.end));
         let (mut named, mut at) = (vec![Vec::<Str>::new()], former.map_or(target.start, |it| it.end));
         while at < target.end {

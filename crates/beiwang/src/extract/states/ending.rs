@@ -67,11 +67,7 @@ impl Reading<'_> {
                 .then_some(Ending { subject, names, ..ending });
         }
         if spec.reach == Reach::Word && old.is_none() {
-            let slips = parsed
-                .tokens
-                .iter()
-                .take(3)
-                .any(|token| token.is(words.classes.slip) || token.is(words.classes.correction));
+            let slips = parsed.tokens.iter().take(3).any(|token| token.is(words.classes.slip));
             let is_own = !parsed.roles.contains(&Role::Addressee);
             let new_value = words.entity(words.run_of(new?).start).cloned();
             return (slips && is_own).then_some(Ending { subject, new_value, ..ending });

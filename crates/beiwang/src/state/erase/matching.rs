@@ -86,7 +86,10 @@ impl Editor<'_> {
         self.erase_clauses(tally, |row, clauses| {
             let facts = |number| row.facts.iter().filter(move |entry| entry.clauses().contains(&number));
             let is_named = |number: usize| {
-                let is_spared = facts(number).any(|entry| stands(&entry.fact));
+                let is_spared = facts(number).any(|entry| stands(&entry.fact))
+                    || selector.own
+                        && analyzer
+                            .says_so_of_another_too(clauses[number], selector.terms().map(|term| term.word.as_str()));
                 !is_spared
                     && selector.finds_text(clauses[number], analyzer)
                     && (facts(number).next().is_none() || !is_a_lookalike(clauses[number]))

@@ -12,7 +12,7 @@ use super::{
     Age, Editor, Entry, Event, EventKind, Key, Moment, Origin, Print, Row, Selector, Session, Stamp, StepKind,
     UserState,
 };
-use crate::model::{AGE, NAME, SPEAKER};
+use crate::model::{AGE, NAME, SPEAKER, Which};
 use crate::render::confirmation::{self, Done};
 use crate::{Analysis, Arbitration, Fact, Note, Span, Str};
 
@@ -60,10 +60,6 @@ impl Editor<'_> {
 
     /// Carries out a spoken request, then learns what the message goes on to say.
     pub(super) fn hear_forget(&mut self, analysis: &Analysis, erasure: &Erasure, print: Print) {
-        let is_the_first_word =
-            || self.licence.age == Age::Live && self.session().turn == 1 && self.conversation().len() == 1;
-        let means_earlier_talks = analysis.forget.as_ref().is_some_and(|it| it.reaches_back) && is_the_first_word();
-        let erasure = if means_earlier_talks { &Erasure::User } else { erasure };
         if !matches!(self.licence.age, Age::Reread(_)) {
             let tally = self.erase(erasure, Some(print));
             if matches!(self.licence.age, Age::Live | Age::Retried | Age::Backdated) {
@@ -101,7 +97,11 @@ impl Editor<'_> {
             Erasure::User | Erasure::Session if self.is_one_of_many() => self.erase_said(&mut tally, |_| true),
             Erasure::User | Erasure::Session => self.clear(matches!(erasure, Erasure::User), &mut tally),
             Erasure::Instructions => self.erase_instructions(&mut tally),
-            Erasure::Matching(selector) if selector.is_of_the_past && self.erase_history(selector, &mut tally) => {}
+            Erasure::Matching(selector) if selector.which == Which::Preceding => {
+                _ = self.erase_history(selector, &mut tally)
+            }
+            Erasure::Matching(selector) if selector.which == Which::Old && self.erase_history(selector, &mut tally) => {
+            }
             Erasure::Matching(selector) => self.erase_matching(&self.with_bearers(selector), &mut tally),
             Erasure::LastMessage => self.erase_last_message(&mut tally),
             Erasure::Id(id) => self.erase_id(id, &mut tally),

@@ -12,7 +12,8 @@ use crate::{Fact, Str};
 
 /// The state that a rule ends when someone of the user's is replaced.
 const ACQUAINTANCE: &str = "acquaintance";
-const KEEP: &str = "keep";
+/// The same when a pet is lost, whose name the rule takes as `new`.
+const PET: &str = "pet";
 
 impl Editor<'_> {
     pub(super) fn doubt(&mut self, ending: &Ending) {
@@ -38,22 +39,22 @@ impl Editor<'_> {
                 _ => is_in_state || !ending.names.is_empty() && is_a_plan && !ending.is_of_denials,
             };
             let is_pointed_at = ending.pointer.iter().any(|it| fact.values.iter().any(|old| falls_within(old, it)));
-            let is_in_mind = row.source == self.tag && self.session().turn.saturating_sub(row.turn) <= IN_MIND_TURNS;
+            // What lasts is meant by a bare 已经停了 only right after it was told.
+            let turns = if fact.traits.lasting && ending.reach == Reach::Wish { 1 } else { IN_MIND_TURNS };
+            let is_in_mind = row.source == self.tag && self.session().turn.saturating_sub(row.turn) <= turns;
             let is_the_new = ending.new.as_deref().is_some_and(|new| fact.predicate_line().contains(new));
             // 马总走了 after 我领导是马总.
             let is_of_who_left = ending.reach == Reach::All
                 && ending.names.contains(&ending.subject)
                 && fact.object() == Some(&ending.subject);
             // 豆包送人了 after 我的猫叫豆包, and 换了个老板 after 我老板叫王强.
-            let is_of_who_is_gone = ending.reach == Reach::All
-                && ending.names.iter().any(|name| match ending.states.iter().any(|state| state == ACQUAINTANCE) {
-                    true => *name == fact.subject,
-                    false => ending.states.iter().any(|state| state == KEEP) && self.is_a_pets_name(name, fact),
-                });
+            let ends = |state: &str| ending.states.iter().any(|it| it == state);
+            let is_of_who_is_gone = ends(ACQUAINTANCE) && ending.names.contains(&fact.subject)
+                || ends(PET) && ending.new.as_deref().is_some_and(|name| self.is_a_pets_name(name, fact));
             // An allergy is doubted only by a rule that names it.
             let is_guarded = fact.traits.critical && !(ending.reach == Reach::Echo && is_in_state);
             (can_change || is_of_who_left || is_of_who_is_gone)
-                && !is_the_new
+                && (!is_the_new || is_of_who_is_gone)
                 && fact.negated == ending.is_of_denials
                 && !(is_guarded || fact.change == Change::Retires || row.pinned)
                 && row.live_note().is_some()
@@ -84,7 +85,12 @@ impl Editor<'_> {
                     _ => ending.names.is_empty(),
                 }
         };
-        self.withdraw(self.live_facts().filter(is_meant).map(|(spot, _)| spot).collect());
+        let mut spots: Vec<Spot> = self.live_facts().filter(is_meant).map(|(spot, _)| spot).collect();
+        // 我停药了 does not say which of two.
+        if ending.reach == Reach::Kind && spots.len() > 1 {
+            spots.clear();
+        }
+        self.withdraw(spots);
     }
 
     /// After 我女儿会翻身了, nobody claims that the user has no child.

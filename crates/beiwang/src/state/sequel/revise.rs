@@ -125,6 +125,8 @@ impl Editor<'_> {
             None => None,
         };
         let spot = self.just_said(false, |entry| entry.born != self.stamp && amend(entry).is_some())?;
-        Some((spot, amend(self.at(spot))?))
+        // In 我34岁，我老公36 the slip may be in the number that gave no fact.
+        let has_another = self.row(spot).unread_clauses().any(|clause| clause.contains(|c: char| c.is_ascii_digit()));
+        Some((spot, amend(self.at(spot)).filter(|_| !has_another)?))
     }
 }

@@ -182,7 +182,11 @@ impl Statement<'_, '_> {
     fn may_be_the_pets(&self, draft: &Draft) -> bool {
         let (words, pet) = (&self.passage.words, self.words.classes.pet);
         let is_a_pet = matches!(&self.thread.introduced, Some(Person::Relation(who)) if words.is(who.start, pet));
-        is_a_pet && !words.spells(draft.tokens.clone(), pet) && !words.spells(draft.tokens.clone(), words.classes.coat)
+        is_a_pet
+            && draft.slot.spec.critical
+            && !words.term_slots(draft.object.head.clone()).any(Slot::is_health)
+            && !words.spells(draft.tokens.clone(), pet)
+            && !words.spells(draft.tokens.clone(), words.classes.coat)
     }
 
     fn ends_in_a_thing(&self, frame: &Frame) -> bool {
