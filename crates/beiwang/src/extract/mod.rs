@@ -109,9 +109,6 @@ impl Analyzer {
         let (mut facts, mut unbound) = (self.tag_sensitive(&parsed, facts), self.tag_sensitive(&parsed, unbound));
         let revised_at = revision.and_then(|(revision, first)| Some((revision, facts.get(first)?.span.start())));
         facts.retain(|fact| fact.change != Change::Corrects || !self.states.is_set_back(&parsed, fact.span));
-        // After 体温是38度吗, 不是，39 corrects the assistant.
-        let answers = !context.questions.is_empty() && parsed.roles.first() == Some(&Role::Negator);
-        facts.retain(|fact| !(answers && fact.change == Change::Corrects && fact.bare_number().is_some()));
         self.give_to_one_named_afterwards(&parsed, &voices, &mut facts);
         self.give_to_patient(&parsed, &voices, context, &mut facts);
         let mut answer = self.answer(&parsed, &voices, &directions.claimed, context, now);

@@ -23,16 +23,12 @@ pub(super) fn fill<'a>(page: &mut Page<'a>, passages: &'a [Passage<'a>], limits:
     let mut is_partial = false;
     for &(passage, entry) in facts.iter().take(MAX_FACTS) {
         // The facts of 我住北京，我妈一个人在老家，有高血压 would leave out the illness.
-        // Nor do those of 我叫陈晨，在苏州做外贸 tell the job a day later, though that gives way to the other notes.
-        let is_grave = leaves_out_something_grave(passage, page.analyzer);
-        let is_half_told = || {
-            !passage.words().is_empty()
-                && passage.row.facts.iter().filter(|it| it.is_live()).count() > passage.facts.len()
-        };
-        if is_grave && page.notes() < room || page.notes() + notes.len() < room && is_half_told() {
-            page.add_note(passage);
-        } else {
-            is_partial |= is_grave;
+        if leaves_out_something_grave(passage, page.analyzer) {
+            if page.notes() < room {
+                page.add_note(passage);
+            } else {
+                is_partial = true;
+            }
         }
         page.add_fact(passage, entry);
     }

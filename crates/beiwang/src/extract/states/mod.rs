@@ -59,8 +59,10 @@ impl States {
             // After 我爸最近很闲, a bare 退休了 is his. A thing or a plan is still the user's.
             let is_personal =
                 reading.spec.thing == Thing::None && reading.found.get("old").is_none() && !reading.spec.shared;
+            let is_a_state =
+                reading.spec.reach == Reach::All || reading.spec.reach == Reach::Kind && reading.spec.unsure;
             // Whoever else the message speaks of, it is the user who calls off their own wish.
-            let is_own = !matches!(reading.spec.reach, Reach::All | Reach::Echo)
+            let is_own = !(is_a_state || reading.spec.reach == Reach::Echo)
                 || reading.words.holds(reading.words.run.clone(), |role| role == Role::Speaker);
             let is_asked_to = |who: &Person| *who == Person::Addressee && reading.spec.told == Told::Decided;
             if reading.spec.unsure && reading.subject.as_ref().map_or(is_own, is_asked_to) {
@@ -68,7 +70,7 @@ impl States {
             }
             // Whoever is parted from is not the one who parts: 跟男朋友分了.
             let has_a_companion = reading.words.has_role(reading.words.run.start..reading.core.end, Role::Coordinator);
-            let goes_on = reading.spec.reach == Reach::All && (context.ailing || is_personal) && !has_a_companion;
+            let goes_on = is_a_state && (context.ailing || is_personal) && !has_a_companion;
             let unsaid = context.about.as_deref().filter(|_| goes_on).unwrap_or(SPEAKER);
             let in_mind = || context.about.clone().filter(|_| matches!(reading.subject, Some(Person::Pronoun(_))));
             reading.ending(subject(parsed, index, reading.subject.clone(), unsaid).or_else(in_mind)?)

@@ -26,6 +26,9 @@ impl Editor<'_> {
                 let clause = clauses[number];
                 !row.facts.iter().any(|entry| entry.is_live() && entry.clauses().contains(&number))
                     && selector.finds_text(clause, analyzer)
+                    && analyzer.person_in(clause).is_none_or(|who| {
+                        analyzer.is_an_outsider(who) || selector.terms().any(|term| who.contains(&*term.word))
+                    })
                     && analyzer.tells_of_the_past(clause)
             };
             (0..clauses.len()).filter(is_past).collect()

@@ -4,7 +4,6 @@ use super::Construction;
 use crate::extract::facts::draft::Part::{Joint, Lead, Said, Tail};
 use crate::extract::facts::draft::{Draft, Drafts};
 use crate::extract::facts::key;
-use crate::extract::facts::passage::Placed;
 use crate::extract::facts::statement::Statement;
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::Role;
@@ -34,7 +33,7 @@ pub(super) const ALL: &[Construction] = &[
     Construction {
         name: "change.correction",
         read: correction,
-        matches: &[("不对，43码", "用户改为43码"), ("不是两箱，是三箱", "用户改为三箱"), ("不是，54", "用户改为54")],
+        matches: &[("不对，43码", "用户改为43码"), ("不是两箱，是三箱", "用户改为三箱"), ("说错了，54", "用户改为54")],
         ignores: &["43码", "不是两箱"],
     },
 ];
@@ -170,7 +169,9 @@ fn nudge<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 fn correction<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.passage.words, s.frame);
     let is_copula = s.verb().is_some_and(|slot| slot.id == s.builtin().be);
-    let is_a_number = frame.tokens.len() == 1 && words.is_number(frame.tokens.start);
+    // After a mere 不对, a bare number may as well correct the assistant.
+    let follows_a_slip = || s.neighbour(-1).is_some_and(|before| words.has(before.run.clone(), words.classes.slip));
+    let is_a_number = frame.tokens.len() == 1 && words.is_number(frame.tokens.start) && follows_a_slip();
     let value = match frame.predicate {
         Predicate::Bare if is_a_number => frame.tokens.clone(),
         Predicate::Bare => words.skip(frame.tokens.start, Role::is_idle)..frame.verb.start,
@@ -178,10 +179,7 @@ fn correction<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         _ => return Vec::new(),
     };
     let lead = s.neighbour(-1).map_or(frame.tokens.start, |before| before.frame.tokens.start)..value.start;
-    // 不是，54
-    let says_no = |before: &Placed| words.parsed.roles[before.run.clone()] == [Role::Negator, Role::Copula];
     let is_marked = words.has(lead.clone(), words.classes.correction)
-        || s.neighbour(-1).is_some_and(says_no) && s.passage.frames.len() == 2
         || is_copula && words.has_role(frame.tokens.start..frame.verb.start, Role::Negator);
     let is_a_figure = !value.is_empty() && value.clone().all(|at| words.role(at).is_value() || words.is_number(at));
     if !is_marked

@@ -163,7 +163,11 @@ pub(super) fn is_of_no_bygone_age(s: &Statement, draft: &Draft, _: &Person) -> b
     let reaches_it = |before: &Placed| {
         let between = before.frame.tokens.end..s.frame.verb.start.max(s.frame.tokens.start);
         let turns = |at: usize| words.role(at) == Role::Time || words.is(at, classes.since_then);
-        words.has(before.frame.tokens.clone(), classes.bygone_age) && !between.clone().any(turns)
+        // 小时候就 says since when.
+        let is_over = |at: usize| {
+            words.is(at, classes.bygone_age) && !words.is(at + 1, classes.then) && !words.is(at + 1, classes.onset)
+        };
+        before.frame.tokens.clone().any(is_over) && !between.clone().any(turns)
     };
     !words.parsed.hits.any(classes.bygone_age)
         || draft.slot.spec.critical

@@ -15,12 +15,25 @@ impl Statement<'_, '_> {
             Person::Pronoun(at) => {
                 let patient =
                     self.thread.patient.clone().filter(|who| self.thread.patient_is_known && *who != Person::Speaker);
-                patient.or(self.thread.mentioned.clone()).unwrap_or(Person::Pronoun(at))
+                let meant = patient.or(self.thread.mentioned.clone()).unwrap_or(Person::Pronoun(at));
+                if self.fits_another_better(at, &meant) { Person::Unknown } else { meant }
             }
             // After 我同事离婚了, a bare 女儿 is the colleague's.
             Person::Relation(_) if self.is_anothers_relation() || self.is_a_childs_sibling() => Person::Unknown,
             who => who,
         })
+    }
+
+    /// In 我老婆带儿子去体检，他对鸡蛋过敏 the 他 is not the wife. With nobody else named, it may be a slip for 她.
+    fn fits_another_better(&self, pronoun: usize, meant: &Person) -> bool {
+        let (words, classes) = (self.passage.words.around(pronoun), self.words.classes);
+        let fits = |at: usize| {
+            let word = words.parsed.tokens[at].word?;
+            let name = word.value(classes.relation).and_then(|name| words.parsed.lexicon.word(name)).unwrap_or(word);
+            Some(name.value(classes.pronoun_for)?.contains(words.folded(pronoun)))
+        };
+        matches!(meant, Person::Relation(who) if fits(who.end - 1) == Some(false))
+            && (words.run.start..pronoun).any(|at| fits(at) == Some(true) && !words.is(at, classes.outsider))
     }
 
     pub(super) fn is_anothers_relation(&self) -> bool {
@@ -94,7 +107,7 @@ impl Statement<'_, '_> {
             None if draft.slot.is_health() && self.is_a_child(frame.topic.clone()) => {
                 Some(Person::Relation(frame.topic.clone()))
             }
-            // In 我养了只狗，对鸡肉过敏 either may be ill, as only the user can be from its hair.
+            // In 我养了只狗，对鸡肉过敏 either may be allergic.
             None if draft.slot.is_health() && self.may_be_the_pets(draft) => Some(Person::Unknown),
             // 我妈不抽烟，有高血压 goes on describing her.
             None if self.adds_to_a_description(draft) => thread.described.clone(),
@@ -182,11 +195,7 @@ impl Statement<'_, '_> {
     fn may_be_the_pets(&self, draft: &Draft) -> bool {
         let (words, pet) = (&self.passage.words, self.words.classes.pet);
         let is_a_pet = matches!(&self.thread.introduced, Some(Person::Relation(who)) if words.is(who.start, pet));
-        is_a_pet
-            && draft.slot.spec.critical
-            && !words.term_slots(draft.object.head.clone()).any(Slot::is_health)
-            && !words.spells(draft.tokens.clone(), pet)
-            && !words.spells(draft.tokens.clone(), words.classes.coat)
+        is_a_pet && draft.slot.spec.critical && words.spells(draft.tokens.clone(), words.classes.pet_food)
     }
 
     fn ends_in_a_thing(&self, frame: &Frame) -> bool {
