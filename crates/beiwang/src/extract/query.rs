@@ -10,7 +10,7 @@ use crate::parse::grammar::Role;
 use crate::parse::token::{Pos, Token};
 use crate::parse::{Mood, Parsed};
 use crate::privacy::Redacted;
-use crate::text::{Sieve, is_alphanumeric};
+use crate::text::{Sieve, is_alphanumeric, is_han};
 use crate::time::Now;
 use crate::{EntityKind, Result, Str};
 
@@ -22,7 +22,7 @@ const END_TOKENS: usize = 64;
 const USUAL_BYTES: usize = 256;
 
 classes! {
-    struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation, kin, asking, probing, seeking_advice, advising, knowing, how_to, advice_on }
+    struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation, kin, asking, probing, seeking_advice, advising, following_up, knowing, how_to, advice_on }
 }
 
 #[derive(Debug)]
@@ -60,14 +60,20 @@ impl Queries {
         Ok(Self { classes, relations, people, people_start, telling })
     }
 
-    fn weight(&self, token: &Token, folded: &str) -> f32 {
+    fn weight(&self, parsed: &Parsed, token: &Token) -> f32 {
+        let folded = parsed.text.folded(token.range());
         // Whatever the dictionary says of 朵朵 or 静静, it is most likely a name.
-        let is_doubled = || token.len() == 2 && folded.chars().next() == folded.chars().next_back();
+        let is_doubled =
+            || token.len() == 2 && folded.starts_with(is_han) && folded.chars().next() == folded.chars().next_back();
         let weight = match token.pos {
             _ if token.is(self.classes.unsearched) || token.is(self.classes.filler) => 0.0,
             _ if token.is(self.classes.relation) => return 1.0,
             _ if token.is(self.classes.weak_word) => 0.35,
-            Pos::Measure | Pos::Adverb | Pos::Numeral if token.word.is_none() && is_doubled() => 1.0,
+            _ if is_doubled()
+                && (token.word.is_none() && token.pos != Pos::Verb || parsed.grammar.role(token) == Role::Noun) =>
+            {
+                1.0
+            }
             Pos::Pronoun | Pos::Preposition | Pos::Conjunction | Pos::Particle | Pos::Measure | Pos::Adverb => 0.0,
             Pos::Space | Pos::Mark | Pos::Mask | Pos::Foreign => 0.0,
             Pos::Numeral | Pos::Locative | Pos::TimeWord | Pos::Entity(EntityKind::Time, _) => 0.4,
@@ -98,7 +104,7 @@ impl Queries {
         self.add_part(&mut query, parsed, ends.map(|(_, token)| token), false);
 
         let names_a_thing = |token: &Token| {
-            self.weight(token, text(token)) > 0.0 && !token.is(classes.about_me) && !token.is(classes.remembering)
+            self.weight(parsed, token) > 0.0 && !token.is(classes.about_me) && !token.is(classes.remembering)
         };
         (query.personal, query.about_past) = (hits.any(classes.personal_question), hits.any(classes.past_question));
         query.wants_profile =
@@ -106,9 +112,10 @@ impl Queries {
         let is_about_me = |(at, role): (usize, &Role)| {
             *role == Role::Speaker && (at == 0 || !matches!(parsed.roles[at - 1], Role::Benefit | Role::Causative))
         };
-        query.probes = hits.any(classes.asking)
-            && (hits.any(classes.probing)
-                || !hits.any(classes.seeking_advice) && parsed.roles.iter().enumerate().any(is_about_me));
+        query.probes = hits.any(classes.following_up)
+            || hits.any(classes.asking)
+                && (hits.any(classes.probing)
+                    || !hits.any(classes.seeking_advice) && parsed.roles.iter().enumerate().any(is_about_me));
         let asks = || parsed.clauses.iter().any(|clause| clause.mood == Mood::Question);
         let advises = !hits.any(classes.knowing)
             && !hits.any(classes.probing)
@@ -138,7 +145,7 @@ impl Queries {
                 folded.reserve(parsed.text.source().len().min(USUAL_BYTES));
             }
             let text = parsed.text.folded(token.range());
-            let weight = self.weight(token, text);
+            let weight = self.weight(parsed, token);
             folded.push_str(if token.pos == Pos::Foreign { " " } else { text });
             let text = if token.pos == Pos::Quote { text.trim_matches(|c: char| !c.is_alphanumeric()) } else { text };
             if weight == 0.0 || text.is_empty() || query.words[first..].iter().any(|word| word.forms[0] == text) {

@@ -274,6 +274,11 @@ mod tests {
         themes.of(&fold::<String>(text)).into_iter().map(|theme| themes.id(theme)).collect()
     }
 
+    #[test]
+    fn a_class_of_grammar_is_no_theme() {
+        assert_eq!(ids(&load(""), "真的很严重"), [""; 0]);
+    }
+
     fn bears_on(themes: &Themes, memory: &str, question: &str) -> bool {
         let held = themes.of(&fold::<String>(memory));
         let asked = themes.narrowly_of(&fold::<String>(question));

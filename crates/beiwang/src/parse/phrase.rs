@@ -176,7 +176,7 @@ impl Words<'_> {
     /// Whether the word at `at` says how bad the illness after it is: 轻度哮喘, 严重的鼻炎.
     pub fn grades(&self, at: usize) -> bool {
         let graded = at + 1 + usize::from(self.role(at + 1) == Role::De);
-        self.is(at, self.classes.grade) && self.stated_alone(graded).is_some_and(Slot::is_health)
+        self.is(at, self.classes.severity) && self.stated_alone(graded).is_some_and(Slot::is_health)
     }
 
     /// Whether a figure follows the attribute at `at`: 预算最多三千.

@@ -15,7 +15,7 @@ use crate::text::{MASK, is_han};
 const LONGEST_WORDS: usize = 56;
 
 /// What is looked for, in order, and the kind that it is dropped as.
-const KINDS: [(Wanted, PiiKind); 13] = [
+const KINDS: [(Wanted, PiiKind); 14] = [
     (Wanted::Password, PiiKind::Password),
     (Wanted::Answer, PiiKind::Password),
     (Wanted::Code, PiiKind::Password),
@@ -29,6 +29,7 @@ const KINDS: [(Wanted, PiiKind); 13] = [
     (Wanted::Email, PiiKind::Email),
     (Wanted::Address, PiiKind::Address),
     (Wanted::Handle, PiiKind::Digits),
+    (Wanted::Restated, PiiKind::Password),
 ];
 
 impl Detector<'_> {
@@ -113,8 +114,21 @@ impl Detector<'_> {
                 Wanted::Plate => digits >= 2 && len >= 5,
                 Wanted::Email | Wanted::Handle => len >= 4 && !Wanted::Allowed.by(self.asked) || letters >= 4,
                 Wanted::Address => digits >= 3 && !self.is_round(value),
+                Wanted::Restated => len >= 4 && !self.is_round(value) && self.is_restated(value),
                 Wanted::Digits | Wanted::Allowed => false,
             }
+    }
+
+    /// Whether `value` takes the place of an earlier one, and nothing says of what: 说错了，应该是7319.
+    fn is_restated(&self, value: &Range<usize>) -> bool {
+        let clause = self.skip_back(value.start, LONGEST_READ, |c| !ends_clause(c));
+        let classes = [self.is.answer_lead, self.is.restating, self.is.label_filler];
+        let word = |at: usize| {
+            self.hits.at(at).iter().find(|hit| hit.end <= value.start && classes.iter().any(|&it| hit.word.is(it)))
+        };
+        let names_nothing =
+            std::iter::successors(Some(clause), |&at| word(at).map(|hit| hit.end)).any(|at| at == value.start);
+        names_nothing && self.hits.any(self.is.restating)
     }
 
     /// Whether `value` is a remark or a label.

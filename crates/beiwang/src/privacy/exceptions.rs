@@ -64,7 +64,10 @@ impl Detector<'_> {
             self.text.char_at(end) == '.' && (2..=3).contains(&(self.skip(end + 1, |c| c.is_ascii_digit()) - end));
         let believable = digits.len() <= LONGEST_AMOUNT && !digits.starts_with('0') || shape::is_round(digits, 4);
         let bare = !self.text.char_at(end).is_ascii_lowercase();
-        believable && (measured || cents || bare && shape::is_round(digits, 2))
+        believable
+            && (measured
+                || cents
+                || bare && (shape::is_round(digits, 2) || digits.len() == FEWEST_DIGITS && shape::is_round(digits, 3)))
     }
 
     fn is_compact_date(&self, group: &Group, digits: &str) -> bool {

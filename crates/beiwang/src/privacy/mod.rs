@@ -2,6 +2,7 @@
 
 mod address;
 mod answer;
+mod command;
 mod coordinates;
 mod detector;
 mod digits;

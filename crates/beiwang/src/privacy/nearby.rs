@@ -15,7 +15,12 @@ const NEXT_SENTENCE: usize = 6;
 impl Detector<'_> {
     /// Each made-up word in a sentence that speaks of a secret or an account: 我微信换了，新的是lily_88.
     pub(super) fn made_up_words(&self, finds: &mut Vec<Find>) {
-        for (class, kind) in [(self.is.secret_label, PiiKind::Password), (self.is.handle_label, PiiKind::Digits)] {
+        let is = self.is;
+        for (class, kind) in [
+            (is.secret_label, PiiKind::Password),
+            (is.handle_label, PiiKind::Digits),
+            (is.mailbox_label, PiiKind::Email),
+        ] {
             let labels = if self.hits.any(class) { self.hits.all() } else { &[] };
             for label in labels.iter().filter(|hit| hit.word.is(class) && !self.names_a_subject(hit)) {
                 let words = self.values(self.around(&(label.start..label.end), ends_sentence));

@@ -42,6 +42,9 @@ pub(super) enum Wanted {
     /// Something that `allow_after` names.
     #[serde(skip)]
     Allowed,
+    /// Nothing was asked for, but the user has just spoken of a secret, and may give it anew.
+    #[serde(skip)]
+    Restated,
 }
 
 impl Wanted {
@@ -70,21 +73,19 @@ impl Detector<'_> {
         if let Some(number) = self.number_left_open() {
             return Asked { wanted: number.bit(), ..Asked::default() };
         }
-        if self.asked.wanted == 0 && self.announces_a_secret() {
-            // Nobody asked, so only the user's next message is held to be it.
-            return Asked { wanted: Wanted::Code.bit(), since: Asked::WINDOW as u8 - 2, answered: false };
+        if self.asked.wanted & !Wanted::Restated.bit() == 0 && self.names_a_secret() {
+            // Nobody asked, so only the user's next message is held to be it, and a brief one announces it: 我把密码发你.
+            let is_announced = self.text.len() <= BRIEF && !self.text.chars().contains(&MASK);
+            let wanted = Wanted::Restated.bit() | if is_announced { Wanted::Code.bit() } else { 0 };
+            return Asked { wanted, since: Asked::WINDOW as u8 - 2, answered: false };
         }
         let answered = || self.asked.answered || self.text.chars().contains(&MASK);
         if self.asked.wanted == 0 { self.asked } else { aged(Asked { answered: answered(), ..self.asked }) }
     }
 
-    /// Whether a brief message names a secret and does not give it: 我把密码发你.
-    fn announces_a_secret(&self) -> bool {
+    fn names_a_secret(&self) -> bool {
         let names_one = |hit: &Hit| hit.word.is(self.is.secret_label) && !self.names_a_subject(hit);
-        self.hits.any(self.is.secret_label)
-            && self.text.len() <= BRIEF
-            && !self.text.chars().contains(&MASK)
-            && self.hits.all().iter().any(names_one)
+        self.hits.any(self.is.secret_label) && self.hits.all().iter().any(names_one)
     }
 
     /// What is open after this message of the assistant's.
@@ -96,7 +97,14 @@ impl Detector<'_> {
         let says = |class| self.hits.any(class);
         let retries = says(self.is.ask_again);
         let moves_on = self.asked.answered || says(self.is.ask_which) || says(self.is.ask_for);
-        if moves_on && !retries { Asked::default() } else { aged(Asked { answered: false, ..self.asked }) }
+        let restated = self.asked.wanted & Wanted::Restated.bit();
+        let wanted = match () {
+            // 改成什么了 asks for the secret, though it does not name it.
+            () if restated != 0 && says(self.is.restating) => restated | Wanted::Code.bit(),
+            () if moves_on && !retries => restated,
+            () => self.asked.wanted,
+        };
+        aged(Asked { wanted, answered: false, ..self.asked })
     }
 
     fn wanted(&self) -> u16 {

@@ -16,6 +16,8 @@ const REACH: usize = 12;
 pub(super) const LONGEST_READ: usize = 128;
 /// Enough for a recovery phrase of 24 words.
 const LONGEST_PHRASE: usize = 256;
+/// As in 08/2027.
+const LONGEST_DATE: usize = 7;
 const SHORTEST_SPELT: usize = 4;
 pub(super) const SHORTEST_KEY: usize = 16;
 
@@ -103,7 +105,11 @@ impl Detector<'_> {
     pub(super) fn card_expiries(&self, finds: &mut Vec<Find>) {
         if self.hits.any(self.is.expiry_label) && finds.iter().any(|find| find.kind == PiiKind::BankCard) {
             let labels = self.hits.all().iter().filter(|hit| hit.word.is(self.is.expiry_label));
-            let values = labels.map(|label| self.typed(self.lead(label.end, &[self.is.label_filler]).at));
+            let beside = |label: &Hit| {
+                let before = self.skip_back(label.start, LONGEST_DATE, |c| c.is_ascii_digit() || c == '/');
+                [before..label.start, self.typed(self.lead(label.end, &[self.is.label_filler]).at)]
+            };
+            let values = labels.flat_map(beside);
             let dates = values.filter(|value| value.len() > 3 && self.has_digit(value.clone()));
             finds.extend(dates.map(|range| Find { range, kind: PiiKind::Password }));
         }

@@ -107,7 +107,14 @@ impl Analyzer {
         };
         let is_a_pet = self.lexicon.word(patient).is_some_and(|word| word.is(self.notes.answer_pet));
         let may_be_theirs = context.foremost.is_some() && !cast.own().any(|at| cast.is_the_user(at));
+        let is_a = |word: &str, class| self.lexicon.word(word).is_some_and(|word| word.is(class));
+        let classes = &parsed.grammar.classes;
         facts.retain_mut(|fact| {
+            // While the talk is of a child, a bare 妈妈 or 哥哥 is the child's.
+            let is_of_the_home = is_a(&fact.subject, classes.parent) || is_a(&fact.subject, classes.sibling);
+            if is_of_the_home && is_a(patient, classes.child) && !cast.says_i_in(fact) {
+                return false;
+            }
             if fact.subject != SPEAKER || is_a_pet && HUMAN_SLOTS.contains(&&*fact.slot) {
                 return true;
             }
@@ -172,8 +179,12 @@ impl Analyzer {
         let is_alone =
             named.clone().all(|other| said(other) == said(at) || other.abs_diff(at) == 1 || !cast.may_go_on(other));
         let is_unwell = || {
+            // 我老公是医生 tells of no illness.
+            let tells_a_trade = facts.iter().any(|fact| matches!(&*fact.slot, "be" | "occupation" | "workplace"))
+                && parsed.clauses.len() == 1;
             words.find(self.notes.note_unwell).is_some()
-                || self.signs.find(parsed.text, parsed.hits, 0..parsed.text.len()) == Some(Sensitivity::Health)
+                || !tells_a_trade
+                    && self.signs.find(parsed.text, parsed.hits, 0..parsed.text.len()) == Some(Sensitivity::Health)
         };
         // In 我是替我母亲问的 the user is only the go-between.
         let is_asked_for = served.is_some() && words.find(self.notes.note_consulting).is_some();

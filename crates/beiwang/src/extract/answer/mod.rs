@@ -35,7 +35,7 @@ const LONGEST_QUESTIONS: usize = 48;
 classes! {
     pub(super) struct Classes {
         answer_advice, answer_because, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside,
-        answer_diet, answer_family, answer_either, answer_elder, answer_light_verb, answer_material, answer_no, answer_offer,
+        answer_diet, answer_earlier, answer_illness, answer_family, answer_either, answer_elder, answer_light_verb, answer_material, answer_no, answer_offer,
         answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet, answer_presence,
         answer_refusal, answer_request, answer_self, answer_send, answer_slight, answer_tail, answer_topic,
         answer_unsure, answer_what, answer_yes, answer_you, answer_pronoun, answer_pause, answer_murmur, answer_naming,
@@ -52,7 +52,7 @@ pub(super) struct Answer {
     pub asked: Option<String>,
     /// Whether the questions are about someone whom only the context names.
     pub is_of_the_one_in_mind: bool,
-    /// Whether they are put to the user, while advice is sought for another adult: 那您睡得怎么样.
+    /// Whether they are put to the user, while advice is sought for someone else: 那您睡得怎么样.
     /// So may a question to 阿姨 be.
     pub may_be_the_users: bool,
     /// Whether a question is about the family's illnesses, so that one with no subject may be anyone's.
@@ -121,10 +121,13 @@ impl Analyzer {
         let pairs = restate::pair(&questions, &replies);
 
         let mut answer = Answer { is_of_the_one_in_mind: questions.iter().all(|it| it.leans), ..Answer::default() };
+        // A parent is asked 您 about the child too, but not about its lasting illnesses.
         let is_a_child = |whom: &str| self.lexicon.word(whom).is_some_and(|it| it.is(parsed.grammar.classes.child));
-        answer.may_be_the_users = context.about.as_deref().is_some_and(|whom| !is_a_child(whom))
-            && questions.iter().all(|it| it.words.has(&[Role::Addressee]) && !it.is_about_another())
-            || questions.iter().any(Question::names_someone_unclear);
+        let asks_for_an_illness = || questions.iter().any(|it| it.words.find(self.answers.answer_illness).is_some());
+        answer.may_be_the_users =
+            context.about.as_deref().is_some_and(|whom| !is_a_child(whom) || asks_for_an_illness())
+                && questions.iter().all(|it| it.words.has(&[Role::Addressee]) && !it.is_about_another())
+                || questions.iter().any(Question::names_someone_unclear);
         answer.is_of_the_family = questions.iter().any(Question::is_of_the_family);
         let inner = Context { questions: Vec::new(), ..context.clone() };
         for (index, sentence, is_denied) in restate::sentences(&questions, &replies, &pairs) {

@@ -66,6 +66,13 @@ impl<'a> Question<'a> {
         reply_names_someone: bool,
     ) -> Vec<Self> {
         let mut questions: Vec<_> = parses.iter().filter_map(|parsed| Self::read(parsed, notes, is)).collect();
+        // The assistant's 阿姨 may be the user or their mother, and is seldom their aunt.
+        for question in questions.iter_mut().filter(|it| it.is_about_another()) {
+            let named = question.words.parsed.tokens[question.named.start].word;
+            if named.is_some_and(|it| it.is(is.answer_elder) && Some(&*it.text) != context.about.as_deref()) {
+                question.about = About::Unclear;
+            }
+        }
         for at in 1..questions.len() {
             if questions[at].about == About::Unsaid {
                 (questions[at].about, questions[at].leans) = (questions[at - 1].about.clone(), questions[at - 1].leans);
@@ -75,14 +82,6 @@ impl<'a> Question<'a> {
             let word = |whom| question.words.parsed.lexicon.word(whom);
             question.about = match (&question.about, context.about.as_deref()) {
                 (About::Unsaid, Some(whom)) if word(whom).is_some_and(|word| word.is(is.answer_patient)) => {
-                    About::Unclear
-                }
-                // The assistant's 阿姨 may be the user or their mother, and is seldom their aunt.
-                (About::Another(_), whom)
-                    if question.words.parsed.tokens[question.named.start]
-                        .word
-                        .is_some_and(|it| it.is(is.answer_elder) && Some(&*it.text) != whom) =>
-                {
                     About::Unclear
                 }
                 (About::Unsaid, None) if reply_names_someone => About::Unclear,
@@ -248,7 +247,13 @@ impl<'a> Question<'a> {
             || token.is(self.is.answer_light_verb)
     }
 
+    /// Whether it asks how things were: 之前做什么工作.
+    fn is_of_the_past(&self) -> bool {
+        self.words.find(self.is.answer_earlier).is_some()
+    }
+
     fn listed_blank(&self, body: &[usize]) -> Option<Blank> {
+        (!self.is_of_the_past() || self.is_of_health()).then_some(())?;
         let (topic, end) = body.iter().find_map(|&at| Some((at, self.words.after(at, self.is.answer_topic)?)))?;
         body.iter().all(|&at| (topic..end).contains(&at) || self.is_frame(at)).then_some(())?;
         let chars = self.words.part(topic..end).chars();

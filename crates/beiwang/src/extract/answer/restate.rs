@@ -1,6 +1,6 @@
 //! Pairs answers with questions, and says each sure pair as one sentence.
 
-use super::question::{About, Question};
+use super::question::{About, Kind, Question};
 use super::reply::{Reply, Says};
 use crate::parse::grammar::Role;
 use crate::render::answer::{Aspect, denied, sentence};
@@ -44,8 +44,9 @@ pub(super) fn sentences(questions: &[Question], replies: &[Reply], pairs: &[Opti
             || replies[..index].iter().zip(pairs).filter(|(_, other)| *other == pair).map(|(reply, _)| reply.says);
         let later = || replies[index + 1..].iter().zip(&pairs[index + 1..]).filter(|(_, other)| *other == pair);
         // 有，不对，没有 and 青霉素，记不清了 settle nothing.
-        let is_taken_back =
-            later().any(|(next, _)| matches!(next.says, Says::Vague | Says::Yes | Says::No) && next.says != reply.says);
+        let is_taken_back = later()
+            .any(|(next, _)| matches!(next.says, Says::Vague | Says::Yes | Says::No) && next.says != reply.says)
+            || is_undone(reply);
         let restated = match reply.says {
             _ if question.about == About::Unclear => None,
             Says::Statement => of_its_subject(question, reply).map(|words| (words, None)),
@@ -76,6 +77,19 @@ pub(super) fn sentences(questions: &[Question], replies: &[Reply], pairs: &[Opti
     sentences
 }
 
+/// Whether the next clause only says that it is over or wrong: 倍他乐克，已经停了.
+fn is_undone(reply: &Reply) -> bool {
+    let parsed = reply.words.parsed;
+    let Some(next) = parsed.clauses.iter().find(|clause| clause.tokens.start >= reply.words.tokens.end) else {
+        return false;
+    };
+    let words = parsed.words(next.tokens.clone());
+    let undoes = [words.classes.undoing, words.classes.disproved, words.classes.correction];
+    reply.says == Says::Value
+        && !words.holds(words.run.clone(), |role| role.is_nominal() || role == Role::Want)
+        && undoes.iter().any(|&class| words.spells(words.run.clone(), class))
+}
+
 /// Whether several values can each answer it: 青霉素，头孢.
 fn lists(question: &Question) -> bool {
     question.is_polar() && question.blank().is_some()
@@ -93,7 +107,8 @@ fn of_its_subject(question: &Question, reply: &Reply) -> Option<String> {
     let words = reply.words.parsed.text.said(reply.words.chars());
     // In 想挂个号 it is the user who wants, whoever is ill.
     let is_named = matches!(question.about, About::Another(_) | About::UserOutright);
-    (is_named && !(question.leans && reply.words.has(&[Role::Want]))).then(|| format!("{}{words}", question.subject()))
+    let is_the_users_wish = question.leans && reply.words.has(&[Role::Want]) && !question.words.has(&[Role::Want]);
+    (is_named && !is_the_users_wish).then(|| format!("{}{words}", question.subject()))
 }
 
 /// 二甲双胍停了, from 二甲双胍还在吃吗 and 停了. An offer (还要咖啡吗) asks about no state.
@@ -122,7 +137,11 @@ pub(super) fn of_its_thing(question: &Question, reply: &Reply) -> Option<String>
 fn filled(question: &Question, reply: &Reply) -> Option<String> {
     let blank = question.blank().filter(|blank| reply.fits(blank.kind, question.is))?;
     let unit = if reply.is_a_number() { blank.unit.as_str() } else { "" };
-    Some(sentence(question.subject(), &blank.template, &format!("{}{unit}", reply.value())))
+    // 山东人 answers with 山东.
+    let (core, self_noun) = (&reply.core, reply.core.parsed.grammar.classes.self_noun);
+    let person = core.parsed.hits.ending(core.chars().end, self_noun).filter(|_| blank.kind == Kind::Place);
+    let value = person.map_or(reply.value(), |person| core.parsed.text.said(core.chars().start..person.start));
+    Some(sentence(question.subject(), &blank.template, &format!("{value}{unit}")))
 }
 
 fn chosen(question: &Question, reply: &Reply) -> Option<String> {

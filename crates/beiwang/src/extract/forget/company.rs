@@ -205,8 +205,8 @@ impl<'a> Marked<'a> {
             || words.is(at + 1, classes.then)
             || words.is(at + 1, classes.only_then);
         // One who is upset may well want a thing erased, but blames the listener for forgetting it.
-        let is_graded = words.is(at + 1, classes.degree) && words.ends_at(at + 3)
-            || words.pos(at + 1) == Pos::Idiom && words.starts_in(at + 1, classes.degree);
+        let is_graded = words.is(at + 1, classes.intensifier) && words.ends_at(at + 3)
+            || words.pos(at + 1) == Pos::Idiom && words.starts_in(at + 1, classes.intensifier);
         let blames = request.act == Act::Forget && is_graded;
         matches!(words.role(at), Role::Speaker | Role::Addressee)
             && remark.clause.sentence == request.sentence

@@ -14,12 +14,18 @@ use crate::time::Now;
 use crate::{Result, Str};
 
 /// The words that each key of `class` stands for too.
-pub(super) fn members(lexicon: &Lexicon, class: Class) -> HashMap<Str, Vec<Str>> {
+pub(super) fn members(lexicon: &Lexicon, class: Class, relation: Class) -> HashMap<Str, Vec<Str>> {
     let mut members = HashMap::<Str, Vec<Str>>::default();
     for word in lexicon.words() {
         word.values(class)
             .filter(|&key| key != word.text)
             .for_each(|key| members.entry(key.into()).or_default().push(word.text.clone()));
+    }
+    // 闺女 and 女儿 are one person.
+    let people = || lexicon.words().iter().filter(|word| word.is(relation));
+    for word in people() {
+        let same = people().filter(|other| other.id != word.id && other.value(relation) == word.value(relation));
+        members.entry(word.text.clone()).or_default().extend(same.map(|other| other.text.clone()));
     }
     let with_theirs = |key: &Str| {
         let mut all = members[key].clone();
@@ -80,6 +86,14 @@ impl Forgetting {
             for (index, word) in words.iter().enumerate() {
                 let with = |member: &Str| [&words[..index], std::slice::from_ref(member), &words[index + 1..]].concat();
                 things.extend(self.members.get(word).into_iter().flatten().map(with));
+            }
+            // Nobody says 位置 when they tell where their keys are.
+            if let [thing @ .., aspect] = &words[..]
+                && let Some(told_by) =
+                    parsed.lexicon.word(aspect).and_then(|word| word.value(self.classes.forget_aspect))
+                && !thing.is_empty()
+            {
+                things.extend(told_by.split(' ').map(|verb| [thing, &[Str::from(verb)]].concat()));
             }
             things.extend((!words.is_empty()).then_some(words));
         }

@@ -185,7 +185,7 @@ impl Cued<'_> {
         let is_said_of = |(roles, words): (&[Role], &[Token])| {
             let exclaims = self.parsed.hits.ending(words[2].end, classes.what_about).is_some();
             matches!(roles, [Role::De, Role::Noun, _])
-                && (words[2].is(classes.outcome) || words[2].is(classes.degree) || exclaims)
+                && (words[2].is(classes.outcome) || words[2].is(classes.intensifier) || exclaims)
         };
         self.roles(chars).windows(3).zip(tokens.windows(3)).position(is_said_of).is_some_and(|at| {
             !self.whole(&(tokens[at + 2].end..chars.end)).has(Cue::MUST | Cue::NEGATED | Cue::GIVE | Cue::VERB)

@@ -12,6 +12,7 @@ use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
 use crate::parse::token::Pos;
 use crate::parse::words::Run;
+use crate::render::joints::IS;
 
 pub(super) const ASKED: &[Construction] = &[Construction {
     name: "term.asked",
@@ -146,6 +147,8 @@ fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             .filter(|slot| !slot.takes(Object::Owner) && (frame.topic.is_empty() || slot.is_health()))?;
         // 求天秤座 says of nobody what they are.
         (slot.spec.say.is_none() || frame.modal.is_none() && !frame.passive).then_some(())?;
+        // 没有会员 is not 不是会员.
+        (slot.spec.say.as_deref() != Some(IS) || !words.is(at.wrapping_sub(1), classes.not_yet)).then_some(())?;
         // 装修很旧 describes the decor.
         (slot.is_health() || !has_an_outcome).then_some(())?;
         let (term, link) = (at..at + 1, link(s, slot, &(at..at + 1)));

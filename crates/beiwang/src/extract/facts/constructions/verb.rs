@@ -305,7 +305,7 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                 && (slot.is_an_attitude()
                     && (frame.link.is_empty() || words.pos(thing.words.end - 1) != Pos::Noun)
                     && !words.holds(s.lead(), |role| role == Role::Copula)
-                    && !words.has(s.lead(), words.classes.degree)
+                    && !words.has(s.lead(), words.classes.intensifier)
                     || is_cleft);
         let names_a_sort = index == last && frame.tail.is_empty() && (slot.spec.task && !is_stressed || is_a_quality);
         let is_closed = words.role(frame.object.end) == Role::De && words.role(thing.words.end - 1) != Role::De;

@@ -47,7 +47,7 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
         }
         // Where a child is the patient, 妈妈 is the child's.
         Person::Relation(who) => {
-            !(s.thread.tells_of_a_child && draft.slot.is_health())
+            !(s.thread.tells_of_a_child && (draft.slot.is_health() || words.is(who.start, classes.parent)))
                 || words.is(who.start, classes.child)
                 || words.before(who.start) == Role::Speaker
         }

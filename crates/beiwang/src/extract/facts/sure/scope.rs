@@ -114,8 +114,9 @@ pub(super) fn is_not_undone_later(s: &Statement, draft: &Draft, _: &Person) -> b
             let lead = rest.start..at.start;
             let is_open = words.holds(lead.clone(), |role| matches!(role, Role::Negator | Role::Want | Role::Can));
             // A clause that names a thing of its own is about that, and a new figure only amends.
-            let names_a_thing = words.holds(lead, |role| role.is_nominal() || role.is_verbal())
-                && !words.is(tokens.start, classes.reason);
+            let names_a_thing = words.holds(lead, |role| {
+                role.is_nominal() || role.is_verbal() || role == Role::Third && !draft.slot.is_health()
+            }) && !words.is(tokens.start, classes.reason);
             let amends = words.entity(at.end).is_some_and(|it| it.kind != EntityKind::Duration)
                 && words.role(at.end).is_value()
                 || words.is_number(at.end);

@@ -23,7 +23,7 @@ pub(super) fn is_the_listed_one(s: &Statement, draft: &Draft, _: &Person) -> boo
     // In 吃的很饱, 的 stands for 得.
     let is_a_degree = words.role(frame.verb.start + 1) == Role::De
         && all.start == frame.verb.start + 2
-        && words.starts_in(all.start, classes.degree);
+        && words.starts_in(all.start, classes.intensifier);
     if is_a_degree && !is_known(s, last) && words.pos(last) != Pos::Noun {
         return false;
     }

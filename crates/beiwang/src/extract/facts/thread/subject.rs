@@ -61,7 +61,7 @@ impl Statement<'_, '_> {
         let last_to_have_a_subject =
             (1..=2).map_while(|back| self.neighbour(-back)).map(|it| &it.frame).find(|it| it.subject.is_some());
         !words.has_role(self.frame.subject_words.clone(), Role::Speaker)
-            && (self.thread.agent.as_ref().is_some_and(is_an_acquaintance)
+            && (self.thread.agent.iter().chain(&self.thread.introduced).any(is_an_acquaintance)
                 || last_to_have_a_subject.is_some_and(has_a_family)
                 || words.is(first, classes.pupils_company) && self.thread.tells_of_a_child
                 || words.is(first, classes.anyone) && (words.around(first).run.start..first).any(is_met))
@@ -124,6 +124,14 @@ impl Statement<'_, '_> {
             // After 我认识个网友, a bare 住在成都 is as likely the friend's.
             None if thread.has_a_rival && !is_wished && Self::describes_someone(draft) => Some(Person::Unknown),
             None if self.owns_topic() && thread.agent == Some(Person::Unknown) => None,
+            // 我女儿大二，学的是护理 and 儿子七岁，不会拼音 go on about the pupil.
+            None if (spec.counted || draft.slot.action() == "learn")
+                && !is_ordered
+                && !is_wished
+                && thread.agent.as_ref().is_some_and(|who| self.is_the_users_child(who)) =>
+            {
+                thread.agent.clone()
+            }
             None if is_ordered || spec.placed || spec.counted => None,
             // After a child has been told of, the parent's 我 no longer carries.
             None if thread.patient_is_known && thread.patient != thread.agent && !is_wished && spec.lasting => {
