@@ -91,16 +91,8 @@ impl Marked<'_> {
             {
                 Footing::Doubtful
             }
-            // Nobody's 存款的事 slips their mind.
-            Act::Forget
-                if is_reported
-                    && is_alone
-                    && frame.marks.has(Mark::TAKE)
-                    && !is_mine
-                    && self.is_a_private_matter(object) =>
-            {
-                Footing::Doubtful
-            }
+            // With nothing else said, 把吵架的事忘了 orders as often as it owns up.
+            Act::Forget if is_reported && is_alone && !is_mine && self.is_a_subject(frame, object) => Footing::Doubtful,
             // 你把我的名字忘了 complains, and 把刚才的内容忘了 owns up.
             Act::Forget if is_reported && (frame.marks.has(Mark::YOU) || !is_mine) => {
                 return Err("forget.told-as-done");
@@ -149,10 +141,21 @@ impl Marked<'_> {
         Ok((reach, footing.min(most)))
     }
 
-    /// Whether `object` is a personal word and no more, taken as a subject: 存款的事, 跟健康有关的.
-    fn is_a_private_matter(self, object: &Object) -> bool {
-        object.marks.has(Mark::MATTER | Mark::ABOUT)
-            && self.first(object.target.clone(), Mark::PERSONAL).is_some_and(|word| word.end == object.target.end)
+    /// Whether `object` is something that happened, which is in no file: 面试的事. 明天开会的事 may be in a calendar.
+    fn is_an_affair(self, frame: &Frame, object: &Object) -> bool {
+        let words = self.parsed.words(0..self.parsed.tokens.len());
+        object.marks.contains(Mark::MATTER | Mark::GLUE)
+            && words.spells(words.run_of(object.target.end..frame.object.end), words.classes.affair)
+            && !words.has_role(words.run_of(object.target.clone()), Role::Time)
+    }
+
+    /// Whether `object` is a subject of talk, so that 把…忘了 may be an order: 吵架的事, 跟健康有关的.
+    fn is_a_subject(self, frame: &Frame, object: &Object) -> bool {
+        let is_personal =
+            self.first(object.target.clone(), Mark::PERSONAL).is_some_and(|it| it.end == object.target.end);
+        frame.marks.has(Mark::TAKE)
+            && (is_personal && object.marks.has(Mark::MATTER | Mark::ABOUT)
+                || self.is_an_affair(frame, object) && frame.range.start == 0)
     }
 
     /// The footing of a request that names one thing.
@@ -169,10 +172,7 @@ impl Marked<'_> {
         let words = self.parsed.words(0..self.parsed.tokens.len());
         let run = words.run_of(object.target.clone());
         let is_a_name = run.len() == 1 && words.role(run.start) == Role::Person;
-        // 面试的事 is in no file, though 明天开会的事 may be in a calendar.
-        let is_an_affair = marks.contains(Mark::MATTER | Mark::GLUE)
-            && words.spells(words.run_of(object.target.end..frame.object.end), words.classes.affair)
-            && !words.has_role(run, Role::Time);
+        let is_an_affair = self.is_an_affair(frame, object);
         // 别让你男朋友知道
         let is_the_knower = frame.fronted
             && frame.verb.has(Mark::KEEP | Mark::HOLD)
@@ -226,7 +226,7 @@ impl Marked<'_> {
                 Footing::Weak
             }
             Act::Erase if is_personal => Footing::Doubtful,
-            Act::Forget if self.is_a_private_matter(object) && frame.marks.has(Mark::TAKE) => Footing::Doubtful,
+            Act::Forget if self.is_a_subject(frame, object) => Footing::Doubtful,
             // 把浩浩的信息都删掉 may be said of a customer's file, and 把小美忘了吧 to oneself.
             Act::Erase if is_a_name && marks.contains(Mark::DATA | Mark::ALL) => Footing::Doubtful,
             Act::Forget if frame.verb.has(Mark::KEEP) && frame.marks.has(Mark::YOU) && frame.fronted => {
