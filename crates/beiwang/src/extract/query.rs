@@ -190,6 +190,19 @@ impl Analyzer {
             .map(|word| self.relation(word).unwrap_or(word))
     }
 
+    /// Whom folded text opens with, by the one name of their relation: not the husband of 我闺蜜的丈夫.
+    pub(crate) fn subject_of<'a>(&'a self, text: &str) -> Option<&'a str> {
+        const LEAD_CHARS: usize = 2;
+        let mut starts = text
+            .char_indices()
+            .take(LEAD_CHARS + 1)
+            .take_while(|&(at, _)| text[..at].chars().all(|c| matches!(c, '我' | '家' | '的')));
+        starts.find_map(|(at, c)| {
+            let word = self.queries.people.get(&c)?.iter().find(|word| text[at..].starts_with(word.as_str()))?;
+            (word.len() > c.len_utf8() || at > 0).then(|| self.relation(word).unwrap_or(word))
+        })
+    }
+
     /// Whether a folded character adds nothing to what a sentence tells.
     pub(crate) fn is_filler(&self, c: char) -> bool {
         !is_alphanumeric(c) || !self.queries.telling.passes(c)

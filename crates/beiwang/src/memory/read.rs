@@ -79,7 +79,8 @@ impl Call<'_> {
         let name = |word: &Str| {
             let mut kinds = analyzer.kinds_named(word, is_mine);
             kinds.extend(analyzer.themes().named(word).map(|theme| Name::theme(analyzer, theme)));
-            Name { word: word.clone(), kinds }
+            kinds.extend(analyzer.relation(word).map(Name::relation));
+            Name { word: word.clone(), kinds, is_said: text.contains(word.as_str()) }
         };
         let names = names.iter().map(|words| words.iter().map(name).collect()).collect();
         Selector { names, own: is_mine || which != Which::Any, which }

@@ -121,14 +121,16 @@ impl Detector<'_> {
 
     /// Whether `value` takes the place of an earlier one, and nothing says of what: 说错了，应该是7319.
     fn is_restated(&self, value: &Range<usize>) -> bool {
-        let clause = self.skip_back(value.start, LONGEST_READ, |c| !ends_clause(c));
-        let classes = [self.is.answer_lead, self.is.restating, self.is.label_filler];
-        let word = |at: usize| {
-            self.hits.at(at).iter().find(|hit| hit.end <= value.start && classes.iter().any(|&it| hit.word.is(it)))
-        };
-        let names_nothing =
-            std::iter::successors(Some(clause), |&at| word(at).map(|hit| hit.end)).any(|at| at == value.start);
-        names_nothing && self.hits.any(self.is.restating)
+        self.hits.any(self.is.restating) && self.names_nothing_before(value.start) && self.closes(value.end)
+    }
+
+    /// Whether the clause names no thing before `end`, as 航班改成 does.
+    pub(super) fn names_nothing_before(&self, end: usize) -> bool {
+        let clause = self.skip_back(end, LONGEST_READ, |c| !ends_clause(c));
+        let classes = [self.is.answer_lead, self.is.restating, self.is.label_filler, self.is.addressee];
+        let is_slight = |hit: &&Hit| hit.end <= end && classes.iter().any(|&class| hit.word.is(class));
+        let next = |&at: &usize| self.hits.at(at).iter().find(is_slight).map(|hit| hit.end);
+        std::iter::successors(Some(clause), next).any(|at| at == end)
     }
 
     /// Whether `value` is a remark or a label.

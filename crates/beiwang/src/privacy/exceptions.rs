@@ -63,11 +63,14 @@ impl Detector<'_> {
         let cents =
             self.text.char_at(end) == '.' && (2..=3).contains(&(self.skip(end + 1, |c| c.is_ascii_digit()) - end));
         let believable = digits.len() <= LONGEST_AMOUNT && !digits.starts_with('0') || shape::is_round(digits, 4);
+        // 188000 is a sum, unless a code is being spoken of.
+        let is_in_thousands = || {
+            let speaks_of_a_code =
+                self.asked.wanted != 0 || self.hits.any_of(&self.redactor.labels) || self.hits.any(self.is.lock_label);
+            digits.len() == FEWEST_DIGITS && shape::is_round(digits, 3) && !speaks_of_a_code
+        };
         let bare = !self.text.char_at(end).is_ascii_lowercase();
-        believable
-            && (measured
-                || cents
-                || bare && (shape::is_round(digits, 2) || digits.len() == FEWEST_DIGITS && shape::is_round(digits, 3)))
+        believable && (measured || cents || bare && (shape::is_round(digits, 2) || is_in_thousands()))
     }
 
     fn is_compact_date(&self, group: &Group, digits: &str) -> bool {

@@ -97,10 +97,11 @@ impl Detector<'_> {
         let says = |class| self.hits.any(class);
         let retries = says(self.is.ask_again);
         let moves_on = self.asked.answered || says(self.is.ask_which) || says(self.is.ask_for);
+        let asks_anew = |hit: &Hit| hit.word.is(self.is.restating) && self.names_nothing_before(hit.start);
         let restated = self.asked.wanted & Wanted::Restated.bit();
         let wanted = match () {
             // 改成什么了 asks for the secret, though it does not name it.
-            () if restated != 0 && says(self.is.restating) => restated | Wanted::Code.bit(),
+            () if restated != 0 && self.hits.all().iter().any(asks_anew) => restated | Wanted::Code.bit(),
             () if moves_on && !retries => restated,
             () => self.asked.wanted,
         };

@@ -34,8 +34,8 @@ const LONGEST_QUESTIONS: usize = 48;
 
 classes! {
     pub(super) struct Classes {
-        answer_advice, answer_because, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside,
-        answer_diet, answer_earlier, answer_illness, answer_family, answer_either, answer_elder, answer_light_verb, answer_material, answer_no, answer_offer,
+        answer_advice, answer_allergy, answer_because, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside,
+        answer_diet, answer_earlier, answer_illness, answer_family, answer_given_up, answer_either, answer_elder, answer_light_verb, answer_material, answer_no, answer_offer,
         answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet, answer_presence,
         answer_refusal, answer_request, answer_self, answer_send, answer_slight, answer_tail, answer_topic,
         answer_unsure, answer_what, answer_yes, answer_you, answer_pronoun, answer_pause, answer_murmur, answer_naming,

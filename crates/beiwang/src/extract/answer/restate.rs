@@ -46,7 +46,7 @@ pub(super) fn sentences(questions: &[Question], replies: &[Reply], pairs: &[Opti
         // 有，不对，没有 and 青霉素，记不清了 settle nothing.
         let is_taken_back = later()
             .any(|(next, _)| matches!(next.says, Says::Vague | Says::Yes | Says::No) && next.says != reply.says)
-            || is_undone(reply);
+            || is_undone(question, reply);
         let restated = match reply.says {
             _ if question.about == About::Unclear => None,
             Says::Statement => of_its_subject(question, reply).map(|words| (words, None)),
@@ -77,17 +77,20 @@ pub(super) fn sentences(questions: &[Question], replies: &[Reply], pairs: &[Opti
     sentences
 }
 
-/// Whether the next clause only says that it is over or wrong: 倍他乐克，已经停了.
-fn is_undone(reply: &Reply) -> bool {
+/// Whether the next clause only says that it is over or wrong: 倍他乐克，已经停了. An allergy outlasts the drug.
+fn is_undone(question: &Question, reply: &Reply) -> bool {
     let parsed = reply.words.parsed;
-    let Some(next) = parsed.clauses.iter().find(|clause| clause.tokens.start >= reply.words.tokens.end) else {
-        return false;
-    };
-    let words = parsed.words(next.tokens.clone());
-    let undoes = [words.classes.undoing, words.classes.disproved, words.classes.correction];
+    let next = parsed.clauses.iter().find(|clause| clause.tokens.start >= reply.words.tokens.end);
+    let Some(words) = next.map(|next| parsed.words(next.tokens.clone())) else { return false };
+    let (run, classes) = (words.run.clone(), words.classes);
+    let asked = question.words.parsed.words(question.words.tokens.clone());
+    let is_of_an_allergy = || asked.spells(asked.run.clone(), question.is.answer_allergy);
+    let is_over = words.spells(run.clone(), classes.disproved)
+        || [classes.undoing, question.is.answer_given_up].iter().any(|&class| words.spells(run.clone(), class))
+            && !is_of_an_allergy();
     reply.says == Says::Value
-        && !words.holds(words.run.clone(), |role| role.is_nominal() || role == Role::Want)
-        && undoes.iter().any(|&class| words.spells(words.run.clone(), class))
+        && !words.holds(run.clone(), |role| role.is_nominal() || role == Role::Want)
+        && (is_over || words.is(run.start, classes.correction))
 }
 
 /// Whether several values can each answer it: 青霉素，头孢.

@@ -43,7 +43,7 @@ const OPENING_CHARS: usize = 3;
 const UNREAD: [Refusal; 2] = ["forget.part-of-a-sentence", "forget.not-a-memory"];
 
 classes! {
-    struct Classes { memory_kind, forget_members, forget_aspect, relation, outdated, preceding, present, answer_offer, agreeing }
+    struct Classes { memory_kind, forget_members, forget_aspect, outdated, preceding, present, answer_offer, agreeing }
 }
 
 #[derive(Debug)]
@@ -68,11 +68,7 @@ struct Request<'a> {
 impl Forgetting {
     pub fn load(lexicon: &Lexicon) -> Result<Self> {
         let classes = Classes::load(lexicon)?;
-        Ok(Self {
-            marks: marks::table(lexicon)?,
-            members: terms::members(lexicon, classes.forget_members, classes.relation),
-            classes,
-        })
+        Ok(Self { marks: marks::table(lexicon)?, members: terms::members(lexicon, classes.forget_members), classes })
     }
 
     fn marked<'a>(&'a self, parsed: &'a Parsed, signs: &'a Signs) -> Marked<'a> {

@@ -4,7 +4,6 @@ use crate::extract::Analyzer;
 use crate::lexicon::Word;
 use crate::model::{Sensitivity, Which};
 use crate::parse::grammar::Role;
-use crate::parse::person::Person;
 use crate::text::fold;
 use crate::time::Now;
 use crate::{Fact, Str};
@@ -73,24 +72,6 @@ impl Analyzer {
         words.has_any(Role::Former)
             || parsed.hits.all().iter().any(|hit| hit.word.is(classes.preceding) && hit.word.len > 1)
             || [classes.outdated, classes.preceding].iter().any(|&class| words.has(words.run.clone(), class))
-    }
-
-    /// Whether `clause` only says that someone whom `words` do not name is like the user: 我姐也离过婚.
-    pub(crate) fn says_so_of_another_too<'w>(&self, clause: &str, mut words: impl Iterator<Item = &'w str>) -> bool {
-        let Some(who) =
-            self.person_in(clause).filter(|who| !words.any(|word| who.contains(word) || word.contains(who)))
-        else {
-            return false;
-        };
-        let Ok((message, _)) = self.redact(clause) else { return false };
-        let parsed = self.parse(&message, Now::ANY);
-        let words = parsed.words(0..parsed.tokens.len());
-        let is_alike = |(_, end): (_, usize)| {
-            words.is(end, words.classes.additive)
-                && words.is(end, words.classes.regardless)
-                && !words.holds(end..words.run.end, |role| matches!(role, Role::Speaker | Role::Say | Role::Chat))
-        };
-        !self.is_an_outsider(who) && words.person(0).filter(|(who, _)| *who != Person::Speaker).is_some_and(is_alike)
     }
 
     /// Whether `text` has the two characters of `word` as a verb and its object, with more between: 坐过两年牢.

@@ -14,18 +14,12 @@ use crate::time::Now;
 use crate::{Result, Str};
 
 /// The words that each key of `class` stands for too.
-pub(super) fn members(lexicon: &Lexicon, class: Class, relation: Class) -> HashMap<Str, Vec<Str>> {
+pub(super) fn members(lexicon: &Lexicon, class: Class) -> HashMap<Str, Vec<Str>> {
     let mut members = HashMap::<Str, Vec<Str>>::default();
     for word in lexicon.words() {
         word.values(class)
             .filter(|&key| key != word.text)
             .for_each(|key| members.entry(key.into()).or_default().push(word.text.clone()));
-    }
-    // 闺女 and 女儿 are one person.
-    let people = || lexicon.words().iter().filter(|word| word.is(relation));
-    for word in people() {
-        let same = people().filter(|other| other.id != word.id && other.value(relation) == word.value(relation));
-        members.entry(word.text.clone()).or_default().extend(same.map(|other| other.text.clone()));
     }
     let with_theirs = |key: &Str| {
         let mut all = members[key].clone();
@@ -56,6 +50,12 @@ impl Forgetting {
                 [self.classes.memory_kind, self.classes.forget_members].map(|class| parsed.hits.longest(at, class));
             let kind = names.into_iter().flatten().find(|hit| {
                 (token.end..=target.end).contains(&hit.end) && (hit.end == target.end || parsed.is_boundary(hit.end))
+            });
+            // The 多高 of 血糖多高 asks for the reading that has been named.
+            let follows_its_name =
+                parsed.words(0..parsed.tokens.len()).before(parsed.token_index(at)) == Role::Attribute;
+            let kind = kind.filter(|_| {
+                !(follows_its_name && at > target.start && parsed.grammar.role(token) == Role::Interrogative)
             });
             let word = at..kind.map_or(token.end.min(target.end), |hit| hit.end);
             let marks = parsed.hits.exact(word.start, word.end).map_or(Mark::empty(), |word| self.marks[word.id]);

@@ -15,7 +15,7 @@ impl Editor<'_> {
         let speaker = self.speaker.clone().unwrap_or(SPEAKER.into());
         let named = self.state.rows.resident().flat_map(|(_, row)| &row.facts);
         let (live, ended): (Vec<_>, Vec<_>) =
-            named.filter(|it| selector.finds_fact(&it.fact, &speaker)).partition(|it| it.is_live());
+            named.filter(|it| selector.finds_fact(&it.fact, &speaker, self.analyzer)).partition(|it| it.is_live());
         let is_over = |old: &&Entry| old.overtaken().is_some() && live.iter().all(|it| it.fact != old.fact);
         let past: Vec<Fact> = ended.into_iter().filter(is_over).map(|entry| entry.fact.clone()).collect();
         let erased = self.erase_facts(tally, |fact| past.contains(fact)).len();
@@ -48,7 +48,7 @@ impl Editor<'_> {
         let is_the_only = |fact: &&Fact| namings().all(|it| it.subject != fact.subject || it.object == fact.object);
         let is_another = |fact: &&Fact| fact.subject != self.speaker.as_deref().unwrap_or(SPEAKER);
         let bearers = namings().filter(is_given).filter(is_another).filter(is_the_only);
-        let bearers = bearers.map(|fact| vec![Name { word: fold(&fact.subject), kinds: Vec::new() }]);
+        let bearers = bearers.map(|fact| vec![Name { word: fold(&fact.subject), kinds: Vec::new(), is_said: false }]);
         Selector { names: selector.names.iter().cloned().chain(bearers).collect(), ..*selector }
     }
 
@@ -61,7 +61,7 @@ impl Editor<'_> {
         // A theme that takes a sentence takes its fact too: 帕萨特 for 我的车. An illness goes only when it or its kind is named.
         let stands = |fact: &Fact| {
             let is_an_illness = fact.traits.lasting && fact.traits.sensitive == Some(Sensitivity::Health);
-            is_an_illness && !selector.names_its_kind(fact, analyzer) || selector.spares(fact, &speaker)
+            is_an_illness && !selector.names_its_kind(fact, analyzer) || selector.spares(fact, &speaker, analyzer)
         };
         let is_of_its_theme = |fact: &Fact| {
             let is_of_its_field =
@@ -71,7 +71,8 @@ impl Editor<'_> {
                     || selector.names.iter().any(is_of_its_field))
         };
         let picked = self.erase_facts(tally, |fact| {
-            (selector.finds_fact(fact, &speaker) || is_of_its_theme(fact)) && !is_a_lookalike(&fact.counted_line(1))
+            (selector.finds_fact(fact, &speaker, analyzer) || is_of_its_theme(fact))
+                && !is_a_lookalike(&fact.counted_line(1))
         });
         // 忘掉我住哪 names a slot, and other sentences may give its value.
         let values =
@@ -89,10 +90,8 @@ impl Editor<'_> {
         self.erase_clauses(tally, |row, clauses| {
             let facts = |number| row.facts.iter().filter(move |entry| entry.clauses().contains(&number));
             let is_named = |number: usize| {
-                let is_spared = facts(number).any(|entry| stands(&entry.fact))
-                    || selector.own
-                        && analyzer
-                            .says_so_of_another_too(clauses[number], selector.terms().map(|term| term.word.as_str()));
+                let is_spared =
+                    facts(number).any(|entry| stands(&entry.fact)) || selector.spares_words(clauses[number], analyzer);
                 !is_spared
                     && selector.finds_text(clauses[number], analyzer)
                     && (facts(number).next().is_none() || !is_a_lookalike(clauses[number]))

@@ -71,7 +71,7 @@ impl Editor<'_> {
         let analyzer = self.analyzer;
         let stands = |fact: &&Fact| match erasure {
             Erasure::Instructions => true,
-            Erasure::Matching(selector) => follows(fact.span) || !selector.finds_fact(fact, SPEAKER),
+            Erasure::Matching(selector) => follows(fact.span) || !selector.finds_fact(fact, SPEAKER, analyzer),
             _ => follows(fact.span),
         };
         let is_named = |words: &str| matches!(erasure, Erasure::Matching(it) if it.finds_text(words, analyzer));

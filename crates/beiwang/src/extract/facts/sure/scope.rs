@@ -98,7 +98,13 @@ pub(super) fn is_no_going_without(s: &Statement, draft: &Draft, _: &Person) -> b
 pub(super) fn is_not_undone_later(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes, clauses) = (&s.passage.words, s.words.classes, &s.words.parsed.clauses);
     let is_an_illness = draft.slot.spec.stative && !s.is_asked_for() && draft.slot.is_health();
-    let class = if is_an_illness { classes.disproved } else { classes.undoing };
+    let class = match () {
+        () if is_an_illness => classes.disproved,
+        () if draft.slot.shelf() == "workplace" && !s.is_anothers() && words.parsed.hits.any(classes.leaving) => {
+            classes.leaving
+        }
+        () => classes.undoing,
+    };
     if !words.parsed.hits.any(class) || is_an_illness && draft.negated {
         return true;
     }
