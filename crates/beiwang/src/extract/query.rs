@@ -22,7 +22,10 @@ const END_TOKENS: usize = 64;
 const USUAL_BYTES: usize = 256;
 
 classes! {
-    struct Classes { unsearched, filler, weak_word, past_question, personal_question, remembering, about_me, relation, kin, asking, probing, seeking_advice, advising, following_up, knowing, how_to, advice_on }
+    struct Classes {
+        about_me, advice_on, advising, asking, filler, following_up, how_to, kin, knowing, past_question,
+        personal_question, probing, relation, remembering, seeking_advice, unsearched, weak_word,
+    }
 }
 
 #[derive(Debug)]

@@ -34,12 +34,12 @@ const LONGEST_QUESTIONS: usize = 48;
 
 classes! {
     pub(super) struct Classes {
-        answer_advice, answer_allergy, answer_because, answer_how_long, answer_agreed, answer_approval, answer_around, answer_aside,
-        answer_diet, answer_earlier, answer_illness, answer_family, answer_given_up, answer_either, answer_elder, answer_light_verb, answer_material, answer_no, answer_offer,
-        answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pet, answer_presence,
-        answer_refusal, answer_request, answer_self, answer_send, answer_slight, answer_tail, answer_topic,
-        answer_unsure, answer_what, answer_yes, answer_you, answer_pronoun, answer_pause, answer_murmur, answer_naming,
-        surname_noun, surname_verb, person_prefix,
+        answer_advice, answer_agreed, answer_allergy, answer_approval, answer_around, answer_aside, answer_because,
+        answer_diet, answer_earlier, answer_either, answer_elder, answer_family, answer_given_up, answer_how_long,
+        answer_illness, answer_light_verb, answer_material, answer_murmur, answer_naming, answer_no, answer_offer,
+        answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pause, answer_pet, answer_presence,
+        answer_pronoun, answer_refusal, answer_request, answer_self, answer_send, answer_slight, answer_tail,
+        answer_topic, answer_unsure, answer_what, answer_yes, answer_you, person_prefix, surname_noun, surname_verb,
     }
 }
 

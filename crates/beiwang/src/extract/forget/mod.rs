@@ -43,7 +43,9 @@ const OPENING_CHARS: usize = 3;
 const UNREAD: [Refusal; 2] = ["forget.part-of-a-sentence", "forget.not-a-memory"];
 
 classes! {
-    struct Classes { memory_kind, forget_members, forget_aspect, outdated, preceding, present, answer_offer, agreeing }
+    struct Classes {
+        agreeing, answer_offer, forget_aspect, forget_members, memory_kind, outdated, preceding, present,
+    }
 }
 
 #[derive(Debug)]

@@ -46,8 +46,11 @@ impl Forgetting {
         while at < target.end {
             let token = &parsed.tokens[parsed.tokens.partition_point(|token| token.end <= at)];
             // The name of a kind may be cut into several words: 做什么, 我家人.
-            let names =
-                [self.classes.memory_kind, self.classes.forget_members].map(|class| parsed.hits.longest(at, class));
+            let group = parsed
+                .hits
+                .longest(at, self.classes.forget_members)
+                .filter(|it| self.members.contains_key(&it.word.text));
+            let names = [parsed.hits.longest(at, self.classes.memory_kind), group];
             let kind = names.into_iter().flatten().find(|hit| {
                 (token.end..=target.end).contains(&hit.end) && (hit.end == target.end || parsed.is_boundary(hit.end))
             });

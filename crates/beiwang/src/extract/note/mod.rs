@@ -26,9 +26,12 @@ pub(super) use wording::Wording;
 
 classes! {
     pub(super) struct Classes {
-        note_at_last, note_lacking, note_why, note_bystander, note_instead, note_adding, note_topic, note_change, note_change_end, note_treating, note_escort, note_oneself, note_advice, note_unwell, note_consulting, note_sake, note_anaphor, note_setting, note_wondering, note_soft_ending, note_defining, note_someone, note_courtesy, note_errand, note_filler, note_guess, note_inquiry, note_label, note_pivot,
-        note_plural, note_probe, note_recovered, note_request, note_seeking, note_shift, note_tag, note_title, note_weekday,
-        kin, relation, pronoun_for, second_thought, slip, correction, answer_pet, cycle, day_pair, day_part, near_day, near_year,
+        answer_pet, correction, cycle, day_pair, day_part, kin, near_day, near_year, note_adding, note_advice,
+        note_anaphor, note_at_last, note_bystander, note_change, note_change_end, note_consulting, note_courtesy,
+        note_defining, note_errand, note_escort, note_filler, note_guess, note_inquiry, note_instead, note_label,
+        note_lacking, note_oneself, note_pivot, note_plural, note_probe, note_recovered, note_request, note_sake,
+        note_seeking, note_setting, note_shift, note_soft_ending, note_someone, note_tag, note_title, note_topic,
+        note_treating, note_unwell, note_weekday, note_why, note_wondering, pronoun_for, relation, second_thought, slip,
     }
 }
 
