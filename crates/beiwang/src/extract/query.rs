@@ -24,7 +24,7 @@ const USUAL_BYTES: usize = 256;
 classes! {
     struct Classes {
         about_me, advice_on, advising, asking, filler, following_up, how_to, kin, knowing, past_question,
-        personal_question, probing, relation, remembering, seeking_advice, unsearched, weak_word,
+        personal_question, probing, relation, remembering, seeking_advice, unsearched, weak_word, weighing,
     }
 }
 
@@ -119,19 +119,32 @@ impl Queries {
             || hits.any(classes.asking)
                 && (hits.any(classes.probing)
                     || !hits.any(classes.seeking_advice) && parsed.roles.iter().enumerate().any(is_about_me));
-        let asks = || parsed.clauses.iter().any(|clause| clause.mood == Mood::Question);
-        let advises = !hits.any(classes.knowing)
-            && !hits.any(classes.probing)
-            && (hits.any(classes.advising) || !query.probes && !hits.any(classes.how_to) && asks());
-        query.advice_on = advises.then(|| {
-            // The 车 of 晕车 and the 酒 of 酒店 are no words.
-            let is_a_word =
-                |hit: &&Hit| hit.word.len > 1 || parsed.is_boundary(hit.start) && parsed.is_boundary(hit.end);
-            let words = hits.all().iter().filter(|hit| hit.word.is(classes.advice_on)).filter(is_a_word);
-            words.filter_map(|hit| hit.word.value(classes.advice_on)).map(Str::from).take(MAX_WORDS_A_PART).collect()
-        });
+        query.advice_on = self.advice_on(parsed, query.probes);
         query.leans = hits.any(classes.asking) && query.words.iter().all(|word| word.weight < 0.5);
         query
+    }
+
+    /// The themes that a request for advice points at by its commonest words, if the message is one.
+    fn advice_on(&self, parsed: &Parsed, probes: bool) -> Option<SmallVec<[Str; 2]>> {
+        let (classes, hits) = (&self.classes, parsed.hits);
+        // The 车 of 晕车 and the 选 of 当选 are no words.
+        let words = |class| {
+            let is_a_word =
+                |hit: &&Hit| hit.word.len > 1 || parsed.is_boundary(hit.start) && parsed.is_boundary(hit.end);
+            let all = if hits.any(class) { hits.all() } else { &[] };
+            all.iter().filter(move |hit| hit.word.is(class)).filter(is_a_word)
+        };
+        // 能去吗 and 吃啥好 weigh a choice, where 发生在哪个时期 asks for a fact.
+        let weighs_a_choice = || {
+            parsed.clauses.iter().any(|clause| clause.mood == Mood::Question)
+                && (parsed.roles.iter().any(|role| matches!(role, Role::Can | Role::Want))
+                    || words(classes.weighing).next().is_some())
+        };
+        let advises = !hits.any(classes.knowing)
+            && !hits.any(classes.probing)
+            && (words(classes.advising).next().is_some() || !probes && !hits.any(classes.how_to) && weighs_a_choice());
+        let themes = words(classes.advice_on).filter_map(|hit| hit.word.value(classes.advice_on));
+        advises.then(|| themes.map(Str::from).take(MAX_WORDS_A_PART).collect())
     }
 
     fn add_part<'t>(
