@@ -23,16 +23,16 @@ impl Analyzer {
 
     /// Whether it is a colleague or a friend, and nobody whom the user looks after.
     pub(crate) fn is_an_acquaintance(&self, word: &str) -> bool {
-        self.lexicon.word(word).is_some_and(|word| word.is(self.parser.grammar.classes.acquaintance))
+        self.lexicon.lists(word, self.parser.grammar.classes.acquaintance)
     }
 
     pub(crate) fn is_a_pet(&self, word: &str) -> bool {
-        self.lexicon.word(word).is_some_and(|word| word.is(self.parser.grammar.classes.pet))
+        self.lexicon.lists(word, self.parser.grammar.classes.pet)
     }
 
     /// Whether it is a doctor, a shop or the like, whose doings are told as the user's own affair.
     pub(crate) fn is_an_outsider(&self, word: &str) -> bool {
-        self.lexicon.word(word).is_some_and(|word| word.is(self.parser.grammar.classes.outsider))
+        self.lexicon.lists(word, self.parser.grammar.classes.outsider)
     }
 
     fn listed(&self, class: &str, word: &str) -> Option<&str> {

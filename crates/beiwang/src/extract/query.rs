@@ -128,12 +128,8 @@ impl Queries {
     fn advice_on(&self, parsed: &Parsed, probes: bool) -> Option<SmallVec<[Str; 2]>> {
         let (classes, hits) = (&self.classes, parsed.hits);
         // The 车 of 晕车 and the 选 of 当选 are no words.
-        let words = |class| {
-            let is_a_word =
-                |hit: &&Hit| hit.word.len > 1 || parsed.is_boundary(hit.start) && parsed.is_boundary(hit.end);
-            let all = if hits.any(class) { hits.all() } else { &[] };
-            all.iter().filter(move |hit| hit.word.is(class)).filter(is_a_word)
-        };
+        let is_a_word = |hit: &&Hit| hit.word.len > 1 || parsed.is_boundary(hit.start) && parsed.is_boundary(hit.end);
+        let words = |class| hits.of(class).filter(is_a_word);
         // 能去吗 and 吃啥好 weigh a choice, where 发生在哪个时期 asks for a fact.
         let weighs_a_choice = || {
             parsed.clauses.iter().any(|clause| clause.mood == Mood::Question)

@@ -192,4 +192,9 @@ impl Lexicon {
     pub fn word(&self, folded: &str) -> Option<&Word> {
         self.vocabulary.ids.get(folded).map(|&id| &self.words()[id as usize]).filter(|word| word.listed)
     }
+
+    /// Whether `folded` is a word of `class`.
+    pub fn lists(&self, folded: &str, class: Class) -> bool {
+        self.word(folded).is_some_and(|word| word.is(class))
+    }
 }

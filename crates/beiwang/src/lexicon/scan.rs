@@ -93,6 +93,13 @@ impl<'l> Hits<'l> {
         self.classes.meets(classes)
     }
 
+    /// The hits of `class`, in order.
+    #[inline]
+    pub fn of(&self, class: Class) -> impl DoubleEndedIterator<Item = &Hit<'l>> + Clone {
+        let hits = if self.any(class) { self.all() } else { &[] };
+        hits.iter().filter(move |hit| hit.word.is(class))
+    }
+
     /// Every position of the message.
     pub(super) fn extent(&self) -> std::ops::Range<usize> {
         0..self.positions.len()

@@ -37,7 +37,7 @@ struct Chain {
 impl Detector<'_> {
     pub(super) fn addresses(&self, finds: &mut Vec<Find>) {
         let mut read = 0;
-        for part in self.hits.all().iter().filter(|hit| hit.word.is(self.is.address_part)) {
+        for part in self.hits.of(self.is.address_part) {
             if part.start <= read {
                 continue;
             }

@@ -22,13 +22,11 @@ const LONGEST_COMMAND: usize = 256;
 
 impl Detector<'_> {
     pub(super) fn command_passwords(&self, finds: &mut Vec<Find>) {
-        let hits = if self.hits.any(self.is.command) { self.hits.all() } else { &[] };
-        for program in hits.iter().filter(|hit| hit.word.is(self.is.command)) {
+        for program in self.hits.of(self.is.command) {
             let line = self.text.said(program.start..self.text.len().min(program.start + LONGEST_COMMAND));
             // It is read as typed, since `-P` gives a port. The lead is ASCII, so its bytes are its characters.
             let Some(start) = LEAD.find(line).map(|lead| program.start + lead.end()) else { continue };
             let value = self.typed(start);
-
             finds.extend((!value.is_empty()).then_some(Find { range: value, kind: PiiKind::Password }));
         }
     }

@@ -21,8 +21,7 @@ impl Detector<'_> {
             (is.handle_label, PiiKind::Digits),
             (is.mailbox_label, PiiKind::Email),
         ] {
-            let labels = if self.hits.any(class) { self.hits.all() } else { &[] };
-            for label in labels.iter().filter(|hit| hit.word.is(class) && !self.names_a_subject(hit)) {
+            for label in self.hits.of(class).filter(|hit| !self.names_a_subject(hit)) {
                 let words = self.values(self.around(&(label.start..label.end), ends_sentence));
                 let words = words.filter(|word| self.is_made_up(word) && self.is_free(word));
                 finds.extend(words.map(|range| Find { range, kind }));

@@ -84,8 +84,7 @@ impl Detector<'_> {
     }
 
     fn names_a_secret(&self) -> bool {
-        let names_one = |hit: &Hit| hit.word.is(self.is.secret_label) && !self.names_a_subject(hit);
-        self.hits.any(self.is.secret_label) && self.hits.all().iter().any(names_one)
+        self.hits.of(self.is.secret_label).any(|hit| !self.names_a_subject(hit))
     }
 
     /// What is open after this message of the assistant's.
@@ -97,11 +96,11 @@ impl Detector<'_> {
         let says = |class| self.hits.any(class);
         let retries = says(self.is.ask_again);
         let moves_on = self.asked.answered || says(self.is.ask_which) || says(self.is.ask_for);
-        let asks_anew = |hit: &Hit| hit.word.is(self.is.restating) && self.names_nothing_before(hit.start);
+        let asks_anew = |hit: &Hit| self.names_nothing_before(hit.start);
         let restated = self.asked.wanted & Wanted::Restated.bit();
         let wanted = match () {
             // 改成什么了 asks for the secret, though it does not name it.
-            () if restated != 0 && self.hits.all().iter().any(asks_anew) => restated | Wanted::Code.bit(),
+            () if restated != 0 && self.hits.of(self.is.restating).any(asks_anew) => restated | Wanted::Code.bit(),
             () if moves_on && !retries => restated,
             () => self.asked.wanted,
         };

@@ -104,7 +104,7 @@ impl Detector<'_> {
     /// A bare 有效期 names a secret only in a message that gives a card's number.
     pub(super) fn card_expiries(&self, finds: &mut Vec<Find>) {
         if self.hits.any(self.is.expiry_label) && finds.iter().any(|find| find.kind == PiiKind::BankCard) {
-            let labels = self.hits.all().iter().filter(|hit| hit.word.is(self.is.expiry_label));
+            let labels = self.hits.of(self.is.expiry_label);
             let beside = |label: &Hit| {
                 let before = self.skip_back(label.start, LONGEST_DATE, |c| c.is_ascii_digit() || c == '/');
                 [before..label.start, self.typed(self.lead(label.end, &[self.is.label_filler]).at)]

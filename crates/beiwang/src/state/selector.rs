@@ -34,8 +34,9 @@ pub(super) fn kinds(fact: &Fact) -> impl Iterator<Item = &str> {
 
 /// The sensitive kind and the themes of free words, and whom they are about.
 pub(super) fn kinds_of_text(text: &str, analyzer: &Analyzer) -> Vec<Str> {
-    let themes = analyzer.themes().of(&fold::<String>(text)).into_iter().map(|theme| Name::theme(analyzer, theme));
-    let subject = analyzer.subject_of(&fold::<String>(text)).and_then(|who| kind_of_subject(who, analyzer));
+    let folded: String = fold(text);
+    let themes = analyzer.themes().of(&folded).into_iter().map(|theme| Name::theme(analyzer, theme));
+    let subject = analyzer.subject_of(&folded).and_then(|who| kind_of_subject(who, analyzer));
     analyzer.sensitivity(text).map(|kind| kind.name().into()).into_iter().chain(themes).chain(subject).collect()
 }
 

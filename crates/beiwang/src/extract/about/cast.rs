@@ -111,8 +111,7 @@ impl<'a> Cast<'a> {
     /// Whom the goods that are spoken of are made for: 猫 for 猫粮.
     pub fn shopped_for(&self) -> Option<&'a str> {
         let (parsed, class) = (self.words.parsed, self.words.parsed.grammar.classes.meant_for);
-        parsed.hits.any(class).then_some(())?;
-        parsed.hits.all().iter().find_map(|hit| hit.word.value(class))
+        parsed.hits.of(class).find_map(|hit| hit.word.value(class))
     }
 
     /// Whom a clause after the first says that it is all for: 给我爸问的.

@@ -105,14 +105,14 @@ impl Analyzer {
             let wishes = cast.words.has(&[Role::Want, Role::Please, Role::Benefit]) && !fact.traits.lasting;
             sets_terms || orders || wishes || fact.change != Change::States
         };
-        let is_a_pet = self.lexicon.word(patient).is_some_and(|word| word.is(self.notes.answer_pet));
+        let is_a_pet = self.lexicon.lists(patient, self.notes.answer_pet);
         let may_be_theirs = context.foremost.is_some() && !cast.own().any(|at| cast.is_the_user(at));
-        let is_a = |word: &str, class| self.lexicon.word(word).is_some_and(|word| word.is(class));
         let classes = &parsed.grammar.classes;
         facts.retain_mut(|fact| {
             // While the talk is of a child, a bare 妈妈 or 哥哥 is the child's.
-            let is_of_the_home = is_a(&fact.subject, classes.parent) || is_a(&fact.subject, classes.sibling);
-            if is_of_the_home && is_a(patient, classes.child) && !cast.says_i_in(fact) {
+            let is_of_the_home =
+                self.lexicon.lists(&fact.subject, classes.parent) || self.lexicon.lists(&fact.subject, classes.sibling);
+            if is_of_the_home && self.lexicon.lists(patient, classes.child) && !cast.says_i_in(fact) {
                 return false;
             }
             if fact.subject != SPEAKER || is_a_pet && HUMAN_SLOTS.contains(&&*fact.slot) {

@@ -122,7 +122,7 @@ impl Analyzer {
 
         let mut answer = Answer { is_of_the_one_in_mind: questions.iter().all(|it| it.leans), ..Answer::default() };
         // A parent is asked 您 about the child too, but not about its lasting illnesses.
-        let is_a_child = |whom: &str| self.lexicon.word(whom).is_some_and(|it| it.is(parsed.grammar.classes.child));
+        let is_a_child = |whom: &str| self.lexicon.lists(whom, parsed.grammar.classes.child);
         let asks_for_an_illness = || questions.iter().any(|it| it.words.find(self.answers.answer_illness).is_some());
         answer.may_be_the_users =
             context.about.as_deref().is_some_and(|whom| !is_a_child(whom) || asks_for_an_illness())

@@ -212,7 +212,7 @@ fn denial(question: &Question, reply: &Reply) -> Option<String> {
     // A no to 还抽烟吗 denies the smoking, but 还吃药吗 may ask only about other things.
     if words.iter().all(|&(_, role)| role != Role::Noun) {
         let parsed = question.words.parsed;
-        let is_still = |word| parsed.lexicon.word(word).is_some_and(|it| it.is(parsed.grammar.classes.still));
+        let is_still = |word| parsed.lexicon.lists(word, parsed.grammar.classes.still);
         words.retain(|&(word, role)| role != Role::Adverb || !is_still(word));
     }
     let is_predicate =

@@ -134,8 +134,7 @@ impl<'p> Passage<'p> {
     fn of(parsed: &'p Parsed<'p>, runs: Vec<(&'p Clause, Run)>) -> Self {
         let (words, classes) = (parsed.words(0..parsed.tokens.len()), &parsed.grammar.classes);
         let is_chat = parsed.text.len() <= CHAT_CHARS;
-        let hits = if parsed.hits.any(classes.family_history) { parsed.hits.all() } else { &[] };
-        let family_history = hits.iter().find(|hit| hit.word.is(classes.family_history));
+        let family_history = parsed.hits.of(classes.family_history).next();
         let frames = Vec::with_capacity(runs.len() + 1);
         let mut passage = Self {
             words,

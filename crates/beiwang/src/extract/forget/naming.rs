@@ -70,7 +70,7 @@ impl Analyzer {
         let words = parsed.words(0..parsed.tokens.len());
         let classes = &self.forgetting.classes;
         words.has_any(Role::Former)
-            || parsed.hits.all().iter().any(|hit| hit.word.is(classes.preceding) && hit.word.len > 1)
+            || parsed.hits.of(classes.preceding).any(|hit| hit.word.len > 1)
             || [classes.outdated, classes.preceding].iter().any(|&class| words.has(words.run.clone(), class))
     }
 

@@ -13,7 +13,7 @@ impl Forgetting {
     /// Whether `reply` ends by asking if it should forget what was just said: 需要我忘掉吗, 要我删掉这条信息吗.
     pub fn is_offered(&self, reply: &Redacted) -> bool {
         let (text, hits) = (reply.text(), reply.hits());
-        let Some(offer) = hits.all().iter().rfind(|hit| hit.word.is(self.classes.answer_offer)) else { return false };
+        let Some(offer) = hits.of(self.classes.answer_offer).next_back() else { return false };
         let pointing = Mark::THIS | Mark::SENTENCE | Mark::DATA | Mark::MEMORY | Mark::IN_MEMORY | Mark::GLUE;
         let allowed = VERBS | CLOSE | Mark::TAKE | Mark::RESULT | pointing;
         let (mut at, mut marks) = (offer.end, Mark::empty());

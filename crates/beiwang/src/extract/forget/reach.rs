@@ -229,7 +229,6 @@ impl Marked<'_> {
             Act::Forget if self.is_a_subject(frame, object) => Footing::Doubtful,
             // 把浩浩的信息都删掉 may be said of a customer's file, and 把小美忘了吧 to oneself.
             Act::Erase if is_a_name && marks.contains(Mark::DATA | Mark::ALL) => Footing::Doubtful,
-
             Act::Forget if is_a_name && frame.is_urged() && frame.marks.has(Mark::TAKE) => Footing::Doubtful,
             _ => return Err("forget.not-a-memory"),
         })

@@ -56,9 +56,9 @@ impl Forgetting {
             });
             // The 多高 of 血糖多高 asks for the reading that has been named.
             let follows_its_name =
-                parsed.words(0..parsed.tokens.len()).before(parsed.token_index(at)) == Role::Attribute;
+                || parsed.words(0..parsed.tokens.len()).before(parsed.token_index(at)) == Role::Attribute;
             let kind = kind.filter(|_| {
-                !(follows_its_name && at > target.start && parsed.grammar.role(token) == Role::Interrogative)
+                !(at > target.start && parsed.grammar.role(token) == Role::Interrogative && follows_its_name())
             });
             let word = at..kind.map_or(token.end.min(target.end), |hit| hit.end);
             let marks = parsed.hits.exact(word.start, word.end).map_or(Mark::empty(), |word| self.marks[word.id]);

@@ -226,7 +226,7 @@ impl Wording<'_> {
     }
 
     fn is_register(&self, value: &str) -> bool {
-        self.cued.parsed.lexicon.word(value).is_some_and(|word| word.is(self.classes.register))
+        self.cued.parsed.lexicon.lists(value, self.classes.register)
     }
 }
 

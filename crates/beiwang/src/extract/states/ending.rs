@@ -92,7 +92,7 @@ impl Reading<'_> {
         let thing = thing.filter(|_| old.is_none() || matches!(spec.reach, Reach::Wish | Reach::Value));
         let (light, mut names): (Vec<_>, Vec<_>) = thing
             .chain(self.names(old.clone().unwrap_or_default()))
-            .partition(|(_, name)| parsed.lexicon.word(name).is_some_and(|word| word.is(self.classes.change_light)));
+            .partition(|(_, name)| parsed.lexicon.lists(name, self.classes.change_light));
         if names.is_empty() && spec.thing == Thing::Needed && spec.reach == Reach::All {
             names.extend(self.thing_before());
         }

@@ -121,7 +121,7 @@ impl States {
         if !parsed.hits.any(self.0.change_belies) {
             return Vec::new();
         }
-        let is_a_denial = |item: &str| !parsed.lexicon.word(item).is_some_and(|word| word.is(self.0.change_alone));
+        let is_a_denial = |item: &str| !parsed.lexicon.lists(item, self.0.change_alone);
         let is_meant = |clause: &&Clause| own(clause.chars.start) && clause.mood == Mood::Plain;
         let person = |clause: &Clause| {
             let words = parsed.words(clause.tokens.clone());
@@ -280,24 +280,24 @@ impl Analyzer {
 
     /// Whether `attribute` is a property of something arranged: 时间, 人数.
     pub(crate) fn is_a_detail(&self, attribute: &str) -> bool {
-        self.lexicon.word(attribute).is_some_and(|word| word.is(self.parser.grammar.classes.detail))
+        self.lexicon.lists(attribute, self.parser.grammar.classes.detail)
     }
 
     /// Whether `attribute` is a number by which a thing is known: 订单号.
     pub(crate) fn is_a_reference(&self, attribute: &str) -> bool {
-        self.lexicon.word(attribute).is_some_and(|word| word.is(self.states.0.change_reference))
+        self.lexicon.lists(attribute, self.states.0.change_reference)
     }
 
     /// Whether `word` adds little at the end of a compound.
     pub(crate) fn is_a_slight_head(&self, word: &str) -> bool {
-        self.lexicon.word(word).is_some_and(|word| word.is(self.states.0.change_head))
+        self.lexicon.lists(word, self.states.0.change_head)
     }
 
     /// `country`, `province` or `district`, unless `place` may be a town.
     pub(crate) fn size_of_place(&self, place: &str) -> Option<&str> {
         const LONGEST_NAME: usize = 4;
         let classes = &self.states.0;
-        if self.lexicon.word(place).is_some_and(|word| word.is(classes.province)) {
+        if self.lexicon.lists(place, classes.province) {
             return Some("province");
         }
         // A longer name opens with its town: 上海浦东新区.
@@ -314,7 +314,7 @@ impl Analyzer {
     }
 
     pub(crate) fn is_a_spouse(&self, word: &str) -> bool {
-        self.lexicon.word(word).is_some_and(|word| word.is(self.states.0.change_spouse))
+        self.lexicon.lists(word, self.states.0.change_spouse)
     }
 
     /// The words for the one whom the user parts from when `state` ends.

@@ -168,13 +168,13 @@ pub(super) fn is_not_of_the_past(s: &Statement, draft: &Draft, _: &Person) -> bo
 pub(super) fn is_of_no_bygone_age(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes) = (&s.passage.words, s.words.classes);
     let reaches_it = |before: &Placed| {
-        let between = before.frame.tokens.end..s.frame.verb.start.max(s.frame.tokens.start);
+        let mut between = before.frame.tokens.end..s.frame.verb.start.max(s.frame.tokens.start);
         let turns = |at: usize| words.role(at) == Role::Time || words.is(at, classes.since_then);
         // 小时候就 says since when.
         let is_over = |at: usize| {
             words.is(at, classes.bygone_age) && !words.is(at + 1, classes.then) && !words.is(at + 1, classes.onset)
         };
-        before.frame.tokens.clone().any(is_over) && !between.clone().any(turns)
+        before.frame.tokens.clone().any(is_over) && !between.any(turns)
     };
     !words.parsed.hits.any(classes.bygone_age)
         || draft.slot.spec.critical

@@ -194,7 +194,10 @@ impl Statement<'_, '_> {
         self.neighbour(-1).is_some_and(|before| {
             let swap = before.frame.tokens.clone().find(|&at| words.is(at, words.classes.replaces));
             swap.is_some_and(|verb| {
-                (before.frame.tokens.start..before.frame.tokens.end)
+                before
+                    .frame
+                    .tokens
+                    .clone()
                     .any(|at| at + 1 >= verb && words.role(at) != Role::Speaker && is_someone(at))
             })
         })
