@@ -11,7 +11,7 @@ use crate::PiiKind;
 static LEAD: Lazy<Regex> = Lazy::new(|| {
     let options = "(?: +[!-~]+){0,12}? +";
     let leads = [
-        format!("mysql[a-z]*{options}-p"),
+        format!("(?:mysql[a-z]*|mariadb(?:-[a-z]+)?){options}-p"),
         format!("redis-cli{options}-a +"),
         "sshpass +-p *".to_owned(),
         format!("curl{options}(?:-u|--user) +[!-9;-~]+:"),
