@@ -38,6 +38,7 @@ pub const CORE: &[Pack] = packs![
     "everyday",
     "changes",
     "things",
+    "goods",
     "nouns",
     "themes",
     "stages",

@@ -19,7 +19,7 @@ mod states;
 use jiff::tz::TimeZone;
 use once_cell::sync::Lazy;
 
-use crate::lexicon::{Lexicon, Source, Themes};
+use crate::lexicon::{Lexicon, Source};
 use crate::model::{Change, Context, Reach, SPEAKER};
 use crate::parse::grammar::Role;
 use crate::parse::voice::{Voice, Voices};
@@ -47,7 +47,6 @@ pub struct Analyzer {
     answers: answer::Classes,
     forgetting: Forgetting,
     states: states::States,
-    themes: Themes,
     queries: query::Queries,
 }
 
@@ -77,7 +76,6 @@ impl Analyzer {
             answers: answer::Classes::load(&lexicon)?,
             forgetting: Forgetting::load(&lexicon)?,
             states: states::States::load(&lexicon)?,
-            themes: Themes::load(&lexicon)?,
             queries: query::Queries::load(&lexicon)?,
             lexicon,
         })

@@ -186,7 +186,7 @@ impl Analyzer {
     }
 
     pub(crate) fn themes(&self) -> &Themes {
-        &self.themes
+        &self.parser.themes
     }
 
     /// The first of the user's people whom folded text names, by the one name of their relation.

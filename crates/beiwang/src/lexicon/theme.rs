@@ -159,6 +159,13 @@ impl Themes {
         themes
     }
 
+    /// Whether a folded name ends in a word of some theme. One character says too little.
+    pub fn know(&self, folded_name: &str) -> bool {
+        let (length, mut is_known) = (folded_name.chars().count(), false);
+        self.finder.each(folded_name.chars(), |end, word| is_known |= end == length && self.by_word[word].len > 1);
+        is_known
+    }
+
     pub fn id(&self, theme: u16) -> &str {
         &self.catalogue.entries[usize::from(theme)].id
     }

@@ -19,7 +19,7 @@ pub(crate) mod words;
 
 use std::ops::Range;
 
-use crate::lexicon::{Hits, Lexicon};
+use crate::lexicon::{Hits, Lexicon, Themes};
 use crate::model::Value;
 use crate::privacy::Redacted;
 use crate::text::Text;
@@ -51,6 +51,7 @@ impl Found {
 pub(crate) struct Parsed<'a> {
     pub lexicon: &'a Lexicon,
     pub grammar: &'a Grammar,
+    pub themes: &'a Themes,
     pub text: &'a Text<'a>,
     pub hits: &'a Hits<'a>,
     pub entities: Vec<Found>,
@@ -88,11 +89,17 @@ pub(crate) struct Parser {
     values: Values,
     names: Names,
     pub grammar: Grammar,
+    pub themes: Themes,
 }
 
 impl Parser {
     pub fn load(lexicon: &Lexicon) -> Result<Self> {
-        Ok(Self { values: Values::load(lexicon)?, names: Names::load(lexicon)?, grammar: Grammar::load(lexicon)? })
+        Ok(Self {
+            values: Values::load(lexicon)?,
+            names: Names::load(lexicon)?,
+            grammar: Grammar::load(lexicon)?,
+            themes: Themes::load(lexicon)?,
+        })
     }
 
     pub fn parse<'a>(&'a self, lexicon: &'a Lexicon, message: &'a Redacted<'a>, now: Now) -> Parsed<'a> {
@@ -118,9 +125,9 @@ impl Parser {
         let mut token_at = Vec::with_capacity(text.len() + 1);
         (0..).zip(&tokens).for_each(|(index, token)| token_at.resize(token.start + 1, index));
         token_at.resize(text.len() + 1, tokens.len() as u32);
-        let (grammar, clauses) = (&self.grammar, Vec::new());
+        let (grammar, themes, clauses) = (&self.grammar, &self.themes, Vec::new());
         let mut parsed =
-            Parsed { lexicon, grammar, text, hits, entities, tokens, token_at, roles, recasts, clauses, now };
+            Parsed { lexicon, grammar, themes, text, hits, entities, tokens, token_at, roles, recasts, clauses, now };
         parsed.clauses = clause::split(&parsed);
         // What the first clause leaves out is small talk, whatever its words: 那个，我住在杭州.
         let opening = parsed.clauses.first().map_or(0, |first| first.tokens.start);

@@ -34,11 +34,23 @@ impl Words<'_> {
             && !near.spells(near.run.start..end, self.classes.joint_event)
     }
 
+    /// The 妹 of 妹纸 and the 哥 of 晨哥 are nobody's relation.
+    fn is_part_of_a_word(&self, at: usize) -> bool {
+        let is_a_stub = |at: usize| {
+            self.len(at) == 1
+                && self.role(at) == Role::Noun
+                && !self.is(at, self.classes.body_part)
+                && !self.is(at, self.classes.household)
+        };
+        self.len(at) == 1 && (is_a_stub(at + 1) || is_a_stub(at.wrapping_sub(1)))
+    }
+
     /// Reads 我, 我女儿, 我朋友小王 or 张三的妻子, and gives the position after it.
     pub fn person(&self, start: usize) -> Option<(Person, usize)> {
         let mut person = match self.role(start) {
             Role::Speaker => Person::Speaker,
             Role::Addressee => Person::Addressee,
+            Role::Kin if self.is_part_of_a_word(start) => Person::Unknown,
             Role::Kin => Person::Relation(start..start + 1),
             Role::Person => Person::Named(start..start + 1),
             Role::Third => Person::Pronoun(start),

@@ -8,7 +8,7 @@ use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::Role;
 use crate::parse::person::Person;
 use crate::parse::words::{Run, Words};
-use crate::render::joints::{ASIDE, HOPES, IS, OF, WANTS, WANTS_NOT};
+use crate::render::joints::{ASIDE, HOPES, IS, OF, REQUIRES, WANTS, WANTS_NOT};
 use crate::{Entity, Str};
 
 /// The wording of `draft`, in which `object` has its place, and the values that it names.
@@ -188,7 +188,13 @@ impl Line<'_, '_> {
         let (words, frame, classes) = (self.words, self.statement.frame, self.words.classes);
         let spec = &self.draft.slot.spec;
         let is_handed_over = self.draft.negated != frame.negated() && spec.counted;
-        let mut wish = if self.is_a_wish() { WANTS } else { "" };
+        // Asked for, 送 is the listener's doing.
+        let is_the_listeners = frame.requested && words.is(frame.verb.start, classes.giving);
+        let mut wish = match () {
+            () if !self.is_a_wish() => "",
+            () if is_the_listeners => REQUIRES,
+            () => WANTS,
+        };
         for at in frame.tokens.start..frame.verb.start {
             let is_elsewhere = frame.subject_words.contains(&at) || frame.topic.contains(&at);
             let is_inner = frame.place.contains(&at) || frame.beneficiary.contains(&at);
@@ -290,8 +296,8 @@ impl Line<'_, '_> {
             && frame.modal.is_none()
             && !self.statement.is_done()
             && (is_an_order || words.has(frame.verb.end..frame.tokens.end, classes.suggesting));
-        // 八点叫我起床
-        let is_arranged = matches!(frame.predicate, Predicate::Rule(..)) && spec.plan && spec.say.is_some();
+        // 八点叫我起床, 来首轻音乐
+        let is_arranged = matches!(frame.predicate, Predicate::Rule(..)) && spec.task && spec.say.is_some();
         (frame.requested || is_urged || is_chosen || is_arranged && frame.modal.is_none())
             && !frame.negated()
             && !spec.counted

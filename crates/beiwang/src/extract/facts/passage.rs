@@ -161,6 +161,7 @@ impl<'p> Passage<'p> {
             // 有什么合适的推荐吗
             let asks_for_any = |at: usize| {
                 clause.mood == Mood::Question
+                    && (is_chat || clause.sentence + 1 >= parsed.clauses[parsed.clauses.len() - 1].sentence)
                     && words.len(at) > 1
                     && words.verb(at).is_some_and(|slot| slot.id == parsed.grammar.builtin.find)
             };
@@ -248,10 +249,14 @@ pub(super) fn asks_to_find(words: &Words, at: usize) -> bool {
         return false;
     }
     let lead = at.saturating_sub(8).max(words.run.start)..at;
+    // 中介给我们推荐 tells what was done.
+    let is_anothers =
+        |at: usize| matches!(words.before(at), Role::Kin | Role::Third) && !words.is_a_form_of_address(at - 1);
     let asks = |at: usize| {
         matches!(words.role(at), Role::Want | Role::Please)
             || words.role(at) == Role::Benefit
                 && (words.role(at + 1) == Role::Speaker || words.role(at + 1) == Role::Verb)
+                && !is_anothers(at)
     };
     let is_asked =
         lead.clone().any(asks) && !words.is(at, words.classes.needs_object) && !words.role(at + 1).is_person()
@@ -263,7 +268,7 @@ pub(super) fn asks_to_find(words: &Words, at: usize) -> bool {
     }) == at;
     (is_counted || !words.is(at, words.classes.presents))
         && (is_asked || is_counted && opens)
-        && words.role(at + 1) != Role::Aspect
+        && !matches!(words.role(at + 1), Role::Aspect | Role::De)
         && !words.holds(lead.start.max(at.saturating_sub(3))..at, |role| role == Role::Negator)
 }
 

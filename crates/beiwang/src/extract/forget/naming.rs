@@ -41,12 +41,12 @@ impl Analyzer {
         let is_hinted =
             word.values(grammar.classes.recall).chain(verb.map(|it| it.shelf().as_str())).any(|slot| slot == fact.slot);
         let field = self
-            .themes
+            .themes()
             .named(term)
-            .and_then(|theme| self.themes.widened([theme].into_iter().collect()).get(1).copied());
+            .and_then(|theme| self.themes().widened([theme].into_iter().collect()).get(1).copied());
         is_hinted
             && verb.is_none_or(|verb| fact.negated != (*verb.action() == fact.action))
-            && field.is_some_and(|field| self.themes.of(&fold::<Str>(&fact.predicate_line())).contains(&field))
+            && field.is_some_and(|field| self.themes().of(&fold::<Str>(&fact.predicate_line())).contains(&field))
     }
 
     /// Whether the folded words `before` a target call it the user's (我的), and which one they mean.
@@ -104,8 +104,8 @@ impl Analyzer {
             let sense = self.parser.grammar.sense(word);
             !sense.terms.is_empty() || sense.attribute.is_some() || sense.verb.is_some()
         });
-        let wider = self.themes.named(word).map(|theme| self.themes.widened([theme].into_iter().collect()));
-        let health = self.themes.named(Sensitivity::Health.name());
+        let wider = self.themes().named(word).map(|theme| self.themes().widened([theme].into_iter().collect()));
+        let health = self.themes().named(Sensitivity::Health.name());
         !states_something && wider.zip(health).is_some_and(|(wider, health)| wider[1..].contains(&health))
     }
 

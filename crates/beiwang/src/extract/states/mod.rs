@@ -265,7 +265,7 @@ impl Analyzer {
         let last = word.char_indices().last().and_then(|(at, _)| self.lexicon.word(&word[at..]));
         let ends_in_a_food = last.is_some_and(|last| last.is(self.parser.grammar.classes.short_noun));
         self.sensitivity(word).is_some()
-            || !ends_in_a_food && self.themes.of(&crate::text::fold::<Str>(word)).is_empty()
+            || !ends_in_a_food && self.themes().of(&crate::text::fold::<Str>(word)).is_empty()
     }
 
     /// Whether two different words name things of one kind: two allergens, two drugs, two school years.

@@ -5,6 +5,7 @@ use crate::lexicon::slot::Object;
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 use crate::parse::phrase::Strain;
+use crate::parse::token::Pos;
 
 impl<'p> Search<'p> {
     /// Tries every way for `frame`, which has been read up to `at`, to go on.
@@ -102,6 +103,14 @@ impl<'p> Search<'p> {
                 return Some((frame.strained(1), at + 2));
             }
             Role::Amount => frame.strain += 3,
+            // In 儿子知道有个太阳系 it is a verb, and no small talk.
+            Role::Chat
+                if matches!(frame.subject, Some(Person::Pronoun(_) | Person::Relation(_)))
+                    && words.pos(at) == Pos::Verb
+                    && words.len(at) > 1 =>
+            {
+                return None;
+            }
             Role::Chat | Role::Particle | Role::Connective if frame.negators == 0 => {}
             Role::Determiner
                 if words.is_pointer(at) && (next == Role::Attribute || words.len(at) == 1 && !next.is_nominal()) => {}

@@ -77,8 +77,11 @@ impl<'p> Search<'p> {
             self.take_complements(&mut frame);
         }
         let end = frame.verb.end;
-        // 你再推荐一家
-        let is_an_errand = slot.spec.seeks || slot.spec.placed || slot.takes(Object::Matter);
+        // 你再推荐一家 asks for it, and 你去找他 only tells the listener what to do.
+        let is_softened = words.is_article(end) || words.has(frame.verb.clone(), words.classes.briefly);
+        let is_an_errand = slot.spec.seeks && is_softened
+            || slot.spec.placed && (end..words.run.end).chain(frame.topic.clone()).any(|at| words.is_device(at))
+            || slot.takes(Object::Matter);
         frame.requested |= frame.subject == Some(Person::Addressee)
             && is_an_errand
             && words.role(frame.verb.start) == Role::Verb

@@ -92,7 +92,15 @@ fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     };
     // In 70岁了一周没吃饭 the week is no part of the age.
     let is_closed = slot.spec.expects == Some(EntityKind::Quantity) && words.role(frame.tail.start) == Role::Aspect;
-    let tail = if is_closed && !frame.tail.is_empty() { Said(frame.tail.start..frame.tail.start + 1) } else { Tail };
+    let is_another_figure = slot.spec.expects == Some(EntityKind::Quantity)
+        && words.entity(frame.tail.start).is_some_and(|it| it.kind == EntityKind::Quantity);
+    let tail = if is_another_figure {
+        Said(0..0)
+    } else if is_closed && !frame.tail.is_empty() {
+        Said(frame.tail.start..frame.tail.start + 1)
+    } else {
+        Tail
+    };
     let mut draft = s.draft(slot, Phrase::bare(frame.object.clone()), [Lead].into_iter().chain(said).chain([tail]));
     draft.negated ^= spec.denies || super::term::is_over(s);
     let item = spec.item.clone();

@@ -125,7 +125,8 @@ fn any_such<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let (end, _) = words.phrase_ends(start, false).into_iter().find(|&(end, _)| words.ends_at(end))?;
         let (thing, slot) = (words.phrases(start..end).pop()?, words.slot(s.builtin().find));
         let is_described = thing.modifiers().any(|at| words.role(at).is_value() || words.is(at, words.classes.offer))
-            && !thing.head.is_empty();
+            && !thing.head.is_empty()
+            && !words.has_role(thing.head.clone(), Role::Speaker);
         let draft = s.mention(
             slot,
             thing.clone(),
@@ -238,7 +239,8 @@ fn feature<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             && is_demanded(s, at)
             && (2..=MAX_DEMAND_TOKENS).contains(&(end - at))
             && !words.is(end - 1, words.classes.offer)
-            && !(words.role(end - 1) == Role::Verb && words.len(end - 1) == 1)
+            && !(words.role(end - 1) == Role::Verb
+                && (words.len(end - 1) == 1 || !is_able && words.len(at) == 1 && !words.belongs(end - 1)))
             && !words.verb(at + 1).is_some_and(|slot| slot.spec.seeks)
         {
             drafts.push(demand(s, at..end));

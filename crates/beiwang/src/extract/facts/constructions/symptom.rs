@@ -91,12 +91,15 @@ fn with_its_words(s: &Statement, symptom: &Run, all: &[(&Slot, Run)]) -> Option<
     // What stands before the patient, their age, 发现 or 症状是 tells nothing of the symptom.
     let leads_in = |at: usize| match words.role(at) {
         Role::Say | Role::Opinion => true,
-        Role::Copula => words.is(at.wrapping_sub(1), classes.vague),
+        role if role == Role::Copula || words.is(at, classes.stressed_copula) => {
+            words.is(at.wrapping_sub(1), classes.vague)
+        }
         role => role.is_person() || words.is(at, classes.child) || words.spells(at..at + 1, classes.of_age),
     };
     // 又痒又痛 needs both.
     let opens_nothing = |at: usize| {
         matches!(words.role(at), Role::De | Role::Copula)
+            || words.role(at) == Role::At && words.role(at + 1) == Role::Time && !words.is(at, classes.from)
             || words.role(at).is_idle()
             || only_lists(at)
             || words.is(at, classes.idle_adverb) && words.folded(at) != words.folded(symptom.end)
@@ -115,6 +118,7 @@ fn with_its_words(s: &Statement, symptom: &Run, all: &[(&Slot, Run)]) -> Option<
     let is_its_own = !s.is_a_premise()
         && words.role(symptom.end) != Role::De
         && !is_a_symptom(symptom.end)
+        && !words.holds(symptom.end..stop, |role| matches!(role, Role::Causative | Role::Can))
         && (!is_listed || words.role(symptom.end).is_value());
     let end = if is_whole && is_its_own { stop } else { symptom.end };
     (words.chars(&(start..end)).len() <= MAX_QUOTED_CHARS).then_some(start..end)

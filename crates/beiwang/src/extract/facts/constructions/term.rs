@@ -1,6 +1,7 @@
 //! Words that state a fact with no verb: symptoms, faults, circumstances, and the topics of questions.
 
 use super::Construction;
+use crate::EntityKind;
 use crate::extract::facts::draft::Part::{self, Joint, Lead, Owned, Said, Tail};
 use crate::extract::facts::draft::{Draft, Drafts};
 use crate::extract::facts::statement::Statement;
@@ -81,12 +82,14 @@ fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_of_the_listener = slot.spec.counted && words.has_role(words.run.start..at, Role::Addressee) && !inquires;
         // The 颚方程 of 薛定颚方程 is the end of a name that the dictionary lacks.
         let is_a_scrap = start < at
-            && (words.len(start) == 1 || words.role(start) == Role::Person)
+            && (words.len(start) == 1 || words.role(start) == Role::Person || words.pos(start) == Pos::PersonTag)
             && words.len(start.wrapping_sub(1)) == 1
             && (matches!(words.before(start), Role::UnlistedVerb | Role::Noun)
                 || words.before(start) == Role::Verb && words.len(start) == 1)
             && !words.is(start - 1, classes.briefly);
-        if !is_of_the_listener && !is_a_scrap && (is_whole || words.chars(&(start..at + 1)).len() > 2) {
+        // 水解奶粉 is no lesson.
+        let names_goods = slot.spec.counted && words.len(at + 1) > 1 && words.names_goods(at + 1);
+        if !is_of_the_listener && !is_a_scrap && !names_goods && (is_whole || words.chars(&(start..at + 1)).len() > 2) {
             let line = [Joint(slot.spec.say.as_deref().unwrap_or_default()), Said(start..at + 1)];
             drafts.push(Draft {
                 subject: Some(Person::Speaker),
@@ -101,7 +104,8 @@ fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 pub(super) fn link<'p>(s: &Statement<'_, 'p>, slot: &'p Slot, run: &Run) -> Part<'p> {
     let (words, classes) = (&s.words, s.words.classes);
     let is_a_noun = (slot.spec.lasting || words.ends_in(run.end - 1, classes.ailment_noun))
-        && !words.starts_in(run.start, classes.ailment_verb);
+        && !words.starts_in(run.start, classes.ailment_verb)
+        && !words.ends_in(run.end - 1, classes.inflamed);
     Joint(
         slot.spec
             .say
@@ -171,7 +175,11 @@ fn state<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         };
         let mut draft = s.draft(slot, Phrase::bare(term), line);
         // 患有 takes no bare 了.
-        let has_a_tail = !is_a_noun || frame.negated() || words.holds(frame.tail.clone(), |role| role != Role::Aspect);
+        let lasts = |at: usize| {
+            words.role(at) != Role::Aspect
+                && (slot.is_health() || words.entity(at).is_none_or(|it| it.kind != EntityKind::Quantity))
+        };
+        let has_a_tail = !is_a_noun || frame.negated() || frame.tail.clone().any(lasts);
         draft.line.extend((at + 1 == frame.verb.end && has_a_tail || has_an_outcome).then_some(Tail));
         draft.negated |= is_over(s);
         Some(draft)

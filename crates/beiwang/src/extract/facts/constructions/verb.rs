@@ -378,6 +378,12 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     if words.is(frame.verb.start, words.classes.needs_its_kind) && !words.holds(frame.tail.clone(), Role::is_value) {
         return Vec::new();
     }
+    // 设成 needs its new value.
+    if slot.changes() && words.leads_to_a_value(frame.verb.end - 1) && !words.holds(frame.tail.clone(), Role::is_value)
+        || slot.spec.placed && slot.changes() && !frame.negated()
+    {
+        return Vec::new();
+    }
     // In 给六岁的女儿买了一套 the daughter goes with 给.
     if frame.marker == Marker::None && matches!(words.before(frame.topic.start), Role::Benefit | Role::At) {
         return Vec::new();
@@ -426,9 +432,11 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                 && slot.spec.change == Change::States
                 && !words.has_role(frame.tokens.clone(), Role::Aspect)
                 && !words.belongs(thing.words.end - 1);
+            // 请管理员帮忙改一下
+            let is_the_one_asked = is_somebody && words.before(thing.words.start) == Role::Please;
             // The son of 儿子房间的灯关了 switches nothing.
             let is_theirs = slot.spec.placed && s.is_anothers() && words.has_role(frame.topic.clone(), Role::De);
-            frame.requested && !s.has_a_circumstance()
+            frame.requested && !s.has_a_circumstance() && !is_the_one_asked
                 || is_a_thing && !is_its_doing && !is_theirs && (is_ordered || is_liked || is_declined)
         }
     };

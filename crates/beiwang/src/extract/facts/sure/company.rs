@@ -135,9 +135,11 @@ pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person)
             || words.term_slots(at..at + 1).any(Slot::is_health) && !words.is(at, classes.figurative)
     };
     let mut around = term.saturating_sub(MAX_CLAUSE_TOKENS)..term + MAX_CLAUSE_TOKENS;
-    let has_a_patient = s.frame.subject.as_ref().is_some_and(|who| !matches!(who, Person::Addressee | Person::Unknown))
-        || s.thread.patient_is_known
-        || s.passage.asks;
+    // In a long account, a figure of speech needs another word of health, whomever it is said of.
+    let has_a_patient = !(s.passage.is_a_long_account && words.is(term, classes.figurative))
+        && (s.frame.subject.as_ref().is_some_and(|who| !matches!(who, Person::Addressee | Person::Unknown))
+            || s.thread.patient_is_known
+            || s.passage.asks);
     let is_anyones = words.before(term) == Role::Causative;
     let is_of_a_thing = s.passage.describes || s.words.has_role(s.words.run.start..term, Role::Noun);
     // 我的手机很卡，还发热 goes on about the phone, even before a question.

@@ -2,6 +2,7 @@
 
 use crate::EntityKind;
 use crate::extract::facts::draft::Draft;
+use crate::extract::facts::passage::Placed;
 use crate::extract::facts::statement::Statement;
 use crate::extract::facts::thread::WRITING_AGE;
 use crate::lexicon::slot::Object;
@@ -28,7 +29,9 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
         || words.has(s.lead(), classes.earlier)
         || s.lead().any(|at| words.is(at, classes.not) && words.role(at + 1) == Role::Benefit)
         || frame.subject == Some(Person::Addressee) && words.has(s.lead(), classes.desire)
-        || !frame.object.is_empty() && words.has_role(frame.verb.clone(), Role::Aspect);
+        || !frame.object.is_empty() && words.has_role(frame.verb.clone(), Role::Aspect)
+        || words.role(frame.link.start) == Role::De && !frame.link.is_empty()
+        || s.passage.is_a_long_account && !is_plainly_asked(s);
     if s.passage.is_a_brief && !is_own || frame.requested && is_told && !draft.is_mention {
         return false;
     }
@@ -98,6 +101,15 @@ pub(super) fn has_a_subject(s: &Statement, draft: &Draft, subject: &Person) -> b
     }
 }
 
+/// Whether a request has some mark beside its 给我, with which a story tells what was done for the user.
+fn is_plainly_asked(s: &Statement) -> bool {
+    let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
+    let is_softened = words.has(frame.verb.start..frame.tokens.end, classes.briefly)
+        || words.has(frame.verb.start..frame.tokens.end, classes.suggesting)
+        || words.is_article(frame.verb.end);
+    is_softened || words.holds(s.lead(), |role| matches!(role, Role::Please | Role::Can | Role::Addressee))
+}
+
 /// The 经理 of 基金经理买了股票 is not the user's. In 海鲜女儿不吃 the noun is the object.
 fn ends_a_compound(s: &Statement) -> bool {
     let (words, frame) = (&s.words, s.frame);
@@ -160,11 +172,17 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         && !draft.slot.is_health()
         && !s.is_asked_for()
         && words.spells(frame.verb.end..words.run.end.min(frame.tokens.end + WISH_TOKENS), words.classes.if_only);
+    // 喜欢个鬼 denies it.
+    let is_scorned = draft.slot.is_an_attitude()
+        && frame.verb.len() == 1
+        && words.len(frame.verb.end) == 1
+        && words.is(frame.verb.end, words.classes.indefinite);
     let is_made_up = words.spells(s.lead(), words.classes.make_believe);
     !is_a_guess
         && !is_inferred
         && !is_a_part(s)
         && !is_made_up
+        && !is_scorned
         && !is_longed_for
         && !is_felt
         && !is_open
@@ -252,7 +270,15 @@ pub(super) fn is_the_main_clause(s: &Statement, draft: &Draft, _: &Person) -> bo
     };
     // 每次打开空调都有异味
     let is_each_time = words.has(s.lead(), classes.each_time) && s.words.is(frame.tokens.end, classes.total);
+    // 我坐飞机喜欢靠窗
+    let is_liked_then = |next: &Placed| {
+        next.frame.tokens.start == frame.tokens.end
+            && words.verb(frame.tokens.end).is_some_and(Slot::is_an_attitude)
+            && !draft.slot.spec.stative
+            && !s.is_habitual()
+    };
     let sets_the_scene = is_each_time
+        || s.verb().is_some() && s.neighbour(1).is_some_and(is_liked_then)
         || (draft.slot.spec.seeks || words.is(frame.tokens.end, classes.only_then))
             && s.beside(1).is_some_and(leads_on);
     !is_supposed && (!is_marked || is_a_complaint) && (is_meant || !is_finished && !is_asked_about && !sets_the_scene)

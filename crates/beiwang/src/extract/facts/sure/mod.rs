@@ -2,6 +2,7 @@
 
 mod afterthought;
 mod company;
+mod kind;
 mod listener;
 mod meaning;
 mod object;
@@ -62,6 +63,7 @@ const OF_A_FRAME: &[Condition] = &[
     ("it only says when something else holds", meaning::is_the_main_clause),
     ("it is the condition of what follows", scope::is_no_condition),
     ("a condition stands before it", scope::has_no_earlier_condition),
+    ("it is a reason that is denied", scope::is_no_denied_reason),
     ("it is only hoped for", scope::is_no_mere_aim),
     ("it may say what going without would do", scope::is_no_going_without),
     ("it tells the listener what to do", listener::is_no_advice),
@@ -70,6 +72,10 @@ const OF_A_FRAME: &[Condition] = &[
     ("its words are in an order that a long account leaves in doubt", company::keeps_the_plain_order),
     ("it is a passing event, and a note tells it better", worth::is_worth_keeping),
     ("its verb may have another sense", sense::is_the_listed_one),
+    ("its verb takes almost any word, and no pack knows its object", kind::suits_a_broad_verb),
+    ("no pack knows the thing before its verb", kind::suits_its_place_before_the_verb),
+    ("its object does not end in a noun", kind::ends_in_a_noun),
+    ("it is said of a thing, and of no lesson", kind::is_something_to_learn),
     ("its object may not be a whole phrase", object::is_whole),
     ("the words before its verb may not name a thing", topic::names_a_thing),
     ("its words can be cut in other ways", shape::is_cut_plainly),

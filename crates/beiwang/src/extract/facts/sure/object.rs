@@ -31,9 +31,10 @@ pub(super) fn is_free_of_sentences(s: &Statement, draft: &Draft, _: &Person) -> 
 pub(super) fn names_something(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, classes, spec) = (&s.passage.words, s.words.classes, &draft.slot.spec);
     let Phrase { words: all, head } = &draft.object;
-    let Some(last) = all.clone().last().filter(|_| !matches!(s.frame.predicate, Predicate::Rule(..))) else {
-        return true;
-    };
+    let Some(last) = all.clone().last() else { return true };
+    if matches!(s.frame.predicate, Predicate::Rule(..)) {
+        return !spec.task || !words.ends_in(last, classes.pastime);
+    }
     // A vague word needs a narrower one before it, and a verb of liking or wanting: 喜欢人多的地方.
     let narrows = |role: Role| role.is_nominal() || role.is_verbal() || role == Role::Adjective || role.is_value();
     let is_chosen = s.verb().is_none_or(|verb| {
@@ -48,7 +49,7 @@ pub(super) fn names_something(s: &Statement, draft: &Draft, _: &Person) -> bool 
         || head.len() != 1 && words.len(last) == 1
         || draft.slot.takes(Object::Activity) && words.pos(last) == Pos::TimeWord;
     let is_given_at_once = words.is(last, classes.particular) && spec.task && spec.change == Change::States
-        || words.ends_in(last, classes.pastime) && !spec.lasting && !s.is_habitual();
+        || words.ends_in(last, classes.pastime) && !spec.lasting && !s.is_habitual() && draft.slot.action() != "learn";
     // 猫有几个爪子 asks, or gives no number.
     let is_had = s.verb().is_some_and(|verb| verb.id == s.builtin().have) && !draft.slot.is_health();
     if is_had && (words.starts_in(s.frame.object.start, classes.how_many) || words.is(last, classes.stock)) {
@@ -76,7 +77,8 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
     let is_of_the_chat = words.starts_in(all.start, classes.ordinal)
         && (words.ends_in(last, classes.passage) || words.ends_in(last, classes.article))
         || words.is(last, classes.passage) && slot.spec.task
-        || all.len() == 1 && words.len(last) == 2 && words.starts_in(last, classes.pointer);
+        || all.len() == 1 && words.len(last) == 2 && words.starts_in(last, classes.pointer)
+        || words.is(all.start, classes.such) && !slot.spec.task;
     let joint = all.clone().rfind(|&at| words.role(at) == Role::De).unwrap_or(all.start);
     let has_a_pointer = (joint..=all.end).any(|at| words.is_pointer(at) && draft.tokens.contains(&at));
     let is_known_by_kind = || {
@@ -273,6 +275,13 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
         Role::Adjective | Role::De | Role::Determiner | Role::UnlistedVerb | Role::Space | Role::Addressee => true,
         role => role.is_nominal() || role.is_value(),
     };
+    // In 买的这款挺好用的 and 网购多年碰到这种事 the pointer opens a clause, or the object of another verb.
+    let holds_a_clause = modifiers.clone().any(|at| {
+        words.is_pointer(at) && at > modifiers.start && words.before(at).is_verbal() && words.len(at - 1) > 1
+            || words.is(at, words.classes.alternative)
+            || words.is(at, words.classes.then)
+            || words.is_pointer(at) && words.role(at + 1) == Role::Adverb
+    });
     let is_short = modifiers.len() <= MAX_DESCRIPTION_TOKENS || is_sought;
     // 带早餐的 stands for a thing only where one is chosen.
     let is_a_choice = || {
@@ -287,7 +296,11 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
     // A second count starts a second phrase: 买了二次|这次的不好.
     let is_counted_twice = !is_sought
         && modifiers.clone().any(|at| words.role(at) == Role::Amount && words.role(at + 1) == Role::Determiner);
-    is_short && !is_counted_twice && modifiers.clone().all(fits) && (!object.head.is_empty() || is_a_choice())
+    is_short
+        && !holds_a_clause
+        && !is_counted_twice
+        && modifiers.clone().all(fits)
+        && (!object.head.is_empty() || is_a_choice() && !s.passage.is_a_long_account)
 }
 
 /// Whether `head` is a compound of nouns, in which a longer verb may count as one: 洗碗机, 申请退款.
@@ -371,7 +384,11 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         Role::Adjective => at < last || head.len() > 1 || !verb.takes(Object::Name) && words.len(at) > 1,
         // 一室一厅 is a name, and 4分以上 still waits for one.
         Role::Amount | Role::Time => {
-            at == head.start && (at < last || !is_had && words.entity(at).is_some_and(|it| it.min() == it.max()))
+            at == head.start
+                && (at < last
+                    || !is_had
+                        && words.before(at) != Role::De
+                        && words.entity(at).is_some_and(|it| it.min() == it.max()))
         }
         Role::Mark => !matches!(words.folded(at), "(" | ")"),
         // 有户口 says nothing without its value.

@@ -66,6 +66,13 @@ pub(super) fn has_no_earlier_condition(s: &Statement, draft: &Draft, _: &Person)
     !is_a_routine && (s.is_done() || !is_bound && !is_awaited)
 }
 
+/// 不是因为我想当领导 leaves open whether it is so.
+pub(super) fn is_no_denied_reason(s: &Statement, _: &Draft, _: &Person) -> bool {
+    let (words, start) = (&s.passage.words, s.frame.tokens.start);
+    let reason = (start.saturating_sub(1)..s.frame.verb.start).find(|&at| words.ends_in(at, words.classes.reason));
+    reason.is_none_or(|at| !words.has_role(at.saturating_sub(2)..at, Role::Negator) || words.before(at) == Role::Mark)
+}
+
 /// 我有个梦想，开一家书店 has opened none.
 pub(super) fn is_no_mere_aim(s: &Statement, _: &Draft, _: &Person) -> bool {
     let words = &s.passage.words;

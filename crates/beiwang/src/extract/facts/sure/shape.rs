@@ -14,6 +14,8 @@ use crate::parse::token::Pos;
 
 /// A short order or wish has fewer ways to be read.
 const MAX_STRAIN_IN_CHAT: Strain = 12;
+const MAX_STRAIN_IN_A_RUN_ON: Strain = 5;
+const RUN_ON_CHARS: usize = 10;
 const MAX_PLACE_TOKENS: usize = 4;
 const MAX_PURPOSE_TOKENS: usize = 3;
 const MAX_QUERY_TOKENS: usize = 4;
@@ -23,7 +25,13 @@ pub(super) fn is_cut_plainly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     // In 不要了退款吧 the 了 ends a clause, and what follows is not denied.
     let (words, frame) = (&s.words, s.frame);
     let is_denied_before = frame.negated() && words.has_role(s.lead(), Role::Negator);
-    if is_denied_before && !frame.object.is_empty() && words.is(frame.verb.end - 1, words.classes.done) {
+    // Nor is the second term of 没结婚去世了.
+    let turns = matches!(frame.predicate, Predicate::Term)
+        && frame.verb.len() > 1
+        && !words.has_role(frame.verb.clone(), Role::Coordinator)
+        && words.is(frame.verb.end, words.classes.done)
+        && !draft.slot.is_health();
+    if is_denied_before && (turns || !frame.object.is_empty() && words.is(frame.verb.end - 1, words.classes.done)) {
         return false;
     }
     // 卖萌的小鸡 is a name, unless something shows that it opens with a verb.
@@ -40,12 +48,31 @@ pub(super) fn is_cut_plainly(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let describes_someone = s.lead().all(|at| words.role(at) == Role::Negator)
         && frame.object.start == modifiers.start
         && words.has_role(modifiers, Role::De)
-        && !words.has_role(frame.verb.clone(), Role::Aspect)
+        && !words.has(frame.verb.clone(), words.classes.done)
         && !s.thread.follows_a_fact
-        && (draft.slot.takes(Object::Place) || words.role(last) == Role::Kin || words.is(last, words.classes.vague));
+        && (draft.slot.takes(Object::Place)
+            || words.role(last) == Role::Kin
+            || words.is(last, words.classes.vague)
+            || words.ends_in(last, words.classes.person_ending) && words.len(last) > 1 && !draft.slot.spec.seeks);
     !may_be_a_name
         && !describes_someone
-        && s.frame.strain <= if is_forgiving { MAX_STRAIN_IN_CHAT } else { PLAIN_STRAIN }
+        && s.frame.strain
+            <= match () {
+                () if runs_on_unmarked(s) => MAX_STRAIN_IN_A_RUN_ON,
+                () if is_forgiving => MAX_STRAIN_IN_CHAT,
+                () => PLAIN_STRAIN,
+            }
+}
+
+/// Whether a verb stands among many other words with no mark between them, so that its cuts are guesses.
+fn runs_on_unmarked(s: &Statement) -> bool {
+    let (near, own) = (s.words.around(s.frame.tokens.start), &s.frame.tokens);
+    let is_a_mark = |&at: &usize| matches!(near.role(at), Role::Mark | Role::Space);
+    let start = (near.run.start..own.start).rfind(is_a_mark).map_or(near.run.start, |at| at + 1);
+    let end = (own.end..near.run.end).find(is_a_mark).unwrap_or(near.run.end);
+    s.verb().is_some()
+        && !near.role(s.frame.verb.end).is_value()
+        && near.chars(&(start..end)).len() - near.chars(own).len() >= RUN_ON_CHARS
 }
 
 pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool {
@@ -128,6 +155,12 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
         // 不是随时咳 denies no cough.
         Role::Negator => {
             s.verb().is_some() || !words.holds(at..frame.verb.start, |role| matches!(role, Role::Habit | Role::Copula))
+        }
+        // In 怀孕五个月公司把我调走 it belongs to the words before.
+        Role::Amount
+            if at < frame.subject_words.start && s.neighbour(-1).is_some_and(|it| it.frame.tokens.end == at) =>
+        {
+            false
         }
         // 今年35岁 is a clause of its own.
         Role::Amount if words.spells(at..at + 1, classes.of_age) && words.before(at) == Role::Time => false,

@@ -34,6 +34,8 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         Role::Verb if at == last && joint.is_none() && !words.has_role(s.lead(), Role::Passive) => {
             is_vouched_for || spec.plan || s.owns_topic() && frame.negated()
         }
+        // 退学只退600
+        Role::Term if at == last && words.is(at, classes.happening) => false,
         _ if words.belongs(at) || words.term(&(at..at + 1)).is_some() || words.is(at, classes.short_noun) => true,
         Role::Noun if words.pos(at) == Pos::Latin && words.is_number(at) => false,
         Role::Noun if at < last => true,

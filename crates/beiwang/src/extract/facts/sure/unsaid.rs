@@ -29,6 +29,15 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
     if frame.subject.is_none() && !frame.requested && (is_anyones_phrase(s, draft) || may_ask(s, draft)) {
         return false;
     }
+    // 才去了三回就关门了 tells what happened.
+    if spec.placed
+        && s.is_done()
+        && frame.subject.is_none()
+        && frame.marker == Marker::None
+        && words.has(s.lead(), words.classes.then)
+    {
+        return false;
+    }
     if frame.subject.is_some() || frame.requested || spec.placed && s.passage.is_chat || spec.requirement {
         return true;
     }
@@ -49,6 +58,14 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
         Predicate::Rule(..) if draft.slot.takes(Object::Place) && frame.verb.start == frame.object.start => {
             s.beside(-1).is_none() && !s.passage.is_only(&frame.verb)
         }
+        // 电吹风不能用 finds fault with it.
+        Predicate::Verb(_)
+            if draft.slot.action() == "use"
+                && !frame.topic.is_empty()
+                && s.lead().any(|at| words.role(at) == Role::Can && !words.is(at, words.classes.skilled)) =>
+        {
+            false
+        }
         // 住着一群人
         Predicate::Verb(_)
             if draft.slot.takes(Object::Place) && words.has(frame.verb.clone(), words.classes.lasting_aspect) =>
@@ -63,6 +80,10 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
                 && frame.object.len() == 1 =>
         {
             is_carried
+        }
+        // 来抽烟 and 多运动 are said to the listener.
+        Predicate::Term if spec.lasting && !spec.stative && !is_particular && !frame.negated() => {
+            s.thread.follows_a_fact
         }
         // 说说双鱼座
         Predicate::Term if spec.say.is_some() && words.has_role(s.lead(), Role::Say) => false,

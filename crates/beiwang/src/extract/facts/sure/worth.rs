@@ -45,7 +45,8 @@ fn is_one_meal(s: &Statement, draft: &Draft) -> bool {
     let recurs = s.recurs() || words.holds(frame.tail.clone(), Role::is_value);
     // 现在吃香菜了 tells of a new habit.
     let is_a_change = words.has(s.lead(), words.classes.nowadays) && words.has(frame.tail.clone(), words.classes.done);
-    !frame.negated() && !recurs && !is_a_change && !s.is_asked_for() && (s.is_done() || is_dated)
+    let is_over = s.is_done() || words.has(frame.verb.clone(), words.classes.finished);
+    !recurs && !is_a_change && !s.is_asked_for() && (is_dated || !frame.negated() && is_over)
 }
 
 /// In 我要发火 the 要 leads to a verb that no pack lists, and asks for no thing.
