@@ -73,7 +73,7 @@ pub(super) fn ends_in_a_noun(s: &Statement, draft: &Draft, _: &Person) -> bool {
 fn is_measured(s: &Statement) -> bool {
     let (words, first) = (&s.words, s.frame.object.start);
     words.has_role(s.frame.verb.end..s.frame.tokens.end, Role::Amount)
-        || words.is_number(first)
+        || words.is_number(first) && words.role(first + 1) == Role::De
         || words.role(first).counts() && words.ends_in(first, words.classes.measure)
 }
 
