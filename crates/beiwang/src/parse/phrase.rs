@@ -149,6 +149,7 @@ impl Words<'_> {
             Role::Adverb | Role::Habit | Role::At | Role::Can | Role::Aspect | Role::About | Role::Benefit => {
                 part(None, if follows_noun { 5 } else { 2 }, None)
             }
+            Role::Causative if self.verb(at).is_some() && !next.is_person() => part(None, 2, None),
             Role::Coordinator => part(None, 3, None),
             Role::Particle if follows_noun && next == Role::Coordinator => part(Some(0), 0, None),
             // 包间 6个人

@@ -47,6 +47,10 @@ pub(super) fn write<'p>(
 fn opening(words: &Words, draft: &Draft, subject: &Person) -> Str {
     let mut opening = Str::const_new(SPEAKER);
     match subject {
+        // Nobody has a 对方.
+        Person::Relation(run) if run.len() == 1 && words.is(run.start, words.classes.counterpart) => {
+            opening = words.said(run).into();
+        }
         Person::Relation(run) => {
             for at in run.clone().filter(|&at| words.role(at) != Role::De) {
                 opening.extend([OF, in_full(words, at)]);

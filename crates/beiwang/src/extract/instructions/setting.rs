@@ -194,10 +194,18 @@ impl Cued<'_> {
 
     /// Whether the 别说 that opens the clause at `index` means "let alone": 别说英文了，中文我都说不好.
     pub fn lets_alone(&self, index: usize) -> bool {
-        let [clause, next, ..] = &self.parsed.clauses[index..] else { return false };
+        let (clause, next) = (&self.parsed.clauses[index], self.parsed.clauses.get(index + 1));
+        let goes_further = |next: &Clause| {
+            self.any(&next.chars).has(Cue::EVEN)
+                && (self.any(&next.chars).has(Cue::LET_ALONE)
+                    || self.roles(&next.chars).iter().skip(1).any(|&role| role == Role::Speaker))
+        };
+        // With no comma, two people stand side by side: 别说老人孩子都爱读.
+        let words = self.parsed.words(clause.tokens.clone());
+        let names_two = |at: usize| {
+            words.is(at, words.classes.regardless) && words.before(at).is_person() && words.before(at - 1).is_person()
+        };
         self.opens(&clause.chars, Cue::LET_ALONE)
-            && self.any(&next.chars).has(Cue::EVEN)
-            && (self.any(&next.chars).has(Cue::LET_ALONE)
-                || self.roles(&next.chars).iter().skip(1).any(|&role| role == Role::Speaker))
+            && (next.is_some_and(goes_further) || words.run.clone().any(names_two))
     }
 }

@@ -16,6 +16,9 @@ impl<'p> Search<'p> {
         if at == self.words.run.end {
             return self.without_predicate(frame, at);
         }
+        if frame.subject.is_some() && self.gives_a_sex_and_an_age(at) {
+            return self.lead(frame, at + 1);
+        }
         self.predicate(frame, at);
         self.topic(frame, at);
         match self.words.role(at) {
@@ -35,6 +38,15 @@ impl<'p> Search<'p> {
                 }
             }
         }
+    }
+
+    /// 本人男29岁, but 我女 may be a daughter.
+    fn gives_a_sex_and_an_age(&self, at: usize) -> bool {
+        let (words, classes) = (&self.words, self.words.classes);
+        words.is(at, classes.sex)
+            && words.len(at - 1) > 1
+            && words.role(at + 1) == Role::Amount
+            && words.spells(at + 1..at + 2, classes.of_age)
     }
 
     /// Goes on after each noun phrase that starts at `start`, with the frame that `taking` makes of its end.
@@ -101,6 +113,10 @@ impl<'p> Search<'p> {
                     && words.is(at + 1, classes.self_noun) =>
             {
                 return Some((frame.strained(1), at + 2));
+            }
+            // In 要两张去南京的票 the count opens what is wanted.
+            Role::Amount if frame.modal == Some(at.wrapping_sub(1)) && words.has_role(at..words.run.end, Role::De) => {
+                return None;
             }
             Role::Amount => frame.strain += 3,
             // In 儿子知道有个太阳系 it is a verb, and no small talk.

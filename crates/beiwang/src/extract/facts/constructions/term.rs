@@ -82,7 +82,6 @@ fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_of_the_listener = slot.spec.counted && words.has_role(words.run.start..at, Role::Addressee) && !inquires;
         // The 颚方程 of 薛定颚方程 is the end of a name that the dictionary lacks.
         let is_a_scrap = start < at
-            && (words.len(start) == 1 || words.role(start) == Role::Person || words.pos(start) == Pos::PersonTag)
             && words.len(start.wrapping_sub(1)) == 1
             && (matches!(words.before(start), Role::UnlistedVerb | Role::Noun)
                 || words.before(start) == Role::Verb && words.len(start) == 1)

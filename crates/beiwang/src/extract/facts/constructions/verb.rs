@@ -379,17 +379,7 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         return Vec::new();
     }
     // 设成 needs its new value.
-    if slot.changes() && words.leads_to_a_value(frame.verb.end - 1) && !words.holds(frame.tail.clone(), Role::is_value)
-        || slot.spec.placed && slot.changes() && !frame.negated()
-    {
-        return Vec::new();
-    }
-    // In 给六岁的女儿买了一套 the daughter goes with 给.
-    if frame.marker == Marker::None && matches!(words.before(frame.topic.start), Role::Benefit | Role::At) {
-        return Vec::new();
-    }
-    // The place is the object of 在腾讯上班.
-    if slot.takes(Object::Place) && !frame.place.is_empty() {
+    if slot.spec.placed && slot.changes() && !frame.negated() {
         return Vec::new();
     }
     // 优甲乐吃了三年了

@@ -4,7 +4,7 @@ use crate::extract::facts::draft::Draft;
 use crate::extract::facts::drift::Drift;
 use crate::extract::facts::passage::{Placed, is_a_favour};
 use crate::extract::facts::statement::Statement;
-use crate::parse::frame::{Frame, MAX_CLAUSE_TOKENS, Marker, Predicate};
+use crate::parse::frame::{Frame, MAX_CLAUSE_TOKENS, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
 
@@ -33,7 +33,11 @@ pub(super) fn is_not_of_the_thing_described(s: &Statement, draft: &Draft, subjec
         && (words.role(opening) == Role::Please || words.role(opening) == Role::Benefit && is_asked)
         || words.has(frame.verb.start..frame.tokens.end, classes.suggesting);
     // 推荐这里的大床房，很舒服 gives advice, and asks for none.
-    if draft.slot.id == s.builtin().find && !s.is_asked_for() && !words.is_article(frame.verb.end) {
+    if draft.slot.id == s.builtin().find
+        && !s.is_asked_for()
+        && !words.is_article(frame.verb.end)
+        && !words.starts_in(frame.verb.end, classes.how_many)
+    {
         return false;
     }
     // 延保不买了，太贵 only gives its reason.
@@ -152,14 +156,6 @@ pub(super) fn is_no_symptom_of_a_thing(s: &Statement, draft: &Draft, _: &Person)
         && s.neighbour(-1).is_some_and(|before| names_a_thing(&before.frame));
     !is_anyones
         && (!follows_a_thing && (!is_of_a_thing || has_a_patient) || around.any(|at| at != term && is_medical(at)))
-}
-
-/// An account has its object after its verb, or marks it: 把空调关了, 这个牌子我喜欢.
-pub(super) fn keeps_the_plain_order(s: &Statement, draft: &Draft, _: &Person) -> bool {
-    let frame = s.frame;
-    let is_unmarked = frame.marker == Marker::None && !frame.topic.is_empty() && !s.owns_topic();
-    let is_moved = frame.marker == Marker::Fronted && !draft.slot.is_an_attitude();
-    !s.passage.is_an_account || s.verb().is_none() || draft.slot.is_health() || !(is_unmarked || is_moved)
 }
 
 /// In 我是老师，学生对青霉素过敏 the user has said what they are, so the next kind of person is someone else.

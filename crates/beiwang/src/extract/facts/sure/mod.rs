@@ -69,7 +69,6 @@ const OF_A_FRAME: &[Condition] = &[
     ("it tells the listener what to do", listener::is_no_advice),
     ("nothing shows that it is said of the user", unsaid::is_said_of_someone),
     ("it may be said of what the message describes", company::is_not_of_the_thing_described),
-    ("its words are in an order that a long account leaves in doubt", company::keeps_the_plain_order),
     ("it is a passing event, and a note tells it better", worth::is_worth_keeping),
     ("its verb may have another sense", sense::is_the_listed_one),
     ("its verb takes almost any word, and no pack knows its object", kind::suits_a_broad_verb),

@@ -340,11 +340,7 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
                 || (head.len() > 1 || words.before(at) == Role::Amount) && s.passage.is_plain()
         }
         Role::Noun if words.is_number(at) => !is_had || head.len() > 1,
-        Role::Noun => {
-            let is_a_setting = at == last && words.is(at, words.classes.setting);
-            let is_a_saying = words.pos(at) == Pos::Idiom && head.len() == 1 && spec.needs_subject && !is_be;
-            !is_a_setting && !is_a_saying
-        }
+        Role::Noun => true,
         Role::Kin if verb.takes(Object::Place) => at < last || words.is(at, words.classes.outsider),
         // In 我有驾照对方没有 the person opens a new clause.
         Role::Kin if at > head.start && !s.words.ends_at(at + 1) => false,
@@ -379,8 +375,6 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         }
         // 养了条狗烦死了
         Role::Adjective if at == last && words.role(at + 1) == Role::Aspect && s.is_done() => false,
-        // 开机速度慢, 用起来超爽
-        Role::Adjective if at == last && s.passage.describes && !s.is_asked_for() => false,
         Role::Adjective => at < last || head.len() > 1 || !verb.takes(Object::Name) && words.len(at) > 1,
         // 一室一厅 is a name, and 4分以上 still waits for one.
         Role::Amount | Role::Time => {

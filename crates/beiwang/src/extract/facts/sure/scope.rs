@@ -77,7 +77,7 @@ pub(super) fn is_no_denied_reason(s: &Statement, _: &Draft, _: &Person) -> bool 
 pub(super) fn is_no_mere_aim(s: &Statement, _: &Draft, _: &Person) -> bool {
     let words = &s.passage.words;
     let announces = |before: &Placed| {
-        let last = before.run.end - 1 - usize::from(words.role(before.run.end - 1) == Role::Copula);
+        let last = (before.run.end - 1).wrapping_sub(usize::from(words.role(before.run.end - 1) == Role::Copula));
         words.is(last, words.classes.aim) && before.frame.negators == 0 && before.frame.mood == Mood::Plain
     };
     s.is_asked_for() || s.is_done() || s.frame.subject.is_some() || !s.neighbour(-1).is_some_and(announces)

@@ -46,7 +46,7 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         Role::Verb | Role::UnlistedVerb | Role::Adjective => {
             let is_a_word = words.len(at) > 1 || head.len() > 1 && words.role(at) != Role::Adjective;
             is_vouched_for && (is_a_word || at < last)
-                || words.len(at) > 1 && (at < last && words.role(at) != Role::Verb || spec.plan)
+                || words.len(at) > 1 && (at < last && words.role(at) == Role::Adjective || spec.plan)
         }
         Role::Kin | Role::Person => at < last || frame.marker == Marker::Disposal,
         Role::Time => at < last || is_vouched_for,
@@ -70,13 +70,6 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && (words.role(last) == Role::De || joint.is_none() && (words.role(topic.start).is_verbal() || is_no_noun))
         && !is_declined
         && s.verb().is_some_and(|verb| verb.id == s.builtin().have || verb.takes(Object::Destination));
-    // In 看下麻烦尽快安排 one order follows another.
-    let is_an_earlier_order = frame.marker == Marker::None
-        && frame.requested
-        && joint.is_none()
-        && spec.change == Change::States
-        && words.has_role(head.clone(), Role::Verb)
-        && !words.belongs(last);
     let is_a_pet_name = words.starts_in(topic.start, classes.person_prefix)
         || matches!(words.parsed.text.chars()[words.chars(&head)], [first, again] if first == again);
     // A verb that needs no object takes only a plain noun for one: not 小通我想退货.
@@ -90,7 +83,6 @@ pub(super) fn names_a_thing(s: &Statement, draft: &Draft, _: &Person) -> bool {
         && (words.pos(last) != Pos::Noun || is_a_pet_name);
     head.clone().all(is_a_noun)
         && !may_call
-        && !is_an_earlier_order
         && !is_no_possession
         && !is_stressed
         && !is_a_clause

@@ -82,7 +82,9 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
             is_carried
         }
         // 来抽烟 and 多运动 are said to the listener.
-        Predicate::Term if spec.lasting && !spec.stative && !is_particular && !frame.negated() => {
+        Predicate::Term
+            if spec.lasting && !spec.stative && !is_particular && !frame.negated() && !s.lead().is_empty() =>
+        {
             s.thread.follows_a_fact
         }
         // 说说双鱼座

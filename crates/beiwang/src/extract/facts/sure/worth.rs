@@ -46,7 +46,10 @@ fn is_one_meal(s: &Statement, draft: &Draft) -> bool {
     // 现在吃香菜了 tells of a new habit.
     let is_a_change = words.has(s.lead(), words.classes.nowadays) && words.has(frame.tail.clone(), words.classes.done);
     let is_over = s.is_done() || words.has(frame.verb.clone(), words.classes.finished);
-    !recurs && !is_a_change && !s.is_asked_for() && (is_dated || !frame.negated() && is_over)
+    !recurs
+        && !is_a_change
+        && !s.is_asked_for()
+        && if frame.negated() { is_dated && words.has(s.lead(), words.classes.not_yet) } else { is_over || is_dated }
 }
 
 /// In 我要发火 the 要 leads to a verb that no pack lists, and asks for no thing.

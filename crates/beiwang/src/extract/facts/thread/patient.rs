@@ -3,7 +3,7 @@
 use super::{Thread, WRITING_AGE};
 use crate::extract::facts::draft::Draft;
 use crate::extract::facts::statement::Statement;
-use crate::model::NEED;
+use crate::model::{AGE, NEED};
 use crate::parse::Mood;
 use crate::parse::frame::Predicate;
 use crate::parse::grammar::Role;
@@ -206,7 +206,12 @@ impl Statement<'_, '_> {
             }
             // Another's illness is an aside, after which it is not clear who is meant.
             (Some(who), _) if is_ill && thread.tells_of_a_child && !is_child(&who) => (Person::Unknown, false),
-            (Some(who), last) if (is_ill || age.is_some()) && (who != Person::Speaker || last.is_none()) => (who, true),
+            (Some(who), last)
+                if (is_ill || age.is_some() || kept.iter().any(|draft| draft.slot.action() == AGE))
+                    && (who != Person::Speaker || last.is_none()) =>
+            {
+                (who, true)
+            }
             (_, Some(who)) if is_child(&who) && thread.patient_is_known && thread.patient == Some(Person::Speaker) => {
                 (Person::Unknown, true)
             }
