@@ -77,3 +77,23 @@ fn is_another_setting(s: &Statement, draft: &Draft, at: usize) -> bool {
     };
     slot.spec.single && !is_its_own
 }
+
+/// Whether it is soon over, though its slot lasts: 在坐地铁, 在喝鸡汤, 没流量了.
+pub(super) fn is_fleeting(s: &Statement, draft: &Draft) -> bool {
+    let (words, frame, head) = (&s.passage.words, s.frame, &draft.object.head);
+    if draft.slot.id == s.builtin().have {
+        return draft.negated && s.is_done() && words.ends_in(head.end.wrapping_sub(1), words.classes.used_up);
+    }
+    // What is no known dish may be a drug, a formula or a supplement.
+    let is_a_dish = || {
+        let themes = words.parsed.themes;
+        let its_own = themes.of(words.parsed.text.folded(words.chars(head)));
+        let is_of = |id: &str| themes.named(id).is_some_and(|theme| its_own.contains(&theme));
+        draft.slot.action() == "consume" && !s.is_anothers() && is_of("food") && !is_of("nutrition")
+    };
+    let is_now = s.is_going_on() || words.has(s.lead(), words.classes.right_now);
+    is_now
+        && !words.spells(s.lead(), words.classes.usual)
+        && !words.has(s.lead(), words.classes.steadily)
+        && (words.is(frame.verb.start, words.classes.riding) || is_a_dish())
+}

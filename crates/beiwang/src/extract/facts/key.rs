@@ -1,6 +1,6 @@
 //! Turns a draft into a [`Fact`]: its fields, and the slot and item under which it is kept.
 
-use super::aside::{is_an_aside, is_bygone};
+use super::aside::{is_an_aside, is_bygone, is_fleeting};
 use super::draft::Draft;
 use super::line;
 use super::statement::Statement;
@@ -152,7 +152,9 @@ fn traits(statement: &Statement, draft: &Draft) -> Traits {
         && !draft.is_mention
         && (spec.plan || is_wished && is_dated && !spec.placed && spec.change == Change::States);
     Traits {
-        lasting: spec.lasting && (matches!(frame.predicate, Predicate::Attribute(_)) || is_general && !is_wished),
+        lasting: spec.lasting
+            && (matches!(frame.predicate, Predicate::Attribute(_))
+                || is_general && !is_wished && !is_fleeting(statement, draft)),
         critical: spec.critical,
         counted: spec.counted,
         reviewed: spec.reviewed,

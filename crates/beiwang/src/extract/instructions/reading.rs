@@ -445,7 +445,7 @@ impl<'a> Reading<'a> {
             "reply.in-an-account" => self.is_in_an_account(index, found),
             "reply.runs-on" => only_leads_to_a_ban
                 || is_free && (matches!(cued.roles(&found.core.range), [Role::Connective, ..]) || people(&found.core.range) > 2)
-                || name.as_ref().is_some_and(|name| cued.roles(name).contains(&Role::Addressee))
+                || name.as_ref().is_some_and(|name| cued.roles(name).iter().any(|role| matches!(role, Role::Addressee | Role::Time)))
                 || cued.roles(&found.core.range).windows(3).any(|roles| matches!(roles, [Role::Speaker, Role::Adverb, Role::Want | Role::Interrogative])),
             "reply.term-of-a-task" => is_free && self.brief && (cues.has(Cue::HEADING) || !cues.has(Cue::EVERMORE)) && !(self.has_role() && found.stance == Stance::Ban),
         }

@@ -38,13 +38,13 @@ classes! {
         person_prefix, personal, pet, pet_food, plain_verb, playful_de, pleasantry, pointer, polar, posting, potential,
         praise, preferring, presents, promoted, prone, pronoun_for, property, pupils_company, pursuit, qualifying,
         question_particle, rated, rather, rating, reaching, reason, recall, recovered, recurs, reflexive, regardless,
-        relation, reminding, replaces, reply_play, resigned, second_thought, self_kin, self_noun, separable, setting,
-        several, severity, sex, short_negator, short_noun, shy, sibling, side, sigh, sign, since_then, skill, skilled,
-        slip, so_that, somewhat, sort_ending, steadily, step, sticker, still, stock, stressed_copula, such, suggesting,
-        supposing, tag_question, takes_preposition, than, the_rest, then, then_take, thereafter, this_year, title,
-        to_death, together, too_broad, topic, total, towards, trip, turning, turns_to_now, typed_cry, undoing,
-        universal, unless, upon, usual, vague, variant, vocative, voice_pupil, vouches, wards_off, warm, warmth, we,
-        what_about, whenever, within_a_place,
+        relation, reminding, replaces, reply_play, resigned, riding, right_now, second_thought, self_kin, self_noun,
+        separable, setting, several, severity, sex, short_negator, short_noun, shy, sibling, side, sigh, sign,
+        since_then, skill, skilled, slip, so_that, somewhat, sort_ending, steadily, step, sticker, still, stock,
+        stressed_copula, such, suggesting, supposing, tag_question, takes_preposition, than, the_rest, then, then_take,
+        thereafter, this_year, title, to_death, together, too_broad, topic, total, towards, trip, turning, turns_to_now,
+        typed_cry, undoing, universal, unless, upon, used_up, usual, vague, variant, vocative, voice_pupil, vouches,
+        wards_off, warm, warmth, we, what_about, whenever, within_a_place,
     }
 }
 
