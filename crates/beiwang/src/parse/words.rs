@@ -180,11 +180,6 @@ impl<'p> Words<'p> {
             || self.attribute(at).is_some_and(|slot| !slot.spec.requirement)
     }
 
-    /// Whether the word at `at` names a thing for sale that is not studied: 奶粉, but not 应用题.
-    pub fn names_goods(&self, at: usize) -> bool {
-        self.ends_in(at, self.classes.goods) && !self.ends_in(at, self.classes.exercise)
-    }
-
     /// Whether the word at `at` carries meaning, and no pack says which.
     pub fn is_strange(&self, at: usize) -> bool {
         matches!(self.role(at), Role::Noun | Role::UnlistedVerb | Role::Adjective | Role::Person)

@@ -84,16 +84,16 @@ pub(super) fn is_fleeting(s: &Statement, draft: &Draft) -> bool {
     if draft.slot.id == s.builtin().have {
         return draft.negated && s.is_done() && words.ends_in(head.end.wrapping_sub(1), words.classes.used_up);
     }
-    // What is no known dish may be a drug, a formula or a supplement.
-    let is_a_dish = || {
+    let is_now = (s.is_going_on() || words.has(s.lead(), words.classes.right_now))
+        && !words.spells(s.lead(), words.classes.usual)
+        && !words.has(s.lead(), words.classes.steadily);
+    // What is no known dish or vehicle may be a drug, a diet or a wheelchair.
+    is_now && !s.is_anothers() && {
         let themes = words.parsed.themes;
         let its_own = themes.of(words.parsed.text.folded(words.chars(head)));
         let is_of = |id: &str| themes.named(id).is_some_and(|theme| its_own.contains(&theme));
-        draft.slot.action() == "consume" && !s.is_anothers() && is_of("food") && !is_of("nutrition")
-    };
-    let is_now = s.is_going_on() || words.has(s.lead(), words.classes.right_now);
-    is_now
-        && !words.spells(s.lead(), words.classes.usual)
-        && !words.has(s.lead(), words.classes.steadily)
-        && (words.is(frame.verb.start, words.classes.riding) || is_a_dish())
+        let is_a_dish = draft.slot.action() == "consume" && is_of("food");
+        (is_a_dish || words.is(frame.verb.start, words.classes.riding))
+            && !["health", "diet", "nutrition"].into_iter().any(is_of)
+    }
 }

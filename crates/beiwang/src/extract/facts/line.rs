@@ -150,7 +150,10 @@ impl Line<'_, '_> {
     /// The 哥 of 明哥 and the 妹 of 妹纸 are nobody's relation.
     fn is_part_of_a_word(&self, at: usize, run: &Run) -> bool {
         let is_a_stub = |at: usize| self.words.len(at) == 1 && self.words.role(at) == Role::Noun;
-        let follows_a_name = matches!(self.words.before(at), Role::Noun | Role::Adjective | Role::Person | Role::Place);
+        let follows_a_name = matches!(
+            self.words.before(at),
+            Role::Noun | Role::Adjective | Role::Person | Role::Place | Role::UnlistedVerb
+        );
         let is_a_home = self.words.is(at + 1, self.words.classes.household);
         at > run.start && follows_a_name || run.contains(&(at + 1)) && is_a_stub(at + 1) && !is_a_home
     }
@@ -231,7 +234,8 @@ impl Line<'_, '_> {
                         && !frame.topic.contains(&(at - 1))
                         && !frame.subject_words.contains(&(at - 1));
                     let only_goes_on = at == self.statement.words.run.start && words.is(at, classes.thereafter);
-                    let is_to_come = words.is(at, classes.imminent) && frame.subject.is_some() && !frame.requested;
+                    let is_to_come =
+                        words.is(at, classes.imminent) && (frame.subject.is_some() || spec.stative) && !frame.requested;
                     // 一点辣都吃不了
                     let ends_a_denial = words.is(at, classes.regardless)
                         && frame.negated()

@@ -173,8 +173,10 @@ impl Editor<'_> {
     fn bind_object(&self, fact: &Fact) -> Option<Fact> {
         let speaker = self.speaker.as_deref().unwrap_or(SPEAKER);
         let fits = |Entry { fact: old, .. }: &&Entry| {
-            let is_related =
-                old.slot == fact.slot || fact.slot == NEED && !old.traits.lasting && old.attribute.is_none();
+            // The objects of 洗衣机坏了 and 在杭州 are nothing to decline.
+            let is_a_state = || old.action == "state" || self.analyzer.slot(&old.slot).is_some_and(|slot| slot.alone);
+            let is_related = old.slot == fact.slot
+                || fact.slot == NEED && !old.traits.lasting && old.attribute.is_none() && !is_a_state();
             is_related && old.subject == speaker && !old.negated && !old.item.is_empty() && !old.traits.critical
         };
         let mut things: Vec<&Entry> = self.in_mind().filter(fits).collect();

@@ -87,7 +87,10 @@ fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
                 || words.before(start) == Role::Verb && words.len(start) == 1)
             && !words.is(start - 1, classes.briefly);
         // 水解奶粉 is no lesson.
-        let names_goods = slot.spec.counted && words.len(at + 1) > 1 && words.names_goods(at + 1);
+        let names_goods = slot.spec.counted
+            && words.len(at + 1) > 1
+            && words.ends_in(at + 1, classes.goods)
+            && !words.ends_in(at + 1, classes.exercise);
         if !is_of_the_listener && !is_a_scrap && !names_goods && (is_whole || words.chars(&(start..at + 1)).len() > 2) {
             let line = [Joint(slot.spec.say.as_deref().unwrap_or_default()), Said(start..at + 1)];
             drafts.push(Draft {

@@ -17,12 +17,17 @@ use crate::parse::words::{Run, Words};
 pub(super) fn suits_a_broad_verb(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame, object) = (&s.passage.words, s.frame, &draft.object.words);
     let is_its_own_object = s.verb().is_some_and(|verb| verb.id == draft.slot.id) && *object != frame.verb;
-    if object.is_empty() || !is_its_own_object || !words.is(frame.verb.start, words.classes.broad_verb) {
+    let is_broad = words.is(frame.verb.start, words.classes.broad_verb)
+        || frame.subject.is_none() && words.is(frame.verb.start, words.classes.broad_alone);
+    if object.is_empty() || !is_its_own_object || !is_broad {
         return true;
     }
     let is_known = is_a_known_thing(words, object) || !frame.topic.is_empty() && is_a_known_thing(words, &frame.topic);
-    // 想找个寄存行李的地方 and 副厂件我不要 weigh a choice.
-    let is_chosen = s.desires() && object.len() > 1 || frame.marker != Marker::None && frame.object.is_empty();
+    // 想找个寄存行李的地方, 要续航长的 and 副厂件我不要 weigh a choice.
+    let is_desired = s.desires() || words.is(frame.verb.start, words.classes.desire);
+    let names_a_feature = draft.object.head.is_empty() && object.len() > 2 && words.len(object.start) > 1;
+    let is_chosen =
+        is_desired && object.len() > 1 || names_a_feature || frame.marker != Marker::None && frame.object.is_empty();
     let is_stressed = !frame.link.is_empty() || !frame.goal.is_empty();
     is_known
         || is_measured(s)
@@ -31,6 +36,11 @@ pub(super) fn suits_a_broad_verb(s: &Statement, draft: &Draft, _: &Person) -> bo
         || s.recurs()
         || s.thread.follows_a_fact
         || s.passage.is_a_reply
+}
+
+/// The end of a description that no frame could read is taken for what is sought only if it is a known thing.
+pub(super) fn ends_a_search(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    !draft.is_mention || !draft.slot.spec.seeks || is_a_known_thing(&s.passage.words, &draft.object.words)
 }
 
 /// With no mark, the words before a verb are as often the end of another clause: 发货还是退款, 往返都买好.
@@ -46,15 +56,6 @@ pub(super) fn suits_its_place_before_the_verb(s: &Statement, draft: &Draft, _: &
     is_a_thing || frame.requested || frame.negated() || words.holds(frame.verb.end..frame.tokens.end, Role::is_value)
 }
 
-/// What one is stuck on is something to learn: not 打印机卡住了.
-pub(super) fn is_something_to_learn(s: &Statement, draft: &Draft, _: &Person) -> bool {
-    let (words, object) = (&s.passage.words, &draft.object.words);
-    let is_a_lesson = |at: usize| words.term_slots(at..at + 1).any(|slot| slot.spec.counted);
-    draft.slot.action() != "confuse"
-        || object.clone().any(is_a_lesson)
-        || !words.names_goods(object.end.wrapping_sub(1))
-}
-
 /// The dictionary takes the last word of 选择逃避 and 用起来超爽 for no noun.
 pub(super) fn ends_in_a_noun(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, object) = (&s.passage.words, &draft.object.words);
@@ -66,7 +67,10 @@ pub(super) fn ends_in_a_noun(s: &Statement, draft: &Draft, _: &Person) -> bool {
         return true;
     };
     let is_no_noun = matches!(words.pos(last), Pos::Idiom | Pos::Verb | Pos::Adjective | Pos::Numeral | Pos::Adverb);
-    !is_no_noun || !words.is_strange(last) || is_measured(s) || is_a_known_thing(words, object)
+    // 我有编制
+    let is_claimed =
+        s.frame.subject.is_some() && object.len() == 1 && words.is(s.frame.verb.start, words.classes.broad_alone);
+    !is_no_noun || !words.is_strange(last) || is_claimed || is_measured(s) || is_a_known_thing(words, object)
 }
 
 /// 个 and 点 go with any word, but 台, 份 and 两斤 only with things.

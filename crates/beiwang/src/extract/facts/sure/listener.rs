@@ -55,7 +55,7 @@ fn only_points(s: &Statement) -> bool {
 fn is_urged(s: &Statement, draft: &Draft) -> bool {
     let (words, spec) = (&s.words, &draft.slot.spec);
     // Nobody can eat, like or learn for the user.
-    let is_ones_own = matches!(draft.slot.action().as_str(), "consume" | "learn") || draft.slot.is_an_attitude();
+    let is_ones_own = matches!(draft.slot.action().as_str(), "consume" | "learn" | "be") || draft.slot.is_an_attitude();
     // 不要学我说话
     let is_forbidden = s.frame.subject.is_none()
         && s.frame.negated()
@@ -82,8 +82,9 @@ fn is_urged(s: &Statement, draft: &Draft) -> bool {
 /// 要注意休息, 不要难过, 快去吃饭.
 fn is_a_bare_warning(s: &Statement, draft: &Draft) -> bool {
     let (words, frame) = (&s.words, s.frame);
-    // 千万别过敏 hopes, and denies nothing.
-    let is_a_state = draft.slot.spec.stative || draft.slot.is_health();
+    // 千万别过敏 hopes, and denies nothing. 别打游戏了 scolds.
+    let is_a_state =
+        draft.slot.spec.stative || draft.slot.is_health() || words.is(frame.verb.start, words.classes.at_play);
     if is_a_state && words.has(s.lead(), words.classes.forbids) {
         return true;
     }

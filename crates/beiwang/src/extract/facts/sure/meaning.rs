@@ -223,6 +223,11 @@ pub(super) fn is_actual(s: &Statement, draft: &Draft, _: &Person) -> bool {
             || spec.lasting
                 && !spec.stative
                 && (s.is_habitual() || draft.slot.takes(Object::Name) || s.verb().is_none()));
+    // The line has one modal, so it would lose the 会 of 不会要当剩女了, or the 你 of 你又不能给我买.
+    let is_ruled_out = s.lead().any(|at| words.role(at) == Role::Can && words.before(at) == Role::Negator);
+    if is_ruled_out && (s.wishes() && !s.desires() || frame.requested) {
+        return false;
+    }
     // 灯可以关了
     let is_an_order = spec.placed && words.has_role(frame.verb.clone(), Role::Aspect);
     // Nobody wishes an illness, so 不要出现损伤 is about something else.

@@ -48,6 +48,7 @@ const OF_ANY_DRAFT: &[Condition] = &[
     ("a personal identifier is never stored", object::is_free_of_identifiers),
     ("a quotation is not the user's own word", object::is_free_of_sentences),
     ("its object says nothing to remember", object::names_something),
+    ("no pack knows what is sought", kind::ends_a_search),
     ("its object is only pointed at", object::needs_no_context),
 ];
 
@@ -74,7 +75,6 @@ const OF_A_FRAME: &[Condition] = &[
     ("its verb takes almost any word, and no pack knows its object", kind::suits_a_broad_verb),
     ("no pack knows the thing before its verb", kind::suits_its_place_before_the_verb),
     ("its object does not end in a noun", kind::ends_in_a_noun),
-    ("it is said of a thing, and of no lesson", kind::is_something_to_learn),
     ("its object may not be a whole phrase", object::is_whole),
     ("the words before its verb may not name a thing", topic::names_a_thing),
     ("its words can be cut in other ways", shape::is_cut_plainly),

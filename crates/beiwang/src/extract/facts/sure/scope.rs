@@ -70,7 +70,15 @@ pub(super) fn has_no_earlier_condition(s: &Statement, draft: &Draft, _: &Person)
 pub(super) fn is_no_denied_reason(s: &Statement, _: &Draft, _: &Person) -> bool {
     let (words, start) = (&s.passage.words, s.frame.tokens.start);
     let reason = (start.saturating_sub(1)..s.frame.verb.start).find(|&at| words.ends_in(at, words.classes.reason));
-    reason.is_none_or(|at| !words.has_role(at.saturating_sub(2)..at, Role::Negator) || words.before(at) == Role::Mark)
+    // 还不是因为… and 这不是因为…嘛 insist on it.
+    let insists = |at: usize| {
+        words.has(at.saturating_sub(3)..at, words.classes.still) || words.role(s.frame.tokens.end - 1) == Role::Particle
+    };
+    reason.is_none_or(|at| {
+        (words.before(at.wrapping_sub(1)), words.before(at)) != (Role::Negator, Role::Copula)
+            && words.before(at) != Role::Negator
+            || insists(at)
+    })
 }
 
 /// 我有个梦想，开一家书店 has opened none.

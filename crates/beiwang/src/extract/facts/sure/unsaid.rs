@@ -61,9 +61,12 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
         // 电吹风不能用 finds fault with it.
         Predicate::Verb(_)
             if draft.slot.action() == "use"
-                && !frame.topic.is_empty()
+                && s.owns_topic()
                 && s.lead().any(|at| words.role(at) == Role::Can && !words.is(at, words.classes.skilled)) =>
         {
+            false
+        }
+        _ if draft.slot.is_health() && s.thread.patient.is_none() && s.passage.frames.len() > 1 && is_a_sigh(s) => {
             false
         }
         // 住着一群人
@@ -125,6 +128,13 @@ pub(super) fn is_said_of_someone(s: &Statement, draft: &Draft, subject: &Person)
     }
 }
 
+/// Whether its clause is one character, in a message that says nothing else of health: 咳，又下雨了.
+fn is_a_sigh(s: &Statement) -> bool {
+    let (near, own) = (s.words.around(s.frame.tokens.start), &s.frame.tokens);
+    let ails = |at: usize| !own.contains(&at) && near.term_slots(at..at + 1).any(Slot::is_health);
+    near.chars(&s.words.run).len() == 1 && !near.run.clone().any(ails)
+}
+
 /// 有儿子嘛, 会过敏嘛 and 灯关了嘛 are questions without their mark.
 fn may_ask(s: &Statement, draft: &Draft) -> bool {
     let (words, frame, spec) = (&s.words, s.frame, &draft.slot.spec);
@@ -169,7 +179,10 @@ fn is_a_chat_of_oneself(s: &Statement, verb: &Slot, draft: &Draft, is_carried: b
     if verb.spec.needs_subject && draft.slot.id == verb.id {
         let is_a_possession =
             words.belongs(last) || draft.object.words.len() > 1 || words.is_article(frame.object.start);
-        return s.is_habitual() && !frame.negated() && verb.id != s.builtin().have
+        return s.is_habitual()
+            && !frame.negated()
+            && verb.id != s.builtin().have
+            && words.role(frame.verb.start) != Role::Can
             || match verb.id {
                 id if id == s.builtin().be => s.wishes() && words.role(frame.verb.start) != Role::Copula || is_listed,
                 id if id == s.builtin().have => {

@@ -65,10 +65,6 @@ impl Thread {
             has_a_rival: false,
             drift: if self.drift == Drift::ToAPerson { self.drift } else { Drift::None },
             device: None,
-            mentioned: self
-                .mentioned
-                .clone()
-                .map(|who| if passage.is_a_long_account && !passage.tells_of_illness { Person::Unknown } else { who }),
             follows_a_fact: false,
             ..self
         }
