@@ -22,6 +22,9 @@ pub(crate) struct Context {
     /// Whether the assistant's last reply offered to forget what it was told.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub offers_to_forget: bool,
+    /// Whether the assistant's last reply proposed something of its own, which a bare 不用了 then declines.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub proposes: bool,
     /// The relation, pet or name that the user last spoke of, until the talk returns to the user.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<Str>,
@@ -39,6 +42,11 @@ pub(crate) struct Context {
 impl Context {
     /// For how many messages someone stays foremost once they are spoken of.
     pub const FOREMOST: Option<NonZeroU8> = NonZeroU8::new(4);
+
+    /// Whether a 不用了 that names nothing is an answer to the assistant.
+    pub fn awaits_an_answer(&self) -> bool {
+        self.proposes || !self.questions.is_empty()
+    }
 
     /// Drops every word that `matches`, for a request to forget.
     pub fn forget(&mut self, matches: impl Fn(&str) -> bool) {

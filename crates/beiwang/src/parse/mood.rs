@@ -6,6 +6,9 @@ use super::token::Token;
 use crate::lexicon::{Class, Hit, Hits};
 use crate::text::Text;
 
+/// How far into 是…还是… its second half may start.
+const MAX_OPTION_TOKENS: usize = 5;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Mood {
     /// A statement or an order.
@@ -254,6 +257,16 @@ impl View<'_> {
                 // 发货还是退款
                 Role::Adverb if index == 1 && self.is(index, self.classes.alternative) && after.is_verbal() => {
                     before.is_verbal()
+                }
+                // 是药物过敏还是幼儿急疹
+                Role::Adverb
+                    if self.is(index, self.classes.alternative)
+                        && self.role(0) == Role::Copula
+                        && index <= MAX_OPTION_TOKENS
+                        && (after.is_nominal() || after.is_verbal())
+                        && !self.roles[..index].contains(&Role::Aspect) =>
+                {
+                    true
                 }
                 // 是上涨还是下跌
                 Role::Adverb

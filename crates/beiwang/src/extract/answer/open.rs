@@ -27,13 +27,24 @@ impl Analyzer {
             || context.drafting && reply.hits().any(self.answers.answer_send);
         let awaits_material = is_short && (context.awaits_material || asks_for_it);
         let offers_to_forget = !context.playing && self.forgetting.is_offered(reply);
-        let mut after = Context { awaits_material, offers_to_forget, ..context.clone() };
+        let proposes = self.proposes(reply);
+        let mut after = Context { awaits_material, offers_to_forget, proposes, ..context.clone() };
         let questions = if context.playing { Vec::new() } else { self.open_questions(reply, &mut after) };
         // 在吗 or 请稍等 leaves the question before it open.
         if !questions.is_empty() || reply.text().len() > LONGEST_LEAD {
             after.questions = questions;
         }
         after
+    }
+
+    /// 我给你列个清单 proposes something new, and 我帮你订 only takes up what was asked for.
+    fn proposes(&self, reply: &Redacted) -> bool {
+        let (hits, grammar) = (reply.hits(), &self.parser.grammar);
+        let takes_up = |at: usize| {
+            let mut verbs = hits.at(at).iter().filter_map(|hit| grammar.sense(hit.word).verb);
+            verbs.any(|verb| grammar.slots[verb].spec.task)
+        };
+        hits.of(self.answers.answer_proposal).any(|hit| !takes_up(hit.end))
     }
 
     fn open_questions(&self, reply: &Redacted, context: &mut Context) -> Vec<Str> {

@@ -126,7 +126,9 @@ impl Line<'_, '_> {
                 _ if self.object.start == at && !self.object.is_empty() => Piece::Object,
                 _ if self.object.contains(&at) => Piece::Words(""),
                 Role::Time if self.draft.slot.spec.verbatim => Piece::Words(&self.yearly(at)),
-                Role::Time if self.is_usual(at) || self.dates_an_age(at) => Piece::Words(words.said(&(at..at + 1))),
+                Role::Time if self.is_usual(at) || self.dates_an_age(at) || self.names_a_sort(at, &run) => {
+                    Piece::Words(words.said(&(at..at + 1)))
+                }
                 _ if value.is_some() => Piece::Value(self.values.len() - 1),
                 // 我老公给我妈买了保险
                 Role::Speaker if words.role(at + 1) == Role::Kin && self.statement.is_anothers() => {
@@ -174,6 +176,13 @@ impl Line<'_, '_> {
         // 夜里腿老抽筋
         let recurs = reach > 2 && words.has(at..self.draft.tokens.end, words.classes.always);
         is_undated || is_each || recurs || words.has(at.saturating_sub(reach)..at + 2, usual)
+    }
+
+    /// The 周末 of 周末班 and the 三号 of 三号师傅 are no dates.
+    fn names_a_sort(&self, at: usize, run: &Run) -> bool {
+        let (words, classes) = (self.words, self.words.classes);
+        let is_a_number = words.len(at) <= 3 && words.ends_in(at, classes.variant) && words.role(at + 1) == Role::Kin;
+        run.contains(&(at + 1)) && (is_a_number || words.is(at, classes.any_week) && words.role(at + 1) == Role::Noun)
     }
 
     /// An age is shown with the day on which it was said, so its 今年 needs no date.

@@ -78,7 +78,8 @@ impl States {
         // After 需要袋子吗, 不要了 is only an answer.
         let answers = |ending: &Ending| {
             let is_a_slip = ending.reach == Reach::Word && !ending.is_unsure;
-            (ending.reach == Reach::Wish || is_a_slip) && ending.names.is_empty() && !context.questions.is_empty()
+            let is_declined = ending.reach == Reach::Wish && context.awaits_an_answer();
+            ending.names.is_empty() && (is_declined || is_a_slip && !context.questions.is_empty())
         };
         let mut endings: Vec<Ending> = readings
             .filter(|(_, it)| !it.is_anothers())

@@ -201,7 +201,8 @@ impl<'p> Search<'p> {
         let words = &self.words;
         let Some((person, end)) = words.person(at) else { return };
         let mut frame = frame.clone();
-        let is_called = words.is_a_form_of_address(at) && person != Person::Addressee || words.role(end) == Role::Chat;
+        let is_called = words.is_a_form_of_address(at) && person != Person::Addressee
+            || words.role(end) == Role::Chat && words.role(at) != Role::Third;
         if person == Person::Addressee
             && frame.negators == 0
             && frame.modal.is_some_and(|modal| modal + 1 == at && words.role(modal) == Role::Want)

@@ -173,10 +173,9 @@ impl Editor<'_> {
     fn bind_object(&self, fact: &Fact) -> Option<Fact> {
         let speaker = self.speaker.as_deref().unwrap_or(SPEAKER);
         let fits = |Entry { fact: old, .. }: &&Entry| {
-            // The objects of 洗衣机坏了 and 在杭州 are nothing to decline.
-            let is_a_state = || old.action == "state" || self.analyzer.slot(&old.slot).is_some_and(|slot| slot.alone);
-            let is_related = old.slot == fact.slot
-                || fact.slot == NEED && !old.traits.lasting && old.attribute.is_none() && !is_a_state();
+            // Only what is sought can be declined: not 坏 after 洗衣机坏了, nor 医院 after 要去医院.
+            let is_sought = || old.attribute.is_none() && self.analyzer.slot(&old.slot).is_some_and(|slot| slot.seeks);
+            let is_related = old.slot == fact.slot || fact.slot == NEED && !old.traits.lasting && is_sought();
             is_related && old.subject == speaker && !old.negated && !old.item.is_empty() && !old.traits.critical
         };
         let mut things: Vec<&Entry> = self.in_mind().filter(fits).collect();
@@ -185,8 +184,12 @@ impl Editor<'_> {
         // The turn between may have been about something else: 这双鞋有38的吗.
         let is_just_said = self.clock(last.holder).saturating_sub(last.mentioned) <= 1;
         let is_left_behind = self.rows().any(|(_, row)| row.born == last.born && self.has_turned_from(row));
-        fact.taking_object_of(&last.fact)
-            .filter(|_| !is_left_behind && (is_just_said || last.fact.days().is_none() && !last.fact.traits.plan))
+        let is_timeless = last.fact.slot == fact.slot && last.fact.days().is_none() && !last.fact.traits.plan;
+        let mut bound =
+            fact.taking_object_of(&last.fact).filter(|_| !is_left_behind && (is_just_said || is_timeless))?;
+        // After 想吃火锅, 不吃了 gives up one meal.
+        bound.traits.lasting &= last.fact.traits.lasting;
+        Some(bound)
     }
 
     /// Whether `row` tells of a thing to get, and the user has since asked about another.

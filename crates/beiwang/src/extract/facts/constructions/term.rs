@@ -226,7 +226,7 @@ fn event<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         || s.beside(-1).is_some()
         // In 保险是平安的，下个月到期 it is the insurance's.
         || frame.subject.is_none() && time == start && s.neighbour(-1).is_some_and(|it| !it.frame.topic.is_empty())
-        || !s.passage.is_chat && frame.subject.is_none()
+        || !s.passage.is_chat && frame.subject.is_none() || time == start && name == last && words.is(last, words.classes.of_a_thing_due)
     {
         return Vec::new();
     }

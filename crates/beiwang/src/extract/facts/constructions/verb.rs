@@ -5,9 +5,10 @@ use crate::extract::facts::draft::Part::{Joint, Lead, Owned, Said, Tail, Verb};
 use crate::extract::facts::draft::{Draft, Drafts};
 use crate::extract::facts::statement::Statement;
 use crate::lexicon::slot::Object;
-use crate::model::Change;
+use crate::model::{Change, NEED};
 use crate::parse::frame::{Marker, Predicate};
 use crate::parse::grammar::{Role, Slot};
+use crate::parse::person::Person;
 use crate::parse::phrase::Phrase;
 use crate::parse::token::Pos;
 use crate::render::joints::{ASIDE, CASE_IS, IS, LISTED, OF, ONES_OWN, TOWARDS};
@@ -66,7 +67,11 @@ pub(super) const ALL: &[Construction] = &[
 /// The slot of a verb other than 是.
 fn verb<'p>(s: &Statement<'_, 'p>) -> Option<&'p Slot> {
     // 朋友推荐了一家店 is no search.
-    let is_anothers = s.is_anothers() && !s.wishes();
+    // Nor is 不推荐入住, or 我已推荐给朋友.
+    let advises = s.words.is(s.frame.verb.start, s.words.classes.recommending)
+        && !s.is_asked_for()
+        && (s.frame.negated() || s.frame.subject == Some(Person::Speaker));
+    let is_anothers = s.is_anothers() && !s.wishes() || advises;
     s.verb().filter(|slot| {
         s.words.role(s.frame.verb.start) != Role::Copula && !(slot.id == s.builtin().find && is_anothers)
     })
@@ -492,7 +497,11 @@ fn verb_alone<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let whole = is_whole
         .then(|| finished(s, Draft { item: Some("".into()), ..s.draft(slot, object, [Lead, Verb, Tail]) }))
         .flatten();
-    let awaits_object = is_given_up && slot.spec.change == Change::States || slot.spec.placed && !slot.changes();
+    // 没用了 and 不能用了 say how a thing is, and give nothing up.
+    let is_chosen =
+        slot.shelf() != NEED || !words.has(s.lead(), words.classes.not_yet) && !words.has_role(s.lead(), Role::Can);
+    let awaits_object =
+        is_given_up && is_chosen && slot.spec.change == Change::States || slot.spec.placed && !slot.changes();
     whole
         .into_iter()
         .chain(awaits_object.then(|| Draft { awaits_object, ..s.draft(slot, nothing, [Lead, Verb]) }))

@@ -53,7 +53,10 @@ pub(super) fn suits_its_place_before_the_verb(s: &Statement, draft: &Draft, _: &
     }
     // 退款 and 发货 are things only where there is news of them: 退款到了.
     let is_a_thing = is_a_known_thing(words, object) && (words.role(object.end - 1) != Role::Verb || s.is_done());
-    is_a_thing || frame.requested || frame.negated() || words.holds(frame.verb.end..frame.tokens.end, Role::is_value)
+    // In 看下尽快安排 and 拍下没付款 one verb follows another.
+    let is_a_verb = words.role(object.start) == Role::Verb && object.len() == 1 && !words.belongs(object.start);
+    let is_marked = frame.requested || frame.negated() || words.holds(frame.verb.end..frame.tokens.end, Role::is_value);
+    is_a_thing || is_marked && (!is_a_verb || s.is_done())
 }
 
 /// The dictionary takes the last word of 选择逃避 and 用起来超爽 for no noun.

@@ -177,7 +177,11 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
         && frame.verb.len() == 1
         && words.len(frame.verb.end) == 1
         && words.is(frame.verb.end, words.classes.indefinite);
-    let is_made_up = words.spells(s.lead(), words.classes.make_believe);
+    // 不然要加班了
+    let is_averted = words.has(frame.tokens.start.saturating_sub(1)..frame.verb.start, words.classes.otherwise)
+        && frame.modal.is_some()
+        && words.has(frame.tail.clone(), words.classes.done);
+    let is_made_up = is_averted || words.spells(s.lead(), words.classes.make_believe);
     !is_a_guess
         && !is_inferred
         && !is_a_part(s)

@@ -15,6 +15,7 @@ use crate::parse::token::Pos;
 /// A short order or wish has fewer ways to be read.
 const MAX_STRAIN_IN_CHAT: Strain = 12;
 const MAX_STRAIN_IN_A_RUN_ON: Strain = 5;
+/// With this many other characters around it and no mark, a frame is in a run-on.
 const RUN_ON_CHARS: usize = 10;
 const MAX_PLACE_TOKENS: usize = 4;
 const MAX_PURPOSE_TOKENS: usize = 3;

@@ -18,12 +18,18 @@ impl Statement<'_, '_> {
     pub(super) fn patient(&self) -> Option<Person> {
         let is_the_carers = self.thread.patient_is_known && self.thread.patient != Some(Person::Speaker);
         if self.passage.family_history.is_some_and(|at| at < self.frame.tokens.end)
-            || is_the_carers && self.tells_of_caring()
+            || is_the_carers && (self.tells_of_caring() || self.may_be_the_mothers())
         {
             return Some(Person::Unknown);
         }
         let is_other_ahead = self.passage.last_other.is_some_and(|at| at >= self.frame.tokens.start);
         self.thread.patient.clone().or(is_other_ahead.then_some(Person::Unknown))
+    }
+
+    /// 产后68天，孩子7斤，一打喷嚏就漏尿.
+    fn may_be_the_mothers(&self) -> bool {
+        let mut births = self.words.parsed.hits.of(self.words.classes.after_birth);
+        births.next().is_some_and(|hit| hit.start < self.words.chars(&self.frame.tokens).start)
     }
 
     /// The patient of a symptom at `at`, which may stand anywhere in its frame.
