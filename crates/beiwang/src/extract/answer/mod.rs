@@ -38,8 +38,9 @@ classes! {
         answer_diet, answer_earlier, answer_either, answer_elder, answer_family, answer_given_up, answer_how_long,
         answer_illness, answer_light_verb, answer_material, answer_murmur, answer_naming, answer_no, answer_offer,
         answer_often, answer_open, answer_or, answer_ordinal, answer_patient, answer_pause, answer_pet, answer_presence,
-        answer_pronoun, answer_proposal, answer_refusal, answer_request, answer_self, answer_send, answer_slight, answer_tail,
-        answer_topic, answer_unsure, answer_what, answer_yes, answer_you, person_prefix, surname_noun, surname_verb,
+        answer_pronoun, answer_proposal, answer_refusal, answer_request, answer_self, answer_send, answer_slight,
+        answer_tail, answer_topic, answer_unsure, answer_what, answer_yes, answer_you, person_prefix, surname_noun,
+        surname_verb,
     }
 }
 

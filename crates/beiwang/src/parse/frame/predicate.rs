@@ -73,10 +73,10 @@ impl<'p> Search<'p> {
         // The 在 of 喜欢在海边散步 and 不要在… opens what follows.
         let opens_a_phrase = matches!(words.role(frame.verb.end), Role::At | Role::Benefit)
             && (slot.is_an_attitude() || words.role(frame.verb.start) != Role::Verb);
-        // 会 takes no complement: 会下冰雹.
-        if !opens_a_phrase
-            && !(words.role(frame.verb.start) == Role::Can && words.is(frame.verb.end, words.classes.complement))
-        {
+        // So does the 下 of 会下冰雹.
+        let opens_a_doing =
+            words.role(frame.verb.start) == Role::Can && words.is(frame.verb.end, words.classes.complement);
+        if !opens_a_phrase && !opens_a_doing {
             self.take_complements(&mut frame);
         }
         let end = frame.verb.end;

@@ -220,13 +220,15 @@ fn event<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let name = words.skip(time, |role| role == Role::Time || role.is_adverbial() || role == Role::Want).min(last);
     let is_owned = time == start || words.belongs(time - 1) || frame.subject.is_some();
     let is_a_name = (name..last).all(|at| words.role(at) == Role::Noun) && time < last;
+    let lacks_its_thing = time == start && name == last && words.is(last, words.classes.of_a_thing_due);
     if words.role(time) != Role::Time
         || !is_owned
         || !is_a_name
         || s.beside(-1).is_some()
         // In 保险是平安的，下个月到期 it is the insurance's.
         || frame.subject.is_none() && time == start && s.neighbour(-1).is_some_and(|it| !it.frame.topic.is_empty())
-        || !s.passage.is_chat && frame.subject.is_none() || time == start && name == last && words.is(last, words.classes.of_a_thing_due)
+        || !s.passage.is_chat && frame.subject.is_none() 
+        || lacks_its_thing
     {
         return Vec::new();
     }

@@ -181,11 +181,12 @@ pub(super) fn is_in_earnest(s: &Statement, draft: &Draft, subject: &Person) -> b
     let is_averted = words.has(frame.tokens.start.saturating_sub(1)..frame.verb.start, words.classes.otherwise)
         && frame.modal.is_some()
         && words.has(frame.tail.clone(), words.classes.done);
-    let is_made_up = is_averted || words.spells(s.lead(), words.classes.make_believe);
+    let is_made_up = words.spells(s.lead(), words.classes.make_believe);
     !is_a_guess
         && !is_inferred
         && !is_a_part(s)
         && !is_made_up
+        && !is_averted
         && !is_scorned
         && !is_longed_for
         && !is_felt
