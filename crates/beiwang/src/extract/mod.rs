@@ -116,7 +116,8 @@ impl Analyzer {
         let revision = revised_at
             .and_then(|(revision, start)| Some((revision, facts.iter().position(|fact| fact.span.end() > start)?)));
         // After 需要袋子吗, 不要了 is said of the bag.
-        unbound.retain(|fact| !context.awaits_an_answer() || fact.slot != crate::model::NEED || fact.object.is_some());
+        let is_an_answer = answer::may_be_one(&parsed, context);
+        unbound.retain(|fact| !is_an_answer || fact.slot != crate::model::NEED || fact.object.is_some());
         let (claimed, forget, today) = (&directions.claimed, directions.forget.as_ref(), now.local.date());
         let is_own = |at| voices.at(at) == Voice::Own && !claimed.iter().any(|range| range.contains(&at));
         let mut endings = self.states.endings(&parsed, is_own, context, now);

@@ -43,11 +43,6 @@ impl Context {
     /// For how many messages someone stays foremost once they are spoken of.
     pub const FOREMOST: Option<NonZeroU8> = NonZeroU8::new(4);
 
-    /// Whether a 不用了 that names nothing is an answer to the assistant.
-    pub fn awaits_an_answer(&self) -> bool {
-        self.proposes || !self.questions.is_empty()
-    }
-
     /// Drops every word that `matches`, for a request to forget.
     pub fn forget(&mut self, matches: impl Fn(&str) -> bool) {
         self.questions.retain(|question| !matches(question));

@@ -14,7 +14,7 @@ impl Fact {
     /// Whether it is something that a change of mind can end.
     pub(super) fn is_a_plan(&self) -> bool {
         // No change of mind mends 洗衣机坏了, or moves someone who is 在杭州.
-        let is_news = matches!(self.action(), "fault" | "state");
+        let is_news = matches!(self.action(), "fault" | "state") && self.days().is_none();
         let is_a_wish = !self.traits.lasting && !self.traits.counted && self.traits.sensitive.is_none() && !is_news;
         (self.traits.plan || is_a_wish) && self.attribute.is_none()
     }

@@ -71,6 +71,14 @@ pub(super) struct Answer {
     pub endings: Vec<Ending>,
 }
 
+/// Whether a refusal in this message may be meant for the assistant. A proposal is turned down only in the barest
+/// words: 不用了, but not 早就不用了.
+pub(super) fn may_be_one(parsed: &Parsed, context: &Context) -> bool {
+    let is_bare =
+        |role: &Role| role.is_edge() || matches!(role, Role::Negator | Role::Want | Role::Verb | Role::Aspect);
+    !context.questions.is_empty() || context.proposes && parsed.roles.iter().all(is_bare)
+}
+
 impl Answer {
     /// Puts the answer's facts in place of those that were read without the question.
     pub fn amend(&mut self, facts: &mut Vec<Fact>, unbound: &mut Vec<Fact>) {

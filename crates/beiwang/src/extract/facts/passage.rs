@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::thread::WRITING_AGE;
 use crate::parse::frame::{Frame, Predicate};
 use crate::parse::grammar::{Role, Slot};
 use crate::parse::person::Person;
@@ -41,7 +42,7 @@ pub(super) struct Passage<'p> {
     pub names_a_topic: bool,
     /// It names an illness or a doctor.
     pub tells_of_illness: bool,
-    /// The position of the last word for a child, or the last 他 or 她.
+    /// The position of the last word for a child or their age, or the last 他 or 她.
     pub last_other: Option<usize>,
     /// The position of the last words that call off what went before: 算了不去了.
     pub called_off: Option<usize>,
@@ -177,7 +178,9 @@ impl<'p> Passage<'p> {
             passage.tells_of_illness = passage.tells_of_illness || run.clone().any(is_medical);
             passage.last_other = run
                 .clone()
-                .rfind(|&at| words.is(at, classes.child) || words.role(at) == Role::Third)
+                .rfind(|&at| {
+                    words.is(at, classes.child) || words.role(at) == Role::Third || is_a_childs_age(&words, at)
+                })
                 .or(passage.last_other);
             if words.is(run.start, classes.second_thought) && calls_off(&passage.words, run.start) {
                 passage.called_off = Some(run.start);
@@ -217,6 +220,13 @@ impl<'p> Passage<'p> {
             !(passage.is_an_account || passage.is_a_long_account || passage.tells_of_illness && passage.is_a_story);
         passage
     }
+}
+
+/// Whether a clause is only an age at which nobody writes: 严重吗，4岁.
+fn is_a_childs_age(words: &Words, at: usize) -> bool {
+    words.run.len() == 1
+        && words.spells(at..at + 1, words.classes.of_age)
+        && words.entity(at).and_then(|age| age.max()).is_some_and(|years| years < WRITING_AGE)
 }
 
 /// How many tokens at the start of a clause only number an item: 2、发票没有寄.

@@ -78,7 +78,7 @@ impl States {
         // After 需要袋子吗, 不要了 is only an answer.
         let answers = |ending: &Ending| {
             let is_a_slip = ending.reach == Reach::Word && !ending.is_unsure;
-            let is_declined = ending.reach == Reach::Wish && context.awaits_an_answer();
+            let is_declined = ending.reach == Reach::Wish && super::answer::may_be_one(parsed, context);
             ending.names.is_empty() && (is_declined || is_a_slip && !context.questions.is_empty())
         };
         let mut endings: Vec<Ending> = readings

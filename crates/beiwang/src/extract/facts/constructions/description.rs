@@ -240,7 +240,10 @@ fn identity<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let closing = Joint(if is_stressed && slot.spec.say.is_none() && !slot.is_health() { OF } else { "" });
         // In 又不是我结婚 it stresses who does it.
         let is_a_clause = frame.subject.is_none() && words.role(frame.object.start) == Role::Speaker;
-        (is_a_kind && !is_a_clause)
+        // 我是张三什么人 asks.
+        let (all, next) = (&s.passage.words, frame.object.end);
+        let is_asked = all.role(next) == Role::Interrogative && all.is(next + 1, all.classes.self_noun);
+        (is_a_kind && !is_a_clause && !is_asked)
             .then(|| s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), closing, Tail]))
     });
     drafts.collect()

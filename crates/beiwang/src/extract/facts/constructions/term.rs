@@ -90,7 +90,7 @@ fn asked<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let names_goods = slot.spec.counted
             && words.len(at + 1) > 1
             && words.ends_in(at + 1, classes.goods)
-            && !words.ends_in(at + 1, classes.exercise);
+            && !words.ends_in(at + 1, classes.schoolwork);
         if !is_of_the_listener && !is_a_scrap && !names_goods && (is_whole || words.chars(&(start..at + 1)).len() > 2) {
             let line = [Joint(slot.spec.say.as_deref().unwrap_or_default()), Said(start..at + 1)];
             drafts.push(Draft {
@@ -227,7 +227,7 @@ fn event<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         || s.beside(-1).is_some()
         // In 保险是平安的，下个月到期 it is the insurance's.
         || frame.subject.is_none() && time == start && s.neighbour(-1).is_some_and(|it| !it.frame.topic.is_empty())
-        || !s.passage.is_chat && frame.subject.is_none() 
+        || !s.passage.is_chat && frame.subject.is_none()
         || lacks_its_thing
     {
         return Vec::new();

@@ -384,7 +384,10 @@ fn object_first<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         return Vec::new();
     }
     // 设成 needs its new value.
-    if slot.spec.placed && slot.changes() && !frame.negated() {
+    if slot.spec.placed
+        && words.leads_to_a_value(frame.verb.end - 1)
+        && !words.holds(frame.tail.clone(), Role::is_value)
+    {
         return Vec::new();
     }
     // 优甲乐吃了三年了

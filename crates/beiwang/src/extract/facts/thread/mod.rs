@@ -165,6 +165,10 @@ impl Statement<'_, '_> {
         match self.named_subject() {
             _ if is_a_call => {}
             Some(Person::Addressee) if frame.requested => {}
+            // The 自己 of 说自己是… is whoever says so.
+            Some(Person::Speaker)
+                if words.is(frame.subject_words.end - 1, classes.reflexive)
+                    && words.before(frame.subject_words.end - 1) == Role::Say => {}
             Some(who) => {
                 thread.agent_acts =
                     self.wishes() || self.verb().is_some_and(|slot| slot.spec.task && !slot.is_health());

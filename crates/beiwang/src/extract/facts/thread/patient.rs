@@ -29,7 +29,8 @@ impl Statement<'_, '_> {
     /// 产后68天，孩子7斤，一打喷嚏就漏尿.
     fn may_be_the_mothers(&self) -> bool {
         let mut births = self.words.parsed.hits.of(self.words.classes.after_birth);
-        births.next().is_some_and(|hit| hit.start < self.words.chars(&self.frame.tokens).start)
+        self.thread.tells_of_a_child
+            && births.next().is_some_and(|hit| hit.start < self.words.chars(&self.frame.tokens).start)
     }
 
     /// The patient of a symptom at `at`, which may stand anywhere in its frame.
@@ -261,6 +262,8 @@ impl Statement<'_, '_> {
             (Some(who @ Person::Pronoun(_)), _) if self.turns_from_the_patient(&who) => (Person::Unknown, false),
             (_, Some(Person::Pronoun(_))) if thread.patient.is_some() => return,
             (_, Some(_)) => (Person::Unknown, false),
+            // Whoever says 我想问一下 need not be the one who is ill.
+            (Some(Person::Speaker), None) if words.spells(words.run.clone(), words.classes.inquiry) => return,
             (Some(who), None) if thread.patient.is_none() => (who, false),
             _ => return,
         };
