@@ -1,4 +1,4 @@
-//! Whether a fact only stands beside how things are: a wish, an exception, a moment, or how they are at another time or place.
+//! Whether a fact only stands beside how things are: a wish, an exception, a moment, or another time or place.
 
 use jiff::SignedDuration;
 
