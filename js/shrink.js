@@ -5,4 +5,4 @@ import { gunzipSync } from "node:zlib";
 import { gzipAsync } from "@gfx/zopfli";
 
 const [tarball] = process.argv.slice(2);
-writeFileSync(tarball, await gzipAsync(gunzipSync(readFileSync(tarball)), { numiterations: 1 }));
+writeFileSync(tarball, await gzipAsync(gunzipSync(readFileSync(tarball)), { numiterations: 4 }));

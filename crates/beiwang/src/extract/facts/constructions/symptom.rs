@@ -118,7 +118,7 @@ fn with_its_words(s: &Statement, symptom: &Run, all: &[(&Slot, Run)]) -> Option<
     let is_its_own = !s.is_a_premise()
         && words.role(symptom.end) != Role::De
         && !is_a_symptom(symptom.end)
-        && !words.holds(symptom.end..stop, |role| matches!(role, Role::Causative | Role::Can))
+        && !words.has_role(symptom.end..stop, Role::Causative)
         && (!is_listed || words.role(symptom.end).is_value());
     let end = if is_whole && is_its_own { stop } else { symptom.end };
     (words.chars(&(start..end)).len() <= MAX_QUOTED_CHARS).then_some(start..end)
