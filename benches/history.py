@@ -102,11 +102,18 @@ def _first_micros(store: str, messages: list[str]) -> tuple[float, float]:
     return long, short
 
 
+def _degrades(memory: beiwang.Memory, session: str, text: str) -> bool:
+    try:
+        return memory.prepare(session, [{"role": "user", "content": text}], user="long").status == "degraded"
+    except beiwang.StoreUnavailableError:
+        # A request to forget fails where any other turn would degrade.
+        return True
+
+
 def _work(store: str, worker: int, texts: list[str], start: float) -> int:
     memory = beiwang.Memory(store=store)
     time.sleep(max(0.0, start - time.time()))
-    turns = (memory.prepare(f"worker-{worker}", [{"role": "user", "content": text}], user="long") for text in texts)
-    return sum(turn.status == "degraded" for turn in turns)
+    return sum(_degrades(memory, f"worker-{worker}", text) for text in texts)
 
 
 def _degraded_share(store: str, messages: list[str]) -> float:
