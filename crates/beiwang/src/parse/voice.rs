@@ -322,7 +322,7 @@ impl<'a> Listener<'a> {
 
 impl Parsed<'_> {
     fn is_a_brief(&self) -> bool {
-        let Some(class) = self.lexicon.class("voice_brief").filter(|&class| self.hits.any(class)) else { return false };
+        let Some(class) = self.lexicon.class("voice_brief") else { return false };
         let mut terms: Vec<_> = self.hits.of(class).map(|hit| hit.word.id).collect();
         terms.sort_unstable();
         terms.dedup();

@@ -111,11 +111,7 @@ impl Detector<'_> {
 
     /// The codes that go by the name of what they open: 我家门禁是4827.
     pub(super) fn lock_codes(&self, finds: &mut Vec<Find>) {
-        if !self.hits.any(self.is.lock_label) {
-            return;
-        }
-        for label in self.hits.all().iter().filter(|hit| hit.word.is(self.is.lock_label) && !self.names_a_subject(hit))
-        {
+        for label in self.hits.of(self.is.lock_label).filter(|hit| !self.names_a_subject(hit)) {
             let lead = self.lead(label.end, &[self.is.label_filler]);
             let value = self.value(lead.at);
             let digits = self.text.chars()[value.clone()].iter().filter(|c| c.is_ascii_digit()).count();

@@ -79,14 +79,12 @@ impl<'a> Question<'a> {
             }
         }
         for question in &mut questions {
-            let word = |whom| question.words.parsed.lexicon.word(whom);
+            let lexicon = question.words.parsed.lexicon;
             question.about = match (&question.about, context.about.as_deref()) {
-                (About::Unsaid, Some(whom)) if word(whom).is_some_and(|word| word.is(is.answer_patient)) => {
-                    About::Unclear
-                }
+                (About::Unsaid, Some(whom)) if lexicon.lists(whom, is.answer_patient) => About::Unclear,
                 (About::Unsaid, None) if reply_names_someone => About::Unclear,
                 (About::Unsaid, Some(whom)) if context.ailing => {
-                    let is_a_pet = word(whom).is_some_and(|word| word.is(is.answer_pet));
+                    let is_a_pet = lexicon.lists(whom, is.answer_pet);
                     question.leans = true;
                     About::Another(of_the_user(whom, is_a_pet))
                 }

@@ -91,13 +91,11 @@ fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         }
     };
     // In 70岁了一周没吃饭 the week is no part of the age.
-    let is_closed = slot.spec.expects == Some(EntityKind::Quantity) && words.role(frame.tail.start) == Role::Aspect;
-    let is_another_figure = slot.spec.expects == Some(EntityKind::Quantity)
-        && words.entity(frame.tail.start).is_some_and(|it| it.kind == EntityKind::Quantity);
-    let tail = if is_another_figure {
+    let (is_a_figure, next) = (slot.spec.expects == Some(EntityKind::Quantity), frame.tail.start);
+    let tail = if is_a_figure && words.entity(next).is_some_and(|it| it.kind == EntityKind::Quantity) {
         Said(0..0)
-    } else if is_closed && !frame.tail.is_empty() {
-        Said(frame.tail.start..frame.tail.start + 1)
+    } else if is_a_figure && words.role(next) == Role::Aspect && !frame.tail.is_empty() {
+        Said(next..next + 1)
     } else {
         Tail
     };

@@ -22,20 +22,20 @@ pub(super) fn suits_a_broad_verb(s: &Statement, draft: &Draft, _: &Person) -> bo
     if object.is_empty() || !is_its_own_object || !is_broad {
         return true;
     }
-    let is_known = is_a_known_thing(words, object) || !frame.topic.is_empty() && is_a_known_thing(words, &frame.topic);
     // 想找个寄存行李的地方, 要续航长的 and 副厂件我不要 weigh a choice.
     let is_desired = s.desires() || words.is(frame.verb.start, words.classes.desire);
     let names_a_feature = draft.object.head.is_empty() && object.len() > 2 && words.len(object.start) > 1;
     let is_chosen =
         is_desired && object.len() > 1 || names_a_feature || frame.marker != Marker::None && frame.object.is_empty();
     let is_stressed = !frame.link.is_empty() || !frame.goal.is_empty();
-    is_known
-        || is_measured(s)
+    is_measured(s)
         || is_chosen
         || is_stressed
         || s.recurs()
         || s.thread.follows_a_fact
         || s.passage.is_a_reply
+        || is_a_known_thing(words, object)
+        || !frame.topic.is_empty() && is_a_known_thing(words, &frame.topic)
 }
 
 /// The end of a description that no frame could read is taken for what is sought only if it is a known thing.
@@ -85,7 +85,7 @@ fn is_measured(s: &Statement) -> bool {
 }
 
 /// Whether the packs know what `name` ends in. 红色的 is known by its 红色.
-pub(super) fn is_a_known_thing(words: &Words, name: &Run) -> bool {
+fn is_a_known_thing(words: &Words, name: &Run) -> bool {
     let name = name.start..name.end - usize::from(name.len() > 1 && words.role(name.end - 1) == Role::De);
     let (last, classes) = (name.end - 1, words.classes);
     words.belongs(last)

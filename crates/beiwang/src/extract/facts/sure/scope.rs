@@ -74,11 +74,10 @@ pub(super) fn is_no_denied_reason(s: &Statement, _: &Draft, _: &Person) -> bool 
     let insists = |at: usize| {
         words.has(at.saturating_sub(3)..at, words.classes.still) || words.role(s.frame.tokens.end - 1) == Role::Particle
     };
-    reason.is_none_or(|at| {
-        (words.before(at.wrapping_sub(1)), words.before(at)) != (Role::Negator, Role::Copula)
-            && words.before(at) != Role::Negator
-            || insists(at)
-    })
+    let is_denied = |at: usize| {
+        words.before(at) == Role::Negator || words.before(at) == Role::Copula && words.before(at - 1) == Role::Negator
+    };
+    reason.is_none_or(|at| !is_denied(at) || insists(at))
 }
 
 /// 我有个梦想，开一家书店 has opened none.
