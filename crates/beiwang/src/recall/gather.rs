@@ -1,10 +1,14 @@
 //! Asks the index for the few rows that are worth reading.
 
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
 use super::Question;
 use super::company::THREAD_TURNS;
 use super::scores::Scores;
 use crate::Analyzer;
-use crate::state::{Cells, Hand, RowId, Rows, Term};
+use crate::state::{Cells, Hand, Postings, RowId, Rows, SEGMENTS, Term};
 
 /// For each part of the question.
 const SHORTLIST: usize = 16;
@@ -39,19 +43,21 @@ pub(crate) fn gather(
         Wanted::Search(lines) => (lines, None),
     };
     let terms: Vec<Term> = ways.iter().flatten().flatten().copied().chain(always).collect();
-    let mut found = rows.find(cells, &terms).into_iter();
+    let (count, found) = (rows.count, rows.find(cells, &terms));
+    let mut found = found.as_slice();
     let parts = question.cue.query.parts.len().max(1);
     let mut scores = vec![Scores::default(); parts];
     for (sign, ways) in question.signs.iter_mut().zip(&ways) {
-        let having = in_any(ways.iter().map(|terms| in_all(found.by_ref().take(terms.len()))));
-        sign.indexed = having.len() as u32;
-        let worth = sign.worth(rows.count, 0);
+        let ways: SmallVec<[_; 2]> = ways.iter().filter_map(|terms| found.split_off(..terms.len())).collect();
+        let having: [_; SEGMENTS] = std::array::from_fn(|segment| in_any(ways.iter().map(|it| in_all(it, segment))));
+        sign.indexed = having.iter().map(|rows| rows.len() as u32).sum();
+        let worth = sign.worth(count, 0);
         for (_, scores) in (0..).zip(&mut scores).filter(|(part, _)| sign.part.is_none_or(|own| own == *part)) {
-            scores.add(&having, worth);
+            having.iter().for_each(|rows| scores.add(rows, worth));
         }
     }
     let shortlists: Vec<_> = scores.iter().map(|it| it.best(SHORTLIST.max(wanted.saturating_mul(2)))).collect();
-    let critical = found.next().unwrap_or_default().into_iter().rev().take(ALWAYS);
+    let critical: Vec<RowId> = found.iter().flatten().copied().flatten().rev().take(ALWAYS).copied().collect();
     rows.take(cells, hand, shortlists.iter().flatten().copied().chain(critical));
 
     // What goes with the best rows: their threads, and the messages that changed them.
@@ -61,8 +67,8 @@ pub(crate) fn gather(
     let facts: Vec<_> = shortlists.iter().flatten().filter_map(|&row| Some(&*rows.get(row)?.facts)).collect();
     let changes: Vec<Term> =
         facts.into_iter().flatten().filter_map(|entry| entry.overtaken().map(Term::change)).collect();
-    let changes = if changes.is_empty() { Vec::new() } else { rows.find(cells, &changes) };
-    rows.take(cells, hand, threads.into_iter().chain(changes.into_iter().flatten()));
+    let changes = rows.find(cells, &changes).as_flattened().concat();
+    rows.take(cells, hand, threads.into_iter().chain(changes));
 
     let hits = shortlists.iter().enumerate().filter_map(|(part, list)| Some((part, rows.get(*list.first()?)?)));
     let leads = hits.flat_map(|(part, row)| {
@@ -78,38 +84,42 @@ pub(crate) fn gather(
     };
     let leads: Vec<_> = leads.map(ends).collect();
     let terms: Vec<Term> = leads.iter().flat_map(|(_, ends)| ends).copied().collect();
-    let mut found = rows.find(cells, &terms).into_iter();
-    let led_to = leads
-        .iter()
-        .flat_map(|(part, ends)| scores[*part].best_among(&in_all(found.by_ref().take(ends.len())), LED_TO));
+    let found = rows.find(cells, &terms);
+    let mut found = found.as_slice();
+    let led_to = leads.iter().flat_map(|(part, ends)| {
+        let ends = found.split_off(..ends.len()).unwrap_or_default();
+        scores[*part].best_among(&std::array::from_fn::<_, SEGMENTS, _>(|segment| in_all(ends, segment)), LED_TO)
+    });
+    let led_to: Vec<RowId> = led_to.collect();
     rows.take(cells, hand, led_to);
 }
 
-/// The rows that are in every one of these sorted lists.
-fn in_all(lists: impl Iterator<Item = Vec<RowId>>) -> Vec<RowId> {
+/// The rows of one segment that have every one of these terms.
+fn in_all<'a>(terms: &[Postings<'a>], segment: usize) -> Cow<'a, [RowId]> {
     // No branch depends on the rows, since none could be predicted.
-    let both = |mut kept: Vec<RowId>, list: Vec<RowId>| {
+    let both = |one: Cow<[RowId]>, list: Cow<[RowId]>| {
+        let mut kept = vec![0; one.len().min(list.len())];
         let (mut count, mut at, mut other_at) = (0, 0, 0);
-        while let (Some(&row), Some(&other)) = (kept.get(at), list.get(other_at)) {
+        while let (Some(&row), Some(&other)) = (one.get(at), list.get(other_at)) {
             kept[count] = row;
             count += usize::from(row == other);
             at += usize::from(row <= other);
             other_at += usize::from(other <= row);
         }
         kept.truncate(count);
-        kept
+        kept.into()
     };
-    lists.reduce(both).unwrap_or_default()
+    terms.iter().map(|postings| postings[segment].into()).reduce(both).unwrap_or_default()
 }
 
-/// The rows that are in any of them, in order.
-fn in_any(lists: impl Iterator<Item = Vec<RowId>>) -> Vec<RowId> {
-    let either = |mut all: Vec<RowId>, list: Vec<RowId>| {
-        all.extend(list);
+/// The rows that are in any of these sorted lists, in order.
+fn in_any<'a>(lists: impl Iterator<Item = Cow<'a, [RowId]>>) -> Cow<'a, [RowId]> {
+    let either = |one: Cow<[RowId]>, other: Cow<[RowId]>| {
+        let mut all = [one, other].concat();
         // A stable sort finds the two runs, and merges them.
         all.sort();
         all.dedup();
-        all
+        all.into()
     };
     lists.filter(|list| !list.is_empty()).reduce(either).unwrap_or_default()
 }

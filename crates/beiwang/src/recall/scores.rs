@@ -41,10 +41,10 @@ impl Scores {
         best.rows()
     }
 
-    /// `rows` is in order.
-    pub fn best_among(&self, rows: &[RowId], most: usize) -> Vec<RowId> {
+    /// The rows are in order, from one list to the next too.
+    pub fn best_among(&self, lists: &[impl AsRef<[RowId]>], most: usize) -> Vec<RowId> {
         let mut best = Best::new(most, f32::MIN);
-        rows.iter().rev().for_each(|&row| best.offer(self.of(row), row));
+        lists.iter().flat_map(AsRef::as_ref).rev().for_each(|&row| best.offer(self.of(row), row));
         best.rows()
     }
 
@@ -98,6 +98,6 @@ mod tests {
         scores.add(&[0, 3, 9000], 0.5);
         assert_eq!(scores.best(3), [3, 7, 5]);
         assert_eq!(scores.best(9), [3, 7, 5, 1, 9000, 0]);
-        assert_eq!(scores.best_among(&[0, 2, 4], 2), [0, 4]);
+        assert_eq!(scores.best_among(&[[0, 2], [4, 6]], 2), [0, 6]);
     }
 }

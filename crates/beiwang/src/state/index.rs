@@ -11,6 +11,7 @@ use super::{Cells, RowId, Term};
 
 /// The most rows in each segment but the last.
 const LEVELS: [u32; 2] = [256, 2048];
+pub(crate) const SEGMENTS: usize = LEVELS.len() + 1;
 const POSTINGS_A_BUCKET: usize = 384;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,7 +22,7 @@ pub(crate) struct Index {
     /// The id of the last segment that was made.
     serial: u32,
     /// The newest rows are in the first.
-    levels: [Option<Segment>; LEVELS.len() + 1],
+    levels: [Option<Segment>; SEGMENTS],
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,53 +36,70 @@ pub(super) struct Segment {
     pub buckets: Vec<Option<Arc<Bucket>>>,
 }
 
+/// The rows of one term in each segment, oldest first. Some may be gone since.
+pub(crate) type Postings<'a> = [&'a [RowId]; SEGMENTS];
+
 /// The postings of one range of terms.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "StoredBucket", into = "StoredBucket")]
 pub(crate) struct Bucket {
     /// In order, each with the number of its rows.
     terms: Vec<(u32, u32)>,
-    /// For each term, the distances from one of its rows to the next.
+    /// Those of each term, in order.
+    rows: Vec<RowId>,
+}
+
+/// Small numbers take fewer bytes, so a term's rows are stored as the distances from one to the next.
+#[derive(Serialize, Deserialize)]
+struct StoredBucket {
+    terms: Vec<(u32, u32)>,
     gaps: Vec<u32>,
 }
 
-static EMPTY: Bucket = Bucket { terms: Vec::new(), gaps: Vec::new() };
+impl From<Bucket> for StoredBucket {
+    fn from(Bucket { terms, mut rows }: Bucket) -> Self {
+        for own in lists_mut(&terms, &mut rows) {
+            own.iter_mut().fold(0, |last, row| std::mem::replace(row, row.wrapping_sub(last)));
+        }
+        Self { terms, gaps: rows }
+    }
+}
+
+impl From<StoredBucket> for Bucket {
+    fn from(StoredBucket { terms, mut gaps }: StoredBucket) -> Self {
+        for own in lists_mut(&terms, &mut gaps) {
+            (1..own.len()).for_each(|at| own[at] = own[at].wrapping_add(own[at - 1]));
+        }
+        Self { terms, rows: gaps }
+    }
+}
+
+fn lists_mut<'a>(terms: &[(u32, u32)], mut rest: &'a mut [u32]) -> impl Iterator<Item = &'a mut [u32]> {
+    terms.iter().map_while(move |&(_, count)| rest.split_off_mut(..count as usize))
+}
+
+static EMPTY: Bucket = Bucket { terms: Vec::new(), rows: Vec::new() };
 
 impl Bucket {
     fn of(postings: &[(Term, RowId)]) -> Self {
-        let mut bucket = Self { terms: Vec::new(), gaps: Vec::with_capacity(postings.len()) };
-        for run in postings.chunk_by(|a, b| a.0 == b.0) {
-            bucket.terms.push((run[0].0.0, run.len() as u32));
-            bucket.gaps.extend(run.iter().scan(0, |last, &(_, row)| Some(row - std::mem::replace(last, row))));
-        }
-        bucket
+        let terms = postings.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0.0, run.len() as u32));
+        Self { terms: terms.collect(), rows: postings.iter().map(|&(_, row)| row).collect() }
     }
 
-    fn lists(&self) -> impl Iterator<Item = (Term, impl Iterator<Item = RowId>)> {
-        let mut rest = self.gaps.as_slice();
-        self.terms.iter().map_while(move |&(term, count)| {
-            let gaps;
-            (gaps, rest) = rest.split_at_checked(count as usize)?;
-            Some((Term(term), rows_at(gaps)))
-        })
+    fn lists(&self) -> impl Iterator<Item = (Term, &[RowId])> {
+        let mut rest = self.rows.as_slice();
+        self.terms.iter().map_while(move |&(term, count)| Some((Term(term), rest.split_off(..count as usize)?)))
     }
 }
 
 /// A bucket has few terms and is seldom in the cache. With no branch on them, the next can be fetched meanwhile.
-fn gaps_of<'a>(term: Term, terms: &[(u32, u32)], gaps: &'a [u32]) -> &'a [u32] {
+fn rows_of<'a>(term: Term, terms: &[(u32, u32)], rows: &'a [RowId]) -> &'a [RowId] {
     let (mut start, mut end) = (0u32, 0u32);
     for &(own, count) in terms {
         start = start.wrapping_add(count * u32::from(own < term.0));
         end = end.wrapping_add(count * u32::from(own <= term.0));
     }
-    gaps.get(start as usize..end as usize).unwrap_or_default()
-}
-
-fn rows_at(gaps: &[u32]) -> impl Iterator<Item = RowId> {
-    let mut row = 0u32;
-    gaps.iter().map(move |&gap| {
-        row = row.wrapping_add(gap);
-        row
-    })
+    rows.get(start as usize..end as usize).unwrap_or_default()
 }
 
 impl Segment {
@@ -128,27 +146,22 @@ impl Index {
         }
     }
 
-    /// For each term its rows, oldest first. Some may be gone since.
-    pub fn find(&mut self, cells: &dyn Cells, terms: &[Term]) -> Vec<Vec<RowId>> {
+    pub fn find(&mut self, cells: &dyn Cells, terms: &[Term]) -> Vec<Postings<'_>> {
         let unread = |&term| {
             let places = self.segments().map(move |segment| (segment, segment.bucket_of(term)));
             places.filter(|&(segment, number)| segment.bucket(number).is_none()).map(|(it, number)| (it.id, number))
         };
         self.load(cells, terms.iter().flat_map(unread).collect());
         // Each step is taken for all the terms, so that their waits for memory overlap.
-        let mut buckets = Vec::with_capacity(terms.len() * self.levels.len());
-        for segment in self.segments().rev() {
-            let own = terms.iter().map(|&term| (term, segment.bucket(segment.bucket_of(term)).unwrap_or(&EMPTY)));
-            buckets.extend(own.map(|(term, bucket)| (term, &*bucket.terms, &*bucket.gaps)));
+        let mut found = vec![Postings::default(); terms.len()];
+        for (place, segment) in self.segments().rev().enumerate() {
+            let buckets = terms.iter().map(|&term| segment.bucket(segment.bucket_of(term)).unwrap_or(&EMPTY));
+            let buckets: Vec<_> = buckets.map(|bucket| (&*bucket.terms, &*bucket.rows)).collect();
+            for ((postings, &term), (terms, rows)) in found.iter_mut().zip(terms).zip(buckets) {
+                postings[place] = rows_of(term, terms, rows);
+            }
         }
-        let lists: Vec<_> = buckets.into_iter().map(|(term, terms, gaps)| gaps_of(term, terms, gaps)).collect();
-        let rows_of = |number| {
-            let own = lists.iter().skip(number).step_by(terms.len());
-            let mut rows = Vec::with_capacity(own.clone().map(|gaps| gaps.len()).sum());
-            own.for_each(|gaps| rows.extend(rows_at(gaps)));
-            rows
-        };
-        (0..terms.len()).map(rows_of).collect()
+        found
     }
 
     /// Adds the postings of `rows` rows, all of them newer than those that it has.
@@ -160,7 +173,7 @@ impl Index {
             }
             if let Some(older) = self.levels[level].take() {
                 let lists = older.buckets.iter().flatten().flat_map(|bucket| bucket.lists());
-                postings.extend(lists.flat_map(|(term, rows)| rows.map(move |row| (term, row))));
+                postings.extend(lists.flat_map(|(term, rows)| rows.iter().map(move |&row| (term, row))));
                 // A stable sort finds the two runs, and merges them.
                 postings.sort();
                 rows += older.rows;
@@ -195,6 +208,15 @@ mod tests {
         }
         assert_eq!(index.segments().count(), 3);
         let found = index.find(&Resident, &[Term::ROW, term(5), Term::FACTS]);
+        let found: Vec<_> = found.iter().map(|postings| postings.concat()).collect();
         assert_eq!(found, [(0..5000).collect(), (5..5000).step_by(97).collect(), Vec::new()]);
+    }
+
+    #[test]
+    fn a_bucket_is_stored_as_distances_and_read_back_as_rows() {
+        let bucket = Bucket::of(&[(Term(7), 3), (Term(7), 10), (Term(7), 11), (Term(9), 4)]);
+        let stored = serde_json::to_string(&bucket).unwrap();
+        assert_eq!(stored, r#"{"terms":[[7,3],[9,1]],"gaps":[3,7,1,4]}"#);
+        assert_eq!(serde_json::from_str::<Bucket>(&stored).unwrap().rows, [3, 10, 11, 4]);
     }
 }

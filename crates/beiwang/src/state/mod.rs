@@ -47,6 +47,7 @@ pub(crate) use erase::Erasure;
 pub use event::{Event, EventKind};
 pub(crate) use gist::{Gist, Portion};
 pub(crate) use hear::{Age, Content, Heard};
+pub(crate) use index::{Postings, SEGMENTS};
 pub use kept::{Kept, Pending};
 pub(crate) use log::{Print, Step, StepKind, Unredacted};
 pub(crate) use packed::Packed;

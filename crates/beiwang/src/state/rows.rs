@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::gist::Gists;
-use super::index::Index;
+use super::index::{Index, Postings};
 use super::stored::is_default;
 use super::{Cells, Entry, Row, RowId, Term};
 use crate::Analyzer;
@@ -158,16 +158,17 @@ impl Rows {
         self.load(cells, self.tail()..self.next.min(self.tail().saturating_add(2 * MAX_TAIL)));
     }
 
-    /// For each term its indexed rows, oldest first.
-    pub fn find(&mut self, cells: &dyn Cells, terms: &[Term]) -> Vec<Vec<RowId>> {
-        self.index.as_mut().map_or_else(|| vec![Vec::new(); terms.len()], |index| index.find(cells, terms))
+    /// For each term its indexed rows.
+    pub fn find(&mut self, cells: &dyn Cells, terms: &[Term]) -> Vec<Postings<'_>> {
+        self.index.as_mut().map_or_else(|| vec![Postings::default(); terms.len()], |index| index.find(cells, terms))
     }
 
     /// Takes in hand the `most` newest rows of each term.
     pub fn take_newest(&mut self, cells: &dyn Cells, hand: &mut Hand, terms: &[Term], most: usize) {
         if self.index.is_some() && !terms.is_empty() {
-            let found = self.find(cells, terms);
-            self.take(cells, hand, found.iter().flat_map(|ids| ids.iter().rev().take(most).copied()));
+            let newest = self.find(cells, terms).into_iter().flat_map(|it| it.into_iter().flatten().rev().take(most));
+            let newest: Vec<RowId> = newest.copied().collect();
+            self.take(cells, hand, newest);
         }
     }
 
