@@ -61,6 +61,8 @@ pub(crate) enum Reach {
     Word,
     /// Any fact whose line has all the old words, which are now disowned or put in the past: 谁说我住北京.
     Echo,
+    /// Those that were said last, and have the old word if there is one: 不吃了, 已经好了. It only withdraws.
+    Last,
     /// The last fact of the turn before, which stands, and holds of the new thing too: 芒果也是.
     Alike,
 }

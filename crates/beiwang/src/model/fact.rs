@@ -19,6 +19,7 @@ pub(crate) const NEED: &str = "need";
 pub(crate) const NAME: &str = "name";
 pub(crate) const AGE: &str = "age";
 pub(crate) const MEDICATION: &str = "medication";
+pub(crate) const REMIND: &str = "remind";
 
 pub(crate) const MAX_LINE_CHARS: usize = 40;
 

@@ -24,7 +24,7 @@ pub(crate) use entity::{Bounds, Grain, Period, Phrasing, Value};
 pub use entity::{Entity, EntityKind};
 pub use fact::Fact;
 pub(crate) use fact::{
-    AGE, Change, Line, MAX_LINE_CHARS, MEDICATION, NAME, NEED, Revision, SPEAKER, Sensitivity, Traits,
+    AGE, Change, Line, MAX_LINE_CHARS, MEDICATION, NAME, NEED, REMIND, Revision, SPEAKER, Sensitivity, Traits,
 };
 pub(crate) use instruction::Which;
 pub use instruction::{Effect, Forget, Group, Instruction, Scope};

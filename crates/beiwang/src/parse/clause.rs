@@ -7,7 +7,7 @@ pub(crate) use super::mood::Mood;
 use super::token::{Pos, Token};
 use super::{Parsed, mood, seam};
 use crate::lexicon::Hits;
-use crate::text::Text;
+use crate::text::{Text, is_han};
 
 /// The closer of a clause that runs into the next with no mark.
 pub(crate) const UNMARKED: char = '_';
@@ -16,6 +16,7 @@ pub(crate) const SEAM: char = '|';
 
 /// In a message of this length, a 。 is as often a comma: dictation puts one at every breath.
 const SHORT_MESSAGE: usize = 40;
+const MAX_FIGURE_CHARS: usize = 16;
 
 /// The words between two pauses. It is never empty, and holds no clause punctuation.
 #[derive(Clone, Debug)]
@@ -44,7 +45,7 @@ pub(super) fn split(parsed: &Parsed) -> Vec<Clause> {
             Some(mark) => (mark, index + 1),
             None if is_lopsided_space(&roles[first..], index - first)
                 || is_a_loose_comma(text, tokens, roles, index)
-                || ends_an_age(text, tokens, roles, index)
+                || ends_a_figure(parsed, index)
                 || parts_a_figure(&grammar.classes, hits, tokens, roles, index) =>
             {
                 (' ', index + 1)
@@ -147,20 +148,37 @@ fn is_a_loose_comma(text: &Text, tokens: &[Token], roles: &[Role], index: usize)
     text.char_at(tokens[index].start) == '、' && (opens || matches!(before, Aspect | Chat))
 }
 
-/// A space after an age is a pause: 我今年58 有高血压.
-fn ends_an_age(text: &Text, tokens: &[Token], roles: &[Role], index: usize) -> bool {
-    matches!(roles.get(index..), Some([Role::Space, _, _, ..]))
-        && matches!(roles[..index], [.., before, _] if before == Role::Time || before.is_person())
-        && text.folded(tokens[index - 1].range()).bytes().all(|byte| byte.is_ascii_digit())
-        && !roles[index + 1].is_value()
+/// Whoever spaces a number does so on both sides, so a space only after one is a pause: 血压150/95 要吃药吗. So is one
+/// after a model's name, before a word that points or dates: 苹果15pro 这个壳能用不.
+fn ends_a_figure(parsed: &Parsed, index: usize) -> bool {
+    let (Parsed { text, hits, tokens, roles, .. }, classes) = (parsed, &parsed.grammar.classes);
+    let (Some(&[Role::Space, next, ..]), true) = (roles.get(index..), index > 1) else { return false };
+    let (before, word) = (&text.chars()[..tokens[index].start], &tokens[index + 1]);
+    let typed = before.iter().rev().take(MAX_FIGURE_CHARS).take_while(|c| c.is_ascii_graphic()).count();
+    let (lead, figure) = before.split_at(before.len() - typed);
+    let follows_a_sex = index > 2 && roles[index - 2] == Role::Space && tokens[index - 3].is(classes.sex);
+    let is_a_number = figure.iter().all(|c| !c.is_ascii_alphabetic());
+    let goes_on = next.is_value() || matches!(next, Role::De | Role::Aspect | Role::Particle | Role::Coordinator);
+    let is_a_unit = word.len() == 1 && next == Role::Noun || word.is(classes.measure);
+    figure.last().is_some_and(char::is_ascii_alphanumeric)
+        && (lead.last().is_some_and(|&c| is_han(c)) || follows_a_sex)
+        && is_han(text.char_at(word.start))
+        && if is_a_number {
+            !goes_on && !is_a_unit
+        } else {
+            next == Role::Habit || next == Role::Determiner && hits.longest(word.start, classes.pointer).is_some()
+        }
 }
 
-/// A figure is no part of the small talk before it, nor an age of the name: 打错了 36, 叫朵朵 5岁.
+/// A figure is no part of the small talk before it, nor an age of the name or the sex: 打错了 36, 叫朵朵 5岁, 男 35岁.
 fn parts_a_figure(classes: &Classes, hits: &Hits, tokens: &[Token], roles: &[Role], index: usize) -> bool {
     let is_an_age = || tokens.get(index + 1).is_some_and(|next| hits.ending(next.end, classes.of_age).is_some());
     match roles.get(index.wrapping_sub(1)..) {
         Some([Role::Chat, Role::Space, ..]) => true,
         Some([Role::Person | Role::Place, Role::Space, ..]) => is_an_age(),
+        Some([_, Role::Space, ..]) => {
+            tokens[index - 1].is(classes.sex) && tokens.get(index + 1).is_some_and(|it| it.word.is_none())
+        }
         _ => false,
     }
 }

@@ -27,3 +27,4 @@ pub(crate) const LISTED: &str = "、";
 pub(crate) fn day_of_year(day: jiff::civil::Date) -> crate::Str {
     format!("{}月{}日", day.month(), day.day()).into()
 }
+pub(crate) const ITS_REMINDER: &str = "的提醒";

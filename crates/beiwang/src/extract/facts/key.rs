@@ -148,9 +148,13 @@ fn traits(statement: &Statement, draft: &Draft) -> Traits {
         .last()
         .and_then(|at| words.parsed.tokens[at].value(words.classes.fresh_for)?.parse().ok());
     let passing = fresh_for.filter(|_| spec.sensitive.is_some()).unwrap_or(spec.passing);
-    let is_ahead = !draft.negated
-        && !draft.is_mention
-        && (spec.plan || is_wished && is_dated && !spec.placed && spec.change == Change::States);
+    let is_intended = is_wished || draft.slot.takes(Object::Destination) && !statement.is_done();
+    let is_arranged = if draft.is_mention {
+        spec.plan && is_dated && !spec.seeks
+    } else {
+        spec.plan || is_intended && is_dated && !spec.placed && spec.change == Change::States
+    };
+    let is_ahead = !draft.negated && is_arranged;
     Traits {
         lasting: spec.lasting
             && (matches!(frame.predicate, Predicate::Attribute(_))

@@ -197,7 +197,8 @@ impl<'s, 'p> Statement<'s, 'p> {
         // In 跑运输的司机 the verb is part of the description.
         let is_described = slot.id != self.builtin().be && self.words.has_role(object.modifiers(), Role::De);
         let takes_over = |other: &&Slot| other.after.contains(&slot.id) && !(is_described && other.action() == "be");
-        self.words.term_slots(object.head.clone()).filter(takes_over).last().unwrap_or(slot)
+        // 高二 is a school year, which the next replaces, before it is a kind of pupil.
+        self.words.term_slots(object.head.clone()).filter(takes_over).max_by_key(|it| it.spec.single).unwrap_or(slot)
     }
 
     /// The clause that ends its sentence with an exception: 除了鸡肉, 青霉素除外.

@@ -153,8 +153,12 @@ impl Cued<'_> {
     /// Whether `chars` has someone else say something, or be told it.
     pub fn is_report(&self, chars: &Range<usize>) -> bool {
         let mut names = self.tokens(chars).iter().filter(|token| token.kind() == Some(EntityKind::Person));
-        // The 叫 of 我叫李明 tells nobody to do anything.
-        let gives_a_name = matches!(self.roles(chars), [Role::Speaker, .., Role::Causative, Role::Person]);
+        // The 叫 of 我叫李明 and of 别叫老王了 tells nobody to do anything.
+        let gives_a_name = matches!(
+            self.roles(chars),
+            [Role::Speaker, .., Role::Causative, Role::Person]
+                | [Role::Negator, .., Role::Causative, Role::Person, Role::Aspect]
+        );
         self.any(chars).has(Cue::REPORT)
             && !gives_a_name
             && (self.whole(chars).has(Cue::OTHER) || names.any(|name| !self.opens(&(name.end..chars.end), Cue::OF)))

@@ -55,6 +55,10 @@ impl Reading<'_> {
             let ending = Ending { subject, is_unsure: true, is_of_denials: is_denied, ..ending };
             return (!names.is_empty()).then_some(Ending { names, ..ending });
         }
+        if spec.reach == Reach::Last {
+            let names = old.into_iter().map(|old| parsed.text.folded(old).into()).collect();
+            return Some(Ending { subject, names, is_unsure: true, ..ending });
+        }
         if spec.unsure {
             let names = self.loose_names();
             // 别派了 names no thing, so it may be about whatever was just asked for.
@@ -67,10 +71,13 @@ impl Reading<'_> {
                 .then_some(Ending { subject, names, ..ending });
         }
         if spec.reach == Reach::Word && old.is_none() {
-            let slips = parsed.tokens.iter().take(3).any(|token| token.is(words.classes.slip));
+            let opens_with = |class| parsed.tokens.iter().take(3).any(|token| token.is(class));
+            // A mere 不对 may as well correct the assistant.
+            let is_unsure = !opens_with(words.classes.slip);
+            let slips = !is_unsure || opens_with(words.classes.correction);
             let is_own = !parsed.roles.contains(&Role::Addressee);
             let new_value = words.entity(words.run_of(new?).start).cloned();
-            return (slips && is_own).then_some(Ending { subject, new_value, ..ending });
+            return (slips && is_own).then_some(Ending { subject, new_value, is_unsure, ..ending });
         }
         if spec.reach == Reach::Alike {
             let is_a_thing = words.run_of(new?).all(|at| words.role(at) == Role::Noun && words.pos(at) != Pos::Pronoun);
@@ -174,6 +181,9 @@ impl Reading<'_> {
         // A plan is named by its verb too: 不考了, 种牙先不考虑了.
         if found.is_empty() && self.spec.told == Told::Decided {
             found.extend(within(lead, false).chain(within(after, false)));
+        } else if found.is_empty() && lead.len() == 1 && words.len(lead.start) > 1 {
+            // 实习结束了
+            found.extend(within(lead, false));
         }
         let before =
             parsed.clauses[..parsed.clauses.partition_point(|it| it.tokens.start < self.clause.tokens.start)].last();

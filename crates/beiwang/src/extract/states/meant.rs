@@ -106,6 +106,7 @@ impl Reading<'_> {
             && !self.is_of_the_company()
             && !(self.spec.reach == Reach::Wish && words.spells(self.core.clone(), classes.change_warning))
             && !self.is_of_a_stay()
+            && !self.switches_a_device()
             && !words.spells(before.clone(), words.classes.make_believe)
             && !is_a_difference
             && !stays_within
@@ -132,6 +133,14 @@ impl Reading<'_> {
             && self.spec.thing == Thing::None
             && self.spec.ends.0.iter().any(|(state, _)| state == "residence")
             && self.words.tell_of_a_stay()
+    }
+
+    /// Whoever says 把扫地机关了 still has it.
+    fn switches_a_device(&self) -> bool {
+        let words = &self.words;
+        self.spec.reach == Reach::All
+            && words.starts_in(self.core.start, self.classes.change_switching)
+            && words.run.clone().any(|at| words.is_device(at))
     }
 
     /// 找不到了 and 不远了 give nothing up.
@@ -205,7 +214,7 @@ impl Reading<'_> {
             || words.is(at, self.classes.change_lead)
             || role == Role::Causative
             || at + 1 == self.core.start && words.ends_in(at, words.classes.located)
-            || words.is(at, words.classes.authority)
+            || words.is(at - usize::from(role == Role::Say && at > 0), words.classes.authority)
     }
 
     fn may_name(&self, at: usize) -> bool {

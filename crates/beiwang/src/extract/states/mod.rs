@@ -23,7 +23,7 @@ use crate::{Result, Span, Str};
 const MAX_ENDINGS: usize = 10;
 
 classes! {
-    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_warning, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_partner, change_ex, change_work, change_part, place_size, province, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on, change_belies, change_alone }
+    pub(super) struct Classes { change_by, change_lead, change_done, change_ahead, change_setback, change_warning, change_light, change_idle, change_kind, change_kind_name, change_spouse, change_partner, change_ex, change_work, change_part, place_size, province, change_decline, longing, change_reference, change_towards, change_head, change_forbidding, change_dropping, change_shift, change_retort, change_goes_on, change_belies, change_alone, change_switching }
 }
 
 #[derive(Debug)]
@@ -104,6 +104,10 @@ impl States {
         {
             ending.is_unsure |= ending.names.iter().any(is_asked);
         }
+        // Nor does 不吃了 give up a medicine after 今天吃吗.
+        let is_a_verb =
+            |name: &Str| parsed.lexicon.word(name).is_some_and(|it| parsed.grammar.sense(it).verb.is_some());
+        endings.retain(|it| it.reach != Reach::Last || !it.names.iter().any(|name| is_asked(name) && is_a_verb(name)));
         // In 那算了，优惠券不用了 the second clause says what is dropped.
         if endings.iter().any(|it| !it.is_bare() && !it.is_unsure) {
             endings.retain(|it| !it.is_bare());

@@ -375,7 +375,9 @@ impl<'p> Search<'p> {
             let leads = |&at: &usize| {
                 words.role(at).is_adverbial()
                     || words.role(at) == Role::Aspect
-                    || words.verb(at).is_some_and(|verb| verb.id == have) && words.role(at) == Role::Verb
+                    || words.verb(at).is_some_and(|verb| verb.id == have)
+                        && words.role(at) == Role::Verb
+                        && !words.role(at + 2).is_nominal()
             };
             let value = (at..words.run.end).find(|at| !leads(at)).unwrap_or(words.run.end);
             let is_trailing = words.role(value).is_value()

@@ -104,6 +104,10 @@ impl Grammar {
             let (first, rest) = (token.start..token.end - 1, token.end - 1..token.end);
             return Some([Token::new(first, Pos::Unknown, hits), Token::new(rest, Pos::Particle, hits)]);
         }
+        // 我姓李
+        if token.len() == 2 && is(token.start, self.classes.surnamed) && is(token.start + 1, self.classes.surname) {
+            return Some([0, 1].map(|at| Token::new(token.start + at..token.start + at + 1, Pos::Noun, hits)));
+        }
         let hit = hits.at(token.start).iter().find(|hit| hit.end < token.end && hit.word.whole)?;
         let first = Token { start: hit.start, end: hit.end, pos: Pos::Unknown, word: Some(hit.word) };
         let rest = Token::new(hit.end..token.end, Pos::Unknown, hits);
@@ -121,6 +125,8 @@ impl Grammar {
                 let verb = hits.exact(rest.start, rest.end - 1).and_then(|word| self.sense(word).verb);
                 verb.is_some() && (is(rest.end - 1, self.classes.ever) || is(rest.end - 1, self.classes.done))
             }
+            // The rest of 开了个
+            (Aspect, _) => before == Some(Verb) && token.pos == Pos::Unknown && rest.is(self.classes.measure),
             (Can, Some(Verb)) => rest.is(self.classes.offer),
             (Negator, Some(Adjective)) => first.len() > 1,
             (Speaker | Addressee, Some(Want | Can | Copula | Verb | At | Kin | De | Adverb)) => true,
@@ -144,6 +150,13 @@ impl Grammar {
             // 我对虾过敏 is not about prawns called 对虾.
             (About, _) => before != Some(About) && self.asks_for_about(hits, token.end),
             (Verb | Term, Some(Aspect)) => true,
+            // 开了个, 爱吃鱼
+            (Verb, None) if first.len() == 1 && rest.len() == 2 && is(rest.start, self.classes.done) => {
+                is(rest.start + 1, self.classes.measure)
+            }
+            (Verb, None) if rest.len() == 2 && is(rest.start, self.classes.separable) => {
+                is(rest.start + 1, self.classes.short_noun)
+            }
             (Verb, Some(Verb))
                 if self.sense(hit.word).verb.is_some_and(|slot| self.slots[slot].takes(Object::Activity)) =>
             {

@@ -30,7 +30,7 @@ classes! {
         hereafter, hesitation, hither, hotel, household, how_many, how_one_lives, ideally, idle_adverb, if_only,
         imminent, in_part, indefinite, infancy, inflamed, inquiry, instead, institution, intangible, intensifier,
         interrogative, jest, joint_event, kin, lasting_aspect, lately, leaving, lecturing, lesson, link, located,
-        locative, long_since, longing, make_believe, may_i_ask, meant_for, measure, memorising, misspelt_particle,
+        locative, long_since, longing, make, make_believe, may_i_ask, meant_for, measure, memorising, misspelt_particle,
         months, much, mutual, narrow_verb, nearly, needs_a_lesson, needs_its_kind, needs_object, negator, next_of_kin,
         not, not_yet, noun, noun_ending, nowadays, object_of, occasion, of_a_text, of_a_thing_due, of_age,
         of_an_allergy, of_oneself, of_the_household, offer, once_more, one_time, only_then, onset, oops, or_else,
@@ -42,10 +42,10 @@ classes! {
         regardless, relation, reminding, replaces, reply_play, resigned, riding, right_now, schoolwork, second_thought,
         self_kin, self_noun, separable, setting, several, severity, sex, short_negator, short_noun, shy, sibling, side,
         sigh, sign, since_then, skill, skilled, slip, so_that, somewhat, sort_ending, steadily, step, sticker, still,
-        stock, stressed_copula, such, suggesting, supposing, tag_question, takes_preposition, than, the_rest, then,
-        then_take, thereafter, this_year, title, to_death, together, too_broad, topic, total, towards, trip, turning,
-        turns_to_now, typed_cry, undoing, universal, unless, upon, used_up, usual, vague, variant, vocative,
-        voice_pupil, vouches, wards_off, warm, warmth, we, what_about, whenever, within_a_place,
+        stock, stressed_copula, such, suggesting, supposing, surname, surnamed, tag_question, takes_preposition, than,
+        the_rest, then, then_take, thereafter, this_year, title, to_death, together, too_broad, topic, total, towards,
+        trip, turning, turns_to_now, typed_cry, undoing, universal, unless, upon, used_up, usual, vague, variant,
+        vocative, voice_pupil, vouches, wards_off, warm, warmth, we, what_about, whenever, within_a_place,
     }
 }
 

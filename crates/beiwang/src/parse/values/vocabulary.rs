@@ -15,7 +15,7 @@ classes! {
         coupon_verb, more_close, degree_unit, bedroom, other_room,
         century, decade, from_the_end, that_day, time_joiner, door_lead, amount_close, not_at_all,
         workday, yearly_cue, revision_cue, next_day_lead, undated_lead, age_lead, weekend, not_weekday, tally_unit, lunar_lead, year_event, point_noun, point_lead,
-        time_from, time_until, time_ahead, time_about, from_now_lead, not_done, missed, reserving, sooner, past_cue, future_cue, habit_cue, trait_cue, morning_cue, evening_cue,
+        time_from, time_until, time_ahead, time_about, from_now_lead, not_done, missed, reserving, appointing, sooner, past_cue, future_cue, habit_cue, trait_cue, morning_cue, evening_cue,
     }
 }
 

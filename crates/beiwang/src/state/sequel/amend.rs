@@ -1,8 +1,8 @@
 //! Rewrites a fact that is already known: with corrected values, or about another subject or thing.
 
-use crate::model::{Entity, EntityKind, Fact, Grain, Piece, Value, Wording};
+use crate::model::{Entity, EntityKind, Fact, Grain, Piece, REMIND, Value, Wording};
 use crate::parse::completed;
-use crate::render::joints::{CALLED_OFF, CHANGED_TO, TAKES};
+use crate::render::joints::{CALLED_OFF, CHANGED_TO, ITS_REMINDER, TAKES};
 use crate::text::Text;
 use crate::text::numeral::Numeral;
 
@@ -126,6 +126,8 @@ impl Fact {
     /// A line that gives its object another verb, and keeps the place that it is known by: 取消了机票（三亚）.
     pub(crate) fn worded_as(&self, verb: &str) -> Wording {
         let wording = Wording::about(self.wording.opening()).words(verb).object();
+        // It is the reminder that is called off, and not the medicine.
+        let wording = if self.action == REMIND { wording.words(ITS_REMINDER) } else { wording };
         let is_unsaid = |value: &&Entity| self.object().is_none_or(|object| !object.contains(value.text()));
         let place = self.values.iter().filter(is_unsaid).rfind(|value| value.kind == EntityKind::Place);
         place.map_or(wording.clone(), |place| wording.with_aside(place.text()))

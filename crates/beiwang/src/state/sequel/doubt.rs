@@ -35,12 +35,14 @@ impl Editor<'_> {
                     !ending.names.is_empty() && fact.values.iter().any(|old| old.period().is_none())
                 }
                 (Reach::Word | Reach::Echo, _) => true,
+                (Reach::Last, _) => is_in_state,
                 (Reach::Wish, _) => is_in_state || is_a_plan,
                 _ => is_in_state || !ending.names.is_empty() && is_a_plan && !ending.is_of_denials,
             };
             let is_pointed_at = ending.pointer.iter().any(|it| fact.values.iter().any(|old| falls_within(old, it)));
             // What lasts is meant by a bare 已经停了 only right after it was told.
-            let turns = if fact.traits.lasting && ending.reach == Reach::Wish { 1 } else { IN_MIND_TURNS };
+            let is_bare = ending.reach == Reach::Wish || ending.reach == Reach::Last && ending.names.is_empty();
+            let turns = if fact.traits.lasting && is_bare { 1 } else { IN_MIND_TURNS };
             let is_in_mind = row.source == self.tag && self.session().turn.saturating_sub(row.turn) <= turns;
             let is_the_new = ending.new.as_deref().is_some_and(|new| fact.predicate_line().contains(new));
             // 马总走了 after 我领导是马总.
@@ -60,6 +62,7 @@ impl Editor<'_> {
                 && row.live_note().is_some()
                 && !entry.clauses().is_empty()
                 && (ending.reach == Reach::Word
+                    || ending.reach == Reach::Last && ending.subject == SPEAKER
                     || is_of_who_left
                     || is_of_who_is_gone
                     || self.is_about(ending, &fact.subject))
@@ -67,6 +70,11 @@ impl Editor<'_> {
                 && self.protection(spot).is_none()
                 && match ending.reach {
                     Reach::Echo => is_echoed(ending, fact),
+                    Reach::Last => {
+                        let has = |name: &Str| fact.predicate_line().contains(&**name) || fact.item.contains(&**name);
+                        let is_the_last = is_in_mind || !ending.names.is_empty() && self.may_hold_the_slip(row);
+                        !has_ended_any && is_the_last && ending.names.iter().all(has)
+                    }
                     _ if is_of_who_is_gone => true,
                     _ if names.clone().any(|name| *name != fact.subject && self.is_called(name, fact, row)) => true,
                     // A compound ends in what it is: 电动牙刷 after 手动牙刷.
@@ -81,7 +89,10 @@ impl Editor<'_> {
                                     && ending.pointer.is_none()
                                     && is_in_mind)
                     }
-                    Reach::Word => !has_ended_any && self.may_hold_the_slip(row),
+                    Reach::Word => {
+                        let is_put_right = || ending.new.is_none() || self.slip_in(row, ending) == Some(spot.1);
+                        !has_ended_any && self.may_hold_the_slip(row) && is_put_right()
+                    }
                     _ => ending.names.is_empty(),
                 }
         };

@@ -271,7 +271,7 @@ impl Editor<'_> {
             Reach::Wish => {
                 is_named && ending.names.iter().all(|name| name.chars().count() == 1 || self.has_as_a_word(told, name))
             }
-            Reach::Word | Reach::Alike | Reach::Echo => is_named && is_in_mind,
+            Reach::Word | Reach::Alike | Reach::Echo | Reach::Last => is_named && is_in_mind,
             // 加到2000 gives no unit.
             Reach::Value if ending.new_value.is_none() => {
                 is_named && matches!(&*told.values, [only] if only.period().is_none())
@@ -331,7 +331,7 @@ impl Editor<'_> {
                 let is_plain = fits.iter().filter(|fit| fit.row == last).count() == 1 && (is_one || is_of_this_talk);
                 fits.retain(|fit| fit.row == last && is_plain);
             }
-            Reach::Value | Reach::Word | Reach::Alike | Reach::Echo => fits.retain(|fit| fit.row == last),
+            _ => fits.retain(|fit| fit.row == last),
         }
         fits
     }

@@ -35,6 +35,7 @@ impl Editor<'_> {
             fact.object().is_some_and(|old| {
                 self.analyzer.are_alike(old, new)
                     || is_of_its_kind(fact)
+                    || ending.is_unsure && ends_alike(old, new)
                     || fact.values.iter().any(|it| is_a_place(it, old))
                         && ending.new_value.as_ref().is_some_and(|it| is_a_place(it, new))
             })
@@ -129,4 +130,10 @@ impl Editor<'_> {
         let has_another = self.row(spot).unread_clauses().any(|clause| clause.contains(|c: char| c.is_ascii_digit()));
         Some((spot, amend(self.at(spot)).filter(|_| !has_another)?))
     }
+}
+
+/// 28 and 29, or 人教版 and 北师大版.
+fn ends_alike(one: &str, other: &str) -> bool {
+    let last = |word: &str| word.chars().next_back().map(|c| if c.is_ascii_digit() { '0' } else { c });
+    last(one) == last(other)
 }

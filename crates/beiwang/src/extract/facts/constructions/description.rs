@@ -77,7 +77,9 @@ fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
             || words.belongs(at) && !slot.spec.needs_subject && !slot.is_health()
     });
     // In 我妈叫我起床 nobody orders a reminder.
-    if !is_of_a_part || s.is_anothers() && slot.spec.plan && slot.spec.say.is_some() {
+    // Nor need the trade in 我家是开饭店的 be the speaker's.
+    let is_the_familys = slot.action() == "occupation" && is_of_the_home(s);
+    if !is_of_a_part || is_the_familys || s.is_anothers() && slot.spec.plan && slot.spec.say.is_some() {
         return Vec::new();
     }
     let said = match slot.spec.say.as_deref().filter(|_| !frame.negated()) {
@@ -153,7 +155,12 @@ fn attribute<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let is_a_story = words.before(frame.object.end).is_verbal()
         && words.role(frame.object.end) == Role::De
         && words.role(frame.object.start).is_person();
-    let is_no_value = is_a_story || is_counted || is_qualified || is_an_aim || is_a_remainder;
+    // In 热水器是海尔的，型号EC6002 it is the heater's.
+    let is_of_the_last_topic = slot.shelf() == "model"
+        && owner.is_empty()
+        && frame.subject.is_none()
+        && s.neighbour(-1).is_some_and(|it| !it.frame.topic.is_empty());
+    let is_no_value = is_of_the_last_topic || is_a_story || is_counted || is_qualified || is_an_aim || is_a_remainder;
     if is_of_a_thing && !is_owned || !is_a_name || is_no_value || frame.marker == Marker::Fronted {
         return Vec::new();
     }
@@ -273,16 +280,26 @@ fn kind_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame, classes) = (&s.words, s.frame, s.words.classes);
     let (owner, kind) = (frame.subject_words.clone(), frame.object.clone());
     let is_a = |class| !kind.is_empty() && words.is(kind.end - 1, class);
-    let is_a_make = kind.len() == 1 && words.entity(kind.start).is_some_and(|name| name.kind == EntityKind::Org);
+    let is_a_make = kind.len() == 1 && words.entity(kind.start).is_some_and(|name| name.kind == EntityKind::Org)
+        || kind.len() <= 2
+            && words
+                .parsed
+                .hits
+                .exact(words.chars(&kind).start, words.chars(&kind).end)
+                .is_some_and(|it| it.is(classes.make));
     let said = match frame.topic.len() {
         _ if !is_copula(s) || words.role(owner.start) != Role::Speaker || frame.negated() => return Vec::new(),
         0 if words.is(owner.end - 1, classes.pet) && is_a(classes.pet) => Said(0..0),
-        1 if s.owns_topic() && words.ends_in(frame.topic.start, classes.belonging) && is_a_make => {
+        1 if s.owns_topic()
+            && (words.ends_in(frame.topic.start, classes.belonging) || words.is_device(frame.topic.start))
+            && is_a_make =>
+        {
             Owned(frame.topic.clone())
         }
         _ => return Vec::new(),
     };
-    let line = [said, Lead, Joint(IS), Said(kind.clone())];
+    let line =
+        [said, Lead, Joint(IS), Said(kind.clone()), Joint(if words.role(kind.end) == Role::De { OF } else { "" })];
     let draft = s.draft(words.slot(s.builtin().state), Phrase::bare(kind), line);
     let thing = if frame.topic.is_empty() { owner.end - 1 } else { frame.topic.start };
     let (shelf, attribute) = (Some(words.folded(thing).into()), Some(words.said(&(thing..thing + 1))));
@@ -293,10 +310,10 @@ fn kind_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 fn day_of<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
     let day = words.skip(frame.tokens.start, Role::is_idle);
-    let copula = words.skip(day + 1, Role::is_adverbial);
+    let who = words.skip(day + 1, |role| role.is_adverbial() || role == Role::Copula);
     let read = || {
-        (words.role(day) == Role::Time && words.role(copula) == Role::Copula).then_some(())?;
-        let (person, end) = words.person(copula + 1)?;
+        (words.role(day) == Role::Time).then_some(())?;
+        let (person, end) = words.person(who)?;
         let name = end + usize::from(words.role(end) == Role::De);
         let slot = words
             .attribute(name)

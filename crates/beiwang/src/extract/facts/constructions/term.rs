@@ -218,6 +218,10 @@ fn event<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let start = start + usize::from(words.role(start) == Role::De);
     let time = words.skip(start, |role| matches!(role, Role::Noun | Role::De | Role::Term)).min(last);
     let name = words.skip(time, |role| role == Role::Time || role.is_adverbial() || role == Role::Want).min(last);
+    // 明天有个面试
+    let is_had =
+        s.verb().is_some_and(|verb| verb.id == s.builtin().have) && !frame.negated() && frame.verb.start == name;
+    let name = if is_had && words.is_article(name + 1) { (name + 2).min(last) } else { name };
     let is_owned = time == start || words.belongs(time - 1) || frame.subject.is_some();
     let is_a_name = (name..last).all(|at| words.role(at) == Role::Noun) && time < last;
     let lacks_its_thing = time == start && name == last && words.is(last, words.classes.of_a_thing_due);

@@ -274,7 +274,9 @@ fn is_a_description(s: &Statement, verb: &Slot, object: &Phrase) -> bool {
         Role::Negator | Role::Want | Role::Can => !is_had && is_closed(at),
         Role::Speaker => is_closed(at),
         Role::Coordinator => !words.is(at, words.classes.than),
-        Role::Adjective | Role::De | Role::Determiner | Role::UnlistedVerb | Role::Space | Role::Addressee => true,
+        // In 买的是黑色你们发的白色 it opens a clause.
+        Role::Addressee => !words.before(at).is_nominal() || at == modifiers.start,
+        Role::Adjective | Role::De | Role::Determiner | Role::UnlistedVerb | Role::Space => true,
         role => role.is_nominal() || role.is_value(),
     };
     // In 买的这款挺好用的 and 网购多年碰到这种事 the pointer opens a clause, or the object of another verb.
@@ -348,6 +350,8 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         Role::Kin if at > head.start && !s.words.ends_at(at + 1) => false,
         // 在医院做医生
         Role::Kin if verb.action() == "do" && !s.frame.place.is_empty() => words.is(at, words.classes.outsider),
+        // 买一套送给同事家的宝宝 buys no baby.
+        Role::Kin if verb.action() == "purchase" => at < last,
         Role::Kin => is_be || is_had || spec.seeks || at == head.start && (spec.task || spec.lasting),
         // 约了看牙
         Role::Verb if spec.plan && at == head.start && at < last => true,

@@ -105,4 +105,8 @@ fn is_shown_by_its_frame(s: &Statement, verb: &Slot, last: usize) -> bool {
         || words.holds(frame.verb.end..frame.tokens.end, Role::counts)
         || words.belongs(last)
         || !frame.link.is_empty()
+        || verb.spec.task
+            && !frame.beneficiary.is_empty()
+            && s.is_done()
+            && words.role(frame.beneficiary.end - 1) == Role::Kin
 }

@@ -226,6 +226,7 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
     let tail = frame.tail.clone();
     // 会…的 only promises.
     if words.role(tail.end) == Role::De
+        && !frame.negated()
         && words.has_role(frame.tokens.start..frame.verb.end, Role::Can)
         && !s.is_asked_for()
     {
@@ -376,7 +377,11 @@ pub(super) fn shows_where_it_ends(s: &Statement, draft: &Draft, _: &Person) -> b
     // 我看评论|说放不进去
     let is_more_than_a_step =
         spec.task || spec.lasting || spec.plan || spec.stative || s.wishes() || s.is_done() || s.is_habitual();
-    is_someones && is_more_than_a_step && (!ends_in_its_verb || is_marked)
+    // In 水表不用|水也转 the next noun is its object.
+    let may_go_on = frame.marker == Marker::None
+        && frame.tokens.end == frame.verb.start + 1
+        && words.role(frame.tokens.end) == Role::Noun;
+    is_someones && is_more_than_a_step && (!ends_in_its_verb || is_marked && !may_go_on)
 }
 
 /// With no mark after it, a second noun may be the topic of the next words: 开了家花店|文案给我来三条.

@@ -123,6 +123,10 @@ impl Statement<'_, '_> {
             None if self.words.role(frame.verb.start) == Role::Copula && self.follows_a_swap() => Some(Person::Unknown),
             // After 我认识个网友, a bare 住在成都 is as likely the friend's.
             None if thread.has_a_rival && !is_wished && Self::describes_someone(draft) => Some(Person::Unknown),
+            // In 朋友借了我五万，有借条 either may have it.
+            None if draft.slot.id == self.builtin().have && self.forerunners().any(|it| it.frame.affects_speaker) => {
+                Some(Person::Unknown)
+            }
             None if self.owns_topic() && thread.agent == Some(Person::Unknown) => None,
             // 我女儿大二，学的是护理 and 儿子七岁，不会拼音 go on about the pupil.
             None if (spec.counted || draft.slot.action() == "learn")
@@ -193,12 +197,14 @@ impl Statement<'_, '_> {
         let is_someone = |at: usize| words.role(at) == Role::Kin || words.ends_in(at, words.classes.person_ending);
         self.neighbour(-1).is_some_and(|before| {
             let swap = before.frame.tokens.clone().find(|&at| words.is(at, words.classes.replaces));
+            let is_bare = before.frame.subject.is_none() && before.frame.tokens.len() <= 2;
             swap.is_some_and(|verb| {
-                before
-                    .frame
-                    .tokens
-                    .clone()
-                    .any(|at| at + 1 >= verb && words.role(at) != Role::Speaker && is_someone(at))
+                is_bare
+                    || before
+                        .frame
+                        .tokens
+                        .clone()
+                        .any(|at| at + 1 >= verb && words.role(at) != Role::Speaker && is_someone(at))
             })
         })
     }

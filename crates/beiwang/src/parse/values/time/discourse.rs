@@ -24,6 +24,10 @@ impl Scanner<'_> {
         let done = rest.iter().position(|&c| c == '了');
         let done = done.filter(|&at| rest.get(at + 1) != Some(&'吧'));
         let done = done.filter(|&at| at > 0 && !self.mentions(range.end..range.end + at, self.words.not_done));
+        let is_appointed = self.hits.longest(range.end, self.words.appointing);
+        if is_appointed.is_some_and(|verb| !self.text.chars()[verb.end..clause.end.max(verb.end)].contains(&'的')) {
+            return Tense::Unmarked;
+        }
         // The verb next to the time outranks the rest: 周三买的想退.
         if done.is_some_and(|at| at <= 2) || self.word(range.end, self.words.past_cue).is_some() {
             return Tense::Past;
