@@ -169,9 +169,14 @@ impl Words<'_> {
         }
     }
 
-    /// The second 一个 of 一个儿子一个女儿.
+    /// The second 一个 of 一个儿子一个女儿, or the second 一只 of 一只猫一只狗.
     fn lists_kin(&self, at: usize) -> bool {
-        self.is(at, self.classes.indefinite) && self.before(at) == Role::Kin && self.role(at + 1) == Role::Kin
+        let is_kin = |at: usize| self.role(at) == Role::Kin || self.is(at, self.classes.pet);
+        self.role(at) == Role::Determiner
+            && self.len(at) > 1
+            && self.is_article(at)
+            && is_kin(at.wrapping_sub(1))
+            && is_kin(at + 1)
     }
 
     /// Whether the word at `at` says how bad the illness after it is: 轻度哮喘, 严重的鼻炎.

@@ -16,6 +16,8 @@ use crate::{Fact, Str};
 
 /// A longer description is left out of `object`, though the line keeps it.
 const MAX_DESCRIPTION_CHARS: usize = 8;
+/// For how long 在学日语 is taken to hold.
+const UNDERTAKING_DAYS: u16 = 180;
 
 pub(super) fn fact<'p>(statement: &Statement<'_, 'p>, draft: &Draft<'p>, subject: &Person) -> Fact {
     let (words, spec) = (&statement.passage.words, &draft.slot.spec);
@@ -147,7 +149,9 @@ fn traits(statement: &Statement, draft: &Draft) -> Traits {
         .clone()
         .last()
         .and_then(|at| words.parsed.tokens[at].value(words.classes.fresh_for)?.parse().ok());
-    let passing = fresh_for.filter(|_| spec.sensitive.is_some()).unwrap_or(spec.passing);
+    let goes_on = is_an_undertaking(statement, draft) && !is_wished && !is_dated;
+    let passing =
+        fresh_for.filter(|_| spec.sensitive.is_some()).unwrap_or(if goes_on { UNDERTAKING_DAYS } else { spec.passing });
     let is_intended = is_wished || draft.slot.takes(Object::Destination) && !statement.is_done();
     let is_arranged = if draft.is_mention {
         spec.plan && is_dated && !spec.seeks
@@ -167,6 +171,19 @@ fn traits(statement: &Statement, draft: &Draft) -> Traits {
         plan: is_ahead,
         aside: is_an_aside(statement, draft),
     }
+}
+
+/// 在学日语 and 每天练字 go on for months, where 在学导数 is one lesson.
+fn is_an_undertaking(statement: &Statement, draft: &Draft) -> bool {
+    let words = &statement.passage.words;
+    let is_a_lesson = |at: usize| {
+        words.term_slots(at..at + 1).any(|slot| slot.spec.counted) && !words.is(at, words.classes.subject_taught)
+    };
+    draft.slot.action() == "learn"
+        && statement.is_habitual()
+        && statement.frame.subject.is_some()
+        && !draft.negated
+        && !draft.object.words.clone().any(is_a_lesson)
 }
 
 /// A change or a cancelling names the earlier fact by its thing (面试) or by its slot (预约).

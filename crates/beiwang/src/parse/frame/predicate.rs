@@ -137,6 +137,7 @@ impl<'p> Search<'p> {
         }
         // 喜欢吃榴莲 gives its second verb to the liking.
         let is_attitude = slot.takes(Object::Activity)
+            || slot.action() == "learn" && words.is(end, words.classes.performs)
             || slot.spec.needs_subject && words.role(frame.verb.start) == Role::Verb && slot.spec.say.is_none();
         if is_attitude
             && words.role(end).is_verbal()
@@ -191,7 +192,7 @@ impl<'p> Search<'p> {
         }
         let whole = words.phrase_ends(copula, false).into_iter().find(|&(end, _)| words.ends_at(end));
         // 我住的房间的玻璃碎了 goes on to tell of the room.
-        let is_short = |end: usize| words.chars(&(copula..end)).len() <= MAX_CLEFT_CHARS;
+        let is_short = |end: usize| end == copula + 1 || words.chars(&(copula..end)).len() <= MAX_CLEFT_CHARS;
         if let Some((end, strain)) = whole.filter(|&(end, _)| {
             negator == 0 && words.len(frame.verb.start) == 1 && frame.verb.len() == 1 && is_short(end)
         }) {

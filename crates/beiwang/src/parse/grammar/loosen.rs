@@ -126,7 +126,7 @@ impl Grammar {
                 verb.is_some() && (is(rest.end - 1, self.classes.ever) || is(rest.end - 1, self.classes.done))
             }
             // The rest of 开了个
-            (Aspect, _) => before == Some(Verb) && token.pos == Pos::Unknown && rest.is(self.classes.measure),
+            (Aspect, _) => before == Some(Verb) && token.pos == Pos::Unknown,
             (Can, Some(Verb)) => rest.is(self.classes.offer),
             (Negator, Some(Adjective)) => first.len() > 1,
             (Speaker | Addressee, Some(Want | Can | Copula | Verb | At | Kin | De | Adverb)) => true,
@@ -152,7 +152,7 @@ impl Grammar {
             (Verb | Term, Some(Aspect)) => true,
             // 开了个, 爱吃鱼
             (Verb, None) if first.len() == 1 && rest.len() == 2 && is(rest.start, self.classes.done) => {
-                is(rest.start + 1, self.classes.measure)
+                [self.classes.measure, self.classes.article].iter().any(|&class| is(rest.start + 1, class))
             }
             (Verb, None) if rest.len() == 2 && is(rest.start, self.classes.separable) => {
                 is(rest.start + 1, self.classes.short_noun)
@@ -164,7 +164,7 @@ impl Grammar {
             }
             (Verb, Some(At)) => rest.is(self.classes.complement),
             (Verb, _) if first.is(self.classes.separable) => {
-                let expects_verb = matches!(before, Some(Speaker | Want | Can | Please | Negator | Habit | Adverb | Kin | At | Verb))
+                let expects_verb = matches!(before, Some(Speaker | Want | Can | Please | Negator | Habit | Adverb | Kin | At | Verb | Copula))
                         || token.pos != Pos::Noun && before.is_none_or(Role::is_edge)
                         // 一喝咖啡就…
                         || text.char_before(token.start) == '一' && is(token.end, self.classes.then);

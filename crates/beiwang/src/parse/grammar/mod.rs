@@ -39,13 +39,14 @@ classes! {
         personal, pet, pet_food, plain_verb, playful_de, pleasantry, pointer, polar, posting, potential, praise,
         preferring, presents, promoted, prone, pronoun_for, property, pupils_company, pursuit, qualifying,
         question_particle, rated, rather, rating, reaching, reason, recall, recommending, recovered, recurs, reflexive,
-        regardless, relation, reminding, replaces, reply_play, resigned, riding, right_now, schoolwork, second_thought,
-        self_kin, self_noun, separable, setting, several, severity, sex, short_negator, short_noun, shy, sibling, side,
-        sigh, sign, since_then, skill, skilled, slip, so_that, somewhat, sort_ending, steadily, step, sticker, still,
-        stock, stressed_copula, such, suggesting, supposing, surname, surnamed, tag_question, takes_preposition, than,
-        the_rest, then, then_take, thereafter, this_year, title, to_death, together, too_broad, topic, total, towards,
-        trip, turning, turns_to_now, typed_cry, undoing, universal, unless, upon, used_up, usual, vague, variant,
-        vocative, voice_pupil, vouches, wards_off, warm, warmth, we, what_about, whenever, within_a_place,
+        regardless, region_suffix, relation, reminding, replaces, reply_play, resigned, riding, right_now, schoolwork,
+        second_thought, self_kin, self_noun, separable, setting, several, severity, sex, short_negator, short_noun, shy,
+        sibling, side, sigh, sign, since_then, skill, skilled, slip, so_that, somewhat, sort_ending, steadily, step,
+        sticker, still, stock, stressed_copula, subject_taught, such, suggesting, supposing, surname, surnamed,
+        tag_question, takes_preposition, than, the_rest, then, then_take, thereafter, this_year, title, to_death,
+        together, too_broad, topic, total, towards, trip, turning, turns_to_now, typed_cry, undoing, universal, unless,
+        upon, used_up, usual, vague, variant, vocative, voice_pupil, vouches, wards_off, warm, warmth, we, what_about,
+        whenever, within_a_place,
     }
 }
 
@@ -58,6 +59,7 @@ pub(crate) struct Builtin {
     pub modify: SlotId,
     pub require: SlotId,
     pub event: SlotId,
+    pub make: SlotId,
     pub state: SlotId,
     pub symptom: SlotId,
     pub unlisted: SlotId,
@@ -101,8 +103,8 @@ impl Grammar {
                 slots.intern(&spec.slot);
             }
         }
-        let [be, have, find, modify, require, event, state, symptom, unlisted] =
-            ["be", "have", "find", "modify", "require", "event", "state", "symptom", "unlisted"]
+        let [be, have, find, modify, require, event, make, state, symptom, unlisted] =
+            ["be", "have", "find", "modify", "require", "event", "make", "state", "symptom", "unlisted"]
                 .map(|name| slots.intern(name));
         let terms_of = slots.by_term();
         for (word, sense) in lexicon.words().iter().zip(&mut senses) {
@@ -119,7 +121,7 @@ impl Grammar {
         {
             senses[word.id].role.get_or_insert(Role::Noun);
         }
-        let builtin = Builtin { be, have, find, modify, require, event, state, symptom, unlisted };
+        let builtin = Builtin { be, have, find, modify, require, event, make, state, symptom, unlisted };
         Ok(Self { asked: slots.asked_classes(), classes, slots, builtin, senses, recasts: recast::Index::build() })
     }
 

@@ -11,6 +11,8 @@ mod referent;
 mod revise;
 mod stranger;
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use super::Editor;
@@ -29,8 +31,13 @@ impl Editor<'_> {
         self.fetch_the_others(facts);
         let is_meant =
             |fact: &&Fact| !self.is_a_stay_on_a_trip(fact, &analysis.notes) && !self.may_be_anothers(fact, analysis);
-        let meant: SmallVec<[&Fact; 4]> = facts.iter().filter(is_meant).chain(&bound).collect();
-        let kept_all = self.learn_all(&analysis.notes, meant.into_iter(), &analysis.endings);
+        let meant = facts
+            .iter()
+            .filter(is_meant)
+            .map(|fact| self.said_of_its_holder(fact).map_or(Cow::Borrowed(fact), Cow::Owned));
+        let meant: SmallVec<[Cow<Fact>; 2]> = meant.collect();
+        let kept_all =
+            self.learn_all(&analysis.notes, meant.iter().map(AsRef::as_ref).chain(&bound), &analysis.endings);
         self.doubt_belied(&analysis.belied);
         if let Some((revision, first)) = analysis.revision {
             self.revise(revision, &facts[first..]);

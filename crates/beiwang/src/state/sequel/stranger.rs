@@ -1,6 +1,8 @@
 //! A new session starts with nobody in mind, but the profile may show that a fact with no subject is someone else's.
 
 use crate::model::{NAME, SPEAKER, Sensitivity};
+use crate::state::facts::ROWS_A_KEY;
+use crate::state::notes::MAX_A_MESSAGE;
 use crate::state::{DAY, Editor, Entry, Term};
 use crate::text::fold;
 use crate::{Analysis, Fact, Str};
@@ -13,9 +15,11 @@ const CONDITION: &str = "condition";
 const ILLNESSES: [&str; 2] = ["symptom", CONDITION];
 
 impl Editor<'_> {
-    /// Takes in hand the rows that [`Self::may_be_anothers`] reads.
+    /// Takes in hand the rows that [`Self::may_be_anothers`] and [`Self::said_of_its_holder`] read.
     pub(super) fn fetch_the_others(&mut self, facts: &[Fact]) {
         if facts.iter().any(is_assumed) {
+            let denials = facts.iter().filter(|fact| fact.negated && !fact.item.is_empty());
+            self.fetch(denials.take(MAX_A_MESSAGE).map(|fact| Term::item(&fact.item)), ROWS_A_KEY);
             let is_ill = facts.iter().any(is_of_health);
             let slots = [NAME].into_iter().chain(ILLNESSES.into_iter().filter(|_| is_ill));
             self.fetch(slots.map(|slot| Term::slot("", slot)), ROWS_A_SLOT);
@@ -35,6 +39,15 @@ impl Editor<'_> {
         is_assumed(fact)
             && self.speaker.is_none()
             && (is_their_illness() || describes && self.follows_anothers_name(fact, analysis))
+    }
+
+    /// After 我儿子在学钢琴, a bare 钢琴不学了 is said of the son.
+    pub(super) fn said_of_its_holder(&self, fact: &Fact) -> Option<Fact> {
+        (is_assumed(fact) && fact.negated && !fact.item.is_empty() && !fact.traits.critical).then_some(())?;
+        let is_denied = |old: &&Fact| !old.negated && (&old.slot, &old.item) == (&fact.slot, &fact.item);
+        let mut holders = self.live_facts().map(|(_, entry)| &entry.fact).filter(is_denied);
+        let holder = holders.next().filter(|it| it.subject != SPEAKER && it.action == "learn")?;
+        (holders.next().is_none() && self.speaker.is_none()).then(|| fact.said_of(holder))?
     }
 
     /// Whether a name that an earlier session gave to a relative or a pet leads up to `fact`.

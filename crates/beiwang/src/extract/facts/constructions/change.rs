@@ -158,7 +158,9 @@ fn as_setting<'p>(s: &Statement<'_, 'p>, mut draft: Draft<'p>, goal: &Run) -> Dr
 
 fn nudge<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
-    let is_a_nudge = matches!(frame.predicate, Predicate::Quality) && frame.verb.len() == 2;
+    let is_a_nudge = matches!(frame.predicate, Predicate::Quality)
+        && frame.verb.len() == 2
+        && !words.verb(frame.topic.start).is_some_and(|verb| verb.is_an_attitude());
     let Some(thing) = words.phrases(frame.topic.clone()).pop().filter(|_| is_a_nudge) else { return Vec::new() };
     let slot = words.term_slots(thing.head.clone()).find(|slot| slot.changes());
     let line =

@@ -85,7 +85,9 @@ fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let said = match slot.spec.say.as_deref().filter(|_| !frame.negated()) {
         Some(say) => [Joint(say), Said(frame.object.clone())],
         None if words.role(frame.verb.start) == Role::Attribute || spec.denies && slot.spec.task => {
-            [Said(0..0), Owned(frame.verb.clone())]
+            // The line has no place for the 我 of 阿司匹林我已经停了.
+            let speaker = frame.verb.clone().find(|&at| words.role(at) == Role::Speaker).unwrap_or(frame.verb.end);
+            [Owned(frame.verb.start..speaker), Said(frame.verb.end.min(speaker + 1)..frame.verb.end)]
         }
         None => {
             let last = frame.verb.clone().rfind(|&at| words.role(at) != Role::Particle);
@@ -300,10 +302,10 @@ fn kind_of_a_thing<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     };
     let line =
         [said, Lead, Joint(IS), Said(kind.clone()), Joint(if words.role(kind.end) == Role::De { OF } else { "" })];
-    let draft = s.draft(words.slot(s.builtin().state), Phrase::bare(kind), line);
+    let draft = s.draft(words.slot(s.builtin().make), Phrase::bare(kind), line);
     let thing = if frame.topic.is_empty() { owner.end - 1 } else { frame.topic.start };
     let (shelf, attribute) = (Some(words.folded(thing).into()), Some(words.said(&(thing..thing + 1))));
-    vec![Draft { action: Some("be"), attribute, shelf, ..draft }]
+    vec![Draft { action: Some("be"), attribute, shelf, item: Some("".into()), ..draft }]
 }
 
 /// The day comes first: 下周二是我妈生日.
@@ -366,7 +368,10 @@ fn age_in_months<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
 
 fn whereabouts<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
-    let is_a_place = frame.place.clone().all(|at| words.role(at) == Role::Place)
+    let is_a_district = is_of_the_home(s)
+        && words.chars(&frame.place).len() > 1
+        && words.ends_in(frame.place.end - 1, words.classes.region_suffix);
+    let is_a_place = (is_a_district || frame.place.clone().all(|at| words.role(at) == Role::Place))
         && words.is(frame.place.start.wrapping_sub(1), words.classes.located);
     // In 我买了套房，在昆山 it is the flat that is there.
     let gets_a_thing = |before: &Placed| match before.frame.predicate {

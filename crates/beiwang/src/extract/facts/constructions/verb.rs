@@ -80,7 +80,10 @@ fn verb<'p>(s: &Statement<'_, 'p>) -> Option<&'p Slot> {
 /// Gives `draft` to the slot that its object or its denial calls for, and adds the figures that stand apart.
 fn finished<'p>(s: &Statement<'_, 'p>, mut draft: Draft<'p>) -> Option<Draft<'p>> {
     let verbs = draft.slot;
-    draft.slot = s.handed_over(verbs, &draft.object);
+    // 最擅长数学 says more than that a lesson was understood.
+    let is_a_strength = verbs.spec.lasting && !draft.negated && s.words.len(s.frame.verb.start) > 1;
+    draft.slot =
+        Some(s.handed_over(verbs, &draft.object)).filter(|it| !is_a_strength || it.denied.is_none()).unwrap_or(verbs);
     // 明白了 and 先放放 are said of a lesson only if their object is something taught.
     let is_a_lesson = |at: usize| s.passage.words.term_slots(at..at + 1).any(|slot| slot.spec.counted);
     if let Some(denied) = draft.slot.denied.filter(|_| draft.negated) {
@@ -104,8 +107,10 @@ fn finished<'p>(s: &Statement<'_, 'p>, mut draft: Draft<'p>) -> Option<Draft<'p>
 
 fn towards<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
     let (words, frame) = (&s.words, s.frame);
-    let is_an_attitude =
-        |slot: &Slot| frame.marker == Marker::About && (slot.takes(Object::Activity) || slot.denied.is_some());
+    let is_an_attitude = |slot: &Slot| {
+        frame.marker == Marker::About
+            && (slot.takes(Object::Activity) || slot.denied.is_some() || slot.action() == "able")
+    };
     let Some(slot) =
         verb(s).filter(|slot| frame.object.is_empty() && (slot.takes(Object::About) || is_an_attitude(slot)))
     else {

@@ -237,7 +237,11 @@ pub(super) fn is_actual(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let is_an_order = spec.placed && words.has_role(frame.verb.clone(), Role::Aspect);
     // Nobody wishes an illness, so 不要出现损伤 is about something else.
     let is_an_illness = draft.slot.is_health() && spec.stative && spec.reviewed;
-    !is_an_illness && (s.is_asked_for() || frame.negated() || is_a_skill || is_an_order)
+    // 周末一般会去爬山
+    let is_a_custom = frame.subject.is_some()
+        && words.is(modal, words.classes.ability)
+        && words.is(modal.wrapping_sub(1), words.classes.usual);
+    !is_an_illness && (s.is_asked_for() || is_a_custom || frame.negated() || is_a_skill || is_an_order)
 }
 
 /// 我们结婚吧 and 肯定挂科 only propose or foretell.

@@ -80,7 +80,11 @@ pub(super) fn needs_no_context(s: &Statement, draft: &Draft, _: &Person) -> bool
         || all.len() == 1 && words.len(last) == 2 && words.starts_in(last, classes.pointer)
         || words.is(all.start, classes.such) && !slot.spec.task;
     let joint = all.clone().rfind(|&at| words.role(at) == Role::De).unwrap_or(all.start);
-    let has_a_pointer = (joint..=all.end).any(|at| words.is_pointer(at) && draft.tokens.contains(&at));
+    let has_a_pointer = (joint..=all.end).any(|at| {
+        words.is_pointer(at)
+            && draft.tokens.contains(&at)
+            && !(slot.takes(Object::Place) && words.before(at) == Role::Place)
+    });
     let is_known_by_kind = || {
         let is_listed = words.belongs(last) || words.term(&draft.object.head).is_some_and(|term| term.len > 1);
         let is_missing = s.frame.negated() && slot.id == s.builtin().find;
@@ -349,12 +353,18 @@ fn is_a_name<'p>(s: &Statement<'_, 'p>, verb: &'p Slot, head: &Run) -> bool {
         // In 我有驾照对方没有 the person opens a new clause.
         Role::Kin if at > head.start && !s.words.ends_at(at + 1) => false,
         // 在医院做医生
-        Role::Kin if verb.action() == "do" && !s.frame.place.is_empty() => words.is(at, words.classes.outsider),
+        Role::Kin if verb.action() == "do" && (!s.frame.place.is_empty() || words.role(at + 1) == Role::Amount) => {
+            words.is(at, words.classes.outsider)
+        }
         // 买一套送给同事家的宝宝 buys no baby.
         Role::Kin if verb.action() == "purchase" => at < last,
         Role::Kin => is_be || is_had || spec.seeks || at == head.start && (spec.task || spec.lasting),
         // 约了看牙
-        Role::Verb if spec.plan && at == head.start && at < last => true,
+        Role::Verb
+            if spec.plan && at == head.start && (at < last || spec.seeks && words.len(at) > 1 && s.is_done()) =>
+        {
+            true
+        }
         Role::Verb => words.verb(at).is_some_and(|inner| {
             // Nobody buys an errand: 下单付钱.
             let is_an_errand = (inner.spec.task || inner.takes(Object::Optional)) && verb.action() != "purchase";

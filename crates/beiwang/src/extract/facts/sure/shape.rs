@@ -120,6 +120,12 @@ pub(super) fn has_a_plain_lead(s: &Statement, draft: &Draft, _: &Person) -> bool
             }
             _ => !(words.is(at, classes.all_but) || slot.id == s.builtin().have && words.is(at, classes.usual)),
         },
+        // In 职业是采购 it gives the value.
+        Role::Copula
+            if words.before(at) == Role::Attribute && frame.object.is_empty() && s.verb().is_some() && !s.is_done() =>
+        {
+            false
+        }
         // 又不是改价 denies a reason, and no doing.
         Role::Copula if words.before(at) == Role::Negator && frame.modal.is_none() && !slot.spec.stative => false,
         // 我是养猫新手 says who one is, and keeps no 猫新手.
@@ -226,7 +232,7 @@ pub(super) fn has_a_plain_tail(s: &Statement, draft: &Draft, _: &Person) -> bool
     let tail = frame.tail.clone();
     // 会…的 only promises.
     if words.role(tail.end) == Role::De
-        && !frame.negated()
+        && (!frame.negated() || frame.modal.is_some_and(|at| words.is(at, classes.outcome)))
         && words.has_role(frame.tokens.start..frame.verb.end, Role::Can)
         && !s.is_asked_for()
     {

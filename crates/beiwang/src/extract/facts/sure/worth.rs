@@ -98,7 +98,8 @@ fn is_a_way_of_life(s: &Statement, draft: &Draft) -> bool {
     // Of what is going on, only a pursuit outlasts the moment: 在上大学, but not 在看电视.
     if s.is_going_on() && !spec.lasting && !spec.task {
         let last = draft.object.words.end.wrapping_sub(1);
-        return words.ends_in(last, words.classes.pursuit);
+        return words.ends_in(last, words.classes.pursuit)
+            || words.has(s.lead(), words.classes.lately) && draft.slot.action() == "do";
     }
     let is_simple = s.passage.is_plain() && !spec.task && !draft.slot.takes(Object::Destination);
     s.is_habitual() && !s.is_done()
