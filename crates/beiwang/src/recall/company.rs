@@ -7,7 +7,7 @@ use super::passage::Passage;
 use crate::model::{Change, SPEAKER};
 use crate::render::note::leans_on_the_talk;
 use crate::state::{Row, Standing};
-use crate::text::{Sketch, contains, fold};
+use crate::text::{Sketch, fold};
 use crate::{Analyzer, Str};
 
 /// How many turns a thread of short follow-ups may run.
@@ -104,9 +104,7 @@ impl Passage<'_> {
                 // The verb of 不考了.
                 ('不', _) => has(b),
                 _ => {
-                    may_have(a)
-                        && may_have(b)
-                        && contains(&earlier.folded, &words[at..at + a.len_utf8() + b.len_utf8()])
+                    may_have(a) && may_have(b) && earlier.folded.contains(&words[at..at + a.len_utf8() + b.len_utf8()])
                 }
             });
             shared.count() > length / SHORT_CHARS * 2

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Question;
 use crate::state::{Entry, Gist, Portion, Row, RowId, Snapshot, Standing};
-use crate::text::{Sketch, contains, fold};
+use crate::text::{Sketch, fold};
 use crate::{Analyzer, Str};
 
 /// It dereferences to its gist.
@@ -81,7 +81,7 @@ pub(super) fn novelty(text: &str, other: &str, analyzer: &Analyzer) -> usize {
 }
 
 fn novelty_to(text: &str, (other, held): (&str, Sketch), analyzer: &Analyzer) -> usize {
-    let is_held = |c: char| held.may_hold(Sketch::of_char(c)) && contains(other, c.encode_utf8(&mut [0; 4]));
+    let is_held = |c| held.may_hold(Sketch::of_char(c)) && other.contains(c);
     text.chars().filter(|&c| !analyzer.is_filler(c) && !is_held(c)).count()
 }
 

@@ -47,7 +47,7 @@ pub(crate) struct Question {
 #[derive(Clone, Debug)]
 pub(super) struct Sign {
     pub kind: Kind,
-    /// What any text that has it must hold, or for a theme what the text's themes must.
+    /// What any text that has it must hold.
     pub sketch: Sketch,
     pub weight: f32,
     /// The part of the question that has it. A slot or a day speaks for them all.
@@ -81,7 +81,6 @@ impl Kind {
             Self::Word(forms) if forms.len() == 1 => forms[0].1,
             Self::Pair(pair) => Sketch::of(pair),
             &Self::Character(c) => Sketch::of_char(c),
-            &Self::Theme(theme) => Sketch::of_number(theme.into()),
             _ => Sketch::default(),
         }
     }
@@ -117,8 +116,7 @@ impl Sign {
 /// The signs that pass `test`.
 #[inline]
 pub(super) fn such(signs: &[Sign], test: impl Fn(&Sign) -> bool) -> Match {
-    let bits_of = |half: &[Sign]| half.iter().rfold(0, |bits, sign| bits << 1 | u64::from(test(sign)));
-    signs.chunks(u64::BITS as usize).rfold(0, |bits, half| bits << u64::BITS | Match::from(bits_of(half)))
+    signs.iter().rfold(0, |bits, sign| bits << 1 | Match::from(test(sign)))
 }
 
 /// The themes that the answer must take into account, for a question that is `asked_on` these. Whatever is asked of

@@ -10,7 +10,7 @@ use super::question::{Kind, MAX_SIGNS, Match, Sign, such};
 use super::{Question, company, heed};
 use crate::render::dated;
 use crate::state::{Snapshot, Stamp, Standing};
-use crate::text::{Sketch, contains, fold_char};
+use crate::text::{Sketch, fold_char};
 use crate::{Analyzer, Fact, Str};
 
 /// The share of a part of the question that a passage must answer to, when the question speaks of the user.
@@ -151,18 +151,16 @@ impl Question {
         }
         let has = |kind: &Kind| match kind {
             Kind::Word(forms) => forms.iter().any(|(form, sketch)| held.may_hold(*sketch) && holds_word(folded, form)),
-            Kind::Pair(pair) => contains(folded, pair),
-            Kind::Character(c) => contains(folded, c.encode_utf8(&mut [0; 4])),
-            Kind::Theme(theme) => themes.contains(theme),
+            Kind::Pair(pair) => folded.contains(pair.as_str()),
+            Kind::Character(c) => folded.contains(*c),
+            Kind::Theme(theme) => themes.iter().fold(false, |any, own| any | (own == theme)),
             Kind::Slot(slot) => slots.clone().any(|own| own == slot),
             Kind::Days([first, last]) => {
                 days().is_some_and(|[from, to]| from <= *last && *first <= to && to.year() - from.year() < 2)
             }
         };
         // Whether a sketch holds a sign cannot be predicted, so all are tried before anything depends on one.
-        let held_themes = themes.iter().fold(Sketch::default(), |all, &it| all.with(Sketch::of_number(it.into())));
-        let held_of = |sign: &Sign| [held, held_themes][usize::from(matches!(sign.kind, Kind::Theme(_)))];
-        let possible = such(&self.signs, |sign| held_of(sign).may_hold(sign.sketch));
+        let possible = such(&self.signs, |sign| held.may_hold(sign.sketch));
         numbers(possible).fold(0, |bits, number| bits | Match::from(has(&self.signs[number].kind)) << number)
     }
 }
@@ -189,7 +187,7 @@ fn holds_word(text: &str, word: &str) -> bool {
     };
     let is_latin = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
     if !is_latin(word.as_bytes().first()) && !is_latin(word.as_bytes().last()) {
-        return contains(text, word);
+        return text.contains(word);
     }
     text.match_indices(word).any(|(at, _)| {
         !continues(text[..at].chars().next_back(), word.chars().next())
@@ -429,7 +427,8 @@ impl<'a> Ranking<'a> {
         let leads: SmallVec<[_; 3]> = leads.iter().map(|lead| (lead, Sketch::of(lead))).collect();
         for it in self.waiting.iter_mut().filter(|it| it.part == chosen.part && !leads.is_empty()) {
             let other = &self.passages[it.place];
-            let has = |(lead, sketch): &(&Str, Sketch)| other.sketch.may_hold(*sketch) && contains(&other.folded, lead);
+            let has =
+                |(lead, sketch): &(&Str, Sketch)| other.sketch.may_hold(*sketch) && other.folded.contains(&***lead);
             it.is_led_to = other.standing != Standing::Stale && leads.iter().any(has);
         }
         self.chars += passage.folded.lines().next().unwrap_or_default().chars().count() + dated::USUAL_CHARS;

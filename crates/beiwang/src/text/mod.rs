@@ -17,7 +17,7 @@ use fold::fold_each;
 pub(crate) use fold::{fold, fold_char, push_folded};
 pub(crate) use script::{is_alphanumeric, is_han};
 pub(crate) use sieve::Sieve;
-pub(crate) use sketch::{Sketch, contains};
+pub(crate) use sketch::Sketch;
 
 /// Stands in the folded text for one whole identifier.
 pub(crate) const MASK: char = '\u{fffc}';
