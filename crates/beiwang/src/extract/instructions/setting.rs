@@ -204,10 +204,13 @@ impl Cued<'_> {
                 && (self.any(&next.chars).has(Cue::LET_ALONE)
                     || self.roles(&next.chars).iter().skip(1).any(|&role| role == Role::Speaker))
         };
-        // With no comma, two people stand side by side: 别说老人孩子都爱读.
+        // With no comma, the two stand side by side: 别说老人孩子都爱读.
         let words = self.parsed.words(clause.tokens.clone());
         let names_two = |at: usize| {
-            words.is(at, words.classes.regardless) && words.before(at).is_person() && words.before(at - 1).is_person()
+            words.is(at, words.classes.regardless)
+                && (1..=2).all(|back| {
+                    words.role(at.wrapping_sub(back)).is_nominal() || words.role(at.wrapping_sub(back)).is_person()
+                })
         };
         self.opens(&clause.chars, Cue::LET_ALONE)
             && (next.is_some_and(goes_further) || words.run.clone().any(names_two))
