@@ -237,6 +237,8 @@ fn is_a_listed_noun(words: &Words, at: usize, head: &Run) -> bool {
 fn is_a_doing(s: &Statement, all: &Run) -> bool {
     let (words, last) = (&s.passage.words, all.end - 1);
     let fits = |at: usize| match words.role(at) {
+        // 喜欢吃火锅|翻译成英语
+        _ if at > all.start && at < last && words.len(at) > 2 && words.leads_to_a_value(at) => false,
         Role::At => at == all.start,
         Role::Coordinator => !words.is(at, words.classes.than),
         Role::Negator | Role::Want | Role::Adverb => words.has_role(at..all.end, Role::De),

@@ -33,6 +33,18 @@ pub(super) fn is_no_headline(s: &Statement, draft: &Draft, _: &Person) -> bool {
         || near.run.clone().filter(|&at| near.is_strange(at)).count() < HEADLINE_WORDS
 }
 
+/// 花生过敏 症状 图片 says of nobody that they have it.
+pub(super) fn is_no_search_phrase(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let near = s.passage.words.around(s.frame.tokens.start);
+    let is_looked_up =
+        |at: usize| near.ends_in(at, near.classes.looked_up) && matches!(near.role(at + 1), Role::Space | Role::End);
+    draft.slot.spec.asked
+        || !near.parsed.hits.any(near.classes.looked_up)
+        || !near.has_any(Role::Space)
+        || !(draft.tokens.end..near.run.end).any(is_looked_up)
+        || near.run.clone().any(|at| is_of_talk(&near, at) || near.role(at).is_value())
+}
+
 fn is_of_talk(words: &Words, at: usize) -> bool {
     let classes = words.classes;
     match words.role(at) {

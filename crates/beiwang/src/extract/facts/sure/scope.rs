@@ -286,3 +286,15 @@ pub(super) fn outlasts_the_day(s: &Statement, draft: &Draft, _: &Person) -> bool
         || words.spells(s.frame.tokens.start..s.frame.verb.end, classes.onset)
         || !s.lead().chain(s.frame.tail.clone()).any(is_brief) && !s.neighbour(1).is_some_and(only_says_how_long)
 }
+
+/// 每天跑步能减肥吗 and 天天喝咖啡对身体好吗 ask about anyone's habit.
+pub(super) fn is_not_weighed(s: &Statement, _: &Draft, _: &Person) -> bool {
+    let (words, next) = (&s.passage.words, s.frame.tokens.end);
+    let weighs = matches!(words.role(next), Role::Can | Role::About) || words.is(next, words.classes.polar);
+    s.frame.subject.is_some()
+        || s.thread.agent.is_some()
+        || !s.recurs()
+        || words.stated_alone(s.frame.verb.start).is_some_and(|slot| slot.spec.stative)
+        || !weighs
+        || s.neighbour(1).is_none_or(|it| it.frame.mood != Mood::Question)
+}

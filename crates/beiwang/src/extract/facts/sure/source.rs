@@ -16,6 +16,7 @@ const MAX_LABEL_TOKENS: usize = 4;
 pub(super) fn follows_no_strange_label(s: &Statement, _: &Draft, subject: &Person) -> bool {
     let (words, clauses) = (&s.passage.words, &s.words.parsed.clauses);
     let own = s.words.parsed.clause_index(s.frame.tokens.start);
+    let greets = |text: &Clause| words.spells(text.tokens.clone(), words.classes.greeting);
     let introduces = |label: &Clause, text: &Clause| {
         let label_words = label.tokens.start.max(label.tokens.end.saturating_sub(MAX_CLAUSE_TOKENS))..label.tokens.end;
         let names_something =
@@ -35,7 +36,7 @@ pub(super) fn follows_no_strange_label(s: &Statement, _: &Draft, subject: &Perso
                 && !words.has(label_words.clone(), words.classes.authority)
         };
         (label.closer == ':' || is_anothers_word() || is_a_post() || is_an_example())
-            && words.role(text.tokens.start) == Role::Speaker
+            && (words.role(text.tokens.start) == Role::Speaker || label.closer == ':' && greets(text))
             && label_words.clone().any(|at| names_something(at) && words.pos(at) != Pos::Latin)
             && ![words.classes.own_label, words.classes.confirmation]
                 .iter()
