@@ -305,10 +305,14 @@ impl View<'_> {
             .any(|role| matches!(role, Role::Verb | Role::Copula | Role::Can))
     }
 
-    /// 什么都不吃, 没什么 and 好几天了 ask nothing.
+    /// 什么都不吃, 什么药都不吃, 没什么 and 好几天了 ask nothing.
     fn is_indefinite(&self, index: usize) -> bool {
         let (classes, before) = (self.classes, index.wrapping_sub(1));
+        let denies_all = self.role(index + 1).is_nominal()
+            && self.is(index + 2, classes.regardless)
+            && self.role(index + 3) == Role::Negator;
         self.is(index + 1, classes.regardless)
+            || denies_all
             || match self.starts_in(index, classes.how_many) {
                 true => {
                     self.is(index + 1, classes.setting)

@@ -175,7 +175,9 @@ impl Reading<'_> {
         let is_acted_on = words.holds(lead.clone(), |role| matches!(role, Role::Disposal | Role::Passive));
         let names_where_to =
             old.is_some_and(|old| parsed.hits.ending(old.start, self.classes.change_towards).is_some());
-        if found.is_empty() || is_acted_on || names_where_to || self.spec.told == Told::Decided {
+        // Nor does 柯基不吃那个粮了 part with the dog.
+        let has_its_object = self.spec.told == Told::So && after.len() > 1 && words.role(after.end - 1) == Role::Noun;
+        if found.is_empty() && !has_its_object || is_acted_on || names_where_to || self.spec.told == Told::Decided {
             found.extend(within(lead.clone(), true));
         }
         // A plan is named by its verb too: 不考了, 种牙先不考虑了.

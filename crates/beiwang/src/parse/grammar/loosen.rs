@@ -143,7 +143,9 @@ impl Grammar {
             // 冰箱里
             (Noun, _) if rest.is(self.classes.locative) => first.len() > 1,
             // 托福考|了
-            (Noun | Term, Some(Verb)) if is(token.end, self.classes.done) => first.len() > 1,
+            (Noun | Term, Some(Verb)) if is(token.end, self.classes.done) || is(token.end, self.classes.finished) => {
+                first.len() > 1
+            }
             // 把药都停了
             (Noun, Some(Adverb)) => first.is(self.classes.short_noun) && rest.is(self.classes.regardless),
             (Noun, Some(Causative)) => first.is(self.classes.pet),
