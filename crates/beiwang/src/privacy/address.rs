@@ -53,7 +53,7 @@ impl Detector<'_> {
             let on_street = street.is_some() && (chain.number || chain.building && !chain.counts);
             let on_estate = estate.is_some() && (chain.room || chain.building && !chain.counts);
             let by_itself = chain.building && (chain.entrance || chain.room || chain.number)
-                || chain.room && (chain.entrance || chain.floor);
+                || chain.room && (chain.entrance || chain.floor || chain.number && self.hits.any(self.is.door_cue));
             if on_street || on_estate || by_itself {
                 let named = street.or(estate).map(|ending| self.name_start(ending.start));
                 let start =
@@ -193,7 +193,13 @@ impl Detector<'_> {
                 && is_han(self.text.char_before(name_end))
                 && THREE_PARTS.is_match(self.text.folded(at..self.text.len()))
         };
-        if estate.is_none() && !labelled && !three_parts() {
+        // Where a home is spoken of, building and flat are enough: 我住3-1502.
+        static TWO_PARTS: Lazy<Regex> = Lazy::new(|| {
+            Regex::new("^[1-9][0-9]?(?:[-#][1-9])?[-#][1-3]?[0-9]0[1-9](?:[^0-9a-z-]|$)").expect("the pattern is valid")
+        });
+        let is_a_home = || self.hits.any(self.is.door_cue) && !matches!(self.text.char_before(at), '-' | '.' | '/');
+        let two_parts = || is_a_home() && TWO_PARTS.is_match(self.text.folded(at..self.text.len()));
+        if estate.is_none() && !labelled && !three_parts() && !two_parts() {
             return None;
         }
         let end = self.skip(at, |c| c.is_ascii_alphanumeric() || matches!(c, '-' | '#'));

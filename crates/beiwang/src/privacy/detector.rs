@@ -19,7 +19,7 @@ classes! {
         email_at, email_at_loose, email_dot, email_provider,
         plate_region, plate_ending, plate_force,
         account_label, account_word, account_verb, number_part, version_label, coordinate_label, address_part,
-        address_street, address_estate, address_lead, not_door, region, region_suffix,
+        address_street, address_estate, address_lead, door_cue, not_door, region, region_suffix,
         currency, currency_sign, measure_unit, counter, duration_unit, not_unit, label_lead, label_noun,
         ask_for, ask_polite, ask_which, ask_sent, ask_again, ask_close, ask_never, ask_settled, asked_label,
         self_lead, addressee, restating, command, mailbox_label, answer_lead, answer_close, particle, other_label, talk,

@@ -18,6 +18,7 @@ impl Detector<'_> {
         let range = extent(run);
         let short_groups = run.iter().all(|group| group.len() < FEWEST_DIGITS);
         let priced = self.hits.ending(self.skip_back(range.start, 1, |c| c == ' '), self.is.currency_sign).is_some();
+
         let before_hyphen = self.skip_back(range.start, 1, |c| c == '-');
         if self.text.char_before(before_hyphen).is_ascii_lowercase() && !priced {
             let hyphenated = !self.text.chars()[range].contains(&' ');
@@ -67,7 +68,7 @@ impl Detector<'_> {
         let is_in_thousands = || {
             let speaks_of_a_code =
                 self.asked.wanted != 0 || self.hits.any_of(&self.redactor.labels) || self.hits.any(self.is.lock_label);
-            digits.len() == FEWEST_DIGITS && shape::is_round(digits, 3) && !speaks_of_a_code
+            digits.len() <= FEWEST_DIGITS + 1 && shape::is_round(digits, 3) && !speaks_of_a_code
         };
         let bare = !self.text.char_at(end).is_ascii_lowercase();
         believable && (measured || cents || bare && (shape::is_round(digits, 2) || is_in_thousands()))

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Find;
 use super::detector::Detector;
+use super::digits::digit;
 use super::request::{ends_clause, ends_sentence};
 use crate::PiiKind;
 use crate::lexicon::Hit;
@@ -35,7 +36,7 @@ impl Detector<'_> {
         let count = |test: fn(&u8) -> bool| said.bytes().filter(test).count();
         let (letters, digits) = (count(u8::is_ascii_lowercase), count(u8::is_ascii_digit));
         let in_chinese = is_han(self.text.char_before(self.skip_back(word.start, 2, |c| matches!(c, ' ' | ',' | ':'))))
-            || is_han(self.text.char_at(self.past_space(word.end)));
+            || is_han(self.text.char_at(word.end + usize::from(matches!(self.text.char_at(word.end), ' ' | ','))));
         let is_plain = said.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || b"_-/".contains(&c));
         let opens = said.starts_with(|c: char| c.is_ascii_lowercase());
         in_chinese && is_plain && opens && letters >= 2 && word.len() >= 6 && (digits >= 2 || said.contains('_'))
@@ -61,7 +62,11 @@ impl Detector<'_> {
             self.values(clause.end..self.around(&clause, ends_sentence).end.max(clause.end + NEXT_SENTENCE + 2));
         let later = later.filter(|value| self.is_a_clause(value));
         let values = before.chain(after).chain(later).chain(self.in_clause_before(clause.start, label));
-        values.filter(|value| value.len() >= 4 && self.is_free(value)).collect()
+        let dictated = self.around(&clause, ends_sentence).filter(|&at| digit(self.text.char_before(at)).is_none());
+        let dictated = dictated
+            .filter(|&at| is_han(self.text.char_at(at)) && digit(self.text.char_at(at)).is_some())
+            .filter_map(|at| self.dictated(at));
+        values.chain(dictated).filter(|value| value.len() >= 4 && self.is_free(value)).collect()
     }
 
     /// Whether `value` has a digit or a symbol, as no word has, and is no piece of code or of a link.
@@ -114,7 +119,7 @@ impl Detector<'_> {
         for label in self.hits.of(self.is.lock_label).filter(|hit| !self.names_a_subject(hit)) {
             let lead = self.lead(label.end, &[self.is.label_filler]);
             let value = self.value(lead.at);
-            let digits = self.text.chars()[value.clone()].iter().filter(|c| c.is_ascii_digit()).count();
+            let digits = self.text.chars()[value.clone()].iter().filter(|&&c| digit(c).is_some()).count();
             let is_code = match self.text.chars()[value.clone()].iter().any(char::is_ascii_lowercase) {
                 true if self.is_known_name(&value)
                     || !self.text.char_at(value.start).is_ascii_lowercase() && !lead.linked =>
@@ -154,7 +159,18 @@ impl Detector<'_> {
                 || self.label(value.start, is.memorising).is_some() && self.closes(value.end)
         };
         if [is.keying, is.unlocking, is.memorising].into_iter().any(|class| self.hits.any(class)) {
-            let codes = self.values(0..self.text.len()).filter(|value| self.is_short_code(value) && is_keyed(value));
+            // 开机输qw83kd92
+            let is_a_password = |value: &Range<usize>| {
+                let digits = self.text.chars()[value.clone()].iter().filter(|c| c.is_ascii_digit()).count();
+                (2..value.len()).contains(&digits)
+                    && value.len() >= 8
+                    && self.is_coined(value)
+                    && self.is_free(value)
+                    && self.label(value.start, is.keying).is_some()
+            };
+            let codes = self
+                .values(0..self.text.len())
+                .filter(|value| (self.is_short_code(value) || is_a_password(value)) && is_keyed(value));
             finds.extend(codes.map(|range| Find { range, kind: PiiKind::Password }));
         }
     }

@@ -154,7 +154,10 @@ impl Detector<'_> {
         }
         let chars = &self.text.chars()[value.clone()];
         let telling = if self.has_digit(value.clone()) {
-            !self.is_count(value.clone())
+            // 验证码是8:30发的
+            let is_a_time = matches!(chars, [_, ':', _, _] | [_, _, ':', _, _] | [_, _, ':', _, _, ':', _, _])
+                && !chars.iter().any(char::is_ascii_lowercase);
+            !self.is_count(value.clone()) && !is_a_time
         } else {
             let stands_alone = value.len() >= 6 || !is_han(self.text.char_at(value.end));
             !remark && chars.iter().any(char::is_ascii_lowercase) && (lead.linked || in_chinese && stands_alone)
@@ -177,7 +180,7 @@ impl Detector<'_> {
     }
 
     /// 验证码四八二七, 密码六个8.
-    fn dictated(&self, at: usize) -> Option<Range<usize>> {
+    pub(super) fn dictated(&self, at: usize) -> Option<Range<usize>> {
         let is_digit = |at| digit(self.text.char_at(at)).is_some();
         if is_digit(at) && self.text.char_at(at + 1) == '个' && is_digit(at + 2) {
             return Some(at..at + 3);

@@ -76,7 +76,13 @@ impl Detector<'_> {
         let prefixed = rest.chars().take(SHORTEST_KEY).take_while(|&c| in_key(c)).count() == SHORTEST_KEY
             && self.redactor.key_prefixes.iter().any(|prefix| rest.starts_with(prefix.as_str()));
         let changes = |pair: &&[char]| pair[0].is_ascii_digit() != pair[1].is_ascii_digit();
-        let random = word.len() >= 20 && self.text.chars()[word.clone()].windows(2).filter(changes).count() >= 4;
+        // Where a key is spoken of, its dashes and points do not part it.
+        let joined = || {
+            rest.chars().take(LONGEST_READ).take_while(|&c| c.is_ascii_alphanumeric() || matches!(c, '-' | '.')).count()
+        };
+        let whole = word.start..if self.hits.any(self.is.key_label) { word.start + joined() } else { word.end };
+        let random = whole.len() >= 20
+            && self.text.chars()[whole].windows(2).filter(changes).count() >= if word.len() >= 20 { 4 } else { 10 };
         (prefixed || random).then(|| Find { range: word.start..self.skip(word.end, in_key), kind: PiiKind::Password })
     }
 }
