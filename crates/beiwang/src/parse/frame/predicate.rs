@@ -394,6 +394,17 @@ impl<'p> Search<'p> {
         if words.is(at, classes.long_since) {
             self.close(frame.strained(1), at + 1);
         }
+        let is_an_allergy = matches!(frame.predicate, Predicate::Verb(id) if words.slot(id).takes(Object::About));
+        if is_an_allergy {
+            // 花粉过敏很严重
+            let is_a_joint = |at: usize| {
+                (words.role(at).is_adverbial() || words.is(at, classes.so_that)) && !words.is(at, classes.grave)
+            };
+            let degree = (at..words.run.end).find(|&at| !is_a_joint(at)).unwrap_or(at);
+            if words.is(degree, classes.grave) {
+                self.close(frame.strained(1), degree + 1);
+            }
+        }
         if matches!(frame.predicate, Predicate::Term | Predicate::Rule(..)) {
             // 疼得厉害, 已经治好了, 又犯了
             let word = words.skip(at + usize::from(words.is(at, classes.so_that)), |role| {

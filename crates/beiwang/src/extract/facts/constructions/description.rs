@@ -16,6 +16,7 @@ use crate::parse::token::Pos;
 use crate::render::joints::{HOME, IS, IS_NOT, OF, REQUIRES};
 
 const MAX_OWNER_TOKENS: usize = 3;
+const SELF_NAME: &str = "self_name";
 
 pub(super) const ALL: &[Construction] = &[
     Construction {
@@ -250,8 +251,12 @@ fn identity<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         // 我是张三什么人 asks.
         let (all, next) = (&s.passage.words, frame.object.end);
         let is_asked = all.role(next) == Role::Interrogative && all.is(next + 1, all.classes.self_noun);
-        (is_a_kind && !is_a_clause && !is_asked)
-            .then(|| s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), closing, Tail]))
+        // 我是郭涛 answers a question for the name, but may be a jest, and so replaces none.
+        let shelf = (kind.words.len() == 1 && words.role(kind.words.start) == Role::Person).then(|| SELF_NAME.into());
+        (is_a_kind && !is_a_clause && !is_asked).then(|| Draft {
+            shelf,
+            ..s.draft(slot, kind.clone(), [Lead, Joint(verb), Said(kind.words), closing, Tail])
+        })
     });
     drafts.collect()
 }

@@ -286,8 +286,9 @@ fn verb_object<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         let is_of_someone =
             frame.subject.is_some() || s.thread.follows_a_fact || words.before(frame.verb.start) == Role::Habit;
         (!lacks_its_copula || is_of_someone && !s.is_a_premise() && frame.modal.is_none()).then_some(())?;
-        // In 周三去的医院 it is the day that is stressed.
-        let is_dated = words.has_role(s.lead(), Role::Time);
+        // In 周三去的医院 and 在通州租的房子 it is the day or the place that is stressed.
+        let is_dated = words.has_role(s.lead(), Role::Time)
+            || !frame.place.is_empty() && words.is_a_name(frame.place.start) && slot.spec.seeks;
         // 朋友用我的身份证 must say whose.
         let is_the_users = s.is_anothers() && index == 0 && words.role(frame.object.start) == Role::Speaker;
         // 喜欢一个女孩 is no taste for girls.
