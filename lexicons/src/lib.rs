@@ -5,7 +5,7 @@
 pub struct Pack {
     /// Its file name, without the ending.
     pub name: &'static str,
-    /// Its text.
+    /// Its text, without the comments.
     pub toml: &'static str,
     /// Further files that are loaded with it.
     pub parts: &'static [Pack],
@@ -20,7 +20,7 @@ impl Pack {
 
 macro_rules! packs {
     ($($name:literal $(+ $part:literal)*),* $(,)?) => {
-        &[$(Pack { name: $name, toml: include_str!(concat!("../", $name, ".toml")), parts: packs![$($part),*] }),*]
+        &[$(Pack { name: $name, toml: include_str!(concat!(env!("OUT_DIR"), "/", $name, ".toml")), parts: packs![$($part),*] }),*]
     };
 }
 
