@@ -159,7 +159,8 @@ fn ends_a_figure(parsed: &Parsed, index: usize) -> bool {
     let follows_a_sex = index > 2 && roles[index - 2] == Role::Space && tokens[index - 3].is(classes.sex);
     let is_a_number = figure.iter().all(|c| !c.is_ascii_alphabetic());
     let goes_on = next.is_value() || matches!(next, Role::De | Role::Aspect | Role::Particle | Role::Coordinator);
-    let is_a_unit = word.len() == 1 && next == Role::Noun || word.is(classes.measure);
+    let is_a_unit = matches!(next, Role::Noun | Role::Adjective) && (word.len() == 1 || !roles[index - 1].is_value())
+        || word.is(classes.measure);
     figure.last().is_some_and(char::is_ascii_alphanumeric)
         && (lead.last().is_some_and(|&c| is_han(c)) || follows_a_sex)
         && is_han(text.char_at(word.start))

@@ -195,7 +195,7 @@ impl Detector<'_> {
         };
         // Where a home is spoken of, building and flat are enough: 我住3-1502.
         static TWO_PARTS: Lazy<Regex> = Lazy::new(|| {
-            Regex::new("^[1-9][0-9]?(?:[-#][1-9])?[-#][1-3]?[0-9]0[1-9](?:[^0-9a-z-]|$)").expect("the pattern is valid")
+            Regex::new("^[1-4]?[0-9](?:[-#][1-9])?[-#][1-3]?[0-9]0[1-9](?:[^0-9a-z-]|$)").expect("the pattern is valid")
         });
         let is_a_home = || self.hits.any(self.is.door_cue) && !matches!(self.text.char_before(at), '-' | '.' | '/');
         let two_parts = || is_a_home() && TWO_PARTS.is_match(self.text.folded(at..self.text.len()));

@@ -66,6 +66,12 @@ impl Detector<'_> {
         let dictated = dictated
             .filter(|&at| is_han(self.text.char_at(at)) && digit(self.text.char_at(at)).is_some())
             .filter_map(|at| self.dictated(at));
+        // 一九八四 and 一二三零六 are names too, so it must be all that its clause says, or be what the label names.
+        let dictated = dictated.filter(|value| {
+            self.around(value, ends_clause) == *value
+                || self.hits.longest(value.end, self.is.label_link).is_some()
+                || value.start >= label.end && value.start - label.end <= 2
+        });
         values.chain(dictated).filter(|value| value.len() >= 4 && self.is_free(value)).collect()
     }
 

@@ -82,6 +82,7 @@ impl Detector<'_> {
         };
         let whole = word.start..if self.hits.any(self.is.key_label) { word.start + joined() } else { word.end };
         let random = whole.len() >= 20
+            && self.text.folded(whole.clone()).bytes().filter(u8::is_ascii_lowercase).count() > 2
             && self.text.chars()[whole].windows(2).filter(changes).count() >= if word.len() >= 20 { 4 } else { 10 };
         (prefixed || random).then(|| Find { range: word.start..self.skip(word.end, in_key), kind: PiiKind::Password })
     }

@@ -301,7 +301,7 @@ impl<'a> Ranking<'a> {
         let is_stale = passage.standing == Standing::Stale && !query.about_past;
 
         let floor = if is_stale {
-            STALE_FLOOR
+            if query.probes { FLOOR } else { STALE_FLOOR }
         } else if query.probes {
             PROBE_FLOOR
         } else if query.personal {

@@ -2,6 +2,7 @@
 //!
 //! They do not rest on facts, so an event that only a note tells can end a state that only a note told.
 
+mod bare;
 mod ending;
 mod meant;
 
@@ -104,10 +105,8 @@ impl States {
         {
             ending.is_unsure |= ending.names.iter().any(is_asked);
         }
-        // Nor does 不吃了 give up a medicine after 今天吃吗.
-        let is_a_verb =
-            |name: &Str| parsed.lexicon.word(name).is_some_and(|it| parsed.grammar.sense(it).verb.is_some());
-        endings.retain(|it| it.reach != Reach::Last || !it.names.iter().any(|name| is_asked(name) && is_a_verb(name)));
+        endings.retain(|it| it.reach != Reach::Last || !bare::may_be_of_something_else(parsed, context, it));
+
         // In 那算了，优惠券不用了 the second clause says what is dropped.
         if endings.iter().any(|it| !it.is_bare() && !it.is_unsure) {
             endings.retain(|it| !it.is_bare());

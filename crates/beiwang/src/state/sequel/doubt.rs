@@ -41,8 +41,8 @@ impl Editor<'_> {
             };
             let is_pointed_at = ending.pointer.iter().any(|it| fact.values.iter().any(|old| falls_within(old, it)));
             // What lasts is meant by a bare 已经停了 only right after it was told.
-            let is_bare = ending.reach == Reach::Wish || ending.reach == Reach::Last && ending.names.is_empty();
-            let turns = if fact.traits.lasting && is_bare { 1 } else { IN_MIND_TURNS };
+            let is_bare = ending.reach == Reach::Last || fact.traits.lasting && ending.reach == Reach::Wish;
+            let turns = if is_bare { 1 } else { IN_MIND_TURNS };
             let is_in_mind = row.source == self.tag && self.session().turn.saturating_sub(row.turn) <= turns;
             let is_the_new = ending.new.as_deref().is_some_and(|new| fact.predicate_line().contains(new));
             // 马总走了 after 我领导是马总.
@@ -53,6 +53,8 @@ impl Editor<'_> {
             let ends = |state: &str| ending.states.iter().any(|it| it == state);
             let is_of_who_is_gone = ends(ACQUAINTANCE) && ending.names.contains(&fact.subject)
                 || ends(PET) && ending.new.as_deref().is_some_and(|name| self.is_a_pets_name(name, fact));
+            // A parent says 钢琴不学了 too.
+            let is_a_childs_lesson = fact.action == "learn" && !ending.names.is_empty() && !has_ended_any;
             // An allergy is doubted only by a rule that names it.
             let is_guarded = fact.traits.critical && !(ending.reach == Reach::Echo && is_in_state);
             (can_change || is_of_who_left || is_of_who_is_gone)
@@ -62,7 +64,7 @@ impl Editor<'_> {
                 && row.live_note().is_some()
                 && !entry.clauses().is_empty()
                 && (ending.reach == Reach::Word
-                    || ending.reach == Reach::Last && ending.subject == SPEAKER
+                    || (ending.reach == Reach::Last || is_a_childs_lesson) && ending.subject == SPEAKER
                     || is_of_who_left
                     || is_of_who_is_gone
                     || self.is_about(ending, &fact.subject))

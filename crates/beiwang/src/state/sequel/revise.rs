@@ -33,9 +33,11 @@ impl Editor<'_> {
         };
         let is_alike = |fact: &Fact| {
             fact.object().is_some_and(|old| {
+                if ending.is_unsure {
+                    return resembles(old, new);
+                }
                 self.analyzer.are_alike(old, new)
                     || is_of_its_kind(fact)
-                    || ending.is_unsure && ends_alike(old, new)
                     || fact.values.iter().any(|it| is_a_place(it, old))
                         && ending.new_value.as_ref().is_some_and(|it| is_a_place(it, new))
             })
@@ -132,8 +134,8 @@ impl Editor<'_> {
     }
 }
 
-/// 28 and 29, or 人教版 and 北师大版.
-fn ends_alike(one: &str, other: &str) -> bool {
-    let last = |word: &str| word.chars().next_back().map(|c| if c.is_ascii_digit() { '0' } else { c });
-    last(one) == last(other)
+/// Whether `new` could be what was meant by `old`: 29 for 28, 李鸣 for 李明. 杭州西湖区 only adds to 杭州.
+fn resembles(old: &str, new: &str) -> bool {
+    let is_a_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    !new.contains(old) && (is_a_number(old) && is_a_number(new) || old.chars().any(|c| new.contains(c)))
 }

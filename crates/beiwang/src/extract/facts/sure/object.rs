@@ -137,6 +137,8 @@ pub(super) fn is_whole(s: &Statement, draft: &Draft, _: &Person) -> bool {
                     && !is_called_on
                     && !matches!(words.role(all.end - 1), Role::Mark | Role::Particle)
             }
+            // 最喜欢的店是关门了
+            "like" => !words.has_role(all.start..frame.tokens.end, Role::Aspect),
             // 来首轻音乐我失眠了 runs on.
             "play" => !words.has_role(all.clone(), Role::Speaker) || !words.has_role(all, Role::Aspect),
             _ => true,

@@ -39,6 +39,7 @@ pub(super) fn is_no_search_phrase(s: &Statement, draft: &Draft, _: &Person) -> b
     let is_looked_up =
         |at: usize| near.ends_in(at, near.classes.looked_up) && matches!(near.role(at + 1), Role::Space | Role::End);
     draft.slot.spec.asked
+        || s.verb().is_some() && !s.frame.object.is_empty()
         || !near.parsed.hits.any(near.classes.looked_up)
         || !near.has_any(Role::Space)
         || !(draft.tokens.end..near.run.end).any(is_looked_up)

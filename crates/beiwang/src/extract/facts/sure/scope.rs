@@ -287,14 +287,20 @@ pub(super) fn outlasts_the_day(s: &Statement, draft: &Draft, _: &Person) -> bool
         || !s.lead().chain(s.frame.tail.clone()).any(is_brief) && !s.neighbour(1).is_some_and(only_says_how_long)
 }
 
-/// 每天跑步能减肥吗 and 天天喝咖啡对身体好吗 ask about anyone's habit.
-pub(super) fn is_not_weighed(s: &Statement, _: &Draft, _: &Person) -> bool {
-    let (words, next) = (&s.passage.words, s.frame.tokens.end);
-    let weighs = matches!(words.role(next), Role::Can | Role::About) || words.is(next, words.classes.polar);
-    s.frame.subject.is_some()
+/// 每天跑步能减肥吗 and 经常爬山有什么好处 ask about anyone's habit. A drug is taken by whoever asks.
+pub(super) fn is_not_weighed(s: &Statement, draft: &Draft, _: &Person) -> bool {
+    let (words, frame, spec) = (&s.passage.words, s.frame, &draft.slot.spec);
+    let runs_into_a_question = |next: &Placed| {
+        let at = frame.tokens.end; // 天天加班怎么办 is a complaint.
+        next.frame.mood == Mood::Question
+            && next.frame.tokens.start == at
+            && (!words.is(at, words.classes.follow_up) || words.is(at, words.classes.polar))
+    };
+    frame.subject.is_some()
         || s.thread.agent.is_some()
-        || !s.recurs()
-        || words.stated_alone(s.frame.verb.start).is_some_and(|slot| slot.spec.stative)
-        || !weighs
-        || s.neighbour(1).is_none_or(|it| it.frame.mood != Mood::Question)
+        || draft.slot.is_health()
+        || spec.stative
+        || !spec.lasting
+        || !s.recurs() && !words.has_role(frame.verb.clone(), Role::Habit)
+        || !s.neighbour(1).is_some_and(runs_into_a_question)
 }
