@@ -103,7 +103,7 @@ impl Editor<'_> {
         let is_loose = |entry: &Entry| {
             entry.fact.change != Change::States && !entry.fact.traits.lasting
                 || ending.reach == Reach::Word
-                || entry.fact.counted_line(1) == better.counted_line(1)
+                || says_no_more(&entry.fact.counted_line(1), &better.counted_line(1))
         };
         let loose = self.live_facts().filter(|(_, entry)| self.is_stated_within(entry, ending) && is_loose(entry));
         loose.map(|(spot, _)| spot).collect::<Vec<_>>().into_iter().for_each(|spot| _ = self.end(spot, Fate::Dropped));
@@ -466,4 +466,10 @@ fn clause_at(note: &Quote, at: usize) -> Option<u16> {
 /// 会议 after 开会.
 fn shares_a_character(ending: &Ending, text: &str) -> bool {
     ending.names.iter().flat_map(|name| name.chars()).any(|c| text.contains(c))
+}
+
+/// Whether `line` is `other` with at most a word such as 已经.
+fn says_no_more(line: &str, other: &str) -> bool {
+    const IDLE_CHARS: usize = 2;
+    other.chars().all(|c| line.contains(c)) && line.chars().count() <= other.chars().count() + IDLE_CHARS
 }
