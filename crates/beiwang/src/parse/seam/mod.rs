@@ -58,6 +58,9 @@ impl<'p> Open<'_, 'p> {
         if self.is_unpunctuated && self.first + 1 == at && self.first > 0 && takes_back() {
             return !message.role(at).is_edge();
         }
+        if self.hands_over_a_memory(at) {
+            return true;
+        }
         let Some(words) = self.words_around(at) else { return false };
         let before = message.parsed.words(self.first..at);
         let frame = LazyCell::new(|| whole_frame(&before, self.is_led));
@@ -76,6 +79,17 @@ impl<'p> Open<'_, 'p> {
             After::Statement => is_a_statement(),
         };
         SEAMS.iter().any(fits) && !reaches_on(&before)
+    }
+
+    /// Whether the clause so far is only 帮我记住, and the speaker tells of themselves at `at`: that is no errand.
+    fn hands_over_a_memory(&self, at: usize) -> bool {
+        let message = self.message;
+        message.role(at) == Speaker && message.role(at + 1) != De && {
+            let helps = message.skip(self.first, |role| matches!(role, Please | Addressee));
+            helps + 3 == at
+                && (message.role(helps), message.role(helps + 1)) == (Benefit, Speaker)
+                && message.is(at - 1, message.classes.memorising)
+        }
     }
 
     /// The clause up to the next mark, unless the two words that meet at `at` rule out a seam.
