@@ -18,7 +18,6 @@ impl Detector<'_> {
         let range = extent(run);
         let short_groups = run.iter().all(|group| group.len() < FEWEST_DIGITS);
         let priced = self.hits.ending(self.skip_back(range.start, 1, |c| c == ' '), self.is.currency_sign).is_some();
-
         let before_hyphen = self.skip_back(range.start, 1, |c| c == '-');
         if self.text.char_before(before_hyphen).is_ascii_lowercase() && !priced {
             let hyphenated = !self.text.chars()[range].contains(&' ');

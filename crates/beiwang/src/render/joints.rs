@@ -22,9 +22,10 @@ pub(crate) const TURNED: &str = "调";
 pub(crate) const MODE: &str = "模式";
 pub(crate) const ASIDE: [&str; 2] = ["（", "）"];
 pub(crate) const LISTED: &str = "、";
+/// After the thing that a reminder was for.
+pub(crate) const ITS_REMINDER: &str = "的提醒";
 
 /// A day that comes every year: 3月11日.
 pub(crate) fn day_of_year(day: jiff::civil::Date) -> crate::Str {
     format!("{}月{}日", day.month(), day.day()).into()
 }
-pub(crate) const ITS_REMINDER: &str = "的提醒";

@@ -77,9 +77,9 @@ fn pack_rule<'p>(s: &Statement<'_, 'p>) -> Drafts<'p> {
         words.is(at, words.classes.child) && slot.is_health()
             || words.belongs(at) && !slot.spec.needs_subject && !slot.is_health()
     });
-    // In 我妈叫我起床 nobody orders a reminder.
-    // Nor need the trade in 我家是开饭店的 be the speaker's.
+    // The trade in 我家是开饭店的 need not be the speaker's.
     let is_the_familys = slot.action() == "occupation" && is_of_the_home(s);
+    // In 我妈叫我起床 nobody orders a reminder.
     if !is_of_a_part || is_the_familys || s.is_anothers() && slot.spec.plan && slot.spec.say.is_some() {
         return Vec::new();
     }

@@ -291,7 +291,8 @@ pub(super) fn outlasts_the_day(s: &Statement, draft: &Draft, _: &Person) -> bool
 pub(super) fn is_not_weighed(s: &Statement, draft: &Draft, _: &Person) -> bool {
     let (words, frame, spec) = (&s.passage.words, s.frame, &draft.slot.spec);
     let runs_into_a_question = |next: &Placed| {
-        let at = frame.tokens.end; // 天天加班怎么办 is a complaint.
+        let at = frame.tokens.end;
+        // 天天加班怎么办 is a complaint.
         next.frame.mood == Mood::Question
             && next.frame.tokens.start == at
             && (!words.is(at, words.classes.follow_up) || words.is(at, words.classes.polar))
